@@ -1,0 +1,10 @@
+// Package configs holds the games that are built into the program. It depends on
+// no other package of the project.
+package configs
+
+import "embed"
+
+// Files has each game as NAME.yaml, for sim.LoadFS.
+//
+//go:embed *.yaml
+var Files embed.FS

@@ -1,0 +1,75 @@
+package rules
+
+import "github.com/oddsmith/oddsmith/sim/internal/name"
+
+// An Action is something that a unit can do. A formula or script that the file leaves out is nil.
+type Action struct {
+	Def
+	Target   Aim
+	Targets  *Expr
+	When     *Expr
+	Pick     Pick
+	Cost     []Cost
+	Uses     *Expr
+	Cooldown *Expr
+	Range    *Expr
+	Move     Move
+	Times    *Expr
+
+	// Let[i] is local i. The locals of Do and Miss are numbered after them.
+	Let          []*Expr
+	Hit          *Expr
+	Damage, Heal *Expr
+	Apply        []int // indexes in Game.Statuses
+	Do, Miss     *Script
+
+	Tags   []name.Key
+	Fields map[name.Key]Field
+}
+
+// Aim is an action's target key.
+type Aim uint8
+
+// The aims.
+const (
+	AtEnemy Aim = iota
+	AtAlly
+	AtSelf
+	AtFallen
+	AtEnemies
+	AtAllies
+)
+
+// A Pick chooses among candidates: by rank, else the first listed, else at random.
+type Pick struct {
+	First bool
+	Ranks []Rank
+}
+
+// A Rank is lowest X or highest X.
+type Rank struct {
+	Highest bool
+	Value   *Expr
+}
+
+// A Cost is a stat that a use spends.
+type Cost struct {
+	Stat   int
+	Amount *Expr
+}
+
+// Move is the step that an action takes on the board.
+type Move uint8
+
+// The moves.
+const (
+	Stay Move = iota
+	Toward
+	Away
+)
+
+// A Field is a word or, if Word is empty, a number that reads only params.
+type Field struct {
+	Word  name.Key
+	Value *Expr
+}

@@ -1,0 +1,57 @@
+package rules
+
+import "github.com/oddsmith/oddsmith/sim/internal/diag"
+
+// An Encounter is two sides and the terms of their fight.
+type Encounter struct {
+	Def
+	Params  []float64 // the value of each of Game.Params here
+	Fight   Fight     // merged over the file's
+	Players []Member
+	Waves   [][]Member // a plain monsters key is one wave
+}
+
+// A Member is some units of a side.
+type Member struct {
+	Units  []*Unit // each of Count draws one. A member's own keys are applied to copies, which keep their Def
+	Count  *Expr   // reads only params and dice; nil is 1
+	Quotas []Quota
+	Pos    diag.Pos
+}
+
+// A Quota gives a share of a member's units one base value. Both read only params.
+type Quota struct {
+	Stat         int
+	Value, Share *Expr
+}
+
+// A Fight is the file's fight key. A formula that the file leaves out is nil.
+type Fight struct {
+	Order          Order
+	OrderValue     *Expr // the initiative or the delay
+	EachRound      bool
+	ActionsPerTurn *Expr
+	FallenStrike   bool
+	MaxRounds      *Expr // reads only params
+	Board          *Board
+	Triggers       Triggers
+}
+
+// Order is a way of taking turns.
+type Order uint8
+
+// The orders.
+const (
+	Listed Order = iota
+	Coin
+	Shuffle
+	Initiative
+	Timeline
+)
+
+// A Board is drawn at random from its sizes, which read only params, or given as a map.
+type Board struct {
+	Width, Height, Obstacles *Expr    // Obstacles may be nil
+	Map                      []string // rows of equal length, of . # P and M
+	Pos                      diag.Pos
+}

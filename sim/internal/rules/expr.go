@@ -1,0 +1,97 @@
+package rules
+
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+)
+
+// An Expr is a node of a formula. Op says which other fields it uses.
+type Expr struct {
+	Op     Op
+	Who    Who
+	Index  int
+	Number float64
+	Word   name.Key
+	Args   []*Expr
+	Pos    diag.Pos
+}
+
+// Who is a unit that a formula or statement names.
+type Who uint8
+
+// The units. A named formula never says Attacker.
+const (
+	Self Who = iota
+	Target
+	Attacker
+)
+
+// The sides that a group or a for visits, as an Index.
+const (
+	Enemies = iota
+	Allies
+)
+
+// Op is the kind of an Expr.
+type Op uint8
+
+// The kinds, each with the fields that it uses.
+const (
+	Number      Op = iota // Number
+	ParamValue            // Index
+	StatValue             // Who, Index
+	SpawnValue            // Who, Index: max_X
+	Named                 // Who, Index: that unit's formula; for another unit, with self as its target
+	Local                 // Index
+	Amount                //
+	RoundNumber           //
+	Distance              //
+	ActionField           // Word: a number, or as a table's key a word too
+	OptionOf              // Who, Index of the group: only as a table's key
+	Lookup                // Index of the table; Args are the keys
+
+	Is        // Who, Word: a unit's name, trait, status, tag, players, monsters or self
+	HasOption // Who, Index of the group, Word: an option or a tag of one, or none
+	ActionIs  // Word: a name, tag, word field's value, or none
+
+	Dice        // count, sides
+	KeepHighest // count, sides, kept
+	KeepLowest  // count, sides, kept
+	Between     // low, high
+	Chance      // p
+	OneOf       // values
+
+	Or // two Args, as down to Power
+	And
+	Equal
+	NotEqual
+	Less
+	LessOrEqual
+	Greater
+	GreaterOrEqual
+	Add
+	Subtract
+	Multiply
+	Divide
+	Power
+	Not
+	Negate
+
+	If // functions, with their Args as written
+	Min
+	Max
+	Clamp
+	Abs
+	Floor
+	Ceil
+	Round
+	Sqrt
+	Log
+	Mod
+	Large
+
+	Count   // Index is Enemies or Allies; Args are the where (the Number 1 if absent)
+	Sum     // and, from here on, the value
+	Highest //
+	Lowest  //
+)

@@ -1,0 +1,103 @@
+// Package rules is a game after checking: every name resolved, every like
+// applied, every formula a typed tree. Its values never change once made. It may
+// depend on diag and name.
+package rules
+
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+)
+
+// A Def is what every definition has.
+type Def struct {
+	Name  string // as its definition writes it
+	Key   name.Key
+	About string
+	Pos   diag.Pos
+}
+
+// A Game is a whole rules file. Trees refer to definitions by their index here.
+type Game struct {
+	Name, About string
+	Params      []Param
+	Stats       []Stat // hp first, then as written
+	Formulas    []Formula
+	Tables      []Table
+	Groups      []Group
+	Statuses    []Status
+	Actions     []Action
+	Units       []*Unit
+	Fight       Fight // the file's own, for sides given from outside
+	Encounters  []*Encounter
+	Variants    []Def
+	Goals       []Goal
+	Knobs       []Knob
+}
+
+// HP is the index of hp in Game.Stats.
+const HP = 0
+
+// A Param is a named number.
+type Param struct {
+	Def
+	Value   float64
+	Percent bool
+}
+
+// A Stat is a number that each unit stores.
+type Stat struct {
+	Def
+	Default         *Expr
+	Min, Max, Start *Expr // nil if absent
+	Percent         bool  // the default is written as a percent
+}
+
+// A Formula is evaluated at each use.
+type Formula struct {
+	Def
+	Body *Expr
+}
+
+// A Table is looked up by one key or two.
+type Table struct {
+	Def
+	Root *Cell
+}
+
+// A Cell is a table's value, or a level of entries. A list is a level keyed from 1.
+type Cell struct {
+	Value   *Expr // reads only params; nil for a level
+	Entries map[TableKey]*Cell
+	Default *Cell // nil if absent
+}
+
+// A TableKey is a word or, if Word is empty, a number.
+type TableKey struct {
+	Word   name.Key
+	Number float64
+}
+
+// A Goal bounds figures of an encounter.
+type Goal struct {
+	Def
+	Encounter string   // as its definition writes it
+	By        []string // each UNIT.GROUP
+	Bounds    []Bound
+}
+
+// A Bound holds one figure between two values, both included.
+type Bound struct {
+	Figure    Figure
+	Low, High float64
+}
+
+// A Figure is a goal's key: win, loss, draw, timeout, rounds, hp_left, survivors or spread.
+type Figure string
+
+// A Knob is a value that tune may change.
+type Knob struct {
+	Path            string // as written
+	Pos             diag.Pos
+	Low, High, Step float64
+	Percent         bool
+}

@@ -1,0 +1,88 @@
+package rules
+
+import "github.com/oddsmith/oddsmith/sim/internal/diag"
+
+// A Script is a list of statements.
+type Script struct {
+	Body   []Statement
+	Locals int // one more than the highest local that it reads or writes
+	Pos    diag.Pos
+}
+
+// A Statement is one step of a script. Verb says which other fields it uses.
+type Statement struct {
+	Verb       Verb
+	Who        Who
+	Index      int
+	Assign     Assign
+	Value      *Expr
+	Body, Else []Statement
+	Pos        diag.Pos
+}
+
+// Verb is the kind of a Statement.
+type Verb uint8
+
+// The verbs, each with the fields that it uses.
+const (
+	SetLocal  Verb = iota // Index, Assign, Value; a let too
+	SetStat               // Who, Index, Assign, Value
+	SetAmount             // Assign, Value
+	Damage                // Who, Value
+	Heal                  // Who, Value
+	Apply                 // Who, Index of the status, Value (turns, or nil)
+	Remove                // Who, Index of the status
+	Branch                // Value, Body, Else
+	Repeat                // Value, Body
+	ForEach               // Index is Enemies or Allies, Value (the where, or nil), Body
+	Use                   // Index of the action
+	UseOn                 // Index of the action, Who
+	Revive                // Who, Value
+	Cancel
+	Leave
+)
+
+// Assign is the operator of an assignment.
+type Assign uint8
+
+// The operators = += -= *= and /=.
+const (
+	Becomes Assign = iota
+	Gains
+	Loses
+	Times
+	Over
+)
+
+// Triggers holds a script, or nil, for each event.
+type Triggers [Events]*Script
+
+// An Event is a moment at which triggers run.
+type Event uint8
+
+// The events, and their number.
+const (
+	OnStart Event = iota
+	OnRoundStart
+	OnRoundEnd
+	OnTurnStart
+	OnTurnEnd
+	OnAttacked
+	OnDamage
+	OnHurt
+	OnHit
+	OnKill
+	OnDeath
+	OnApply
+	OnRemove
+	OnWaveEnd
+	Events
+)
+
+// String returns the trigger's key.
+func (e Event) String() string {
+	return [Events]string{
+		"on_start", "on_round_start", "on_round_end", "on_turn_start", "on_turn_end", "on_attacked", "on_damage",
+		"on_hurt", "on_hit", "on_kill", "on_death", "on_apply", "on_remove", "on_wave_end",
+	}[e]
+}

@@ -1,0 +1,74 @@
+package rules
+
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+)
+
+// A Kit is what units and traits both hold.
+type Kit struct {
+	Formulas map[int]*Expr    // redefinitions, by index in Game.Formulas
+	Choices  map[int][]Choice // by index in Game.Groups; every choice of the list applies
+	Tactics  []Tactic
+	Tags     []name.Key
+	Triggers Triggers
+}
+
+// A Unit is a kind of fighter.
+type Unit struct {
+	Def
+	Kit
+	Stats map[int]*Expr // base values, by index in Game.Stats; the rest take their default
+	Names []string
+	Like  *Unit // already applied; kept so that a change to a unit reaches those like it
+}
+
+// A Group is a set of trait options.
+type Group struct {
+	Def
+	Options []Trait
+}
+
+// A Trait is one option of a group.
+type Trait struct {
+	Def
+	Kit
+	Modifiers []Modifier
+}
+
+// A Modifier adds to a stat, or to the percents that multiply it.
+type Modifier struct {
+	Stat    int
+	Percent bool
+	Value   *Expr
+}
+
+// A Choice draws one of its alternatives.
+type Choice []Alternative
+
+// An Alternative is an option and how likely it is.
+type Alternative struct {
+	Option int   // index in Group.Options, or None
+	Weight *Expr // reads only params; nil is 1
+}
+
+// None is the option of a unit that draws nothing.
+const None = -1
+
+// A Status is a passing condition.
+type Status struct {
+	Def
+	Modifiers []Modifier // read only params
+	Tags      []name.Key
+	Triggers  Triggers
+	Skip      bool
+	Turns     *Expr // reads only params; nil is until removed
+}
+
+// A Tactic is one entry of an actions list.
+type Tactic struct {
+	Actions []int // indexes in Game.Actions; a usable one is drawn
+	If      *Expr // nil if absent
+	Text    string
+	Pos     diag.Pos
+}

@@ -1,0 +1,31 @@
+package sim
+
+import (
+	"context"
+	"errors"
+)
+
+// A Solution is a scenario's exact figures. The mass left out is below 1e-12.
+type Solution struct {
+	Outcomes  [4]float64      // by Outcome
+	Rounds    map[int]float64 // the chance of each length
+	HPLeft    [2]float64      // means, by Side
+	Survivors [2]float64
+	Waves     []float64 // the chance of beating each wave; nil with only one
+	States    int
+	Work      int64 // as in Tally
+}
+
+// SolveOptions bound a call of [Solve].
+type SolveOptions struct {
+	// MaxWork is the work after which to give up. 0 allows a few seconds.
+	MaxWork int64
+}
+
+// ErrTooLarge is wrapped by the error for a fight that cannot be solved exactly.
+var ErrTooLarge = errors.New("too large to solve exactly")
+
+// Solve finds a scenario's exact figures, on the calling goroutine.
+func Solve(ctx context.Context, s Scenario, options SolveOptions) (*Solution, error) {
+	return nil, errPending
+}

@@ -94,4 +94,8 @@ const (
 	Sum     // and, from here on, the value
 	Highest //
 	Lowest  //
+
+	// Only folding makes these.
+	Swapped    // Who; the one Arg is evaluated with that unit as self, and self as its target
+	Remembered // Index of a formula; the one Arg is its body, which reads nothing but the two units
 )

@@ -1,0 +1,196 @@
+package rules
+
+// Reached is the part of a game that an encounter can touch. Its sets are by
+// index in the game.
+type Reached struct {
+	Units                                       map[*Unit]bool // the members' own
+	Traits                                      map[*Trait]bool
+	Params, Formulas, Tables, Statuses, Actions map[int]bool
+
+	Redefined map[int]bool // formulas that some unit or trait has its own version of
+	Written   map[int]bool // stats that a script or a cost changes
+	Modified  map[int]bool // stats that a status changes
+	Called    map[int]bool // actions that a script uses
+
+	ReadsRound bool
+	Revives    bool
+
+	game *Game
+}
+
+// Reach follows the rules outward from an encounter's members.
+func Reach(g *Game, e *Encounter) *Reached {
+	r := &Reached{
+		Units: map[*Unit]bool{}, Traits: map[*Trait]bool{},
+		Params: map[int]bool{}, Formulas: map[int]bool{}, Tables: map[int]bool{},
+		Statuses: map[int]bool{}, Actions: map[int]bool{},
+		Redefined: map[int]bool{}, Written: map[int]bool{}, Modified: map[int]bool{}, Called: map[int]bool{},
+		game: g,
+	}
+	for _, s := range g.Stats {
+		r.formulas(s.Default, s.Min, s.Max, s.Start)
+	}
+	r.formulas(e.Fight.OrderValue, e.Fight.ActionsPerTurn, e.Fight.MaxRounds)
+	if b := e.Fight.Board; b != nil {
+		r.formulas(b.Width, b.Height, b.Obstacles)
+	}
+	r.scripts(e.Fight.Triggers[:]...)
+	r.members(e.Players)
+	for _, wave := range e.Waves {
+		r.members(wave)
+	}
+	return r
+}
+
+// first marks a key, and reports whether it was new.
+func first[K comparable](set map[K]bool, key K) bool {
+	seen := set[key]
+	set[key] = true
+	return !seen
+}
+
+func (r *Reached) members(side []Member) {
+	for _, m := range side {
+		r.formulas(m.Count)
+		for _, q := range m.Quotas {
+			r.formulas(q.Value, q.Share)
+		}
+		for _, u := range m.Units {
+			if first(r.Units, u) {
+				for _, base := range u.Stats {
+					r.formulas(base)
+				}
+				r.kit(&u.Kit)
+			}
+		}
+	}
+}
+
+func (r *Reached) kit(k *Kit) {
+	for i, body := range k.Formulas {
+		r.Redefined[i] = true
+		r.formulas(body)
+	}
+	for group, choices := range k.Choices {
+		for _, choice := range choices {
+			for _, alternative := range choice {
+				r.formulas(alternative.Weight)
+				if alternative.Option != None {
+					r.trait(&r.game.Groups[group].Options[alternative.Option])
+				}
+			}
+		}
+	}
+	for _, t := range k.Tactics {
+		r.formulas(t.If)
+		for _, a := range t.Actions {
+			r.action(a)
+		}
+	}
+	r.scripts(k.Triggers[:]...)
+}
+
+func (r *Reached) trait(t *Trait) {
+	if !first(r.Traits, t) {
+		return
+	}
+	for _, m := range t.Modifiers {
+		r.formulas(m.Value)
+	}
+	r.kit(&t.Kit)
+}
+
+func (r *Reached) action(i int) {
+	if !first(r.Actions, i) {
+		return
+	}
+	a := &r.game.Actions[i]
+	r.formulas(a.Targets, a.When, a.Uses, a.Cooldown, a.Range, a.Times, a.Hit, a.Damage, a.Heal)
+	r.formulas(a.Let...)
+	for _, rank := range a.Pick.Ranks {
+		r.formulas(rank.Value)
+	}
+	for _, c := range a.Cost {
+		r.Written[c.Stat] = true
+		r.formulas(c.Amount)
+	}
+	for _, f := range a.Fields {
+		r.formulas(f.Value)
+	}
+	for _, s := range a.Apply {
+		r.status(s)
+	}
+	r.scripts(a.Do, a.Miss)
+}
+
+func (r *Reached) status(i int) {
+	if !first(r.Statuses, i) {
+		return
+	}
+	s := &r.game.Statuses[i]
+	for _, m := range s.Modifiers {
+		r.Modified[m.Stat] = true
+		r.formulas(m.Value)
+	}
+	r.formulas(s.Turns)
+	r.scripts(s.Triggers[:]...)
+}
+
+func (r *Reached) scripts(scripts ...*Script) {
+	for _, script := range scripts {
+		if script != nil {
+			WalkStatements(script.Body, r.statement)
+		}
+	}
+}
+
+func (r *Reached) statement(s *Statement) {
+	r.formulas(s.Value)
+	switch s.Verb {
+	case SetStat:
+		r.Written[s.Index] = true
+	case Apply:
+		r.status(s.Index)
+	case Use, UseOn:
+		r.Called[s.Index] = true
+		r.action(s.Index)
+	case Revive:
+		r.Revives = true
+	default:
+	}
+}
+
+func (r *Reached) formulas(formulas ...*Expr) {
+	for _, e := range formulas {
+		Walk(e, r.node)
+	}
+}
+
+func (r *Reached) node(e *Expr) {
+	switch e.Op {
+	case ParamValue:
+		r.Params[e.Index] = true
+	case RoundNumber:
+		r.ReadsRound = true
+	case Named:
+		if first(r.Formulas, e.Index) {
+			r.formulas(r.game.Formulas[e.Index].Body)
+		}
+	case Lookup:
+		if first(r.Tables, e.Index) {
+			r.cell(r.game.Tables[e.Index].Root)
+		}
+	default:
+	}
+}
+
+func (r *Reached) cell(c *Cell) {
+	if c == nil {
+		return
+	}
+	r.formulas(c.Value)
+	r.cell(c.Default)
+	for _, entry := range c.Entries {
+		r.cell(entry)
+	}
+}

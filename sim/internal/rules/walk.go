@@ -1,0 +1,27 @@
+package rules
+
+// Walk visits a formula's nodes, parents first. A nil formula has none.
+func Walk(e *Expr, visit func(*Expr)) {
+	if e == nil {
+		return
+	}
+	visit(e)
+	for _, arg := range e.Args {
+		Walk(arg, visit)
+	}
+}
+
+// WalkStatements visits statements and those nested in them.
+func WalkStatements(body []Statement, visit func(*Statement)) {
+	for i := range body {
+		visit(&body[i])
+		WalkStatements(body[i].Body, visit)
+		WalkStatements(body[i].Else, visit)
+	}
+}
+
+// Rolls reports whether the node itself draws at random.
+func (op Op) Rolls() bool { return Dice <= op && op <= OneOf }
+
+// IsGroup reports whether the node's Args see each member of a side as the target.
+func (op Op) IsGroup() bool { return Count <= op && op <= Lowest }

@@ -1,6 +1,11 @@
 package sim
 
-import "strings"
+import (
+	"errors"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+)
 
 // A Problem is an error or a warning about the rules. File is empty if it has no place.
 type Problem struct {
@@ -11,7 +16,7 @@ type Problem struct {
 }
 
 // String gives the place and the message, then the line and a caret.
-func (p Problem) String() string { return p.Message }
+func (p Problem) String() string { return diag.Flat(p).String() }
 
 // Problems is the error for every fault of the input: in a file, in a
 // [Scenario], or in a rule that failed during a fight.
@@ -23,4 +28,25 @@ func (ps Problems) Error() string {
 		lines[i] = p.String()
 	}
 	return strings.Join(lines, "\n")
+}
+
+// problems turns a diag.List into Problems, and passes nil and other errors through.
+func problems(err error) error {
+	list, ok := errors.AsType[diag.List](err)
+	switch {
+	case !ok:
+		return err
+	case len(list) == 0:
+		return nil
+	}
+	return flatten(list)
+}
+
+// flatten returns errors or warnings in the order of their places, each once.
+func flatten(list diag.List) Problems {
+	var ps Problems
+	for _, p := range list.Tidy() {
+		ps = append(ps, Problem(p.Flat()))
+	}
+	return ps
 }

@@ -1,0 +1,77 @@
+package analysis
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// Options say how a study measures. With neither Fights nor Precision, it picks a
+// round number of fights that answers in seconds. It judges by counted work, never
+// by the clock, so the choice is the same on every machine.
+type Options struct {
+	// Runner fights the fights. Nil is a [sim.Pool] of Workers.
+	Runner sim.Runner
+
+	// Workers is the number of this machine's cores to use, for exact solving too.
+	// 0 is all of them. It never changes a result.
+	Workers int
+
+	Seed uint64
+
+	// Fights is the number of fights behind each estimate. A study that is given
+	// one samples, even where solving would be cheaper.
+	Fights int64
+
+	// Precision asks for enough fights that no win rate, or paired difference of
+	// win rates, has a larger [Estimate.Margin]: 0.001 is a tenth of a point.
+	Precision float64
+
+	// Exact solves every scenario. One that is too large is an error that wraps [sim.ErrTooLarge].
+	Exact bool
+}
+
+const (
+	mostFights      = 1_000_000_000_000
+	finestPrecision = 1e-6 // needs about mostFights
+)
+
+func (o Options) check() error {
+	switch {
+	case o.Fights < 0 || o.Fights > mostFights:
+		return refuse("the number of fights must be from 1 to 1e12, not %d", o.Fights)
+	case o.Precision != 0 && !(o.Precision >= finestPrecision && o.Precision <= 0.5):
+		return refuse("the precision must be from 0.0001%% to 50%%, not %.6g%%", 100*o.Precision)
+	case o.Fights != 0 && o.Precision != 0:
+		return refuse("give a number of fights or a precision, not both")
+	}
+	return nil
+}
+
+func (o Options) runner() sim.Runner {
+	if o.Runner == nil {
+		return sim.Pool{Workers: o.Workers}
+	}
+	return o.Runner
+}
+
+func (o Options) cores() int {
+	if o.Workers > 0 {
+		return min(o.Workers, runtime.GOMAXPROCS(0))
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// fresh returns the options with a seed that the search has not seen, to confirm
+// what it found. Each attempt, from 0, gets another.
+func (o Options) fresh(attempt int) Options {
+	const oddStride = 0xd1342543de82ef95 // far from any seed that a person would also try
+	o.Seed += uint64(attempt+1) * oddStride
+	return o
+}
+
+// refuse is the error for bad input that has no place in a file.
+func refuse(format string, args ...any) error {
+	return sim.Problems{{Message: fmt.Sprintf(format, args...)}}
+}

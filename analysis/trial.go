@@ -1,0 +1,113 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// A trial is a scenario to measure, and what has been learned of it so far. All of
+// its fights must be on one seed.
+type trial struct {
+	scenario sim.Scenario
+	base     *sim.Scenario // unless nil, measured beside it; trials that share a base share the pointer
+	detail   bool          // also tally some fights unit by unit
+
+	tally                  sim.Tally
+	solution, baseSolution *sim.Solution // set together, if it was solved
+	partial                bool
+}
+
+func trialsOf(scenarios ...sim.Scenario) []*trial {
+	trials := make([]*trial, len(scenarios))
+	for i, s := range scenarios {
+		trials[i] = &trial{scenario: s}
+	}
+	return trials
+}
+
+func (t *trial) solved() bool { return t.solution != nil }
+
+// begun reports whether there is anything to show.
+func (t *trial) begun() bool { return t.solved() || t.tally.Fights > 0 }
+
+func (t *trial) result() Result { return t.resultOf(t.solution, t.tally) }
+
+func (t *trial) baseResult() Result {
+	if t.tally.Pair == nil {
+		return t.resultOf(t.baseSolution, sim.Tally{})
+	}
+	return t.resultOf(t.baseSolution, t.tally.Pair.Base)
+}
+
+func (t *trial) resultOf(solution *sim.Solution, tally sim.Tally) Result {
+	if solution != nil {
+		return Solved(solution)
+	}
+	r := Sampled(tally)
+	r.Partial = t.partial
+	return r
+}
+
+func (t *trial) difference() Difference {
+	if t.solved() {
+		return exactDifference(t.solution, t.baseSolution)
+	}
+	return differenceOf(t.tally.Pair)
+}
+
+// workPerFight is the mean counted work of the fights so far, the base's included.
+func (t *trial) workPerFight() float64 {
+	work := t.tally.Work
+	if t.tally.Pair != nil {
+		work += t.tally.Pair.Base.Work
+	}
+	return float64(max(work, 1)) / float64(max(t.tally.Fights, 1))
+}
+
+// unsolved returns the trials that have to be sampled.
+func unsolved(trials []*trial) []*trial {
+	return slices.DeleteFunc(slices.Clone(trials), (*trial).solved)
+}
+
+// sample brings every unsolved trial up to n fights, in one call of the Runner. A
+// search that races candidates calls it again with a larger n for those it keeps.
+func sample(ctx context.Context, o Options, trials []*trial, n int64) error {
+	var jobs []sim.Job
+	var owners []*trial
+	for _, t := range trials {
+		if t.solved() || t.tally.Fights >= n {
+			continue
+		}
+		job := sim.Job{Scenario: t.scenario, Base: t.base, Seed: o.Seed, First: t.tally.Fights, Fights: n - t.tally.Fights}
+		if t.detail {
+			job.Detail = detailFights(n)
+		}
+		jobs, owners = append(jobs, job), append(owners, t)
+	}
+	if len(jobs) == 0 {
+		return nil
+	}
+	tallies, err := o.runner().Run(ctx, jobs)
+	if err != nil && !stopped(err) {
+		return err
+	}
+	for i, t := range owners {
+		if i < len(tallies) {
+			t.tally.Merge(tallies[i])
+		}
+		t.partial = t.tally.Fights < n
+	}
+	return err
+}
+
+// detailFights is how many of n fights are tallied unit by unit, which is slower.
+func detailFights(n int64) int64 { return max(10_000, n/200) }
+
+// stopped reports whether err says that the context ended, so that what was
+// finished is still worth returning.
+func stopped(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}

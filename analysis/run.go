@@ -21,7 +21,7 @@ type RunOptions struct {
 // figures are those of the encounter as written, with or without By. Its Partial
 // is also set if only a cell of By is.
 type RunResult struct {
-	Encounter string `json:"encounter"`
+	Origin
 	Result
 
 	Histogram []Length `json:"histogram"`        // each length that occurred, shortest first
@@ -58,7 +58,7 @@ func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) 
 	if err != nil {
 		return nil, err
 	}
-	r := &RunResult{Encounter: outline.Encounter}
+	r := &RunResult{Origin: originOf(outline, o.Seed)}
 	whole := &trial{scenario: s, detail: true}
 	trials := []*trial{whole}
 	var cells []combination

@@ -1,0 +1,158 @@
+// Package chart draws charts, described by plain data, as SVG and PNG on
+// gonum/plot's canvases. It depends on analysis for the Estimate type, on sim
+// for the board, and on its sibling packages.
+//
+// A chart sizes itself to its data, and takes users' names as they are. A value
+// that is NaN is left out.
+package chart
+
+import (
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// A Chart is one of the types of this package.
+type Chart interface {
+	titles() (title, subtitle string)
+}
+
+// An Axis says what a scale measures.
+type Axis struct {
+	Label string
+	Unit  Unit
+}
+
+// A Unit says how values read, and so how they are scaled and coloured.
+type Unit uint8
+
+// The units.
+const (
+	Amount Unit = iota // a plain number
+	Rate               // a fraction, shown in percent; even is 50%
+	Points             // a change in a fraction, shown in signed points; even is 0
+	Change             // a signed number; even is 0
+	Ratio              // on a log scale; even is 1
+)
+
+// Bars compares named estimates, one row each, with error bars.
+type Bars struct {
+	Title, Subtitle string
+	Names           string // what the rows are
+	Axis            Axis
+	Bars            []Bar
+}
+
+// A Bar is one row of [Bars].
+type Bar struct {
+	Name  string
+	Value analysis.Estimate
+}
+
+// A HeatMap colours a grid by how far each cell lies from even, and prints the
+// figures where there is room. An Amount is coloured from its least to its greatest.
+type HeatMap struct {
+	Title, Subtitle       string
+	RowLabel, ColumnLabel string
+	Rows, Columns         []string
+	Cells                 [][]analysis.Estimate // by row from the top, then column
+	Texts                 [][]string            // unless nil or empty, shown in place of a cell's figure
+	Scale                 Axis
+	EvenLine              bool // trace where the values cross even
+}
+
+// A Distribution shows how often each whole value comes up.
+type Distribution struct {
+	Title, Subtitle string
+	XLabel, YLabel  string
+	Shares          map[int]float64 // of the whole, by value
+	Marks           []Mark
+}
+
+// A Mark is a labelled place on the x axis: a cliff, a median, the present value.
+type Mark struct {
+	X     float64
+	Label string
+}
+
+// A Curve shows estimates along an axis, each series with its interval band.
+type Curve struct {
+	Title, Subtitle string
+	X, Y            Axis
+	Series          []Series
+	Marks           []Mark
+	Above, Below    string // what the two sides of even mean, if that needs saying
+}
+
+// A Series is one line of a [Curve], in order of X.
+type Series struct {
+	Name   string // for the legend, if there are several
+	Points []Point
+}
+
+// A Point is an estimate at a place.
+type Point struct {
+	X float64
+	Y analysis.Estimate
+}
+
+// A Tornado shows what a step up and a step down do, one row each, in the order given.
+type Tornado struct {
+	Title, Subtitle    string
+	Axis               Axis
+	UpLabel, DownLabel string // for the legend
+	Rows               []Swing
+}
+
+// A Swing is one row of a [Tornado]. Either way may be nil. A bar whose interval holds zero is pale.
+type Swing struct {
+	Name     string
+	Up, Down *analysis.Estimate
+}
+
+// A Scatter sets two measures of the same things against each other.
+type Scatter struct {
+	Title, Subtitle string
+	X, Y            Axis
+	Series          []Series // the points, in any order
+	Diagonal        string   // unless empty, draws the line x = y under this name
+}
+
+// Goals shows figures against the bands they should lie in, each on its own scale.
+type Goals struct {
+	Title, Subtitle string
+	Rows            []Goal
+}
+
+// A Goal is one row of [Goals]. Before is nil where nothing changed.
+type Goal struct {
+	Name      string
+	Unit      Unit
+	Low, High float64
+	Before    *analysis.Estimate
+	After     analysis.Estimate
+}
+
+// A Board shows the ground of a fight and who is on it.
+type Board struct {
+	Title, Subtitle string
+	Board           sim.Board
+	Pieces          []Piece
+}
+
+// A Piece is a unit on a [Board].
+type Piece struct {
+	Label  string // up to three characters
+	Side   sim.Side
+	Square sim.Square
+	Health float64 // a share of its hp
+	Fallen bool
+}
+
+func (c Bars) titles() (string, string)         { return c.Title, c.Subtitle }
+func (c HeatMap) titles() (string, string)      { return c.Title, c.Subtitle }
+func (c Distribution) titles() (string, string) { return c.Title, c.Subtitle }
+func (c Curve) titles() (string, string)        { return c.Title, c.Subtitle }
+func (c Tornado) titles() (string, string)      { return c.Title, c.Subtitle }
+func (c Scatter) titles() (string, string)      { return c.Title, c.Subtitle }
+func (c Goals) titles() (string, string)        { return c.Title, c.Subtitle }
+func (c Board) titles() (string, string)        { return c.Title, c.Subtitle }

@@ -1,0 +1,139 @@
+// Package doc is the model of a report, and writes it as text, JSON, CSV and
+// HTML. It depends on analysis for the Estimate type, and on its sibling packages.
+//
+// To present a new study, add report/STUDY.go with one function that builds a
+// Document, as report/run.go does. report/result.go has what studies share.
+//
+//	func Sweep(r *analysis.SweepResult) *Document {
+//		d := newDocument("sweep", r.Origin, r, basisOf(r.Seed, results...)) // r is also the JSON
+//		d.Partial = r.Partial
+//		d.Say("The players win %s of the fights.", doc.Rate(win).Long())
+//		t := d.Table("Value", "Win", "Rounds")
+//		t.Row(doc.Text("20"), doc.Rate(win), doc.Mean(rounds))
+//		c := d.CSV("sweep", "value", "fights", "win", "win_low", "win_high")
+//		c.Row("20", fights, win) // an Estimate fills three columns
+//		d.Chart("sweep", chart.Curve{...})
+//		return &Document{d}
+//	}
+//
+// Pass users' names as they are: each writer makes them safe for its own form.
+// Never format a figure by hand: a [Cell] knows how many digits it can bear.
+package doc
+
+import (
+	"fmt"
+
+	"github.com/oddsmith/oddsmith/report/internal/chart"
+)
+
+// A Document is everything that one command has to say.
+type Document struct {
+	Command   string
+	Title     string
+	Subtitle  string // what was fought: "1,000,000 fights, seed 1"
+	Seed      uint64
+	RulesHash string
+	Partial   bool // the work was interrupted; every form says so
+
+	// JSON encodes as an object, whose keys follow those of the envelope: format,
+	// command, seed, engine, rules_hash and partial. It may repeat them. NaN and
+	// infinities become null, and nil lists and maps empty ones.
+	JSON any
+
+	Blocks []Block
+	CSVs   []*CSV
+}
+
+// Add appends blocks.
+func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
+
+// Heading starts a section.
+func (d *Document) Heading(format string, args ...any) {
+	d.Add(Heading{Text: fmt.Sprintf(format, args...)})
+}
+
+// Say adds a paragraph.
+func (d *Document) Say(format string, args ...any) { d.Add(Paragraph(fmt.Sprintf(format, args...))) }
+
+// Note adds small print about the block before it.
+func (d *Document) Note(format string, args ...any) { d.Add(Note(fmt.Sprintf(format, args...))) }
+
+// Find adds a finding, to the list before it if there is one.
+func (d *Document) Find(level Level, format string, args ...any) {
+	found := Finding{level, fmt.Sprintf(format, args...)}
+	if last := len(d.Blocks) - 1; last >= 0 {
+		if list, ok := d.Blocks[last].(Findings); ok {
+			d.Blocks[last] = append(list, found)
+			return
+		}
+	}
+	d.Add(Findings{found})
+}
+
+// Table adds a table, to be filled by the caller.
+func (d *Document) Table(columns ...string) *Table {
+	t := &Table{Columns: columns}
+	d.Add(t)
+	return t
+}
+
+// Chart adds a chart, which a folder holds as NAME.svg and NAME.png.
+func (d *Document) Chart(name string, c chart.Chart) { d.Add(Figure{name, c}) }
+
+// CSV adds the file NAME.csv, to be filled by the caller.
+func (d *Document) CSV(name string, columns ...string) *CSV {
+	c := &CSV{Name: name, Columns: columns}
+	d.CSVs = append(d.CSVs, c)
+	return c
+}
+
+// Include adds another document as a section. Its charts and CSV files get the
+// prefix before their names, its headings go one level down, and its JSON is left out.
+func (d *Document) Include(heading, prefix string, other *Document) {
+	d.Add(Heading{Text: heading})
+	if other.Subtitle != "" {
+		d.Add(Note(other.Subtitle))
+	}
+	d.Add(nested(prefix, other.Blocks)...)
+	for _, c := range other.CSVs {
+		d.CSVs = append(d.CSVs, &CSV{Name: prefix + c.Name, Columns: c.Columns, rows: c.rows})
+	}
+	d.Partial = d.Partial || other.Partial
+}
+
+func nested(prefix string, blocks []Block) []Block {
+	moved := make([]Block, len(blocks))
+	for i, block := range blocks {
+		switch b := block.(type) {
+		case Heading:
+			block = Heading{b.Text, b.Depth + 1}
+		case Figure:
+			block = Figure{prefix + b.Name, b.Chart}
+		case PageOnly:
+			block = PageOnly(nested(prefix, b))
+		case TextOnly:
+			block = TextOnly(nested(prefix, b))
+		case Folded:
+			block = Folded{b.Summary, nested(prefix, b.Blocks)}
+		}
+		moved[i] = block
+	}
+	return moved
+}
+
+// Figures lists the document's charts, in order.
+func (d *Document) Figures() []Figure { return figures(nil, d.Blocks) }
+
+func figures(list []Figure, blocks []Block) []Figure {
+	for _, block := range blocks {
+		switch b := block.(type) {
+		case Figure:
+			list = append(list, b)
+		case PageOnly:
+			list = figures(list, b)
+		case Folded:
+			list = figures(list, b.Blocks)
+		}
+	}
+	return list
+}

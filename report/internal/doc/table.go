@@ -1,0 +1,72 @@
+package doc
+
+import (
+	"slices"
+
+	"github.com/oddsmith/oddsmith/report/internal/digits"
+	"github.com/oddsmith/oddsmith/report/internal/plain"
+)
+
+// A column is a table's column, printed.
+type column struct {
+	header          string
+	figures         bool
+	values, margins []string
+}
+
+func (t *Table) cell(row, col int) Cell {
+	if col < len(t.Rows[row]) {
+		return t.Rows[row][col]
+	}
+	return Cell{}
+}
+
+func (t *Table) headed() bool {
+	return slices.ContainsFunc(t.Columns, func(s string) bool { return s != "" })
+}
+
+// printed prints the first rows of the table, by column.
+func (t *Table) printed(rows int) []column {
+	width := len(t.Columns)
+	for _, row := range t.Rows {
+		width = max(width, len(row))
+	}
+	columns := make([]column, width)
+	for j := range columns {
+		c := &columns[j]
+		if j < len(t.Columns) {
+			c.header = plain.Safe(t.Columns[j])
+		}
+		usual := t.usualDecimals(j)
+		for i := range rows {
+			cell := t.cell(i, j)
+			c.figures = c.figures || cell.isSet && !cell.isText
+			value, margin := plain.Safe(cell.text), ""
+			if !cell.isWords() {
+				decimals := min(cell.figure.Decimals(), usual)
+				value = cell.figure.Text(decimals)
+				if !t.Terse {
+					margin = cell.figure.Margin(decimals)
+				}
+			}
+			c.values, c.margins = append(c.values, value), append(c.margins, margin)
+		}
+	}
+	return columns
+}
+
+// usualDecimals is the most that a column prints, so that its figures line up:
+// what all but the vaguest quarter of them support.
+func (t *Table) usualDecimals(col int) int {
+	var supported []int
+	for i := range t.Rows {
+		if cell := t.cell(i, col); !cell.isWords() && cell.figure.Low != cell.figure.High && cell.figure.Kind != digits.Odds {
+			supported = append(supported, cell.figure.Decimals())
+		}
+	}
+	if len(supported) == 0 {
+		return 2
+	}
+	slices.Sort(supported)
+	return supported[len(supported)/4]
+}

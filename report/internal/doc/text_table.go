@@ -1,0 +1,171 @@
+package doc
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/report/internal/plain"
+)
+
+const (
+	gutter = "  "
+
+	// A column of text is not wrapped to less than this.
+	narrowestText = 14
+)
+
+// A strip is a column laid out for a terminal.
+type strip struct {
+	header  string
+	figures bool
+	cells   []string
+	width   int
+}
+
+func widest(texts []string) int {
+	width := 0
+	for _, text := range texts {
+		width = max(width, plain.Width(text))
+	}
+	return width
+}
+
+func padLeft(s string, width int) string {
+	return strings.Repeat(" ", max(0, width-plain.Width(s))) + s
+}
+
+func padRight(s string, width int) string {
+	return s + strings.Repeat(" ", max(0, width-plain.Width(s)))
+}
+
+func newStrip(c column) strip {
+	s := strip{header: c.header, figures: c.figures, cells: c.values}
+	if margin := widest(c.margins); margin > 0 {
+		for i, value := range c.values {
+			s.cells[i] = value + " " + padRight(c.margins[i], margin)
+		}
+	}
+	s.width = max(widest(s.cells), plain.Width(s.header))
+	return s
+}
+
+// least is the narrowest that the strip can be without breaking a word or a figure.
+func (s strip) least() int {
+	width := widest(strings.Fields(s.header))
+	if s.figures {
+		return max(width, widest(s.cells))
+	}
+	width = max(width, min(narrowestText, widest(s.cells)))
+	for _, cell := range s.cells {
+		width = max(width, widest(plain.Wrap(cell, within(0))))
+	}
+	return width
+}
+
+func span(strips []strip) int {
+	width := -len(gutter)
+	for _, s := range strips {
+		width += len(gutter) + s.width
+	}
+	return width
+}
+
+// narrowed wraps headers, and then the widest texts, until the strips fit the screen or can give no more.
+func narrowed(strips []strip) []strip {
+	strips = slices.Clone(strips)
+	least, unwrapped := make([]int, len(strips)), make([]int, len(strips))
+	for j, s := range strips {
+		least[j] = s.least()
+		unwrapped[j] = max(least[j], widest(s.cells))
+	}
+	for _, floor := range [][]int{unwrapped, least} {
+		for over := span(strips) - screenWidth; over > 0; over-- {
+			roomiest := 0
+			for j, s := range strips {
+				if s.width-floor[j] > strips[roomiest].width-floor[roomiest] {
+					roomiest = j
+				}
+			}
+			if strips[roomiest].width <= floor[roomiest] {
+				break
+			}
+			strips[roomiest].width--
+		}
+	}
+	return strips
+}
+
+// panels splits a table that is too wide into several, each led by its first column.
+func panels(strips []strip) [][]strip {
+	fitted := narrowed(strips)
+	if len(strips) < 3 || span(fitted) <= screenWidth {
+		return [][]strip{fitted}
+	}
+	fitted[0].width = max(fitted[0].width, min(strips[0].width, screenWidth/3))
+	var list [][]strip
+	panel := fitted[:2:2]
+	for _, s := range fitted[2:] {
+		if span(panel)+len(gutter)+s.width > screenWidth {
+			list, panel = append(list, panel), fitted[:1:1]
+		}
+		panel = append(panel, s)
+	}
+	return append(list, panel)
+}
+
+func (s *screen) table(t *Table) {
+	rows := len(t.Rows)
+	if t.TextRows > 0 && rows > t.TextRows+1 { // the note would take the place of one row anyway
+		rows = t.TextRows
+	}
+	if rows == 0 {
+		return
+	}
+	var strips []strip
+	for _, c := range t.printed(rows) {
+		strips = append(strips, newStrip(c))
+	}
+	for _, panel := range panels(strips) {
+		s.gap()
+		if t.headed() {
+			s.row(panel, true, func(c strip) string { return c.header })
+		}
+		for i := range rows {
+			s.row(panel, false, func(c strip) string { return c.cells[i] })
+		}
+	}
+	if rest := len(t.Rows) - rows; rest > 0 {
+		s.line("… and " + Plural(rest, "more row") + ", which --out and --json give.")
+	}
+}
+
+// row adds one row, on as many lines as its cells need. A header's lines sink to the bottom.
+func (s *screen) row(strips []strip, sink bool, text func(strip) string) {
+	cells := make([][]string, len(strips))
+	height := 1
+	for j, c := range strips {
+		cells[j] = []string{text(c)}
+		if plain.Width(text(c)) > c.width {
+			cells[j] = plain.Wrap(text(c), within(c.width))
+		}
+		height = max(height, len(cells[j]))
+	}
+	for line := range height {
+		parts := make([]string, len(strips))
+		for j, c := range strips {
+			i := line
+			if sink {
+				i -= height - len(cells[j])
+			}
+			if i >= 0 && i < len(cells[j]) {
+				parts[j] = cells[j][i]
+			}
+			if c.figures {
+				parts[j] = padLeft(parts[j], c.width)
+			} else {
+				parts[j] = padRight(parts[j], c.width)
+			}
+		}
+		s.line(strings.Join(parts, gutter))
+	}
+}

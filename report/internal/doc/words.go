@@ -1,0 +1,20 @@
+package doc
+
+import "strings"
+
+// Plural counts a noun that takes an s: "1 fight", "20,000 fights".
+func Plural[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(n).String() + " " + noun
+}
+
+// And joins names as a sentence does: "a, b and c".
+func And(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}

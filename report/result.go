@@ -1,0 +1,103 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
+)
+
+// newDocument starts a study's document. result is its JSON, and basis what its
+// figures rest on, as from basisOf. To add a study, see package doc.
+func newDocument(command string, o analysis.Origin, result any, basis string) *doc.Document {
+	return &doc.Document{
+		Command: command, Seed: o.Seed, RulesHash: o.RulesHash, JSON: result,
+		Title:    joined(": ", o.Game, o.Encounter),
+		Subtitle: basis,
+	}
+}
+
+// joined joins the parts that are not empty.
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), separator)
+}
+
+// basisOf says what some results rest on, for a subtitle: "Solved exactly", or
+// "20,000 fights each, seed 1; ± is the 95% margin of error".
+func basisOf(seed uint64, results ...analysis.Result) string {
+	if !slices.ContainsFunc(results, func(r analysis.Result) bool { return !r.Exact }) {
+		return fightsOf(results...)
+	}
+	return fmt.Sprintf("%s, seed %d; ± is the 95%% margin of error", fightsOf(results...), seed)
+}
+
+// fightsOf counts the fights behind each of some results: "20,000 fights each", or "Solved exactly".
+func fightsOf(results ...analysis.Result) string {
+	var counts []int64
+	for _, r := range results {
+		if !r.Exact {
+			counts = append(counts, r.Fights)
+		}
+	}
+	if len(counts) == 0 {
+		return "Solved exactly"
+	}
+	text := doc.Plural(slices.Max(counts), "fight")
+	if slices.Min(counts) < slices.Max(counts) {
+		text = doc.Count(slices.Min(counts)).String() + " to " + text
+	}
+	if len(counts) > 1 {
+		text += " each"
+	}
+	if len(counts) < len(results) {
+		text += " where not solved exactly"
+	}
+	return text
+}
+
+// chartBasis is the subtitle of a chart of some results. marks names what shows the intervals: "lines".
+func chartBasis(marks string, results ...analysis.Result) string {
+	if !slices.ContainsFunc(results, func(r analysis.Result) bool { return !r.Exact }) {
+		return fightsOf(results...)
+	}
+	return fightsOf(results...) + "; " + marks + " show 95% intervals"
+}
+
+// resultColumns are the given CSV columns, then those of a Result, which resultFields fills.
+func resultColumns(first ...string) []string {
+	return slices.Concat(first, []string{"fights", "exact"}, doc.Estimates(
+		"win", "loss", "draw", "timeout", "rounds",
+		"players_hp_left", "players_survivors", "monsters_hp_left", "monsters_survivors"))
+}
+
+func resultFields(r analysis.Result) []any {
+	fields := []any{r.Fights, r.Exact}
+	for _, e := range []analysis.Estimate{
+		r.Outcomes.Win.Estimate, r.Outcomes.Loss.Estimate, r.Outcomes.Draw.Estimate, r.Outcomes.Timeout.Estimate, r.Rounds.Estimate,
+		r.Players.HPLeft, r.Players.Survivors, r.Monsters.HPLeft, r.Monsters.Survivors,
+	} {
+		fields = append(fields, measured(r, e))
+	}
+	return fields
+}
+
+// measured is a figure of r, or else NaN, which every form shows as missing, if
+// the study was stopped before r's first fight.
+func measured(r analysis.Result, e analysis.Estimate) analysis.Estimate {
+	if r.Fights == 0 && !r.Exact {
+		return analysis.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	}
+	return e
+}
+
+// oddsOf is a result's odds, players to monsters, among the fights that one side won.
+func oddsOf(r analysis.Result) doc.Cell {
+	share, ok := r.Decided()
+	if !ok {
+		return doc.Worded("-", math.NaN())
+	}
+	return doc.Odds(share)
+}

@@ -23,11 +23,18 @@ func Fold(written string) Key {
 	if plain {
 		return Key(written)
 	}
-	folded := norm.NFC.String(cases.Fold().String(norm.NFD.String(strings.TrimSpace(written))))
 	return Key(strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.Is(unicode.Pd, r) {
+		if r == '-' || unicode.IsSpace(r) {
 			return '_'
 		}
 		return r
-	}, folded))
+	}, Lower(strings.TrimSpace(Plain(written)))))
+}
+
+// Lower returns text with its letter case and normal form folded away.
+func Lower(text string) string {
+	if isASCII(text) {
+		return strings.ToLower(text)
+	}
+	return norm.NFC.String(cases.Fold().String(norm.NFD.String(text)))
 }

@@ -4,6 +4,8 @@
 package source
 
 import (
+	"slices"
+
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
@@ -40,6 +42,8 @@ type Node struct {
 	Text    string
 	Items   []*Node
 	Entries []Entry // in written order; no two have the same Key
+
+	marks *[]mark // nil if Text is short and stands in the file as it is
 }
 
 // An Entry is one key of a map.
@@ -52,20 +56,79 @@ type Entry struct {
 
 // Get returns the value of a map's key, or nil.
 func (n *Node) Get(key name.Key) *Node {
-	if n == nil {
-		return nil
-	}
-	for i := range n.Entries {
-		if n.Entries[i].Key == key {
-			return n.Entries[i].Value
-		}
+	if i := n.find(key); i >= 0 {
+		return n.Entries[i].Value
 	}
 	return nil
 }
 
-// PosAt returns the place of the byte at offset in a scalar's Text.
-func (n *Node) PosAt(offset int) diag.Pos {
-	pos := n.Pos
-	pos.Column += int32(len([]rune(n.Text[:min(offset, len(n.Text))])))
-	return pos
+// find returns the index of a map's key, or -1.
+func (n *Node) find(key name.Key) int {
+	if n != nil {
+		for i := range n.Entries {
+			if n.Entries[i].Key == key {
+				return i
+			}
+		}
+	}
+	return -1
 }
+
+func (n *Node) is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// entries is Entries for a node that may be nil.
+func (n *Node) entries() []Entry {
+	if n == nil {
+		return nil
+	}
+	return n.Entries
+}
+
+// names returns a map's keys as written.
+func (n *Node) names() []string {
+	var names []string
+	for _, e := range n.entries() {
+		names = append(names, e.Name)
+	}
+	return names
+}
+
+// items returns a list's items, or a lone value as the only one.
+func (n *Node) items() []*Node {
+	switch {
+	case n == nil || n.Kind == Empty:
+		return nil
+	case n.Kind == List:
+		return n.Items
+	}
+	return []*Node{n}
+}
+
+// With returns a copy of a map in which the key has the value. A key that the map
+// has keeps its spelling and its place in the order. Any other node counts as an empty map.
+func (n *Node) With(written string, value *Node) *Node {
+	changed := Node{Kind: Map, Pos: value.Pos}
+	if n.is(Map) {
+		changed = *n
+	}
+	key := name.Fold(written)
+	changed.Entries = append(make([]Entry, 0, len(changed.Entries)+1), changed.Entries...)
+	if i := changed.find(key); i >= 0 {
+		changed.Entries[i].Value = value
+	} else {
+		changed.Entries = append(changed.Entries, Entry{written, key, value.Pos, value})
+	}
+	return &changed
+}
+
+// Without returns a map less a key.
+func (n *Node) Without(key name.Key) *Node {
+	i := n.find(key)
+	if i < 0 {
+		return n
+	}
+	changed := *n
+	changed.Entries = slices.Concat(n.Entries[:i], n.Entries[i+1:])
+	return &changed
+}
+

@@ -37,7 +37,16 @@ const (
 	Good
 )
 
-// Lines keep their breaks and indents: a log, or a command to copy.
+// A Log tells what happened, in order.
+type Log []Passage
+
+// A Passage is the sentences of a [Log] that stand under one label, such as a round.
+type Passage struct {
+	Label     string
+	Sentences []string
+}
+
+// Lines keep their breaks and indents: a command to copy.
 type Lines []string
 
 // A Diff is Lines of which those that start with "+" or "-" are coloured on a page.
@@ -87,6 +96,7 @@ func (Heading) block()   {}
 func (Paragraph) block() {}
 func (Note) block()      {}
 func (Findings) block()  {}
+func (Log) block()       {}
 func (Lines) block()     {}
 func (Diff) block()      {}
 func (*Table) block()    {}

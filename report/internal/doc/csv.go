@@ -52,6 +52,12 @@ func fields(row []string, values []any) []string {
 			}
 		case float64:
 			row = append(row, csvNumber(v))
+		case *float64:
+			if v == nil {
+				row = append(row, "")
+			} else {
+				row = append(row, csvNumber(*v))
+			}
 		case []any:
 			row = fields(row, v)
 		case []string:

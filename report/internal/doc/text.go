@@ -74,6 +74,8 @@ func (s *screen) blocks(blocks []Block) {
 			for _, found := range b {
 				s.wrap(levelMarks[found.Level], "  ", found.Text)
 			}
+		case Log:
+			s.log(b)
 		case Lines:
 			s.verbatim(b)
 		case Diff:
@@ -108,5 +110,15 @@ func (s *screen) verbatim(lines []string) {
 	s.gap()
 	for _, line := range lines {
 		s.line(plain.Safe(line))
+	}
+}
+
+func (s *screen) log(l Log) {
+	s.gap()
+	for _, p := range l.folded() {
+		s.wrap("", "", p.Label)
+		for _, sentence := range p.Sentences {
+			s.wrap("  ", "    ", sentence)
+		}
 	}
 }

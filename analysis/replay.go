@@ -1,0 +1,139 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// Find names a kind of fight to look for.
+type Find string
+
+// The kinds of fight. For an outcome, the first such fight is taken.
+const (
+	FindWin     Find = "win"
+	FindLoss    Find = "loss"
+	FindDraw    Find = "draw"
+	FindTimeout Find = "timeout"
+	FindLongest Find = "longest" // the most rounds
+	FindClosest Find = "closest" // the win or loss that leaves the winners the least of their hp
+)
+
+// ReplayOptions are the options of [Replay].
+type ReplayOptions struct {
+	Seed uint64
+
+	// Index picks that fight of a run with the same seed, from 0.
+	Index int64
+
+	// Find, unless empty, picks the fight in place of Index.
+	Find Find
+
+	// Fights is how many Find may look through. 0 is a million, or as many as take a few seconds.
+	Fights int64
+
+	// Name, unless empty, replaces the first player's.
+	Name string
+}
+
+// A ReplayResult is one fight, event by event.
+type ReplayResult struct {
+	Origin
+
+	Find     Find
+	Searched int64 // the fights that Find looked through
+	Found    bool  // false only if Find found nothing; all below but Partial is then empty
+	Partial  bool  // the search or the fight was stopped
+
+	Ending sim.Ending // only its Index and Rounds are set unless Over
+	Over   bool
+	Events []sim.Event
+	Stats  []sim.Stat // what Unit.Stats holds
+	Waves  int
+
+	// Start holds each unit as it spawned, those of later waves too, and End as it ended.
+	Start, End []sim.Unit
+	Board      *sim.Board // nil if the fight has none
+}
+
+// mostEvents bounds the memory of a log, far above what anyone reads.
+const mostEvents = 2_000_000
+
+// Replay fights one fight and keeps all that happens in it.
+func Replay(ctx context.Context, s sim.Scenario, o ReplayOptions) (*ReplayResult, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	outline, err := s.Outline()
+	if err != nil {
+		return nil, err
+	}
+	r := &ReplayResult{Origin: originOf(outline, o.Seed), Find: o.Find, Found: true}
+	r.Ending.Index = o.Index
+	if o.Find != "" {
+		if err = r.search(ctx, s, o); err != nil && !(stopped(err) && r.Searched > 0) {
+			return nil, err
+		}
+		if r.Partial = err != nil; !r.Found {
+			return r, err
+		}
+		if r.Partial { // the best so far is still worth showing
+			ctx = context.WithoutCancel(ctx)
+		}
+	}
+	r.Stats, r.Waves = outline.Stats, len(outline.Waves)
+	if failed := r.fight(ctx, s); stopped(failed) {
+		r.Partial, err = true, failed
+	} else if failed != nil {
+		return nil, failed
+	}
+	if o.Name != "" && len(r.Start) > 0 && r.Start[0].Side == sim.Players {
+		r.Start[0].Name, r.End[0].Name = o.Name, o.Name
+	}
+	return r, err
+}
+
+func (o ReplayOptions) check() error {
+	switch {
+	case o.Index < 0:
+		return refuse("a fight's index is 0 or more, not %d", o.Index)
+	case o.Find != "" && o.Index != 0:
+		return refuse("give a fight's index or a kind of fight to find, not both")
+	case !slices.Contains([]Find{"", FindWin, FindLoss, FindDraw, FindTimeout, FindLongest, FindClosest}, o.Find):
+		return refuse("cannot find a fight of the kind %q: the kinds are win, loss, draw, timeout, longest and closest", o.Find)
+	}
+	return Options{Fights: o.Fights}.check()
+}
+
+// fight plays the fight of r.Ending.Index.
+func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario) error {
+	f, err := s.Start(r.Seed, r.Ending.Index)
+	if err != nil {
+		return err
+	}
+	r.Start, r.Board = f.Units(), f.Board()
+	for ctx.Err() == nil {
+		if ending, over := f.Ending(); over {
+			r.Ending, r.Over = ending, true
+			break
+		}
+		events, err := f.Step()
+		if err != nil {
+			return err
+		}
+		if r.Events = append(r.Events, events...); len(r.Events) > mostEvents {
+			return refuse("fight %d is too long to tell: it passed %d events in round %d; lower fight.max_rounds", r.Ending.Index, mostEvents, f.Round())
+		}
+		if slices.ContainsFunc(events, func(e sim.Event) bool { return e.Kind == sim.WaveBegan }) {
+			r.Start = append(r.Start, f.Units()[len(r.Start):]...)
+		}
+	}
+	r.End = f.Units()
+	r.Start = append(r.Start, r.End[len(r.Start):]...)
+	if r.Over {
+		return nil
+	}
+	r.Ending.Rounds = f.Round()
+	return ctx.Err()
+}

@@ -1,0 +1,157 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// Fight presents the result of [analysis.Replay], blow by blow.
+//
+// Its tables are events.csv and fighters.csv.
+func Fight(r *analysis.ReplayResult) *Document {
+	d := newDocument("fight", r.Origin, nil, fightBasis(r))
+	d.Partial = r.Partial
+	narrator := &Narrator{Stats: r.Stats}
+	names, sentences := narrator.Names(r.End), narrator.sentences(r.Events, r.End)
+	record := recordFight(r, names, sentences)
+	d.JSON = record
+	if !r.Found {
+		sought := string(r.Find)
+		if r.Find == analysis.FindClosest {
+			sought = "win or loss"
+		}
+		d.Say("There is no %s in the first %s of seed %d. To look further, raise -n.", sought, doc.Plural(r.Searched, "fight"), r.Seed)
+		return &Document{d}
+	}
+	addRoster(d, r, names, 0)
+	addLog(d, r, names, sentences)
+	addEnding(d, r, names)
+	record.addTables(d, r.Stats)
+	return &Document{d}
+}
+
+func fightBasis(r *analysis.ReplayResult) string {
+	if !r.Found {
+		return ""
+	}
+	which := fmt.Sprintf("--seed %d --index %d", r.Seed, r.Ending.Index)
+	switch r.Find {
+	case "":
+		return "One fight. To see it again: " + which
+	case analysis.FindLongest, analysis.FindClosest:
+		return fmt.Sprintf("The %s of %s. To see it again: %s", r.Find, doc.Plural(r.Searched, "fight"), which)
+	}
+	return fmt.Sprintf("The first %s. To see it again: %s", r.Find, which)
+}
+
+// addRoster introduces the units that come with a wave, from 0.
+func addRoster(d *doc.Document, r *analysis.ReplayResult, names []string, wave int) {
+	table := d.Table()
+	var lead string
+	for i, u := range r.Start {
+		if u.Wave != wave {
+			continue
+		}
+		var side doc.Cell
+		if name := capitalized(u.Side.String()); name != lead {
+			side, lead = doc.Text(name), name
+		}
+		table.Row(side, doc.Text(names[i]), doc.Text(description(r, u)))
+	}
+}
+
+// description gives a unit's kind, traits, square and the stats that are not 0.
+func description(r *analysis.ReplayResult, u sim.Unit) string {
+	var what, stats []string
+	if u.Kind != u.Name {
+		what = append(what, u.Kind)
+	}
+	for _, trait := range u.Traits {
+		what = append(what, trait.Option)
+	}
+	if r.Board != nil {
+		what = append(what, "at "+squareName(u.Square))
+	}
+	narrator := Narrator{Stats: r.Stats}
+	for i, stat := range r.Stats {
+		if u.Stats[i] != 0 || i == 0 {
+			stats = append(stats, stat.Name+" "+narrator.stat(stat.Name, u.Stats[i]).String())
+		}
+	}
+	return joined(": ", joined(", ", what...), joined(", ", stats...))
+}
+
+func addLog(d *doc.Document, r *analysis.ReplayResult, names, sentences []string) {
+	var log doc.Log
+	flush := func() {
+		if len(log) > 0 {
+			d.Add(log)
+		}
+		log = nil
+	}
+	for i, e := range r.Events {
+		switch {
+		case e.Kind == sim.WaveBegan && e.Value > 1:
+			flush()
+			d.Heading("Wave %s of %d", doc.Number(e.Value), r.Waves)
+			addRoster(d, r, names, int(e.Value)-1)
+		case e.Kind == sim.WaveBegan:
+		case e.Kind == sim.RoundBegan:
+			log = append(log, doc.Passage{Label: "Round " + doc.Number(e.Value).String()})
+		case sentences[i] != "":
+			if len(log) == 0 {
+				log = append(log, doc.Passage{Label: "Start"})
+			}
+			last := &log[len(log)-1]
+			last.Sentences = append(last.Sentences, sentences[i])
+		}
+	}
+	flush()
+}
+
+func addEnding(d *doc.Document, r *analysis.ReplayResult, names []string) {
+	var dead, left, standing []string
+	for i, u := range r.End {
+		switch u.State {
+		case sim.Fallen:
+			dead = append(dead, names[i])
+		case sim.Left:
+			left = append(left, names[i])
+		default:
+			standing = append(standing, fmt.Sprintf("%s (%s of %s hp)", names[i], doc.Number(u.Stats[0]), doc.Number(u.Spawned[0])))
+		}
+	}
+	table := d.Table()
+	for i, list := range [][]string{dead, left, standing} {
+		if len(list) > 0 {
+			table.Row(doc.Text([]string{"Dead", "Left", "Standing"}[i]), doc.Text(joined(", ", list...)))
+		}
+	}
+
+	rounds := doc.Plural(r.Ending.Rounds, "round")
+	switch outcome := r.Ending.Outcome; {
+	case !r.Over:
+		d.Say("The fight was stopped in round %d.", r.Ending.Rounds)
+	case outcome == sim.Win:
+		d.Say("%s after %s.", winner(r, names, sim.Players), rounds)
+	case outcome == sim.Loss:
+		d.Say("%s after %s.", winner(r, names, sim.Monsters), rounds)
+	case outcome == sim.Draw:
+		d.Say("A draw: nobody stands after %s.", rounds)
+	default:
+		d.Say("A timeout: neither side has won after %s.", rounds)
+	}
+}
+
+// winner names a side, or its unit if it has only one.
+func winner(r *analysis.ReplayResult, names []string, side sim.Side) string {
+	onSide := func(u sim.Unit) bool { return u.Side == side }
+	if first := slices.IndexFunc(r.End, onSide); first >= 0 && !slices.ContainsFunc(r.End[first+1:], onSide) {
+		return names[first] + " wins"
+	}
+	return "The " + side.String() + " win"
+}

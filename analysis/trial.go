@@ -82,7 +82,8 @@ func sample(ctx context.Context, o Options, trials []*trial, n int64) error {
 			continue
 		}
 		job := sim.Job{Scenario: t.scenario, Base: t.base, Seed: o.Seed, First: t.tally.Fights, Fights: n - t.tally.Fights}
-		if t.detail {
+		// Detail covers the first fights without a gap, so once it has stopped it stays so.
+		if t.detail && t.tally.Fights <= detailFights(t.tally.Fights) {
 			job.Detail = detailFights(n)
 		}
 		jobs, owners = append(jobs, job), append(owners, t)

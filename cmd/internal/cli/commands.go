@@ -1,0 +1,25 @@
+package cli
+
+// commands lists the commands in the order of the help. The comments keep the
+// lines apart for merging, and say where a new one goes.
+func commands() []Command {
+	return []Command{
+		// One encounter.
+		runCommand(),
+
+		// The rules as they were understood, and the edge of each side.
+
+		// Matching a party.
+
+		// Studies.
+
+		// Goals.
+
+		// Playing.
+
+		// Starting out, and support for editors and shells.
+		listCommand(),
+		versionCommand(),
+		helpCommand(),
+	}
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// The exit codes, which scripts rely on.
+const (
+	exitDone        = 0
+	exitMissed      = 1 // a goal missed or undecided, or a target out of reach
+	exitBadInput    = 2
+	exitFailed      = 3 // outside the input: the disk, the cluster
+	exitInterrupted = 130
+)
+
+// exitWith is the error of a command that has already said all there is to say.
+type exitWith int
+
+func (e exitWith) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
+
+// errMissed ends a command whose printed result is a missed goal or target.
+var errMissed error = exitWith(exitMissed)
+
+// usageError is a fault of the command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// Usagef returns the error for a fault of the command line. It exits with 2, and points to the help.
+func Usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
+
+// refusef returns the error for bad input that the help would not mend. It exits with 2.
+func refusef(format string, args ...any) error {
+	return sim.Problems{{Message: fmt.Sprintf(format, args...)}}
+}
+
+// finish prints an action's error and returns the exit code. [sim.Problems] and
+// usage errors are bad input; an error of no known kind is a failure outside it.
+func (c *Call) finish(err error) int {
+	if err == nil {
+		return exitDone
+	}
+	if code, ok := errors.AsType[exitWith](err); ok {
+		return int(code)
+	}
+	name := c.program.Name
+	if errors.Is(err, context.Canceled) {
+		c.Notef("%s: interrupted", name)
+		return exitInterrupted
+	}
+	if _, ok := errors.AsType[usageError](err); ok {
+		c.Notef("%s: %v\nSee \"%s --help\".", name, err, strings.TrimSpace(name+" "+c.command.Name))
+		return exitBadInput
+	}
+	if problems, ok := errors.AsType[sim.Problems](err); ok {
+		// A problem with a place starts its line with it, for editors to jump to.
+		if len(problems) > 0 && problems[0].File != "" {
+			c.Notef("%v", err)
+		} else {
+			c.Notef("%s: %v", name, err)
+		}
+		return exitBadInput
+	}
+	c.Notef("%s: %v", name, err)
+	if errors.Is(err, sim.ErrTooLarge) {
+		return exitBadInput
+	}
+	return exitFailed
+}

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// sharedFlags are the flags of every command that takes a game.
+type sharedFlags struct {
+	set               []sim.Setting
+	variants          []string
+	players, monsters string
+	fights            int64
+	precision         float64
+	seed              uint64
+	workers           int
+	json              *bool
+	out, font         string
+	watch             bool
+}
+
+const defaultSeed = 1
+
+// sampling names the shared flags that a command without estimates hides.
+var sampling = []string{"fights", "precision", "workers"}
+
+// sharedMark annotates the shared flags, which the help lists apart.
+const sharedMark = "shared"
+
+func (s *sharedFlags) declare(hide []string) *pflag.FlagSet {
+	s.seed = defaultSeed
+	f := pflag.NewFlagSet("", pflag.ContinueOnError)
+	f.SortFlags = false
+	f.Var(settingsValue(&s.set), "set", "change a value of the rules, as `PATH=VALUE`; repeatable")
+	f.StringArrayVar(&s.variants, "variant", nil, "apply the file's variant `NAME`, before any --set; repeatable")
+	f.Var(textValue(&s.players), "players", "replace the players with `MEMBERS`: \"knight, 2 archer\"")
+	f.Var(textValue(&s.monsters), "monsters", "replace the monsters with `MEMBERS`: \"3 goblin, ogre\"")
+	f.VarP(countValue(&s.fights, 1), "fights", "n", "`N` fights per estimate: 50000, 1e6, 2M (default: a few seconds' worth)")
+	f.Var(shareValue(&s.precision, false), "precision", "fight until the win rate is known to within `PERCENT`: 0.1%")
+	f.Var(seedValue(&s.seed), "seed", "the seed `S` of all chance (default 1)")
+	f.VarP(workersValue(&s.workers), "workers", "j", "use `N` cores; never changes a result (default: all)")
+	s.json = jsonFlag(f)
+	f.Var(textValue(&s.out), "out", "write result.json, CSV tables and charts to `DIR`")
+	f.Var(textValue(&s.font), "font", "a font `FILE` for characters that the PNG charts lack")
+	f.VisitAll(func(flag *pflag.Flag) {
+		flag.Hidden = slices.Contains(hide, flag.Name)
+		flag.Annotations = map[string][]string{sharedMark: nil}
+	})
+	return f
+}
+
+func jsonFlag(flags *pflag.FlagSet) *bool {
+	return flags.Bool("json", false, "print one JSON document")
+}
+
+// flagError words an error of pflag's, with a suggestion for a mistyped flag.
+func (c *Call) flagError(err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return Usagef("--%s %q: %v", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
+	}
+	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		kind, _ := pflag.UnquoteUsage(missing.GetFlag())
+		return Usagef("--%s needs a value: --%[1]s %s", missing.GetFlag().Name, kind)
+	}
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return Usagef("%v", err)
+	}
+	written, name := "--"+unknown.GetSpecifiedName(), unknown.GetSpecifiedName()
+	if letters := unknown.GetSpecifiedShortnames(); letters != "" {
+		name, _, _ = strings.Cut(letters, "=")
+		written = "-" + name
+	}
+	if owners := c.commandsWithFlag(name); len(owners) > 0 && c.flags.Lookup(name) == nil {
+		return Usagef("%s has no flag %s; it belongs to %s", c.command.Name, written, strings.Join(owners, ", "))
+	}
+	meant, err := sim.FindName("flag", name, flagNames(c.flags))
+	if err == nil {
+		return Usagef("unknown flag %q; did you mean %q?", written, "--"+meant)
+	}
+	_, hint, _ := strings.Cut(err.Error(), "; did you mean \"")
+	if hint != "" {
+		hint = "; did you mean \"--" + hint
+	}
+	return Usagef("unknown flag %q%s", written, hint)
+}
+
+func (c *Call) commandsWithFlag(name string) []string {
+	var owners []string
+	for _, cmd := range c.program.Commands {
+		other := &Call{program: c.program}
+		if other.prepare(cmd); other.flags.Lookup(name) != nil {
+			owners = append(owners, cmd.Name)
+		}
+	}
+	return owners
+}
+
+func flagNames(flags *pflag.FlagSet) []string {
+	names := []string{"help"}
+	flags.VisitAll(func(f *pflag.Flag) {
+		if !f.Hidden {
+			names = append(names, f.Name)
+		}
+	})
+	return names
+}

@@ -1,0 +1,61 @@
+// Package cli is the command line that the programs share. It only wires: sim
+// loads the game, analysis measures it and report presents the result.
+//
+// A command is one file with a [Command], and a line in commands.go; run.go is
+// the pattern. Loading, the shared flags, progress, printing, --out, --watch, help,
+// completion and exit codes all follow from that.
+//
+// The package depends on sim, analysis, report and configs, and never on a cluster.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// Streams are a program's standard input, output and error.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Options extend the command line. The zero Options are those of oddsmith itself.
+type Options struct {
+	Name     string    // of the program; empty is "oddsmith"
+	Commands []Command // beside the usual ones
+
+	// Flags, unless nil, adds flags to every command.
+	Flags func(*pflag.FlagSet)
+
+	// Runner, unless nil, makes the Runner that takes the place of the local pool. It
+	// is called once, before a command that takes a game. The Runner reports to
+	// [Call.Progress], and must not connect before its first job, as some commands have
+	// none. If it is an [io.Closer], it is closed at the end.
+	Runner func(*Call) (sim.Runner, error)
+}
+
+// Exit runs the process's command line, and ends the process with its exit code.
+func Exit(options Options) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills
+	// A closed pipe becomes an error of the write, so that files are still finished.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	os.Exit(Main(ctx, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr}, options))
+}
+
+// Main runs a command line, without the program's name, and returns its exit code.
+func Main(ctx context.Context, args []string, streams Streams, options Options) int {
+	options.Name = cmp.Or(options.Name, "oddsmith")
+	options.Commands = slices.Concat(commands(), options.Commands)
+	c := &Call{Streams: streams, program: options}
+	return c.finish(c.dispatch(ctx, args))
+}

@@ -1,0 +1,6 @@
+// Oddsmith is a balance analyzer for game combat. Run "oddsmith help" for its commands.
+package main
+
+import "github.com/oddsmith/oddsmith/cmd/internal/cli"
+
+func main() { cli.Exit(cli.Options{}) }

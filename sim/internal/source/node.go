@@ -131,4 +131,3 @@ func (n *Node) Without(key name.Key) *Node {
 	changed.Entries = slices.Concat(n.Entries[:i], n.Entries[i+1:])
 	return &changed
 }
-

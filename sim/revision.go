@@ -1,0 +1,123 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/oddsmith/oddsmith/sim/internal/check"
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
+// A revision is a game's rules after variants and settings. It never changes.
+type revision struct {
+	root     *source.Node
+	rules    *rules.Game
+	warnings diag.List
+	changed  []string // full paths
+
+	hashOnce sync.Once
+	digest   string
+}
+
+// hash identifies what the rules say, however their files were saved.
+func (r *revision) hash() string {
+	r.hashOnce.Do(func() { r.digest = source.Hash(r.root) })
+	return r.digest
+}
+
+var errNoGame = errors.New("no game is loaded")
+
+// revise returns the rules after the variants and then the settings. Faults in them are [Problems].
+func (g *Game) revise(variants []string, set []Setting) (*revision, error) {
+	if g == nil || g.tree == nil {
+		return nil, errNoGame
+	}
+	if len(variants)+len(set) == 0 {
+		return g.base, nil
+	}
+	return g.recent.get(fmt.Sprintf("%q%q", variants, set), func() (*revision, error) {
+		draft, err := g.draft(variants, set)
+		if err != nil {
+			return nil, err
+		}
+		return g.checked(draft, nil)
+	})
+}
+
+// draft makes the changes, without checking the rules that result.
+func (g *Game) draft(variants []string, set []Setting) (*source.Draft, error) {
+	if g == nil || g.tree == nil {
+		return nil, errNoGame
+	}
+	draft := g.tree.Draft()
+	var found diag.List
+	for _, variant := range variants {
+		found = append(found, draft.Variant(variant)...)
+	}
+	for _, s := range set {
+		value, err := source.Text("--set "+s.Path, s.Value)
+		if list, failed := errors.AsType[diag.List](err); failed {
+			found = append(found, list...)
+			continue
+		}
+		found = append(found, draft.Set(s.Path, diag.Pos{}, value)...)
+	}
+	return draft, problems(found)
+}
+
+// checked checks a draft. Its problems come together with those found before.
+func (g *Game) checked(draft *source.Draft, found diag.List) (*revision, error) {
+	game, warnings, err := check.Game(draft.Root)
+	if list, ok := errors.AsType[diag.List](err); ok || err == nil {
+		err = problems(append(found, list...))
+	}
+	if err != nil {
+		return nil, err
+	}
+	warnings = slices.Concat(g.tree.Warnings, draft.Warnings, warnings)
+	return &revision{root: draft.Root, rules: game, warnings: warnings, changed: draft.Changed}, nil
+}
+
+// revisions keeps the revisions that were last asked for.
+type revisions struct {
+	mu    sync.Mutex
+	room  int
+	asked []recalled // the latest last
+}
+
+type recalled struct {
+	key      string
+	revision func() (*revision, error)
+}
+
+// newRevisions keeps fewer of a large game's, since each holds all of its checked rules.
+func newRevisions(tree *source.Tree) *revisions {
+	const most, fewest, sourceBytes = 256, 2, 4 << 20
+	size := 1
+	for _, f := range tree.Files {
+		size += len(f.Data)
+	}
+	return &revisions{room: min(most, max(fewest, sourceBytes/size))}
+}
+
+// get returns the revision with a key. Callers that ask at once share one making of it.
+func (c *revisions) get(key string, create func() (*revision, error)) (*revision, error) {
+	c.mu.Lock()
+	var entry recalled
+	if i := slices.IndexFunc(c.asked, func(r recalled) bool { return r.key == key }); i >= 0 {
+		entry = c.asked[i]
+		c.asked = slices.Delete(c.asked, i, i+1)
+	} else {
+		entry = recalled{key, sync.OnceValues(create)}
+		if len(c.asked) == c.room {
+			c.asked = slices.Delete(c.asked, 0, 1)
+		}
+	}
+	c.asked = append(c.asked, entry)
+	c.mu.Unlock()
+	return entry.revision()
+}

@@ -1,6 +1,10 @@
 package fold
 
-import "github.com/oddsmith/oddsmith/sim/internal/rules"
+import (
+	"math"
+
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
 
 // simplify shortens a node whose arguments are folded. It never reorders
 // arithmetic, so the result is the same to the last bit.
@@ -75,4 +79,29 @@ func IsCondition(e *rules.Expr) bool {
 	default:
 		return rules.Or <= e.Op && e.Op <= rules.GreaterOrEqual
 	}
+}
+
+// Bounds reads a min, max or clamp as one value held between constants, if it is
+// that. The low bound applies first.
+func Bounds(e *rules.Expr) (inner *rules.Expr, low, high float64, ok bool) {
+	low, high = math.Inf(-1), math.Inf(1)
+	switch {
+	case e.Op == rules.Clamp:
+		return e.Args[0], e.Args[1].Number, e.Args[2].Number, e.Args[1].Op == rules.Number && e.Args[2].Op == rules.Number
+	case e.Op != rules.Min && e.Op != rules.Max || len(e.Args) != 2:
+		return nil, low, high, false
+	}
+	inner, bound := e.Args[0], e.Args[1]
+	if inner.Op == rules.Number {
+		inner, bound = bound, inner
+	}
+	if e.Op == rules.Max {
+		return inner, bound.Number, high, bound.Op == rules.Number
+	}
+	if inner.Op == rules.Max {
+		if innermost, low, _, ok := Bounds(inner); ok {
+			return innermost, low, bound.Number, bound.Op == rules.Number
+		}
+	}
+	return inner, low, bound.Number, bound.Op == rules.Number
 }

@@ -1,0 +1,175 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// A rank scores a candidate. The lowest score wins, so highest X has the sign -1.
+type rank struct {
+	value value
+	sign  float64
+	stat  int // if the value is just this stat of the target, else -1
+}
+
+func (s scope) rank(e *rules.Expr, highest bool) rank {
+	r := rank{value: s.value(e), sign: 1, stat: -1}
+	if highest {
+		r.sign = -1
+	}
+	if slot, ok := s.slot(e, rules.Target); ok {
+		r.stat = slot
+	}
+	return r
+}
+
+// candidates lists, in listed order, the units that an option could be used on,
+// a move's route aside. The list is good until the next call, and is not to be changed.
+func (f *Fight) candidates(u *unit, o *option) []*unit {
+	var all []*unit
+	switch o.aim {
+	case rules.AtEnemy, rules.AtEnemies:
+		all = u.enemies.standing
+	case rules.AtAlly, rules.AtAllies:
+		all = u.allies.standing
+	case rules.AtSelf:
+		if u.state == Standing {
+			all = f.units[u.index : u.index+1]
+		}
+	case rules.AtFallen:
+		all = f.found[:0]
+		for _, t := range u.allies.units {
+			if t.state == Fallen {
+				all = append(all, t)
+			}
+		}
+		f.found = all
+	}
+	if o.reach != nil {
+		f.found = f.within(f.found[:0], u, all, count(o.reach(u, nil)))
+		all = f.found
+	}
+	f.spend(1+o.work*int64(len(all)), &o.def.Pos, u)
+	if o.filter != nil {
+		passed := f.found[:0]
+		for _, t := range all {
+			if o.filter(u, t) {
+				passed = append(passed, t)
+			}
+		}
+		f.found, all = passed, passed
+	}
+	return all
+}
+
+// aim returns an option's one target, or nil.
+func (f *Fight) aim(u *unit, o *option, wanted *unit) *unit {
+	all := f.candidates(u, o)
+	switch {
+	case len(all) == 0:
+		return nil
+	case o.move != rules.Stay || wanted != nil:
+		f.beginPicking(u, o, all)
+		return f.pickNext(u, o, wanted)
+	case len(all) == 1 || o.first:
+		return all[0]
+	case len(o.ranks) == 0:
+		return all[f.below(&u.rng, len(all))]
+	case len(o.ranks) == 1 && o.ranks[0].stat >= 0:
+		return lowest(all, o.ranks[0].stat, o.ranks[0].sign)
+	default:
+		f.beginPicking(u, o, all)
+		return f.pickNext(u, o, nil)
+	}
+}
+
+// lowest is the commonest pick, lowest target.hp and its like, without a closure.
+func lowest(all []*unit, slot int, sign float64) *unit {
+	best := all[0]
+	score := sign * best.values[slot]
+	for _, t := range all[1:] {
+		if x := float64(sign * t.values[slot]); x < score-rules.Epsilon {
+			best, score = t, x
+		}
+	}
+	return best
+}
+
+// aimAtSeveral pushes up to most targets onto f.targets.
+func (f *Fight) aimAtSeveral(u *unit, o *option, wanted *unit, most int) {
+	f.beginPicking(u, o, f.candidates(u, o))
+	for ; most > 0; most-- {
+		t := f.pickNext(u, o, wanted)
+		if t == nil {
+			return
+		}
+		f.targets = append(f.targets, t)
+	}
+}
+
+func (a *action) inListedOrder() bool {
+	return a.first || a.aim == rules.AtEnemies || a.aim == rules.AtAllies
+}
+
+// beginPicking scores each candidate once, for pickNext.
+func (f *Fight) beginPicking(u *unit, o *option, all []*unit) {
+	f.unpicked, f.scores = append(f.unpicked[:0], all...), f.scores[:0]
+	if len(all) == 1 || o.inListedOrder() {
+		return
+	}
+	for _, t := range all {
+		for i := range o.ranks {
+			f.scores = append(f.scores, o.ranks[i].sign*o.ranks[i].value(u, t))
+		}
+	}
+}
+
+// pickNext returns the best candidate not yet picked, or nil. A move's routes
+// are searched best first, because the search costs more than all the scores.
+func (f *Fight) pickNext(u *unit, o *option, wanted *unit) *unit {
+	for len(f.unpicked) > 0 {
+		i := -1
+		if wanted != nil {
+			i = slices.Index(f.unpicked, wanted)
+		}
+		if i < 0 {
+			i = f.best(u, o)
+		}
+		t := f.unpicked[i]
+		if o.move != rules.Stay && f.findRoute(u, t, o.action) && o.targets == nil && !o.inListedOrder() {
+			return t // the only one that will be asked for
+		}
+		f.unpicked = slices.Delete(f.unpicked, i, i+1)
+		if n := len(o.ranks); len(f.scores) > 0 {
+			f.scores = slices.Delete(f.scores, i*n, (i+1)*n)
+		}
+		if o.move == rules.Stay || f.route.steps != 0 {
+			return t
+		}
+	}
+	return nil
+}
+
+func (f *Fight) best(u *unit, o *option) int {
+	n := len(o.ranks)
+	switch {
+	case len(f.unpicked) == 1 || o.inListedOrder():
+		return 0
+	case n == 0:
+		return f.below(&u.rng, len(f.unpicked))
+	}
+	f.Work += int64(len(f.unpicked) / 4)
+	best := 0
+	for at := n; at < len(f.scores); at += n {
+		for r := range n {
+			if gap := f.scores[at+r] - f.scores[best+r]; gap > rules.Epsilon {
+				break
+			} else if gap < -rules.Epsilon {
+				best = at
+				break
+			}
+		}
+	}
+	return best / n
+}

@@ -1,0 +1,168 @@
+// Package engine fights one encounter. Its formulas and scripts are closures,
+// compiled from folded trees when a fight first needs them.
+//
+// There is one definition of a turn. Sampling, replay, exact solving and play
+// all run it, and differ only in where chance and choices come from. Whether an
+// attack is tabled follows from the rules alone, so a fight depends on nothing
+// but its seed and index. Once its builds are compiled, a fight allocates nothing.
+//
+// The package may depend on rules, fold, random, board, diag and name.
+package engine
+
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// Options turn fast paths off, so that tests can hold them to the general one.
+type Options struct {
+	NoTables bool
+	NoDuel   bool
+	NoMemory bool
+}
+
+// A Fight is a compiled encounter and the state of its current fight. Each
+// goroutine needs its own.
+type Fight struct {
+	// Watch, unless nil, hears every event.
+	Watch func(Event)
+
+	// Halt, unless nil, is asked every few milliseconds whether to give up.
+	Halt func() error
+
+	// Work counts effort over all fights, in units of roughly ten nanoseconds.
+	Work int64
+
+	// Result sums up the fight, once it has ended.
+	Result Result
+
+	phase   phase
+	decided bool // the wave is over, or a rule has failed
+	err     error
+	round   int
+	wave    int
+	units   []*unit // every one spawned, players first; more wait beyond its length
+	sides   [2]side
+	turns
+	frame
+	ground
+
+	index int64
+	key   random.Key
+	rng   random.Stream
+	paths *random.Paths // replaces every stream while outcomes are being listed
+	watchdog
+
+	plan
+}
+
+// A Result is the end of a fight.
+type Result struct {
+	Outcome   Outcome
+	Rounds    int
+	Beaten    int // waves
+	HPLeft    [2]float64
+	Survivors [2]int
+}
+
+// An Outcome is how a fight ended for the players.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Win Outcome = iota
+	Loss
+	Draw
+	Timeout
+)
+
+// phase is what the next step does.
+type phase uint8
+
+const (
+	spawned phase = iota
+	betweenRounds
+	betweenTurns
+	inTurn
+	ended
+)
+
+// New compiles an encounter. The error is a diag.List.
+func New(game *rules.Game, encounter *rules.Encounter, options Options) (*Fight, error) {
+	f := &Fight{index: -1}
+	f.options = options
+	f.world = &fold.World{Game: game, Encounter: encounter, Reached: rules.Reach(game, encounter)}
+	f.newRoundOfWork()
+	f.compile()
+	return f, f.err
+}
+
+// Run plays a whole fight, and leaves its end in Result.
+func (f *Fight) Run(seed random.Seed, index int64) error {
+	if f.duels != nil && f.Watch == nil && f.duel(seed.Fight(index)) {
+		return nil
+	}
+	f.forgetBuilds()
+	f.Begin(seed, index)
+	return f.Finish()
+}
+
+// Begin spawns a fight, for Step or Finish to play.
+func (f *Fight) Begin(seed random.Seed, index int64) {
+	f.index, f.key = index, seed.Fight(index)
+	f.rng = f.key.Stream(fightStream)
+	f.err, f.decided = nil, false
+	f.round, f.wave, f.now = 0, 0, 0
+	f.units = f.units[:0]
+	f.newRoundOfWork()
+	f.spawnSide(players, f.players)
+	f.spawnWave()
+}
+
+// Finish plays the rest of the fight.
+func (f *Fight) Finish() error {
+	for f.phase != ended {
+		if f.phase == betweenTurns && !f.decided {
+			f.takeTurns()
+		} else {
+			f.Step()
+		}
+	}
+	return f.err
+}
+
+// Step plays the start or end of a wave, round or turn, or one action.
+func (f *Fight) Step() {
+	switch {
+	case f.phase == ended:
+	case f.decided:
+		f.endWave()
+	case f.phase == spawned:
+		f.beginWave()
+	case f.phase == betweenRounds:
+		f.beginRound()
+	case f.phase == betweenTurns:
+		if u := f.nextActor(); u != nil {
+			f.beginTurn(u)
+		} else {
+			f.endRound()
+		}
+	case f.mayAct(f.actor):
+		f.act(f.actor)
+	default:
+		f.endTurn(f.actor)
+	}
+}
+
+// Ended reports whether the fight is over.
+func (f *Fight) Ended() bool { return f.phase == ended }
+
+// Err is the failure that stopped the fight: a diag.List, or what Halt returned.
+func (f *Fight) Err() error { return f.err }
+
+// Round is the number of rounds begun.
+func (f *Fight) Round() int { return f.round }
+
+// World is the rules that are being fought.
+func (f *Fight) World() *fold.World { return f.world }

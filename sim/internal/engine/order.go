@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"math"
+
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// turns is whose turn it is, and whose come next.
+type turns struct {
+	order   []*unit
+	taken   int  // how many of order have had their turn this round
+	ordered bool // what is drawn once for a wave has been
+	now     float64
+	stirred bool // something has happened this round
+
+	actor   *unit
+	actions int // left in its turn
+}
+
+// lineUp sets the order for the round that has begun.
+func (f *Fight) lineUp() {
+	f.taken = 0
+	if f.ordered && f.ordering != rules.Shuffle && !f.eachRound {
+		return
+	}
+	f.ordered = true
+	first := players
+	if f.ordering == rules.Coin || f.ordering == rules.Timeline {
+		first = f.below(&f.rng, 2)
+	}
+	f.order = f.order[:0]
+	for _, which := range [2]int{first, 1 - first} {
+		if s := &f.sides[which]; f.ordering == rules.Shuffle && !f.fallenStrike && !f.world.Reached.Revives {
+			f.order = append(f.order, s.standing...)
+		} else {
+			f.order = append(f.order, s.units...)
+		}
+	}
+	switch f.ordering {
+	case rules.Initiative:
+		f.rollInitiative()
+	case rules.Timeline:
+		for _, u := range f.order {
+			u.next = f.delay(u)
+		}
+	default:
+	}
+}
+
+// rollInitiative sorts by insertion, which keeps ties in listed order.
+func (f *Fight) rollInitiative() {
+	order := f.order
+	for i, u := range order {
+		roll := u.build.orderValue(u, nil)
+		for ; i > 0 && order[i-1].next < roll-rules.Epsilon; i-- {
+			order[i] = order[i-1]
+		}
+		order[i], u.next = u, roll
+	}
+	f.Work += int64(2*len(order) + len(order)*len(order)/32)
+}
+
+func (f *Fight) delay(u *unit) float64 {
+	delay := u.build.orderValue(u, nil)
+	if delay <= rules.Epsilon {
+		f.fail(f.world.Encounter.Fight.OrderValue.Pos, u, nil, "the delay is %v, but must be above 0", delay)
+	}
+	return delay
+}
+
+// nextActor returns the unit whose turn comes next, or nil at the round's end.
+func (f *Fight) nextActor() *unit {
+	if f.ordering == rules.Timeline {
+		return f.nextInTime()
+	}
+	for f.taken < len(f.order) {
+		rest := f.order[f.taken:]
+		if f.ordering == rules.Shuffle {
+			i := f.below(&f.rng, len(rest))
+			rest[0], rest[i] = rest[i], rest[0]
+		}
+		if f.taken++; rest[0].able() {
+			return rest[0]
+		}
+	}
+	return nil
+}
+
+func (f *Fight) nextInTime() *unit {
+	for f.err == nil {
+		soonest := f.order[0]
+		for _, u := range f.order[1:] {
+			if u.next < soonest.next-rules.Epsilon {
+				soonest = u
+			}
+		}
+		f.spend(int64(1+len(f.order)/4), &f.world.Encounter.Fight.OrderValue.Pos, soonest)
+		if soonest.next > 1+rules.Epsilon {
+			break
+		}
+		if f.now = soonest.next; soonest.state == Standing {
+			return soonest
+		}
+		soonest.next = math.Inf(1) // until it is revived
+	}
+	return nil
+}
+
+// dismiss ends a round's turns.
+func (f *Fight) dismiss() {
+	f.taken = 0
+	switch {
+	case f.ordering == rules.Shuffle || f.eachRound:
+		f.order = f.order[:0]
+	case f.ordering == rules.Timeline:
+		for _, u := range f.order {
+			u.next--
+		}
+	}
+	f.now = 0
+}

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/random"
+)
+
+// maxTabled is the most ways that an attack's dice can fall and still be listed.
+const maxTabled = 5000
+
+// A table is the outcomes of an attack in which only dice remain. One draw
+// settles it: the high half the hit, the low half the amount. Keeping them apart
+// means that a changed hit chance leaves the other blows of a paired fight alone.
+type table struct {
+	hits    uint64 // of the 2^32 values of the high half
+	hit     float64
+	amounts []float64 // ascending
+	random.Table
+}
+
+// tabulate runs the blow's own closures down every path. It returns nil if they are too many, or one fails.
+func (f *Fight) tabulate(b *blow) *table {
+	amountOf := b.damage
+	if amountOf == nil {
+		amountOf = b.heal
+	}
+	var hit bool
+	var amount, hits, misses float64
+	masses := map[float64]float64{}
+	stranger := new(unit) // the closures read nothing of a unit
+	outer := f.enter(len(b.lets))
+	defer f.exit(outer)
+	complete := f.list(maxTabled, func() {
+		if hit = f.roll(b, stranger, stranger); hit && amountOf != nil {
+			amount = max(amountOf(stranger, stranger), 0)
+		}
+	}, func(mass float64) {
+		if hit {
+			masses[amount] += mass
+			hits += mass
+		} else {
+			misses += mass
+		}
+	})
+	if !complete {
+		return nil
+	}
+	t := &table{hit: hits / (hits + misses), amounts: slices.Sorted(maps.Keys(masses))}
+	chances := make([]float64, len(t.amounts))
+	for i, amount := range t.amounts {
+		chances[i] = masses[amount] / hits
+	}
+	if hits == 0 {
+		t.amounts, chances = []float64{0}, []float64{1}
+	}
+	t.hits, t.Table = random.Threshold(t.hit), random.NewTable(chances)
+	return t
+}
+
+func (f *Fight) lookUpBlow(t *table, u *unit) (hit bool, amount float64) {
+	if f.paths == nil {
+		bits := u.rng.Next()
+		return bits>>32 < t.hits, t.amounts[t.Index(uint32(bits))]
+	}
+	if !f.paths.Chance(t.hit) {
+		return false, 0
+	}
+	return true, t.amounts[f.paths.Among(t.Chances)]
+}

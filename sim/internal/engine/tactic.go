@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// A tactic is one entry of a build's actions.
+type tactic struct {
+	def     *rules.Tactic
+	gate    test // its if, where that reads neither the target nor the action
+	options []option
+}
+
+// An option is an action with the conditions under which it is taken.
+type option struct {
+	*action
+	tactic *rules.Tactic // nil for a use by a script or a human
+	gate   test          // evaluated once
+	filter test          // evaluated for each candidate
+	work   int64         // for each candidate
+}
+
+func (f *Fight) compileTactic(b *build, def *rules.Tactic) tactic {
+	t, condition := tactic{def: def}, def.If
+	s := f.scope(b, nil, nil)
+	if shared := s.Expr(condition); shared != nil && !fold.ReadsOf(shared).Target && !readsAction(shared) {
+		s.noteRolls(shared)
+		t.gate, condition = s.test(shared), nil
+	}
+	for _, i := range def.Actions {
+		o := f.actionOf(b, i).plain
+		o.tactic = def
+		f.scope(b, nil, o.def).require(&o, condition)
+		t.options = append(t.options, o)
+	}
+	return t
+}
+
+func readsAction(e *rules.Expr) bool {
+	found := false
+	rules.Walk(e, func(e *rules.Expr) {
+		found = found || e.Op == rules.ActionField || e.Op == rules.ActionIs || e.Op == rules.Named
+	})
+	return found
+}
+
+// require adds a condition to an option.
+func (s scope) require(o *option, condition *rules.Expr) {
+	condition = s.Expr(condition)
+	if condition == nil || condition.Op == rules.Number && condition.Number != 0 {
+		return
+	}
+	s.noteRolls(condition)
+	into := &o.gate
+	if reads := fold.ReadsOf(condition); reads.Target {
+		into, o.work = &o.filter, o.work+effort(reads)
+	}
+	if next := s.test(condition); *into == nil {
+		*into = next
+	} else {
+		*into = both(*into, next)
+	}
+}
+
+// follow takes one of a tactic's actions, if any is usable.
+func (f *Fight) follow(u *unit, t *tactic) bool {
+	if t.gate != nil && !t.gate(u, nil) {
+		return false
+	}
+	if len(t.options) == 1 {
+		return f.try(u, &t.options[0], nil)
+	}
+	// The first usable one in a random order is equally likely to be any usable one.
+	f.untried = f.untried[:0]
+	for i := range t.options {
+		f.untried = append(f.untried, &t.options[i])
+	}
+	for rest := f.untried; len(rest) > 0; rest = rest[1:] {
+		i := f.below(&u.rng, len(rest))
+		rest[0], rest[i] = rest[i], rest[0]
+		if f.try(u, rest[0], nil) {
+			return true
+		}
+	}
+	return false
+}

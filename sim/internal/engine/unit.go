@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+const (
+	players = iota
+	monsters
+)
+
+const hp = rules.HP
+
+// State says whether a unit is still in the fight.
+type State uint8
+
+// The states.
+const (
+	Standing State = iota
+	Fallen
+	Left
+)
+
+// events is a set of rules.Event.
+type events uint16
+
+func (s events) has(e rules.Event) bool { return s&(1<<e) != 0 }
+
+type unit struct {
+	values  []float64 // see layout
+	build   *build
+	rng     random.Stream
+	state   State
+	stood   bool   // when the round began; only kept with fallen_strike
+	hooks   events // those that its build or a status waits for
+	running events
+
+	allies, enemies *side
+	statuses        []held // in the order of their definitions
+
+	index  int // in Fight.units
+	wave   int
+	square board.Square
+	next   float64 // on a timeline, when it acts, from the start of this round; for initiative, its roll
+
+	version uint64 // rises with every change that a formula could see
+	memory  []memo
+}
+
+// A side is the players, or the present wave of monsters.
+type side struct {
+	units    []*unit
+	standing []*unit // in listed order
+}
+
+func (u *unit) side(which int) *side {
+	if which == rules.Allies {
+		return u.allies
+	}
+	return u.enemies
+}
+
+// retire takes a standing unit out of the fight.
+func (f *Fight) retire(u *unit, state State) {
+	u.state = state
+	standing := u.allies.standing
+	for i := slices.Index(standing, u) + 1; i < len(standing); i++ {
+		standing[i-1] = standing[i]
+	}
+	u.allies.standing = standing[:len(standing)-1]
+	if len(u.statuses) > 0 {
+		u.statuses = u.statuses[:0]
+		f.restate(u)
+	}
+	if f.board != nil {
+		f.vacate(u)
+	}
+}
+
+// muster lists a side's standing units anew.
+func (s *side) muster() {
+	s.standing = s.standing[:0]
+	for _, u := range s.units {
+		if u.state == Standing {
+			s.standing = append(s.standing, u)
+		}
+	}
+}
+
+// able reports whether a unit can go on with its actions.
+func (u *unit) able() bool { return u.state == Standing || u.stood && u.state == Fallen }

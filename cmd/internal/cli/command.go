@@ -115,10 +115,10 @@ func (c *Call) prepare(cmd Command) Action {
 
 func (c *Call) checkArgs() error {
 	names := strings.Fields(c.command.args())
-	if len(c.Args) > len(names) {
+	if len(c.Args) > len(names) && !c.Given("for") { // completion is given a whole command line
 		return Usagef("unexpected argument %q; a value with spaces in it needs quotes", c.Args[len(names)])
 	}
-	if len(c.Args) == len(names) || strings.HasPrefix(names[len(c.Args)], "[") {
+	if len(c.Args) >= len(names) || strings.HasPrefix(names[len(c.Args)], "[") {
 		return nil
 	}
 	if c.command.Game {

@@ -6,6 +6,7 @@ func commands() []Command {
 	return []Command{
 		// One encounter.
 		runCommand(),
+		fightCommand(),
 
 		// The rules as they were understood, and the edge of each side.
 
@@ -19,6 +20,7 @@ func commands() []Command {
 
 		// Starting out, and support for editors and shells.
 		listCommand(),
+		completionCommand(),
 		versionCommand(),
 		helpCommand(),
 	}

@@ -70,7 +70,11 @@ func (c *Call) flagSection(title string, shared bool) string {
 	section.SortFlags = false
 	c.flags.VisitAll(func(f *pflag.Flag) {
 		if _, marked := f.Annotations[sharedMark]; marked == shared {
-			section.AddFlag(f)
+			plain := *f
+			if f.Value.Type() == "bool" {
+				plain.Value, plain.DefValue, plain.NoOptDefVal = valueless{}, "", ""
+			}
+			section.AddFlag(&plain)
 		}
 	})
 	if !section.HasAvailableFlags() {
@@ -79,3 +83,8 @@ func (c *Call) flagSection(title string, shared bool) string {
 	const columns = 80
 	return fmt.Sprintf("\n%s:\n%s", title, section.FlagUsagesWrapped(columns))
 }
+
+// valueless stands for a switch in the help, which would otherwise read --json[=true|false].
+type valueless struct{ parser }
+
+func (valueless) Type() string { return "" }

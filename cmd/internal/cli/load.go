@@ -53,8 +53,8 @@ func rulesFiles(folder string) []string {
 	var files []string
 	entries, _ := os.ReadDir(folder) // only for hints
 	for _, entry := range entries {
-		switch strings.ToLower(filepath.Ext(entry.Name())) {
-		case ".yaml", ".yml", ".json":
+		ext := strings.ToLower(filepath.Ext(entry.Name()))
+		if ext == ".yaml" || ext == ".yml" || ext == ".json" && !strings.HasSuffix(entry.Name(), ".schema.json") {
 			files = append(files, filepath.Join(folder, entry.Name()))
 		}
 	}

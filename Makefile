@@ -1,0 +1,49 @@
+FUZZTIME  ?= 5m
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PROGRAMS  := $(wildcard ./cmd/oddsmith*)
+
+.PHONY: test race lint bench install fuzz dist docs
+
+# Tests that need Chromium or the temporal program say so and skip without it. With CI=true they fail.
+test:
+	go test ./...
+
+race:
+	go test -race -short ./...
+
+# The linter has a module of its own, to keep its dependencies out of ours.
+lint:
+	go tool -modfile=.tools/go.mod golangci-lint run
+
+# One package at a time, so that no benchmark shares the cores with another.
+bench:
+	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchmem -timeout 60m ./...
+
+install:
+	go install ./cmd/oddsmith
+
+# Rewrites the output shown in README.md and docs/.
+docs:
+	go test ./cmd/oddsmith -run Docs -update
+
+fuzz:
+	@set -e; for target in FuzzFormula FuzzLoad FuzzSheet; do \
+		file=$$(grep -rl --include='*_test.go' "^func $$target(" .); \
+		echo "$$target"; \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")"; \
+	done
+
+dist:
+	rm -rf dist
+	@set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=oddsmith-$(VERSION)-$$os-$$arch; \
+		echo "dist/$$name"; \
+		mkdir -p dist/$$name; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags '-s -w' -o dist/$$name/ $(PROGRAMS); \
+		cp -R README.md docs configs dist/$$name; \
+		rm dist/$$name/configs/*.go; \
+		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
+		rm -r dist/$$name; \
+	done
+	cd dist && if command -v sha256sum >/dev/null; then sha256sum oddsmith-*; else shasum -a 256 oddsmith-*; fi > SHA256SUMS

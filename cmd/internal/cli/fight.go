@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report"
+)
+
+func fightCommand() Command {
+	return Command{
+		Name:    "fight",
+		Summary: "Show one fight, blow by blow",
+		About: `Without --seed, --index or --find it draws a new seed, and prints it.
+--find looks through -n fights, and exits with 1 if none is of that kind.`,
+		Examples: []string{
+			"fight attack-the-monsters --name Ada --set player.weapon=axe",
+			"fight marco-and-luis mob --find loss",
+		},
+		Game: true,
+		Hide: sampling,
+		Setup: func(flags *pflag.FlagSet) Action {
+			var options analysis.ReplayOptions
+			flags.Var(countValue(&options.Index, 0), "index", "replay fight `N` of a run with the same seed, from 0")
+			flags.Var(oneOf((*string)(&options.Find), "win", "loss", "draw", "timeout", "longest", "closest"),
+				"find", "look for a `KIND` of fight: win, loss, draw, timeout, longest or closest")
+			flags.Var(textValue(&options.Name), "name", "call the first player `TEXT`")
+			return func(ctx context.Context, c *Call) error {
+				options.Seed, options.Fights = c.shared.seed, c.shared.fights
+				switch index, find := c.Given("index"), c.Given("find"); {
+				case index && find:
+					return Usagef("give --index or --find, not both")
+				case !index && !find:
+					options.Seed = c.seedOrDrawn()
+				}
+				result, err := analysis.Replay(ctx, c.scenario, options)
+				if err == nil && !result.Found {
+					err = errMissed
+				}
+				return present(ctx, c, report.Fight, result, err)
+			}
+		},
+	}
+}

@@ -1,16 +1,150 @@
 package sim
 
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
 // An Edit is the new content of one of a game's files.
 type Edit struct {
 	File          string
 	Before, After []byte
 }
 
-// Edits returns the game's files with the settings written in, and every other
-// byte as it was. It writes nothing. It is an error if a value lives in a sheet.
-func (g *Game) Edits(set []Setting) ([]Edit, error) { return nil, errPending }
+// Edits returns those of the game's files that the settings change, with the
+// settings written in and every other byte as it was. It writes nothing. A key
+// that is absent is inserted, and a param or a key of fight is also changed in
+// each encounter that has its own. It is an error if a value lives in a sheet,
+// or if an anchor would carry the change to another place.
+func (g *Game) Edits(set []Setting) ([]Edit, error) {
+	revised, err := g.reviseAsWritten(nil, set)
+	if err != nil {
+		return nil, err
+	}
+	files, found := g.tree.Edited(revised.root)
+	if found != nil {
+		return nil, problems(found)
+	}
+	var edits []Edit
+	for i, f := range files {
+		edit := Edit{g.fileName(f.Name), slices.Clone(g.tree.Files[i].Data), f.Data}
+		if !bytes.Equal(edit.Before, edit.After) && !slices.ContainsFunc(edits, func(e Edit) bool { return e.File == edit.File }) {
+			edits = append(edits, edit)
+		}
+	}
+	return edits, nil
+}
+
+// reviseAsWritten is revise with the + signs that the file's own values have.
+func (g *Game) reviseAsWritten(variants []string, set []Setting) (*revision, error) {
+	draft, err := g.draft(variants, nil)
+	if err != nil {
+		return nil, err
+	}
+	set = slices.Clone(set)
+	for i, s := range set {
+		set[i].Value = draft.Signed(s.Path, s.Value)
+	}
+	return g.revise(variants, set)
+}
 
 // Saved returns a rules file, to be stored at path, whose first encounter is
-// the scenario under the given name. It includes the game, or holds a copy of
-// one that came from [LoadFS].
-func (s Scenario) Saved(path, name, about string) ([]byte, error) { return nil, errPending }
+// the scenario under the given name, in place of any of that name. It includes
+// the game, or holds a copy of one that came from [LoadFS] or that loses a key
+// by the scenario's changes. A scenario with gifts or nudges cannot be saved.
+func (s Scenario) Saved(path, name, about string) ([]byte, error) {
+	if len(s.Give)+len(s.Nudge) > 0 {
+		return nil, errors.New("a scenario with gifts or nudges cannot be saved; use settings")
+	}
+	revised, err := s.Game.reviseAsWritten(s.Variants, s.Set)
+	if err != nil {
+		return nil, err
+	}
+	encounter, err := s.savedEncounter(revised.root.Get("encounters"), about)
+	if err != nil {
+		return nil, err
+	}
+	root := source.WithFirst(revised.root, name, encounter)
+	copied := source.Copy(root)
+	// What is saved must load, and this finds an unknown unit in a side.
+	if _, err := load(source.Packed{{Asked: "saved", Name: path, Data: copied}}, "saved"); err != nil {
+		return nil, err
+	}
+	include, err := s.Game.includeFrom(path)
+	if err != nil {
+		return nil, err
+	}
+	if include != "" {
+		if overlay := s.Game.tree.Overlay(include, root); overlay != nil {
+			return overlay, nil
+		}
+	}
+	return copied, nil
+}
+
+// savedEncounter returns the scenario's encounter with its sides replaced.
+func (s Scenario) savedEncounter(encounters *source.Node, about string) (*source.Node, error) {
+	encounter := encounters.Get(name.Fold(s.Encounter))
+	switch {
+	case s.Encounter == "" && encounters != nil && len(encounters.Entries) > 0:
+		encounter = encounters.Entries[0].Value
+	case s.Encounter != "" && encounter == nil:
+		return nil, Problems{{Message: fmt.Sprintf("unknown encounter %q", s.Encounter)}}
+	case encounter == nil:
+		encounter = &source.Node{Kind: source.Map}
+	}
+	if s.Monsters != "" {
+		encounter = encounter.Without("waves")
+	}
+	for _, side := range []Setting{{"players", s.Players}, {"monsters", s.Monsters}} {
+		if side.Value == "" {
+			continue
+		}
+		members, err := source.Text("--"+side.Path, side.Value)
+		if err != nil {
+			return nil, problems(err)
+		}
+		encounter = encounter.With(side.Path, members)
+	}
+	if about != "" {
+		encounter = encounter.With("about", source.Word(about))
+	}
+	return encounter, nil
+}
+
+// includeFrom returns the name by which a file at path includes the game, or "" if it cannot.
+func (g *Game) includeFrom(path string) (string, error) {
+	if !g.onDisk {
+		return "", nil
+	}
+	files := g.Files()
+	if target, err := os.Stat(path); err == nil {
+		for _, file := range files {
+			if info, err := os.Stat(file); err == nil && os.SameFile(info, target) {
+				return "", Problems{{File: path, Message: "this is one of the game's own files; save to a new one"}}
+			}
+		}
+	}
+	if info, err := os.Stat(files[0]); err != nil || !info.Mode().IsRegular() {
+		return "", nil //nolint:nilerr // a game that came through a pipe, or is gone, is copied
+	}
+	folder, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return "", err
+	}
+	game, err := filepath.Abs(files[0])
+	if err != nil {
+		return "", err
+	}
+	if relative, err := filepath.Rel(folder, game); err == nil {
+		game = relative
+	}
+	return filepath.ToSlash(game), nil
+}

@@ -1,0 +1,103 @@
+package source
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+)
+
+// Edited returns the tree's files, changed as little as they can be to say what revised says.
+func (t *Tree) Edited(revised *Node) ([]File, diag.List) {
+	files := slices.Clone(t.Files)
+	var problems diag.List
+	changes := diff(t.Root, revised, nil)
+	for _, c := range changes {
+		if c.site.Style == Cell {
+			problems.Add(c.site.Pos, "%s lives in a sheet, which is never changed; save the change to a new file with --save", c.path)
+			continue
+		}
+		file := files[slices.IndexFunc(files, func(f File) bool { return f.Name == c.site.Pos.File.Name })]
+		data, err := edit(file, c.path, revised)
+		if err != nil {
+			problems.Add(c.site.Pos, "cannot write %s: %v", c.path, err)
+			continue
+		}
+		for i := range files {
+			if files[i].Name == file.Name {
+				files[i].Data = data
+			}
+		}
+	}
+	if problems != nil || changes == nil {
+		return files, problems
+	}
+	return files, verify(files, revised, changes)
+}
+
+// verify reads edited files back, and objects unless they say just what was meant.
+func verify(files []File, revised *Node, changes []change) diag.List {
+	first := changes[0]
+	reloaded, problems := Load(Packed(files), files[0].Asked)
+	if problems != nil {
+		return diag.Errorf(first.site.Pos, "cannot write %s without breaking the file (%s); change it by hand", first.path, problems[0].Message)
+	}
+	for _, wrong := range diff(reloaded.Root, revised, nil) {
+		if slices.ContainsFunc(changes, func(c change) bool { return slices.Equal(c.path, wrong.path) }) {
+			problems.Add(wrong.site.Pos, "cannot write %s, since it is also written elsewhere; change it by hand, or use --save", wrong.path)
+		} else {
+			problems.Add(wrong.site.Pos, "writing this would also change %s, which shares it through an anchor (&); give that its own value, or use --save", wrong.path)
+		}
+	}
+	return problems
+}
+
+// edit returns a file with revised's value at a path written in.
+func edit(saved File, p Path, revised *Node) ([]byte, error) {
+	charset := charsetOf(saved.Data)
+	original := charset.decode(saved.Data)
+	if again, err := charset.encode(original); err != nil || !bytes.Equal(again, saved.Data) {
+		return nil, errDamaged
+	}
+	file, problems := decode(saved.Name, saved.Data)
+	if problems != nil {
+		return nil, problems
+	}
+	s := splicer{text: straighten(file.Text), revised: revised, json: strings.HasSuffix(strings.ToLower(saved.Name), ".json")}
+	document, problems := compose(file, s.text)
+	if problems != nil {
+		return nil, problems
+	}
+	splice, err := s.plan(document, p)
+	if err != nil {
+		return nil, err
+	}
+	return charset.encode(splice.apply(original))
+}
+
+var unsignedNumber = regexp.MustCompile(`^[\d.]+\s*%?$`)
+
+// Signed returns the text of a new value for a path, with a + where the file
+// would have one: in place of a +, and on a stat's modifier unless that is written without.
+func (d *Draft) Signed(written, value string) string {
+	p, err := d.Resolve(written)
+	if err != nil || !unsignedNumber.MatchString(value) {
+		return value
+	}
+	old := d.Root.at(d.valueOf(p))
+	if old != nil && strings.HasPrefix(old.Text, "+") ||
+		isModifier(d.Root, p) && (old == nil || !unsignedNumber.MatchString(old.Text) || strings.Contains(value, "%")) {
+		return "+" + value
+	}
+	return value
+}
+
+// isModifier reports whether a path leads to a stat in a trait or a status.
+func isModifier(root *Node, p Path) bool {
+	section := p.key(0)
+	return (section == "traits" || section == "statuses") && len(p) == definitionDepth(section)+1 &&
+		root.Get("stats").Get(name.Fold(p[len(p)-1])) != nil
+}

@@ -1,0 +1,69 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+)
+
+// Word returns a scalar that stands in no file.
+func Word(text string) *Node { return &Node{Kind: Scalar, Text: text} }
+
+// WithFirst returns a root whose first encounter is this one, in place of any of that name.
+func WithFirst(root *Node, written string, encounter *Node) *Node {
+	first := (*Node)(nil).With(written, encounter)
+	first.Entries = append(first.Entries, root.Get("encounters").Without(name.Fold(written)).entries()...)
+	return root.With("encounters", first)
+}
+
+// Overlay returns a rules file that includes the tree's own file by the given
+// name and then says what revised says, with the same first encounter. It
+// returns nil where revised lacks a key, since a later file cannot take one away.
+func (t *Tree) Overlay(include string, revised *Node) []byte {
+	first := revised.Get("encounters").Entries[0]
+	overlay := (*Node)(nil).With("include", &Node{Kind: List, Items: []*Node{Word(include)}})
+	overlay = WithFirst(overlay, first.Name, first.Value)
+	// With that encounter in both trees, what differs is the rest.
+	for _, c := range diff(WithFirst(t.Root, first.Name, first.Value), revised, nil) {
+		overlay = overlaid(overlay, revised, c.path)
+	}
+	text := Format(overlay)
+	layer, err := Text("", string(text))
+	if err != nil {
+		return nil
+	}
+	merged := merge([]*Node{t.Root, layer.Without("include")}, nil)
+	merged = merged.With("encounters", ordered(merged.Get("encounters"), revised.Get("encounters").Entries))
+	if Hash(merged) != Hash(revised) {
+		return nil
+	}
+	return text
+}
+
+// overlaid returns overlay with revised's value at p. A list is taken whole, since lists do not merge.
+func overlaid(overlay, revised *Node, p Path) *Node {
+	if len(p) == 0 || revised.Kind != Map {
+		return revised
+	}
+	return overlay.With(p[0], overlaid(overlay.Get(p.key(0)), revised.Get(p.key(0)), p[1:]))
+}
+
+// Copy returns one rules file that holds all that root says.
+func Copy(root *Node) []byte { return Format(signedCells(root, root, nil)) }
+
+// signedCells gives a + to the percent modifiers that came from a sheet, which need none there.
+func signedCells(root, n *Node, at Path) *Node {
+	switch {
+	case n.Style == Cell && strings.HasSuffix(n.Text, "%") && unsignedNumber.MatchString(n.Text) && isModifier(root, at):
+		return Word("+" + n.Text)
+	case n.Kind != Map || len(at) > 0 && at.key(0) != "traits" && at.key(0) != "statuses":
+		return n
+	}
+	signed := *n
+	signed.Entries = slices.Clone(n.Entries)
+	for i, e := range n.Entries {
+		signed.Entries[i].Value = signedCells(root, e.Value, at.then(e.Name))
+	}
+	return &signed
+}

@@ -48,7 +48,7 @@ func (p Path) isRule() bool {
 // child returns a map's value or a list's item, and its key as written. It is nil if absent.
 func (n *Node) child(key string) (*Node, string) {
 	if n.is(List) {
-		if i, err := strconv.Atoi(key); err == nil && 1 <= i && i <= len(n.Items) {
+		if i, err := strconv.Atoi(strings.TrimSpace(key)); err == nil && 1 <= i && i <= len(n.Items) {
 			return n.Items[i-1], strconv.Itoa(i)
 		}
 	} else if i := n.find(name.Fold(key)); i >= 0 {
@@ -120,7 +120,13 @@ type walk struct {
 	rest []string // the keys that are not
 }
 
-func (w walk) full() Path { return w.path.then(w.rest...) }
+func (w walk) full() Path {
+	p := w.path.then(w.rest...)
+	for i := range p {
+		p[i] = strings.TrimSpace(p[i])
+	}
+	return p
+}
 
 // follow goes on for as long as the keys are written.
 func (w walk) follow() walk {
@@ -178,11 +184,20 @@ func (t *trail) path() Path {
 	return p
 }
 
+// holdsPaths reports whether the keys at t are themselves paths, which must not find themselves.
+func (t *trail) holdsPaths() bool {
+	isTop := func(t *trail, key name.Key) bool { return t != nil && t.up == nil && name.Fold(t.key) == key }
+	return t != nil && (isTop(t, "tune") || isTop(t.up, "variants"))
+}
+
 // An index gives the maps that have a key. A key with dots is under its first part.
 type index map[name.Key][]*trail
 
 // add takes in the keys under a value, and returns the index.
 func (x index) add(at *trail, n *Node) index {
+	if at.holdsPaths() {
+		return x
+	}
 	for _, e := range n.Entries {
 		x.addKey(at, e.Name)
 		if e.Value.Kind >= List {

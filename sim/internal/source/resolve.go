@@ -30,13 +30,14 @@ const listed = 8
 // Resolve returns the one place that a path, or an ending of one, names.
 func (d *Draft) Resolve(written string) (Path, error) {
 	keys := strings.Split(name.Plain(written), ".")
-	for i := range keys {
-		keys[i] = strings.TrimSpace(keys[i])
+	var found []Path
+	if len(keys) <= MaxDepth {
+		found = d.readings(keys)
 	}
-	if len(keys) > MaxDepth || slices.Contains(keys, "") && !strings.Contains(written, ". ") {
+	// An empty key is a slip unless it belongs to a name that ends in a dot, such as "Jr.".
+	if len(keys) > MaxDepth || len(found) == 0 && slices.Contains(keys, "") || len(found) > 0 && slices.Contains(found[0], "") {
 		return nil, fmt.Errorf("%q is not a path; write keys joined by dots, as in units.knight.hp", written)
 	}
-	found := d.readings(keys)
 	switch len(found) {
 	case 0:
 		return nil, errors.New(d.unknown(written, keys))

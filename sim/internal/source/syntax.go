@@ -27,7 +27,7 @@ func syntaxProblem(file *diag.File, err error) diag.List {
 
 	line := file.Line(e.Mark.Line)
 	indentation := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	if tab := strings.IndexByte(indentation, '\t'); tab >= 0 && !inBrackets {
+	if tab := strings.IndexByte(indentation, '\t'); tab >= 0 && !inBrackets && !strings.Contains(e.ContextMsg, "quoted") {
 		pos.Column = int32(tab + 1)
 		return diag.Errorf(pos, "this line is indented with a tab, which YAML does not allow; indent with spaces")
 	}

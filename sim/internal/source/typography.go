@@ -1,9 +1,11 @@
 package source
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -13,6 +15,7 @@ import (
 // spaces, list dashes and quotes where a word processor put its own. It changes
 // rune for rune, so that lines and columns hold.
 func straighten(text string) string {
+	text = hideSurrogates(text)
 	if !needsStraightening(text) {
 		return text
 	}
@@ -28,6 +31,32 @@ func straighten(text string) string {
 		out.WriteString(line)
 	}
 	return out.String()
+}
+
+// JSON writes an emoji as a pair of escapes that YAML refuses. They pass the
+// parser as private characters, this far above.
+const surrogateShift = 0x1000
+
+var (
+	surrogatePair = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
+	hiddenPair    = regexp.MustCompile(`[\x{e800}-\x{ebff}][\x{ec00}-\x{efff}]`)
+)
+
+func hideSurrogates(text string) string {
+	if !strings.Contains(text, `\u`) {
+		return text
+	}
+	return surrogatePair.ReplaceAllStringFunc(text, strings.NewReplacer(`\ud`, `\ue`, `\uD`, `\ue`).Replace)
+}
+
+func joinSurrogates(value string) string {
+	if !needsStraightening(value) {
+		return value
+	}
+	return hiddenPair.ReplaceAllStringFunc(value, func(pair string) string {
+		halves := []rune(pair)
+		return string(utf16.DecodeRune(halves[0]-surrogateShift, halves[1]-surrogateShift))
+	})
 }
 
 func needsStraightening(text string) bool {

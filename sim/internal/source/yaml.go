@@ -211,9 +211,9 @@ func (c *converter) scalar(n *Node, y *yaml.Node, prose bool) {
 	if isEmpty(y) {
 		return
 	}
-	n.Kind, n.Text = Scalar, y.Value
+	n.Kind, n.Text = Scalar, joinSurrogates(y.Value)
 	if !prose {
-		n.Text = plainValue(y.Value)
+		n.Text = plainValue(n.Text)
 	}
 	c.cursor.seek(y.Line, y.Column)
 	at := c.cursor

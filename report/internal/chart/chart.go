@@ -4,6 +4,10 @@
 //
 // A chart sizes itself to its data, and takes users' names as they are. A value
 // that is NaN is left out.
+//
+// Each chart lays itself out on a sheet, which is then painted. Package plot
+// itself is not imported: it would link twelve fonts and the PDF, EPS and TeX
+// back ends into every command.
 package chart
 
 import (
@@ -14,6 +18,7 @@ import (
 // A Chart is one of the types of this package.
 type Chart interface {
 	titles() (title, subtitle string)
+	draw(s *sheet)
 }
 
 // An Axis says what a scale measures.

@@ -1,15 +1,195 @@
 package chart
 
-import "io"
+import (
+	"bytes"
+	"image/png"
+	"io"
+	"math"
+	"regexp"
 
-// A Font supplies glyphs.
-type Font struct{}
+	"golang.org/x/image/font/sfnt"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
 
-// LoadFont reads a font file.
-func LoadFont(path string) (*Font, error) { return nil, nil }
+// pngDPI gives two dots to a pixel of the sheet, which stays sharp on a dense screen.
+const pngDPI = 2 * 72
 
-// WriteSVG draws a chart.
-func WriteSVG(w io.Writer, c Chart) error { return nil }
+// WritePNG draws a chart. Characters that the built-in font lacks come from
+// extra, which may be nil. Those that it lacks too are drawn as boxes, and returned.
+func WritePNG(w io.Writer, c Chart, extra *Font) (missing []rune, err error) {
+	s := layOut(c, FullWidth)
+	canvas := vgimg.NewWith(vgimg.UseWH(vg.Length(s.width), vg.Length(s.y)), vgimg.UseDPI(pngDPI))
+	p := &painter{Canvas: canvas, height: s.y, raster: true, extra: extra}
+	p.sheet(s)
+	return p.missing, png.Encode(w, canvas.Image())
+}
 
-// WritePNG draws a chart.
-func WritePNG(w io.Writer, c Chart, extra *Font) (missing []rune, err error) { return nil, nil }
+var (
+	svgFont     = regexp.MustCompile(`style="font-family:[^;]*;font-variant:normal;`)
+	svgFontTail = []byte(`style="font-family:` + fontFamily + `;`)
+)
+
+// WriteSVG draws a chart as a file of its own, on white.
+func WriteSVG(w io.Writer, c Chart) error {
+	s := layOut(c, FullWidth)
+	canvas := vgsvg.New(vg.Length(s.width), vg.Length(s.y))
+	p := &painter{Canvas: canvas, height: s.y}
+	p.draw(pen{ink: paperInk}, p.path([][]point{box{0, 0, s.width, s.y}.corners()}, true))
+	p.sheet(s)
+	var svg bytes.Buffer
+	if _, err := canvas.WriteTo(&svg); err != nil {
+		return err
+	}
+	// vgsvg names one font, and a viewer that lacks it would fall back to a serif of other widths.
+	_, err := w.Write(svgFont.ReplaceAllLiteral(svg.Bytes(), svgFontTail))
+	return err
+}
+
+// A painter puts a sheet on a canvas, whose y runs upwards.
+type painter struct {
+	vg.Canvas
+	height  float64
+	raster  bool // it draws the glyphs itself
+	extra   *Font
+	missing []rune
+	buffer  sfnt.Buffer
+}
+
+func (p *painter) sheet(s *sheet) {
+	for _, shape := range s.shapes {
+		shape.paint(p)
+	}
+}
+
+// tenths rounds a length, which keeps files short and equal on every processor.
+func tenths(x float64) float64 { return math.Round(x*10+1e-6)/10 + 0 }
+
+func (p *painter) point(at point) vg.Point {
+	return vg.Point{X: vg.Length(tenths(at.x)), Y: vg.Length(tenths(p.height - at.y))}
+}
+
+func (p *painter) path(paths [][]point, closed bool) vg.Path {
+	var path vg.Path
+	for _, points := range paths {
+		path.Move(p.point(points[0]))
+		for _, at := range points[1:] {
+			path.Line(p.point(at))
+		}
+		if closed {
+			path.Close()
+		}
+	}
+	return path
+}
+
+func (p *painter) draw(with pen, path vg.Path) {
+	p.SetColor(with.ink.NRGBA)
+	if with.width == 0 {
+		p.Fill(path)
+		return
+	}
+	var dashes []vg.Length
+	if with.dashed {
+		dashes = []vg.Length{4, 3}
+	}
+	p.SetLineWidth(vg.Length(with.width))
+	p.SetLineDash(dashes, 0)
+	p.Stroke(path)
+}
+
+func (o *outline) paint(p *painter) { p.draw(o.pen, p.path(o.paths, o.pen.width == 0)) }
+
+func (d dot) paint(p *painter) {
+	var path vg.Path
+	radius := tenths(d.radius)
+	path.Move(p.point(point{tenths(d.centre.x) + radius, d.centre.y}))
+	path.Arc(p.point(d.centre), vg.Length(radius), 0, 2*math.Pi)
+	path.Close()
+	p.draw(d.pen, path)
+}
+
+func (m mosaic) paint(p *painter) {
+	for _, o := range m.outlines() {
+		o.paint(p)
+	}
+}
+
+// outlines gives one outline for each colour, with neighbours in a row joined.
+func (m mosaic) outlines() []*outline {
+	var all []*outline
+	byInk := map[ink]*outline{}
+	for i, row := range m.inks {
+		top := m.corner.y + float64(float64(i)*m.cell.y)
+		for from, to := 0, 0; from < len(row); from = to {
+			for to < len(row) && row[to] == row[from] {
+				to++
+			}
+			o := byInk[row[from]]
+			if o == nil {
+				o = &outline{pen: pen{ink: row[from]}}
+				all, byInk[row[from]] = append(all, o), o
+			}
+			left, right := m.corner.x+float64(float64(from)*m.cell.x), m.corner.x+float64(float64(to)*m.cell.x)
+			o.paths = append(o.paths, box{left, top, right, top + m.cell.y}.corners())
+		}
+	}
+	return all
+}
+
+// A span is text of one font.
+type span struct {
+	text  string
+	font  *Font
+	width float64
+}
+
+func (l label) paint(p *painter) {
+	spans := []span{{l.text, l.style.font(), l.style.width(l.text)}}
+	if p.raster {
+		spans = p.spans(l)
+	}
+	width := 0.0
+	for _, s := range spans {
+		width += s.width
+	}
+	origin := p.point(l.at)
+	p.SetColor(l.style.ink.NRGBA)
+	if l.upright {
+		p.Push()
+		defer p.Pop()
+		p.Translate(origin)
+		p.Rotate(math.Pi / 2)
+		origin = vg.Point{}
+	}
+	x, y := float64(origin.X)-float64(float64(l.anchor)*width), float64(origin.Y)-float64(baselineDrop*l.style.size)
+	for _, s := range spans {
+		p.FillString(l.style.face(s.font), vg.Point{X: vg.Length(tenths(x)), Y: vg.Length(tenths(y))}, s.text)
+		x += s.width
+	}
+}
+
+// spans finds a font for each character of a label.
+func (p *painter) spans(l label) []span {
+	var spans []span
+	for _, r := range l.text {
+		font := l.style.font()
+		switch _, ok := font.advance(&p.buffer, r); {
+		case invisible(r):
+			continue
+		case ok:
+		case p.extra.draws(&p.buffer, r):
+			font = p.extra
+		default:
+			p.missing, r = append(p.missing, r), '□'
+		}
+		if len(spans) == 0 || spans[len(spans)-1].font != font {
+			spans = append(spans, span{font: font})
+		}
+		last := &spans[len(spans)-1]
+		ems, _ := font.advance(&p.buffer, r)
+		last.text, last.width = last.text+string(r), last.width+float64(ems*l.style.size)
+	}
+	return spans
+}

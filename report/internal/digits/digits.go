@@ -4,6 +4,7 @@ package digits
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -88,6 +89,22 @@ func (f Figure) Decimals() int {
 	return min(place(high-low), most)
 }
 
+// Usual is the most decimals to print for figures that stand together, so that
+// they line up: what all but the vaguest quarter of them support.
+func Usual(figures []Figure) int {
+	var supported []int
+	for _, f := range figures {
+		if f.Low < f.High && f.Kind != Odds {
+			supported = append(supported, f.Decimals())
+		}
+	}
+	if len(supported) == 0 {
+		return 2
+	}
+	slices.Sort(supported)
+	return supported[len(supported)/4]
+}
+
 // needed adds decimals until a figure that is not 0, or not 100%, does not read as one.
 func (f Figure) needed(value float64, decimals int) int {
 	share := f.Kind == Rate || f.Kind == Percent
@@ -125,7 +142,7 @@ func (f Figure) print(value float64, decimals int) string {
 	}
 	text := Fixed(value, decimals)
 	if f.Kind == Number || f.Kind == Percent || value == 0 && (f.exact() || f.Kind == Rate) || value == 100 && f.Kind == Rate {
-		text = trimmed(text)
+		text = Trimmed(text)
 	}
 	switch f.Kind {
 	case Rate, Percent:
@@ -154,7 +171,7 @@ func (f Figure) odds(decimals int) string {
 			ratio = math.Round(ratio/step) * step
 		}
 		more, less = Fixed(ratio, decimals), "1"
-		if trimmed(more) == "1" {
+		if Trimmed(more) == "1" {
 			more = "1"
 		}
 	}
@@ -239,7 +256,8 @@ func Fixed(x float64, decimals int) string {
 	return text
 }
 
-func trimmed(text string) string {
+// Trimmed drops the zeros that end a number's decimals.
+func Trimmed(text string) string {
 	if !strings.Contains(text, ".") || strings.Contains(text, "e") {
 		return text
 	}

@@ -37,7 +37,11 @@ func (t *Table) printed(rows int) []column {
 		if j < len(t.Columns) {
 			c.header = plain.Safe(t.Columns[j])
 		}
-		usual := t.usualDecimals(j)
+		figures := make([]digits.Figure, len(t.Rows))
+		for i := range t.Rows {
+			figures[i] = t.cell(i, j).figure
+		}
+		usual := digits.Usual(figures)
 		for i := range rows {
 			cell := t.cell(i, j)
 			c.figures = c.figures || cell.isSet && !cell.isText
@@ -53,20 +57,4 @@ func (t *Table) printed(rows int) []column {
 		}
 	}
 	return columns
-}
-
-// usualDecimals is the most that a column prints, so that its figures line up:
-// what all but the vaguest quarter of them support.
-func (t *Table) usualDecimals(col int) int {
-	var supported []int
-	for i := range t.Rows {
-		if cell := t.cell(i, col); !cell.isWords() && cell.figure.Low != cell.figure.High && cell.figure.Kind != digits.Odds {
-			supported = append(supported, cell.figure.Decimals())
-		}
-	}
-	if len(supported) == 0 {
-		return 2
-	}
-	slices.Sort(supported)
-	return supported[len(supported)/4]
 }

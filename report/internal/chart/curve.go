@@ -1,0 +1,160 @@
+package chart
+
+import (
+	"math"
+	"slices"
+)
+
+// mostDots is how many points of a series are still marked one by one.
+const mostDots = 40
+
+func (c Curve) draw(s *sheet) {
+	across, up := extents(c.Series, c.X.Unit, c.Y.Unit)
+	inset := 0.0
+	switch {
+	case c.Above != "" || c.Below != "":
+		up.mirror(c.Y.Unit)
+		inset = 20
+	case c.Y.Unit == Rate && up.high-up.low >= 0.25:
+		up.add(Rate, 0, 1)
+	case c.Y.Unit == Points || c.Y.Unit == Change:
+		up.add(c.Y.Unit, 0)
+	}
+	s.seriesLegend(c.Series)
+	if len(c.Marks) > 0 {
+		s.y += markLane
+	}
+	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up), s.frameHeight(), inset)
+	f.trim(across.low, across.high)
+	s.axes(f, c.X.Label, c.Y.Label)
+	s.evenLine(f)
+	for i, side := range []string{c.Above, c.Below} {
+		quarter := (f.bottom - f.top) / 4
+		s.upright(smallStyle.fit(side, 2*quarter-8, 1)[0], smallStyle, point{f.right + 14, f.top + float64(float64(1+2*i)*quarter)}, middle)
+	}
+	s.marks(f, c.Marks)
+	for i, series := range c.Series {
+		for _, run := range runs(series.Points) {
+			s.curve(f, run, seriesInk(i), i >= len(seriesInks), len(series.Points) <= mostDots)
+		}
+	}
+}
+
+func uprightScale(u Unit, e extent) scale {
+	if u == Rate && e.low == 0 && e.high == 1 {
+		return newScale(u, e, 4)
+	}
+	return newScale(u, e, 7)
+}
+
+func extents(all []Series, x, y Unit) (across, up extent) {
+	for _, series := range all {
+		for _, p := range series.Points {
+			across.add(x, p.X)
+			up.cover(y, p.Y)
+		}
+	}
+	return across, up
+}
+
+func (s *sheet) seriesLegend(all []Series, more ...key) {
+	var keys []key
+	for i, series := range all {
+		if len(all) > 1 {
+			k := s.swatch(series.Name, seriesInk(i))
+			if i >= len(seriesInks) {
+				k.symbol = func(at point) { s.trace(pen{seriesInk(i), 2, true}, point{at.x - 7, at.y}, point{at.x + 7, at.y}) }
+			}
+			keys = append(keys, k)
+		}
+	}
+	s.legend(append(keys, more...)...)
+}
+
+func (p Point) missing() bool { return math.IsNaN(p.X) || math.IsNaN(p.Y.Value) }
+
+// runs splits a series where points are missing.
+func runs(points []Point) [][]Point {
+	var all [][]Point
+	for len(points) > 0 {
+		n := slices.IndexFunc(points, Point.missing)
+		if n < 0 {
+			return append(all, points)
+		}
+		if n > 0 {
+			all = append(all, points[:n])
+		}
+		points = points[n+1:]
+	}
+	return all
+}
+
+func (s *sheet) curve(f frame, points []Point, k ink, dashed, dotted bool) {
+	var line, lows, highs []point
+	for _, p := range points {
+		line, lows, highs = append(line, f.at(p.X, p.Y.Value)), append(lows, f.at(p.X, p.Y.Low)), append(highs, f.at(p.X, p.Y.High))
+	}
+	if len(points) == 1 {
+		s.trace(pen{k.faded(0.3), 8, false}, lows[0], highs[0])
+	} else if !slices.Equal(lows, highs) {
+		slices.Reverse(lows)
+		s.trace(pen{ink: k.faded(0.25)}, append(thinned(highs), thinned(lows)...)...)
+	}
+	s.trace(pen{k, 2, dashed}, thinned(line)...)
+	if dotted || len(points) == 1 {
+		for _, at := range line {
+			s.dot(pen{ink: k}, at, 3)
+		}
+	}
+}
+
+// thinned keeps, of the points in each column of pixels, the first, the last and the extremes.
+func thinned(line []point) []point {
+	var kept []point
+	for from := 0; from < len(line); {
+		to, top, bottom := from, from, from
+		for ; to < len(line) && math.Floor(line[to].x) == math.Floor(line[from].x); to++ {
+			if line[to].y < line[top].y {
+				top = to
+			} else if line[to].y > line[bottom].y {
+				bottom = to
+			}
+		}
+		for _, i := range slices.Compact([]int{from, min(top, bottom), max(top, bottom), to - 1}) {
+			kept = append(kept, line[i])
+		}
+		from = to
+	}
+	return kept
+}
+
+func (c Scatter) draw(s *sheet) {
+	across, up := extents(c.Series, c.X.Unit, c.Y.Unit)
+	if c.Diagonal != "" && across.some && up.some {
+		across.add(c.X.Unit, up.low, up.high)
+		across.broken = across.broken || up.broken
+		up = across
+	}
+	diagonalPen := pen{mutedInk, 1.25, true}
+	s.seriesLegend(c.Series, key{c.Diagonal, func(at point) { s.trace(diagonalPen, point{at.x - 7, at.y + 5}, point{at.x + 7, at.y - 5}) }})
+	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up), math.Round(s.frameHeight()*1.45), 0)
+	if c.Diagonal != "" && c.X.Unit == c.Y.Unit {
+		f.x.low, f.x.high, f.x.ticks = f.y.low, f.y.high, f.y.ticks
+	}
+	s.uprights(rows{box: f.box}, f.x)
+	s.axes(f, c.X.Label, c.Y.Label)
+	if low, high := max(f.x.low, f.y.low), min(f.x.high, f.y.high); c.Diagonal != "" && low < high {
+		s.trace(diagonalPen, f.at(low, low), f.at(high, high))
+	}
+	for i, series := range c.Series {
+		points := slices.DeleteFunc(slices.Clone(series.Points), Point.missing)
+		for _, p := range points {
+			if low, high := f.at(p.X, p.Y.Low), f.at(p.X, p.Y.High); low.y-high.y > 6 {
+				s.trace(pen{seriesInk(i).faded(0.45), 1, false}, low, high)
+			}
+		}
+		for _, p := range points {
+			s.dot(pen{ink: seriesInk(i).faded(0.7)}, f.at(p.X, p.Y.Value), 3.5)
+		}
+	}
+}

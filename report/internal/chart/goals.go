@@ -1,0 +1,102 @@
+package chart
+
+import (
+	"math"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/analysis"
+)
+
+var bandInk = greenInk.faded(0.22)
+
+func (c Goals) draw(s *sheet) {
+	goals := c.Rows[:min(len(c.Rows), mostRows)]
+	ring := func(at point) {
+		s.dot(pen{ink: paperInk}, at, 5)
+		s.dot(pen{mutedInk, 1.5, false}, at, 5)
+	}
+	inside := func(at point) { s.dot(pen{ink: blueInk}, at, 5.5) }
+	outside := func(at point) {
+		s.trace(pen{ink: orangeInk}, point{at.x - 7, at.y}, point{at.x, at.y - 7}, point{at.x + 7, at.y}, point{at.x, at.y + 7})
+	}
+	keys := []key{s.swatch("goal", bandInk), {"inside it", inside}, {"outside it", outside}}
+	if slices.ContainsFunc(goals, func(g Goal) bool { return g.Before != nil }) {
+		keys = []key{keys[0], {"before", ring}, {"after, inside it", inside}, {"after, outside it", outside}}
+	}
+	s.legend(keys...)
+
+	var names, afters, befores []string
+	for _, g := range goals {
+		text := func(e analysis.Estimate) string { return g.Unit.text(e, g.Unit.decimals([]analysis.Estimate{e})) }
+		before := ""
+		if g.Before != nil {
+			before = "was " + text(*g.Before)
+		}
+		names, afters, befores = append(names, g.Name), append(afters, text(g.After)), append(befores, before)
+	}
+	r := s.newRows("", names, max(valueStyle.widest(afters), smallStyle.widest(befores)), 48)
+	for i, g := range goals {
+		x, y := g.scale(r.left+8, r.right-8), r.middle(i)
+		s.trace(pen{gridInk, 2, false}, point{x.from, y}, point{x.to, y})
+		s.fill(bandInk, box{x.at(g.Low) - 0.5, y - 10, x.at(g.High) + 0.5, y + 10})
+		s.bandEnds(g, x, y+19)
+		if g.Before != nil && !math.IsNaN(g.Before.Value) && !math.IsNaN(g.After.Value) {
+			s.trace(evenPen, point{x.at(g.Before.Value), y}, point{x.at(g.After.Value), y})
+			s.estimate(x, *g.Before, y, ring)
+		}
+		if g.After.Value >= g.Low-1e-9 && g.After.Value <= g.High+1e-9 {
+			s.estimate(x, g.After, y, inside)
+		} else {
+			s.estimate(x, g.After, y, outside)
+		}
+		s.text(afters[i], valueStyle, point{s.right(), y}, end)
+		s.text(befores[i], smallStyle, point{s.right(), y + 15}, end)
+	}
+	s.y += 6
+	s.paragraph("Each row has its own scale.", smallStyle, 1)
+	s.omitted(len(c.Rows)-len(goals), "rows are not drawn")
+}
+
+// scale is the whole of 0% to 100% for a rate, unless the goal and its figures would be lost on it.
+func (g Goal) scale(from, to float64) scale {
+	var e extent
+	e.add(g.Unit, g.Low, g.High)
+	e.cover(g.Unit, g.After)
+	if g.Before != nil {
+		e.cover(g.Unit, *g.Before)
+	}
+	if g.Unit == Rate && e.high-e.low >= 0.25 {
+		e.add(Rate, 0, 1)
+	} else if reach := (e.high - e.low) / 5; g.Unit == Rate {
+		e.add(Rate, max(e.low-reach, 0), min(e.high+reach, 1))
+	} else {
+		e.add(g.Unit, e.low-reach, e.high+reach)
+	}
+	x := newScale(g.Unit, e, 20)
+	x.from, x.to = from, to
+	return x
+}
+
+// bandEnds labels a goal's bounds, in one label if they are close.
+func (s *sheet) bandEnds(g Goal, x scale, y float64) {
+	st := style{11, false, mutedInk}
+	x.ticks = slices.DeleteFunc(slices.Compact([]float64{g.Low, g.High}), func(bound float64) bool { return math.IsInf(bound, 0) })
+	labels := x.labels()
+	if len(labels) == 2 && !x.roomy(st.widest(labels)+6) {
+		x.ticks, labels = []float64{(g.Low + g.High) / 2}, []string{labels[0] + " to " + labels[1]}
+	}
+	for i, text := range labels {
+		half := st.width(text) / 2
+		s.text(text, st, point{min(max(x.at(x.ticks[i]), x.from-14+half), x.to+16-half), y}, middle)
+	}
+}
+
+func (s *sheet) estimate(x scale, e analysis.Estimate, y float64, symbol func(point)) {
+	if math.IsNaN(e.Value) {
+		return
+	}
+	if e.Low != e.High {
+		s.whisker(x.at(e.Low), x.at(e.High), y)
+	}
+	symbol(point{x.at(e.Value), y})
+}

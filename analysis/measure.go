@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -51,6 +52,7 @@ func measureToBudget(ctx context.Context, o Options, trials []*trial, b budget) 
 	if most == 0 {
 		most = 1_000_000
 	}
+	most = min(most, cmp.Or(o.most, most))
 	if err := sample(ctx, o, trials, min(pilotFights, least, most)); err != nil {
 		return err
 	}
@@ -58,7 +60,7 @@ func measureToBudget(ctx context.Context, o Options, trials []*trial, b budget) 
 	for _, t := range unsolved(trials) {
 		workPerFight += t.workPerFight()
 	}
-	affordable := min(b.seconds*sim.WorkPerSecond/workPerFight, mostFights)
+	affordable := min(cmp.Or(o.portion, 1)*b.seconds*sim.WorkPerSecond/workPerFight, mostFights)
 	n := min(max(roundDown(int64(affordable)), least), most)
 	if b.maySolve {
 		if err := solveCheaper(ctx, o, trials, n); err != nil {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 
@@ -30,6 +31,17 @@ type Options struct {
 
 	// Exact solves every scenario. One that is too large is an error that wraps [sim.ErrTooLarge].
 	Exact bool
+
+	// A study that is part of a larger one gets only a portion of its usual counted
+	// work, and at most so many fights for an estimate. 0 leaves either as usual.
+	portion float64
+	most    int64
+}
+
+// share returns the options for a part of a study, with that fraction of its counted work.
+func (o Options) share(fraction float64) Options {
+	o.portion = cmp.Or(o.portion, 1) * fraction
+	return o
 }
 
 const (

@@ -13,6 +13,10 @@ func commands() []Command {
 		// Matching a party.
 
 		// Studies.
+		sweepCommand(),
+		compareCommand(),
+		weightsCommand(),
+		matrixCommand(),
 
 		// Goals.
 

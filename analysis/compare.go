@@ -1,0 +1,147 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// CompareOptions are the options of [Compare].
+type CompareOptions struct{ Options }
+
+// A CompareResult says what an edit changed. Its Origin is that of the base, and
+// names an encounter only if one was asked for.
+type CompareResult struct {
+	Origin
+	Partial bool `json:"partial"`
+
+	ChangedHash string `json:"changed_rules_hash"`
+
+	// Before and After say what each side has that the other lacks: its file, variants and settings.
+	Before []string `json:"before"`
+	After  []string `json:"after"`
+
+	Encounters []Comparison `json:"encounters"`
+	Tests      int          `json:"tests"` // the differences that were judged
+
+	// Removed and Added are the encounters that only the base has, and only the changed rules.
+	Removed []string `json:"removed"`
+	Added   []string `json:"added"`
+
+	// Warnings are those that the change adds in every encounter.
+	Warnings []sim.Problem `json:"-"`
+}
+
+// A Comparison is one encounter before and after a change.
+type Comparison struct {
+	Encounter  string     `json:"encounter"`
+	Base       Result     `json:"base"`
+	Changed    Result     `json:"changed"`
+	Difference Difference `json:"difference"`
+	Real       Real       `json:"real"`
+}
+
+// compareSeconds is the counted work for all encounters together.
+const compareSeconds = 6
+
+// Compare fights the base and the changed scenario on the same seeds, or solves them
+// where that is cheaper. If base names no encounter, it compares every one that both
+// have. The encounter that changed names is ignored.
+func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) (*CompareResult, error) {
+	r, trials, err := planComparison(base, changed)
+	if err != nil {
+		return nil, err
+	}
+	r.Seed = o.Seed
+	// One at a time, since encounters differ in what a fight costs and in whether it can be solved.
+	each := o.share(1 / float64(len(trials)))
+	for _, t := range trials {
+		if err != nil {
+			t.partial = true
+			continue
+		}
+		err = measure(ctx, each, []*trial{t}, budget{seconds: compareSeconds, maySolve: true})
+	}
+	if err != nil && !(stopped(err) && trials[0].begun()) {
+		return nil, err
+	}
+	const figures = 3 // of a Difference
+	r.Partial, r.Tests = err != nil, figures*len(trials)
+	for i, t := range trials {
+		c := &r.Encounters[i]
+		c.Base, c.Changed, c.Difference, c.Real = t.baseResult(), t.result(), t.difference(), t.real(r.Tests)
+	}
+	return r, err
+}
+
+// planComparison checks both sides of every encounter before any is fought.
+func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error) {
+	changed.Encounter = base.Encounter
+	before, err := base.Outline()
+	if err != nil {
+		return nil, nil, err
+	}
+	after, err := changed.Outline()
+	if err != nil {
+		return nil, nil, err
+	}
+	r := &CompareResult{
+		Origin: originOf(before, 0), ChangedHash: after.Hash,
+		Before: edits(base, changed), After: edits(changed, base),
+		Warnings: addedWarnings(after.Warnings, before.Warnings),
+	}
+	// With both sides replaced, the file's encounters are not what is asked about.
+	if base.Encounter != "" || len(before.Encounters) == 0 || base.Players != "" && base.Monsters != "" {
+		r.Encounters = []Comparison{{Encounter: before.Encounter}}
+		return r, []*trial{{scenario: changed, base: &base}}, nil
+	}
+
+	r.Encounter, r.Added = "", slices.Clone(after.Encounters)
+	var trials []*trial
+	for _, name := range before.Encounters {
+		same, err := sim.FindName("encounter", name, after.Encounters)
+		if err != nil {
+			r.Removed = append(r.Removed, name)
+			continue
+		}
+		r.Added = slices.DeleteFunc(r.Added, func(added string) bool { return added == same })
+		t := &trial{scenario: changed, base: new(base)}
+		t.scenario.Encounter, t.base.Encounter = name, name
+		outline, err := t.scenario.Outline()
+		if err != nil {
+			return nil, nil, err
+		}
+		r.Warnings = slices.DeleteFunc(r.Warnings, func(w sim.Problem) bool { return !slices.Contains(outline.Warnings, w) })
+		r.Encounters, trials = append(r.Encounters, Comparison{Encounter: name}), append(trials, t)
+	}
+	if len(trials) == 0 {
+		return nil, nil, refuse("the two games have no encounter of the same name, so there is nothing to compare")
+	}
+	return r, trials, nil
+}
+
+// edits lists what s has and other lacks.
+func edits(s, other sim.Scenario) []string {
+	var list []string
+	if files := s.Game.Files(); s.Game != other.Game && len(files) > 0 {
+		list = append(list, files[0])
+	}
+	for _, variant := range s.Variants {
+		if !slices.Contains(other.Variants, variant) {
+			list = append(list, "variant "+variant)
+		}
+	}
+	for _, set := range s.Set {
+		if !slices.Contains(other.Set, set) {
+			list = append(list, set.Path+"="+set.Value)
+		}
+	}
+	if s.Players != other.Players && s.Players != "" {
+		list = append(list, "players "+s.Players)
+	}
+	if s.Monsters != other.Monsters && s.Monsters != "" {
+		list = append(list, "monsters "+s.Monsters)
+	}
+	return list
+}

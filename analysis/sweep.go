@@ -1,0 +1,172 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// SweepOptions are the options of [Sweep].
+type SweepOptions struct {
+	Options
+
+	// Vary holds one or two paths, each with the values to give it, as [sim.Values]
+	// returns them. There may be up to 50,000 combinations.
+	Vary []Axis
+}
+
+// A SweepResult says how the odds move with one or two values.
+type SweepResult struct {
+	Origin
+	Partial bool `json:"partial"`
+
+	Axes   []SweepAxis `json:"axes"`
+	Points []Cell      `json:"points"` // each combination; the last axis changes fastest
+	Cliffs []Cliff     `json:"cliffs"` // the highest first
+
+	// Warnings are those that varying the paths adds to the scenario's own.
+	Warnings []sim.Problem `json:"-"`
+}
+
+// A SweepAxis is a path that was varied.
+type SweepAxis struct {
+	Axis
+	Current string `json:"current"` // its value in the rules; empty if they do not write it
+
+	// Numbers are the values, with a percent as a fraction. It is nil unless all are
+	// numbers, in rising or falling order.
+	Numbers []float64 `json:"-"`
+	// CurrentNumber is Current in the same way, or NaN.
+	CurrentNumber float64 `json:"-"`
+}
+
+const mostSweepPoints = 50_000
+
+var sweepBudget = budget{seconds: 6, maySolve: true}
+
+// Sweep measures a scenario at each value of one path, or each combination of two,
+// on the same seeds. It solves exactly where that is cheaper.
+func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, error) {
+	outline, err := s.Outline()
+	if err != nil {
+		return nil, err
+	}
+	r := &SweepResult{Origin: originOf(outline, o.Seed)}
+	if r.Axes, err = sweepAxes(s, o.Vary); err != nil {
+		return nil, err
+	}
+	trials := r.layOut(s)
+	// The last point is tried too, since the first often repeats the rules' own value.
+	for _, t := range []*trial{trials[0], trials[len(trials)-1]} {
+		varied, err := t.scenario.Outline()
+		if err != nil {
+			return nil, err
+		}
+		r.Warnings = addedWarnings(varied.Warnings, outline.Warnings)
+	}
+
+	err = measure(ctx, o.Options, trials, sweepBudget)
+	if err != nil && !(stopped(err) && slices.ContainsFunc(trials, (*trial).begun)) {
+		return nil, err
+	}
+	for i, t := range trials {
+		r.Points[i].Result = t.result()
+	}
+	r.Cliffs = r.findCliffs()
+	if err == nil {
+		if err = nameCauses(ctx, r.Cliffs, trials, o.Options); err != nil && !stopped(err) {
+			return nil, err
+		}
+	}
+	r.Partial = err != nil
+	return r, err
+}
+
+func sweepAxes(s sim.Scenario, vary []Axis) ([]SweepAxis, error) {
+	if len(vary) < 1 || len(vary) > 2 {
+		return nil, refuse("a sweep varies one or two paths, not %d", len(vary))
+	}
+	var axes []SweepAxis
+	var first sim.Place
+	points := 1
+	for i, axis := range vary {
+		if len(axis.Values) == 0 {
+			return nil, refuse("%s has no values to sweep", axis.Path)
+		}
+		if points *= len(axis.Values); points > mostSweepPoints {
+			return nil, refuse("the sweep has %d points, and the limit is %d; use a larger step or a narrower range", points, mostSweepPoints)
+		}
+		place, err := s.Place(axis.Path)
+		if err != nil {
+			return nil, err
+		}
+		if i == 0 {
+			first = place
+		} else if place.Path == first.Path {
+			return nil, refuse("cannot vary %s twice", place.Path)
+		}
+		axes = append(axes, SweepAxis{axis, place.Value, orderedNumbers(axis.Values), numberIn(place.Value)})
+	}
+	return axes, nil
+}
+
+// layOut makes the points, and a trial for each.
+func (r *SweepResult) layOut(s sim.Scenario) []*trial {
+	total := len(r.Axes[0].Values) * r.stride(0)
+	r.Points = make([]Cell, total)
+	trials := make([]*trial, total)
+	for i := range trials {
+		t := &trial{scenario: s}
+		t.scenario.Set = slices.Clone(s.Set)
+		r.Points[i].Values = map[string]string{}
+		for a, axis := range r.Axes {
+			value := axis.Values[i/r.stride(a)%len(axis.Values)]
+			t.scenario.Set = append(t.scenario.Set, sim.Setting{Path: axis.Path, Value: value})
+			r.Points[i].Values[axis.Path] = value
+		}
+		trials[i] = t
+	}
+	return trials
+}
+
+// stride is how far apart in Points two neighbours along an axis lie.
+func (r *SweepResult) stride(axis int) int {
+	if axis == len(r.Axes)-1 {
+		return 1
+	}
+	return len(r.Axes[1].Values)
+}
+
+// numberIn reads a plain number or percent, and gives NaN for any other text.
+func numberIn(text string) float64 {
+	digits, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
+	digits = strings.TrimSpace(digits)
+	x, err := strconv.ParseFloat(digits, 64)
+	switch {
+	case err != nil || strings.Trim(digits, "+-.0123456789") != "":
+		return math.NaN()
+	case percent:
+		return x / 100
+	}
+	return x
+}
+
+func orderedNumbers(values []string) []float64 {
+	numbers := make([]float64, len(values))
+	for i, value := range values {
+		numbers[i] = numberIn(value)
+		if math.IsNaN(numbers[i]) || i > 0 && !((numbers[i]-numbers[i-1])*(numbers[1]-numbers[0]) > 0) {
+			return nil
+		}
+	}
+	return numbers
+}
+
+// addedWarnings returns the warnings that are not among the known.
+func addedWarnings(warnings, known []sim.Problem) []sim.Problem {
+	return slices.DeleteFunc(slices.Clone(warnings), func(w sim.Problem) bool { return slices.Contains(known, w) })
+}

@@ -1,0 +1,225 @@
+package analysis
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// A weightsPlan is every change that [Weights] measures.
+type weightsPlan struct {
+	unit    string
+	whole   *trial // the encounter as written
+	changes []*change
+
+	stats    []plannedStat
+	groups   [][]plannedOption
+	exchange *change // from hpSpan less hp to hpSpan more
+	hpSpan   float64
+}
+
+// A change is a paired trial, unless there is a reason why it was skipped.
+type change struct {
+	name    string
+	trial   *trial
+	skipped string
+}
+
+type plannedStat struct {
+	StatWeight
+	up, down *change
+}
+
+type plannedOption struct {
+	sim.Gift
+	change *change
+}
+
+func planWeights(s sim.Scenario, outline *sim.Outline, o WeightsOptions) (*weightsPlan, error) {
+	p := &weightsPlan{whole: &trial{scenario: s}}
+	var err error
+	if p.unit, err = weighedUnit(outline, o.Unit); err != nil {
+		return nil, err
+	}
+	if _, err := p.nudged(outline.Stats[0].Name, 0).Outline(); err != nil { // the unit must take part
+		return nil, err
+	}
+	spawns, err := spawnsOf(s, p.unit)
+	if err != nil {
+		return nil, err
+	}
+	steps, err := chosenSteps(outline.Stats, o.Steps)
+	if err != nil {
+		return nil, err
+	}
+	for i, stat := range outline.Stats {
+		values := make([]float64, len(spawns))
+		for j, spawn := range spawns {
+			values[j] = spawn[i]
+		}
+		if steps[i] == 0 {
+			steps[i] = usualStep(stat, values)
+		}
+		p.addStat(stat, steps[i], values)
+		if i == 0 {
+			p.addExchange(stat, values)
+		}
+	}
+	for _, group := range weighedGroups(outline, p.unit) {
+		p.addGroup(group)
+	}
+	return p, nil
+}
+
+func weighedUnit(outline *sim.Outline, written string) (string, error) {
+	switch {
+	case len(outline.Players) == 0:
+		return "", refuse("the rules have no encounter to weigh in; add one, or give both sides")
+	case written == "":
+		return outline.Players[0].Units[0], nil
+	}
+	return sim.FindName("unit", written, outline.Units)
+}
+
+// chosenSteps returns a step for each stat, 0 where none was given.
+func chosenSteps(stats []sim.Stat, given []Step) ([]float64, error) {
+	var names []string
+	for _, stat := range stats {
+		names = append(names, stat.Name)
+	}
+	steps := make([]float64, len(stats))
+	for _, step := range given {
+		name, err := sim.FindName("stat", step.Stat, names)
+		if err != nil {
+			return nil, err
+		}
+		if !(step.By > 0) || math.IsInf(step.By, 0) {
+			return nil, refuse("the step of %s must be above 0", name)
+		}
+		steps[slices.Index(names, name)] = step.By
+	}
+	return steps, nil
+}
+
+// spawnsOf returns the stats with which a unit spawns in some fights. The seed is fixed,
+// so that the steps are the same for every seed.
+func spawnsOf(s sim.Scenario, unit string) ([][]float64, error) {
+	alone := s
+	alone.Players = memberText(unit) // for a unit that others are like, or one of a later wave
+	var spawns [][]float64
+	for _, s := range []sim.Scenario{s, alone} {
+		for index := int64(0); index < 16 && len(spawns) < 64; index++ {
+			fight, err := s.Start(0, index)
+			if err != nil {
+				return nil, err
+			}
+			for _, u := range fight.Units() {
+				if u.Kind == unit {
+					spawns = append(spawns, u.Spawned)
+				}
+			}
+		}
+		if len(spawns) > 0 {
+			break
+		}
+	}
+	return spawns, nil
+}
+
+// memberText is a side of one unit, whatever its name holds.
+func memberText(unit string) string { return "[{unit: " + strconv.Quote(unit) + "}]" }
+
+func usualStep(stat sim.Stat, values []float64) float64 {
+	size := max(slices.Max(values), -slices.Min(values))
+	whole := !slices.ContainsFunc(values, func(x float64) bool { return math.Abs(x-math.Round(x)) > negligible })
+	step := 1.0
+	switch {
+	case stat.Percent:
+		return 0.01
+	case size >= 1000:
+		for step*1000 <= size {
+			step *= 10
+		}
+	case !whole:
+		for decimals := 1; step*10 > size && decimals < 9; decimals++ {
+			step = math.Pow10(-decimals)
+		}
+	}
+	return step
+}
+
+func (p *weightsPlan) add(name string, s sim.Scenario, base *sim.Scenario) *change {
+	c := &change{name: name, trial: &trial{scenario: s, base: base}}
+	p.changes = append(p.changes, c)
+	return c
+}
+
+func (p *weightsPlan) nudged(stat string, by float64) sim.Scenario {
+	s := p.whole.scenario
+	s.Nudge = append(slices.Clone(s.Nudge), sim.Nudge{Unit: p.unit, Stat: stat, By: by})
+	return s
+}
+
+func (p *weightsPlan) addStat(stat sim.Stat, step float64, values []float64) {
+	planned := plannedStat{
+		StatWeight: StatWeight{Stat: stat.Name, Step: step, Percent: stat.Percent},
+		up:         p.add(stat.Name+" up", p.nudged(stat.Name, step), &p.whole.scenario),
+		down:       p.add(stat.Name+" down", p.nudged(stat.Name, -step), &p.whole.scenario),
+	}
+	if slices.Min(values) >= stat.Max {
+		planned.up.skipped = "it is at its max"
+	}
+	if slices.Max(values) <= stat.Min {
+		planned.down.skipped = "it is at its min"
+	}
+	p.stats = append(p.stats, planned)
+}
+
+// addExchange measures hp over a fifth of it each way, which evens out the stairs that one hp would meet.
+func (p *weightsPlan) addExchange(hp sim.Stat, values []float64) {
+	var sum float64
+	for _, value := range values {
+		sum += value
+	}
+	step := usualStep(hp, values)
+	p.hpSpan = step * max(1, math.Round(sum/float64(len(values))/5/step))
+	p.exchange = p.add(hp.Name, p.nudged(hp.Name, p.hpSpan), new(p.nudged(hp.Name, -p.hpSpan)))
+	if slices.Min(values)+p.hpSpan > hp.Max || slices.Max(values)-p.hpSpan < hp.Min {
+		p.exchange.skipped = "its bounds leave no room"
+	}
+}
+
+func (p *weightsPlan) addGroup(group sim.Group) {
+	given := func(option string) (sim.Gift, sim.Scenario) {
+		s, gift := p.whole.scenario, sim.Gift{Unit: p.unit, Group: group.Name, Option: option}
+		s.Give = append(slices.Clone(s.Give), gift)
+		return gift, s
+	}
+	_, without := given("none")
+	var options []plannedOption
+	for _, option := range group.Options {
+		gift, with := given(option)
+		options = append(options, plannedOption{gift, p.add(fmt.Sprintf("%s %s", group.Name, option), with, &without)})
+	}
+	p.groups = append(p.groups, options)
+}
+
+// weighedGroups leaves out the groups in which only others of the encounter have a
+// choice, such as the monsters' types. For a unit that others are like, it keeps all.
+func weighedGroups(outline *sim.Outline, unit string) []sim.Group {
+	var own, others []string
+	listed := false
+	for _, member := range slices.Concat(outline.Players, slices.Concat(outline.Waves...)) {
+		if slices.Contains(member.Units, unit) {
+			own, listed = append(own, member.Groups...), true
+		} else {
+			others = append(others, member.Groups...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(outline.Groups), func(g sim.Group) bool {
+		return listed && slices.Contains(others, g.Name) && !slices.Contains(own, g.Name)
+	})
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+func compareCommand() Command {
+	return Command{
+		Name:    "compare",
+		Summary: "What did my edit change?",
+		About:   "Fights every encounter, or the one named, before and after on the same seeds, and says\nwhich differences are real. --set and --variant change both sides.",
+		Examples: []string{
+			"compare attack-the-monsters --with sword.attack=3",
+			"compare marco-and-luis --with-variant masher",
+			"compare game.yaml --against old/game.yaml",
+		},
+		Game: true,
+		Setup: func(flags *pflag.FlagSet) Action {
+			var with []sim.Setting
+			var against string
+			flags.Var(settingsValue(&with), "with", "a change to try, as `PATH=VALUE`; repeatable")
+			variants := flags.StringArray("with-variant", nil, "a variant `NAME` to try; repeatable")
+			flags.Var(textValue(&against), "against", "the rules `FILE` from before the edit; GAME is then the one after")
+			exact := exactFlag(flags)
+			return func(ctx context.Context, c *Call) (err error) {
+				if len(with)+len(*variants) == 0 && against == "" {
+					return Usagef("compare needs a change: --with PATH=VALUE, --with-variant NAME or --against FILE")
+				}
+				base, changed := c.scenario, c.scenario
+				changed.Variants, changed.Set = slices.Concat(base.Variants, *variants), slices.Concat(base.Set, with)
+				if against != "" {
+					if base.Game, err = loadGame(against); err != nil {
+						return err
+					}
+				}
+				options := analysis.CompareOptions{Options: c.options()}
+				options.Exact = *exact
+				result, err := analysis.Compare(ctx, base, changed, options)
+				if result != nil && against == "" { // GAME's own warnings have been printed
+					c.warn(result.Warnings)
+				}
+				return present(ctx, c, report.Compare, result, err)
+			}
+		},
+	}
+}

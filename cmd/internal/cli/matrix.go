@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report"
+)
+
+func matrixCommand() Command {
+	return Command{
+		Name:    "matrix",
+		Summary: "Which units dominate, and which are useless?",
+		About:   "Fights every unit against every other, one on one and in both seats, under the fight\nsettings and params of ENCOUNTER.",
+		Examples: []string{
+			"matrix marco-and-luis --units marco,luis,goomba,spiny,boo",
+			"matrix game.yaml --out out",
+		},
+		Game: true,
+		Hide: []string{"players", "monsters"},
+		Setup: func(flags *pflag.FlagSet) Action {
+			var options analysis.MatrixOptions
+			flags.Var(unitsValue(&options.Units), "units", "only these `UNITS`, with commas between them (default: all)")
+			exact := exactFlag(flags)
+			return func(ctx context.Context, c *Call) error {
+				options.Options = c.options()
+				options.Exact = *exact
+				result, err := analysis.Matrix(ctx, c.scenario, options)
+				return present(ctx, c, report.Matrix, result, err)
+			}
+		},
+	}
+}
+
+// unitsValue collects names with commas between them.
+func unitsValue(to *[]string) pflag.Value {
+	return parser(func(written string) error {
+		for name := range strings.SplitSeq(written, ",") {
+			if name = strings.TrimSpace(name); name == "" {
+				return errors.New("write names with commas between them, as in goblin,wolf,ogre")
+			}
+			*to = append(*to, name)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+func sweepCommand() Command {
+	return Command{
+		Name:    "sweep",
+		Summary: "How do the odds move with this value?",
+		About:   "One path gives a curve, and two give a heat map. A RANGE is 10..30, \"0%..50% step 5%\",\n1,2,5 or sword,axe. Where the win rate jumps, the cliff is marked with its cause.",
+		Examples: []string{
+			"sweep attack-the-monsters --vary player.hp=10..30",
+			"sweep marco-and-luis --vary level=1..5 --vary \"growth=5%..25% step 5%\" --out out",
+		},
+		Game: true,
+		Setup: func(flags *pflag.FlagSet) Action {
+			var vary []analysis.Axis
+			flags.Var(axesValue(&vary), "vary", "give a path each value of a range, as `PATH=RANGE`; once or twice")
+			exact := exactFlag(flags)
+			return func(ctx context.Context, c *Call) error {
+				if len(vary) == 0 {
+					return Usagef("sweep needs a value to vary, as in --vary knight.hp=10..30")
+				}
+				options := analysis.SweepOptions{Options: c.options(), Vary: vary}
+				options.Exact = *exact
+				result, err := analysis.Sweep(ctx, c.scenario, options)
+				if result != nil {
+					c.warn(result.Warnings)
+				}
+				return present(ctx, c, report.Sweep, result, err)
+			}
+		},
+	}
+}
+
+// axesValue collects PATH=RANGE.
+func axesValue(to *[]analysis.Axis) pflag.Value {
+	return parser(func(written string) error {
+		path, span, _ := strings.Cut(written, "=")
+		if path = strings.TrimSpace(path); path == "" || strings.TrimSpace(span) == "" {
+			return errors.New("write PATH=RANGE, as in knight.hp=10..30")
+		}
+		values, err := sim.Values(span)
+		*to = append(*to, analysis.Axis{Path: path, Values: values})
+		return err
+	})
+}

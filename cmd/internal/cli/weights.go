@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report"
+)
+
+func weightsCommand() Command {
+	return Command{
+		Name:    "weights",
+		Summary: "What is each stat and perk worth?",
+		About:   "Moves each stat of one unit a step up and a step down, and gives it each trait option\nagainst having none, all on the same seeds.",
+		Examples: []string{
+			"weights attack-the-monsters --step crit=5%",
+			"weights marco-and-luis mob --unit goomba --out out",
+		},
+		Game: true,
+		Setup: func(flags *pflag.FlagSet) Action {
+			var options analysis.WeightsOptions
+			flags.Var(textValue(&options.Unit), "unit", "the unit `NAME` to weigh (default: the first of the players)")
+			flags.Var(stepsValue(&options.Steps), "step", "move a stat by so much, as `STAT=STEP`; repeatable (default: 1, or 1%)")
+			exact := exactFlag(flags)
+			return func(ctx context.Context, c *Call) error {
+				options.Options = c.options()
+				options.Exact = *exact
+				result, err := analysis.Weights(ctx, c.scenario, options)
+				return present(ctx, c, report.Weights, result, err)
+			}
+		},
+	}
+}
+
+// stepsValue collects STAT=STEP.
+func stepsValue(to *[]analysis.Step) pflag.Value {
+	return parser(func(written string) error {
+		stat, step, _ := strings.Cut(written, "=")
+		step, percent := strings.CutSuffix(strings.TrimSpace(step), "%")
+		by, err := strconv.ParseFloat(strings.TrimSpace(step), 64)
+		if err != nil {
+			return errors.New("write STAT=STEP, as in hp=5 or crit=10%")
+		}
+		if percent {
+			by /= 100
+		}
+		*to = append(*to, analysis.Step{Stat: strings.TrimSpace(stat), By: by})
+		return nil
+	})
+}

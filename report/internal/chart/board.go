@@ -59,7 +59,7 @@ func (c Board) newGrid(s *sheet) grid {
 	g := grid{box: box{left: s.margin + 24, top: math.Ceil(s.y) + 14}}
 	size := math.Floor(min((s.right()-g.left)/columns, 700/rows, 52))
 	if size < smallestLabelled && s.width >= FullWidth {
-		size = math.Floor(min(smallestLabelled, (widestWithFigures-s.margin-g.left)/max(columns, rows)))
+		size = math.Floor(min(smallestLabelled, (widestBoard-s.margin-g.left)/max(columns, rows)))
 	}
 	size = max(size, 1)
 	g.cell = point{size, size}
@@ -75,8 +75,10 @@ func (c Board) newGrid(s *sheet) grid {
 	return g
 }
 
-// smallestLabelled is the least square that has room for a unit's label and hp.
-const smallestLabelled = 22
+const (
+	smallestLabelled = 22   // the least square that has room for a unit's label and hp
+	widestBoard      = 1060 // how far a sheet may widen for such squares
+)
 
 // token tells the sides apart by shape as well as colour.
 func (s *sheet) token(side sim.Side, at point, radius float64) {

@@ -108,7 +108,7 @@ func (s *sheet) marks(f frame, marks []Mark) {
 	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Compare(a.X, b.X) })
 	for _, m := range marks {
 		x := crisp(f.x.at(m.X))
-		s.trace(pen{orangeInk, 1.25, true}, point{x, f.top - 4}, point{x, f.bottom})
+		s.trace(pen{textInk, 1, true}, point{x, f.top - 4}, point{x, f.bottom})
 	}
 	marks = slices.DeleteFunc(marks, func(m Mark) bool { return m.Label == "" })
 	st, y := style{12, false, textInk}, f.top-14
@@ -128,8 +128,8 @@ func (s *sheet) marks(f frame, marks []Mark) {
 	}
 
 	badge := func(number int, at point) {
-		s.dot(pen{ink: orangeInk}, at, 8)
-		s.text(fmt.Sprint(number), style{10, true, blackInk}, at, middle)
+		s.dot(pen{ink: textInk}, at, 8)
+		s.text(fmt.Sprint(number), style{10, true, paperInk}, at, middle)
 	}
 	s.y += 10
 	free, keyed := 0, 0

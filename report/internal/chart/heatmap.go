@@ -11,9 +11,8 @@ import (
 )
 
 const (
-	// A heat map may widen its sheet this far to print its figures, and this far to name every column.
-	widestWithFigures = 1060
-	widestWithNames   = 1400
+	// widestSheet is how far a heat map may widen, to print its figures or name every column.
+	widestSheet = 1400
 
 	// mostCells along a side are drawn. Of more, every second or third and so on is.
 	mostCells = 300
@@ -130,20 +129,21 @@ func (c HeatMap) newGrid(s *sheet) grid {
 		g.left += 24
 	}
 	room := s.right() - g.left
-	g.cell.x = math.Floor(min(room/columns, 150))
-	g.texts, g.figures = c.figures(&g.cell.x, math.Floor((widestWithFigures-s.margin-g.left)/columns))
+	g.cell.x = math.Floor(min(room/columns, 200))
+	g.texts, g.figures = c.figures(&g.cell.x, math.Floor((widestSheet-s.margin-g.left)/columns))
 	if g.texts != nil {
-		g.cell.y = math.Floor(min(max(320/rows, 26), g.cell.x, 56))
+		g.cell.y = math.Floor(min(max(320/rows, 26), g.cell.x, 64))
 	} else {
 		if !numeric(c.Columns) {
-			g.cell.x = max(g.cell.x, min(namedCell, math.Floor((widestWithNames-s.margin-g.left)/columns)))
+			g.cell.x = max(g.cell.x, min(namedCell, math.Floor((widestSheet-s.margin-g.left)/columns)))
 		}
 		g.cell.x = max(g.cell.x, 2)
 		g.cell.y = max(math.Floor(min(460/rows, 40)), 2)
 		if !numeric(c.Rows) {
-			g.cell.y = max(g.cell.y, min(namedCell, math.Floor(widestWithNames/rows)), min(g.cell.x, 20))
+			g.cell.y = max(g.cell.y, min(namedCell, math.Floor(widestSheet/rows)), min(g.cell.x, 20))
 		}
 	}
+	g.cell.y = max(g.cell.y, math.Ceil((min(labelStyle.width(c.RowLabel), 140)-2*rowLabelOverhang)/rows))
 	g.top = math.Ceil(s.y)
 	g.right, g.bottom = g.left+float64(columns*g.cell.x), g.top+float64(rows*g.cell.y)
 	s.width = max(s.width, g.right+s.margin)
@@ -166,6 +166,9 @@ func (c HeatMap) figures(width *float64, widest float64) ([][]string, style) {
 	}{{style{size: 15, bold: true}, usual}, {style{size: 12, bold: true}, usual}, {style{size: 11}, fewest}} {
 		texts := c.texts(try.decimals, i == 2)
 		need := math.Ceil(try.st.widest(slices.Concat(texts...)) + try.st.size - 5)
+		if i == 2 {
+			need -= 2
+		}
 		if need <= *width || i == 2 && need <= widest {
 			*width = max(*width, need)
 			return texts, try.st

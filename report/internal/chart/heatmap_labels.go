@@ -9,13 +9,15 @@ import (
 // stride is how many cells of a size to step between labels that need some room.
 func stride(need, cell float64) int { return int(max(roundStep(need/cell, false), 1)) }
 
+// rowLabelOverhang is how far the rows' label may reach past each end of the grid.
+const rowLabelOverhang = 8
+
 func (c HeatMap) nameRows(s *sheet, g grid) {
 	room := g.left - 8 - s.margin
 	if c.RowLabel != "" {
 		room -= 24
-		text := labelStyle.fit(c.RowLabel, max(g.bottom-g.top+24, 110), 1)[0]
-		centre := max((g.top+g.bottom)/2, g.top-10+labelStyle.width(text)/2)
-		s.upright(text, labelStyle, point{s.margin + 7, centre}, middle)
+		text := labelStyle.fit(c.RowLabel, g.bottom-g.top+2*rowLabelOverhang, 1)[0]
+		s.upright(text, labelStyle, point{s.margin + 7, (g.top + g.bottom) / 2}, middle)
 	}
 	need := g.names.size + 1
 	if numeric(c.Rows) {

@@ -90,7 +90,7 @@ func (f Figure) Decimals() int {
 }
 
 // Usual is the most decimals to print for figures that stand together, so that
-// they line up: what all but the vaguest quarter of them support.
+// they line up: what all but the vaguest third of them support.
 func Usual(figures []Figure) int {
 	var supported []int
 	for _, f := range figures {
@@ -102,7 +102,7 @@ func Usual(figures []Figure) int {
 		return 2
 	}
 	slices.Sort(supported)
-	return supported[len(supported)/4]
+	return supported[len(supported)/3]
 }
 
 // needed adds decimals until a figure that is not 0, or not 100%, does not read as one.

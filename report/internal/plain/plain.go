@@ -82,7 +82,8 @@ func Shorten(s string, fits func(string) bool) string {
 	}
 	for keep := min(len(glyphs)-1, 200); keep > 0; keep-- {
 		tail := keep / 3
-		if cut := strings.Join(glyphs[:keep-tail], "") + "…" + strings.Join(glyphs[len(glyphs)-tail:], ""); fits(cut) {
+		first, last := strings.Join(glyphs[:keep-tail], ""), strings.Join(glyphs[len(glyphs)-tail:], "")
+		if cut := strings.TrimSpace(first) + "…" + strings.TrimSpace(last); fits(cut) {
 			return cut
 		}
 	}

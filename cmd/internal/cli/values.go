@@ -67,7 +67,7 @@ const mostCount = 1e12
 func countValue(to *int64, least int64) pflag.Value {
 	return parser(func(written string) error {
 		text := strings.ToLower(strings.TrimSpace(written))
-		form := regexp.MustCompile(`^(\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+)(\.\d+)?(e\+?\d+|[kmbg])?$`)
+		form := regexp.MustCompile(`^(\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+)((\.\d+)?(e\+?\d+|[kmbg]))?$`) // 1.000 may mean a thousand
 		plain := strings.NewReplacer("_", "", ",", "", "k", "e3", "m", "e6", "b", "e9", "g", "e9")
 		n, err := strconv.ParseFloat(plain.Replace(text), 64)
 		if !form.MatchString(text) || err != nil || n != math.Trunc(n) || n < float64(least) || n > mostCount {

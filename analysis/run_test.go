@@ -1,0 +1,177 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/oddsmith/oddsmith/configs"
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// shippedGame is the first encounter of a built-in game.
+func shippedGame(t testing.TB, name string) sim.Scenario {
+	t.Helper()
+	game, err := sim.LoadFS(configs.Files, name+".yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sim.Scenario{Game: game}
+}
+
+// writtenGame is the first encounter of some rules.
+func writtenGame(t testing.TB, rules string) sim.Scenario {
+	t.Helper()
+	game, err := sim.LoadFS(fstest.MapFS{"game.yaml": {Data: []byte(rules)}}, "game.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sim.Scenario{Game: game}
+}
+
+func mustRun(t *testing.T, s sim.Scenario, o Options, by ...string) *RunResult {
+	t.Helper()
+	r, err := Run(t.Context(), s, RunOptions{Options: o, By: by})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// The exact figures of Attack the Monsters, by rational arithmetic.
+const duelWin, duelRounds = 0.757527968, 4.754990066
+
+func TestIntervalsHoldExactFigures95TimesIn100(t *testing.T) {
+	s := shippedGame(t, "attack-the-monsters")
+	exact := mustRun(t, s, Options{Exact: true})
+	const runs = 1000
+	held := map[string]int{}
+	for seed := range uint64(runs) {
+		r := mustRun(t, s, Options{Seed: seed, Fights: 500, Workers: 1})
+		for figure, holds := range map[string]bool{
+			"win":     r.Outcomes.Win.Holds(duelWin),
+			"rounds":  r.Rounds.Holds(duelRounds),
+			"hp left": r.Players.HPLeft.Holds(exact.Players.HPLeft.Value),
+			"falls":   r.Detail.Units[0].Falls.Holds(1 - duelWin),
+		} {
+			if held[figure] += 0; holds {
+				held[figure]++
+			}
+		}
+	}
+	for figure, times := range held {
+		// 950 give or take 7, and the means' intervals are a little wide by design.
+		if times < 928 || times > 980 {
+			t.Errorf("the interval for %s held the exact figure %d times in %d", figure, times, runs)
+		}
+	}
+}
+
+// An archer shoots until a shot lands, at targets that never answer.
+const archery = `
+stats: {hp: 1}
+actions:
+  shoot: {hit: 40%, damage: 1}
+  pray: {target: self, heal: 1}
+units:
+  archer: {actions: [pray if hp < 1, shoot]}
+  straw: {}
+encounters:
+  range: {players: archer, monsters: {unit: straw, count: 1..5}}
+  waves: {players: archer, waves: [straw, straw], fight: {max_rounds: 2}}
+`
+
+func TestIntervalsOfRatios(t *testing.T) {
+	s := writtenGame(t, archery)
+	const runs = 500
+	hits, uses := 0, 0
+	for seed := range uint64(runs) {
+		for _, action := range mustRun(t, s, Options{Seed: seed, Fights: 500, Workers: 1}).Detail.Units[0].Actions {
+			if action.Name == "shoot" && action.HitRate.Holds(0.4) {
+				hits++
+			}
+			if action.Name == "shoot" && action.Uses.Holds(3/0.4) {
+				uses++
+			}
+		}
+	}
+	if min(hits, uses) < 460 || max(hits, uses) > 492 {
+		t.Errorf("in %d runs, the hit rate was held %d times and the uses %d", runs, hits, uses)
+	}
+}
+
+func TestExactRun(t *testing.T) {
+	r := mustRun(t, shippedGame(t, "attack-the-monsters"), Options{Exact: true}, "player.weapon", "monster.type")
+	win := r.Outcomes.Win
+	if !r.Exact || r.Fights != 0 || win.Margin() != 0 || math.Abs(win.Value-duelWin) > 1e-9 || math.Abs(r.Rounds.Value-duelRounds) > 1e-9 {
+		t.Errorf("got %+v", r.Result)
+	}
+	if len(r.By) != 9 || r.By[8].Values["player.weapon"] != "knife" || r.By[4].Values["monster.type"] != "humanoid" {
+		t.Fatalf("the cells are %+v", r.By)
+	}
+	for cell, want := range map[int]float64{4: 0.292875, 8: 0.95882285} {
+		if got := r.By[cell].Outcomes.Win.Value; math.Abs(got-want) > 1e-9 {
+			t.Errorf("%v wins %v, want %v", r.By[cell].Values, got, want)
+		}
+	}
+}
+
+func TestSplittingLeavesTheWholeAsWritten(t *testing.T) {
+	s, o := shippedGame(t, "attack-the-monsters"), Options{Fights: 2000}
+	if whole, split := mustRun(t, s, o), mustRun(t, s, o, "player.weapon"); !reflect.DeepEqual(whole.Result, split.Result) {
+		t.Errorf("split, it is %+v, and not %+v", split.Result, whole.Result)
+	}
+}
+
+func TestWavesHistogramAndWarnings(t *testing.T) {
+	s := writtenGame(t, archery)
+	s.Encounter = "waves"
+	for _, o := range []Options{{Exact: true}, {Fights: 20_000}} {
+		r := mustRun(t, s, o)
+		// The first wave falls to either of two shots, and the second only if both land.
+		for i, want := range []float64{0.64, 0.16} {
+			if got := r.Waves[i]; math.Abs(got.Value-want) > 2*got.Margin()+1e-12 {
+				t.Errorf("wave %d is beaten at %v, want %v", i+1, got, want)
+			}
+		}
+		if len(r.Histogram) != 1 || r.Histogram[0].Rounds != 2 || math.Abs(r.Histogram[0].Value-1) > 1e-12 {
+			t.Errorf("the histogram is %v, want only two rounds", r.Histogram)
+		}
+		if !o.Exact && (r.Detail.Fights != 10_000 || len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0].Message, "pray")) {
+			t.Errorf("from %d fights, the warnings are %v", r.Detail.Fights, r.Warnings)
+		}
+	}
+}
+
+func TestBadRunsAreRefused(t *testing.T) {
+	s := shippedGame(t, "attack-the-monsters")
+	for want, o := range map[string]RunOptions{
+		"not both":         {Options: Options{Fights: 10, Precision: 0.01}},
+		"number of fights": {Options: Options{Fights: -1}},
+		"precision must":   {Options: Options{Precision: math.NaN()}},
+		"one or two":       {By: []string{"a", "b", "c"}},
+		"twice":            {By: []string{"player.weapon", "Player.Weapon"}},
+		`"weapon"`:         {By: []string{"player.wepon"}},
+	} {
+		_, err := Run(t.Context(), s, o)
+		if _, ok := errors.AsType[sim.Problems](err); !ok || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v gives %v, want a problem with %s", o, err, want)
+		}
+	}
+}
+
+func TestInterruptedRun(t *testing.T) {
+	s := shippedGame(t, "attack-the-monsters")
+	r, err := Run(t.Context(), s, RunOptions{Options: Options{Runner: &countingRunner{stopAt: 2}}, By: []string{"player.weapon"}})
+	if !errors.Is(err, context.Canceled) || r == nil || !r.Partial || !r.By[2].Partial || r.Fights != pilotFights {
+		t.Errorf("stopped after the pilot, got %+v and %v", r, err)
+	}
+	r, err = Run(t.Context(), s, RunOptions{Options: Options{Runner: &countingRunner{stopAt: 1}}})
+	if !errors.Is(err, context.Canceled) || r != nil {
+		t.Errorf("stopped at once, got %+v and %v", r, err)
+	}
+}

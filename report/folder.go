@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -89,11 +88,11 @@ func (d *Document) WriteFolder(ctx context.Context, f Folder) (warnings []string
 			if err := running.Err(); err != nil {
 				return err
 			}
-			var content bytes.Buffer
-			if err := write(&content); err != nil {
+			content := &stoppable{ctx: running}
+			if err := write(content); err != nil {
 				return err
 			}
-			return f.blame(writeSynced(filepath.Join(stage, name), content.Bytes()))
+			return f.blame(writeSynced(filepath.Join(stage, name), content.data))
 		})
 	}
 
@@ -118,12 +117,31 @@ func (d *Document) WriteFolder(ctx context.Context, f Folder) (warnings []string
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
+	for _, name := range names { // the one fault that would stop the moves halfway
+		if info, err := os.Lstat(filepath.Join(f.Path, name)); err == nil && info.IsDir() {
+			return nil, f.blame(fmt.Errorf("%s is a folder", name))
+		}
+	}
 	for _, name := range names {
 		if err := os.Rename(filepath.Join(stage, name), filepath.Join(f.Path, name)); err != nil {
 			return nil, f.blame(err)
 		}
 	}
 	return glyphWarnings(slices.Concat(missing...)), nil
+}
+
+// A stoppable is a buffer that fails once its context ends, which cuts a large PNG short.
+type stoppable struct {
+	ctx  context.Context
+	data []byte
+}
+
+func (s *stoppable) Write(p []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	s.data = append(s.data, p...)
+	return len(p), nil
 }
 
 func glyphWarnings(missing []rune) []string {

@@ -173,6 +173,7 @@ func leaveShots(ctx context.Context, t *testing.T) {
 	for name, width := range map[string]int64{"wide": 1000, "phone": 380} {
 		for _, scheme := range []string{"light", "dark"} {
 			emulate(ctx, t, width, "screen", scheme)
+			run(ctx, t, chromedp.Reload())
 			files[name+"-"+scheme+".png"] = run(ctx, t, chromedp.FullScreenshot(100))
 		}
 	}

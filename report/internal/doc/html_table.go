@@ -16,7 +16,11 @@ func (p *page) table(t *Table) {
 	}
 	rows := min(len(t.Rows), max(mostPageCells/max(len(t.Rows[0]), 1), 1))
 	columns := t.printed(rows)
-	p.printf(`<div class="scroll" tabindex="0"><table>`)
+	var class markup
+	if len(columns) > 8 {
+		class = " class=wide"
+	}
+	p.printf(`<div class="scroll" tabindex="0"><table%s>`, class)
 	if t.headed() {
 		p.printf("<thead><tr>")
 		for _, c := range columns {

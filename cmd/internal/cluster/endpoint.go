@@ -1,0 +1,127 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/history/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/log"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+)
+
+// protocol rises with any change to the workflow's decisions or to what is sent,
+// the fields of sim.Job and sim.Tally included.
+const protocol = 1
+
+// An endpoint is where a study meets its workers.
+type endpoint struct {
+	options   client.Options
+	taskQueue string // as the user names it
+	engine    int
+}
+
+// queue is the task queue's name on the server. Programs that would fight other
+// fights, or misread each other, never share one.
+func (e endpoint) queue() string {
+	return fmt.Sprintf("%s.engine%d.v%d", e.taskQueue, e.engine, protocol)
+}
+
+func (e endpoint) String() string {
+	return fmt.Sprintf("task queue %q of namespace %q at %s", e.taskQueue, e.options.Namespace, e.options.HostPort)
+}
+
+// flags returns the flags that lead another command to the same namespace, each after a space.
+func (e endpoint) flags() string {
+	flags := " --address " + e.options.HostPort
+	if e.options.Namespace != client.DefaultNamespace {
+		flags += " --namespace " + e.options.Namespace
+	}
+	return flags
+}
+
+// workerCommand is the command line of a worker for this endpoint.
+func (e endpoint) workerCommand() string {
+	command := programName + " worker" + e.flags()
+	if e.taskQueue != defaultTaskQueue {
+		command += fmt.Sprintf(" --task-queue %q", e.taskQueue)
+	}
+	return command
+}
+
+// dial connects, or says within the time given why it cannot.
+func (e endpoint) dial(ctx context.Context, patience time.Duration, logs slog.Handler) (client.Client, error) {
+	options := e.options
+	options.Logger = log.NewStructuredLogger(slog.New(logs))
+	options.ConnectionOptions.GetSystemInfoTimeout = patience
+	dialing, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	c, err := client.DialContext(dialing, options)
+	switch {
+	case err == nil:
+		return c, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case !passing(err):
+		return nil, e.refusal(err)
+	}
+	// The cause is not wrapped, as a deadline here is no interruption of the study.
+	return nil, fmt.Errorf("no Temporal server answers at %s: %s\n"+
+		"Start one with \"temporal server start-dev\", or check --address and the TLS settings",
+		options.HostPort, statusOf(err).Message())
+}
+
+// refusal words an error that the server means, and that trying again would not mend.
+func (e endpoint) refusal(err error) error {
+	if _, ok := errors.AsType[*serviceerror.NamespaceNotFound](err); ok {
+		return fmt.Errorf("the Temporal server at %s has no namespace %q", e.options.HostPort, e.options.Namespace)
+	}
+	status, advice := statusOf(err), ""
+	if status.Code() == codes.Unauthenticated || status.Code() == codes.PermissionDenied {
+		advice = "\nCheck the API key or client certificate, and the namespace"
+	}
+	return fmt.Errorf("the Temporal server at %s refused: %s%s", e.options.HostPort, status.Message(), advice)
+}
+
+// passing reports whether an error comes from a server that is down or busy.
+func passing(err error) bool {
+	switch statusOf(err).Code() {
+	case codes.Unavailable, codes.DeadlineExceeded, codes.Canceled, codes.ResourceExhausted, codes.Aborted:
+		return true
+	default:
+		return false
+	}
+}
+
+// gone reports whether an error says that the server has no such workflow.
+func gone(err error) bool {
+	_, ok := errors.AsType[*serviceerror.NotFound](err)
+	return ok
+}
+
+// statusOf finds the server's own answer in an error of the SDK.
+func statusOf(err error) *status.Status {
+	if answer, ok := errors.AsType[serviceerror.ServiceError](err); ok {
+		return answer.Status()
+	}
+	if answer, ok := status.FromError(err); ok {
+		return answer
+	}
+	return status.FromContextError(err)
+}
+
+// opening returns the event that began a run of a workflow, which holds its input.
+func opening(ctx context.Context, c client.Client, id, run string) (*history.WorkflowExecutionStartedEventAttributes, error) {
+	events := c.GetWorkflowHistory(ctx, id, run, false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
+	if !events.HasNext() {
+		return nil, fmt.Errorf("workflow %s has no history", id)
+	}
+	event, err := events.Next()
+	return event.GetWorkflowExecutionStartedEventAttributes(), err
+}

@@ -11,6 +11,7 @@ func commands() []Command {
 		// The rules as they were understood, and the edge of each side.
 
 		// Matching a party.
+		matchCommand(),
 
 		// Studies.
 		sweepCommand(),

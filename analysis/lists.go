@@ -1,0 +1,36 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+)
+
+func filter[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !keep(x) })
+}
+
+// unique returns the first of each item, in order.
+func unique[T comparable](all []T) []T {
+	seen := map[T]bool{}
+	return filter(all, func(x T) bool {
+		first := !seen[x]
+		seen[x] = true
+		return first
+	})
+}
+
+// sortBy sorts by a key, keeping equals in their order.
+func sortBy[T any](items []T, key func(T) float64) {
+	type keyed struct {
+		item T
+		key  float64
+	}
+	all := make([]keyed, len(items))
+	for i, item := range items {
+		all[i] = keyed{item, key(item)}
+	}
+	slices.SortStableFunc(all, func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
+	for i := range all {
+		items[i] = all[i].item
+	}
+}

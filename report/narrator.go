@@ -84,7 +84,8 @@ func (n *Narrator) sentences(events []sim.Event, units []sim.Unit) []string {
 			text = n.clause(e)
 		}
 		if len(costs) > 0 {
-			text, costs = text+", spending "+doc.And(costs), nil
+			who := n.name(e.Unit) + " "
+			text, costs = who+"spends "+doc.And(costs)+" and "+strings.TrimPrefix(text, who), nil
 		}
 		if text != "" {
 			told[at] = plain.Safe(text) + "."
@@ -126,6 +127,8 @@ func (n *Narrator) use(e sim.Event) string {
 func (n *Narrator) blow(hit, effect sim.Event) string {
 	amount, hp := doc.Number(effect.Amount), doc.Number(effect.Value)
 	switch {
+	case effect.Kind == sim.Healed && hit.Unit == hit.Other:
+		return fmt.Sprintf("%s and regains %s hp (now %s)", n.use(hit), amount, hp)
 	case effect.Kind == sim.Healed:
 		return fmt.Sprintf("%s and restores %s hp (now %s)", n.use(hit), amount, hp)
 	case hit.Unit == hit.Other:
@@ -168,7 +171,7 @@ func (n *Narrator) clause(e sim.Event) string {
 		}
 		return fmt.Sprintf("%s misses %s with %s", who, other, e.Name)
 	case sim.AttackCancelled:
-		return fmt.Sprintf("%s foils %s's %s", other, who, e.Name)
+		return fmt.Sprintf("%s tries %s on %s, but is foiled", who, e.Name, other)
 	case sim.Damaged:
 		return fmt.Sprintf("%s takes %s damage%s (%s hp left)", who, amount, n.source(e), value)
 	case sim.Healed:

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+func scenarioOf(t *testing.T, rules string) sim.Scenario {
+	t.Helper()
+	game, err := sim.LoadFS(fstest.MapFS{"game.yaml": {Data: []byte(rules)}}, "game.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sim.Scenario{Game: game}
+}
+
+func output(t *testing.T, write func(io.Writer) error) string {
+	t.Helper()
+	var text strings.Builder
+	if err := write(&text); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+// wantSaid fails unless a document's text has each phrase, however it is wrapped and padded.
+func wantSaid(t *testing.T, d *Document, phrases ...string) {
+	t.Helper()
+	text := output(t, d.WriteText)
+	for _, phrase := range phrases {
+		if !strings.Contains(strings.Join(strings.Fields(text), " "), phrase) {
+			t.Errorf("no %q in\n%s", phrase, text)
+		}
+	}
+}
+
+func fileNames(t *testing.T, dir string) []string {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func smallDocument() *Document {
+	d := &doc.Document{Command: "run"}
+	d.CSV("units", "name").Row("竜")
+	d.Chart("../units", chart.Bars{Bars: []chart.Bar{{Name: "竜"}}})
+	return &Document{d}
+}
+
+func TestFolderHoldsEveryFormAndKeepsOtherFiles(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"notes.txt", "units.csv"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("old"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	warnings, err := smallDocument().WriteFolder(t.Context(), Folder{Path: dir, Page: "page.html"})
+	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "竜") {
+		t.Errorf("warnings %q, %v", warnings, err)
+	}
+	if got, want := fileNames(t, dir), []string{"notes.txt", "page.html", "result.json", "units.csv", "units.png", "units.svg"}; !slices.Equal(got, want) {
+		t.Errorf("the folder holds %q", got)
+	}
+	if table, _ := os.ReadFile(filepath.Join(dir, "units.csv")); string(table) != "name\n竜\n" {
+		t.Errorf("units.csv holds %q", table)
+	}
+}
+
+func TestAFailureLeavesTheFolderAsItWas(t *testing.T) {
+	dir := t.TempDir()
+	stopped, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := smallDocument().WriteFolder(stopped, Folder{Path: dir}); !errors.Is(err, context.Canceled) {
+		t.Errorf("stopped: %v", err)
+	}
+	if err := os.Mkdir(filepath.Join(dir, "units.png"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := smallDocument().WriteFolder(t.Context(), Folder{Path: dir}); err == nil || !strings.Contains(err.Error(), "units.png is a folder") {
+		t.Errorf("with a folder in the way: %v", err)
+	}
+	if err := (Folder{Path: dir}).Prepare(); err != nil {
+		t.Error(err)
+	}
+	if got := fileNames(t, dir); !slices.Equal(got, []string{"units.png"}) {
+		t.Errorf("the folder holds %q", got)
+	}
+}

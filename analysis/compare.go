@@ -42,8 +42,8 @@ type Comparison struct {
 	Real       Real       `json:"real"`
 }
 
-// compareSeconds is the counted work for all encounters together.
-const compareSeconds = 6
+// compareBudget is for all encounters together.
+var compareBudget = budget{seconds: 6, maySolve: true}
 
 // Compare fights the base and the changed scenario on the same seeds, or solves them
 // where that is cheaper. If base names no encounter, it compares every one that both
@@ -61,7 +61,7 @@ func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) 
 			t.partial = true
 			continue
 		}
-		err = measure(ctx, each, []*trial{t}, budget{seconds: compareSeconds, maySolve: true})
+		err = measure(ctx, each, []*trial{t}, compareBudget)
 	}
 	if err != nil && !(stopped(err) && trials[0].begun()) {
 		return nil, err
@@ -91,8 +91,7 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error
 		Before: edits(base, changed), After: edits(changed, base),
 		Warnings: addedWarnings(after.Warnings, before.Warnings),
 	}
-	// With both sides replaced, the file's encounters are not what is asked about.
-	if base.Encounter != "" || len(before.Encounters) == 0 || base.Players != "" && base.Monsters != "" {
+	if !coversAll(base, before) {
 		r.Encounters = []Comparison{{Encounter: before.Encounter}}
 		return r, []*trial{{scenario: changed, base: &base}}, nil
 	}
@@ -119,6 +118,11 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error
 		return nil, nil, refuse("the two games have no encounter of the same name, so there is nothing to compare")
 	}
 	return r, trials, nil
+}
+
+// coversAll reports whether a study of s is about every encounter. With both sides replaced, it is about none of them.
+func coversAll(s sim.Scenario, outline *sim.Outline) bool {
+	return s.Encounter == "" && len(outline.Encounters) > 0 && (s.Players == "" || s.Monsters == "")
 }
 
 // edits lists what s has and other lacks.

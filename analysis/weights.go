@@ -112,40 +112,26 @@ func Weights(ctx context.Context, s sim.Scenario, o WeightsOptions) (*WeightsRes
 
 // measure measures every change that the rules can bear, and notes why they cannot bear the rest.
 func (p *weightsPlan) measure(ctx context.Context, o Options) error {
-	// The encounter's own faults are no change's, so they are looked for first.
-	pilot := min(cmp.Or(o.Fights, pilotFights), pilotFights)
-	if err := sample(ctx, o, []*trial{p.whole}, pilot); err != nil {
-		return err
-	}
-	if err := p.eachAlone(func(t *trial) error { return sample(ctx, o, []*trial{t}, pilot) }); err != nil {
-		return err
-	}
 	trials := []*trial{p.whole}
 	for _, c := range p.sound() {
 		trials = append(trials, c.trial)
 	}
-	err := measure(ctx, o, trials, weightsBudget)
-	if _, faulty := errors.AsType[sim.Problems](err); !faulty {
-		return err
+	// Most faults show in the pilot, which leaves the others to be measured together.
+	var faulty faults
+	err := faulty.spare(trials, func(some []*trial) error {
+		return sample(ctx, o, some, min(cmp.Or(o.Fights, pilotFights), pilotFights))
+	})
+	if err == nil && !faulty.has(p.whole) {
+		err = faulty.spare(trials, func(some []*trial) error {
+			return measure(ctx, o.share(float64(len(some))/float64(len(trials))), some, weightsBudget)
+		})
 	}
-	// A fault that only a rare fight meets does not say whose it is.
-	each := o.share(1 / float64(len(trials)))
-	if err := measure(ctx, each, trials[:1], weightsBudget); err != nil {
-		return err
-	}
-	return p.eachAlone(func(t *trial) error { return measure(ctx, each, []*trial{t}, weightsBudget) })
-}
-
-func (p *weightsPlan) eachAlone(do func(*trial) error) error {
-	for _, c := range p.sound() {
-		err := do(c.trial)
-		if problems, faulty := errors.AsType[sim.Problems](err); faulty {
+	for _, c := range p.changes {
+		if problems, failed := errors.AsType[sim.Problems](faulty.of[c.trial]); failed {
 			c.skipped = problems[0].Message
-		} else if err != nil {
-			return err
 		}
 	}
-	return nil
+	return cmp.Or(faulty.of[p.whole], err) // the encounter's own fault is no change's
 }
 
 // sound returns the changes that have not been skipped.

@@ -18,6 +18,7 @@ func commands() []Command {
 		compareCommand(),
 		weightsCommand(),
 		matrixCommand(),
+		reportCommand(),
 
 		// Goals.
 

@@ -1,0 +1,241 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// A Finding is a conclusion of a report. Its Kind says which of the other fields are set.
+type Finding struct {
+	Kind     FindingKind `json:"kind"`
+	Severity Severity    `json:"severity"`
+
+	Encounter string   `json:"encounter,omitempty"`
+	Names     []string `json:"names"`
+
+	// Figure is what was measured, if anything, and Fights on how many fights: 0 if it is exact.
+	Figure *Estimate `json:"figure,omitempty"`
+	Fights int64     `json:"fights"`
+
+	Cliff *Cliff `json:"cliff,omitempty"`
+}
+
+// Severity says how much a finding should worry the designer.
+type Severity string
+
+// The severities, worst first.
+const (
+	SeverityProblem Severity = "problem"
+	SeverityWarning Severity = "warning"
+	SeverityNote    Severity = "note"
+	SeverityGood    Severity = "good"
+)
+
+// FindingKind says what a [Finding] tells. Later releases may add kinds.
+type FindingKind string
+
+// The kinds of finding, with what their Names and Figure hold. The first five are of an
+// encounter, and if they have Names, of one option in it: the unit, its side, the group and the option.
+const (
+	FoundNeverWins  FindingKind = "never_wins"  // the win rate
+	FoundNeverLoses FindingKind = "never_loses" // the win rate
+	FoundTimeouts   FindingKind = "timeouts"    // their rate
+	FoundLopsided   FindingKind = "lopsided"    // the win rate, below 5% or above 95%
+	FoundContested  FindingKind = "contested"   // the win rate
+
+	FoundGoalFailed    FindingKind = "goal_failed"    // the goal
+	FoundGoalUndecided FindingKind = "goal_undecided" // the goal
+	FoundGoalsMet      FindingKind = "goals_met"      // every goal
+
+	FoundCannotHurt   FindingKind = "cannot_hurt"   // an attacker, then its targets
+	FoundUnusable     FindingKind = "unusable"      // a unit and its action
+	FoundRulesWarning FindingKind = "rules_warning" // the message
+
+	FoundSpread     FindingKind = "spread"     // the unit, the group, the players' best option and their worst; the gap in win rate
+	FoundIdleTrait  FindingKind = "idle_trait" // the unit, the group and the options that show no effect
+	FoundBadTrait   FindingKind = "bad_trait"  // the unit, the group and an option that is worse than none; its weight
+	FoundWeightiest FindingKind = "weightiest" // the unit and the stat whose step up gains the most; its weight
+	FoundCliff      FindingKind = "cliff"      // none; the change in win rate, and Cliff
+	FoundVariant    FindingKind = "variant"    // the variant, as "variant NAME"; the change in win rate where that is largest
+	FoundDominant   FindingKind = "dominant"   // a unit that beats every other; its score
+	FoundDominated  FindingKind = "dominated"  // the units
+	FoundCycle      FindingKind = "cycle"      // the units of the clearest counter cycle
+	FoundFirstMove  FindingKind = "first_move" // none; the advantage
+)
+
+// The sizes from which something is worth a finding. The whole interval must be past them.
+const (
+	lopsided      = 0.05
+	someTimeouts  = 0.01
+	manyTimeouts  = 0.10
+	wideSpread    = 0.10
+	highCliff     = 0.10
+	bigFirstMove  = 0.05
+	idleTraitSize = 0.01 // a trait is idle if its interval lies within this of zero
+)
+
+// findings collects them in the order of their kinds' weight, which sorting by severity keeps.
+type findings []Finding
+
+func (f *findings) add(severity Severity, kind FindingKind, encounter string, names ...string) *Finding {
+	*f = append(*f, Finding{Kind: kind, Severity: severity, Encounter: encounter, Names: names})
+	return &(*f)[len(*f)-1]
+}
+
+func (f *Finding) rests(figure Estimate, fights int64) { f.Figure, f.Fights = &figure, fights }
+
+func (g gathering) findings() []Finding {
+	var f findings
+	for _, run := range g.Encounters {
+		if !f.ofOutcomes(run.Result, run.Encounter) {
+			f.add(SeverityNote, FoundContested, run.Encounter).rests(run.Outcomes.Win.Estimate, run.Fights)
+		}
+	}
+	for _, split := range g.Splits {
+		f.ofSplit(split, g.Encounters[0].Result)
+	}
+	for _, sweep := range g.Sweeps {
+		f.ofSweep(sweep)
+	}
+	for _, weights := range g.Weights {
+		f.ofWeights(weights)
+	}
+	f.ofWarnings(g.outline.Warnings, g.Encounters)
+	for _, variant := range g.Variants {
+		f.ofVariant(variant)
+	}
+	if g.Matrix != nil && g.Matrix.Standings != nil {
+		f.ofMatrix(g.Matrix)
+	}
+	order := []Severity{SeverityProblem, SeverityWarning, SeverityNote, SeverityGood}
+	slices.SortStableFunc(f, func(a, b Finding) int { return slices.Index(order, a.Severity) - slices.Index(order, b.Severity) })
+	return f
+}
+
+// ofOutcomes reports whether it found the result one-sided.
+func (f *findings) ofOutcomes(r Result, encounter string, names ...string) (oneSided bool) {
+	win, loss, timeout := r.Outcomes.Win, r.Outcomes.Loss, r.Outcomes.Timeout
+	oneSided = true
+	switch {
+	case win.Value == 0 && win.High < lopsided:
+		f.add(SeverityProblem, FoundNeverWins, encounter, names...).rests(win.Estimate, r.Fights)
+	case loss.Value == 0 && loss.High < lopsided:
+		f.add(SeverityProblem, FoundNeverLoses, encounter, names...).rests(win.Estimate, r.Fights)
+	case win.High < lopsided || win.Low > 1-lopsided:
+		f.add(SeverityWarning, FoundLopsided, encounter, names...).rests(win.Estimate, r.Fights)
+	default:
+		oneSided = false
+	}
+	if timeout.Low >= manyTimeouts && names == nil {
+		f.add(SeverityProblem, FoundTimeouts, encounter).rests(timeout.Estimate, r.Fights)
+	} else if timeout.Low >= someTimeouts && names == nil {
+		f.add(SeverityWarning, FoundTimeouts, encounter).rests(timeout.Estimate, r.Fights)
+	}
+	return oneSided
+}
+
+func (f *findings) ofSplit(split Split, whole Result) {
+	// Of an encounter that is one-sided as a whole, its options being so is no news.
+	if !new(findings).ofOutcomes(whole, "") {
+		var own findings
+		for i, cell := range split.By {
+			own.ofOutcomes(cell.Result, split.Encounter, split.Unit, split.Side, split.Group, split.Axis.Values[i])
+		}
+		slices.SortStableFunc(own, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) }) // problems first
+		const mostNamed = 4
+		*f = append(*f, own[:min(len(own), mostNamed)]...)
+	}
+	byWins := func(a, b Cell) int { return cmp.Compare(ranked(a.Outcomes.Win.Value), ranked(b.Outcomes.Win.Value)) }
+	best, worst := slices.MaxFunc(split.By, byWins), slices.MinFunc(split.By, byWins)
+	// The best and the worst of many are picked partly by luck.
+	sure := func(c Cell) Estimate { return shareBand(c.Result, c.Outcomes.Win.Value, zAmong(len(split.By))) }
+	if sure(best).minus(sure(worst)).Low >= wideSpread {
+		path := split.Axis.Path
+		f.add(SeverityWarning, FoundSpread, split.Encounter, split.Unit, split.Group, best.Values[path], worst.Values[path]).
+			rests(sure(best).minus(sure(worst)), max(best.Fights, worst.Fights))
+	}
+}
+
+func (f *findings) ofSweep(r *SweepResult) {
+	// A cliff beside the present value is one that the next edit may walk off.
+	axis := r.Axes[0]
+	beside := func(c Cliff) bool {
+		return axis.Numbers[c.Before] == axis.CurrentNumber || axis.Numbers[c.After] == axis.CurrentNumber
+	}
+	high := slices.DeleteFunc(slices.Clone(r.Cliffs), func(c Cliff) bool { return c.Win.Low < highCliff && c.Win.High > -highCliff })
+	if len(high) == 0 {
+		return
+	}
+	severity, cliff := SeverityNote, high[0]
+	if i := slices.IndexFunc(high, beside); i >= 0 {
+		severity, cliff = SeverityWarning, high[i]
+	}
+	found := f.add(severity, FoundCliff, r.Encounter)
+	found.rests(cliff.Win, max(r.Points[cliff.Before].Fights, r.Points[cliff.After].Fights))
+	found.Cliff = &cliff
+}
+
+func (f *findings) ofWeights(r *WeightsResult) {
+	idle := map[string]int{} // the finding of each group
+	for _, trait := range r.Traits {
+		switch {
+		case trait.Real.Win && trait.Win.Value < 0:
+			f.add(SeverityWarning, FoundBadTrait, r.Encounter, r.Unit, trait.Group, trait.Trait).rests(trait.Win, trait.Fights)
+		case !trait.Real.Any() && max(-trait.Win.Low, trait.Win.High) < idleTraitSize:
+			if _, found := idle[trait.Group]; !found {
+				idle[trait.Group] = len(*f)
+				f.add(SeverityWarning, FoundIdleTrait, r.Encounter, r.Unit, trait.Group).Fights = trait.Fights
+			}
+			finding := &(*f)[idle[trait.Group]]
+			finding.Names = append(finding.Names, trait.Trait)
+		}
+	}
+	gains := slices.DeleteFunc(slices.Clone(r.Stats), func(s StatWeight) bool { return s.Weight == nil || !s.Real.Win || s.Win.Value < 0 })
+	if len(gains) > 0 {
+		best := slices.MaxFunc(gains, func(a, b StatWeight) int { return cmp.Compare(ranked(a.Win.Value), ranked(b.Win.Value)) })
+		f.add(SeverityNote, FoundWeightiest, r.Encounter, r.Unit, best.Stat).rests(best.Win, best.Fights)
+	}
+}
+
+// ofWarnings keeps the warnings about the rules, and those that fighting the first encounter gave.
+func (f *findings) ofWarnings(written []sim.Problem, runs []*RunResult) {
+	for _, w := range written {
+		f.add(SeverityWarning, FoundRulesWarning, "", w.Message)
+	}
+	for _, w := range runs[0].Warnings {
+		f.add(SeverityNote, FoundRulesWarning, runs[0].Encounter, w.Message)
+	}
+}
+
+func (f *findings) ofVariant(r *CompareResult) {
+	real := slices.DeleteFunc(slices.Clone(r.Encounters), func(c Comparison) bool { return !c.Real.Win })
+	if len(real) == 0 {
+		return
+	}
+	most := slices.MaxFunc(real, func(a, b Comparison) int {
+		return cmp.Compare(ranked(math.Abs(a.Difference.Win.Value)), ranked(math.Abs(b.Difference.Win.Value)))
+	})
+	f.add(SeverityNote, FoundVariant, most.Encounter, r.After...).rests(most.Difference.Win, most.Changed.Fights)
+}
+
+// ofMatrix gives notes alone, since most rosters are not meant to be even one on one.
+func (f *findings) ofMatrix(r *MatrixResult) {
+	if r.FirstMove.Low >= bigFirstMove || r.FirstMove.High <= -bigFirstMove {
+		f.add(SeverityNote, FoundFirstMove, "").rests(r.FirstMove, r.Cells[0][0].Fights)
+	}
+	if len(r.Units) < 3 { // of two, one is nearly always dominated
+		return
+	}
+	if top := r.Standings[0]; top.Beats == len(r.Units)-1 {
+		f.add(SeverityNote, FoundDominant, "", top.Unit).rests(top.Score, r.Fights)
+	}
+	if len(r.Dominated) > 0 {
+		f.add(SeverityNote, FoundDominated, "", r.Dominated...).Fights = r.Fights
+	}
+	if len(r.Cycles) > 0 {
+		f.add(SeverityGood, FoundCycle, "", r.Cycles[0]...).Fights = r.Fights
+	}
+}

@@ -1,0 +1,83 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+const (
+	reportSweeps = 5
+	sweptStats   = 2  // of them
+	sweptSteps   = 10 // on each side of a value, at most
+)
+
+// worthSweeping picks what a report sweeps: the weightiest stats of the first player,
+// then the params, then what tune may change. Each must be a plain number in the rules.
+func (g gathering) worthSweeping() []Axis {
+	var axes []Axis
+	var taken []string
+	add := func(path string, most int, low, high float64) {
+		place, err := g.scenario.Place(path)
+		if err != nil || len(axes) >= most || slices.Contains(taken, place.Path) {
+			return
+		}
+		if values := g.valuesAround(place, low, high); len(values) > 2 {
+			axes, taken = append(axes, Axis{g.shortPath(path, place), values}), append(taken, place.Path)
+		}
+	}
+	if len(g.Weights) > 0 {
+		for _, weight := range g.Weights[0].Stats {
+			stat := g.outline.Stats[slices.IndexFunc(g.outline.Stats, func(s sim.Stat) bool { return s.Name == weight.Stat })]
+			if weight.swing() > 0 {
+				add("units."+g.Weights[0].Unit+"."+stat.Name, sweptStats, stat.Min, stat.Max)
+			}
+		}
+	}
+	for _, param := range g.outline.Params {
+		add("params."+param.Name, reportSweeps, math.Inf(-1), math.Inf(1))
+	}
+	for _, knob := range g.outline.Knobs {
+		add(knob.Path, reportSweeps, knob.Low, knob.High)
+	}
+	return axes
+}
+
+// shortPath drops "units." or "params." where the rest names the same place.
+func (g gathering) shortPath(path string, place sim.Place) string {
+	short := strings.TrimPrefix(strings.TrimPrefix(path, "units."), "params.")
+	if other, err := g.scenario.Place(short); err == nil && other.Path == place.Path {
+		return short
+	}
+	return path
+}
+
+// valuesAround gives round values from about half of a place's value to one and a half
+// times it, and at least four steps each way. They stay above zero, where rules often break.
+func (g gathering) valuesAround(place sim.Place, low, high float64) []string {
+	value, unit, scale := numberIn(place.Value), "", 1.0
+	if strings.HasSuffix(place.Value, "%") {
+		unit, scale = "%", 100
+	}
+	if !(value > 0) {
+		return nil
+	}
+	value = ranked(value*scale) * negligible
+	// Thousandths keep the steps whole.
+	step := float64(roundDown(int64(min(value, 1e12)*1000/sweptSteps))) / 1000
+	if math.Abs(value-math.Round(value)) < negligible {
+		step = max(step, 1)
+	}
+	reach := min(max(int(value/2/step), 4), sweptSteps)
+	var values []string
+	for i := -reach; i <= reach; i++ {
+		x := math.Round((value+float64(float64(i)*step))*1e6) / 1e6
+		if x > 0 && x/scale >= low-negligible && x/scale <= high+negligible {
+			values = append(values, strconv.FormatFloat(x, 'f', -1, 64)+unit)
+		}
+	}
+	return values
+}

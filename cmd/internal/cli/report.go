@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report"
+)
+
+const (
+	reportFolder = "oddsmith-report"
+	reportPage   = "report.html"
+)
+
+func reportCommand() Command {
+	return Command{
+		Name:    "report",
+		Summary: "All of that on one page",
+		About: "Runs every study that fits the game, prints the findings, and writes " + reportPage + "\n" +
+			"with the tables and charts to --out (default: " + reportFolder + ").",
+		Examples: []string{
+			"report attack-the-monsters --open",
+			"report marco-and-luis mob --out mob",
+		},
+		Game: true,
+		Setup: func(flags *pflag.FlagSet) Action {
+			open := flags.Bool("open", false, "show the page in the browser")
+			return func(ctx context.Context, c *Call) error {
+				folder := c.folder()
+				folder.Path, folder.Page = cmp.Or(folder.Path, reportFolder), reportPage
+				if err := prepareFolder(folder); err != nil {
+					return err
+				}
+				result, studyErr := analysis.Report(ctx, c.scenario, analysis.ReportOptions{Options: c.options()})
+				if result == nil {
+					return studyErr
+				}
+				document := report.Report(result, report.ReportOptions{Command: c.repeatable()})
+				if err := cmp.Or(c.show(ctx, document, folder), studyErr); err != nil {
+					return err
+				}
+				page := filepath.Join(folder.Path, folder.Page)
+				c.Notef("The report is %s.", page)
+				if *open {
+					if err := browse(page); err != nil {
+						c.Notef("warning: cannot start a browser: %v", err)
+					}
+				}
+				return nil
+			}
+		},
+	}
+}
+
+// repeatable is the command line with all that decides the figures, and nothing else, so
+// that the page is the same at any -j, in any folder and on a cluster.
+func (c *Call) repeatable() string {
+	words := append([]string{"oddsmith", c.command.Name}, c.Args...)
+	flag := func(name, value string) {
+		if value != "" && value != "0" {
+			words = append(words, name, value)
+		}
+	}
+	for _, variant := range c.shared.variants {
+		words = append(words, "--variant", variant)
+	}
+	for _, set := range c.shared.set {
+		flag("--set", set.Path+"="+set.Value)
+	}
+	flag("--players", c.shared.players)
+	flag("--monsters", c.shared.monsters)
+	flag("-n", strconv.FormatInt(c.shared.fights, 10))
+	flag("--precision", strconv.FormatFloat(c.shared.precision, 'f', -1, 64))
+	words = append(words, "--seed", strconv.FormatUint(c.shared.seed, 10))
+	plain := regexp.MustCompile(`^[\pL\pN_./=:,%+-]+$`)
+	for i, word := range words {
+		if !plain.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// browse hands a file to $BROWSER, or else to the system, and does not wait for it.
+func browse(file string) error {
+	file, err := filepath.Abs(file) // so that it cannot be taken for a flag
+	if err != nil {
+		return err
+	}
+	opener := []string{"xdg-open"}
+	switch {
+	case os.Getenv("BROWSER") != "":
+		opener = []string{os.Getenv("BROWSER")}
+	case runtime.GOOS == "darwin":
+		opener = []string{"open"}
+	case runtime.GOOS == "windows":
+		opener = []string{"rundll32", "url.dll,FileProtocolHandler"}
+	}
+	cmd := exec.Command(opener[0], append(opener[1:], file)...) //nolint:noctx // the browser outlives the command
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	return cmd.Process.Release()
+}

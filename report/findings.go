@@ -1,0 +1,104 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
+)
+
+var findingLevels = map[analysis.Severity]doc.Level{
+	analysis.SeverityProblem: doc.Bad, analysis.SeverityWarning: doc.Warning,
+	analysis.SeverityNote: doc.Info, analysis.SeverityGood: doc.Good,
+}
+
+// findingText words a finding as a sentence. place says whether to name its encounter.
+func findingText(f analysis.Finding, place bool) string {
+	text := findingClause(f)
+	if place && f.Encounter != "" {
+		return "In " + f.Encounter + ", " + text + "."
+	}
+	return capitalized(text) + "."
+}
+
+// findingClause starts with a word of ours, never with a name, so that it can take a capital.
+func findingClause(f analysis.Finding) string {
+	names := f.Names
+	var figure analysis.Estimate
+	if f.Figure != nil {
+		figure = *f.Figure
+	}
+	switch f.Kind {
+	case analysis.FoundNeverWins:
+		return never("win", "won", f)
+	case analysis.FoundNeverLoses:
+		return never("lose", "lost", f)
+	case analysis.FoundLopsided:
+		return fmt.Sprintf("the fight is lopsided%s: the players win %s", withOption(names), doc.Rate(figure).Long())
+	case analysis.FoundContested:
+		return fmt.Sprintf("the players win %s of fights", doc.Rate(figure).Long())
+	case analysis.FoundTimeouts:
+		return fmt.Sprintf("the round limit ends %s of fights before either side wins", doc.Rate(figure).Long())
+	case analysis.FoundGoalFailed:
+		return "the goal " + names[0] + " is missed"
+	case analysis.FoundGoalUndecided:
+		return "the goal " + names[0] + " is too close to its bounds to judge"
+	case analysis.FoundGoalsMet:
+		return "every goal is met: " + someOf(names, 5)
+	case analysis.FoundCannotHurt:
+		return fmt.Sprintf("nothing that %s does can hurt %s", names[0], someOf(names[1:], 5))
+	case analysis.FoundUnusable:
+		return fmt.Sprintf("the action %s can never be used by %s", names[1], names[0])
+	case analysis.FoundRulesWarning:
+		return "the rules give a warning: " + names[0]
+	case analysis.FoundSpread:
+		return fmt.Sprintf("the %s of %s decides much: the players win %s points more with %s than with %s",
+			names[1], names[0], unsigned(doc.Points(figure)), names[2], names[3])
+	case analysis.FoundIdleTrait:
+		return fmt.Sprintf("as the %s of %s, %s %s no difference that shows", names[1], names[0], someOf(names[2:], 5), verbFor(names[2:], "make"))
+	case analysis.FoundBadTrait:
+		return fmt.Sprintf("the %s %s is worse for %s than none: the win rate %s", names[1], names[2], names[0], pointsMoved(figure))
+	case analysis.FoundWeightiest:
+		return fmt.Sprintf("the stat that gains %s the most is %s: with one step up, the win rate %s", names[0], names[1], pointsMoved(figure))
+	case analysis.FoundCliff:
+		text := fmt.Sprintf("there is a cliff from %s: the win rate %s", cliffStep(*f.Cliff), pointsMoved(figure))
+		if len(f.Cliff.Causes) > 0 {
+			text += " (" + causeText(f.Cliff.Causes[0]) + ")"
+		}
+		return text
+	case analysis.FoundVariant:
+		return fmt.Sprintf("with the %s, the win rate %s", doc.And(names), pointsMoved(figure))
+	case analysis.FoundDominant:
+		return fmt.Sprintf("one on one, %s beats every other unit, and scores %s", names[0], doc.Rate(figure).Long())
+	case analysis.FoundDominated:
+		return fmt.Sprintf("one on one, %s %s no better than some other unit against anyone", someOf(names, 5), verbFor(names, "fare"))
+	case analysis.FoundCycle:
+		return "units counter each other: " + cycleText(names)
+	case analysis.FoundFirstMove:
+		return fmt.Sprintf("the seat matters: when a unit meets itself, the players' side scores %s", doc.Rate(aboveHalf(figure)).Long())
+	}
+	return string(f.Kind)
+}
+
+func verbFor(subjects []string, verb string) string {
+	if len(subjects) == 1 {
+		return verb + "s"
+	}
+	return verb
+}
+
+// never says "never" only of an exact figure.
+func never(verb, past string, f analysis.Finding) string {
+	if f.Fights == 0 {
+		return "the players never " + verb + withOption(f.Names)
+	}
+	return fmt.Sprintf("the players %s none of %s%s", past, doc.Plural(f.Fights, "fight"), withOption(f.Names))
+}
+
+// withOption words a unit, its side, a group and an option.
+func withOption(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" when the %s of %s is %s", names[2], names[0], names[3])
+}

@@ -1,0 +1,130 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// ReportOptions are the options of [Report].
+type ReportOptions struct {
+	// Command, unless empty, is shown as the command line that makes the report again.
+	Command string
+}
+
+// wordedReport is a report's JSON: each finding has its sentence beside it.
+type wordedReport struct {
+	Findings []wordedFinding `json:"findings"`
+	*analysis.ReportResult
+}
+
+type wordedFinding struct {
+	Text string `json:"text"`
+	analysis.Finding
+}
+
+// Report presents the result of [analysis.Report]. A terminal gets the findings, and
+// a page all the studies too.
+//
+// Its tables are findings.csv and those of each study, with a prefix such as "sweep-level-".
+func Report(r *analysis.ReportResult, o ReportOptions) *Document {
+	d := newDocument("report", r.Origin, nil, fmt.Sprintf("Balance report, seed %d; ± is the 95%% margin of error", r.Seed))
+	d.Title, d.Partial = cmp.Or(r.Game, "Balance report"), r.Partial
+	if r.About != "" {
+		d.Add(doc.PageOnly{doc.Paragraph(r.About)})
+	}
+	d.JSON = wordedReport{addFindings(d, r), r}
+
+	page := &doc.Document{}
+	addEncounters(page, r.Encounters)
+	for _, split := range r.Splits {
+		section := &doc.Document{}
+		addSplit(section, &analysis.RunResult{Axes: []analysis.Axis{split.Axis}, By: split.By})
+		section.Blocks = section.Blocks[1:] // its heading
+		page.Include("Win rate by "+split.Axis.Path, "by-"+split.Axis.Path+"-", section)
+	}
+	for _, weights := range r.Weights {
+		page.Include("Weights of "+weights.Unit, "weights-"+weights.Unit+"-", Weights(weights).body)
+	}
+	for _, sweep := range r.Sweeps {
+		page.Include("Sweep of "+sweep.Axes[0].Path, "sweep-"+sweep.Axes[0].Path+"-", Sweep(sweep).body)
+	}
+	for _, variant := range r.Variants {
+		name := joined(", ", variant.After...)
+		page.Include(capitalized(name), name+"-", Compare(variant).body)
+	}
+	if r.Matrix != nil {
+		page.Include("One on one", "matrix-", Matrix(r.Matrix).body)
+	}
+	if r.Fight != nil {
+		page.Include("A sample fight", "fight-", folded("Blow by blow", Fight(r.Fight).body))
+	}
+	addRecipe(page, r, o)
+	d.Add(doc.PageOnly(page.Blocks))
+	d.CSVs = append(d.CSVs, page.CSVs...)
+	return &Document{d}
+}
+
+func addFindings(d *doc.Document, r *analysis.ReportResult) []wordedFinding {
+	d.Heading("Findings")
+	csv := d.CSV("findings", slices.Concat([]string{"severity", "kind", "encounter", "finding", "fights"}, doc.Estimates("figure"))...)
+	var worded []wordedFinding
+	for _, f := range r.Findings {
+		text := findingText(f, len(r.Encounters) > 1)
+		d.Find(findingLevels[f.Severity], "%s", text)
+		csv.Row(f.Severity, f.Kind, f.Encounter, text, f.Fights, f.Figure)
+		worded = append(worded, wordedFinding{text, f})
+	}
+	if len(r.Encounters) > 1 {
+		d.Note("Traits, weights and sweeps are of %s. Name another encounter to study that one.", r.Encounter)
+	}
+	for _, skip := range r.Skipped {
+		d.Note("Left out: %s, as %s.", skip.What, skip.Why)
+	}
+	return worded
+}
+
+// folded hides a section's content behind one line.
+func folded(summary string, section *doc.Document) *doc.Document {
+	section.Blocks = []doc.Block{doc.Folded{Summary: summary, Blocks: section.Blocks}}
+	return section
+}
+
+// addEncounters shows the first in full, and the others beside it and on a click.
+func addEncounters(page *doc.Document, runs []*analysis.RunResult) {
+	if len(runs) > 1 {
+		page.Heading("Encounters")
+		bars := chart.Bars{Title: "Win rate by encounter", Axis: winAxis}
+		table := &doc.Table{Columns: []string{"Encounter", "Win", "Odds", "Timeout", "Rounds", "Hp left", "Fights"}}
+		var results []analysis.Result
+		for _, run := range runs {
+			o := run.Outcomes
+			table.Row(doc.Text(run.Encounter), doc.Rate(o.Win.Estimate), oddsOf(run.Result), doc.Rate(o.Timeout.Estimate),
+				doc.Mean(run.Rounds.Estimate), doc.Rate(run.Players.HPLeft), doc.Count(run.Fights))
+			bars.Bars, results = append(bars.Bars, chart.Bar{Name: run.Encounter, Value: o.Win.Estimate}), append(results, run.Result)
+		}
+		bars.Subtitle = chartBasis("lines", results...)
+		page.Chart("encounters", bars)
+		page.Add(table)
+	}
+	for i, run := range runs {
+		section := Run(run).body
+		if i > 0 {
+			section = folded(verdict(run.Result), section)
+		}
+		page.Include(joined(" ", "Encounter", run.Encounter), "run-"+run.Encounter+"-", section)
+	}
+}
+
+func addRecipe(page *doc.Document, r *analysis.ReportResult, o ReportOptions) {
+	page.Heading("Making this report again")
+	if o.Command != "" {
+		page.Add(doc.Lines{o.Command})
+	}
+	page.Say("Seed %d, rules hash %s, engine %d. With these three the same, every figure comes out the same on any machine.", r.Seed, r.RulesHash, sim.Engine)
+}

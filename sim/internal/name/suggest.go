@@ -5,8 +5,10 @@ import (
 	"strings"
 )
 
-// longestCompared bounds the work of one comparison, in bytes.
-const longestCompared = 200
+const (
+	mostSlips       = 3
+	longestCompared = 200 // bytes; it bounds the work of one comparison
+)
 
 // Suggest returns `; did you mean "x"?` for the candidate that written most
 // likely meant, or "" if none is close.
@@ -26,16 +28,19 @@ func Nearest(written string, candidates []string) (best string, ok bool) {
 		return "", false
 	}
 	want := []rune(key)
-	allowed := min((len(want)+1)/3, 3)
-	least := allowed + 2
+	least := mostSlips + 2
 	for _, candidate := range candidates {
 		other := string(Fold(candidate))
 		if len(other) > longestCompared {
 			continue
 		}
-		slips := distance(want, []rune(other), allowed)
-		if slips > allowed && !abbreviates(key, other) {
-			continue
+		runes := []rune(other)
+		allowed := min(max(len(want), len(runes), 3)/3, len(want)-1, mostSlips)
+		slips := distance(want, runes, allowed)
+		if slips > allowed {
+			if slips = mostSlips + 1; !abbreviates(key, other) {
+				continue
+			}
 		}
 		if slips < least || slips == least && candidate < best {
 			best, least, ok = candidate, slips, true

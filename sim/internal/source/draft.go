@@ -3,7 +3,6 @@ package source
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -28,11 +27,9 @@ func (d *Draft) Variant(written string) diag.List {
 	if variant := variants.Get(name.Fold(written)); variant != nil {
 		return d.apply(variant)
 	}
-	hint := name.Suggest(written, variants.names())
-	if names := variants.names(); len(names) == 0 {
+	hint := offer(written, variants.names())
+	if len(variants.entries()) == 0 {
 		hint = "; the game has none"
-	} else if hint == "" {
-		hint = "; the game has " + strings.Join(names, ", ")
 	}
 	return diag.Errorf(diag.Pos{}, "unknown variant %q%s", written, hint)
 }

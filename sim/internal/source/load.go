@@ -47,11 +47,12 @@ type loader struct {
 	store      Store
 	files      []File
 	bytes      int
-	room       int             // for more values
-	open       []string        // the files whose includes are being read
-	done       map[string]bool // the rules files that were read
-	layers     []*Node         // each file after those that it includes
-	encounters []Entry         // each file's before those of its includes
+	room       int              // for more values
+	open       []string         // the files whose includes are being read
+	done       map[string]bool  // the rules files that were read
+	books      map[string]*book // the workbooks that are open
+	layers     []*Node          // each file after those that it includes
+	encounters []Entry          // each file's before those of its includes
 
 	problems, warnings diag.List
 	broken             bool // something is missing, so that checking would only add noise

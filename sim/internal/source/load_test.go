@@ -13,13 +13,21 @@ import (
 
 // store holds text as game.yaml, and what follows each "-- name --" line in it as that file.
 func store(text string) Store {
-	if !strings.Contains(text, "\n-- ") {
-		return In(fstest.MapFS{"game.yaml": {Data: []byte(text)}})
+	files := map[string]string{"game.yaml": text}
+	if strings.Contains(text, "\n-- ") {
+		archive := txtar.Parse([]byte(text))
+		files["game.yaml"] = string(archive.Comment)
+		for _, f := range archive.Files {
+			files[f.Name] = string(f.Data)
+		}
 	}
-	archive := txtar.Parse([]byte(text))
-	files := fstest.MapFS{"game.yaml": {Data: archive.Comment}}
-	for _, f := range archive.Files {
-		files[f.Name] = &fstest.MapFile{Data: f.Data}
+	return filesOf(files)
+}
+
+func filesOf(texts map[string]string) Store {
+	files := fstest.MapFS{}
+	for name, text := range texts {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	return In(files)
 }

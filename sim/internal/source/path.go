@@ -91,7 +91,7 @@ func longhand(n *Node, at Path) *Node {
 
 func longStat(value *Node) *Node { return (*Node)(nil).With("value", value) }
 
-var memberCount = regexp.MustCompile(`^\s*(\d+(?:[dD]\d+|\.\.\d+)?)\s+\S`)
+var memberCount = regexp.MustCompile(`^\s*(\d+(?:[dD]\d+|\.\.\d+)?)\s*[xX*]?\s+(\S)`)
 
 func longMember(text *Node) *Node {
 	var member *Node
@@ -99,7 +99,7 @@ func longMember(text *Node) *Node {
 	if match == nil {
 		return member.With("unit", text)
 	}
-	return member.With("unit", text.part(match[3], len(text.Text))).With("count", text.part(match[2], match[3]))
+	return member.With("unit", text.part(match[4], len(text.Text))).With("count", text.part(match[2], match[3]))
 }
 
 // part returns some of a scalar's text, trimmed, as a scalar of its own.

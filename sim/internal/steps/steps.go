@@ -1,5 +1,5 @@
-// Package steps reads the ranges that sweep and tune go through. It counts in
-// fractions, so that ten steps of 0.1 end at 1. It may depend on name.
+// Package steps expands the ranges and lists that a sweep goes through. It counts
+// in fractions, so that ten steps of 0.1 end at 1. It may depend on name and syntax.
 package steps
 
 import (
@@ -8,94 +8,50 @@ import (
 	"math/big"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
 // MaxValues is the most values that one range or list may expand to. It only ever rises.
 const MaxValues = 10_000
 
-// A Range is the numbers from Low up to High, a Step apart. Those of a percent range are fractions.
-type Range struct {
-	Low, High, Step float64
-	Percent         bool
+// nearRange matches a range in another notation, which would pass for one value.
+var nearRange = regexp.MustCompile(`(?i)^([+-]?\d+(?:\.\d+)?\s*%?)\s*(?:-|~|to|:|\.\.\.)\s*([+-]?\d+(?:\.\d+)?\s*%?)(\s*step.*)?$`)
 
-	low, high, step *big.Rat // as written: 5 for 5%
-	signed          bool     // an end is written with +
-}
-
-const number = `([+-]?\s*(?:\d{1,18}(?:\.\d{1,18})?|\.\d{1,18}))\s*(%?)`
-
-var (
-	rangeForm = regexp.MustCompile(`^` + number + `\s*\.\.\s*` + number + `(?:\s*step\s*` + number + `)?$`)
-	nearRange = regexp.MustCompile(`^` + number + `\s*(?:-|~|to|:|\.\.\.)\s*` + number + `(\s*step.*)?$`)
-)
-
-// Parse reads "10..30" or "0%..50% step 5%". Without a step, a range with whole
-// ends steps by 1, a percent range by 1%, and any other by a hundredth of its width.
-func Parse(written string) (Range, error) {
-	text := plain(written)
-	m := rangeForm.FindStringSubmatch(text)
-	if m == nil {
-		if m = nearRange.FindStringSubmatch(text); m != nil {
-			return Range{}, fmt.Errorf("%q is not a range; write %s%s..%s%s%s", written, m[1], m[2], m[3], m[4], m[5])
-		}
-		return Range{}, fmt.Errorf("%q is not a range; write one like 0..6 or 0%%..50%% step 5%%", written)
+// appendRange appends a range's values. It stops once there are more than MaxValues.
+func appendRange(values []string, text string) ([]string, error) {
+	r, fault := syntax.ParseRange(text)
+	if fault != nil {
+		return nil, fmt.Errorf("%q: %s", text, fault.Message)
 	}
-	r := Range{low: exact(m[1]), high: exact(m[3]), step: exact(m[5]), Percent: strings.Contains(text, "%")}
-	r.signed = m[1][0] == '+' || m[3][0] == '+'
-	for i, n := range []*big.Rat{r.low, r.high, r.step} {
-		if r.Percent && m[2*i+2] == "" && n != nil && n.Sign() != 0 {
-			return Range{}, fmt.Errorf("%q mixes percents and plain numbers; write %% after each number or none", written)
-		}
+	low, high, step := exact(r.Low), exact(r.High), exact(r.Step)
+	if !r.Stepped && !r.Percent && r.Step != 1 {
+		// The width is taken anew, since the difference of two floats is not the one that was written.
+		step.Quo(step.Sub(high, low), hundred)
 	}
-	width := new(big.Rat).Sub(r.high, r.low)
-	switch {
-	case width.Sign() < 0:
-		return Range{}, fmt.Errorf("the range %q is reversed; write the lower end first", written)
-	case r.step != nil && r.step.Sign() <= 0:
-		return Range{}, fmt.Errorf("the step of %q must be above 0", written)
-	case r.step != nil:
-	case r.Percent || r.low.IsInt() && r.high.IsInt() || width.Sign() == 0:
-		r.step = big.NewRat(1, 1)
-	default:
-		r.step = width.Quo(width, big.NewRat(100, 1))
-	}
-	r.Low, r.High, r.Step = r.float(r.low), r.float(r.high), r.float(r.step)
-	return r, nil
-}
-
-func plain(text string) string { return name.Lower(strings.TrimSpace(name.Plain(text))) }
-
-// exact returns nil for no number.
-func exact(text string) *big.Rat {
-	n, _ := new(big.Rat).SetString(strings.Join(strings.Fields(text), ""))
-	return n
-}
-
-func (r Range) float(n *big.Rat) float64 {
-	if r.Percent {
-		n = new(big.Rat).Quo(n, big.NewRat(100, 1))
-	}
-	f, _ := n.Float64()
-	return f
-}
-
-// appendTo appends the range's values as text. It stops once there are more than MaxValues.
-func (r Range) appendTo(values []string) []string {
-	for n := new(big.Rat).Set(r.low); n.Cmp(r.high) <= 0 && len(values) <= MaxValues; n.Add(n, r.step) {
-		digits, _ := n.FloatPrec()
-		text := n.FloatString(digits)
-		if r.signed && n.Sign() >= 0 {
-			text = "+" + text
-		}
+	for n := low; n.Cmp(high) <= 0 && len(values) <= MaxValues; n.Add(n, step) {
+		shown, sign, unit := n, "", ""
 		if r.Percent {
-			text += "%"
+			shown, unit = new(big.Rat).Mul(n, hundred), "%"
 		}
-		values = append(values, text)
+		if n.Sign() >= 0 && strings.Contains(text, "+") {
+			sign = "+"
+		}
+		digits, _ := shown.FloatPrec()
+		values = append(values, sign+shown.FloatString(digits)+unit)
 	}
-	return values
+	return values, nil
+}
+
+var hundred = big.NewRat(100, 1)
+
+// exact returns the decimal that a finite number was written as.
+func exact(x float64) *big.Rat {
+	n, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'g', -1, 64))
+	return n
 }
 
 // Values expands values and ranges that have commas between them. A value in
@@ -103,16 +59,17 @@ func (r Range) appendTo(values []string) []string {
 func Values(written string) ([]string, error) {
 	var values []string
 	for _, item := range split(written) {
-		text := plain(item)
-		switch {
+		text := name.Plain(item)
+		switch near := nearRange.FindStringSubmatch(text); {
 		case item == "":
 			return nil, errors.New(`a value is missing; write a range such as 10..30, or a list such as 1,2,5`)
-		case nearRange.MatchString(text), strings.Contains(text, "..") && !strings.ContainsAny(text, `([{"'`):
-			r, err := Parse(item)
-			if err != nil {
+		case near != nil:
+			return nil, fmt.Errorf("%q is not a range; write %s..%s%s", item, near[1], near[2], near[3])
+		case strings.Contains(text, "..") && !strings.ContainsAny(text, `([{"'`):
+			var err error
+			if values, err = appendRange(values, text); err != nil {
 				return nil, err
 			}
-			values = r.appendTo(values)
 		default:
 			values = append(values, item)
 		}

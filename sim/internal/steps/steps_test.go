@@ -18,10 +18,7 @@ func TestValues(t *testing.T) {
 
 		"10-30":           `"10-30" is not a range; write 10..30`,
 		"1...3":           `"1...3" is not a range; write 1..3`,
-		"1..x":            `"1..x" is not a range; write one like 0..6 or 0%..50% step 5%`,
-		"5..1":            `the range "5..1" is reversed; write the lower end first`,
-		"1..5 step 0":     `the step of "1..5 step 0" must be above 0`,
-		"0%..50% step 5":  `"0%..50% step 5" mixes percents and plain numbers; write % after each number or none`,
+		"5..1":            `"5..1": this range runs backwards; write the lower end first`,
 		"1..999999999999": `"1..999999999999" has more than 10000 values, which is the limit; give a larger step`,
 		"1,2,1":           `"1,2,1" has the value 1 twice`,
 		"1,,2":            "a value is missing; write a range such as 10..30, or a list such as 1,2,5",
@@ -37,10 +34,9 @@ func TestValues(t *testing.T) {
 	}
 }
 
-func TestDefaultSteps(t *testing.T) {
-	for written, want := range map[string][3]float64{"0..6": {0, 6, 1}, "-20%..30%": {-0.2, 0.3, 0.01}, "0.5..2.5": {0.5, 2.5, 0.02}} {
-		if r, err := Parse(written); err != nil || [3]float64{r.Low, r.High, r.Step} != want {
-			t.Errorf("%s: got %+v, %v", written, r, err)
-		}
+func TestAHundredthOfTheWidth(t *testing.T) {
+	values, err := Values("100.1..100.2")
+	if err != nil || len(values) != 101 || values[1] != "100.101" || values[100] != "100.2" {
+		t.Errorf("got %v, %v", values, err)
 	}
 }

@@ -1,5 +1,15 @@
 package sim
 
+import (
+	"math"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/check"
+	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
 // An Outline describes a scenario's rules, after its changes. Names are as their definitions write them.
 type Outline struct {
 	Name, About string
@@ -88,8 +98,136 @@ type Knob struct {
 }
 
 // Outline checks the scenario and describes it.
-func (s Scenario) Outline() (*Outline, error) { return nil, errPending }
+func (s Scenario) Outline() (*Outline, error) {
+	st, err := s.stage()
+	if err != nil {
+		return nil, err
+	}
+	g, enc := st.game, st.encounter
+	o := &Outline{
+		Name: g.Name, About: g.About, Hash: st.revision.hash(),
+		Warnings: flatten(slices.Concat(st.revision.warnings, s.idleChanges(st))),
+
+		Stats: each(g.Stats, func(s rules.Stat) Stat {
+			return Stat{s.Name, constantOr(math.Inf(-1), s.Min, enc), constantOr(math.Inf(1), s.Max, enc), s.Percent}
+		}),
+		Groups:     each(g.Groups, func(g rules.Group) Group { return Group{g.Name, optionNames(&g)} }),
+		Units:      unitNames(g.Units),
+		Variants:   each(g.Variants, func(d rules.Def) string { return d.Name }),
+		Encounters: encounterNames(g),
+		Goals:      each(g.Goals, outlineGoal),
+		Knobs:      each(g.Knobs, func(k rules.Knob) Knob { return Knob{k.Path, k.Low, k.High, k.Step, k.Percent} }),
+
+		Encounter: enc.Name, EncounterAbout: enc.About,
+		MaxRounds: count(constantOr(rules.DefaultRounds, enc.Fight.MaxRounds, enc)),
+	}
+	for i, p := range g.Params {
+		o.Params = append(o.Params, Param{p.Name, enc.Params[i], p.Percent})
+	}
+	if b := enc.Fight.Board; b != nil && b.Map != nil {
+		o.Width, o.Height = len(b.Map[0]), len(b.Map)
+	} else if b != nil {
+		o.Width, o.Height = count(constantOr(0, b.Width, enc)), count(constantOr(0, b.Height, enc))
+	}
+	if st.hasSides() {
+		players, waves := st.writtenSides()
+		o.Players = st.outlineSide(enc.Players, players)
+		for i, wave := range enc.Waves {
+			o.Waves = append(o.Waves, st.outlineSide(wave, waves[i]))
+		}
+	}
+	return o, nil
+}
+
+func each[From, To any](items []From, convert func(From) To) []To {
+	var converted []To
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
+func unitNames(units []*rules.Unit) []string {
+	return each(units, func(u *rules.Unit) string { return u.Name })
+}
+
+func optionNames(g *rules.Group) []string {
+	return each(g.Options, func(t rules.Trait) string { return t.Name })
+}
+
+func outlineGoal(g rules.Goal) Goal {
+	bounds := each(g.Bounds, func(b rules.Bound) Bound { return Bound{Figure(b.Figure), b.Low, b.High} })
+	return Goal{g.Name, g.About, g.Encounter, slices.Clone(g.By), bounds}
+}
+
+// constantOr returns a formula's one value, or otherwise if it is absent or rolled.
+func constantOr(otherwise float64, e *rules.Expr, enc *rules.Encounter) float64 {
+	if x, ok := check.Constant(e, enc); ok {
+		return x
+	}
+	return otherwise
+}
+
+// count rounds down. A value out of bounds is for the engine to refuse.
+func count(x float64) int { return int(min(max(fold.Floor(x), 0), math.MaxInt32)) }
+
+// writtenSides returns the sides as the file or the scenario writes them.
+func (st *stage) writtenSides() (players *source.Node, waves []*source.Node) {
+	own := st.revision.root.Get("encounters").Get(st.encounter.Key)
+	if players = st.players; players == nil {
+		players = own.Get("players")
+	}
+	switch {
+	case st.monsters != nil:
+		return players, []*source.Node{st.monsters}
+	case own.Get("waves") != nil:
+		return players, own.Get("waves").Items
+	}
+	return players, []*source.Node{own.Get("monsters")}
+}
+
+func (st *stage) outlineSide(side []rules.Member, written *source.Node) []Member {
+	texts := check.MemberTexts(st.game, written)
+	members := make([]Member, len(side))
+	for i, m := range side {
+		members[i] = Member{Units: unitNames(m.Units), Count: 1, Groups: st.groupsOf(m), Text: texts[i]}
+		if n, settled := check.Constant(m.Count, st.encounter); settled {
+			members[i].Count = count(n)
+		} else if m.Count != nil {
+			members[i].Count = -1
+		}
+	}
+	return members
+}
+
+func (st *stage) groupsOf(m rules.Member) []string {
+	open := make([]bool, len(st.game.Groups))
+	for _, u := range m.Units {
+		traits, _ := check.Traits(st.game, u)
+		for group := range open {
+			open[group] = open[group] || u.Choices[group] != nil || len(traits[group]) > 0
+		}
+	}
+	var names []string
+	for i, g := range st.game.Groups {
+		if open[i] {
+			names = append(names, g.Name)
+		}
+	}
+	return names
+}
 
 // Gifts returns a gift for each option of the group that a path such as
 // "player.weapon" names. It is an error if no such unit takes part.
-func (s Scenario) Gifts(path string) ([]Gift, error) { return nil, errPending }
+func (s Scenario) Gifts(path string) ([]Gift, error) {
+	game, encounter, err := s.resolve()
+	if err != nil {
+		return nil, err
+	}
+	cast := check.NewCast(game, encounter)
+	unit, group := cast.Group(path)
+	if unit == nil {
+		return nil, problems(cast.Err())
+	}
+	return each(optionNames(group), func(option string) Gift { return Gift{unit.Name, group.Name, option} }), nil
+}

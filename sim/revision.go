@@ -71,7 +71,11 @@ func (g *Game) draft(variants []string, set []Setting) (*source.Draft, error) {
 
 // checked checks a draft. Its problems come together with those found before.
 func (g *Game) checked(draft *source.Draft, found diag.List) (*revision, error) {
-	game, warnings, err := check.Game(draft.Root)
+	var original *rules.Game
+	if g.base != nil {
+		original = g.base.rules
+	}
+	game, warnings, err := check.Changed(draft.Root, original)
 	if list, ok := errors.AsType[diag.List](err); ok || err == nil {
 		err = problems(append(found, list...))
 	}

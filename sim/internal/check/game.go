@@ -1,13 +1,116 @@
-// Package check gives a tree of positioned text its meaning as a game.
+// Package check gives a tree of positioned text its meaning as a game. It finds
+// every fault that can be found without a fight, so that the engine may trust
+// what it is given: each name is resolved, each formula reads only what its
+// place can see, and nothing depends on itself.
+//
+// It works in three passes: declare every name, read every definition, and then
+// judge what needs the whole game. It may depend on syntax, source, rules,
+// fold, diag and name.
 package check
 
 import (
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
-// Game checks a rules file whose includes and sheets are resolved. The error is a diag.List.
+// Game checks a rules file whose includes and sheets are resolved. The error is
+// a diag.List of every fault.
 func Game(root *source.Node) (game *rules.Game, warnings diag.List, err error) {
-	return &rules.Game{}, nil, nil
+	return Changed(root, nil)
+}
+
+// Changed is Game for a file that was sound as original, before values were
+// changed from outside. What a change merely leaves idle is no fault: a sweep may
+// pass through 0, and a variant may replace the only formula that read a field.
+// A param or stat that was a percent stays one.
+func Changed(root *source.Node, original *rules.Game) (game *rules.Game, warnings diag.List, err error) {
+	c := &checker{game: &rules.Game{}, original: original}
+	c.read(root)
+	c.judge()
+	if len(c.errors) > 0 {
+		return nil, c.warnings, c.errors
+	}
+	return c.game, c.warnings, nil
+}
+
+type checker struct {
+	game     *rules.Game
+	original *rules.Game // nil unless the file was changed from outside
+
+	errors, warnings diag.List
+	work             int
+	unread           bool // some text could not be parsed, so what it reads is not known
+
+	anyOption map[int]rules.Choice // by group
+	units     []*rules.Unit        // those of the file, and the members' own copies
+	pending   pending
+	facts     []facts // by formula
+}
+
+var fileKeys = []string{
+	"format", "name", "about", "include", "params", "stats", "formulas", "tables", "actions", "traits",
+	"statuses", "units", "sheets", "fight", "encounters", "variants", "goals", "tune",
+}
+
+func (c *checker) read(root *source.Node) {
+	c.header(root)
+	defined := c.declare(root)
+
+	c.params(defined.params)
+	c.stats(defined.stats)
+	for i, e := range defined.formulas {
+		c.game.Formulas[i].Body = c.formula(e.Value, inFormula)
+	}
+	c.tables(defined.tables)
+	c.actions(defined.actions)
+	c.traits(defined.options)
+	c.statuses(defined.statuses)
+	c.defineUnits(defined.units)
+	c.game.Fight = c.fight(root.Get("fight"), rules.Fight{})
+	c.encounters(root.Get("encounters"))
+	c.variants(root.Get("variants"))
+	c.goals(root.Get("goals"))
+	c.knobs(root.Get("tune"))
+}
+
+func (c *checker) header(root *source.Node) {
+	for _, e := range c.definitions(root, "a rules file") {
+		switch e.Key {
+		case "format":
+			if text, ok := c.text(e.Value, "a number"); ok && text != "1" && text != "1.0" {
+				c.fail(e.Value.Pos, "this version of Oddsmith reads format 1, not %q", text)
+			}
+		case "name":
+			c.game.Name = c.prose(e.Value)
+		case "about":
+			c.game.About = c.prose(e.Value)
+		default:
+			if !among(fileKeys, e.Key) {
+				c.unknownKey(e, "a rules file", fileKeys)
+			}
+		}
+	}
+}
+
+// define returns what every definition has.
+func (c *checker) define(e source.Entry) rules.Def {
+	return rules.Def{Name: e.Name, Key: e.Key, Pos: e.Pos, About: c.prose(e.Value.Get("about"))}
+}
+
+// note records a part that a word plays.
+func (c *checker) note(role rules.Roles, words ...name.Key) {
+	for _, word := range words {
+		c.game.Index.Words[word] |= role
+	}
+}
+
+// plays reports whether a word has one of some roles, or had before the file was changed.
+func (c *checker) plays(word name.Key, roles rules.Roles) bool {
+	return c.game.Index.Words[word]&roles != 0 || c.played(word, roles)
+}
+
+func (c *checker) played(word name.Key, roles rules.Roles) bool {
+	return c.original != nil && c.original.Index.Words[word]&roles != 0
 }

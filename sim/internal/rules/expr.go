@@ -7,13 +7,14 @@ import (
 
 // An Expr is a node of a formula. Op says which other fields it uses.
 type Expr struct {
-	Op     Op
-	Who    Who
-	Index  int
-	Number float64
-	Word   name.Key
-	Args   []*Expr
-	Pos    diag.Pos
+	Op      Op
+	Who     Who
+	Percent bool // a Number that is written with %
+	Index   int
+	Number  float64
+	Word    name.Key
+	Args    []*Expr
+	Pos     diag.Pos
 }
 
 // Who is a unit that a formula or statement names.

@@ -32,6 +32,7 @@ type Game struct {
 	Variants    []Def
 	Goals       []Goal
 	Knobs       []Knob
+	Index       Index
 }
 
 // HP is the index of hp in Game.Stats.

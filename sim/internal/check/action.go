@@ -1,0 +1,216 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
+)
+
+var actionKeys = []string{
+	"target", "targets", "when", "pick", "cost", "uses", "cooldown", "range", "move", "times", "let",
+	"hit", "damage", "heal", "apply", "do", "miss", "like", "tags", "about",
+}
+
+// aims is in the order of rules.Aim.
+var aims = []string{"enemy", "ally", "self", "fallen", "enemies", "allies"}
+
+// actions reads each action from its own keys and those that it inherits, since
+// an inherited formula may read the heir's lets.
+func (c *checker) actions(entries []source.Entry) {
+	c.game.Actions = make([]rules.Action, len(entries))
+	keys := make([][]source.Entry, len(entries))
+	c.pending.actions = make([]actionUse, len(entries))
+	own := make([][]source.Entry, len(entries))
+	for i, e := range entries {
+		own[i] = c.entries(e.Value, "an action")
+		c.noteFields(own[i])
+	}
+	c.lineage(entries, "action", c.game.Index.Actions, func(i, parent int) {
+		a := &c.game.Actions[i]
+		a.Def, keys[i] = c.define(entries[i]), own[i]
+		if parent != noParent && c.spend(a.Pos, nodeCost*len(keys[parent])+len(c.game.Actions[parent].Tags)) {
+			a.Tags = slices.Clip(c.game.Actions[parent].Tags)
+			keys[i] = inherited(keys[parent], own[i])
+			c.pending.actions[parent].isParent = true
+		}
+		c.action(a, keys[i])
+		c.pending.actions[i].statesTarget = slices.ContainsFunc(keys[i], hasKey("target"))
+		c.judgeAim(a, slices.ContainsFunc(own[i], hasKey("targets")))
+	})
+}
+
+func hasKey(key name.Key) func(source.Entry) bool {
+	return func(e source.Entry) bool { return e.Key == key }
+}
+
+func inherited(parent, own []source.Entry) []source.Entry {
+	replaced := map[name.Key]bool{"tags": true}
+	for _, e := range own {
+		replaced[e.Key] = true
+	}
+	return append(slices.DeleteFunc(slices.Clone(parent), func(e source.Entry) bool { return replaced[e.Key] }), own...)
+}
+
+func isField(key name.Key) bool { return !among(actionKeys, key) }
+
+func (c *checker) noteFields(entries []source.Entry) {
+	for _, e := range entries {
+		if isField(e.Key) {
+			c.note(rules.NamesField, e.Key)
+		}
+	}
+}
+
+func (c *checker) action(a *rules.Action, entries []source.Entry) {
+	lets := &locals{}
+	if i := slices.IndexFunc(entries, hasKey("let")); i >= 0 {
+		for _, e := range c.entries(entries[i].Value, "let") {
+			a.Let = append(a.Let, c.formula(e.Value, scope{"let", inTactic.sees, lets}))
+			c.let(lets, e.Name, e.Pos)
+		}
+	}
+	for _, e := range entries {
+		attack := scope{string(e.Key), inTactic.sees, lets}
+		switch e.Key {
+		case "hit":
+			a.Hit = c.formula(e.Value, attack)
+			c.pending.chances = append(c.pending.chances, chance{a.Hit, "hit"})
+		case "damage":
+			a.Damage = c.formula(e.Value, attack)
+		case "heal":
+			a.Heal = c.formula(e.Value, attack)
+		case "apply":
+			for _, p := range c.phrases(e.Value, "a status") {
+				if status, found := c.find(p, "status", c.game.Index.Statuses); found {
+					a.Apply = append(a.Apply, status)
+				}
+			}
+		case "do":
+			a.Do = c.script(e.Value, attack)
+		case "miss":
+			a.Miss = c.script(e.Value, attack)
+		case "tags":
+			tags := c.tags(e.Value)
+			a.Tags = append(a.Tags, tags...)
+			c.note(rules.NamesAction, tags...)
+		case "let", "like", "about":
+		default:
+			c.terms(a, e)
+		}
+	}
+}
+
+// terms reads a key that says when and on whom an action is used, or else a field.
+func (c *checker) terms(a *rules.Action, e source.Entry) {
+	alone := scope{place: string(e.Key), sees: inFight | seesAction}
+	switch e.Key {
+	case "target":
+		a.Target = rules.Aim(c.keyword(e, aims...))
+	case "targets":
+		a.Targets = c.formula(e.Value, alone)
+	case "when":
+		a.When = c.formula(e.Value, alone.among())
+		c.expect(a.When, "a when", rollsOrReadsTarget)
+	case "pick":
+		a.Pick = c.pick(e.Value, alone.among())
+	case "cost":
+		a.Cost = c.cost(e.Value, alone)
+	case "uses":
+		a.Uses = c.formula(e.Value, scope{place: "uses", sees: atSpawn | seesAction})
+	case "cooldown":
+		a.Cooldown = c.formula(e.Value, alone)
+	case "range":
+		a.Range = c.formula(e.Value, alone)
+	case "times":
+		a.Times = c.formula(e.Value, alone)
+	case "move":
+		a.Move = rules.Toward + rules.Move(c.keyword(e, "toward", "away"))
+	default:
+		c.actionField(a, e)
+	}
+}
+
+func (c *checker) cost(n *source.Node, s scope) []rules.Cost {
+	if n.Kind == source.Scalar {
+		c.fail(n.Pos, "a cost names the stat that pays it; write cost: {mana: 2}")
+		return nil
+	}
+	var costs []rules.Cost
+	for _, e := range c.entries(n, "cost") {
+		amount := c.formula(e.Value, s)
+		c.expect(amount, "a cost", neverRolls)
+		if stat, found := c.lookUp(e, rules.AStat); found {
+			costs = append(costs, rules.Cost{Stat: stat, Amount: amount})
+		}
+	}
+	return costs
+}
+
+func (c *checker) pick(n *source.Node, s scope) (pick rules.Pick) {
+	const wanted = "random, first, lowest X or highest X"
+	parts := c.phrases(n, wanted)
+	for _, p := range parts {
+		if key := p.Key(); key == "random" || key == "first" {
+			if pick.First = key == "first"; len(parts) > 1 {
+				c.fail(p.pos(), "a list of picks holds only lowest X and highest X; remaining ties go to the first listed")
+			}
+			continue
+		}
+		before, value, highest := p.Cut("highest")
+		if !highest || before.Text != "" {
+			before, value, _ = p.Cut("lowest")
+			highest = false
+		}
+		if before.Text != "" || value.Text == "" {
+			c.fail(p.pos(), "pick is %s, not %q; write, say, lowest target.hp", wanted, p.Text)
+			continue
+		}
+		rank := rules.Rank{Highest: highest, Value: c.formulaIn(p.with(value), s)}
+		c.expect(rank.Value, "a pick", readsTarget|neverRolls)
+		pick.Ranks = append(pick.Ranks, rank)
+	}
+	return pick
+}
+
+// actionField keeps a field's value unread until the readers are known, since a
+// mistyped key is the likelier fault.
+func (c *checker) actionField(a *rules.Action, e source.Entry) {
+	field := writtenField{action: a, Entry: e}
+	if text := strings.TrimSpace(e.Value.Text); c.isWord(text) {
+		field.word = name.Fold(text)
+		c.note(rules.HeldByField|rules.NamesAction, field.word)
+	}
+	c.pending.written = append(c.pending.written, field)
+}
+
+// isWord reports whether a field's text is a word, and not a formula of params.
+func (c *checker) isWord(text string) bool {
+	if !syntax.IsPhrase(text) {
+		return false
+	}
+	e, err := syntax.Formula(text)
+	return err != nil || e.Has(func(e *syntax.Expr) bool {
+		key := e.Bare()
+		return e.Kind == syntax.Name && c.symbol(key).Kind != rules.AParam && key != "true" && key != "false"
+	})
+}
+
+// judgeAim refuses keys that cannot go with an action's target.
+func (c *checker) judgeAim(a *rules.Action, ownTargets bool) {
+	if a.Targets != nil && (a.Target == rules.AtSelf || a.Target >= rules.AtEnemies) {
+		if ownTargets {
+			c.fail(a.Targets.Pos, "targets cannot go with target: %s; write target: enemy or target: ally, or leave targets out", aims[a.Target])
+		}
+		a.Targets = nil
+	}
+	if a.Move != rules.Stay && a.Target == rules.AtSelf {
+		c.fail(a.Pos, "%s moves toward or away from another unit, so its target cannot be self", a.Name)
+	}
+	if a.Heal != nil && a.Target == rules.AtFallen {
+		c.warn(a.Heal.Pos, `heal does nothing to the fallen; write do: "revive(target, x)"`)
+	}
+}

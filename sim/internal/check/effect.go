@@ -1,0 +1,102 @@
+package check
+
+import (
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
+// Effects tells which places of a file an encounter depends on. In doubt, a place counts.
+type Effects struct {
+	root      *source.Node
+	game      *rules.Game
+	encounter *rules.Encounter
+	reached   *rules.Reached
+}
+
+// NewEffects follows an encounter of the game that root was checked as.
+func NewEffects(root *source.Node, g *rules.Game, enc *rules.Encounter) *Effects {
+	return &Effects{root, g, enc, rules.Reach(g, enc)}
+}
+
+// Idle says why the value at a full path cannot affect the encounter, or returns "" if it can.
+func (f *Effects) Idle(path string) string {
+	var keys [3]name.Key
+	for i, key := range strings.SplitN(path, ".", len(keys)+1) {
+		if i < len(keys) {
+			keys[i] = name.Fold(key)
+		}
+	}
+	section, definition, key := keys[0], keys[1], keys[2]
+	if f.root.Get(section).Get(definition) == nil {
+		return "" // a whole section, or a name with a dot in it
+	}
+	const unread = "no rule there reads it"
+	index := f.game.Index
+	symbol := index.Symbols[definition].Index
+	switch section {
+	case "params":
+		return unless(f.reached.Params[symbol], unread)
+	case "formulas":
+		return unless(f.reached.Formulas[symbol], unread)
+	case "tables":
+		return unless(f.reached.Tables[symbol], unread)
+	case "stats":
+		return unless(key != "" && key != "value" || f.spawnsFrom(symbol, f.game.Stats[symbol].Default), "every unit there has its own value")
+	case "statuses":
+		return unless(f.reached.Statuses[index.Statuses[definition]], "nothing there applies that status")
+	case "actions":
+		return unless(f.usesAction(definition), "no unit there uses that action")
+	case "traits":
+		option, found := index.Options[symbol][key]
+		return unless(!found || f.reached.Traits[&f.game.Groups[symbol].Options[option]], "no unit there has that trait, unless it is given one")
+	case "units":
+		return f.idleInUnit(f.game.Units[index.Units[definition]], index.Symbols[key])
+	case "encounters":
+		return unless(definition == f.encounter.Key, "it belongs to another encounter")
+	}
+	return ""
+}
+
+func unless(matters bool, why string) string {
+	if matters {
+		return ""
+	}
+	return why
+}
+
+func (f *Effects) idleInUnit(unit *rules.Unit, key rules.Symbol) string {
+	switch {
+	case !takesPart(f.encounter, unit):
+		return "that unit takes no part"
+	case key.Kind == rules.AStat:
+		return unless(f.spawnsFrom(key.Index, unit.Stats[key.Index]), "every such unit there has its own value")
+	}
+	return ""
+}
+
+// spawnsFrom reports whether a formula is some unit's base value of a stat, nudged or not.
+func (f *Effects) spawnsFrom(stat int, formula *rules.Expr) (found bool) {
+	for u := range f.reached.Units {
+		rules.Walk(base(f.game, u, stat), func(e *rules.Expr) { found = found || e == formula })
+	}
+	return found
+}
+
+// usesAction reports whether an action, or one like it, is in reach.
+func (f *Effects) usesAction(key name.Key) bool {
+	written, seen := f.root.Get("actions").Entries, map[int]bool{}
+	for i := range f.reached.Actions {
+		for !seen[i] {
+			if seen[i] = true; written[i].Key == key {
+				return true
+			}
+			if like := written[i].Value.Get("like"); like != nil {
+				i = f.game.Index.Actions[name.Fold(like.Text)]
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,162 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// facts are what holds for a formula, with the named formulas in it written out in all their versions.
+type facts struct {
+	reads view
+	size  int // in nodes, held to just above the limit
+	chain int // named formulas, each inside the last
+
+	bodies []*rules.Expr // of a named formula: the file's, then the redefinitions
+	span   span
+	state  progress
+}
+
+type progress uint8
+
+const (
+	unvisited progress = iota
+	visiting
+	visited
+)
+
+// learnFormulas works out the facts of each named formula, and reports whether none depends on itself.
+// Any two units can meet, so a cycle through any mix of versions counts.
+func (c *checker) learnFormulas() bool {
+	c.facts = make([]facts, len(c.game.Formulas))
+	for i, f := range c.game.Formulas {
+		c.facts[i].bodies = []*rules.Expr{f.Body}
+	}
+	for _, v := range c.pending.versions {
+		c.facts[v.formula].bodies = append(c.facts[v.formula].bodies, v.body)
+	}
+	faults := len(c.errors)
+	for i := range c.facts {
+		if c.facts[i].state == unvisited {
+			c.learn(i, nil)
+		}
+	}
+	return len(c.errors) == faults && !c.stopped()
+}
+
+func (c *checker) learn(i int, path []int) {
+	f, def := &c.facts[i], c.game.Formulas[i].Def
+	f.state, path = visiting, append(path, i)
+	for n, body := range f.bodies {
+		rules.Walk(body, func(e *rules.Expr) {
+			switch {
+			case e.Op != rules.Named || c.stopped():
+			case c.facts[e.Index].state == visiting:
+				c.formulaCycle(e, path[slices.Index(path, e.Index):])
+			case c.facts[e.Index].state == unvisited && len(path) > MaxChain:
+				f.chain = MaxChain
+			case c.facts[e.Index].state == unvisited:
+				c.learn(e.Index, path)
+			}
+		})
+		own := c.study(body)
+		f.reads, f.size, f.chain = f.reads|own.reads, max(f.size, own.size), max(f.chain, own.chain)
+		if s := c.spanOf(body); n == 0 {
+			f.span = s
+		} else {
+			f.span = f.span.join(s)
+		}
+	}
+	if f.chain >= MaxChain {
+		c.fail(def.Pos, "%s leads through more than %d formulas, each inside the last, which is the limit", def.Name, MaxChain)
+		f.chain = 0
+	}
+	f.state = visited
+}
+
+func (c *checker) formulaCycle(closing *rules.Expr, cycle []int) {
+	var names []string
+	for _, i := range cycle {
+		names = append(names, c.game.Formulas[i].Name)
+	}
+	advice := "a formula cannot depend on itself"
+	if len(cycle) == 1 && len(c.facts[cycle[0]].bodies) > 1 {
+		advice = "a redefinition replaces a formula and cannot build on it, so move the shared part to a formula of another name"
+	}
+	c.fail(closing.Pos, "%s; %s", circle(names), advice)
+}
+
+func circle(names []string) string {
+	if len(names) == 1 {
+		return names[0] + " reads itself"
+	}
+	return names[0] + " reads " + strings.Join(slices.Concat(names[1:], names[:1]), ", which reads ")
+}
+
+var ownViews = map[rules.Op]view{
+	rules.Distance: seesOther, rules.Amount: seesAmount, rules.ActionField: seesAction, rules.ActionIs: seesAction,
+}
+
+// study returns what a formula reads and how large it is. Reading the target counts as seesOther.
+func (c *checker) study(e *rules.Expr) (f facts) {
+	c.spend(e.Pos, 1)
+	f.size = 1
+	for _, arg := range e.Args {
+		part := c.study(arg)
+		f.reads, f.size, f.chain = f.reads|part.reads, min(f.size+part.size, MaxInlined+1), max(f.chain, part.chain)
+	}
+	switch {
+	case e.Op == rules.Named:
+		named := &c.facts[e.Index]
+		f.reads, f.size, f.chain = named.reads, max(named.size, 1), named.chain+1
+		if e.Who != rules.Self {
+			f.reads &^= seesOther // its target is self
+		}
+	case e.Op.IsGroup():
+		f.reads = f.reads&^seesOther | seesSides
+	case e.Op.Rolls():
+		f.reads |= seesDice
+	case e.Op != rules.Negate && c.isPercent(e):
+		f.reads |= seesPercent
+	case len(e.Args) == 0:
+		f.reads |= ownViews[e.Op]
+	}
+	if e.Who == rules.Target {
+		f.reads |= seesOther
+	}
+	return f
+}
+
+// judgeCalls refuses a named formula where some version of it reads what cannot be seen.
+func (c *checker) judgeCalls() {
+	for _, call := range c.pending.calls {
+		needs := c.facts[call.Index].reads &^ seesPercent
+		if call.Who != rules.Self {
+			needs &^= seesOther
+		}
+		if missing := needs &^ call.scope.sees; missing != 0 {
+			c.fail(call.Pos, "the formula %s cannot be used here: %s", c.game.Formulas[call.Index].Name, call.scope.lacks(missing))
+		}
+	}
+	for _, e := range c.pending.inlined {
+		if c.study(e).size > MaxInlined && !c.namesOversized(e) {
+			c.fail(e.Pos, "with its named formulas written out, this has more than %d parts, which is the limit; keep a shared value in a let or a stat", MaxInlined)
+		}
+	}
+}
+
+// namesOversized reports whether a formula is too large only because one that it names already is.
+func (c *checker) namesOversized(e *rules.Expr) (found bool) {
+	rules.Walk(e, func(e *rules.Expr) { found = found || e.Op == rules.Named && c.facts[e.Index].size > MaxInlined })
+	return found
+}
+
+// everyVersion reports whether a formula passes a test or, if it is a named one, whether all its versions do.
+func (c *checker) everyVersion(e *rules.Expr, test func(*rules.Expr) bool) bool {
+	if e.Op != rules.Named {
+		return test(e)
+	}
+	bodies := c.facts[e.Index].bodies
+	return c.spend(e.Pos, 1) && !slices.ContainsFunc(bodies, func(body *rules.Expr) bool { return !c.everyVersion(body, test) })
+}

@@ -1,0 +1,166 @@
+package check
+
+import (
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
+var (
+	fightKeys = []string{"order", "actions_per_turn", "fallen_strike", "max_rounds", "board", "about"}
+	orderKeys = []string{"initiative", "each_round", "delay"}
+	boardKeys = []string{"width", "height", "obstacles", "map", "about"}
+
+	// plainOrders is in the order of rules.Order.
+	plainOrders = []string{"listed", "coin", "shuffle"}
+)
+
+// fight returns the terms of a fight with a map's keys merged over them.
+func (c *checker) fight(n *source.Node, f rules.Fight) rules.Fight {
+	entries := c.entries(n, "fight")
+	for _, e := range entries {
+		switch e.Key {
+		case "order":
+			c.order(e, &f)
+		case "actions_per_turn":
+			f.ActionsPerTurn = c.formula(e.Value, scope{place: "actions_per_turn", sees: inFight})
+		case "fallen_strike":
+			f.FallenStrike = c.truth(e)
+		case "max_rounds":
+			f.MaxRounds = c.constant(e.Value, "max_rounds")
+		case "board":
+			f.Board = c.board(e, f.Board)
+		case "about":
+			c.prose(e.Value)
+		default:
+			if !c.trigger(e, &f.Triggers, false) {
+				c.unknownKey(e, "fight", fightKeys)
+			}
+		}
+	}
+	for _, e := range entries {
+		if f.FallenStrike && (e.Key == "fallen_strike" || n.Get("fallen_strike") == nil) {
+			c.judgeFallenStrike(e, f)
+		}
+	}
+	return f
+}
+
+func (c *checker) judgeFallenStrike(e source.Entry, f rules.Fight) {
+	if f.Order == rules.Timeline && (e.Key == "fallen_strike" || e.Key == "order") {
+		c.fail(e.Pos, "fallen_strike cannot be combined with a timeline; choose another order, or write fallen_strike: false")
+	}
+	if f.Board != nil && (e.Key == "fallen_strike" || e.Key == "board") {
+		c.fail(e.Pos, "fallen_strike cannot be combined with a board; write board: none, or fallen_strike: false")
+	}
+}
+
+func (c *checker) order(order source.Entry, f *rules.Fight) {
+	n := order.Value
+	if key := name.Fold(n.Text); key == "initiative" || key == "delay" {
+		c.fail(n.Pos, "this order needs a formula; write order: {initiative: d20 + speed} or order: {delay: 10 / speed}")
+		return
+	}
+	if n.Kind != source.Map {
+		f.Order, f.OrderValue, f.EachRound = rules.Order(c.keyword(order, plainOrders...)), nil, false
+		return
+	}
+	faults := len(c.errors)
+	for _, e := range c.entries(n, "order") {
+		s := scope{place: string(e.Key), sees: inFight}
+		switch e.Key {
+		case "initiative":
+			f.Order, f.OrderValue = rules.Initiative, c.formula(e.Value, s)
+		case "delay":
+			f.Order, f.OrderValue = rules.Timeline, c.formula(e.Value, s)
+		case "each_round":
+			f.EachRound = c.truth(e)
+		default:
+			c.unknownKey(e, "order", orderKeys)
+		}
+	}
+	switch {
+	case len(c.errors) > faults:
+	case f.OrderValue == nil || n.Get("initiative") != nil && n.Get("delay") != nil:
+		c.fail(n.Pos, "an order has either initiative or delay; write one, as in {initiative: d20 + speed}")
+	case f.Order == rules.Timeline && f.EachRound && n.Get("each_round") != nil:
+		c.fail(n.Pos, "each_round goes only with initiative; a delay is evaluated anew after every turn")
+	}
+	f.EachRound = f.EachRound && f.Order == rules.Initiative
+}
+
+func (c *checker) board(board source.Entry, under *rules.Board) *rules.Board {
+	n := board.Value
+	if name.Fold(n.Text) == "none" {
+		return nil
+	}
+	if n.Kind != source.Map {
+		c.fail(n.Pos, "write board: {width: 20, height: 10}, a board with a map, or board: none")
+		return nil
+	}
+	var b rules.Board
+	if under != nil && under.Map == nil && n.Get("map") == nil {
+		b = *under
+	}
+	b.Pos = board.Pos
+	faults := len(c.errors)
+	for _, e := range c.entries(n, "board") {
+		switch e.Key {
+		case "width":
+			b.Width = c.constant(e.Value, "width")
+		case "height":
+			b.Height = c.constant(e.Value, "height")
+		case "obstacles":
+			b.Obstacles = c.constant(e.Value, "obstacles")
+		case "map":
+			b.Map = c.boardMap(e.Value)
+		case "about":
+			c.prose(e.Value)
+		default:
+			c.unknownKey(e, "board", boardKeys)
+		}
+	}
+	switch {
+	case len(c.errors) > faults:
+	case b.Map != nil && (b.Width != nil || b.Height != nil || b.Obstacles != nil):
+		c.fail(b.Pos, "a map gives the board's size and obstacles; leave out either map, or width, height and obstacles")
+	case b.Map == nil && (b.Width == nil || b.Height == nil):
+		c.fail(b.Pos, "a board needs both width and height, or a map")
+	}
+	return &b
+}
+
+// boardMap reads rows of squares, as text or a list. Spaces between squares do not count.
+func (c *checker) boardMap(n *source.Node) (rows []string) {
+	faults := len(c.errors)
+	for _, item := range c.items(n) {
+		text, _ := c.text(item, "rows of . # P and M, in quotes or after |")
+		if item.Style == source.Folded {
+			c.fail(item.Pos, "YAML folds the rows of this map into one; write map: | and the rows on the lines below it")
+			return nil
+		}
+		offset := 0
+		for line := range strings.Lines(text) {
+			row := strings.ToUpper(strings.Join(strings.Fields(line), ""))
+			switch bad := strings.IndexFunc(line, func(r rune) bool { return !strings.ContainsRune(".#PMpm \t\n", r) }); {
+			case bad >= 0:
+				c.fail(item.PosAt(offset+bad), "a square of a map is . (free), # (an obstacle), P or M (where a player or a monster starts)")
+			case row == "":
+			case len(row) > rules.MaxBoardSide || len(rows) == rules.MaxBoardSide:
+				c.fail(item.PosAt(offset), "a board has at most %d squares a side, which is the limit", rules.MaxBoardSide)
+				return nil
+			case rows != nil && len(row) != len(rows[0]):
+				c.fail(item.PosAt(offset), "this row has %d squares, but the first has %d; make them equal", len(row), len(rows[0]))
+			default:
+				rows = append(rows, row)
+			}
+			offset += len(line)
+		}
+	}
+	if rows == nil && len(c.errors) == faults {
+		c.fail(n.Pos, "this map has no rows")
+	}
+	return rows
+}

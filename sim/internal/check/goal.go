@@ -1,0 +1,159 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
+)
+
+var (
+	shareFigures = []string{"win", "loss", "draw", "timeout", "hp_left", "spread"}
+	figures      = slices.Concat(shareFigures, []string{"rounds", "survivors"})
+	goalKeys     = slices.Concat([]string{"encounter", "by", "about"}, figures)
+)
+
+// variants reads only their names. Their paths belong to source, and their values are checked when they apply.
+func (c *checker) variants(n *source.Node) {
+	for _, e := range c.definitions(n, "variants") {
+		c.entries(e.Value, "a variant")
+		c.game.Variants = append(c.game.Variants, c.define(e))
+	}
+}
+
+func (c *checker) goals(n *source.Node) {
+	entries := c.definitions(n, "goals")
+	if len(entries) == 0 {
+		return
+	}
+	encounters := make(map[name.Key]int, len(c.game.Encounters))
+	for i, e := range c.game.Encounters {
+		encounters[e.Key] = i
+	}
+	for _, e := range entries {
+		c.game.Goals = append(c.game.Goals, c.goal(e, encounters))
+	}
+}
+
+func (c *checker) goal(entry source.Entry, encounters map[name.Key]int) rules.Goal {
+	goal := rules.Goal{Def: c.define(entry)}
+	faults, encounter := len(c.errors), 0
+	var by []phrase
+	for _, e := range c.entries(entry.Value, "a goal") {
+		switch {
+		case e.Key == "encounter":
+			if _, ok := c.text(e.Value, "an encounter's name"); ok {
+				encounter, _ = c.find(whole(e.Value), "encounter", encounters)
+			}
+		case e.Key == "by":
+			by = c.phrases(e.Value, "UNIT.GROUP, such as player.weapon")
+		case among(figures, e.Key):
+			goal.Bounds = append(goal.Bounds, c.bound(e))
+		case e.Key != "about":
+			c.unknownKey(e, "a goal", goalKeys)
+		}
+	}
+	switch {
+	case len(c.errors) > faults:
+	case len(encounters) == 0:
+		c.fail(goal.Pos, "a goal needs an encounter, and the file has none")
+	case len(goal.Bounds) == 0:
+		c.fail(goal.Pos, "%s bounds nothing; add a key such as win: 55%%..65%%", goal.Name)
+	case by == nil && entry.Value.Get("spread") != nil:
+		c.fail(goal.Pos, "spread compares the options of a group; add a key such as by: player.weapon")
+	default:
+		goal.Encounter = c.game.Encounters[encounter].Name
+		goal.By = c.by(by, c.game.Encounters[encounter])
+	}
+	return goal
+}
+
+func (c *checker) by(paths []phrase, enc *rules.Encounter) (by []string) {
+	for _, p := range paths {
+		unit, group, ok := c.splitPath(p.Text, p.pos())
+		if !ok {
+			continue
+		}
+		path := unit.Name + "." + c.game.Groups[group].Name
+		if slices.Contains(by, path) {
+			c.fail(p.pos(), "%s is named twice; keep one", path)
+		} else if c.original == nil && len(c.errors) == 0 && !takesPart(enc, unit) {
+			c.fail(p.pos(), "no %s takes part in %s", unit.Name, enc.Name)
+		}
+		by = append(by, path)
+	}
+	return by
+}
+
+// splitPath reads UNIT.GROUP.
+func (c *checker) splitPath(path string, pos diag.Pos) (unit *rules.Unit, group int, ok bool) {
+	dot := strings.LastIndexByte(path, '.')
+	if dot < 0 {
+		c.fail(pos, "%q is not a unit and a trait group; write UNIT.GROUP, such as player.weapon", path)
+		return nil, 0, false
+	}
+	owner := path[:dot]
+	if section, rest, found := strings.Cut(owner, "."); found && name.Fold(section) == "units" {
+		owner = rest
+	}
+	unit, ok = c.unitCalled(owner, pos)
+	group, found := c.lookUp(keyed(path[dot+1:], pos), rules.AGroup)
+	return unit, group, ok && found
+}
+
+func keyed(written string, pos diag.Pos) source.Entry {
+	return source.Entry{Name: written, Key: name.Fold(written), Pos: pos}
+}
+
+func (c *checker) unitCalled(written string, pos diag.Pos) (*rules.Unit, bool) {
+	i, found := c.game.Index.Units[name.Fold(written)]
+	if !found {
+		c.unknown(pos, "unit", written, keysOf(c.game.Index.Units))
+		return nil, false
+	}
+	return c.game.Units[i], true
+}
+
+func (c *checker) span(n *source.Node) (syntax.Range, bool) {
+	text, ok := c.text(n, "a range, such as 4..8 or 40%..60%")
+	if !ok {
+		return syntax.Range{}, false
+	}
+	r, err := syntax.ParseRange(text)
+	if err != nil {
+		c.fail(n.PosAt(err.At), "%s", err.Message)
+	}
+	return r, err == nil
+}
+
+func (c *checker) bound(e source.Entry) rules.Bound {
+	r, ok := c.span(e.Value)
+	isShare := among(shareFigures, e.Key)
+	switch {
+	case !ok:
+	case r.Stepped:
+		c.fail(e.Value.Pos, "a goal's range has no step; leave it out")
+	case r.Low < 0:
+		c.fail(e.Value.Pos, "%s is never below 0", e.Key)
+	case isShare && r.High > 1 && (e.Key != "hp_left" || !r.Percent):
+		c.fail(e.Value.Pos, "%s is a share, from 0%% to 100%%; write, say, 55%%..65%%", e.Key)
+	case !isShare && r.Percent:
+		c.fail(e.Value.Pos, "%s is a number, not a share; write, say, 2..4", e.Key)
+	}
+	return rules.Bound{Figure: rules.Figure(e.Key), Low: r.Low, High: r.High}
+}
+
+func (c *checker) knobs(n *source.Node) {
+	for _, e := range c.entries(n, "tune") {
+		if e.Key == "about" {
+			continue
+		}
+		if r, ok := c.span(e.Value); ok {
+			c.game.Knobs = append(c.game.Knobs, rules.Knob{Path: e.Name, Pos: e.Pos, Low: r.Low, High: r.High, Step: r.Step, Percent: r.Percent})
+		}
+	}
+}

@@ -1,0 +1,243 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
+)
+
+// pending holds what can be judged only once every definition is read.
+type pending struct {
+	versions     []version
+	calls        []call
+	inlined      []*rules.Expr // whole formulas that name others
+	tests        []test
+	fields       []fieldRead
+	written      []writtenField
+	lookups      []*rules.Expr
+	charts       []chart     // by table
+	actions      []actionUse // by action
+	constants    []*rules.Expr
+	expectations []expectation
+	chances      []chance
+	comparisons  []*rules.Expr
+	spawnValues  []*rules.Expr
+	flats        []*rules.Expr // modifiers that do not say flat(x)
+	writes       []*rules.Statement
+	drafted      []int // stats that have a quota
+}
+
+// A version is a unit's or a trait's own body for a formula.
+type version struct {
+	formula int
+	body    *rules.Expr
+}
+
+// A call is a use of a named formula.
+type call struct {
+	*rules.Expr
+	scope scope
+}
+
+// A test is a use of "is".
+type test struct {
+	*rules.Expr
+	written string
+	wordPos diag.Pos
+}
+
+type fieldRead struct {
+	syntax.Word
+	pos   diag.Pos
+	asKey bool
+}
+
+type writtenField struct {
+	source.Entry
+	action *rules.Action
+	word   name.Key // empty for a number
+}
+
+type actionUse struct{ isUsed, isParent, statesTarget bool }
+
+func (p *pending) use(action int) {
+	if action < len(p.actions) {
+		p.actions[action].isUsed = true
+	}
+}
+
+func (c *checker) judge() {
+	c.judgeTests()
+	c.judgeFields()
+	c.judgeTables()
+	c.judgeActions()
+	if !c.learnFormulas() {
+		return
+	}
+	c.judgeCalls()
+	c.judgeSlips()
+	c.game.Index.Tangled = c.tangled()
+	c.judgeSpawns()
+	if len(c.errors) == 0 {
+		c.judgeConstants()
+		c.judgeZeros()
+	}
+}
+
+func (c *checker) judgeTests() {
+	inGroups := map[int]map[name.Key]bool{}
+	for _, t := range c.pending.tests {
+		switch t.Op {
+		case rules.HasOption:
+			if inGroups[t.Index] == nil {
+				inGroups[t.Index] = optionWords(&c.game.Groups[t.Index])
+			}
+			if words := inGroups[t.Index]; !words[t.Word] && !c.played(t.Word, rules.NamesUnit) {
+				c.unknown(t.wordPos, c.game.Groups[t.Index].Name, t.written, keysOf(words))
+			}
+		case rules.ActionIs:
+			c.judgeWord(t, "action, tag or field's word", rules.NamesAction, "none")
+		default:
+			c.judgeWord(t, "unit, trait, status or tag", rules.NamesUnit, "self", "players", "monsters")
+		}
+	}
+}
+
+func optionWords(g *rules.Group) map[name.Key]bool {
+	words := map[name.Key]bool{"none": true}
+	for i := range g.Options {
+		words[g.Options[i].Key] = true
+		for _, tag := range g.Options[i].Tags {
+			words[tag] = true
+		}
+	}
+	return words
+}
+
+func (c *checker) judgeWord(t test, kind string, role rules.Roles, builtIn ...string) {
+	switch isBuiltIn := among(builtIn, t.Word); {
+	case isBuiltIn && c.game.Index.Words[t.Word]&role != 0:
+		c.fail(t.wordPos, "%q has a meaning of its own after is, and the file defines it too; rename the file's", t.written)
+	case !isBuiltIn && !c.plays(t.Word, role):
+		c.unknown(t.wordPos, kind, t.written, func() []string { return append(c.wordsWith(role, 0), builtIn...) })
+	}
+}
+
+// judgeFields matches the fields that actions have with those that formulas read.
+func (c *checker) judgeFields() {
+	read, asNumber, tested := map[name.Key]bool{}, map[name.Key]bool{}, map[name.Key]bool{}
+	for _, t := range c.pending.tests {
+		if t.Op == rules.ActionIs {
+			tested[t.Word] = true
+		}
+	}
+	for _, f := range c.pending.written {
+		if tested[f.word] {
+			read[f.Key] = true
+		}
+	}
+	for _, f := range c.pending.fields {
+		read[f.Key], asNumber[f.Key] = true, asNumber[f.Key] || !f.asKey
+		if !c.plays(f.Key, rules.NamesField) {
+			c.fail(f.pos, "no action has the field %q%s", f.Text, c.hint(f.Text, func() []string { return c.wordsWith(rules.NamesField, 0) }))
+		}
+	}
+	for _, f := range c.pending.written {
+		switch {
+		case !read[f.Key] && !c.played(f.Key, rules.NamesField):
+			c.unreadField(f, read)
+		case f.word != "" && asNumber[f.Key]:
+			c.fail(f.Value.Pos, "a formula reads action.%s as a number, but here it is the word %q; a field may read only numbers and params%s",
+				f.Key, f.Value.Text, c.hint(f.Value.Text, c.namesOf(nil, rules.AParam)))
+		default:
+			c.setField(f)
+		}
+	}
+}
+
+func (c *checker) setField(f writtenField) {
+	field := rules.Field{Word: f.word}
+	if f.word == "" {
+		field.Value = c.constant(f.Value, "an action's field")
+	}
+	if f.action.Fields == nil {
+		f.action.Fields = map[name.Key]rules.Field{}
+	}
+	f.action.Fields[f.Key] = field
+}
+
+func (c *checker) unreadField(f writtenField, read map[name.Key]bool) {
+	_, isTrigger := events[f.Key]
+	switch hint := c.hint(f.Name, keysOf(read, actionKeys...)); {
+	case isTrigger || f.Key == "on_miss":
+		c.fail(f.Pos, "an action has no triggers; write do for what follows a hit, and miss for what follows a miss")
+	case hint != "":
+		c.fail(f.Pos, "unknown key %q in an action%s", f.Name, hint)
+	case !c.unread:
+		c.fail(f.Pos, "unknown key %q in an action: nothing reads action.%s; use it in a formula, or remove it", f.Name, f.Key)
+	}
+}
+
+// judgeActions refuses help that would land on an enemy. An action that only
+// others are like may leave its target to them.
+func (c *checker) judgeActions() {
+	for i, use := range c.pending.actions {
+		switch a := &c.game.Actions[i]; {
+		case use.isParent && !use.isUsed:
+		case a.Heal != nil && a.Damage != nil:
+			c.fail(a.Pos, `%s would damage and heal the same target; to heal its user, write do: "heal(self, x)", and to do both to the target, write both in do`, a.Name)
+		case use.statesTarget:
+		case a.Heal != nil:
+			c.fail(a.Pos, "%s heals, but an action is aimed at an enemy unless it says otherwise; add target: ally, self or allies", a.Name)
+		case a.Apply != nil && a.Damage == nil:
+			c.fail(a.Pos, "%s applies a status and deals no damage, so it must say to whom; add target: enemy, ally or self", a.Name)
+		}
+	}
+}
+
+// judgeConstants works out every formula of params with each encounter's own.
+func (c *checker) judgeConstants() {
+	formulas := slices.DeleteFunc(c.pending.constants, func(e *rules.Expr) bool { return len(e.Args) == 0 })
+	seen := map[*float64]bool{}
+	for _, enc := range slices.Concat([]*rules.Encounter{Open(c.game)}, c.game.Encounters) {
+		var params *float64 // encounters share the file's params unless they have their own
+		if len(enc.Params) > 0 {
+			params = &enc.Params[0]
+		}
+		if !seen[params] {
+			seen[params] = true
+			c.evaluate(formulas, enc)
+		}
+	}
+}
+
+func (c *checker) evaluate(formulas []*rules.Expr, enc *rules.Encounter) {
+	for _, e := range formulas {
+		if !c.spend(e.Pos, c.study(e).size) {
+			return
+		}
+		if _, ok := Constant(e, enc); !ok {
+			c.fail(e.Pos, "this has no value: it divides by zero, or its result is not a finite number")
+		}
+	}
+	for _, s := range c.game.Stats {
+		low, hasLow := Constant(s.Min, enc)
+		high, hasHigh := Constant(s.Max, enc)
+		if c.spend(s.Pos, 1) && hasLow && hasHigh && low > high {
+			c.fail(s.Min.Pos, "the min of %s is above its max", s.Name)
+		}
+	}
+}
+
+// Constant returns the value of a formula that reads only params and dice, if it has just one.
+func Constant(e *rules.Expr, enc *rules.Encounter) (float64, bool) {
+	if e == nil {
+		return 0, false
+	}
+	return fold.Constant(fold.Scope{World: &fold.World{Encounter: enc}}.Expr(e))
+}

@@ -1,0 +1,117 @@
+package check
+
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// A view is a set of things that a formula reads, or that its place can see.
+type view uint16
+
+const (
+	seesSelf     view = 1 << iota // stats, traits, tables and named formulas
+	seesDice                      // and chance
+	seesSides                     // enemies and allies
+	seesTarget                    // by that name
+	seesOther                     // the target or else the attacker, as distance and named formulas do
+	seesAttacker                  // by that name
+	seesAction
+	seesAmount
+	seesPercent // only read: a percent stands in the formula
+
+	atSpawn     = seesSelf | seesDice
+	inFight     = atSpawn | seesSides
+	facing      = seesTarget | seesOther
+	underAttack = seesAttacker | seesOther
+)
+
+// A scope is the place where a formula stands.
+type scope struct {
+	place  string // as a message names it
+	sees   view
+	locals *locals
+}
+
+var (
+	inFormula = scope{place: "a named formula", sees: inFight | facing | seesAction | seesAmount}
+	inStat    = scope{place: "a stat", sees: atSpawn}
+	inTactic  = scope{place: "a tactic", sees: inFight | facing | seesAction}
+)
+
+// triggerViews holds what each trigger sees, beyond its own unit and the sides.
+var triggerViews = [rules.Events]view{
+	rules.OnAttacked: underAttack | seesAction,
+	rules.OnDamage:   underAttack | seesAction | seesAmount,
+	rules.OnHurt:     underAttack | seesAction | seesAmount,
+	rules.OnHit:      facing | seesAction | seesAmount,
+	rules.OnKill:     facing,
+	rules.OnDeath:    underAttack,
+}
+
+func (s scope) has(v view) bool { return s.sees&v == v }
+
+// among is the scope inside a group or a for, where the target is each member.
+func (s scope) among() scope {
+	s.sees |= facing
+	return s
+}
+
+// lacks says why a place cannot read something, and what to write.
+func (s scope) lacks(v view) string {
+	switch {
+	case !s.has(seesSelf) && s.has(seesDice):
+		return s.place + " may read only numbers, params and dice"
+	case !s.has(seesSelf):
+		return s.place + " may read only numbers and params"
+	case v&seesTarget != 0 && s.has(seesAttacker):
+		return s.place + " has no target; the other unit there is attacker"
+	case v&seesAttacker != 0 && s.has(seesTarget):
+		return s.place + " has no attacker; the other unit there is target"
+	case v&seesAttacker != 0:
+		return s.place + " has no attacker; only on_attacked, on_damage, on_hurt and on_death do"
+	case v&facing != 0 && s.locals != nil:
+		return s.place + " has no target; write for enemies { ... } to visit each"
+	case v&facing != 0 && s.has(seesSides):
+		return s.place + " has no target; a group such as lowest(enemies, target.hp) can read other units"
+	case v&facing != 0:
+		return s.place + " is evaluated at spawn, when there is no target; define it under formulas to have it evaluated at each use"
+	case v&seesSides != 0:
+		return s.place + " is evaluated at spawn, before the sides stand; use a named formula, or set a stat in on_start"
+	case v&seesAction != 0:
+		return s.place + " has no action; only actions, tactics, on_attacked, on_damage, on_hurt and on_hit do"
+	default:
+		return s.place + " has no amount; only on_damage, on_hurt and on_hit do"
+	}
+}
+
+// locals holds the lets in force. A block's indexes are used again after its end.
+type locals struct {
+	names []name.Key
+	index map[name.Key]int
+	most  int
+}
+
+func (l *locals) find(key name.Key) (int, bool) {
+	if l == nil {
+		return 0, false
+	}
+	i, found := l.index[key]
+	return i, found
+}
+
+func (l *locals) add(key name.Key) int {
+	if l.index == nil {
+		l.index = map[name.Key]int{}
+	}
+	i := len(l.names)
+	l.index[key], l.names, l.most = i, append(l.names, key), max(l.most, i+1)
+	return i
+}
+
+// keep forgets all but the first n.
+func (l *locals) keep(n int) {
+	for _, key := range l.names[n:] {
+		delete(l.index, key)
+	}
+	l.names = l.names[:n]
+}

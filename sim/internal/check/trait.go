@@ -1,0 +1,179 @@
+package check
+
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
+)
+
+var (
+	traitKeys  = []string{"actions", "tags", "about"}
+	statusKeys = []string{"turns", "skip", "tags", "about"}
+)
+
+func (c *checker) traits(options [][]source.Entry) {
+	for group, entries := range options {
+		for i, option := range entries {
+			t := &c.game.Groups[group].Options[i]
+			t.Def = c.define(option)
+			for _, e := range c.entries(option.Value, "a trait") {
+				if symbol := c.symbol(e.Key); symbol.Kind == rules.AStat {
+					t.Modifiers = append(t.Modifiers, c.modifier(e, symbol.Index, inStat))
+				} else if !c.kitKey(&t.Kit, e, group) {
+					c.unknownProperty(e, "a trait", traitKeys, rules.AStat, rules.AFormula, rules.AGroup)
+				}
+			}
+		}
+	}
+}
+
+func (c *checker) statuses(entries []source.Entry) {
+	c.game.Statuses = make([]rules.Status, len(entries))
+	for i, status := range entries {
+		s := &c.game.Statuses[i]
+		s.Def = c.define(status)
+		for _, e := range c.entries(status.Value, "a status") {
+			c.statusKey(s, e)
+		}
+	}
+}
+
+func (c *checker) statusKey(s *rules.Status, e source.Entry) {
+	switch symbol := c.symbol(e.Key); {
+	case e.Key == "hp":
+		c.fail(e.Pos, `a status cannot modify hp; write a trigger, such as on_turn_start: "damage(self, 2)"`)
+	case symbol.Kind == rules.AStat:
+		m := c.modifier(e, symbol.Index, scope{place: "a status's modifier"})
+		s.Modifiers = append(s.Modifiers, m)
+		c.pending.constants = append(c.pending.constants, m.Value)
+	case e.Key == "turns":
+		s.Turns = c.constant(e.Value, "turns")
+	case e.Key == "skip":
+		s.Skip = c.truth(e)
+	case e.Key == "tags":
+		s.Tags = c.tags(e.Value)
+		c.note(rules.NamesUnit, s.Tags...)
+	case e.Key != "about" && !c.trigger(e, &s.Triggers, true):
+		c.unknownProperty(e, "a status", statusKeys, rules.AStat)
+	}
+}
+
+func isWrapper(e *syntax.Expr) bool {
+	return e.Kind == syntax.Call && (e.Name.Key == "percent" || e.Name.Key == "flat")
+}
+
+func (c *checker) modifier(e source.Entry, stat int, s scope) rules.Modifier {
+	m := rules.Modifier{Stat: stat, Value: invalid()}
+	if _, ok := c.text(e.Value, "a modifier, such as +2 or +10%"); !ok {
+		return m
+	}
+	p := whole(e.Value)
+	r := c.reader(p, s)
+	parsed := r.parse(p.Text)
+	if parsed == nil {
+		return m
+	}
+	if inner, sign := parsed.Unsigned(); isWrapper(inner) && len(inner.Args) == 1 {
+		m.Percent, m.Value = inner.Name.Key == "percent", r.whole(inner.Args[0])
+		if sign < 0 {
+			m.Value = &rules.Expr{Op: rules.Negate, Args: []*rules.Expr{m.Value}, Pos: m.Value.Pos}
+		}
+		if m.Percent && m.Value.Op == rules.Number && !m.Value.Percent && m.Value.Number >= 10 {
+			c.warn(m.Value.Pos, "percent(x) takes a share, so this adds %s; write +%s%%", written(m.Value.Number, true), written(m.Value.Number, false))
+		}
+		return m
+	}
+	if m.Value = r.whole(parsed); c.game.Stats[stat].Percent {
+		return m
+	}
+	if m.Percent = c.isPercent(m.Value); !m.Percent {
+		c.pending.flats = append(c.pending.flats, m.Value)
+	} else if parsed.Kind == syntax.Number && !parsed.Plus && parsed.Number != 0 && isTyped(e) {
+		c.warn(m.Value.Pos, "%s adds that much to %s; write +%[1]s to say so, or %[3]s to make it %[1]s of what it was",
+			written(parsed.Number, true), e.Name, signed(parsed.Number-1))
+	}
+	return m
+}
+
+func signed(share float64) string {
+	if share >= 0 {
+		return "+" + written(share, true)
+	}
+	return written(share, true)
+}
+
+// isTyped reports whether a value stands beside its key in YAML, and not in a sheet or a flag.
+func isTyped(e source.Entry) bool {
+	return e.Value.Style != source.Cell && e.Pos.File == e.Value.Pos.File && e.Pos != e.Value.Pos
+}
+
+// choices reads a choice, or a list of choices that all apply.
+func (c *checker) choices(n *source.Node, group int) []rules.Choice {
+	const wanted = "an option, none or any"
+	var all []rules.Choice
+	for _, item := range c.items(n) {
+		if item.Kind == source.Map {
+			all = append(all, c.weighted(item, group))
+		} else if _, ok := c.text(item, wanted); !ok {
+			continue
+		} else if _, isName := c.game.Index.Options[group][whole(item).Key()]; isName {
+			all = append(all, c.choice(whole(item), group))
+		} else {
+			for _, p := range c.split(whole(item), ",", wanted) {
+				all = append(all, c.choice(p, group))
+			}
+		}
+	}
+	if len(all) == 0 {
+		return []rules.Choice{{{Option: rules.None}}}
+	}
+	return all
+}
+
+func (c *checker) choice(p phrase, group int) (choice rules.Choice) {
+	if p.Key() == "any" {
+		return c.anyOf(group)
+	}
+	for _, one := range c.split(p, "|", "an option or none") {
+		choice = append(choice, rules.Alternative{Option: c.option(source.Entry{Name: one.Text, Key: one.Key(), Pos: one.pos()}, group)})
+	}
+	return choice
+}
+
+// anyOf returns the choice of each option alike, which every unit that says so shares.
+func (c *checker) anyOf(group int) rules.Choice {
+	if c.anyOption[group] == nil {
+		choice := make(rules.Choice, len(c.game.Groups[group].Options))
+		for i := range choice {
+			choice[i].Option = i
+		}
+		if len(choice) == 0 {
+			choice = rules.Choice{{Option: rules.None}}
+		}
+		set(&c.anyOption, group, choice)
+	}
+	return c.anyOption[group]
+}
+
+func (c *checker) weighted(n *source.Node, group int) (choice rules.Choice) {
+	if len(n.Entries) == 0 {
+		c.fail(n.Pos, "there is nothing to choose from; write none, or weights such as {sword: 3, axe: 1}")
+	}
+	for _, e := range c.entries(n, "a choice") {
+		choice = append(choice, rules.Alternative{Option: c.option(e, group), Weight: c.constant(e.Value, "a weight")})
+	}
+	return choice
+}
+
+func (c *checker) option(e source.Entry, group int) int {
+	options := c.game.Index.Options[group]
+	switch i, found := options[e.Key]; {
+	case found:
+		return i
+	case e.Key == "any":
+		c.fail(e.Pos, "any stands alone; name the options, as in sword | axe | none")
+	case e.Key != "none":
+		c.unknown(e.Pos, c.game.Groups[group].Name, e.Name, keysOf(options, "none", "any"))
+	}
+	return rules.None
+}

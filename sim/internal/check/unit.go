@@ -1,0 +1,192 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
+func (c *checker) defineUnits(entries []source.Entry) {
+	c.game.Units = make([]*rules.Unit, len(entries))
+	c.lineage(entries, "unit", c.game.Index.Units, func(i, parent int) {
+		unit := &rules.Unit{}
+		for _, e := range c.entries(entries[i].Value, "a unit") {
+			if e.Key != "like" {
+				c.unitKey(unit, e)
+			}
+		}
+		if parent != noParent {
+			unit = c.derive(c.game.Units[parent], unit)
+			unit.Like = c.game.Units[parent]
+		}
+		unit.Def = c.define(entries[i])
+		c.game.Units[i] = unit
+	})
+	c.units = slices.Clone(c.game.Units)
+}
+
+var unitKeys = []string{"like", "actions", "tags", "names", "about"}
+
+func (c *checker) unitKey(u *rules.Unit, e source.Entry) {
+	switch symbol := c.symbol(e.Key); {
+	case symbol.Kind == rules.AStat:
+		base := c.formula(e.Value, inStat)
+		set(&u.Stats, symbol.Index, base)
+		if base.Percent && strings.HasPrefix(e.Value.Text, "+") && !c.game.Stats[symbol.Index].Percent {
+			c.warn(base.Pos, "a unit gives base values, so this sets %s to %s; a modifier belongs in a trait", e.Name, written(base.Number, false))
+		}
+	case e.Key == "names":
+		u.Names = c.displayNames(e.Value)
+	case !c.kitKey(&u.Kit, e, len(c.game.Groups)):
+		c.unknownProperty(e, "a unit", unitKeys, rules.AStat, rules.AFormula, rules.AGroup)
+	}
+}
+
+func set[V any](m *map[int]V, i int, value V) {
+	if *m == nil {
+		*m = map[int]V{}
+	}
+	(*m)[i] = value
+}
+
+func (c *checker) displayNames(n *source.Node) []string {
+	names := []string{}
+	for _, p := range c.phrases(n, "a name") {
+		names = append(names, p.Text)
+	}
+	return names
+}
+
+// kitKey reads a key that units and traits share, and reports whether it is one.
+// Choices are open in the first so many groups.
+func (c *checker) kitKey(k *rules.Kit, e source.Entry, groups int) bool {
+	switch symbol := c.symbol(e.Key); {
+	case symbol.Kind == rules.AFormula:
+		body := c.formula(e.Value, inFormula)
+		set(&k.Formulas, symbol.Index, body)
+		c.pending.versions = append(c.pending.versions, version{symbol.Index, body})
+	case symbol.Kind == rules.AGroup && symbol.Index >= groups:
+		c.fail(e.Pos, "a trait chooses only in groups declared above its own; move %s above %s", e.Name, c.game.Groups[groups].Name)
+	case symbol.Kind == rules.AGroup:
+		set(&k.Choices, symbol.Index, c.choices(e.Value, symbol.Index))
+	case e.Key == "actions":
+		k.Tactics = c.tactics(e.Value)
+	case e.Key == "tags":
+		k.Tags = c.tags(e.Value)
+		c.note(rules.NamesUnit, k.Tags...)
+	case e.Key == "about":
+		c.prose(e.Value)
+	default:
+		return c.trigger(e, &k.Triggers, false)
+	}
+	return true
+}
+
+// unknownProperty reports a key of a unit, trait or status that is neither the language's nor the file's.
+func (c *checker) unknownProperty(e source.Entry, owner string, keys []string, kinds ...rules.SymbolKind) {
+	names := c.namesOf(keys, kinds...)
+	_, isSpawnValue := c.spawnValue(e.Key)
+	switch kind := c.symbol(e.Key).Kind; {
+	case kind != rules.Undefined:
+		c.fail(e.Pos, "%s is a %s, which %s cannot change; make it a stat", e.Name, kind, owner)
+	case isSpawnValue:
+		c.fail(e.Pos, "%s is the value of %s at spawn; write %[2]s", e.Name, e.Key[len("max_"):])
+	case e.Key == "name" && among(keys, "names"):
+		c.fail(e.Pos, "a unit is named by its key; write names: [...] for the names that a fight shows")
+	case among(reserved, e.Key) && e.Key != "action":
+		c.fail(e.Pos, "%s has no key %q", owner, e.Name)
+	default:
+		meant, found := c.nearest(e.Name, names)
+		what := c.symbol(name.Key(meant)).Kind.String()
+		if !found {
+			c.fail(e.Pos, "unknown key %q in %s; if it is a stat, add it under stats first", e.Name, owner)
+			return
+		} else if among(keys, name.Key(meant)) {
+			what = "key"
+		}
+		c.unknown(e.Pos, what, e.Name, names)
+	}
+}
+
+// derive returns a unit with another's own keys in place of its keys. Tags add up.
+func (c *checker) derive(base, own *rules.Unit) *rules.Unit {
+	u := *base
+	if !c.spend(base.Pos, nodeCost) {
+		return &u
+	}
+	u.Stats = overlay(c, base, base.Stats, own.Stats)
+	u.Formulas = overlay(c, base, base.Formulas, own.Formulas)
+	u.Choices = overlay(c, base, base.Choices, own.Choices)
+	if own.Tactics != nil {
+		u.Tactics = own.Tactics
+	}
+	if own.Names != nil {
+		u.Names = own.Names
+	}
+	if own.Tags != nil && c.spend(base.Pos, len(base.Tags)+len(own.Tags)) {
+		u.Tags = slices.Concat(base.Tags, own.Tags)
+	}
+	for event, script := range own.Triggers {
+		if script != nil {
+			u.Triggers[event] = script
+		}
+	}
+	return &u
+}
+
+func overlay[V any](c *checker, of *rules.Unit, base, own map[int]V) map[int]V {
+	if len(base) == 0 {
+		return own
+	}
+	if !c.spend(of.Pos, keyCost*(len(base)+len(own))) || len(own) == 0 {
+		return base
+	}
+	merged := maps.Clone(base)
+	maps.Copy(merged, own)
+	return merged
+}
+
+func (c *checker) tactics(n *source.Node) []rules.Tactic {
+	tactics := []rules.Tactic{}
+	for _, p := range c.phrases(n, "an action") {
+		tactic := rules.Tactic{Text: p.Text, Pos: p.pos()}
+		names := p
+		if _, isName := c.game.Index.Actions[p.Key()]; !isName {
+			if before, condition, found := p.Cut("if"); found {
+				names, tactic.If = p.with(before), c.formulaIn(p.with(condition), inTactic)
+				c.expect(tactic.If, "a tactic's if", rollsOrReadsTarget)
+			}
+		}
+		for _, one := range c.split(names, "|", "an action") {
+			if i, found := c.tacticAction(one); found {
+				tactic.Actions = append(tactic.Actions, i)
+				c.pending.use(i)
+			}
+		}
+		tactics = append(tactics, tactic)
+	}
+	return tactics
+}
+
+func (c *checker) tacticAction(p phrase) (int, bool) {
+	actions := c.game.Index.Actions
+	if i, found := actions[p.Key()]; found {
+		return i, true
+	}
+	for _, word := range []string{"when", "unless", "or"} {
+		before, _, found := p.Cut(word)
+		if _, known := actions[before.Key()]; found && known {
+			c.fail(p.pos(), "a tactic has no %q; write ACTION if CONDITION, or ACTION | ACTION", word)
+			return 0, false
+		}
+	}
+	if p.Key() == "none" {
+		c.fail(p.pos(), "write actions: [] for a unit that does nothing")
+		return 0, false
+	}
+	return c.find(p, "action", actions)
+}

@@ -1,0 +1,89 @@
+package check
+
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
+)
+
+func (c *checker) params(entries []source.Entry) {
+	c.game.Params = make([]rules.Param, len(entries))
+	for i, e := range entries {
+		value := c.literal(e.Value)
+		c.game.Params[i] = rules.Param{
+			Def:   rules.Def{Name: e.Name, Key: e.Key, Pos: e.Pos},
+			Value: value.Value, Percent: value.Percent || c.wasPercent(e),
+		}
+	}
+}
+
+func (c *checker) literal(n *source.Node) syntax.Literal {
+	text, ok := c.text(n, "a number")
+	value, isLiteral := syntax.ParseLiteral(text)
+	if ok && !isLiteral {
+		if _, err := syntax.Formula(text); err != nil && err.At > 0 {
+			c.fail(n.PosAt(err.At), "%s", err.Message)
+		} else {
+			c.fail(n.Pos, "a param is one number, such as 3, 1.5 or 30%%, not %q; anything else belongs under formulas", text)
+		}
+	}
+	return value
+}
+
+// wasPercent reports whether a param or stat was a percent before the file was changed.
+func (c *checker) wasPercent(e source.Entry) bool {
+	if c.original == nil {
+		return false
+	}
+	was := c.original.Index.Symbols[e.Key]
+	return was.Kind == rules.AParam && c.original.Params[was.Index].Percent ||
+		was.Kind == rules.AStat && c.original.Stats[was.Index].Percent
+}
+
+var statKeys = []string{"value", "min", "max", "start", "about"}
+
+func (c *checker) stats(entries []source.Entry) {
+	c.game.Stats = make([]rules.Stat, len(entries))
+	for i, e := range entries {
+		stat := &c.game.Stats[i]
+		stat.Def = c.define(e)
+		if e.Value.Kind == source.Map {
+			c.statInFull(stat, e.Value)
+		} else {
+			stat.Default = c.formula(e.Value, inStat)
+		}
+		stat.Percent = c.isPercent(stat.Default) || c.wasPercent(e)
+	}
+}
+
+func (c *checker) statInFull(stat *rules.Stat, n *source.Node) {
+	faults := len(c.errors)
+	for _, e := range c.entries(n, "a stat") {
+		switch e.Key {
+		case "value":
+			stat.Default = c.formula(e.Value, inStat)
+		case "min":
+			stat.Min = c.constant(e.Value, "min")
+		case "max":
+			stat.Max = c.constant(e.Value, "max")
+		case "start":
+			stat.Start = c.formula(e.Value, inStat)
+		case "about":
+		default:
+			c.unknownKey(e, "a stat", statKeys)
+		}
+	}
+	if stat.Default == nil {
+		if stat.Default = invalid(); len(c.errors) == faults {
+			c.fail(stat.Pos, "%s has no default; add a key such as value: 0", stat.Name)
+		}
+	}
+}
+
+// isPercent reports whether a formula is a percent literal or a percent param, with or without a sign.
+func (c *checker) isPercent(e *rules.Expr) bool {
+	if e.Op == rules.Negate {
+		e = e.Args[0]
+	}
+	return e.Percent || e.Op == rules.ParamValue && c.game.Params[e.Index].Percent
+}

@@ -1,0 +1,52 @@
+package rules
+
+import "github.com/oddsmith/oddsmith/sim/internal/name"
+
+// An Index finds a game's definitions by name, so that sides and changes from
+// outside can be checked without the rest of the file.
+type Index struct {
+	Symbols                  map[name.Key]Symbol
+	Units, Actions, Statuses map[name.Key]int
+	Options                  []map[name.Key]int // by group
+	Words                    map[name.Key]Roles
+
+	// Tangled holds the stats and formulas that some mix of units and traits would put in a cycle.
+	Tangled map[Symbol]bool
+}
+
+// A Symbol is what a name in a formula stands for.
+type Symbol struct {
+	Kind  SymbolKind
+	Index int
+}
+
+// SymbolKind says which of a game's lists a Symbol is in.
+type SymbolKind uint8
+
+// The kinds. The zero Symbol is no definition.
+const (
+	Undefined SymbolKind = iota
+	AParam
+	AStat
+	AFormula
+	ATable
+	AGroup
+)
+
+// String returns the designer's word for the kind.
+func (k SymbolKind) String() string {
+	return [...]string{"name", "param", "stat", "formula", "table", "trait group"}[k]
+}
+
+// Roles is the set of parts that a word plays.
+type Roles uint8
+
+// The parts.
+const (
+	NamesUnit   Roles = 1 << iota // "target is WORD" can be true
+	NamesAction                   // "action is WORD" can be true
+	NamesOption
+	NamesField  // some action has a field of this name
+	HeldByField // some action's field holds this word
+	KeysTable
+)

@@ -1,19 +1,149 @@
 package sim
 
+import (
+	"encoding/json"
+	"math"
+	"math/big"
+	"math/bits"
+)
+
+// scale is the fixed point of Moments: a billionth, the rules' own tolerance.
+const scale = 1e9
+
 // Moments sums a figure and its square over fights, in fixed point.
-type Moments struct{}
+type Moments struct {
+	count        int64
+	sum, squares *big.Int // nil is 0; never changed in place, so copies are safe
+}
 
 // Count is the number of fights.
-func (m Moments) Count() int64 { return 0 }
+func (m Moments) Count() int64 { return m.count }
 
 // Mean is the figure's mean, or 0 with no fights.
-func (m Moments) Mean() float64 { return 0 }
+func (m Moments) Mean() float64 {
+	if m.count == 0 {
+		return 0
+	}
+	return quotient(orZero(m.sum), m.count, scale)
+}
 
 // Variance is the figure's sample variance, or 0 with fewer than two fights.
-func (m Moments) Variance() float64 { return 0 }
+func (m Moments) Variance() float64 {
+	if m.count < 2 {
+		return 0
+	}
+	spread := new(big.Int).Mul(orZero(m.squares), big.NewInt(m.count))
+	spread.Sub(spread, new(big.Int).Mul(orZero(m.sum), orZero(m.sum)))
+	return quotient(spread, m.count, m.count-1, scale*scale)
+}
+
+func quotient(top *big.Int, divisors ...int64) float64 {
+	bottom := big.NewInt(1)
+	for _, d := range divisors {
+		bottom.Mul(bottom, big.NewInt(d))
+	}
+	x, _ := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(top), new(big.Float).SetInt(bottom)).Float64()
+	return x
+}
+
+func orZero(n *big.Int) *big.Int {
+	if n == nil {
+		return new(big.Int)
+	}
+	return n
+}
+
+func total(a, b *big.Int) *big.Int {
+	if sum := new(big.Int).Add(orZero(a), orZero(b)); sum.Sign() != 0 {
+		return sum
+	}
+	return nil
+}
+
+func (m *Moments) merge(other Moments) {
+	*m = Moments{m.count + other.count, total(m.sum, other.sum), total(m.squares, other.squares)}
+}
+
+// repeated returns the moments of count fights with the same value, which is in fixed point.
+func repeated(value *big.Int, count int64) Moments {
+	sum := new(big.Int).Mul(value, big.NewInt(count))
+	return Moments{count, sum, new(big.Int).Mul(sum, value)}
+}
+
+// MarshalJSON writes the count, the sum and the sum of squares, as whole numbers.
+func (m Moments) MarshalJSON() ([]byte, error) {
+	return json.Marshal([3]*big.Int{big.NewInt(m.count), orZero(m.sum), orZero(m.squares)})
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (m *Moments) UnmarshalJSON(data []byte) error {
+	var parts [3]*big.Int
+	err := json.Unmarshal(data, &parts)
+	*m = Moments{}
+	m.merge(Moments{orZero(parts[0]).Int64(), parts[1], parts[2]})
+	return err
+}
 
 // A Ratio sums two figures over fights, to estimate the ratio of their totals.
 type Ratio struct {
 	Top, Bottom Moments
 	Sum         Moments // of top plus bottom, which gives their covariance
+}
+
+func (r *Ratio) merge(other Ratio) {
+	r.Top.merge(other.Top)
+	r.Bottom.merge(other.Bottom)
+	r.Sum.merge(other.Sum)
+}
+
+// sums builds Moments in machine words, without allocating. A fight that adds nothing counts as 0.
+type sums struct {
+	sum     [2]uint64 // the low word first; two's complement
+	squares [3]uint64
+	huge    Moments // values too large for a word
+}
+
+func (s *sums) add(x float64) {
+	if x != 0 {
+		s.addScaled(float64(x * scale))
+	}
+}
+
+func (s *sums) addScaled(x float64) {
+	if math.Abs(x) >= 1<<62 {
+		value, _ := big.NewFloat(max(min(x, 1e150), -1e150)).Int(nil) // its square must fit a float64
+		s.huge.merge(repeated(value, 1))
+		return
+	}
+	v := int64(x + math.Copysign(0.5, x))
+	var carry uint64
+	s.sum[0], carry = bits.Add64(s.sum[0], uint64(v), 0)
+	s.sum[1], _ = bits.Add64(s.sum[1], uint64(v>>63), carry)
+	size := uint64(max(v, -v))
+	high, low := bits.Mul64(size, size)
+	s.squares[0], carry = bits.Add64(s.squares[0], low, 0)
+	s.squares[1], carry = bits.Add64(s.squares[1], high, carry)
+	s.squares[2] += carry
+}
+
+func (s *sums) moments(fights int64) Moments {
+	sum, squares := big.NewInt(int64(s.sum[1])), new(big.Int)
+	sum.Lsh(sum, 64).Add(sum, new(big.Int).SetUint64(s.sum[0]))
+	for i := 2; i >= 0; i-- {
+		squares.Lsh(squares, 64).Add(squares, new(big.Int).SetUint64(s.squares[i]))
+	}
+	return Moments{fights, total(sum, s.huge.sum), total(squares, s.huge.squares)}
+}
+
+// ratioSums builds a Ratio.
+type ratioSums struct{ top, bottom, sum sums }
+
+func (r *ratioSums) add(top, bottom float64) {
+	r.top.add(top)
+	r.bottom.add(bottom)
+	r.sum.add(top + bottom)
+}
+
+func (r *ratioSums) ratio(fights int64) Ratio {
+	return Ratio{r.top.moments(fights), r.bottom.moments(fights), r.sum.moments(fights)}
 }

@@ -3,6 +3,9 @@ package sim
 import (
 	"context"
 	"errors"
+	"fmt"
+
+	"github.com/oddsmith/oddsmith/sim/internal/exact"
 )
 
 // A Solution is a scenario's exact figures. The mass left out is below 1e-12.
@@ -27,5 +30,26 @@ var ErrTooLarge = errors.New("too large to solve exactly")
 
 // Solve finds a scenario's exact figures, on the calling goroutine.
 func Solve(ctx context.Context, s Scenario, options SolveOptions) (*Solution, error) {
-	return nil, errPending
+	f, err := s.compile(ctx.Err)
+	if err != nil {
+		return nil, err
+	}
+	encounter := f.World().Encounter
+	if encounter.Fight.Board != nil {
+		return nil, fmt.Errorf("a fight on a board is %w", ErrTooLarge)
+	}
+	if options.MaxWork <= 0 {
+		options.MaxWork = 3 * WorkPerSecond
+	}
+	solved, err := exact.Solve(f, options.MaxWork)
+	if errors.Is(err, exact.ErrTooLarge) {
+		return nil, fmt.Errorf("this fight can go so many ways that it is %w", ErrTooLarge)
+	} else if err != nil {
+		return nil, problems(err)
+	}
+	return &Solution{
+		Outcomes: solved.Outcomes, Rounds: solved.Rounds, HPLeft: solved.HPLeft, Survivors: solved.Survivors,
+		Waves:  wavesBeaten(len(encounter.Waves), func(n int) float64 { return solved.Beaten[n] }),
+		States: solved.States, Work: f.Work,
+	}, nil
 }

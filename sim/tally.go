@@ -1,5 +1,11 @@
 package sim
 
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
 // An Outcome is the end of a fight, from the players' side.
 type Outcome uint8
 
@@ -79,4 +85,80 @@ type ActionTally struct {
 }
 
 // Merge adds the fights of other, a tally of the same job's scenario.
-func (t *Tally) Merge(other Tally) {}
+func (t *Tally) Merge(other Tally) {
+	t.Fights += other.Fights
+	t.Work += other.Work
+	for i, n := range other.Outcomes {
+		t.Outcomes[i] += n
+	}
+	// What t points to is replaced, not changed, as a copy of t may share it.
+	rounds := make(map[int]int64, len(t.Rounds))
+	maps.Copy(rounds, t.Rounds)
+	for length, n := range other.Rounds {
+		rounds[length] += n
+	}
+	t.Rounds = rounds
+	for side := range 2 {
+		t.HPLeft[side].merge(other.HPLeft[side])
+		t.Survivors[side].merge(other.Survivors[side])
+	}
+	waves := slices.Clone(other.Waves)
+	if len(waves) == 0 {
+		waves = t.Waves
+	} else {
+		for i, n := range t.Waves {
+			waves[i] += n
+		}
+	}
+	t.Waves, t.Detail, t.Pair = waves, t.Detail.plus(other.Detail), t.Pair.plus(other.Pair)
+}
+
+func (p *Pair) plus(other *Pair) *Pair {
+	if p == nil || other == nil {
+		return cmp.Or(p, other)
+	}
+	sum := *p
+	sum.Base.Merge(other.Base)
+	sum.Gained, sum.Lost = p.Gained+other.Gained, p.Lost+other.Lost
+	sum.Rounds.merge(other.Rounds)
+	sum.HPLeft.merge(other.HPLeft)
+	return &sum
+}
+
+func (d *Detail) plus(other *Detail) *Detail {
+	if d == nil || other == nil {
+		return cmp.Or(d, other)
+	}
+	sum := &Detail{Fights: d.Fights + other.Fights, Units: slices.Clone(d.Units)}
+	for i := range sum.Units {
+		u, more := &sum.Units[i], &other.Units[i]
+		u.Fell.merge(more.Fell)
+		u.Dealt.merge(more.Dealt)
+		u.Taken.merge(more.Taken)
+		u.Actions = slices.Clone(u.Actions)
+		for j := range u.Actions {
+			u.Actions[j].Uses.merge(more.Actions[j].Uses)
+			u.Actions[j].Hits.merge(more.Actions[j].Hits)
+		}
+	}
+	for _, tactic := range d.Unused {
+		if slices.Contains(other.Unused, tactic) {
+			sum.Unused = append(sum.Unused, tactic)
+		}
+	}
+	return sum
+}
+
+// wavesBeaten turns the fights that beat exactly n waves into those that beat each wave.
+func wavesBeaten[N int64 | float64](waves int, exactly func(n int) N) []N {
+	if waves == 1 {
+		return nil
+	}
+	beaten := make([]N, waves)
+	var atLeast N
+	for n := waves; n > 0; n-- {
+		atLeast += exactly(n)
+		beaten[n-1] = atLeast
+	}
+	return beaten
+}

@@ -108,12 +108,12 @@ func (f *Fight) Run(seed random.Seed, index int64) error {
 	return f.Finish()
 }
 
-// Begin spawns a fight, for Step or Finish to play.
+// Begin spawns a fight, for Step or Finish to play. An index below 0 is left out of messages.
 func (f *Fight) Begin(seed random.Seed, index int64) {
 	f.index, f.key = index, seed.Fight(index)
 	f.rng = f.key.Stream(fightStream)
 	f.err, f.decided = nil, false
-	f.round, f.wave, f.now = 0, 0, 0
+	f.round, f.wave, f.now, f.actor = 0, 0, 0, nil
 	f.units = f.units[:0]
 	f.newRoundOfWork()
 	f.spawnSide(players, f.players)

@@ -30,7 +30,7 @@ func (f *Fight) fireAll(event rules.Event, s *side) {
 }
 
 func (f *Fight) beginWave() {
-	f.phase, f.ordered = betweenRounds, false
+	f.phase = betweenRounds
 	if f.Watch != nil && len(f.waves) > 1 {
 		f.tell(Event{Kind: WaveBegan, Value: float64(f.wave + 1)}, nil, nil)
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 func (f *Fight) spawnWave() {
-	f.phase = spawned
+	f.phase, f.ordered = spawned, false
 	f.spawnSide(monsters, f.waves[f.wave])
 	if f.board != nil && f.err == nil {
 		f.deploy()

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 )
@@ -48,14 +49,18 @@ func (f *Fight) fail(pos diag.Pos, self, target *unit, format string, args ...an
 		return
 	}
 	message := fmt.Sprintf(format, args...)
-	switch {
-	case f.index < 0:
-	case self == nil || self.build == nil:
-		message += fmt.Sprintf(" (in fight %d)", f.index)
-	case target == nil || target == self:
-		message += fmt.Sprintf(" (%s, in fight %d)", self.build.Unit.Name, f.index)
-	default:
-		message += fmt.Sprintf(" (%s against %s, in fight %d)", self.build.Unit.Name, target.build.Unit.Name, f.index)
+	var where []string
+	if self != nil && self.build != nil {
+		where = append(where, self.build.Unit.Name)
+		if target != nil && target != self {
+			where[0] += " against " + target.build.Unit.Name
+		}
+	}
+	if f.index >= 0 {
+		where = append(where, fmt.Sprintf("in fight %d", f.index))
+	}
+	if len(where) > 0 {
+		message += " (" + strings.Join(where, ", ") + ")"
 	}
 	f.err = diag.List{{Pos: pos, Message: message}}
 }

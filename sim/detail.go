@@ -1,0 +1,176 @@
+package sim
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/engine"
+	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// A detailCounter watches fights, and tallies each kind of unit.
+type detailCounter struct {
+	fight  *engine.Fight
+	fights int64
+	kinds  []*kindCounter
+	byUnit [2]map[*rules.Unit]*kindCounter // by Side
+	used   map[*rules.Tactic]bool
+
+	units   []*kindCounter // of this fight, by index
+	present []*kindCounter // the same, once each
+}
+
+type kindCounter struct {
+	name    string
+	side    Side
+	actions map[int]*actionCounter
+
+	now                struct{ spawned, fell, dealt, taken float64 } // in this fight
+	fell, dealt, taken ratioSums
+}
+
+type actionCounter struct {
+	now        struct{ uses, attacks, hits float64 }
+	uses, hits ratioSums
+}
+
+func newDetailCounter(f *engine.Fight) *detailCounter {
+	d := &detailCounter{fight: f, used: map[*rules.Tactic]bool{}}
+	encounter := f.World().Encounter
+	granted := usedByStatuses(f.World())
+	for side, members := range [2][]rules.Member{encounter.Players, slices.Concat(encounter.Waves...)} {
+		d.byUnit[side] = map[*rules.Unit]*kindCounter{}
+		byName := map[string]*kindCounter{}
+		for _, m := range members {
+			for _, unit := range m.Units {
+				k := byName[unit.Name]
+				if k == nil {
+					k = &kindCounter{name: unit.Name, side: Side(side), actions: map[int]*actionCounter{}}
+					byName[unit.Name], d.kinds = k, append(d.kinds, k)
+				}
+				d.byUnit[side][unit] = k
+				alone := &rules.Encounter{Fight: encounter.Fight, Players: []rules.Member{{Units: []*rules.Unit{unit}}}}
+				for _, id := range slices.AppendSeq(slices.Clone(granted), maps.Keys(rules.Reach(f.World().Game, alone).Actions)) {
+					k.actions[id] = new(actionCounter)
+				}
+			}
+		}
+	}
+	return d
+}
+
+// usedByStatuses returns the actions that any unit might be made to use, and those that they lead to.
+func usedByStatuses(w *fold.World) []int {
+	var all rules.Script
+	for id := range w.Reached.Statuses {
+		for _, script := range w.Game.Statuses[id].Triggers {
+			if script != nil {
+				all.Body = append(all.Body, script.Body...)
+			}
+		}
+	}
+	return slices.Collect(maps.Keys(rules.Reach(w.Game, &rules.Encounter{Fight: rules.Fight{Triggers: rules.Triggers{&all}}}).Actions))
+}
+
+// kind returns the counter of a unit of this fight, noting any that have spawned since the last call.
+func (d *detailCounter) kind(index int) *kindCounter {
+	for len(d.units) <= index {
+		build, side := d.fight.Unit(len(d.units)).Build(), Players
+		if build.Monster {
+			side = Monsters
+		}
+		k := d.byUnit[side][build.Unit]
+		if k.now.spawned++; k.now.spawned == 1 {
+			d.present = append(d.present, k)
+		}
+		d.units = append(d.units, k)
+	}
+	return d.units[index]
+}
+
+func (d *detailCounter) watch(e engine.Event) {
+	switch e.Kind {
+	case engine.ActionUsed:
+		d.kind(e.Unit).actions[e.Action].now.uses++
+		if !d.used[e.Tactic] {
+			d.used[e.Tactic] = true
+		}
+	case engine.AttackHit, engine.AttackMissed, engine.AttackCancelled:
+		a := d.kind(e.Unit).actions[e.Action]
+		if a.now.attacks++; e.Kind == engine.AttackHit {
+			a.now.hits++
+		}
+	case engine.Damaged, engine.StatChanged:
+		if d.kind(e.Unit).now.taken += e.Lost; e.Other != e.Unit {
+			d.kind(e.Other).now.dealt += e.Lost
+		}
+	default:
+	}
+}
+
+// add counts the fight that was watched.
+func (d *detailCounter) add() {
+	d.fights++
+	for i := range d.fight.UnitCount() {
+		if k := d.kind(i); d.fight.Unit(i).State() == engine.Fallen {
+			k.now.fell++
+		}
+	}
+	for _, k := range d.present {
+		k.fell.add(k.now.fell, k.now.spawned)
+		k.dealt.add(k.now.dealt, k.now.spawned)
+		k.taken.add(k.now.taken, k.now.spawned)
+		for _, a := range k.actions {
+			a.uses.add(a.now.uses, k.now.spawned)
+			a.hits.add(a.now.hits, a.now.attacks)
+			a.now = actionCounter{}.now
+		}
+		k.now = kindCounter{}.now
+	}
+	d.units, d.present = d.units[:0], d.present[:0]
+}
+
+func (d *detailCounter) detail() *Detail {
+	detail := &Detail{Fights: d.fights, Unused: d.unused()}
+	for _, k := range d.kinds {
+		u := UnitTally{Name: k.name, Side: k.side, Fell: k.fell.ratio(d.fights), Dealt: k.dealt.ratio(d.fights), Taken: k.taken.ratio(d.fights)}
+		for _, id := range slices.Sorted(maps.Keys(k.actions)) {
+			a := k.actions[id]
+			u.Actions = append(u.Actions, ActionTally{d.fight.World().Game.Actions[id].Name, a.uses.ratio(d.fights), a.hits.ratio(d.fights)})
+		}
+		detail.Units = append(detail.Units, u)
+	}
+	return detail
+}
+
+// unused tells tactics apart by their place, since like copies them.
+func (d *detailCounter) unused() Problems {
+	warning := func(t *rules.Tactic) diag.Problem {
+		return diag.Problem{Pos: t.Pos, Message: `no fight used the tactic "` + t.Text + `"`}
+	}
+	unused := map[diag.Problem]bool{}
+	note := func(tactics []rules.Tactic) {
+		for i := range tactics {
+			unused[warning(&tactics[i])] = true
+		}
+	}
+	for unit := range d.fight.World().Reached.Units {
+		note(unit.Tactics)
+	}
+	for trait := range d.fight.World().Reached.Traits {
+		note(trait.Tactics)
+	}
+	for t := range d.used {
+		if t != nil {
+			delete(unused, warning(t))
+		}
+	}
+	var sorted Problems
+	if len(unused) > 0 {
+		errors.As(problems(diag.List(slices.Collect(maps.Keys(unused)))), &sorted)
+	}
+	return sorted
+}

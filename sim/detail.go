@@ -1,9 +1,9 @@
 package sim
 
 import (
-	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
@@ -168,9 +168,5 @@ func (d *detailCounter) unused() Problems {
 			delete(unused, warning(t))
 		}
 	}
-	var sorted Problems
-	if len(unused) > 0 {
-		errors.As(problems(diag.List(slices.Collect(maps.Keys(unused)))), &sorted)
-	}
-	return sorted
+	return flatten(slices.SortedFunc(maps.Keys(unused), func(a, b diag.Problem) int { return strings.Compare(a.Message, b.Message) }))
 }

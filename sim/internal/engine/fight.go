@@ -100,8 +100,8 @@ func New(game *rules.Game, encounter *rules.Encounter, options Options) (*Fight,
 
 // Run plays a whole fight, and leaves its end in Result.
 func (f *Fight) Run(seed random.Seed, index int64) error {
-	if f.duels != nil && f.Watch == nil && f.duel(seed.Fight(index)) {
-		return nil
+	if f.duels != nil && f.Watch == nil && f.duel(seed, index) {
+		return f.err
 	}
 	f.forgetBuilds()
 	f.Begin(seed, index)

@@ -114,7 +114,11 @@ func (f *Fight) fewBuilds() bool {
 	return builds[players]*builds[monsters] <= maxPairs && len(f.builds) <= maxListed
 }
 
-func (f *Fight) drawBuild(k *kind, rng *random.Stream) *build {
+func (f *Fight) drawBuild(m *member, rng *random.Stream) *build {
+	k := m.kinds[0]
+	if len(m.kinds) > 1 {
+		k = m.kinds[f.below(rng, len(m.kinds))]
+	}
 	switch len(k.listed) {
 	case 0:
 		f.drawOptions(k, rng)

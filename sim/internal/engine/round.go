@@ -129,9 +129,14 @@ func (f *Fight) Standing() Result {
 				r.Survivors[which]++
 			}
 		}
-		if spawn > 0 {
-			r.HPLeft[which] = left / spawn
-		}
+		r.HPLeft[which] = share(left, spawn)
 	}
 	return r
+}
+
+func share(part, whole float64) float64 {
+	if whole <= 0 {
+		return 0
+	}
+	return part / whole
 }

@@ -80,11 +80,7 @@ func (f *Fight) become(u *unit, b *build) {
 }
 
 func (f *Fight) spawn(u *unit, m *member) {
-	k := m.kinds[0]
-	if len(m.kinds) > 1 {
-		k = m.kinds[f.below(&u.rng, len(m.kinds))]
-	}
-	b := f.drawBuild(k, &u.rng)
+	b := f.drawBuild(m, &u.rng)
 	f.become(u, b)
 	for i := range b.rolls {
 		r := &b.rolls[i]

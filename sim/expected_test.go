@@ -1,0 +1,151 @@
+package sim_test
+
+import (
+	"encoding/csv"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// An expectation is a row of expected.csv: a figure that was found without this program.
+type expectation struct {
+	name, figure     string
+	scenario         sim.Scenario
+	value, tolerance float64
+	sampled          bool // the source is itself a sample
+}
+
+func expectations(t *testing.T) []expectation {
+	t.Helper()
+	text, err := os.ReadFile("testdata/cases/expected.csv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all []expectation
+	for _, row := range rows[1:] {
+		e := expectation{name: strings.Join([]string{filepath.Base(row[0]), row[1], row[2], row[3]}, " "), figure: row[3]}
+		e.scenario = scenarioOf(t, filepath.Join("testdata/cases", row[0]), row[1])
+		for words := strings.Fields(row[2]); len(words) > 0; words = words[2:] {
+			if path, value, isSetting := strings.Cut(words[1], "="); isSetting {
+				e.scenario.Set = append(e.scenario.Set, sim.Setting{Path: path, Value: value})
+			} else {
+				e.scenario.Variants = append(e.scenario.Variants, words[1])
+			}
+		}
+		value, badValue := strconv.ParseFloat(row[4], 64)
+		tolerance, badTolerance := strconv.ParseFloat(row[5], 64)
+		if err := errors.Join(badValue, badTolerance); err != nil {
+			t.Fatal(err)
+		}
+		e.value, e.tolerance, e.sampled = value, tolerance, strings.Contains(row[6], "fights") && !strings.HasPrefix(row[6], "dynamic")
+		all = append(all, e)
+	}
+	return all
+}
+
+func scenarioOf(tb testing.TB, file, encounter string) sim.Scenario {
+	tb.Helper()
+	game, err := sim.Load(file)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return sim.Scenario{Game: game, Encounter: encounter}
+}
+
+func tallyOf(tb testing.TB, job sim.Job) sim.Tally {
+	tb.Helper()
+	tallies, err := sim.Pool{}.Run(tb.Context(), []sim.Job{job})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return tallies[0]
+}
+
+// sampledFigures returns each figure's mean and its standard error.
+func sampledFigures(t sim.Tally) map[string][2]float64 {
+	n := float64(t.Fights)
+	figures := map[string][2]float64{}
+	for outcome, count := range t.Outcomes {
+		p := float64(count) / n
+		figures[sim.Outcome(outcome).String()] = [2]float64{p, math.Sqrt(p * (1 - p) / n)}
+	}
+	var sum, squares float64
+	for length, count := range t.Rounds {
+		sum, squares = sum+float64(int64(length)*count), squares+float64(int64(length*length)*count)
+	}
+	figures["rounds"] = [2]float64{sum / n, math.Sqrt(max(0, squares/n-sum/n*sum/n) / n)}
+	for side := range 2 {
+		for name, m := range map[string]sim.Moments{".hp_left": t.HPLeft[side], ".survivors": t.Survivors[side]} {
+			figures[sim.Side(side).String()+name] = [2]float64{m.Mean(), math.Sqrt(m.Variance() / n)}
+		}
+	}
+	return figures
+}
+
+func exactFigures(s *sim.Solution) map[string]float64 {
+	figures := map[string]float64{}
+	for outcome, chance := range s.Outcomes {
+		figures[sim.Outcome(outcome).String()] = chance
+	}
+	for length, chance := range s.Rounds {
+		figures["rounds"] += float64(length) * chance
+	}
+	for side := range 2 {
+		figures[sim.Side(side).String()+".hp_left"] = s.HPLeft[side]
+		figures[sim.Side(side).String()+".survivors"] = s.Survivors[side]
+	}
+	return figures
+}
+
+func TestSamplingMeetsExpectedValues(t *testing.T) {
+	for _, e := range expectations(t) {
+		t.Run(e.name, func(t *testing.T) {
+			pilot := tallyOf(t, sim.Job{Scenario: e.scenario, Seed: 1, Fights: 200})
+			fights := int64(200)
+			if figure := sampledFigures(pilot)[e.figure]; figure[1] > 0 {
+				fights = min(500_000, sim.WorkPerSecond/2*pilot.Fights/pilot.Work)
+			}
+			got := sampledFigures(tallyOf(t, sim.Job{Scenario: e.scenario, Seed: 1, Fights: fights}))[e.figure]
+			if allowed := e.tolerance + 4*got[1]; !(math.Abs(got[0]-e.value) <= allowed) {
+				t.Errorf("%d fights give %v, want %v within %.3g", fights, got[0], e.value, allowed)
+			}
+		})
+	}
+}
+
+func TestSolveMeetsExpectedValues(t *testing.T) {
+	for _, e := range expectations(t) {
+		outline, err := e.scenario.Outline()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if e.sampled || outline.Width > 0 && e.tolerance > 0 {
+			continue
+		}
+		t.Run(e.name, func(t *testing.T) {
+			solution, err := sim.Solve(t.Context(), e.scenario, sim.SolveOptions{})
+			if outline.Width > 0 {
+				if !errors.Is(err, sim.ErrTooLarge) {
+					t.Fatalf("a board gives %v, want it refused", err)
+				}
+				return
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := exactFigures(solution)[e.figure]; !(math.Abs(got-e.value) <= e.tolerance) {
+				t.Errorf("got %.12g, want %v within %v", got, e.value, e.tolerance)
+			}
+		})
+	}
+}

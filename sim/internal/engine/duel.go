@@ -24,7 +24,7 @@ type pair struct {
 }
 
 func (f *Fight) compileDuels() *duels {
-	if f.options.NoDuel || !f.paired || f.board != nil || f.fallenStrike || f.ordering > rules.Coin ||
+	if f.options.NoShortcuts || !f.paired || f.board != nil || f.fallenStrike || f.ordering > rules.Coin ||
 		len(f.players) != 1 || len(f.waves) != 1 || len(f.waves[0]) != 1 {
 		return nil
 	}

@@ -17,9 +17,8 @@ import (
 
 // Options turn fast paths off, so that tests can hold them to the general one.
 type Options struct {
-	NoTables bool
-	NoDuel   bool
-	NoMemory bool
+	NoTables    bool
+	NoShortcuts bool // those that give the very same fights
 }
 
 // A Fight is a compiled encounter and the state of its current fight. Each

@@ -57,7 +57,7 @@ func (s scope) remember(e *rules.Expr) value {
 	f, within := s.f, s.remembered
 	s.remembered = true
 	body := s.value(e.Args[0])
-	if within || f.options.NoMemory {
+	if within || f.options.NoShortcuts {
 		return body
 	}
 	number := numberOf(f.remembered, e.Index)

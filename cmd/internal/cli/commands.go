@@ -21,6 +21,8 @@ func commands() []Command {
 		reportCommand(),
 
 		// Goals.
+		checkCommand(),
+		tuneCommand(),
 
 		// Playing.
 

@@ -1,0 +1,171 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// Check presents the result of [analysis.Check]. Its table is goals.csv.
+func Check(r *analysis.CheckResult) *Document {
+	d := newDocument("check", r.Origin, r, basisOf(r.Seed, cellsOf(r.Goals)...))
+	d.Partial = r.Partial
+	d.Say("%s", tallyOfGoals(r.Goals))
+	addGoals(d, nil, r.Goals)
+	if slices.ContainsFunc(cellsOf(r.Goals), func(r analysis.Result) bool { return !r.Exact }) {
+		d.Note("The chance that any pass or fail is wrong is below %s.", doc.Percent(r.Risk))
+	}
+	if !r.Partial {
+		adviseOnUndecided(d, r.Goals)
+	}
+	return &Document{d}
+}
+
+func cellsOf(goals []analysis.GoalResult) []analysis.Result {
+	var results []analysis.Result
+	for _, goal := range goals {
+		for _, cell := range goal.Cells {
+			results = append(results, cell.Result)
+		}
+	}
+	return results
+}
+
+// tallyOfGoals says how the goals stand, in a sentence or two.
+func tallyOfGoals(goals []analysis.GoalResult) string {
+	names := map[analysis.Verdict][]string{}
+	for _, goal := range goals {
+		names[goal.Verdict] = append(names[goal.Verdict], goal.Goal)
+	}
+	passed := len(names[analysis.Pass])
+	switch {
+	case passed == 1 && len(goals) == 1:
+		return "The goal is met."
+	case passed == len(goals):
+		return "Every goal is met."
+	}
+	text := fmt.Sprintf("%d of %s met.", passed, doc.Plural(len(goals), "goal"))
+	if failed := names[analysis.Fail]; len(failed) > 0 {
+		text += " Missed: " + doc.And(failed) + "."
+	}
+	if undecided := names[analysis.Undecided]; len(undecided) > 0 {
+		text += " Undecided: " + doc.And(undecided) + "."
+	}
+	return text
+}
+
+// addGoals shows each figure of each goal, beside what it was unless before is nil.
+func addGoals(d *doc.Document, before, goals []analysis.GoalResult) {
+	columns := []string{"Goal", "Figure", "Wanted", "Found", "Verdict"}
+	if before != nil {
+		columns = []string{"Goal", "Figure", "Wanted", "Before", "After", "Verdict"}
+	}
+	sampled := before == nil && slices.ContainsFunc(cellsOf(goals), func(r analysis.Result) bool { return !r.Exact })
+	if sampled {
+		columns = slices.Insert(columns, len(columns)-1, "Fights")
+	}
+	table := d.Table(columns...)
+	bands := chart.Goals{Title: "Figures against their goals", Subtitle: chartBasis("lines", slices.Concat(cellsOf(before), cellsOf(goals))...)}
+	for i, goal := range goals {
+		for j, f := range goal.Figures {
+			row := []doc.Cell{{}, doc.Text(figureName(goal, f)), doc.Text(wanted(f))}
+			if j == 0 {
+				row[0] = doc.Text(goal.Goal)
+			}
+			band := chart.Goal{Name: goal.Goal + ": " + figureName(goal, f), Low: f.Bounds.Low, High: f.Bounds.High, After: f.Estimate}
+			if isShare(f.Figure) {
+				band.Unit = chart.Rate
+			}
+			// A change can add or remove an option, and with it a figure.
+			if before != nil {
+				was := doc.Cell{}
+				if k := slices.IndexFunc(before[i].Figures, func(b analysis.GoalFigure) bool { return figureName(goal, b) == figureName(goal, f) }); k >= 0 {
+					was, band.Before = found(before[i].Figures[k]), &before[i].Figures[k].Estimate
+				}
+				row = append(row, was)
+			}
+			if row = append(row, found(f)); sampled && f.Exact {
+				row = append(row, doc.Worded("exact", math.Inf(1)))
+			} else if sampled {
+				row = append(row, doc.Count(f.Fights))
+			}
+			table.Row(append(row, doc.Text(verdictWord(f.Verdict)))...)
+			bands.Rows = append(bands.Rows, band)
+		}
+	}
+	d.Chart("goals", bands)
+	if before != nil {
+		addGoalsCSV(d, "before", before)
+	}
+	addGoalsCSV(d, "goals", goals)
+}
+
+func addGoalsCSV(d *doc.Document, name string, goals []analysis.GoalResult) {
+	csv := d.CSV(name, slices.Concat(
+		[]string{"goal", "encounter", "figure", "options", "wanted_low", "wanted_high", "fights", "exact"},
+		doc.Estimates("value"), []string{"verdict", "goal_verdict"})...)
+	for _, goal := range goals {
+		for _, f := range goal.Figures {
+			csv.Row(goal.Goal, goal.Encounter, string(f.Figure), optionsOf(goal, f.Values), f.Bounds.Low, f.Bounds.High,
+				f.Fights, f.Exact, f.Estimate, string(f.Verdict), string(goal.Verdict))
+		}
+	}
+}
+
+// verdictWord makes a failure stand out without colour.
+func verdictWord(v analysis.Verdict) string {
+	if v == analysis.Fail {
+		return "FAIL"
+	}
+	return string(v)
+}
+
+func optionsOf(goal analysis.GoalResult, values map[string]string) string {
+	var options []string
+	for _, path := range goal.By {
+		options = append(options, values[path])
+	}
+	return joined(", ", options...)
+}
+
+func figureName(goal analysis.GoalResult, f analysis.GoalFigure) string {
+	return joined(", ", string(f.Figure), optionsOf(goal, f.Values))
+}
+
+func isShare(f sim.Figure) bool { return f != sim.FigureRounds && f != sim.FigureSurvivors }
+
+func found(f analysis.GoalFigure) doc.Cell {
+	if isShare(f.Figure) {
+		return doc.Rate(f.Estimate)
+	}
+	return doc.Mean(f.Estimate)
+}
+
+func wanted(f analysis.GoalFigure) string {
+	end := doc.Number
+	if isShare(f.Figure) {
+		end = doc.Percent
+	}
+	return strings.Join(slices.Compact([]string{end(f.Bounds.Low).String(), end(f.Bounds.High).String()}), "..")
+}
+
+func adviseOnUndecided(d *doc.Document, goals []analysis.GoalResult) {
+	for _, goal := range goals {
+		i := slices.IndexFunc(goal.Figures, func(f analysis.GoalFigure) bool { return f.Verdict == analysis.Undecided })
+		switch {
+		case goal.Verdict != analysis.Undecided:
+		case goal.Figures[i].Bounds.Low == goal.Figures[i].Bounds.High:
+			d.Say("No number of fights can show that %s is exactly %s: give %s a range.",
+				goal.Figures[i].Figure, wanted(goal.Figures[i]), goal.Goal)
+		default:
+			d.Say("%s is too near a bound to judge in %s. Allow more with -n, or move the figure or the bound.",
+				goal.Goal, doc.Plural(goal.Figures[i].Fights, "fight"))
+		}
+	}
+}

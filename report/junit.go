@@ -1,0 +1,74 @@
+package report
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
+)
+
+type junitCounts struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+}
+
+type junitFile struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suite struct {
+		junitCounts
+		Cases []junitCase `xml:"testcase"`
+	} `xml:"testsuite"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Failure *junitFailure `xml:"failure"`
+	Output  string        `xml:"system-out"`
+}
+
+type junitFailure struct {
+	Type    analysis.Verdict `xml:"type,attr"`
+	Message string           `xml:"message,attr"`
+	Text    string           `xml:",chardata"`
+}
+
+// WriteJUnit writes a check as JUnit XML, with a test case for each goal. A goal
+// that fails or is undecided is a failure, of the type "fail" or "undecided".
+func WriteJUnit(w io.Writer, r *analysis.CheckResult) error {
+	var file junitFile
+	file.Name, file.Tests = cmp.Or(r.Game, "goals"), len(r.Goals)
+	for _, goal := range r.Goals {
+		var all, blamed []string
+		for _, f := range goal.Figures {
+			basis := "exactly"
+			if !f.Exact {
+				basis = "in " + doc.Plural(f.Fights, "fight")
+			}
+			line := fmt.Sprintf("%s is %s %s; wanted %s: %s", figureName(goal, f), found(f).Long(), basis, wanted(f), f.Verdict)
+			if all = append(all, line); f.Verdict == goal.Verdict {
+				blamed = append(blamed, line)
+			}
+		}
+		test := junitCase{Name: goal.Goal, Class: joined(".", file.Name, goal.Encounter), Output: strings.Join(all, "\n")}
+		if goal.Verdict != analysis.Pass {
+			test.Failure = &junitFailure{goal.Verdict, blamed[0], strings.Join(blamed, "\n")}
+			file.Failures++
+		}
+		file.Suite.Cases = append(file.Suite.Cases, test)
+	}
+	file.Suite.junitCounts = file.junitCounts
+	text, err := xml.MarshalIndent(file, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+	return err
+}

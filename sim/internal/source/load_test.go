@@ -116,6 +116,9 @@ func TestRefusedFiles(t *testing.T) {
 		{"a: &a [*a]", "game.yaml:1:8: the alias *a stands inside"},
 		{"a: {<<: 3}", "game.yaml:1:5: << takes a map"},
 		{"a: {[b]: 3}", "game.yaml:1:5: a key must be a name"},
+		{"{a: 1, a: 2}", "game.yaml:1:8: duplicate key"},
+		{"# note\n {a: 1, b: [}", "game.yaml:2:13: a value is missing here"},
+		{"a: [\n\n", "game.yaml:1:5: a value is missing here"},
 		{"a: 1\n---\nb: 2", "game.yaml:2:1: a second YAML document"},
 		{"- a", "game.yaml:1:1: a rules file is a map"},
 		{"a: b\x1b[31m", "game.yaml:1:5: control character U+001B"},
@@ -147,7 +150,7 @@ func TestLimits(t *testing.T) {
 		{deep, "game.yaml:101:14: maps and lists are nested more than 100 deep"},
 		{"a: " + strings.Repeat("[", 100_000), "game.yaml:1:104: maps and lists are nested"},
 		{"a:\n" + strings.Repeat("- ", 100_000), "game.yaml:2:201: maps and lists are nested"},
-		{"a: [" + strings.Repeat("1,", MaxValues) + "]", "game.yaml:1:1: the game's files hold more than 4000000 keys and values"},
+		{"a: [" + strings.Repeat("1,", MaxValues) + "]", "game.yaml:1:1: the game's files hold more than 3500000 keys and values"},
 		{strings.Repeat(" ", MaxFileBytes+1), "cannot read game.yaml: it is larger than 32 MB"},
 		{chain, "998.yaml:1:10: the game has more than 1000 files"},
 	} {

@@ -15,12 +15,14 @@ import (
 var unspacedKey = regexp.MustCompile(`^\s*[\pL_][\pL\pN_ .-]*:[^\s:]`)
 
 // syntaxProblem puts the parser's error in a designer's words.
-func syntaxProblem(file *diag.File, err error) diag.List {
+func syntaxProblem(file *diag.File, err error, start opening) diag.List {
 	e, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return diag.Errorf(diag.Pos{File: file}, "this is not valid YAML: %v", err)
 	}
-	place := func(m yaml.Mark) diag.Pos { return diag.Pos{File: file, Line: int32(m.Line), Column: int32(m.Column)} }
+	place := func(m yaml.Mark) diag.Pos {
+		return diag.Pos{File: file, Line: int32(m.Line), Column: int32(start.column(m.Line, m.Column))}
+	}
 	pos, opened := place(e.Mark), place(cmp.Or(e.ContextMark, e.Mark))
 	says := func(text string) bool { return strings.Contains(e.Message, text) }
 	inBrackets := strings.Contains(e.ContextMsg, "flow")
@@ -54,9 +56,11 @@ func syntaxProblem(file *diag.File, err error) diag.List {
 	case inBrackets && strings.IndexAny(rest, "[{") == 0:
 		message = "inside { } or [ ], YAML ends a value at a bracket; put the whole value in quotes, or add the missing comma"
 	case says("',' or '}'"), says("',' or ']'"):
-		pos, message = opened, fmt.Sprintf("this bracket is not closed, or a comma is missing before line %d, column %d", e.Mark.Line, e.Mark.Column)
+		pos, message = opened, fmt.Sprintf("this bracket is not closed, or a comma is missing before line %d, column %d", pos.Line, pos.Column)
 	case strings.Contains(e.ContextMsg, "quoted") && says("unexpected"):
 		pos, message = opened, "this quote is not closed"
+	case says("node content"):
+		message = "a value is missing here, or a bracket is not closed"
 	case says("escape"), says("hexadecimal"):
 		message = `in double quotes a backslash starts an escape; use single quotes, or write / in a file's name`
 	case says("cannot start any token"), strings.Contains(e.ContextMsg, "block scalar"):

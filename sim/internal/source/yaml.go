@@ -1,9 +1,6 @@
 package source
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -48,75 +45,6 @@ func parse(file *diag.File, room *int) (*Node, diag.List) {
 	return node, c.problems
 }
 
-var tooManyValues = fmt.Sprintf("the game's files hold more than %d keys and values, which is the limit", MaxValues)
-
-// spend counts a text's keys and values by their separators, since the parser
-// cannot be stopped once it runs. It returns the offset at which room ran out, or -1.
-func spend(text string, room *int) int {
-	inValue := false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '#' && (i == 0 || isBlank(rune(text[i-1]))) && !inValue:
-			// A quoted text may hide its end on such a line, so only a line without quotes is skipped.
-			if end := strings.IndexAny(text[i:], "\n\"'"); end > 0 {
-				i += end - 1
-			}
-		case c == '\n':
-			inValue = false
-		case c == ' ' || c == ']' || c == '}':
-		case c == ',' || c == ':' || c == '[' || c == '{' || (c == '-' || c == '?') && !inValue:
-			if !inValue {
-				*room--
-			}
-			inValue = false
-		case !inValue:
-			inValue = true
-			*room--
-		}
-		if *room < 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-// nesting stops the parser at MaxDepth.
-type nesting struct{}
-
-var errTooDeep = fmt.Errorf("maps and lists are nested more than %d deep, which is the limit", MaxDepth)
-
-func (nesting) CheckDepth(depth int, _ *yaml.DepthContext) error {
-	if depth > MaxDepth {
-		return errTooDeep
-	}
-	return nil
-}
-
-func (nesting) CheckAlias(int, int) error { return nil }
-
-// compose runs the YAML parser on text, the straightened text of file. The node is nil if it is empty.
-func compose(file *diag.File, text string) (*yaml.Node, diag.List) {
-	loader, err := yaml.NewLoader(strings.NewReader(text), yaml.WithPlugin(nesting{}))
-	var found *yaml.Node
-	for err == nil {
-		var document yaml.Node
-		if err = loader.Load(&document); err != nil || len(document.Content) == 0 || isEmpty(document.Content[0]) {
-			continue
-		}
-		if found != nil {
-			return nil, diag.Errorf(diag.Pos{File: file, Line: int32(document.Line), Column: 1},
-				"a second YAML document starts here; remove the ---, or move the rest to a file and include it")
-		}
-		found = document.Content[0]
-	}
-	if !errors.Is(err, io.EOF) {
-		return nil, syntaxProblem(file, err)
-	}
-	return found, nil
-}
-
-func isEmpty(y *yaml.Node) bool { return y.Kind == yaml.ScalarNode && y.Value == "" && y.Style == 0 }
-
 // A converter makes Nodes of the parser's, with the checks that the parser leaves out.
 type converter struct {
 	file     *diag.File
@@ -155,6 +83,8 @@ func (c *converter) node(y *yaml.Node, depth int, prose bool) *Node {
 	switch {
 	case c.stopped:
 		return &Node{}
+	case len(c.problems) > diag.MaxProblems:
+		return c.stop(y, "there are too many problems to read on")
 	case y.Kind == yaml.AliasNode:
 		return c.alias(y, depth)
 	case depth > MaxDepth+1:
@@ -243,7 +173,7 @@ func (c *converter) mapping(n *Node, y *yaml.Node, depth int) {
 	inheritAt := 0
 	for i := 0; i+1 < len(y.Content); i += 2 {
 		k := y.Content[i]
-		key := c.node(k, depth+1, true)
+		key := c.key(k, depth+1)
 		entry := Entry{Name: strings.TrimSpace(key.Text), Key: name.Fold(key.Text), Pos: c.pos(k)}
 		entry.Value = c.node(y.Content[i+1], depth+1, isProse(entry.Key))
 		switch first := own.find(entry.Key); {
@@ -265,6 +195,16 @@ func (c *converter) mapping(n *Node, y *yaml.Node, depth int) {
 		}
 	}
 	n.Entries = inherit(&own, inherited, inheritAt)
+}
+
+// key is node for a key, of which only the text is kept.
+func (c *converter) key(y *yaml.Node, depth int) Node {
+	if y.Kind != yaml.ScalarNode || y.Style != 0 || y.Anchor != "" || y.Tag == "!" {
+		return *c.node(y, depth, true)
+	}
+	c.seen.values++
+	c.seen.bytes += len(y.Value)
+	return Node{Kind: Scalar, Text: y.Value}
 }
 
 func (c *converter) duplicate(first, again Entry, flow bool) {

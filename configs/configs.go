@@ -4,7 +4,7 @@ package configs
 
 import "embed"
 
-// Files has each game as NAME.yaml, for sim.LoadFS.
+// Files has each game as NAME.yaml, for sim.LoadFS, and the sheets that they read.
 //
-//go:embed *.yaml
+//go:embed *.yaml *.csv
 var Files embed.FS

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -13,8 +12,6 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
-
-var errPending = errors.New("pending")
 
 // A Game is a rules file with its includes and sheets, read and checked. It
 // never changes, and is safe for concurrent use.

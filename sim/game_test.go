@@ -1,0 +1,323 @@
+package sim
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/oddsmith/oddsmith/configs"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
+// splitGame is a game in three files.
+var splitGame = fstest.MapFS{
+	"game.yaml": {Data: []byte(`include: [rules/base.yaml]
+units:
+  knight: {hp: 20 * level, actions: [strike]} # the hero
+encounters:
+  camp: {players: knight, monsters: rat}
+  cave: {players: knight, waves: [rat, bat], params: {level: 3}, fight: {max_rounds: 7}}
+variants:
+  weak: {rat.hp: 1}
+`)},
+	"rules/base.yaml": {Data: []byte(`params: {level: 1}
+stats: {hp: 1, attack: 2}
+actions: {strike: {hit: 50%, damage: attack}}
+traits: {weapon: {sword: {attack: +2}}}
+fight: {order: {initiative: d6}}
+sheets: [{file: beasts.csv, into: units}]
+`)},
+	"rules/beasts.csv": {Data: []byte("name,hp,actions\nrat,3-8,strike\nbat,4,strike\n")},
+}
+
+// splitGameOnDisk returns splitGame and its folder.
+func splitGameOnDisk(t *testing.T) (*Game, string) {
+	t.Helper()
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, splitGame); err != nil {
+		t.Fatal(err)
+	}
+	game, err := Load(filepath.Join(folder, "game.yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game, folder
+}
+
+func TestPackedGameNeedsNoFiles(t *testing.T) {
+	game, folder := splitGameOnDisk(t)
+	want := []string{filepath.Join(folder, "game.yaml"), filepath.Join(folder, "rules", "base.yaml"), filepath.Join(folder, "rules", "beasts.csv")}
+	if !slices.Equal(game.Files(), want) {
+		t.Errorf("the files are %v", game.Files())
+	}
+	packed, err := game.MarshalBinary()
+	if err := errors.Join(err, os.RemoveAll(folder)); err != nil {
+		t.Fatal(err)
+	}
+	var received Game
+	if err := received.UnmarshalBinary(packed); err != nil {
+		t.Fatal(err)
+	}
+	if again, _ := received.MarshalBinary(); received.base.hash() != game.base.hash() || !bytes.Equal(again, packed) {
+		t.Error("the game changed on its way")
+	}
+	for _, size := range []int{0, 5, len(packed) / 2, len(packed) - 1} {
+		if new(Game).UnmarshalBinary(packed[:size]) == nil {
+			t.Errorf("%d of %d bytes load", size, len(packed))
+		}
+	}
+}
+
+func TestAllProblemsComeAtOnce(t *testing.T) {
+	const text = "stats: {hp: 1, HP: 2}\nunits: {rat: {hp: levle}}\nvariants: {v: {rta.hp: 1}}\n"
+	_, err := LoadFS(fstest.MapFS{"game.yaml": {Data: []byte(text)}}, "game.yaml")
+	found, _ := errors.AsType[Problems](err)
+	var places []string
+	for _, p := range found {
+		places = append(places, fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column))
+	}
+	if !slices.Equal(places, []string{"game.yaml:1:16", "game.yaml:2:19", "game.yaml:3:16"}) {
+		t.Errorf("got:\n%v", err)
+	}
+}
+
+func TestRevisionsAreSharedAndBounded(t *testing.T) {
+	game, _ := splitGameOnDisk(t)
+	at := func(level int) *revision {
+		r, err := game.revise(nil, []Setting{{"level", strconv.Itoa(level)}})
+		if err != nil {
+			t.Error(err)
+		}
+		return r
+	}
+	got := make([]*revision, 8)
+	var wg sync.WaitGroup
+	for i := range got {
+		wg.Go(func() { got[i] = at(2) })
+	}
+	wg.Wait()
+	if len(slices.Compact(got)) != 1 || got[0].hash() == game.base.hash() || !slices.Equal(got[0].changed, []string{"params.level"}) {
+		t.Errorf("got %v", got)
+	}
+	for level := range 2 * game.recent.room {
+		at(level + 3)
+	}
+	if len(game.recent.asked) > game.recent.room || at(2) == got[0] {
+		t.Error("old revisions are kept")
+	}
+}
+
+func TestPlace(t *testing.T) {
+	game, err := LoadFS(splitGame, "game.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := Scenario{Game: game, Variants: []string{"weak"}}
+	places, err := s.Places()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]Place{
+		"knight.hp":      {"units.knight.hp", "20 * level", "game.yaml", false},
+		"knight.actions": {"units.knight.actions", "[strike]", "game.yaml", false},
+		"sword.hp":       {"traits.weapon.sword.hp", "", "rules/base.yaml", false},
+		"rat.hp":         {"units.rat.hp", "1", "rules/beasts.csv", true},
+		"bat.attack":     {"units.bat.attack", "", "rules/beasts.csv", true},
+	} {
+		if got, err := s.Place(path); got != want || err != nil || slices.Contains(places, want) != (want.Value != "") {
+			t.Errorf("%s: got %+v, %v", path, got, err)
+		}
+	}
+	for _, place := range places {
+		if got, err := s.Place(place.Path); got != place {
+			t.Errorf("%+v is listed, but its path gives %+v, %v", place, got, err)
+		}
+	}
+}
+
+func TestEdits(t *testing.T) {
+	game, folder := splitGameOnDisk(t)
+	edits, err := game.Edits([]Setting{{"sword.attack", "3"}, {"knight.hp", "20 * level"}})
+	if err != nil || len(edits) != 1 {
+		t.Fatal(edits, err)
+	}
+	before := splitGame["rules/base.yaml"].Data
+	if e := edits[0]; e.File != filepath.Join(folder, "rules", "base.yaml") || !bytes.Equal(e.Before, before) ||
+		string(e.After) != strings.Replace(string(before), "+2", "+3", 1) {
+		t.Errorf("%s becomes:\n%s", e.File, e.After)
+	}
+	if _, err := game.Edits([]Setting{{"rat.hp", "3"}}); err == nil || !strings.Contains(err.Error(), "lives in a sheet") {
+		t.Errorf("editing a sheet: %v", err)
+	}
+}
+
+func TestSavedScenarioFightsTheSame(t *testing.T) {
+	onDisk, folder := splitGameOnDisk(t)
+	builtIn, err := LoadFS(splitGame, "game.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(folder, "rules", "saved.yaml")
+	for i, c := range []struct {
+		s        Scenario
+		includes bool
+	}{
+		{Scenario{Game: onDisk}, true},
+		{Scenario{Game: onDisk, Encounter: "Cave", Variants: []string{"weak"}, Set: []Setting{{"bat.attack", "9"}}}, true},
+		{Scenario{Game: onDisk, Encounter: "cave", Monsters: "[2 rat, {unit: bat, hp: 9}]", Set: []Setting{{"level", "2"}}}, true},
+		{Scenario{Game: onDisk, Players: "2 knight, bat", Set: []Setting{{"order", "{delay: d4}"}}}, false},
+		{Scenario{Game: builtIn, Encounter: "cave", Monsters: "3 bat"}, false},
+	} {
+		text, err := c.s.Saved(path, "match", "Three: bats # or so")
+		if err := errors.Join(err, os.WriteFile(path, text, 0o666)); err != nil {
+			t.Fatal(i, err)
+		}
+		saved, err := Load(path)
+		if err != nil {
+			t.Fatalf("%v\n%s", err, text)
+		}
+		tallies, err := Pool{}.Run(t.Context(), []Job{{Scenario: c.s, Fights: 300}, {Scenario: Scenario{Game: saved}, Fights: 300}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !reflect.DeepEqual(tallies[0], tallies[1]) || bytes.HasPrefix(text, []byte("include:")) != c.includes {
+			t.Errorf("case %d is saved as:\n%s", i, text)
+		}
+	}
+	if _, err := (Scenario{Game: onDisk}).Saved(filepath.Join(folder, "game.yaml"), "match", ""); err == nil {
+		t.Error("a scenario can be saved over its own game")
+	}
+	if _, err := (Scenario{Game: onDisk, Monsters: "dragon"}).Saved(path, "match", ""); err == nil {
+		t.Error("an unknown unit can be saved")
+	}
+}
+
+// sampleGames returns the shipped games and the test cases, by file name.
+func sampleGames(t testing.TB) map[string]fs.FS {
+	games := map[string]fs.FS{}
+	for _, fsys := range []fs.FS{configs.Files, os.DirFS("testdata/cases"), os.DirFS("testdata/bench")} {
+		names, err := fs.Glob(fsys, "*.yaml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range names {
+			games[name] = fsys
+		}
+	}
+	return games
+}
+
+func TestCopiesSayTheSame(t *testing.T) {
+	for name, fsys := range sampleGames(t) {
+		game, err := LoadFS(fsys, name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		copied, err := LoadFS(fstest.MapFS{name: {Data: source.Copy(game.base.root)}}, name)
+		if err != nil || copied.base.hash() != game.base.hash() {
+			t.Errorf("the copy of %s differs: %v", name, err)
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	for name, fsys := range sampleGames(f) {
+		text, err := fs.ReadFile(fsys, name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(text)
+	}
+	f.Add(splitGame["game.yaml"].Data)
+	f.Fuzz(func(t *testing.T, text []byte) {
+		files := fstest.MapFS{"game.yaml": {Data: text}, "rules/base.yaml": splitGame["rules/base.yaml"], "rules/beasts.csv": splitGame["rules/beasts.csv"]}
+		game, err := LoadFS(files, "game.yaml")
+		if err != nil {
+			wantInputFault(t, err)
+			return
+		}
+		var scenarios []Scenario
+		for _, e := range game.base.rules.Encounters {
+			scenarios = append(scenarios, Scenario{Game: game, Encounter: e.Name})
+		}
+		for _, v := range game.base.rules.Variants {
+			scenarios = append(scenarios, Scenario{Game: game, Variants: []string{v.Name}})
+		}
+		// Lawful rules may ask for very long fights, but a run must stop when it is told to.
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		for _, s := range scenarios {
+			if _, err := (Pool{Workers: 1}).Run(ctx, []Job{{Scenario: s, Fights: 3, Detail: 1}}); ctx.Err() != nil {
+				return
+			} else if err != nil {
+				wantInputFault(t, err)
+			}
+		}
+	})
+}
+
+func wantInputFault(t *testing.T, err error) {
+	t.Helper()
+	if _, ok := errors.AsType[Problems](err); !ok || err.Error() == "" {
+		t.Fatalf("not a fault of the input: %v", err)
+	}
+}
+
+// bestiary returns a game with so many monsters, in a sheet or in YAML.
+func bestiary(rows int, format string) fs.FS {
+	rules := "stats: {hp: 1, aim: 0, guard: 0, dodge: 0%}\nformulas: {blow: 1}\n" +
+		"actions: {strike: {hit: d20 + aim >= target.guard, damage: blow}}\nencounters: {e: {players: beast 0, monsters: beast 1}}\n"
+	head, row := "name,hp,aim,guard,dodge,blow,actions\n", "beast %d,%d (2d6),+%d,%d,10%%,2-7,strike\n"
+	if format == "yaml" {
+		head, row = "units:\n", "  beast %d: {hp: %d + 2d6, aim: %d, guard: %d, dodge: 10%%, blow: 2..7, actions: [strike]}\n"
+		rules += "include: beasts.yaml\n"
+	} else {
+		rules += "sheets: [{file: beasts.csv, into: units}]\n"
+	}
+	beasts := []byte(head)
+	for i := range rows {
+		beasts = fmt.Appendf(beasts, row, i, i%50+1, i%7, i%9+8)
+	}
+	return fstest.MapFS{"game.yaml": {Data: []byte(rules)}, "beasts." + format: {Data: beasts}}
+}
+
+// BenchmarkBestiary shows that loading grows in proportion: ten times the rows
+// should take about ten times the time and the memory.
+func BenchmarkBestiary(b *testing.B) {
+	for _, format := range []string{"csv", "yaml"} {
+		b.Run(format, func(b *testing.B) {
+			var took [2]time.Duration
+			var allocated [2]uint64
+			files := [2]fs.FS{bestiary(300, format), bestiary(3000, format)}
+			for b.Loop() {
+				for i, fsys := range files {
+					var before, after runtime.MemStats
+					runtime.ReadMemStats(&before)
+					start := time.Now()
+					if _, err := LoadFS(fsys, "game.yaml"); err != nil {
+						b.Fatal(err)
+					}
+					took[i] += time.Since(start)
+					runtime.ReadMemStats(&after)
+					allocated[i] += after.TotalAlloc - before.TotalAlloc
+				}
+			}
+			b.ReportMetric(took[1].Seconds()*1000/float64(b.N), "ms/3000-rows")
+			b.ReportMetric(float64(took[1])/float64(took[0]), "time-ratio")
+			b.ReportMetric(float64(allocated[1])/float64(allocated[0]), "memory-ratio")
+		})
+	}
+}

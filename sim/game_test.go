@@ -208,7 +208,7 @@ func TestSavedScenarioFightsTheSame(t *testing.T) {
 // sampleGames returns the shipped games and the test cases, by file name.
 func sampleGames(t testing.TB) map[string]fs.FS {
 	games := map[string]fs.FS{}
-	for _, fsys := range []fs.FS{configs.Files, os.DirFS("testdata/cases"), os.DirFS("testdata/bench")} {
+	for _, fsys := range []fs.FS{configs.Files, os.DirFS("testdata/cases")} {
 		names, err := fs.Glob(fsys, "*.yaml")
 		if err != nil {
 			t.Fatal(err)

@@ -48,41 +48,40 @@ func fightBasis(r *analysis.ReplayResult) string {
 	return fmt.Sprintf("The first %s. To see it again: %s", r.Find, which)
 }
 
-// addRoster introduces the units that come with a wave, from 0.
+// addRoster introduces the units that come with a wave, from 0, and those of their stats that are not all 0.
 func addRoster(d *doc.Document, r *analysis.ReplayResult, names []string, wave int) {
-	table := d.Table()
-	var lead string
+	table := d.Table("Name", "Side", "")
+	var comers []sim.Unit
 	for i, u := range r.Start {
-		if u.Wave != wave {
-			continue
+		if u.Wave == wave {
+			comers = append(comers, u)
+			table.Row(doc.Text(names[i]), doc.Text(u.Side.String()), doc.Text(description(u, r.Board != nil)))
 		}
-		var side doc.Cell
-		if name := capitalized(u.Side.String()); name != lead {
-			side, lead = doc.Text(name), name
-		}
-		table.Row(side, doc.Text(names[i]), doc.Text(description(r, u)))
-	}
-}
-
-// description gives a unit's kind, traits, square and the stats that are not 0.
-func description(r *analysis.ReplayResult, u sim.Unit) string {
-	var what, stats []string
-	if u.Kind != u.Name {
-		what = append(what, u.Kind)
-	}
-	for _, trait := range u.Traits {
-		what = append(what, trait.Option)
-	}
-	if r.Board != nil {
-		what = append(what, "at "+squareName(u.Square))
 	}
 	narrator := Narrator{Stats: r.Stats}
 	for i, stat := range r.Stats {
-		if u.Stats[i] != 0 || i == 0 {
-			stats = append(stats, stat.Name+" "+narrator.stat(stat.Name, u.Stats[i]).String())
+		if slices.ContainsFunc(comers, func(u sim.Unit) bool { return u.Stats[i] != 0 }) {
+			table.Columns = append(table.Columns, stat.Name)
+			for row, u := range comers {
+				table.Rows[row] = append(table.Rows[row], narrator.stat(stat.Name, u.Stats[i]))
+			}
 		}
 	}
-	return joined(": ", joined(", ", what...), joined(", ", stats...))
+}
+
+// description gives a unit's kind, its traits and its square.
+func description(u sim.Unit, onBoard bool) string {
+	var parts []string
+	if u.Kind != u.Name {
+		parts = append(parts, u.Kind)
+	}
+	for _, trait := range slices.Backward(u.Traits) { // a later group chooses in earlier ones: "humanoid, sword"
+		parts = append(parts, trait.Option)
+	}
+	if onBoard {
+		parts = append(parts, "at "+squareName(u.Square))
+	}
+	return joined(", ", parts...)
 }
 
 func addLog(d *doc.Document, r *analysis.ReplayResult, names, sentences []string) {

@@ -78,6 +78,18 @@ func (n *Narrator) sentences(events []sim.Event, units []sim.Unit) []string {
 		case e.Kind == sim.AttackHit && i+1 < len(events) && isEffect(events[i+1], e):
 			i++
 			text = n.blow(e, events[i])
+		case e.Kind == sim.UnitMoved:
+			steps := 1
+			for ; walksOn(events[i+1:], e); steps++ {
+				i += 2
+			}
+			text = n.walk(events[i], steps)
+		case e.Kind == sim.StatChanged:
+			changes := []string{n.clause(e)}
+			for ; len(changes) < 3 && i+1 < len(events) && events[i+1].Kind == sim.StatChanged; i++ {
+				changes = append(changes, n.clause(events[i+1]))
+			}
+			text = doc.And(changes)
 		case e.Kind == sim.AttackHit && e.Other >= 0 && units[e.Unit].Side == units[e.Other].Side:
 			text = n.use(e)
 		default:
@@ -103,6 +115,19 @@ func shows(e, use sim.Event) bool {
 // isEffect reports whether an event is the damage or healing of the hit before it.
 func isEffect(e, hit sim.Event) bool {
 	return e.Unit == hit.Other && e.Other == hit.Unit && (e.Kind == sim.Damaged && e.Name == hit.Name || e.Kind == sim.Healed)
+}
+
+// walksOn reports whether the next events are one more step of a walk.
+func walksOn(next []sim.Event, step sim.Event) bool {
+	return len(next) >= 2 && next[0].Kind == sim.ActionUsed && next[1].Kind == sim.UnitMoved && shows(next[1], step) && next[1].Other == step.Other
+}
+
+func (n *Narrator) walk(last sim.Event, steps int) string {
+	why := last.Name
+	if last.Other >= 0 && last.Other != last.Unit {
+		why += ", target " + n.name(last.Other)
+	}
+	return fmt.Sprintf("%s moves %s to %s (%s)", n.name(last.Unit), doc.Plural(steps, "square"), squareName(last.Square), why)
 }
 
 func (n *Narrator) name(unit int) string {
@@ -177,11 +202,14 @@ func (n *Narrator) clause(e sim.Event) string {
 	case sim.Healed:
 		return fmt.Sprintf("%s regains %s hp%s (now %s)", who, amount, n.other("from", e), value)
 	case sim.StatChanged:
-		way := "rises"
+		way, size := "rises", max(e.Amount, -e.Amount)
 		if e.Amount < 0 {
 			way = "drops"
 		}
-		return fmt.Sprintf("%s's %s %s by %s to %s", who, e.Name, way, strings.TrimPrefix(n.stat(e.Name, e.Amount).String(), "-"), n.stat(e.Name, e.Value))
+		if size != 1 {
+			way += " by " + n.stat(e.Name, size).String()
+		}
+		return fmt.Sprintf("%s's %s %s to %s", who, e.Name, way, n.stat(e.Name, e.Value))
 	case sim.CostPaid:
 		return who + " spends " + n.cost(e)
 	case sim.StatusApplied:
@@ -192,8 +220,6 @@ func (n *Narrator) clause(e sim.Event) string {
 		return text
 	case sim.StatusEnded:
 		return fmt.Sprintf("%s loses the status %s", who, e.Name)
-	case sim.UnitMoved:
-		return fmt.Sprintf("%s moves to %s (%s)", who, squareName(e.Square), joined(": ", e.Name, strings.TrimSpace(n.other("", e))))
 	case sim.UnitFell:
 		return who + " is killed" + n.other("by", e)
 	case sim.UnitRevived:

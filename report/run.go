@@ -90,12 +90,12 @@ func oddsClause(share analysis.Estimate, someUndecided bool) string {
 func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 func addOutcomes(d *doc.Document, r analysis.Result) {
-	table := d.Table("", "Win", "Loss", "Draw", "Timeout", "Hp left", "Survivors")
 	o := r.Outcomes
-	table.Row(doc.Text("Players"), doc.Rate(o.Win.Estimate), doc.Rate(o.Loss.Estimate), doc.Rate(o.Draw.Estimate), doc.Rate(o.Timeout.Estimate),
-		doc.Rate(r.Players.HPLeft), doc.Mean(r.Players.Survivors))
-	table.Row(doc.Text("Monsters"), doc.Rate(o.Loss.Estimate), doc.Rate(o.Win.Estimate), doc.Rate(o.Draw.Estimate), doc.Rate(o.Timeout.Estimate),
-		doc.Rate(r.Monsters.HPLeft), doc.Mean(r.Monsters.Survivors))
+	d.Table("", "Win", "Loss", "Draw", "Timeout").Row(doc.Text("Players"),
+		doc.Rate(o.Win.Estimate), doc.Rate(o.Loss.Estimate), doc.Rate(o.Draw.Estimate), doc.Rate(o.Timeout.Estimate))
+	sides := d.Table("At the end", "Hp left", "Survivors")
+	sides.Row(doc.Text("Players"), doc.Rate(r.Players.HPLeft), doc.Mean(r.Players.Survivors))
+	sides.Row(doc.Text("Monsters"), doc.Rate(r.Monsters.HPLeft), doc.Mean(r.Monsters.Survivors))
 
 	csv := d.CSV("outcomes", slices.Concat([]string{"outcome", "count", "fights", "exact"}, doc.Estimates("rate"))...)
 	bars := chart.Bars{Title: "How fights end for the players", Subtitle: chartBasis("lines", r), Axis: chart.Axis{Label: "Share of fights", Unit: chart.Rate}}
@@ -135,8 +135,8 @@ func addLengths(d *doc.Document, r *analysis.RunResult) {
 	if len(r.Histogram) == 1 {
 		d.Say("Every fight lasts %s.", doc.Plural(rounds.P50, "round"))
 	} else {
-		d.Say("A fight lasts %s rounds on average. 10%% are over by round %s, half by round %s and 90%% by round %s.",
-			doc.Mean(rounds.Estimate).Long(), doc.Count(rounds.P10), doc.Count(rounds.P50), doc.Count(rounds.P90))
+		d.Say("Fights last %s rounds on average: median %s, the middle 80%% from %s to %s.",
+			doc.Mean(rounds.Estimate).Long(), doc.Count(rounds.P50), doc.Count(rounds.P10), doc.Count(rounds.P90))
 	}
 	d.Add(doc.Histogram{Label: "Rounds", Shares: shares})
 	d.Chart("rounds", chart.Distribution{

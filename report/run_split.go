@@ -22,7 +22,7 @@ func addSplit(d *doc.Document, r *analysis.RunResult) {
 	title := "Win rate by " + doc.And(paths)
 	list := &doc.Table{Columns: slices.Concat(paths, []string{"Win", "Odds", "Rounds", "Hp left"})}
 	csv := d.CSV("by", resultColumns(paths...)...)
-	bars := chart.Bars{Title: title, Names: joined(", ", paths...), Axis: winAxis}
+	bars := chart.Bars{Title: title, Names: joined(" / ", paths...), Axis: winAxis}
 	var results []analysis.Result
 	for _, cell := range r.By {
 		var values []string
@@ -34,7 +34,7 @@ func addSplit(d *doc.Document, r *analysis.RunResult) {
 		win := measured(cell.Result, cell.Outcomes.Win.Estimate)
 		list.Row(append(row, doc.Rate(win), oddsOf(cell.Result),
 			doc.Mean(measured(cell.Result, cell.Rounds.Estimate)), doc.Rate(measured(cell.Result, cell.Players.HPLeft)))...)
-		bars.Bars = append(bars.Bars, chart.Bar{Name: joined(", ", values...), Value: win})
+		bars.Bars = append(bars.Bars, chart.Bar{Name: joined(" / ", values...), Value: win})
 		results = append(results, cell.Result)
 	}
 	bars.Subtitle = chartBasis("lines", results...)
@@ -58,7 +58,7 @@ func addSplit(d *doc.Document, r *analysis.RunResult) {
 
 func addGrid(d *doc.Document, r *analysis.RunResult, title string, wins []chart.Bar, results []analysis.Result) {
 	rows, columns := r.Axes[0], r.Axes[1]
-	table := d.Table(append([]string{rows.Path}, columns.Values...)...)
+	table := d.Table(append([]string{""}, columns.Values...)...)
 	heat := chart.HeatMap{
 		Title: title, Subtitle: fightsOf(results...), Scale: winAxis,
 		RowLabel: rows.Path, Rows: rows.Values, ColumnLabel: columns.Path, Columns: columns.Values,
@@ -87,14 +87,17 @@ func spread(wins []chart.Bar) string {
 		return "None is clearly better than another."
 	}
 	named := func(end chart.Bar) string {
-		rivals := -1
+		var rivals []string
 		for _, b := range wins {
-			if b.Value.Low <= end.Value.High+1e-9 && b.Value.High >= end.Value.Low-1e-9 {
-				rivals++
+			if b != end && b.Value.Low <= end.Value.High+1e-9 && b.Value.High >= end.Value.Low-1e-9 {
+				rivals = append(rivals, b.Name)
 			}
 		}
-		if rivals > 0 {
-			return fmt.Sprintf("%s (%s, level with %s)", end.Name, doc.Rate(end.Value), doc.Plural(rivals, "other"))
+		if len(rivals) > 1 {
+			rivals[0] = doc.Plural(len(rivals), "other")
+		}
+		if len(rivals) > 0 {
+			return fmt.Sprintf("%s (%s), about level with %s", end.Name, doc.Rate(end.Value), rivals[0])
 		}
 		return fmt.Sprintf("%s (%s)", end.Name, doc.Rate(end.Value))
 	}

@@ -24,7 +24,7 @@ func (u Unit) text(e analysis.Estimate, most int) string {
 	if u == Ratio && e.Value >= 10 {
 		most = min(most, 1)
 	}
-	return f.Text(min(f.Decimals(), most))
+	return f.Text(f.Among(most))
 }
 
 // decimals is what some estimates are printed to, so that they read alike.

@@ -105,6 +105,14 @@ func Usual(figures []Figure) int {
 	return supported[len(supported)/3]
 }
 
+// Among is the figure's decimals where others have the usual. A small amount keeps its own, or it would have one digit.
+func (f Figure) Among(usual int) int {
+	if f.Kind == Odds || f.Kind == Mean && math.Abs(f.Value) < 1 {
+		return f.Decimals()
+	}
+	return min(f.Decimals(), usual)
+}
+
 // needed adds decimals until a figure that is not 0, or not 100%, does not read as one.
 func (f Figure) needed(value float64, decimals int) int {
 	share := f.Kind == Rate || f.Kind == Percent
@@ -181,29 +189,26 @@ func (f Figure) odds(decimals int) string {
 	return more + " : " + less
 }
 
-// Margin is how far the interval reaches from the value, to stand beside
-// Text(decimals): "±0.1", or "+0.004" if it reaches only one way. It is the
-// longer reach, and empty for an exact figure and for odds.
+// Margin stands beside Text(decimals), and is empty for an exact figure and for
+// odds. It is the interval's longer reach, "±0.1", and never rounds to nothing.
+// For a value at an end of its interval, as 0% is, it is the other end: "≤0.004".
 func (f Figure) Margin(decimals int) string {
 	value, low, high := f.shown()
-	if f.exact() || f.Kind == Odds || !finite(value) {
-		return ""
-	}
 	reach := max(value-low, high-value)
-	if !finite(reach) {
+	switch {
+	case f.exact() || f.Kind == Odds || !finite(value):
+		return ""
+	case !finite(reach):
 		return "±?"
-	}
-	sign := "±"
-	if value == low {
-		sign = "+"
-	} else if value == high {
-		sign = "-"
+	case value == low || value == high:
+		scale := math.Pow10(place(reach))
+		if value == low {
+			return "≤" + Trimmed(Fixed(math.Ceil(Stable(high*scale))/scale, place(reach)))
+		}
+		return "≥" + Trimmed(Fixed(math.Floor(Stable(low*scale))/scale, place(reach)))
 	}
 	decimals = f.needed(value, decimals)
-	if sign != "±" || 2*reach*math.Pow10(decimals) < 1 {
-		decimals = place(reach)
-	}
-	return sign + Fixed(reach, decimals)
+	return "±" + Fixed(max(reach, math.Pow10(-decimals)), decimals)
 }
 
 // Interval prints the interval's ends, rounded outwards, or the value if it is exact.

@@ -67,8 +67,8 @@ type Table struct {
 // Row appends a row. Cells that it lacks are empty.
 func (t *Table) Row(cells ...Cell) { t.Rows = append(t.Rows, cells) }
 
-// A Histogram is a small distribution drawn in characters. Only a terminal shows
-// it: add a [chart.Distribution] for the other forms.
+// A Histogram is a small distribution drawn in characters, right under the block
+// before it. Only a terminal shows it: add a [chart.Distribution] for the other forms.
 type Histogram struct {
 	Label  string          // what is counted: "Rounds"
 	Shares map[int]float64 // of the whole, by value

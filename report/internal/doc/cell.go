@@ -2,6 +2,7 @@ package doc
 
 import (
 	"math"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/digits"
@@ -62,15 +63,21 @@ func (c Cell) String() string {
 	return c.figure.Text(c.figure.Decimals())
 }
 
-// Long is the figure with its margin, if it has one: "75.7% ±0.1".
+// Long is the figure with its margin, if it has one: "75.7% ±0.1", or "0% (≤0.04%)".
 func (c Cell) Long() string {
 	if c.isWords() {
 		return c.text
 	}
-	if margin := c.figure.Margin(c.figure.Decimals()); margin != "" {
+	switch margin := c.figure.Margin(c.figure.Decimals()); {
+	case margin == "":
+		return c.String()
+	case strings.HasPrefix(margin, "±"):
 		return c.String() + " " + margin
+	case c.figure.Kind == digits.Rate:
+		return c.String() + " (" + margin + "%)"
+	default:
+		return c.String() + " (" + margin + ")"
 	}
-	return c.String()
 }
 
 // Interval is the figure's 95% interval, "75.6% to 75.9%", or the figure if it is exact.

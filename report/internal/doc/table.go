@@ -47,7 +47,7 @@ func (t *Table) printed(rows int) []column {
 			c.figures = c.figures || cell.isSet && !cell.isText
 			value, margin := plain.Safe(cell.text), ""
 			if !cell.isWords() {
-				decimals := min(cell.figure.Decimals(), usual)
+				decimals := cell.figure.Among(usual)
 				value = cell.figure.Text(decimals)
 				if !t.Terse {
 					margin = cell.figure.Margin(decimals)

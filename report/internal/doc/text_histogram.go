@@ -41,7 +41,6 @@ func (s *screen) histogram(h Histogram) {
 		}
 		s.line(text)
 	}
-	s.gap()
 	blocks := []rune(" ▁▂▃▄▅▆▇█")
 	for row := histogramRows - 1; row >= 0; row-- {
 		line("", func(i int) string {

@@ -101,7 +101,11 @@ func panels(strips []strip) [][]strip {
 	if len(strips) < 3 || span(fitted) <= screenWidth {
 		return [][]strip{fitted}
 	}
-	fitted[0].width = max(fitted[0].width, min(strips[0].width, screenWidth/3))
+	for j, s := range strips { // it is split anyway, so its texts may have room again
+		if !s.figures {
+			fitted[j].width = max(fitted[j].width, min(widest(s.cells), screenWidth/3))
+		}
+	}
 	var list [][]strip
 	panel := fitted[:2:2]
 	for _, s := range fitted[2:] {
@@ -113,6 +117,19 @@ func panels(strips []strip) [][]strip {
 	return append(list, panel)
 }
 
+func (t *Table) strips(rows int) []strip {
+	var strips []strip
+	for _, c := range t.printed(rows) {
+		if s := newStrip(c); s.width > 0 {
+			strips = append(strips, s)
+		}
+	}
+	return strips
+}
+
+// Fits reports whether a terminal shows the table in one piece, with no text wrapped.
+func (t *Table) Fits() bool { return span(t.strips(len(t.Rows))) <= screenWidth }
+
 func (s *screen) table(t *Table) {
 	rows := len(t.Rows)
 	if t.TextRows > 0 && rows > t.TextRows+1 { // the note would take the place of one row anyway
@@ -121,11 +138,7 @@ func (s *screen) table(t *Table) {
 	if rows == 0 {
 		return
 	}
-	var strips []strip
-	for _, c := range t.printed(rows) {
-		strips = append(strips, newStrip(c))
-	}
-	for _, panel := range panels(strips) {
+	for _, panel := range panels(t.strips(rows)) {
 		s.gap()
 		if t.headed() {
 			s.row(panel, true, func(c strip) string { return c.header })

@@ -53,7 +53,6 @@ Small print.
 ✗ long long long long long long long long long long long long long long long
   long long
 ✓ Fine.
-
             ███
         ███ ███     ███
 Rounds    3   4   5   6

@@ -55,14 +55,15 @@ func Wrap(s string, fits func(line string) bool) []string {
 	return append(lines, line)
 }
 
-// words splits at spaces, but keeps "3.1 : 1" and "75.7% ±0.1" whole.
+// words splits at spaces, but keeps "3.1 : 1", "75.7% ±0.1" and "(6 hp left)" whole.
 func words(s string) []string {
 	var list []string
 	for word := range strings.SplitSeq(s, " ") {
 		last := len(list) - 1
 		switch {
 		case word == "":
-		case last >= 0 && (word == ":" || strings.HasPrefix(word, "±") || strings.HasSuffix(list[last], " :")):
+		case last >= 0 && (word == ":" || strings.HasPrefix(word, "±") || strings.HasSuffix(list[last], " :")),
+			last >= 0 && list[last][0] == '(' && !strings.Contains(list[last], ")") && len(list[last])+len(word) < 20:
 			list[last] += " " + word
 		default:
 			list = append(list, word)

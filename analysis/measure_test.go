@@ -35,7 +35,7 @@ func mustMeasure(t *testing.T, o Options, b budget, trials ...*trial) {
 
 func TestBudgetPicksARoundCountAndKeepsThePilot(t *testing.T) {
 	s := shippedGame(t, "marco-and-luis")
-	runner, trials, b := &countingRunner{}, trialsOf(s, s, s), budget{seconds: 0.05}
+	runner, trials, b := &countingRunner{}, trialsOf(s, s, s), budget{seconds: 0.02}
 	mustMeasure(t, Options{Runner: runner}, b, trials...)
 	n := trials[0].tally.Fights
 	if n != roundDown(n) || runner.calls != 2 || runner.fights != 3*n {

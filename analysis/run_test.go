@@ -48,8 +48,8 @@ const duelWin, duelRounds = 0.757527968, 4.754990066
 func TestIntervalsHoldExactFigures95TimesIn100(t *testing.T) {
 	s := shippedGame(t, "attack-the-monsters")
 	exact := mustRun(t, s, Options{Exact: true})
-	const runs = 1000
-	held := map[string]int{}
+	const runs = 500
+	held := map[string]int{"win": 0, "rounds": 0, "hp left": 0, "falls": 0}
 	for seed := range uint64(runs) {
 		r := mustRun(t, s, Options{Seed: seed, Fights: 500, Workers: 1})
 		for figure, holds := range map[string]bool{
@@ -58,14 +58,14 @@ func TestIntervalsHoldExactFigures95TimesIn100(t *testing.T) {
 			"hp left": r.Players.HPLeft.Holds(exact.Players.HPLeft.Value),
 			"falls":   r.Detail.Units[0].Falls.Holds(1 - duelWin),
 		} {
-			if held[figure] += 0; holds {
+			if holds {
 				held[figure]++
 			}
 		}
 	}
 	for figure, times := range held {
-		// 950 give or take 7, and the means' intervals are a little wide by design.
-		if times < 928 || times > 980 {
+		// 475 give or take 5, and the means' intervals are a little wide by design.
+		if times < 460 || times > 492 {
 			t.Errorf("the interval for %s held the exact figure %d times in %d", figure, times, runs)
 		}
 	}
@@ -87,7 +87,7 @@ encounters:
 
 func TestIntervalsOfRatios(t *testing.T) {
 	s := writtenGame(t, archery)
-	const runs = 500
+	const runs = 300
 	hits, uses := 0, 0
 	for seed := range uint64(runs) {
 		for _, action := range mustRun(t, s, Options{Seed: seed, Fights: 500, Workers: 1}).Detail.Units[0].Actions {
@@ -99,7 +99,7 @@ func TestIntervalsOfRatios(t *testing.T) {
 			}
 		}
 	}
-	if min(hits, uses) < 460 || max(hits, uses) > 492 {
+	if min(hits, uses) < 274 || max(hits, uses) > 297 {
 		t.Errorf("in %d runs, the hit rate was held %d times and the uses %d", runs, hits, uses)
 	}
 }

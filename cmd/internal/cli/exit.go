@@ -66,9 +66,10 @@ func (c *Call) finish(err error) int {
 		}
 		return exitBadInput
 	}
-	c.Notef("%s: %v", name, err)
 	if errors.Is(err, sim.ErrTooLarge) {
+		c.Notef("%s: %v\nSample it instead: run the command without --exact, and with --precision 0.1%% for a close answer.", name, err)
 		return exitBadInput
 	}
+	c.Notef("%s: %v", name, err)
 	return exitFailed
 }

@@ -60,7 +60,7 @@ func TestRulesThatFailInAFight(t *testing.T) {
 		{fight: "board: {map: PM.}", member: "count: 2", want: "2 players do not fit on this map"},
 	} {
 		s := scenarioFrom(t, strings.NewReplacer("ACTION", c.action, "MEMBER", c.member, "FIGHT", c.fight).Replace(`
-stats: {hp: 10, zero: 0}
+stats: {hp: {value: 10, min: 1, max: 20}, zero: 0}
 tables: {steps: [1, 2]}
 actions: {act: {ACTION}}
 units: {a: {actions: [act]}, b: {}}

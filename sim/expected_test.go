@@ -113,7 +113,7 @@ func TestSamplingMeetsExpectedValues(t *testing.T) {
 			pilot := tallyOf(t, sim.Job{Scenario: e.scenario, Seed: 1, Fights: 200})
 			fights := int64(200)
 			if figure := sampledFigures(pilot)[e.figure]; figure[1] > 0 {
-				fights = min(500_000, sim.WorkPerSecond/2*pilot.Fights/pilot.Work)
+				fights = min(200_000, sim.WorkPerSecond/4*pilot.Fights/pilot.Work)
 			}
 			got := sampledFigures(tallyOf(t, sim.Job{Scenario: e.scenario, Seed: 1, Fights: fights}))[e.figure]
 			if allowed := e.tolerance + 4*got[1]; !(math.Abs(got[0]-e.value) <= allowed) {

@@ -50,7 +50,7 @@ func (f *Fight) candidates(u *unit, o *option) []*unit {
 		f.found = f.within(f.found[:0], u, all, count(o.reach(u, nil)))
 		all = f.found
 	}
-	f.spend(1+o.work*int64(len(all)), &o.def.Pos, u)
+	f.spend(2+o.work*int64(len(all)), &o.def.Pos, u)
 	if o.filter != nil {
 		passed := f.found[:0]
 		for _, t := range all {
@@ -72,11 +72,20 @@ func (f *Fight) aim(u *unit, o *option, wanted *unit) *unit {
 	case o.move != rules.Stay || wanted != nil:
 		f.beginPicking(u, o, all)
 		return f.pickNext(u, o, wanted)
+	default:
+		return f.pick(u, o, all)
+	}
+}
+
+// pick chooses among one candidate or more.
+func (f *Fight) pick(u *unit, o *option, all []*unit) *unit {
+	switch {
 	case len(all) == 1 || o.first:
 		return all[0]
 	case len(o.ranks) == 0:
 		return all[f.below(&u.rng, len(all))]
 	case len(o.ranks) == 1 && o.ranks[0].stat >= 0:
+		f.Work += int64(len(all) / 4)
 		return lowest(all, o.ranks[0].stat, o.ranks[0].sign)
 	default:
 		f.beginPicking(u, o, all)

@@ -8,6 +8,36 @@ import (
 // A closure call costs more than the arithmetic in it, so the commonest
 // operators read a constant or a stat themselves.
 
+// A term is a constant, or a constant times a stat of self or the target.
+type term struct {
+	factor float64
+	slot   int // -1 for a constant
+	theirs bool
+}
+
+func (s scope) term(e *rules.Expr) (term, bool) {
+	factor := 1.0
+	if e.Op == rules.Multiply && e.Args[0].Op == rules.Number {
+		factor, e = e.Args[0].Number, e.Args[1]
+	} else if e.Op == rules.Multiply && e.Args[1].Op == rules.Number {
+		factor, e = e.Args[1].Number, e.Args[0]
+	} else if e.Op == rules.Number {
+		return term{factor: e.Number, slot: -1}, true
+	}
+	slot, ok := s.slot(e, e.Who)
+	return term{factor, slot, e.Who == rules.Target}, ok && e.Who != rules.Attacker
+}
+
+func (x term) read(u, t *unit) float64 {
+	if x.slot < 0 {
+		return x.factor
+	}
+	if x.theirs {
+		u = t
+	}
+	return float64(x.factor * u.values[x.slot])
+}
+
 // arithmetic returns a quick closure for a node, or nil if function must serve.
 func (s scope) arithmetic(e *rules.Expr) value {
 	switch e.Op {

@@ -15,6 +15,7 @@ type blow struct {
 	do, miss     step
 	locals       int
 	more         bool // a hit does more than damage
+	plain        bool // it is tabled damage, and a miss does nothing
 	work         int64
 }
 
@@ -25,9 +26,6 @@ func (f *Fight) blow(a *action, target *build) *blow {
 		}
 		return a.anyBlow
 	}
-	if a.blows == nil {
-		a.blows = make([]*blow, len(f.builds))
-	}
 	if a.blows[target.id] == nil {
 		a.blows[target.id] = f.compileBlow(a, target)
 	}
@@ -37,7 +35,7 @@ func (f *Fight) blow(a *action, target *build) *blow {
 func (f *Fight) compileBlow(a *action, target *build) *blow {
 	def := a.def
 	s := f.scope(a.owner, target, def)
-	b := &blow{locals: len(def.Let), work: 2}
+	b := &blow{locals: len(def.Let), work: 4}
 	var rolled []*rules.Expr
 	for _, let := range def.Let {
 		let = s.Expr(let)
@@ -72,6 +70,7 @@ func (f *Fight) compileBlow(a *action, target *build) *blow {
 	} else if b.do == nil && b.miss == nil {
 		b.locals = 0
 	}
+	b.plain = b.table != nil && b.damage != nil && b.miss == nil && b.locals == 0
 	return b
 }
 

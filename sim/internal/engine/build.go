@@ -21,6 +21,7 @@ type build struct {
 	varying []int // the slots in which two units of this build can differ
 
 	tactics        []tactic
+	routine        *option // see takeTurns
 	actions        map[int]*action
 	triggers       [rules.Events][]step
 	hooks          events
@@ -67,6 +68,7 @@ func (f *Fight) prepare(b *build) {
 	if actions := s.Expr(fight.ActionsPerTurn); actions != nil && (actions.Op != rules.Number || actions.Number != 1) {
 		b.actionsPerTurn = s.decisive(actions)
 	}
+	b.routine = f.routine(b)
 	f.prepareValues(b)
 }
 

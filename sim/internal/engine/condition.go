@@ -69,22 +69,26 @@ func (s scope) comparison(e *rules.Expr) test {
 		high = rules.Epsilon
 	}
 	inside := e.Op == rules.Equal || e.Op == rules.LessOrEqual || e.Op == rules.GreaterOrEqual
-	k, settled := fold.Constant(e.Args[1])
-	if slot, ok := s.slot(e.Args[0], rules.Self); ok && settled {
-		return func(u, _ *unit) bool { gap := u.values[slot] - k; return (low <= gap && gap <= high) == inside }
-	}
-	f, x := s.f, s.value(e.Args[0])
-	if settled {
-		return func(u, t *unit) bool {
-			gap := f.finite(x(u, t)-k, e, u, t)
-			return (low <= gap && gap <= high) == inside
+	f := s.f
+	holds := func(gap float64, u, t *unit) bool {
+		if low <= gap && gap <= high {
+			return inside
 		}
+		if !fold.Finite(gap) {
+			f.failed(e.Pos, u, t, fold.ErrNotFinite)
+		}
+		return !inside
+	}
+	right, rightIsTerm := s.term(e.Args[1])
+	if left, ok := s.term(e.Args[0]); ok && rightIsTerm {
+		return func(u, t *unit) bool { return holds(left.read(u, t)-right.read(u, t), u, t) }
+	}
+	x := s.value(e.Args[0])
+	if rightIsTerm {
+		return func(u, t *unit) bool { return holds(x(u, t)-right.read(u, t), u, t) }
 	}
 	y := s.value(e.Args[1])
-	return func(u, t *unit) bool {
-		gap := f.finite(x(u, t)-y(u, t), e, u, t)
-		return (low <= gap && gap <= high) == inside
-	}
+	return func(u, t *unit) bool { return holds(x(u, t)-y(u, t), u, t) }
 }
 
 // A question is a test of a build. Each build remembers its answers by the question's number.

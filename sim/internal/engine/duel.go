@@ -45,14 +45,10 @@ func (f *Fight) plainBlow(b, opponent *build) *table {
 	if !b.ready {
 		f.prepare(b)
 	}
-	if b.hooks != 0 || b.actionsPerTurn != nil || len(b.tactics) == 0 || b.tactics[0].gate != nil || len(b.tactics[0].options) != 1 {
+	if b.hooks != 0 || b.routine == nil {
 		return nil
 	}
-	o := &b.tactics[0].options[0]
-	if o.aim != rules.AtEnemy || o.gate != nil || o.filter != nil || o.limited || o.times != nil || o.targets != nil {
-		return nil
-	}
-	if blow := f.blow(o.action, opponent); !blow.more && blow.miss == nil {
+	if blow := f.blow(b.routine.action, opponent); blow.plain && !blow.more {
 		return blow.table
 	}
 	return nil
@@ -115,7 +111,7 @@ func (f *Fight) duel(seed random.Seed, index int64) bool {
 		r.Outcome, r.Survivors[players], health[players] = Loss, 0, 0
 	}
 	r.HPLeft = [2]float64{share(health[players], values[players][spawn]), share(health[monsters], values[monsters][spawn])}
-	f.Work += int64(4 + rounds)
+	f.Work += int64(6 + rounds)
 	return true
 }
 

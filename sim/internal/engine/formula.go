@@ -33,7 +33,7 @@ func (f *Fight) scope(self, target *build, action *rules.Action) scope {
 }
 
 // effort is the work of evaluating some formulas once.
-func effort(r fold.Reads) int64 { return int64(min(r.Size, 16)/4 + r.Size/16) }
+func effort(r fold.Reads) int64 { return int64(min(r.Size, 6)/3 + r.Size/32) }
 
 func constant(x float64) value { return func(_, _ *unit) float64 { return x } }
 

@@ -8,11 +8,21 @@ import (
 )
 
 func (u *unit) setHP(x float64) {
-	if x <= rules.Epsilon {
-		x = 0
+	u.values[hp], u.allies.weakest = x, nil
+	u.lose(0)
+}
+
+// lose takes an amount that is not below 0. The weakest unit of a side stays so.
+func (u *unit) lose(amount float64) {
+	left := u.values[hp] - amount
+	if left <= rules.Epsilon {
+		left = 0
 	}
-	u.values[hp] = x
+	u.values[hp] = left
 	u.version++
+	if u.allies.weakest != u {
+		u.allies.weakest = nil
+	}
 }
 
 // damage returns the amount dealt, with any overkill. The action is nil for damage from a trigger.
@@ -30,7 +40,7 @@ func (f *Fight) damage(t, dealer *unit, action *rules.Action, amount float64) fl
 		}
 	}
 	before := t.values[hp]
-	t.setHP(before - amount)
+	t.lose(amount)
 	if f.Watch != nil {
 		f.tellDamage(t, dealer, action, amount, before)
 	}

@@ -23,6 +23,7 @@ type plan struct {
 	ordering     rules.Order
 	eachRound    bool
 	fallenStrike bool
+	fallenAreOut bool // a unit that is down when a round begins never acts again
 	maxRounds    int
 	restless     bool   // a round in which nothing happens may be followed by one in which something does
 	hooks        events // those that some compiled script waits for
@@ -54,6 +55,7 @@ type stat struct {
 func (f *Fight) compile() {
 	e := f.world.Encounter
 	f.ordering, f.eachRound, f.fallenStrike = e.Fight.Order, e.Fight.EachRound, e.Fight.FallenStrike
+	f.fallenAreOut = !f.world.Reached.Revives && !f.fallenStrike
 	f.restless = f.world.Reached.ReadsRound || f.ordering == rules.Timeline
 	f.maxRounds = f.wholeSetting(e.Fight.MaxRounds, rules.DefaultRounds, "max_rounds", 1, rules.MaxRounds)
 	f.statuses, f.remembered, f.totals = map[int]*status{}, map[int]int{}, random.Totals{}

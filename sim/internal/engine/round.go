@@ -49,6 +49,7 @@ func (f *Fight) beginRound() {
 	f.round++
 	f.phase, f.stirred, f.now = betweenTurns, f.restless, 0
 	f.newRoundOfWork()
+	f.spend(3, &f.world.Encounter.Pos, nil)
 	if f.Watch != nil {
 		f.tell(Event{Kind: RoundBegan, Value: float64(f.round)}, nil, nil)
 	}

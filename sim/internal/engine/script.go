@@ -30,6 +30,13 @@ func (s scope) body(script *rules.Script) step {
 	}
 	f, work := s.f, blockEffort(script.Body)
 	steps := s.steps(script.Body)
+	if len(steps) == 1 {
+		only := steps[0]
+		return func(u, t *unit) {
+			f.spend(work, &script.Pos, u)
+			only(u, t)
+		}
+	}
 	return func(u, t *unit) {
 		f.spend(work, &script.Pos, u)
 		for _, step := range steps {
@@ -39,7 +46,7 @@ func (s scope) body(script *rules.Script) step {
 }
 
 func blockEffort(body []rules.Statement) int64 {
-	work := int64(1)
+	work := int64(3)
 	rules.WalkStatements(body, func(s *rules.Statement) { work += 1 + effort(fold.ReadsOf(s.Value)) })
 	return work
 }

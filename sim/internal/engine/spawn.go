@@ -97,5 +97,5 @@ func (f *Fight) spawn(u *unit, m *member) {
 	if u.values[hp] <= rules.Epsilon {
 		u.values[hp], u.state = 0, Fallen
 	}
-	f.spend(int64(2+len(b.rolls)), &m.pos, u)
+	f.spend(int64(4+2*len(b.rolls)), &m.pos, u)
 }

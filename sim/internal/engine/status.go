@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"slices"
-
-	"github.com/oddsmith/oddsmith/sim/internal/rules"
-)
+import "github.com/oddsmith/oddsmith/sim/internal/rules"
 
 // A status is compiled once, for any bearer.
 type status struct {
@@ -108,13 +104,18 @@ func (f *Fight) apply(u, source *unit, s *status, turns int) {
 	if i, has := u.place(s.id); has {
 		u.statuses[i] = h
 	} else {
-		u.statuses = slices.Insert(u.statuses, i, h)
+		u.statuses = append(u.statuses, h)
+		for j := len(u.statuses) - 1; j > i; j-- {
+			u.statuses[j], u.statuses[j-1] = u.statuses[j-1], h
+		}
 		f.restate(u)
 	}
 	if f.Watch != nil {
 		f.tell(Event{Kind: StatusApplied, Name: s.def.Name, Value: float64(max(turns, 0))}, u, source)
 	}
-	f.fireOwn(rules.OnApply, u, h)
+	if s.hooks.has(rules.OnApply) {
+		f.fireOwn(rules.OnApply, u, h)
+	}
 }
 
 func (f *Fight) remove(u *unit, id int) {
@@ -128,7 +129,9 @@ func (f *Fight) remove(u *unit, id int) {
 	if f.Watch != nil {
 		f.tell(Event{Kind: StatusEnded, Name: h.def.Name}, u, nil)
 	}
-	f.fireOwn(rules.OnRemove, u, h)
+	if h.hooks.has(rules.OnRemove) {
+		f.fireOwn(rules.OnRemove, u, h)
+	}
 }
 
 // countDown finds each next status anew, because on_remove may change the list.

@@ -10,6 +10,7 @@ type tactic struct {
 	def     *rules.Tactic
 	gate    test // its if, where that reads neither the target nor the action
 	options []option
+	direct  *option // see strike
 }
 
 // An option is an action with the conditions under which it is taken.
@@ -34,6 +35,7 @@ func (f *Fight) compileTactic(b *build, def *rules.Tactic) tactic {
 		f.scope(b, nil, o.def).require(&o, condition)
 		t.options = append(t.options, o)
 	}
+	t.direct = f.direct(&t)
 	return t
 }
 

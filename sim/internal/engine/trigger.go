@@ -99,7 +99,7 @@ func (f *Fight) runStatus(event rules.Event, u, other *unit, h held) {
 
 // fireOwn runs on_apply or on_remove, which are separate events for each status.
 func (f *Fight) fireOwn(event rules.Event, u *unit, h held) {
-	if !h.hooks.has(event) || f.err != nil {
+	if f.err != nil {
 		return
 	}
 	if b := (business{unit: u, script: h.def.Triggers[event]}); !f.isBusy(b) {

@@ -7,11 +7,20 @@ import (
 
 // takeTurns is Step for the rest of a round, without stopping between steps.
 func (f *Fight) takeTurns() {
+	quiet := f.Watch == nil && f.paths == nil
 	for {
 		u := f.nextActor()
 		if u == nil {
 			f.endRound()
 			return
+		}
+		if o := u.build.routine; o != nil && len(u.statuses) == 0 && quiet {
+			if f.strike(u, o) || len(u.build.tactics) == 1 {
+				if f.judge(); f.decided {
+					return
+				}
+				continue
+			}
 		}
 		f.beginTurn(u)
 		for !f.decided && f.mayAct(u) {
@@ -28,6 +37,7 @@ func (f *Fight) takeTurns() {
 
 func (f *Fight) beginTurn(u *unit) {
 	f.phase, f.actor, f.actions = inTurn, u, 1
+	f.spend(3, &u.build.Unit.Pos, u)
 	if f.Watch != nil {
 		f.tell(Event{Kind: TurnBegan}, u, nil)
 	}
@@ -58,14 +68,20 @@ func (f *Fight) mayAct(u *unit) bool {
 // act takes the unit's first usable tactic. With none, its turn is over.
 func (f *Fight) act(u *unit) {
 	f.actions--
+	f.spend(1, &u.build.Unit.Pos, u)
 	tactics := u.build.tactics
 	for i := range tactics {
-		if f.follow(u, &tactics[i]) {
+		var acted bool
+		if t := &tactics[i]; t.direct != nil && f.Watch == nil && f.paths == nil {
+			acted = f.strike(u, t.direct)
+		} else {
+			acted = f.follow(u, t)
+		}
+		if acted {
 			f.judge()
 			return
 		}
 	}
-	f.spend(1, &u.build.Unit.Pos, u)
 	f.actions = 0
 }
 

@@ -55,6 +55,7 @@ type unit struct {
 type side struct {
 	units    []*unit
 	standing []*unit // in listed order
+	weakest  *unit   // the pick of lowest target.hp, while that is known
 }
 
 func (u *unit) side(which int) *side {
@@ -71,7 +72,7 @@ func (f *Fight) retire(u *unit, state State) {
 	for i := slices.Index(standing, u) + 1; i < len(standing); i++ {
 		standing[i-1] = standing[i]
 	}
-	u.allies.standing = standing[:len(standing)-1]
+	u.allies.standing, u.allies.weakest = standing[:len(standing)-1], nil
 	if len(u.statuses) > 0 {
 		u.statuses = u.statuses[:0]
 		f.restate(u)
@@ -83,7 +84,7 @@ func (f *Fight) retire(u *unit, state State) {
 
 // muster lists a side's standing units anew.
 func (s *side) muster() {
-	s.standing = s.standing[:0]
+	s.standing, s.weakest = s.standing[:0], nil
 	for _, u := range s.units {
 		if u.state == Standing {
 			s.standing = append(s.standing, u)

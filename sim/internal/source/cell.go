@@ -90,6 +90,9 @@ func (t *table) value(c cell, in column) *Node {
 	case aMap:
 		return t.yamlValue(n, "{"+strings.Join(splitOutside(n.Text, ",;\n"), ", ")+"}")
 	case someWords:
+		if in.folded == "tags" {
+			n.Text = strings.TrimSuffix(n.Text, ".") // no formula could name a tag that ends a sentence
+		}
 		return listOf(n, splitOutside(n.Text, ",;|\n"))
 	case someChoices:
 		if items := splitOutside(n.Text, ",;\n"); len(items) > 1 || in.folded == "actions" {

@@ -120,6 +120,7 @@ func TestRefusedFiles(t *testing.T) {
 		{"# note\n {a: 1, b: [}", "game.yaml:2:13: a value is missing here"},
 		{"a: [\n\n", "game.yaml:1:5: a value is missing here"},
 		{"a: 1\n---\nb: 2", "game.yaml:2:1: a second YAML document"},
+		{"```yaml\na: 1\n```", "game.yaml:1:1: this is a code fence"},
 		{"- a", "game.yaml:1:1: a rules file is a map"},
 		{"a: b\x1b[31m", "game.yaml:1:5: control character U+001B"},
 		{"a: ééé\xe9", "game.yaml:1:7: this character is not UTF-8"},

@@ -20,7 +20,10 @@ type numberStyle struct {
 	stated       rune // by the decimal key
 	comma, point bool // a cell that can be read in only one way has this decimal mark
 	separator    byte
+	known        map[string]string // cells that were read before, since a sheet repeats itself
 }
+
+const mostKnown = 10_000
 
 var (
 	oneMark   = regexp.MustCompile(`^[+-]?\s*(\d*[.,]\d+)\s*%?$`)
@@ -42,7 +45,7 @@ var (
 
 // numberStyle looks through the table's formulas for decimal marks.
 func (t *table) numberStyle() numberStyle {
-	s := numberStyle{stated: t.spec.decimal, separator: t.separator}
+	s := numberStyle{stated: t.spec.decimal, separator: t.separator, known: map[string]string{}}
 	for _, r := range t.body {
 		for i, c := range r.cells {
 			if t.columns[i].key == "" || t.columns[i].holds != aFormula || c.exact || !strings.ContainsAny(c.text, ".,") {
@@ -62,7 +65,18 @@ func (s numberStyle) formula(text string, exact bool) (string, error) {
 	if _, err := strconv.Atoi(text); err == nil || exact {
 		return text, nil
 	}
-	if date.MatchString(name.Lower(text)) {
+	if known, ok := s.known[text]; ok {
+		return known, nil
+	}
+	formula, err := s.read(text)
+	if err == nil && len(s.known) < mostKnown {
+		s.known[text] = formula
+	}
+	return formula, err
+}
+
+func (s numberStyle) read(text string) (string, error) {
+	if !strings.ContainsAny(text, "%(*") && date.MatchString(name.Lower(text)) {
 		return "", errors.New(madeDate(text))
 	}
 	if m := bracketed.FindStringSubmatch(text); m != nil {

@@ -81,14 +81,17 @@ func (t *table) readRow(r row, into *section) {
 	case spreadsheetError.MatchString(written) || nameCell.fault != "":
 		t.value(nameCell, t.columns[t.names])
 		return
-	case strings.Trim(string(key), "_=") == "": // nothing, or a ruled line
+	case strings.Trim(string(key), "_=`*") == "": // nothing, or a ruled line
 		if len(definition.Entries) > 0 {
 			t.fail(definition.Entries[0].Pos, "this row has no name in column %s", letters(t.names))
 		}
 		return
+	case r.number == t.body[len(t.body)-1].number && (key == "total" || key == "totals" || key == "grand_total"):
+		t.warnings.Add(definition.Pos, "%q is taken to sum up the table, and is left out; start it with # to say so, or move it up if it is a definition", written)
+		return
 	case r.filled() == 1 && t.header.filled() > 1 && t.root.at(t.spec.into).Get(key) == nil:
 		t.warnings.Add(definition.Pos, "%q has no values, and is read as a definition; if it is a heading or a note, start it with #", written)
-	case key == "total" || key == "totals" || key == "sum" || key == "average":
+	case key == "total" || key == "sum" || key == "average":
 		t.warnings.Add(definition.Pos, "%q is read as a definition; if it sums up the others, start it with #", written)
 	}
 	t.define(Entry{written, key, definition.Pos, definition}, into)

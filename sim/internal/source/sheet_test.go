@@ -47,6 +47,7 @@ func TestTableHoweverSaved(t *testing.T) {
 		"empty column":    func(s string) string { return "¦" + strings.ReplaceAll(s, "\n", "\n¦") },
 		"comment rows":    replacing("Rat", "# vermin¦3\nRat"),
 		"repeated header": replacing("Rat", "Name¦hp¦attack¦crit¦Défense¦weapon\nRat"),
+		"code fence":      func(s string) string { return "```csv\n" + s + "```\n" },
 		"no last newline": strings.TrimSpace,
 		"upper case":      strings.ToUpper,
 		"other notations": replacing("12¦", "12.0¦", "30%", "30 %", "2d6 + 1", "8 (2D6+1)", "3..8", "3–8", "¦¦\n", "¦-¦N/A\n"),
@@ -109,7 +110,7 @@ func TestSheets(t *testing.T) {
 		{"", "#,Monster,hp\n1,Rat,2", "{Rat: {hp: 2}}"},
 		{"", ",hp\nRat,2", "{Rat: {hp: 2}}"},
 		{"", "name,hp\n\"Big\" Bob,2\n\"Al \"\"X\"\"\",3", `{"\"Big\" Bob": {hp: 2}, "Al \"X\"": {hp: 3}}`},
-		{"", "name;tags;actions;weapon\nRat;a|b, c;x if max(1, 2) > 1, y|z;axe, bow",
+		{"", "name;tags;actions;weapon\nRat;a|b, c.;x if max(1, 2) > 1, y|z;axe, bow",
 			`{Rat: {tags: [a, b, c], actions: ["x if max(1, 2) > 1", y|z], weapon: [axe, bow]}}`},
 		{"", "name,weapon,on_hit,about\nRat,\"{axe: 3, bow: 1}\",\"hp += 1,5\nleave\",3-8",
 			`{Rat: {weapon: {axe: 3, bow: 1}, on_hit: "hp += 1,5\nleave", about: 3-8}}`},
@@ -147,7 +148,9 @@ func TestSheetWarnings(t *testing.T) {
 		{"", "name,Atack,Notes\nRat,1,x", `u.csv:1:6: row 1, column B: columns that match no key of units are left out: "Atack" (did you mean "attack"?), "Notes";`},
 		{", ignore: [notes]", "name,Notes,,hp\nRat,x,2,1", "u.csv:1:12: row 1, column C: columns that match no key of units are left out: the untitled column C;"},
 		{", ignore: rest", "name,hp,Notes\nVermin\nRat,1,x", `u.csv:2:1: row 2, column A (name): "Vermin" has no values`},
-		{"", "name,hp\nRat,1\nTotal,1", `u.csv:3:1: row 3, column A (name): "Total" is read as a definition`},
+		{"", "name,hp\nRat,1\nTotal,1", `u.csv:3:1: row 3, column A (name): "Total" is taken to sum up the table, and is left out`},
+		{"", "name,hp\nRat,1\nAverage,1", `u.csv:3:1: row 3, column A (name): "Average" is read as a definition`},
+		{"", "Bat,2\nname,hp\nRat,1", "u.csv:1:1: row 1, column A: this looks like a row of the table, but stands above the header"},
 		{"", "name,hp,attack\nRat,1,200,", "u.csv:2:5: row 2, column B (hp): this row is longer than the header, and 1,200 is read as two cells"},
 	} {
 		tree, got := loadSheet(c.keys, c.sheet)

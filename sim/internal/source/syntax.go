@@ -41,6 +41,8 @@ func syntaxProblem(file *diag.File, err error, start opening) diag.List {
 	rest := file.Text[pos.Offset():]
 	message := "this is not valid YAML: " + e.Message
 	switch {
+	case strings.HasPrefix(rest, "```"):
+		message = "this is a code fence from Markdown; delete the lines that start with ```"
 	case says(errTooDeep.Error()):
 		message = errTooDeep.Error()
 	case says("unknown anchor"), strings.Contains(e.ContextMsg, "alias"):

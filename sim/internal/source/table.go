@@ -123,7 +123,15 @@ func (t *table) findHeader() bool {
 			return false
 		}
 	}
+	// Sorting a table together with its header leaves rows above it.
+	if i := slices.IndexFunc(t.rows[:at], t.looksLikeData); i >= 0 {
+		t.warnings.Add(t.pos(t.rows[i].cells[0]), "this looks like a row of the table, but stands above the header in row %d, and is left out", t.header.number)
+	}
 	return true
+}
+
+func (t *table) looksLikeData(r row) bool {
+	return r.filled() > t.header.filled()/2 && slices.ContainsFunc(r.cells, isNumberCell) && !strings.HasPrefix(r.cells[0].text, "#")
 }
 
 func (t *table) looksLikeHeader(r row) bool {

@@ -94,9 +94,7 @@ func (c *checker) action(a *rules.Action, entries []source.Entry) {
 		case "miss":
 			a.Miss = c.script(e.Value, attack)
 		case "tags":
-			tags := c.tags(e.Value)
-			a.Tags = append(a.Tags, tags...)
-			c.note(rules.NamesAction, tags...)
+			a.Tags = append(a.Tags, c.tags(e.Value, rules.NamesAction)...)
 		case "let", "like", "about":
 		default:
 			c.terms(a, e)

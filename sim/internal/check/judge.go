@@ -29,7 +29,8 @@ type pending struct {
 	spawnValues  []*rules.Expr
 	flats        []*rules.Expr // modifiers that do not say flat(x)
 	writes       []*rules.Statement
-	drafted      []int // stats that have a quota
+	drafted      []int             // stats that have a quota
+	doubted      map[name.Key]bool // stats and fields whose values were looked through
 }
 
 // A version is a unit's or a trait's own body for a formula.
@@ -76,6 +77,7 @@ func (c *checker) judge() {
 	c.judgeFields()
 	c.judgeTables()
 	c.judgeActions()
+	c.doubtPatterns()
 	if !c.learnFormulas() {
 		return
 	}

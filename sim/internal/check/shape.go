@@ -6,6 +6,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
@@ -189,10 +190,11 @@ func (c *checker) find(p phrase, kind string, index map[name.Key]int) (int, bool
 	return i, found
 }
 
-func (c *checker) tags(n *source.Node) []name.Key {
+func (c *checker) tags(n *source.Node, role rules.Roles) []name.Key {
 	var tags []name.Key
 	for _, p := range c.phrases(n, "a tag") {
 		tags = append(tags, p.Key())
 	}
+	c.note(role|rules.NamesTag, tags...)
 	return tags
 }

@@ -114,17 +114,9 @@ func (c *checker) judgeChance(p chance) {
 		c.fail(p.Pos, "%s takes a probability, which is at most 100%%; write 100%%", p.key)
 	case always:
 		c.fail(start(p.Expr), "%s takes a probability, so %s would always succeed; write %[2]s%%", p.key, written(s.low, false))
-	case p.Op == rules.ParamValue && !c.game.Params[p.Index].Percent && c.game.Params[p.Index].Value >= 2:
-		param := c.game.Params[p.Index]
-		c.warn(p.Pos, "%s takes a probability, and %s is %s, so it always succeeds; write the param as %[3]s%%", p.key, param.Name, written(param.Value, false))
-	case !s.known && addsToDie(p.Expr):
-		c.warn(start(p.Expr), "%s takes a probability, and any total from 1 up always succeeds; compare the roll, as in d20 + bonus >= target.armor", p.key)
+	default:
+		c.doubtChance(p)
 	}
-}
-
-// addsToDie reports whether a formula is a sum, with no subtraction, that has a die among its terms.
-func addsToDie(e *rules.Expr) bool {
-	return e.Op == rules.Dice || e.Op == rules.Add && (addsToDie(e.Args[0]) || addsToDie(e.Args[1]))
 }
 
 func (c *checker) judgeComparison(left, right *rules.Expr) {

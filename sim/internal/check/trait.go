@@ -51,8 +51,7 @@ func (c *checker) statusKey(s *rules.Status, e source.Entry) {
 	case e.Key == "skip":
 		s.Skip = c.truth(e)
 	case e.Key == "tags":
-		s.Tags = c.tags(e.Value)
-		c.note(rules.NamesUnit, s.Tags...)
+		s.Tags = c.tags(e.Value, rules.NamesUnit)
 	case e.Key != "about" && !c.trigger(e, &s.Triggers, true):
 		c.unknownProperty(e, "a status", statusKeys, rules.AStat)
 	}
@@ -84,6 +83,7 @@ func (c *checker) modifier(e source.Entry, stat int, s scope) rules.Modifier {
 		return m
 	}
 	if m.Value = r.whole(parsed); c.game.Stats[stat].Percent {
+		c.doubtPoints(stat, m.Value)
 		return m
 	}
 	if m.Percent = c.isPercent(m.Value); !m.Percent {

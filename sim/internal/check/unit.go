@@ -3,7 +3,6 @@ package check
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
@@ -36,9 +35,7 @@ func (c *checker) unitKey(u *rules.Unit, e source.Entry) {
 	case symbol.Kind == rules.AStat:
 		base := c.formula(e.Value, inStat)
 		set(&u.Stats, symbol.Index, base)
-		if base.Percent && strings.HasPrefix(e.Value.Text, "+") && !c.game.Stats[symbol.Index].Percent {
-			c.warn(base.Pos, "a unit gives base values, so this sets %s to %s; a modifier belongs in a trait", e.Name, written(base.Number, false))
-		}
+		c.doubtBase(e, symbol.Index, base)
 	case e.Key == "names":
 		u.Names = c.displayNames(e.Value)
 	case !c.kitKey(&u.Kit, e, len(c.game.Groups)):
@@ -76,8 +73,7 @@ func (c *checker) kitKey(k *rules.Kit, e source.Entry, groups int) bool {
 	case e.Key == "actions":
 		k.Tactics = c.tactics(e.Value)
 	case e.Key == "tags":
-		k.Tags = c.tags(e.Value)
-		c.note(rules.NamesUnit, k.Tags...)
+		k.Tags = c.tags(e.Value, rules.NamesUnit)
 	case e.Key == "about":
 		c.prose(e.Value)
 	default:

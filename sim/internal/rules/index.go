@@ -46,6 +46,7 @@ const (
 	NamesUnit   Roles = 1 << iota // "target is WORD" can be true
 	NamesAction                   // "action is WORD" can be true
 	NamesOption
+	NamesTag
 	NamesField  // some action has a field of this name
 	HeldByField // some action's field holds this word
 	KeysTable

@@ -63,13 +63,13 @@ func (p *parser) statement() Statement {
 			p.unexpected(`"="`)
 		}
 		s.Value = p.assigned()
-	case p.at("else") || p.at("elif"):
-		p.fail(s.At, "write else or else if straight after the } of an if")
 	case p.token.class == word:
 		s.Form, s.Subject = Command, p.named()
 		if assign, found := assignments[p.token.Key]; found {
 			p.next()
 			s.Form, s.Assign, s.Value = Assignment, assign, p.assigned()
+		} else if key := s.Subject.Name.Key; key == "else" || key == "elif" {
+			p.fail(s.At, "write else or else if straight after the } of an if")
 		} else if s.Subject.Kind == Name && operators[p.token.Key].power > loosest {
 			p.fail(p.token.At, "a statement must do something; write = += -= *= or /= to change a value")
 		}

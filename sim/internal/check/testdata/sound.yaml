@@ -1,0 +1,80 @@
+# Games that come close to a slip, and must draw neither an error nor a warning.
+params: {spare: 0, low: 30%}
+stats: {hp: 10, attack: 2, armor: 0, rage: 0, ward: spare, shield: {value: 0, min: 1}, mana: {value: 5, start: 0}, dodge: 0%}
+formulas: {aim: 2, crowd: count(enemies where distance == 1), wounded: target.hp < low * target.max_hp}
+statuses:
+  braced: {armor: +2, turns: 1}
+  frenzy: {rage: +100%}
+traits:
+  perk:
+    none: {about: nothing}
+    plated: {armor: +3, aim: 50%}
+    tough: {armor: +20%, ward: +20%, shield: +20%, dodge: 10%}
+actions:
+  sure: {hit: 1, damage: attack - 1}
+  also sure: {hit: 100%, damage: (3..8) + attack}
+  versions: {hit: aim, damage: 1..attack}
+  rolled: {hit: d20 + 5 >= 15, damage: -1..2}
+  scaled: {hit: d100 / 100, when: chance(1/3) and crowd > 1}
+  margin: {hit: d20 - 10, when: hp / max_hp < 30% and dodge < 30%}
+  nearest: {pick: [lowest distance, highest (target.hp + 1)], when: wounded, cost: {mana: max_mana}}
+  noisy: {damage: "sum(enemies, target.hp + d6)", apply: braced}
+  pattern: {heal: 1}
+  mend: {like: pattern, target: ally, targets: 2}
+  mend all: {like: mend, target: allies}
+  what if: {}
+fight:
+  on_hit: |
+    rage += 1
+    armor = 0   # a reset stores no modifier
+    armor = if(armor > 2, 1, 0)
+    armor = target.armor
+    attack *= 2
+units:
+  orc: {perk: any, actions: [what if, sure | also sure IF(crowd > 1), mend, mend-all]}
+---
+# One unit's hp follows from its size, and another's size from its hp.
+stats: {hp: 10, size: 1, attack: 1, armor: 1}
+traits:
+  style:
+    juggernaut: {attack: armor / 2}
+    dancer: {armor: attack / 2}
+units:
+  giant: {hp: size * 10, style: any}
+  ooze: {size: hp / 10, style: juggernaut | dancer}
+---
+# A chart may have rows that no action uses yet, and options may be numbers.
+tables:
+  effect: {about: who beats whom, fire: {ice: 2, none: 1}, poison: {ice: 1}, default: 1}
+  price: {1: 10, 2: 30, -1: 0, 1.5: 20}
+  grid: [[1, 2], [3, 4]]
+traits:
+  element: {about: what it is made of, ice: , fire: }
+  tier: {1: {}, 2: {}}
+actions:
+  flame:
+    element: fire
+    school: dark arts
+    let: {bonus: "price[tier] + grid[1, level]"}
+    damage: effect[action.element, target.element] * bonus
+    do:
+      - if tier is 2 and action is dark_arts {
+      - "  let x = 1 }"
+      - else { let x = 2; bonus += x }
+units: {imp: {tier: 2, element: {fire: 3, none: 1}}}
+---
+formulas: {bite: target.armor + amount}
+fight:
+  on_hurt: |
+    if distance == 1 and attacker.weapon is not none
+    {
+      damage(attacker, bite +
+        max(1,
+          2))
+    }
+    else if action is none { leave }
+traits: {weapon: {club: {}}}
+---
+format: 1
+stats: {HP: 1, Spell Power: 2, damage: 1, 力: 3}
+units: {Fire Giant: {spell-power: DAMAGE + 力, on_kill: "if target is FIRE_GIANT { damage += max_spell_power }"}}

@@ -1,0 +1,213 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+
+	"github.com/oddsmith/oddsmith/sim/internal/check"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+const campRules = `
+name: Camp
+params: {pack: 3, unused: 1, rounds: 40}
+stats: {hp: 10, attack: {value: 2, min: 1, max: pack * 3}, armor: 0, crit: 5%}
+formulas: {blow: attack, morale: 1}
+actions:
+  swing: {damage: blow}
+  strike: {like: swing, when: morale}
+  breathe: {damage: 9}
+traits:
+  weapon: {Short Sword: {attack: +1}, axe: {attack: +3}}
+  class: {raider: {weapon: axe}}
+  style: {heavy: {attack: armor}, light: {armor: attack}}
+units:
+  soldier: {hp: 12, actions: [strike]}
+  Knight: {like: soldier, hp: 30, weapon: short sword}
+  goblin: {like: soldier, class: raider | none}
+  dragon: {hp: 200, actions: [breathe]}
+encounters:
+  Camp Fire:
+    about: At night.
+    players: [knight, {unit: soldier, count: 2, armor: "max(1, pack)"}]
+    waves: [pack goblin, "d4 goblin | soldier, knight"]
+    params: {pack: 4}
+    fight: {max_rounds: rounds, board: {width: 2 * pack, height: 5}}
+  lair: {players: knight, monsters: dragon}
+variants:
+  wyrm: {dragon.hp: 400}
+  hard: {dragon.hp: 400, goblin.attack: 3}
+goals: {fair: {by: knight.WEAPON, win: 40%..60%, spread: 0..5%}}
+tune: {axe.attack: 0..6}
+`
+
+func rulesGame(t *testing.T, text string) *Game {
+	t.Helper()
+	g, err := LoadFS(fstest.MapFS{"game.yaml": {Data: []byte(text)}}, "game.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func outlineOf(t *testing.T, s Scenario) *Outline {
+	t.Helper()
+	o, err := s.Outline()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func TestOutlineDescribesTheEncounter(t *testing.T) {
+	got := outlineOf(t, Scenario{Game: rulesGame(t, campRules)})
+	inf := math.Inf(1)
+	want := &Outline{
+		Name: "Camp", Hash: got.Hash,
+		Params:     []Param{{"pack", 4, false}, {"unused", 1, false}, {"rounds", 40, false}},
+		Stats:      []Stat{{"hp", -inf, inf, false}, {"attack", 1, 12, false}, {"armor", -inf, inf, false}, {"crit", -inf, inf, true}},
+		Groups:     []Group{{"weapon", []string{"Short Sword", "axe"}}, {"class", []string{"raider"}}, {"style", []string{"heavy", "light"}}},
+		Units:      []string{"soldier", "Knight", "goblin", "dragon"},
+		Variants:   []string{"wyrm", "hard"},
+		Encounters: []string{"Camp Fire", "lair"},
+		Goals:      []Goal{{"fair", "", "Camp Fire", []string{"Knight.weapon"}, []Bound{{FigureWin, 0.4, 0.6}, {FigureSpread, 0, 0.05}}}},
+		Knobs:      []Knob{{"axe.attack", 0, 6, 1, false}},
+		Encounter:  "Camp Fire", EncounterAbout: "At night.", MaxRounds: 40, Width: 8, Height: 5,
+		Players: []Member{
+			{[]string{"Knight"}, 1, []string{"weapon"}, "knight"},
+			{[]string{"soldier"}, 2, nil, `{unit: soldier, count: 2, armor: "max(1, pack)"}`},
+		},
+		Waves: [][]Member{
+			{{[]string{"goblin"}, 4, []string{"weapon", "class"}, "pack goblin"}},
+			{{[]string{"goblin", "soldier"}, -1, []string{"weapon", "class"}, "d4 goblin | soldier"}, {[]string{"Knight"}, 1, []string{"weapon"}, "knight"}},
+		},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func TestAMembersTextGivesTheSameMember(t *testing.T) {
+	s := Scenario{Game: rulesGame(t, campRules)}
+	o := outlineOf(t, s)
+	members := append(o.Players, o.Waves[1]...)
+	texts := strings.Join(each(members, func(m Member) string { return m.Text }), ", ")
+	for _, s.Monsters = range []string{texts, "[" + texts + "]"} {
+		if got := outlineOf(t, s).Waves; !reflect.DeepEqual(got, [][]Member{members}) {
+			t.Errorf("%s gave %+v", s.Monsters, got)
+		}
+	}
+}
+
+func TestGiftsAndNudgesReachHeirsAndLeaveTheGameAlone(t *testing.T) {
+	g := rulesGame(t, campRules)
+	describe := func(s Scenario) string {
+		_, enc, err := s.resolve()
+		if err != nil {
+			return err.Error()
+		}
+		return fmt.Sprint(each([]*rules.Unit{enc.Players[0].Units[0], enc.Waves[0][0].Units[0]}, func(u *rules.Unit) string {
+			hp, _ := check.Constant(u.Stats[rules.HP], enc)
+			return fmt.Sprint(hp, u.Choices[0])
+		}))
+	}
+	var running sync.WaitGroup
+	for want, s := range map[string]Scenario{
+		"[32 [[{1 <nil>}]] 14 [[{1 <nil>}]]]": {Give: []Gift{{"Soldier", "weapon", "AXE"}}, Nudge: []Nudge{{"soldier", "hp", 2}}},
+		"[30 [[{-1 <nil>}]] 11 []]":           {Give: []Gift{{"knight", "weapon", "none"}}, Nudge: []Nudge{{"goblin", "hp", -1}}},
+		"[30 [[{0 <nil>}]] 41 []]":            {Monsters: "{unit: dragon, hp: 40}", Nudge: []Nudge{{"dragon", "hp", 1}}},
+		"[30 [[{0 <nil>}]] 8 []]":             {Monsters: "{unit: dragon, hp: 2 * pack, tags: [old], blow: 3}"},
+	} {
+		s.Game = g
+		running.Go(func() {
+			if got := describe(s); got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		})
+	}
+	running.Wait()
+	if got, want := describe(Scenario{Game: g}), "[30 [[{0 <nil>}]] 12 []]"; got != want {
+		t.Errorf("the game itself is now %s, not %s", got, want)
+	}
+}
+
+func TestPlainSidesDoNotCheckTheFileAgain(t *testing.T) {
+	g := rulesGame(t, campRules)
+	game, _, err := Scenario{Game: g, Players: "2 goblin", Monsters: "{unit: dragon, hp: 5, weapon: any}"}.resolve()
+	if err != nil || game != g.base.rules {
+		t.Error("the rules were made anew", err)
+	}
+}
+
+func TestFaultsOfAScenario(t *testing.T) {
+	g := rulesGame(t, campRules)
+	for want, s := range map[string]Scenario{
+		`unknown encounter "liar"; did you mean "lair"?`:                 {Encounter: "liar"},
+		`the game has Camp Fire, lair`:                                   {Encounter: "zzz"},
+		`--monsters:1:3: unknown unit "goblins"; did you mean "goblin"?`: {Monsters: "3 goblins"},
+		`unknown weapon "ax"; did you mean "axe"?`:                       {Give: []Gift{{"knight", "weapon", "ax"}}},
+		`no dragon takes part`:                                           {Give: []Gift{{"dragon", "weapon", "axe"}}},
+		`unknown stat "atack"`:                                           {Nudge: []Nudge{{"knight", "atack", 1}}},
+		`attack reads armor, which reads attack`:                         {Players: "{unit: knight, style: [heavy, light]}"},
+		`a stat cannot depend on itself`:                                 {Players: "{unit: knight, armor: attack}", Give: []Gift{{"knight", "style", "heavy"}}},
+		`blow reads itself`:                                              {Players: "{unit: knight, blow: target.blow}"},
+		`cannot both roll and read the target`:                           {Players: "{unit: knight, morale: d6 > target.hp}"},
+	} {
+		s.Game = g
+		_, _, err := s.resolve()
+		if _, ok := err.(Problems); !ok || !strings.Contains(err.Error(), want) { //nolint:errorlint // it must be Problems itself
+			t.Errorf("want %s, got %v", want, err)
+		}
+	}
+}
+
+func TestAGameWithNoEncounterNeedsBothSides(t *testing.T) {
+	s := Scenario{Game: rulesGame(t, "stats: {hp: 1}\nunits: {rat: {}}\nfight: {max_rounds: 7}")}
+	if o := outlineOf(t, s); o.Encounter != "" || o.Players != nil {
+		t.Errorf("an encounter from nowhere: %+v", o)
+	}
+	s.Players = "rat"
+	if _, _, err := s.resolve(); err == nil {
+		t.Error("one side is no fight")
+	}
+	s.Monsters = "2 rat"
+	if o := outlineOf(t, s); o.Encounter == "" || o.MaxRounds != 7 || o.Waves[0][0].Count != 2 {
+		t.Errorf("got %+v", o)
+	}
+}
+
+func TestGiftsOfAGroup(t *testing.T) {
+	s := Scenario{Game: rulesGame(t, campRules)}
+	got, err := s.Gifts("KNIGHT.Weapon")
+	if want := []Gift{{"Knight", "weapon", "Short Sword"}, {"Knight", "weapon", "axe"}}; err != nil || !reflect.DeepEqual(got, want) {
+		t.Error(got, err)
+	}
+	for path, want := range map[string]string{"dragon.weapon": "no dragon takes part", "knight.hp": "is a stat", "weapon": "UNIT.GROUP"} {
+		if _, err := s.Gifts(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: want %s, got %v", path, want, err)
+		}
+	}
+}
+
+func TestAChangeThatCannotMatterIsWarnedOf(t *testing.T) {
+	g := rulesGame(t, campRules)
+	for path, idle := range map[string]bool{
+		"unused": true, "dragon.hp": true, "breathe.damage": true, "stats.hp": true, "heavy.crit": true, "lair.fight.max_rounds": true,
+		"pack": false, "rounds": false, "soldier.hp": false, "swing.damage": false, "axe.attack": false, "stats.armor": false, "blow": false,
+	} {
+		warnings := outlineOf(t, Scenario{Game: g, Set: []Setting{{path, "3"}}}).Warnings
+		if warned := strings.Contains(Problems(warnings).Error(), "cannot affect Camp Fire"); warned != idle {
+			t.Errorf("%s: warnings are %v", path, warnings)
+		}
+	}
+	for variant, want := range map[string]int{"wyrm": 1, "hard": 0} {
+		if warnings := outlineOf(t, Scenario{Game: g, Variants: []string{variant}}).Warnings; len(warnings) != want {
+			t.Errorf("%s: warnings are %v", variant, warnings)
+		}
+	}
+}

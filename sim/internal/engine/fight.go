@@ -52,6 +52,7 @@ type Fight struct {
 	rng   random.Stream
 	paths *random.Paths // replaces every stream while outcomes are being listed
 	watchdog
+	lab *lab // made when a unit is first probed
 
 	plan
 }

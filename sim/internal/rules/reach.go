@@ -9,6 +9,7 @@ type Reached struct {
 
 	Redefined map[int]bool // formulas that some unit or trait has its own version of
 	Written   map[int]bool // stats that a script or a cost changes
+	Assigned  map[int]bool // stats that a script changes
 	Modified  map[int]bool // stats that a status changes
 	Called    map[int]bool // actions that a script uses
 
@@ -25,7 +26,7 @@ func Reach(g *Game, e *Encounter) *Reached {
 		Params: map[int]bool{}, Formulas: map[int]bool{}, Tables: map[int]bool{},
 		Statuses: map[int]bool{}, Actions: map[int]bool{},
 		Redefined: map[int]bool{}, Written: map[int]bool{}, Modified: map[int]bool{}, Called: map[int]bool{},
-		game: g,
+		Assigned: map[int]bool{}, game: g,
 	}
 	for _, s := range g.Stats {
 		r.formulas(s.Default, s.Min, s.Max, s.Start)
@@ -148,7 +149,7 @@ func (r *Reached) statement(s *Statement) {
 	r.formulas(s.Value)
 	switch s.Verb {
 	case SetStat:
-		r.Written[s.Index] = true
+		r.Written[s.Index], r.Assigned[s.Index] = true, true
 	case Apply:
 		r.status(s.Index)
 	case Use, UseOn:

@@ -1,0 +1,136 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+const (
+	anomalous = 10  // a ratio beyond this, either way, is an anomaly
+	evenBelow = 1.1 // odds under this to 1 are even
+)
+
+// An Edge is signed odds: 3 is 3 to 1 for the players, and -3 is 3 to 1 for the
+// monsters. It is infinite if a side cannot be hurt, and NaN if that is true of a unit on each side.
+type Edge float64
+
+// Even reports whether the odds are under 1.1 to 1.
+func (e Edge) Even() bool { return math.Abs(float64(e)) < evenBelow-slack }
+
+// A Classic is the quick figure of SCombat's ANALYZE: the sides are ranked, paired
+// strong with strong, and the pairings' attack ratios averaged. It knows nothing of
+// positions, healing or who helps whom, so it is no chance of winning.
+type Classic struct {
+	Conservative Edge `json:"conservative"` // without the anomalies
+	Raw          Edge `json:"raw"`
+	Sampled      bool `json:"sampled"` // some attack ratio rests on samples
+
+	// Pairings has one for each unit of the larger side, strongest first.
+	Pairings []Pairing `json:"-"`
+}
+
+// A Pairing is a player and a monster, by their indexes in [sim.Fight.Units].
+type Pairing struct {
+	Player, Monster int
+	Ratio           float64 // the player's attack ratio
+	Extra           bool    // one of the two was left over, and joins its side's first pairing
+}
+
+// Anomaly reports whether the ratio is beyond 10 to 1, either way.
+func (p Pairing) Anomaly() bool { return p.Ratio > anomalous+slack || p.Ratio*anomalous < 1-slack }
+
+// Tide is the classic figure for the units of a fight that still stand: the tide of
+// battle. It reports false if a side has none. It does not change the fight.
+func Tide(ctx context.Context, f *sim.Fight) (Classic, bool, error) {
+	units := f.Units()
+	players, monsters := standing(units, sim.Players), standing(units, sim.Monsters)
+	if len(players) == 0 || len(monsters) == 0 {
+		return Classic{}, false, nil
+	}
+	var c Classic
+	var failure error
+	ratio := func(player, monster sim.Specimen) float64 {
+		if failure != nil {
+			return 1
+		}
+		var m Matchup
+		m, failure = matchupOf(ctx, player, monster, quickProbe, false)
+		c.Sampled = c.Sampled || m.Sampled
+		return m.Ratio.Value
+	}
+	averagePlayer, _ := f.Average(sim.Players)
+	averageMonster, _ := f.Average(sim.Monsters)
+	rank(players, func(i int) float64 { return ratio(f.Specimen(i), averageMonster) })
+	rank(monsters, func(i int) float64 { return 1 / ratio(averagePlayer, f.Specimen(i)) })
+	for i := range max(len(players), len(monsters)) {
+		p := Pairing{Player: players[0], Monster: monsters[0], Extra: i >= min(len(players), len(monsters))}
+		if i < len(players) {
+			p.Player = players[i]
+		}
+		if i < len(monsters) {
+			p.Monster = monsters[i]
+		}
+		p.Ratio = ratio(f.Specimen(p.Player), f.Specimen(p.Monster))
+		c.Pairings = append(c.Pairings, p)
+	}
+	c.Conservative, c.Raw = conservativeEdge(c.Pairings), edgeOf(c.Pairings, func(p Pairing) (float64, bool) { return p.Ratio, true })
+	return c, failure == nil, failure
+}
+
+// rank sorts units from the strongest down. Equals stay in listed order.
+func rank(units []int, strength func(unit int) float64) {
+	if len(units) < 2 {
+		return
+	}
+	strengths := map[int]float64{}
+	for _, i := range units {
+		strengths[i] = strength(i)
+	}
+	slices.SortStableFunc(units, func(a, b int) int { return cmp.Compare(strengths[b], strengths[a]) })
+}
+
+func conservativeEdge(pairings []Pairing) Edge {
+	all := !slices.ContainsFunc(pairings, func(p Pairing) bool { return !p.Anomaly() })
+	return edgeOf(pairings, func(p Pairing) (float64, bool) {
+		return min(max(p.Ratio, 1.0/anomalous), anomalous), all || !p.Anomaly()
+	})
+}
+
+// edgeOf averages the pairings that counted keeps, with the ratios that it gives them.
+func edgeOf(pairings []Pairing, counted func(Pairing) (ratio float64, kept bool)) Edge {
+	edge := func(ratio float64) float64 {
+		if ratio >= 1 {
+			return ratio - 1
+		}
+		return 1 - 1/ratio
+	}
+	last := pairings[len(pairings)-1]
+	moreMonsters := last.Extra && last.Player == pairings[0].Player
+	var total, count, first float64 // first sums the ratios of the larger side in the first pairing
+	joined := false
+	for i, p := range pairings {
+		switch ratio, kept := counted(p); {
+		case !kept:
+		case i > 0 && !p.Extra:
+			total, count = total+edge(ratio), count+1
+		case moreMonsters:
+			first, joined = first+1/ratio, true
+		default:
+			first, joined = first+ratio, true
+		}
+	}
+	if joined && moreMonsters {
+		total, count = total-edge(first), count+1
+	} else if joined {
+		total, count = total+edge(first), count+1
+	}
+	mean := total / count
+	if mean < -slack {
+		return Edge(mean - 1)
+	}
+	return Edge(1 + max(mean, 0))
+}

@@ -1,0 +1,185 @@
+package sim
+
+import (
+	"context"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/engine"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
+// A Catalog holds the builds that an encounter can spawn, in any wave.
+type Catalog struct {
+	Builds   []Build // the players' first
+	Complete bool    // else they were too many, and these are the likeliest or a few drawn ones
+}
+
+// A Build is a unit on one side with its traits drawn.
+type Build struct {
+	Unit    string
+	Side    Side
+	Traits  []Trait
+	Chance  float64 // that such a unit has these traits; 0 if the ways are too many to tell
+	Stats   []StatOrigin
+	Tactics []string // as written, in order
+	Actions []Option // each action of the tactics
+
+	// Specimen is such a unit before the fight, with each rolled stat at its median.
+	Specimen Specimen
+}
+
+// A StatOrigin is the values that a stat spawns with, and the rules that give them.
+type StatOrigin struct {
+	Low, Median, High, Mean float64
+	Samples                 int // 0 if those are exact
+
+	// Terms are the base value, then any quota, each trait's modifier, and any start.
+	Terms []Term
+}
+
+// A Term is a formula that goes into a stat.
+type Term struct {
+	Kind TermKind `json:"kind"`
+	From string   `json:"from,omitempty"` // the unit or the trait that holds it
+	Text string   `json:"text"`           // as written
+}
+
+// TermKind says where a Term stands in the rules.
+type TermKind string
+
+// The kinds of term.
+const (
+	TermDefault TermKind = "default"
+	TermUnit    TermKind = "unit"
+	TermMember  TermKind = "member"
+	TermQuota   TermKind = "quota"
+	TermTrait   TermKind = "trait"
+	TermStart   TermKind = "start"
+)
+
+// An Option is an action in a unit's tactics. Its Bar is empty unless the rules alone show that it is never taken.
+type Option struct {
+	Action string
+	Bar    Bar
+	By     string // the stat of BarCost, or the earlier action of BarShadow
+}
+
+// A Bar keeps a unit from ever taking an action.
+type Bar string
+
+// The bars.
+const (
+	BarBoard  = Bar(engine.BarBoard)  // it is a move, and there is no board
+	BarUses   = Bar(engine.BarUses)   // it has no uses
+	BarCost   = Bar(engine.BarCost)   // the unit can never pay
+	BarWhen   = Bar(engine.BarWhen)   // its when holds for no unit of the encounter
+	BarIf     = Bar(engine.BarIf)     // nor does its tactic's if
+	BarShadow = Bar(engine.BarShadow) // an earlier tactic is always usable
+)
+
+// CatalogOptions bound a call of [Scenario.Catalog].
+type CatalogOptions struct {
+	Most int // builds of each side; 0 is 100
+}
+
+// rollPaths is the most ways for a stat to roll that are listed one by one.
+const rollPaths = 50_000
+
+// Catalog lists the builds of the scenario's encounter.
+func (s Scenario) Catalog(ctx context.Context, o CatalogOptions) (*Catalog, error) {
+	outline, err := s.Outline()
+	if err != nil {
+		return nil, err
+	}
+	revision, err := s.Game.revise(s.Variants, s.Set)
+	if err != nil {
+		return nil, err
+	}
+	e, err := s.compile(ctx.Err)
+	if err != nil {
+		return nil, err
+	}
+	if o.Most <= 0 {
+		o.Most = 100
+	}
+	entries, complete := e.Catalog(o.Most)
+	if e.Err() != nil {
+		return nil, problems(e.Err())
+	}
+	catalog := &Catalog{Complete: complete}
+	for _, entry := range entries {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		b := Build{Unit: entry.Unit.Name, Chance: entry.Chance}
+		if entry.Monster {
+			b.Side = Monsters
+		}
+		p := provenance{e.World().Game, revision.root, entry, memberOf(outline, e.World().Encounter, entry.Unit, b.Side)}
+		if err := p.fill(&b, engine.Effort{Paths: rollPaths, Halt: ctx.Err}); err != nil {
+			return nil, problems(err)
+		}
+		catalog.Builds = append(catalog.Builds, b)
+	}
+	return catalog, nil
+}
+
+// provenance traces a build back to the text of the rules.
+type provenance struct {
+	game   *rules.Game
+	root   *source.Node
+	entry  *engine.Entry
+	member Member
+}
+
+func (p provenance) fill(b *Build, effort engine.Effort) error {
+	spreads, err := p.entry.Spreads(effort)
+	if err != nil {
+		return err
+	}
+	for _, o := range p.entry.Options {
+		group := &p.game.Groups[o.Group]
+		b.Traits = append(b.Traits, Trait{group.Name, group.Options[o.Index].Name})
+	}
+	member, _ := source.Text("member", p.member.Text)
+	for stat, s := range spreads {
+		b.Stats = append(b.Stats, StatOrigin{s.Low, s.Median, s.High, s.Mean, s.Samples, p.terms(p.game.Stats[stat].Key, member)})
+	}
+	for _, t := range p.entry.Tactics() {
+		b.Tactics = append(b.Tactics, t.Text)
+	}
+	for _, c := range p.entry.Choices(spreads) {
+		b.Actions = append(b.Actions, Option{c.Action, Bar(c.Bar), c.By})
+	}
+	b.Specimen.engine, err = p.entry.Specimen(effort)
+	return err
+}
+
+func (p provenance) terms(stat name.Key, member *source.Node) []Term {
+	var terms []Term
+	add := func(kind TermKind, from string, node *source.Node) {
+		if node != nil && node.Kind == source.Scalar {
+			terms = append(terms, Term{kind, from, node.Text})
+		}
+	}
+	add(TermMember, "", member.Get(stat))
+	for u := p.entry.Unit; u != nil; u = u.Like {
+		add(TermUnit, u.Name, p.root.Get("units").Get(u.Key).Get(stat))
+	}
+	def := p.root.Get("stats").Get(stat)
+	add(TermDefault, "", def)
+	add(TermDefault, "", def.Get("value"))
+	terms = slices.Clip(terms[:min(len(terms), 1)]) // the nearest replaces the rest
+	if quota := member.Get("quota").Get(stat); quota != nil {
+		terms = append(terms, Term{TermQuota, "", quota.String()})
+	}
+	for _, o := range p.entry.Options {
+		group := &p.game.Groups[o.Group]
+		trait := &group.Options[o.Index]
+		add(TermTrait, trait.Name, p.root.Get("traits").Get(group.Key).Get(trait.Key).Get(stat))
+	}
+	add(TermStart, "", def.Get("start"))
+	return terms
+}

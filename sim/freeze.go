@@ -1,0 +1,116 @@
+package sim
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
+// A Frozen is a unit with its draws fixed: its kind, name, traits and rolled stats. It never changes.
+type Frozen struct {
+	member *source.Node
+	stats  []rules.Stat
+	bases  []float64
+	loose  []string
+}
+
+// Freeze draws the players and the first wave of the fight that [Scenario.Start]
+// would, by [Side]. The scenario's gifts and nudges are written into them.
+func (s Scenario) Freeze(seed uint64, index int64) (sides [2][]Frozen, err error) {
+	outline, err := s.Outline()
+	if err != nil {
+		return sides, err
+	}
+	f, err := s.Start(seed, index)
+	if err != nil {
+		return sides, err
+	}
+	world := f.engine.World()
+	for i, u := range f.Units() {
+		def := f.engine.Unit(i).Build().Unit
+		member := memberOf(outline, world.Encounter, def, u.Side)
+		frozen := Frozen{member: drawnMember(member, u, len(def.Names) > 0), stats: world.Game.Stats}
+		bases, err := f.engine.Bases(i)
+		if err != nil {
+			return sides, problems(err)
+		}
+		frozen.bases = make([]float64, len(bases))
+		for stat, base := range bases {
+			frozen.bases[stat] = base.Value
+			key := frozen.stats[stat].Key
+			if base.Drawn || slices.ContainsFunc(s.Nudge, func(n Nudge) bool { return name.Fold(n.Stat) == key }) {
+				frozen = frozen.With(stat, base.Value)
+			}
+			if base.Loose {
+				frozen.loose = append(frozen.loose, frozen.stats[stat].Name)
+			}
+		}
+		sides[u.Side] = append(sides[u.Side], frozen)
+	}
+	return sides, nil
+}
+
+// memberOf returns the member that a unit's definition comes from.
+func memberOf(outline *Outline, e *rules.Encounter, def *rules.Unit, side Side) Member {
+	defs, members := e.Players, outline.Players
+	if side == Monsters {
+		defs, members = slices.Concat(e.Waves...), slices.Concat(outline.Waves...)
+	}
+	return members[slices.IndexFunc(defs, func(m rules.Member) bool { return slices.Contains(m.Units, def) })]
+}
+
+// ownKeys returns the keys of a unit that a member holds, as a map.
+func (m Member) ownKeys() *source.Node {
+	node, err := source.Text("member", m.Text)
+	if err != nil || node.Kind != source.Map {
+		return &source.Node{Kind: source.Map}
+	}
+	return node.Without("unit").Without("count").Without("quota")
+}
+
+func scalar(text string) *source.Node { return &source.Node{Kind: source.Scalar, Text: text} }
+
+func drawnMember(member Member, u Unit, named bool) *source.Node {
+	node := (&source.Node{Kind: source.Map}).With("unit", scalar(u.Kind))
+	for _, own := range member.ownKeys().Entries {
+		node = node.With(own.Name, own.Value)
+	}
+	if named {
+		node = node.With("names", &source.Node{Kind: source.List, Items: []*source.Node{scalar(u.Name)}})
+	}
+	for _, group := range member.Groups {
+		node = node.With(group, scalar("none"))
+	}
+	options := map[string][]*source.Node{}
+	for _, t := range u.Traits {
+		options[t.Group] = append(options[t.Group], scalar(t.Option))
+		if all := options[t.Group]; len(all) == 1 {
+			node = node.With(t.Group, all[0])
+		} else {
+			node = node.With(t.Group, &source.Node{Kind: source.List, Items: all})
+		}
+	}
+	return node
+}
+
+// Member is the unit as one item of a list that [Scenario.Players] and [Scenario.Monsters] take.
+func (f Frozen) Member() string { return f.member.String() }
+
+// Base is the value before traits of the stat with that index in [Outline.Stats].
+func (f Frozen) Base(stat int) float64 { return f.bases[stat] }
+
+// With returns the unit with another base value of a stat.
+func (f Frozen) With(stat int, base float64) Frozen {
+	// Undoing a percent modifier leaves noise in the last digits.
+	base, _ = strconv.ParseFloat(strconv.FormatFloat(base, 'g', 14, 64), 64)
+	f.bases = slices.Clone(f.bases)
+	f.bases[stat] = base
+	f.member = f.member.With(f.stats[stat].Name, scalar(strconv.FormatFloat(base, 'f', -1, 64)))
+	return f
+}
+
+// Loose names the stats that stay random, because a trait's modifier rolls.
+func (f Frozen) Loose() []string { return slices.Clone(f.loose) }

@@ -1,0 +1,136 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/engine"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// A Specimen is a copy of a unit at one moment, to be tried against another. Trying
+// it runs the rules' own code down every path of chance, triggers included, with the
+// two units alone and side by side. It never changes the fight that they came from.
+// Specimens of one origin are not safe for concurrent use.
+type Specimen struct{ engine *engine.Specimen }
+
+// Specimen copies the unit with that index in [Fight.Units], as it is now.
+func (f *Fight) Specimen(unit int) Specimen { return Specimen{f.engine.Specimen(unit)} }
+
+// Average makes up a unit of a side. Each stat is at the middle of its min and max,
+// or else at the mean of the side's standing units. Its traits and tactics are those
+// of the side's commonest build. It reports false if none of the side stands.
+func (f *Fight) Average(side Side) (Specimen, bool) {
+	s := f.engine.Average(int(side))
+	return Specimen{s}, s != nil
+}
+
+// ProbeOptions bound the trying of specimens.
+type ProbeOptions struct {
+	// Paths is the most ways for an attack to go that are listed one by one. Beyond
+	// them it is sampled half as many times, always on the same draws. 0 is 50,000.
+	Paths int
+}
+
+// A Threat is what one unit can do to another.
+type Threat struct {
+	// Attacks holds each action that is aimed at enemies or hurts the target: those
+	// of the tactics in their order, then those that scripts use.
+	Attacks []Attack
+
+	HP float64 // the target's
+
+	// PerTurn is the mean damage of the attacker's next turn: its actions by their
+	// shares, a turn of the statuses that they apply, and its own turn and round triggers.
+	PerTurn         float64
+	PerTurnVariance float64 // of that mean, where it was sampled
+	Samples         int     // the fewest behind any figure, or 0 if all are exact
+
+	// Never says that the attacker's own actions and turn triggers can do the target no harm in any fight.
+	Never bool
+
+	// Lucky says that an on_start that had yet to run drew at random, so that the figures hold for one of its draws.
+	Lucky bool
+}
+
+// An Attack is what one attack with an action does to a target. Damage is counted
+// with its overkill, after the target's triggers, and with that of any action it uses.
+type Attack struct {
+	Action   string
+	Allowed  bool    // by its when and range, its cost aside; if not, its figures are 0
+	Distance int     // the least at which it is allowed, and at which it was tried
+	Times    float64 // the mean number of attacks in a use
+
+	// Share is how many of the attacker's actions its tactics give to this one. If they
+	// would do no harm just now, their harmless entries are skipped; failing that, the
+	// best attack has them all.
+	Share float64
+
+	Hit, Foiled      float64   // the chances of a hit, and of being ended by on_attacked
+	Amounts, Chances []float64 // the damage of a hit, ascending, and the chance of each
+	Mean, Variance   float64   // of the damage of an attack, hit or not
+	Lingers          float64   // the mean damage of one turn of the statuses that it applies
+	Recoil           float64   // the mean hp that the attacker loses by it
+	Applies          []string  // the statuses that it can put on the target
+	Samples          int       // 0 if the figures are exact
+
+	// Never says that it does no harm, and that no roll at spawn and nothing that happens in a fight can change that.
+	Never bool
+}
+
+var errStrangers = errors.New("specimens must be of one origin and of opposite sides")
+
+func (s Specimen) effort(ctx context.Context, target Specimen, o ProbeOptions) (engine.Effort, error) {
+	if !s.engine.Meets(target.engine) {
+		return engine.Effort{}, errStrangers
+	}
+	if o.Paths <= 0 {
+		o.Paths = 50_000
+	}
+	return engine.Effort{Paths: o.Paths, Halt: ctx.Err}, ctx.Err()
+}
+
+// Against tries each of the specimen's actions on a specimen of the other side.
+func (s Specimen) Against(ctx context.Context, target Specimen, o ProbeOptions) (Threat, error) {
+	effort, err := s.effort(ctx, target, o)
+	if err != nil {
+		return Threat{}, err
+	}
+	found, err := s.engine.Against(target.engine, effort)
+	if err != nil {
+		return Threat{}, problems(err)
+	}
+	threat := Threat{HP: found.HP, PerTurn: found.PerTurn, PerTurnVariance: found.PerTurnVariance, Samples: found.Samples, Never: found.Never, Lucky: found.Lucky}
+	for _, a := range found.Attacks {
+		threat.Attacks = append(threat.Attacks, Attack{
+			Action: a.Action, Allowed: a.Allowed, Distance: a.Distance, Times: a.Times, Share: a.Share,
+			Hit: a.Hit, Foiled: a.Foiled, Amounts: a.Amounts, Chances: a.Chances, Mean: a.Mean, Variance: a.Variance,
+			Lingers: a.Lingers, Recoil: a.Recoil, Applies: a.Applies, Samples: a.Samples, Never: a.Never,
+		})
+	}
+	return threat, nil
+}
+
+// A Reading is the value of a named formula, or its mean if it rolls.
+type Reading struct {
+	Defined bool // the rules have a formula of that name
+	Value   float64
+	Samples int // 0 if the value is exact
+}
+
+// Read evaluates the specimen's version of a named formula, with a specimen of the other side as its target.
+func (s Specimen) Read(ctx context.Context, formula string, target Specimen, o ProbeOptions) (Reading, error) {
+	effort, err := s.effort(ctx, target, o)
+	if err != nil {
+		return Reading{}, err
+	}
+	key := name.Fold(formula)
+	index := slices.IndexFunc(s.engine.Game().Formulas, func(f rules.Formula) bool { return f.Key == key })
+	if index < 0 {
+		return Reading{}, nil
+	}
+	value, samples, err := s.engine.Formula(index, target.engine, effort)
+	return Reading{true, value, samples}, problems(err)
+}

@@ -21,6 +21,17 @@ type Edge float64
 // Even reports whether the odds are under 1.1 to 1.
 func (e Edge) Even() bool { return math.Abs(float64(e)) < evenBelow-slack }
 
+// Odds is the players' odds to 1, which are below 1 if the monsters have the edge.
+func (e Edge) Odds() float64 {
+	if e < 0 {
+		return float64(-1 / e)
+	}
+	return float64(e)
+}
+
+// Share is the players' share of the decided fights, if the odds were true ones.
+func (e Edge) Share() float64 { return 1 / (1 + 1/e.Odds()) }
+
 // A Classic is the quick figure of SCombat's ANALYZE: the sides are ranked, paired
 // strong with strong, and the pairings' attack ratios averaged. It knows nothing of
 // positions, healing or who helps whom, so it is no chance of winning.
@@ -133,4 +144,27 @@ func edgeOf(pairings []Pairing, counted func(Pairing) (ratio float64, kept bool)
 		return Edge(mean - 1)
 	}
 	return Edge(1 + max(mean, 0))
+}
+
+// A RoundTide is the tide of battle after a round, or with Round 0 before the first.
+type RoundTide struct {
+	Round int `json:"round"`
+	Classic
+}
+
+// noteTide takes the tide of a board fight, if the step that gave these events began it or ended a round.
+func (r *ReplayResult) noteTide(ctx context.Context, f *sim.Fight, events []sim.Event) {
+	ended := slices.IndexFunc(events, func(e sim.Event) bool { return e.Kind == sim.RoundEnded })
+	if r.Board == nil || ended < 0 && (f.Round() > 0 || len(r.Tides) > 0) {
+		return
+	}
+	round := 0
+	if ended >= 0 {
+		round = int(events[ended].Value)
+	}
+	// The tide tries pairs that the fight may never bring together, so a rule that fails there only costs the figure.
+	if tide, contested, _ := Tide(ctx, f); contested {
+		tide.Pairings = nil
+		r.Tides = append(r.Tides, RoundTide{round, tide})
+	}
 }

@@ -65,6 +65,7 @@ type Attack struct {
 	Hit      Estimate `json:"hit_chance"`
 	Foiled   float64  `json:"foiled"`
 	Damage   []Amount `json:"damage"` // of a hit, ascending
+	OfHit    float64  `json:"mean_hit_damage"`
 	Mean     Estimate `json:"mean_damage"`
 	Lingers  float64  `json:"lingers"`
 	Recoil   float64  `json:"recoil"`
@@ -200,6 +201,7 @@ func attackOf(attacker, target string, a sim.Attack, threat sim.Threat) Attack {
 	}
 	for i, amount := range a.Amounts {
 		attack.Damage = append(attack.Damage, Amount{amount, a.Chances[i]})
+		attack.OfHit += float64(amount * a.Chances[i])
 	}
 	return attack
 }

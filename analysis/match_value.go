@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -29,9 +30,9 @@ type MatchValueResult struct {
 	Added    int      // monsters; below 0 if some were taken away
 	Adjusted []string // the stats that were raised or lowered for some monster
 
-	// Set, with Frozen.Monsters, turns the scenario that was matched into Frozen.
-	// It is empty where the players were given from outside the file.
-	Set map[string]string
+	// Party is the match in the form of [Match]'s. Its Set holds the frozen players,
+	// unless the players were given from outside the file.
+	Party Party
 }
 
 // valueTolerance is how near the conservative figure must come, as a share of the value.
@@ -75,13 +76,21 @@ func MatchValue(ctx context.Context, s sim.Scenario, o MatchValueOptions) (*Matc
 	}
 	r := &MatchValueResult{
 		AnalyzeResult: *analyzed, Value: o.Value, Reached: m.meets(analyzed.Classic.Conservative),
-		Drawn: drawn.Classic, Added: len(m.best.monsters) - len(drawn.monsters), Set: map[string]string{},
+		Drawn: drawn.Classic, Added: len(m.best.monsters) - len(drawn.monsters),
 	}
 	if !r.Reached {
 		r.Why = m.shortfall()
 	}
+	r.Party = Party{
+		Monsters: r.Frozen.Monsters, Set: map[string]string{}, Scenario: r.Frozen,
+		Roster: fmt.Sprint(len(m.best.monsters), " drawn"), Reached: r.Reached, Share: exactly(math.NaN()),
+	}
+	r.Party.Result = r.Simulated
+	if share, decided := r.Simulated.Decided(); decided {
+		r.Party.Share = share
+	}
 	if s.Players == "" {
-		r.Set["encounters."+outline.Encounter+".players"] = r.Frozen.Players
+		r.Party.Set["encounters."+outline.Encounter+".players"] = r.Frozen.Players
 	}
 	for stat, def := range outline.Stats {
 		for i := range min(len(evened.monsters), len(m.best.monsters)) {
@@ -115,14 +124,6 @@ func (l *lineup) anomalies() int {
 	return len(slices.DeleteFunc(slices.Clone(l.Pairings), func(p Pairing) bool { return !p.Anomaly() }))
 }
 
-// monstersOdds is the edge as the monsters' odds to 1, which are below 1 if it is the players'.
-func monstersOdds(e Edge) float64 {
-	if e < 0 {
-		return float64(-e)
-	}
-	return float64(1 / e)
-}
-
 // miss is how far an edge lies from the value, as a share of it.
 func (m *valueSearch) miss(e Edge) float64 {
 	if e > 0 {
@@ -133,7 +134,7 @@ func (m *valueSearch) miss(e Edge) float64 {
 
 func (m *valueSearch) meets(e Edge) bool { return m.miss(e) <= valueTolerance+slack }
 
-func (m *valueSearch) tooWeak(l *lineup) bool { return monstersOdds(l.Conservative) < m.value }
+func (m *valueSearch) tooWeak(l *lineup) bool { return l.Conservative.Odds()*m.value > 1 }
 
 func (m *valueSearch) done(ctx context.Context) bool {
 	return ctx.Err() != nil || m.meets(m.best.Conservative) && m.best.anomalies() == 0

@@ -63,10 +63,7 @@ func (m *valueSearch) sliders(ctx context.Context, l *lineup, stats []sim.Stat) 
 	for stat, def := range stats {
 		if low := def.Min; !math.IsInf(def.Max-low, 0) && low < def.Max {
 			if stat == hp && low <= 0 { // a monster without hp is no monster
-				low = min(1, def.Max/100)
-				if def.Max >= 2 {
-					low = 1
-				}
+				low = min(1, def.Max/2)
 			}
 			consider(stat, low, def.Max)
 		}
@@ -158,7 +155,7 @@ func (m *valueSearch) aims(pairings []Pairing) []Pairing {
 		for i, p := range pairings {
 			aims[i].Ratio = held(held(p.Ratio) * factor)
 		}
-		if monstersOdds(conservativeEdge(aims)) < m.value {
+		if conservativeEdge(aims).Odds()*m.value > 1 {
 			high = factor
 		} else {
 			low = factor

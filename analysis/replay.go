@@ -55,6 +55,9 @@ type ReplayResult struct {
 	// Start holds each unit as it spawned, those of later waves too, and End as it ended.
 	Start, End []sim.Unit
 	Board      *sim.Board // nil if the fight has none
+
+	// Tides holds, on a board, the tide of battle at the start and after each round but the last.
+	Tides []RoundTide
 }
 
 // mostEvents bounds the memory of a log, far above what anyone reads.
@@ -128,6 +131,7 @@ func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario) error {
 		if slices.ContainsFunc(events, func(e sim.Event) bool { return e.Kind == sim.WaveBegan }) {
 			r.Start = append(r.Start, f.Units()[len(r.Start):]...)
 		}
+		r.noteTide(ctx, f, events)
 	}
 	r.End = f.Units()
 	r.Start = append(r.Start, r.End[len(r.Start):]...)

@@ -11,12 +11,12 @@ import (
 
 // Fight presents the result of [analysis.Replay], blow by blow.
 //
-// Its tables are events.csv and fighters.csv.
+// Its tables are events.csv and fighters.csv, and on a board tide.csv.
 func Fight(r *analysis.ReplayResult) *Document {
 	d := newDocument("fight", r.Origin, nil, fightBasis(r))
 	d.Partial = r.Partial
 	narrator := &Narrator{Stats: r.Stats}
-	names, sentences := narrator.Names(r.End), narrator.sentences(r.Events, r.End)
+	names, sentences := narrator.Names(r.End), fightSentences(narrator, r)
 	record := recordFight(r, names, sentences)
 	d.JSON = record
 	if !r.Found {
@@ -28,7 +28,9 @@ func Fight(r *analysis.ReplayResult) *Document {
 		return &Document{d}
 	}
 	addRoster(d, r, names, 0)
+	addOpening(d, r, names)
 	addLog(d, r, names, sentences)
+	addAftermath(d, r, names)
 	addEnding(d, r, names)
 	record.addTables(d, r.Stats)
 	return &Document{d}

@@ -9,15 +9,16 @@ import (
 // A fightRecord is a fight for programs. Units go by the names that the log gives them.
 type fightRecord struct {
 	analysis.Origin
-	Find     analysis.Find   `json:"find,omitempty"`
-	Searched int64           `json:"searched,omitempty"`
-	Found    bool            `json:"found"`
-	Index    *int64          `json:"index,omitempty"`
-	Outcome  string          `json:"outcome,omitempty"`
-	Rounds   *int            `json:"rounds,omitempty"`
-	Board    *boardRecord    `json:"board,omitempty"`
-	Units    []fighterRecord `json:"units"`
-	Events   []eventRecord   `json:"events"`
+	Find     analysis.Find        `json:"find,omitempty"`
+	Searched int64                `json:"searched,omitempty"`
+	Found    bool                 `json:"found"`
+	Index    *int64               `json:"index,omitempty"`
+	Outcome  string               `json:"outcome,omitempty"`
+	Rounds   *int                 `json:"rounds,omitempty"`
+	Board    *boardRecord         `json:"board,omitempty"`
+	Tide     []analysis.RoundTide `json:"tide,omitempty"`
+	Units    []fighterRecord      `json:"units"`
+	Events   []eventRecord        `json:"events"`
 }
 
 type boardRecord struct {
@@ -87,7 +88,7 @@ var eventForms = [...]struct {
 var stateKeys = [...]string{sim.Standing: "standing", sim.Fallen: "fallen", sim.Left: "left"}
 
 func recordFight(r *analysis.ReplayResult, names, sentences []string) *fightRecord {
-	record := &fightRecord{Origin: r.Origin, Find: r.Find, Searched: r.Searched, Found: r.Found}
+	record := &fightRecord{Origin: r.Origin, Find: r.Find, Searched: r.Searched, Found: r.Found, Tide: r.Tides}
 	if r.Found {
 		record.Index, record.Rounds = &r.Ending.Index, &r.Ending.Rounds
 	}

@@ -9,6 +9,8 @@ func commands() []Command {
 		fightCommand(),
 
 		// The rules as they were understood, and the edge of each side.
+		explainCommand(),
+		analyzeCommand(),
 
 		// Matching a party.
 		matchCommand(),

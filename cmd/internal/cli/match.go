@@ -29,8 +29,10 @@ func matchCommand() Command {
 		Setup: func(flags *pflag.FlagSet) Action {
 			var o analysis.MatchOptions
 			var save string
+			var value float64
 			flags.Var(shareValue(&o.Target.Share, true), "win", "aim at this win rate for the players, a `PERCENT` of all fights")
 			flags.Var(oddsValue(&o.Target), "odds", "aim at odds of `P:M`, players to monsters, among decided fights")
+			flags.Var(edgeValue(&value), "value", "aim at SCombat's classic odds of `N` to 1 for the monsters, 1 to 9")
 			flags.Var(shareValue(&o.Target.Tolerance, false), "tolerance", "how far off the result may be, in `PERCENT` (default 2%)")
 			flags.Var(namesValue(&o.From), "from", "choose among these `UNITS`: goblin,wolf,ogre; or all")
 			flags.Var(textValue(&o.Keep), "keep", "have these `MEMBERS` in every party, unchanged")
@@ -38,8 +40,11 @@ func matchCommand() Command {
 			flags.Var(namesValue(&o.Adjust), "adjust", "move these `STATS` of the monsters: hp,attack")
 			flags.Var(outputValue(&save), "save", "write the best match as a rules `FILE`")
 			return func(ctx context.Context, c *Call) error {
+				if c.Given("value") {
+					return c.matchValue(ctx, value, save)
+				}
 				if c.Given("win") == c.Given("odds") {
-					return Usagef("match needs one target: --win 65%% or --odds 1:3")
+					return Usagef("match needs one target: --win 65%% or --odds 1:3, or SCombat's classic --value 3")
 				}
 				o.Options = c.options()
 				return c.match(ctx, o, save)
@@ -56,18 +61,23 @@ func (c *Call) match(ctx context.Context, o analysis.MatchOptions, save string) 
 	if err := present(ctx, c, report.Match, result, err); err != nil {
 		return err
 	}
-	switch {
-	case !result.Reached && save != "":
-		c.Notef("Nothing was saved to %s.", save)
-		return errMissed
-	case !result.Reached:
-		return errMissed
-	case save == "":
-		return nil
+	if !result.Reached || save == "" {
+		return c.unsaved(result.Reached, save)
 	}
 	best := result.Matches[0]
 	about := fmt.Sprintf("The players win %.0f%% of fights.", 100*best.Outcomes.Win.Value)
 	return c.save(save, best.Scenario, "match", about)
+}
+
+// unsaved ends a match that has nothing to save, or nowhere to save it.
+func (c *Call) unsaved(reached bool, save string) error {
+	if reached {
+		return nil
+	}
+	if save != "" {
+		c.Notef("Nothing was saved to %s.", save)
+	}
+	return errMissed
 }
 
 // oddsValue takes 1:3, 1.5:1 or "3 to 1".

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report"
+)
+
+func analyzeCommand() Command {
+	return Command{
+		Name:    "analyze",
+		Summary: "Who has the edge, and who beats whom?",
+		About: "It draws both parties once, and sets SCombat's quick classic odds beside the simulated odds of\n" +
+			"those very parties. Another --seed draws others.",
+		Examples: []string{
+			"analyze scombat --seed 7 --save party.yaml",
+			"analyze marco-and-luis mob --out out",
+		},
+		Game:  true,
+		Watch: true,
+		Setup: func(flags *pflag.FlagSet) Action {
+			var save string
+			flags.Var(outputValue(&save), "save", "write the drawn parties as a rules `FILE`")
+			return func(ctx context.Context, c *Call) error {
+				result, err := analysis.Analyze(ctx, c.scenario, c.options())
+				if err := present(ctx, c, report.Analyze, result, err); err != nil || save == "" {
+					return err
+				}
+				return c.saveParties(save, "analyzed", result)
+			}
+		},
+	}
+}
+
+func (c *Call) saveParties(path, name string, r *analysis.AnalyzeResult) error {
+	return c.save(path, r.Frozen, name, fmt.Sprintf("Drawn with seed %d. Classic odds: %s.", r.Seed, report.EdgeText(r.Classic.Conservative)))
+}
+
+// matchValue is match with --value.
+func (c *Call) matchValue(ctx context.Context, value float64, save string) error {
+	for _, flag := range []string{"win", "odds", "tolerance", "from", "keep", "size", "adjust"} {
+		if c.Given(flag) {
+			return Usagef("--value is SCombat's own MATCH, and does not go with --%s", flag)
+		}
+	}
+	result, err := analysis.MatchValue(ctx, c.scenario, analysis.MatchValueOptions{Options: c.options(), Value: value})
+	if err := present(ctx, c, report.MatchValue, result, err); err != nil {
+		return err
+	}
+	if !result.Reached || save == "" {
+		return c.unsaved(result.Reached, save)
+	}
+	return c.saveParties(save, "match", &result.AnalyzeResult)
+}
+
+// edgeValue takes the monsters' edge, from 1 to 9.
+func edgeValue(to *float64) pflag.Value {
+	return parser(func(written string) (err error) {
+		if *to, err = strconv.ParseFloat(strings.TrimSpace(written), 64); err != nil || !(*to >= 1 && *to <= 9) {
+			return errors.New("write a number from 1 to 9; for odds in the players' favour, use --odds")
+		}
+		return nil
+	})
+}

@@ -1,0 +1,212 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// Analyze presents the result of [analysis.Analyze].
+//
+// Its tables are ratios.csv, pairings.csv and odds.csv.
+func Analyze(r *analysis.AnalyzeResult) *Document {
+	names := new(Narrator).Names(r.Units)
+	record := recordAnalysis(r, names)
+	d := newDocument("analyze", r.Origin, record, analyzeBasis(r))
+	d.Partial = r.Partial
+	addOdds(d, r)
+	addDrawnParties(d, r, names)
+	addPairings(d, r, names)
+	addRatios(d, r, names)
+	return &Document{d}
+}
+
+func analyzeBasis(r *analysis.AnalyzeResult) string {
+	return "Parties drawn once. " + basisOf(r.Seed, r.Simulated)
+}
+
+// EdgeText words signed odds as SCombat does: "EVEN", or "2.3 to 1 for the monsters".
+func EdgeText(e analysis.Edge) string {
+	side, odds := sim.Players, math.Abs(float64(e))
+	if e < 0 {
+		side = sim.Monsters
+	}
+	switch {
+	case math.IsNaN(odds):
+		return "undefined, as each side has a unit that cannot be hurt"
+	case math.IsInf(odds, 0):
+		return "unbounded for the " + side.String()
+	case e.Even():
+		return "EVEN"
+	}
+	return doc.Number(math.Round(odds*10)/10).String() + " to 1 for the " + side.String()
+}
+
+// addOdds sets the classic figures beside the simulated one.
+func addOdds(d *doc.Document, r *analysis.AnalyzeResult) {
+	c := r.Classic
+	table := d.Table()
+	table.Row(doc.Text("Classic, conservative"), doc.Text(EdgeText(c.Conservative)))
+	table.Row(doc.Text("Classic, raw"), doc.Text(EdgeText(c.Raw)))
+	d.CSV("odds", resultColumns("conservative", "raw")...).Row(float64(c.Conservative), float64(c.Raw), resultFields(r.Simulated))
+	if c.Sampled {
+		d.Note("Some attacks go too many ways to list, so the classic figures rest on samples.")
+	}
+	if r.Simulated.Fights == 0 && !r.Simulated.Exact {
+		return
+	}
+	table.Row(doc.Text("Simulated"), doc.Text(verdict(r.Simulated)))
+	if share, ok := r.Simulated.Decided(); ok {
+		d.Note("Taken as odds, the conservative figure would give the players %s of decided fights. They win %s.",
+			doc.Percent(math.Round(100*c.Conservative.Share())/100), doc.Rate(share).Long())
+	}
+}
+
+func addDrawnParties(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
+	d.Heading("The parties")
+	addRoster(d, &analysis.ReplayResult{Start: r.Units, Stats: r.Stats}, names, 0)
+	if r.Waves > 1 {
+		d.Note("The monsters are the first of %d waves. The later ones play no part here.", r.Waves)
+	}
+	if len(r.Loose) > 0 {
+		d.Note("A trait's modifier rolls %s, which therefore still varies from fight to fight.", doc.And(r.Loose))
+	}
+}
+
+// ratioCell shows the player's attack ratio.
+func ratioCell(ratio float64) doc.Cell {
+	switch {
+	case ratio == 0:
+		return doc.Worded("cannot hurt", ratio)
+	case math.IsInf(ratio, 1):
+		return doc.Worded("cannot be hurt", math.MaxFloat64)
+	}
+	return doc.Number(ratio)
+}
+
+func matchupCell(m analysis.Matchup) doc.Cell {
+	switch cell := ratioCell(m.Ratio.Value); {
+	case standoff(m):
+		return doc.Worded("neither can hurt", 1)
+	case m.Sampled:
+		return doc.Worded("~"+cell.String(), m.Ratio.Value)
+	default:
+		return cell
+	}
+}
+
+func standoff(m analysis.Matchup) bool { return !m.Formula && !m.Deals.Hurts() && !m.Takes.Hurts() }
+
+func addPairings(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
+	d.Heading("Pairings, strongest first")
+	table := d.Table("Player", "Monster", "Attack ratio", "")
+	table.TextRows = 40
+	csv := d.CSV("pairings", "player", "monster", "attack_ratio", "extra", "anomaly")
+	for _, p := range r.Classic.Pairings {
+		var extra, anomaly string
+		if p.Extra {
+			extra = "joins the first"
+		}
+		if p.Anomaly() {
+			anomaly = "anomaly"
+		}
+		table.Row(doc.Text(names[p.Player]), doc.Text(names[p.Monster]), ratioCell(p.Ratio), doc.Text(joined("; ", extra, anomaly)))
+		csv.Row(names[p.Player], names[p.Monster], p.Ratio, p.Extra, p.Anomaly())
+	}
+}
+
+// SureText words the sure damage of a hit as SCombat does: "7 at 100%", "1 at 21%", or "cannot hurt".
+func SureText(o analysis.Offense) string {
+	switch {
+	case !o.Hurts():
+		return "cannot hurt"
+	case o.Sure == 0:
+		return "indirect"
+	}
+	return fmt.Sprintf("%s at %s", doc.Number(o.Sure), wholePercent(o.SureChance))
+}
+
+// wholePercent rounds a chance to a point, unless that would make it certain or impossible.
+func wholePercent(chance float64) doc.Cell {
+	if rounded := math.Round(100*chance) / 100; rounded > 0 && rounded < 1 {
+		return doc.Percent(rounded)
+	}
+	return doc.Percent(chance)
+}
+
+func offenseCells(o analysis.Offense) []doc.Cell {
+	if o.Action == "" {
+		return []doc.Cell{{}, {}, doc.Worded(SureText(o), 0)}
+	}
+	hit := wholePercent(o.Hit.Value)
+	if o.Samples > 0 {
+		hit = doc.Rate(o.Hit)
+	}
+	return []doc.Cell{hit, doc.Number(o.Greatest), doc.Worded(SureText(o), o.Sure)}
+}
+
+func offenseColumns(prefix string) []string {
+	return slices.Concat([]string{prefix + "action"}, doc.Estimates(prefix+"damage_per_turn", prefix+"hit_chance"),
+		[]string{prefix + "greatest_damage", prefix + "sure_damage", prefix + "sure_chance", prefix + "samples"})
+}
+
+func offenseFields(o analysis.Offense) []any {
+	return []any{o.Action, o.PerTurn, o.Hit, o.Greatest, o.Sure, o.SureChance, o.Samples}
+}
+
+func addRatios(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
+	d.Heading("Attack ratios")
+	table := d.Table("Player", "Monster", "Ratio", "Hits", "Max", "Sure", "Is hit", "Max", "Sure")
+	table.TextRows = 48
+	csv := d.CSV("ratios", slices.Concat([]string{"player", "monster"}, doc.Estimates("attack_ratio"), offenseColumns("player_"), offenseColumns("monster_"))...)
+	samples := 0
+	for _, p := range r.Ratios {
+		table.Row(slices.Concat([]doc.Cell{doc.Text(names[p.Player]), doc.Text(names[p.Monster]), matchupCell(p.Matchup)},
+			offenseCells(p.Deals), offenseCells(p.Takes))...)
+		csv.Row(names[p.Player], names[p.Monster], p.Ratio, offenseFields(p.Deals), offenseFields(p.Takes))
+		samples = max(samples, p.Deals.Samples, p.Takes.Samples)
+	}
+	d.Note("Above 1, the ratio favours the player. Then come the player's main attack and the monster's: the chance to hit, " +
+		"the greatest damage of a hit, and its least damage above 0 with the chance of that or more.")
+	if samples > 0 {
+		d.Note("Figures with ~ or ± are from up to %s sampled attacks, which go too many ways to list.", doc.Count(samples))
+	}
+	if r.AllRatios {
+		d.Chart("ratios", ratioMap(r, names))
+	} else if !r.Partial {
+		d.Note("The pairs are too many to list, so these are the pairings alone.")
+	}
+}
+
+// ratioMap lays both sides out by rank.
+func ratioMap(r *analysis.AnalyzeResult, names []string) chart.HeatMap {
+	m := chart.HeatMap{
+		Title: "Attack ratio of each player against each monster", Subtitle: "Strongest first; above 1 favours the player",
+		RowLabel: "Player", ColumnLabel: "Monster", Scale: chart.Axis{Label: "Attack ratio", Unit: chart.Ratio},
+	}
+	place := map[int]int{}
+	for _, p := range r.Classic.Pairings {
+		if _, placed := place[p.Player]; !placed {
+			place[p.Player], m.Rows = len(m.Rows), append(m.Rows, names[p.Player])
+		}
+		if _, placed := place[p.Monster]; !placed {
+			place[p.Monster], m.Columns = len(m.Columns), append(m.Columns, names[p.Monster])
+		}
+	}
+	for range m.Rows {
+		m.Cells, m.Texts = append(m.Cells, make([]analysis.Estimate, len(m.Columns))), append(m.Texts, make([]string, len(m.Columns)))
+	}
+	for _, p := range r.Ratios {
+		row, column := place[p.Player], place[p.Monster]
+		m.Cells[row][column] = p.Ratio
+		if ratio := p.Ratio.Value; ratio == 0 || math.IsInf(ratio, 0) || standoff(p.Matchup) {
+			m.Texts[row][column] = matchupCell(p.Matchup).String()
+		}
+	}
+	return m
+}

@@ -123,7 +123,7 @@ func (l *loader) sheet(root *Node, spec sheetSpec, into *section) {
 	t := newTable(l, root, spec)
 	switch contentFormat(saved) {
 	case workbook:
-		t.grid = l.readWorkbook(saved, spec)
+		t.grid = t.readWorkbook(saved)
 	case otherWorkbook:
 		l.fail(spec.file.Pos, "cannot read %s: save it as .xlsx, without a password, or as .csv", saved.Name)
 	default:

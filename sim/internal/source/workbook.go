@@ -14,7 +14,6 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
-	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
 
 // A book is an open xlsx file.
@@ -248,40 +247,4 @@ func spread(rows [][]cell, merged []area) {
 			}
 		}
 	}
-}
-
-// readWorkbook reads the sheet that an entry of sheets names, or else the first.
-func (l *loader) readWorkbook(saved File, spec sheetSpec) *grid {
-	b, err := l.books[saved.Name], error(nil)
-	if b == nil {
-		if b, err = openBook(saved.Data); err != nil {
-			l.fail(spec.file.Pos, "cannot read %s: %v", saved.Name, err)
-			return nil
-		}
-		l.books[saved.Name] = b
-	}
-	tabs, visible := b.tabs()
-	chosen := 0
-	if spec.tab != nil {
-		chosen = slices.IndexFunc(tabs, func(tab string) bool { return name.Fold(tab) == name.Fold(spec.tab.Text) })
-	} else if visible > 1 {
-		l.warnings.Add(spec.file.Pos, "%s has %d sheets, and the first, %q, is read; choose one with sheet: NAME", saved.Name, visible, tabs[0])
-	}
-	if chosen < 0 {
-		l.fail(spec.tab.Pos, "%s has no sheet %q%s", saved.Name, spec.tab.Text, offer(spec.tab.Text, tabs))
-		return nil
-	}
-	g, err := b.grid(saved.Name, tabs[chosen])
-	if err != nil {
-		l.fail(spec.file.Pos, "cannot read %s: %v", saved.Name, err)
-		return nil
-	}
-	for _, r := range g.rows {
-		l.room -= len(r.cells)
-	}
-	if l.room < 0 {
-		l.fail(spec.file.Pos, "%s", tooManyValues)
-		return nil
-	}
-	return g
 }

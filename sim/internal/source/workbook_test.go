@@ -91,6 +91,12 @@ func TestWorkbooks(t *testing.T) {
 			b.must(err)
 			b.must(b.SetSheetCol("More Beasts", "B2", &[]string{"name", "bat"}))
 		}, "{bat: {}}"},
+		{"", func(b *testBook) {
+			_, err := b.NewSheet("Notes")
+			b.must(err)
+			b.must(b.SetCellValue("Notes", "A1", "About"))
+			b.must(b.MoveSheet("Notes", tab))
+		}, hp("5")},
 
 		{", sheet: Shet1", func(*testBook) {}, `game.yaml:3:44: u.csv has no sheet "Shet1"; did you mean "Sheet1"?`},
 		{"", func(b *testBook) { b.number(45359, excelize.Style{NumFmt: 16}) }, at + "2024-03-08 is a date"},

@@ -31,7 +31,7 @@ fuzz:
 	@set -e; for target in FuzzFormula FuzzLoad FuzzSheet; do \
 		file=$$(grep -rl --include='*_test.go' "^func $$target(" .); \
 		echo "$$target"; \
-		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")"; \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x "$$(dirname "$$file")"; \
 	done
 
 dist:

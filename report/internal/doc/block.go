@@ -60,7 +60,8 @@ type Table struct {
 	// TextRows, unless 0, is how many rows a terminal shows. It says how many are left out.
 	TextRows int
 
-	// Terse leaves out each figure's margin, for a grid. State the widest in a note.
+	// Terse leaves out each figure's margin, and a rate's second decimal, for a grid.
+	// State the widest margin in a note.
 	Terse bool
 }
 

@@ -36,7 +36,7 @@ func (p *page) table(t *Table) {
 		p.printf("<tr>")
 		for j, c := range columns {
 			p.printf("<td%s", c.class())
-			if order, ok := t.cell(i, j).order(); ok {
+			if order, ok := t.cell(i, c.index).order(); ok {
 				order = min(max(order, -math.MaxFloat64), math.MaxFloat64)
 				p.printf(" data-v=%s", strconv.FormatFloat(digits.Stable(order), 'g', 8, 64))
 			}

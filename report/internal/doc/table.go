@@ -9,6 +9,7 @@ import (
 
 // A column is a table's column, printed.
 type column struct {
+	index           int // in the table
 	header          string
 	figures         bool
 	values, margins []string
@@ -25,7 +26,7 @@ func (t *Table) headed() bool {
 	return slices.ContainsFunc(t.Columns, func(s string) bool { return s != "" })
 }
 
-// printed prints the first rows of the table, by column.
+// printed prints the first rows of the table, by column. It leaves out a column that is empty.
 func (t *Table) printed(rows int) []column {
 	width := len(t.Columns)
 	for _, row := range t.Rows {
@@ -34,6 +35,7 @@ func (t *Table) printed(rows int) []column {
 	columns := make([]column, width)
 	for j := range columns {
 		c := &columns[j]
+		c.index = j
 		if j < len(t.Columns) {
 			c.header = plain.Safe(t.Columns[j])
 		}
@@ -48,6 +50,9 @@ func (t *Table) printed(rows int) []column {
 			value, margin := plain.Safe(cell.text), ""
 			if !cell.isWords() {
 				decimals := cell.figure.Among(usual)
+				if t.Terse && cell.figure.Kind == digits.Rate {
+					decimals = min(decimals, 1)
+				}
 				value = cell.figure.Text(decimals)
 				if !t.Terse {
 					margin = cell.figure.Margin(decimals)
@@ -56,5 +61,5 @@ func (t *Table) printed(rows int) []column {
 			c.values, c.margins = append(c.values, value), append(c.margins, margin)
 		}
 	}
-	return columns
+	return slices.DeleteFunc(columns, func(c column) bool { return widest(c.values) == 0 })
 }

@@ -41,6 +41,8 @@ func padRight(s string, width int) string {
 func newStrip(c column) strip {
 	s := strip{header: c.header, figures: c.figures, cells: c.values}
 	if margin := widest(c.margins); margin > 0 {
+		// The header stands over the figures, and reaches over their margins only if it must.
+		s.header = padRight(s.header, min(plain.Width(s.header), widest(c.values))+1+margin)
 		for i, value := range c.values {
 			s.cells[i] = value + " " + padRight(c.margins[i], margin)
 		}
@@ -120,9 +122,7 @@ func panels(strips []strip) [][]strip {
 func (t *Table) strips(rows int) []strip {
 	var strips []strip
 	for _, c := range t.printed(rows) {
-		if s := newStrip(c); s.width > 0 {
-			strips = append(strips, s)
-		}
+		strips = append(strips, newStrip(c))
 	}
 	return strips
 }

@@ -45,7 +45,7 @@ func TestText(t *testing.T) {
 ` + partialNotice + `
 
 ── Units ` + strings.Repeat("─", 71) + `
-Unit          Win  Count
+Unit     Win       Count
 竜     75.7% ±0.1  1,200
 Señor   5.0% ±0.1
 Small print.

@@ -98,7 +98,7 @@ func addOutcomes(d *doc.Document, r analysis.Result) {
 	sides.Row(doc.Text("Monsters"), doc.Rate(r.Monsters.HPLeft), doc.Mean(r.Monsters.Survivors))
 
 	csv := d.CSV("outcomes", slices.Concat([]string{"outcome", "count", "fights", "exact"}, doc.Estimates("rate"))...)
-	bars := chart.Bars{Title: "How fights end for the players", Subtitle: chartBasis("lines", r), Axis: chart.Axis{Label: "Share of fights", Unit: chart.Rate}}
+	bars := chart.Bars{Title: "How fights end for the players", Subtitle: chartBasis("lines", r), Axis: chart.Axis{Label: "Share of fights", Unit: chart.Rate, Neutral: true}}
 	for _, outcome := range outcomes {
 		rate := o.Of(outcome)
 		csv.Row(outcome, rate.Count, r.Fights, r.Exact, rate)

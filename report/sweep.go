@@ -58,9 +58,9 @@ func (f sweptFigure) of(r analysis.Result) analysis.Estimate { return measured(r
 var (
 	sweptWin = sweptFigure{"win-rate", "Win rate", winAxis, doc.Rate,
 		func(r analysis.Result) analysis.Estimate { return r.Outcomes.Win.Estimate }}
-	sweptPlayers = sweptFigure{"players-hp-left", "Players' hp left", chart.Axis{Label: "Players' hp left", Unit: chart.Rate}, doc.Rate,
+	sweptPlayers = sweptFigure{"players-hp-left", "Players' hp left", chart.Axis{Label: "Players' hp left", Unit: chart.Rate, Neutral: true}, doc.Rate,
 		func(r analysis.Result) analysis.Estimate { return r.Players.HPLeft }}
-	sweptMonsters = sweptFigure{"monsters-hp-left", "Monsters' hp left", chart.Axis{Label: "Monsters' hp left", Unit: chart.Rate}, doc.Rate,
+	sweptMonsters = sweptFigure{"monsters-hp-left", "Monsters' hp left", chart.Axis{Label: "Monsters' hp left", Unit: chart.Rate, Neutral: true}, doc.Rate,
 		func(r analysis.Result) analysis.Estimate { return r.Monsters.HPLeft }}
 	sweptRounds = sweptFigure{"rounds", "Rounds", chart.Axis{Label: "Mean rounds"}, doc.Mean,
 		func(r analysis.Result) analysis.Estimate { return r.Rounds.Estimate }}

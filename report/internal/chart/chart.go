@@ -25,6 +25,9 @@ type Chart interface {
 type Axis struct {
 	Label string
 	Unit  Unit
+
+	// Neutral is for a figure, such as hp left, whose even value means nothing.
+	Neutral bool
 }
 
 // A Unit says how values read, and so how they are scaled and coloured.
@@ -54,7 +57,7 @@ type Bar struct {
 }
 
 // A HeatMap colours a grid by how far each cell lies from even, and prints the
-// figures where there is room. An Amount is coloured from its least to its greatest.
+// figures where there is room. An Amount or a Neutral scale is coloured from its least to its greatest.
 type HeatMap struct {
 	Title, Subtitle       string
 	RowLabel, ColumnLabel string
@@ -122,7 +125,7 @@ type Scatter struct {
 	Diagonal        string   // unless empty, draws the line x = y under this name
 }
 
-// Goals shows figures against the bands they should lie in, each on its own scale.
+// Goals shows figures against the bands they should lie in. Rows of one band share a scale.
 type Goals struct {
 	Title, Subtitle string
 	Rows            []Goal

@@ -27,7 +27,7 @@ func (c Curve) draw(s *sheet) {
 	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up), s.frameHeight(), inset)
 	f.trim(across.low, across.high)
 	s.axes(f, c.X.Label, c.Y.Label)
-	s.evenLine(f)
+	s.evenLine(f, c.Y)
 	for i, side := range []string{c.Above, c.Below} {
 		quarter := (f.bottom - f.top) / 4
 		s.upright(smallStyle.fit(side, 2*quarter-8, 1)[0], smallStyle, point{f.right + 14, f.top + float64(float64(1+2*i)*quarter)}, middle)

@@ -88,10 +88,10 @@ func (s *sheet) tickLabels(x scale, y float64) {
 }
 
 // evenLine draws the level at which neither side is favoured.
-func (s *sheet) evenLine(f frame) {
-	if even, ok := f.y.unit.even(); ok && f.y.holds(even) {
-		y := crisp(f.y.at(even))
-		s.trace(evenPen, point{f.left, y}, point{f.right, y})
+func (s *sheet) evenLine(f frame, y Axis) {
+	if even, ok := y.even(); ok && f.y.holds(even) {
+		level := crisp(f.y.at(even))
+		s.trace(evenPen, point{f.left, level}, point{f.right, level})
 	}
 }
 

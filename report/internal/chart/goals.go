@@ -36,7 +36,7 @@ func (c Goals) draw(s *sheet) {
 	}
 	r := s.newRows("", names, max(valueStyle.widest(afters), smallStyle.widest(befores)), 48)
 	for i, g := range goals {
-		x, y := g.scale(r.left+8, r.right-8), r.middle(i)
+		x, y := g.scale(goals, r.left+8, r.right-8), r.middle(i)
 		s.trace(pen{gridInk, 2, false}, point{x.from, y}, point{x.to, y})
 		s.fill(bandInk, box{x.at(g.Low) - 0.5, y - 10, x.at(g.High) + 0.5, y + 10})
 		s.bandEnds(g, x, y+19)
@@ -53,17 +53,27 @@ func (c Goals) draw(s *sheet) {
 		s.text(befores[i], smallStyle, point{s.right(), y + 15}, end)
 	}
 	s.y += 6
-	s.paragraph("Each row has its own scale.", smallStyle, 1)
+	if slices.ContainsFunc(goals, func(g Goal) bool { return !g.sameBand(goals[0]) }) {
+		s.paragraph("Each band has its own scale.", smallStyle, 1)
+	}
 	s.omitted(len(c.Rows)-len(goals), "rows are not drawn")
 }
 
+func (g Goal) sameBand(other Goal) bool {
+	return g.Unit == other.Unit && g.Low == other.Low && g.High == other.High
+}
+
 // scale is the whole of 0% to 100% for a rate, unless the goal and its figures would be lost on it.
-func (g Goal) scale(from, to float64) scale {
+func (g Goal) scale(all []Goal, from, to float64) scale {
 	var e extent
 	e.add(g.Unit, g.Low, g.High)
-	e.cover(g.Unit, g.After)
-	if g.Before != nil {
-		e.cover(g.Unit, *g.Before)
+	for _, other := range all {
+		if g.sameBand(other) {
+			e.cover(g.Unit, other.After)
+			if other.Before != nil {
+				e.cover(g.Unit, *other.Before)
+			}
+		}
 	}
 	if g.Unit == Rate && e.high-e.low >= 0.25 {
 		e.add(Rate, 0, 1)

@@ -45,7 +45,8 @@ func (c HeatMap) draw(s *sheet) {
 		return
 	}
 	c, note := c.sampled()
-	colours, shades := c.colourScale(), newRamp(c.Scale.Unit != Amount)
+	even, diverging := c.Scale.even()
+	colours, shades := c.colourScale(), newRamp(diverging)
 	g := c.newGrid(s)
 	inks := make([][]ink, len(c.Rows))
 	for i := range inks {
@@ -62,8 +63,8 @@ func (c HeatMap) draw(s *sheet) {
 	if min(g.cell.x, g.cell.y) >= 16 {
 		s.seams(g, pen{paperInk, 1.5, false})
 	}
-	if even, ok := c.Scale.Unit.even(); ok && c.EvenLine && c.traceEven(s, g, even) {
-		note = strings.TrimSpace("The dark line is where the figures cross " + c.Scale.Unit.tick(even) + ". " + note)
+	if diverging && c.EvenLine && c.traceEven(s, g, even) {
+		note = "The dark line is where the figures cross " + c.Scale.Unit.tick(even) + ". " + note
 	}
 	for i, row := range g.texts {
 		for j, text := range row {
@@ -74,7 +75,21 @@ func (c HeatMap) draw(s *sheet) {
 	c.nameColumns(s, g)
 	s.caption(c.ColumnLabel, g.left, g.right)
 	s.colourKey(colours, shades, c.Scale.Label, (g.left+g.right)/2)
-	s.paragraph(note, smallStyle, 3)
+	s.paragraph(strings.TrimSpace(c.vaguest()+note), smallStyle, 4)
+}
+
+// vaguest gives the widest interval of the cells, which have no room for their own.
+func (c HeatMap) vaguest() string {
+	var widest analysis.Estimate
+	for _, cell := range slices.Concat(c.Cells...) {
+		if cell.High-cell.Low > widest.High-widest.Low {
+			widest = cell
+		}
+	}
+	if widest.Low == widest.High {
+		return ""
+	}
+	return "The widest 95% interval of a cell is " + c.Scale.Unit.figure(widest).Interval() + ". "
 }
 
 // sampled thins out a grid that has more cells than a picture has room for.
@@ -109,6 +124,9 @@ func (c HeatMap) colourScale() scale {
 			}
 			e.add(unit, cell.Value)
 		}
+	}
+	if c.Scale.Neutral {
+		return newScale(unit, e, 4)
 	}
 	if unit == Rate {
 		e = extent{low: 0, high: 1, some: true}

@@ -76,7 +76,7 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 	})
 	name := rapid.SampledFrom(append(names(9), "", "12"))
 	rapid.Check(t, func(t *rapid.T) {
-		axis := Axis{name.Draw(t, "label"), Unit(rapid.IntRange(0, int(Ratio)).Draw(t, "unit"))}
+		axis := Axis{Label: name.Draw(t, "label"), Unit: Unit(rapid.IntRange(0, int(Ratio)).Draw(t, "unit"))}
 		rows := rapid.SliceOfN(name, 0, 6).Draw(t, "rows")
 		bars, tornado, goals := Bars{Names: axis.Label, Axis: axis}, Tornado{Axis: axis, UpLabel: axis.Label}, Goals{}
 		grid := HeatMap{Rows: rows, Columns: rows, RowLabel: axis.Label, ColumnLabel: axis.Label, Scale: axis, EvenLine: true}

@@ -102,7 +102,7 @@ func (c Bars) draw(s *sheet) {
 		}
 		s.bar(x, value, k, r.middle(i), height*2/3)
 	}
-	if even, ok := unit.even(); ok {
+	if even, ok := c.Axis.even(); ok {
 		s.trace(evenPen, point{crisp(x.at(even)), r.top}, point{crisp(x.at(even)), r.bottom})
 	}
 	for i, figure := range figures {

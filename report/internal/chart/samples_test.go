@@ -45,7 +45,7 @@ func heat(rows, columns []string, unit Unit) HeatMap {
 	h := HeatMap{
 		Title: "Win rate by player.weapon and monster.type", Subtitle: "1,000,000 fights each",
 		RowLabel: "player.weapon", ColumnLabel: "monster.type", Rows: rows, Columns: columns,
-		Scale: Axis{"Players' win rate", unit}, EvenLine: numeric(rows),
+		Scale: Axis{Label: "Players' win rate", Unit: unit}, EvenLine: numeric(rows),
 	}
 	for i := range rows {
 		var row []analysis.Estimate
@@ -68,9 +68,9 @@ func heat(rows, columns []string, unit Unit) HeatMap {
 // samples has every kind of chart, with ordinary and with awkward data.
 func samples() map[string]Chart {
 	random := rand.New(rand.NewPCG(1, 2))
-	win := Axis{"Players' win rate", Rate}
+	win := Axis{Label: "Players' win rate", Unit: Rate}
 	many := Bars{Title: awkward[5] + " against everyone else in the bestiary", Subtitle: "200 fights each", Names: "monster.type", Axis: win}
-	tornado := Tornado{Title: "What a step is worth", Axis: Axis{"Change in win rate, points", Points}, UpLabel: "one step up", DownLabel: "one step down"}
+	tornado := Tornado{Title: "What a step is worth", Axis: Axis{Label: "Change in win rate, points", Unit: Points}, UpLabel: "one step up", DownLabel: "one step down"}
 	for i, name := range names(30) {
 		many.Bars = append(many.Bars, Bar{name, rate(random.Float64(), 0.06)})
 		if size := 0.12 / float64(1+i*i); i < 8 {
@@ -138,11 +138,11 @@ func samples() map[string]Chart {
 		"curve":       Curve{Title: "Win rate by player.hp", X: Axis{Label: "player.hp"}, Y: win, Series: []Series{stairs}, Marks: cliffs[:1]},
 		"curves":      Curve{Title: "Win rate by player.hp", X: Axis{Label: "player.hp"}, Y: win, Series: append([]Series{stairs}, others...), Marks: cliffs},
 		"tide": Curve{
-			Title: "The tide of battle", X: Axis{Label: "Round"}, Y: Axis{"Tide", Change}, Series: []Series{tide},
+			Title: "The tide of battle", X: Axis{Label: "Round"}, Y: Axis{Label: "Tide", Unit: Change}, Series: []Series{tide},
 			Above: "players ahead", Below: "monsters ahead",
 		},
 		"tornado": tornado,
-		"scatter": Scatter{Title: "Classic against simulated odds", X: Axis{"Classic odds", Ratio}, Y: Axis{"Simulated odds", Ratio}, Series: []Series{cloud}, Diagonal: "where the two agree"},
+		"scatter": Scatter{Title: "Classic against simulated odds", X: Axis{Label: "Classic odds", Unit: Ratio}, Y: Axis{Label: "Simulated odds", Unit: Ratio}, Series: []Series{cloud}, Diagonal: "where the two agree"},
 		"goals": Goals{Title: "Goals before and after", Rows: []Goal{
 			{"no_free_wins: animal", Rate, 0.45, 0.9, new(rate(1, 0)), rate(0.86, 0.01)},
 			{"no_best_weapon: spread", Rate, 0, 0.05, new(rate(0.18, 0.02)), rate(0.07, 0.02)},

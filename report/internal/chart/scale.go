@@ -13,6 +13,11 @@ func (u Unit) even() (float64, bool) {
 	return [...]float64{Rate: 0.5, Ratio: 1}[u], u != Amount
 }
 
+func (a Axis) even() (float64, bool) {
+	even, ok := a.Unit.even()
+	return even, ok && !a.Neutral
+}
+
 func (u Unit) figure(e analysis.Estimate) digits.Figure {
 	kind := [...]digits.Kind{Amount: digits.Mean, Rate: digits.Rate, Points: digits.Points, Change: digits.Change, Ratio: digits.Mean}[u]
 	return digits.Figure{Kind: kind, Value: e.Value, Low: e.Low, High: e.High}

@@ -94,7 +94,7 @@ func (f Figure) Decimals() int {
 func Usual(figures []Figure) int {
 	var supported []int
 	for _, f := range figures {
-		if f.Low < f.High && f.Kind != Odds {
+		if f.Low < f.Value && f.Value < f.High && f.Kind != Odds {
 			supported = append(supported, f.Decimals())
 		}
 	}

@@ -17,6 +17,9 @@ func (c Curve) draw(s *sheet) {
 		inset = 20
 	case c.Y.Unit == Rate && up.high-up.low >= 0.25:
 		up.add(Rate, 0, 1)
+	case c.Y.Unit == Rate && up.some: // ten points at least, or a ripple would look like a cliff
+		centre := min(max((up.low+up.high)/2, 0.05), 0.95)
+		up.add(Rate, centre-0.05, centre+0.05)
 	case c.Y.Unit == Points || c.Y.Unit == Change:
 		up.add(c.Y.Unit, 0)
 	}

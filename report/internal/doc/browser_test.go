@@ -127,7 +127,8 @@ func TestPageInABrowser(t *testing.T) {
 	if title := run(ctx, t, chromedp.Text("h1")); title != hostile {
 		t.Errorf("the title reads %q", title)
 	}
-	holds("each link leads to a heading", `document.links.length == 4 && [...document.links].every(a => document.getElementById(a.hash.slice(1)))`)
+	holds("the findings come first", `document.querySelector(".findings + nav") != null`)
+	holds("each link leads to a heading", `document.links.length == 3 && [...document.links].every(a => document.getElementById(a.hash.slice(1)))`)
 
 	for _, c := range []struct {
 		column int

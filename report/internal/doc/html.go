@@ -29,6 +29,7 @@ type page struct {
 	strings.Builder
 	anchors  Slugs
 	sections []string // a link to each
+	opening  int      // the length of what goes before the links: the findings of the first section
 }
 
 // markup is HTML that printf does not escape.
@@ -76,10 +77,11 @@ func (d *Document) WriteHTML(w io.Writer) error {
 	if d.Partial {
 		p.printf("<p class=\"partial\">%s</p>\n", partialNotice)
 	}
+	p.printf("</header>\n<main>\n%s", markup(body.String()[:body.opening]))
 	if len(body.sections) > 2 {
 		p.printf("<nav>%s</nav>\n", markup(strings.Join(body.sections, " ")))
 	}
-	p.printf("</header>\n<main>\n%s</main>\n", markup(body.String()))
+	p.printf("%s</main>\n", markup(body.String()[body.opening:]))
 	p.printf("<footer>Seed %d · engine %d · rules %s</footer>\n", d.Seed, sim.Engine, d.RulesHash)
 	p.printf("<script>%s</script>\n</html>\n", markup(script))
 	_, err := io.WriteString(w, p.String())
@@ -102,6 +104,9 @@ func (p *page) blocks(blocks []Block) {
 					levelNames[found.Level], strings.TrimSpace(levelMarks[found.Level]), found.Text)
 			}
 			p.printf("</ul>\n")
+			if len(p.sections) < 2 && p.opening == 0 {
+				p.sections, p.opening = nil, p.Len()
+			}
 		case Log:
 			p.log(b)
 		case Lines:
@@ -116,9 +121,9 @@ func (p *page) blocks(blocks []Block) {
 			p.blocks(b)
 		case Folded:
 			p.printf("<details><summary>%s</summary>\n", b.Summary)
-			sections := p.sections
+			sections, opening := p.sections, p.opening
 			p.blocks(b.Blocks)
-			p.sections = sections
+			p.sections, p.opening = sections, opening
 			p.printf("</details>\n")
 		}
 	}

@@ -57,5 +57,8 @@ func (c column) class() markup {
 	if c.figures {
 		return " class=n"
 	}
+	if c.long {
+		return " class=long"
+	}
 	return ""
 }

@@ -24,3 +24,13 @@ for (const table of document.querySelectorAll("table")) {
     });
   });
 }
+
+// Paper cannot be clicked, so what is folded opens for printing.
+let folded = [];
+addEventListener("beforeprint", () => {
+  folded = [...document.querySelectorAll("details:not([open])")];
+  for (const part of folded) part.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const part of folded) part.open = false;
+});

@@ -12,6 +12,7 @@ type column struct {
 	index           int // in the table
 	header          string
 	figures         bool
+	long            bool // it has texts that need room to wrap
 	values, margins []string
 }
 
@@ -58,6 +59,7 @@ func (t *Table) printed(rows int) []column {
 					margin = cell.figure.Margin(decimals)
 				}
 			}
+			c.long = c.long || plain.Width(value) > narrowestText
 			c.values, c.margins = append(c.values, value), append(c.margins, margin)
 		}
 	}

@@ -153,11 +153,11 @@ func (n *Narrator) blow(hit, effect sim.Event) string {
 	amount, hp := doc.Number(effect.Amount), doc.Number(effect.Value)
 	switch {
 	case effect.Kind == sim.Healed && hit.Unit == hit.Other:
-		return fmt.Sprintf("%s and regains %s hp (now %s)", n.use(hit), amount, hp)
+		return fmt.Sprintf("%s, regaining %s hp (now %s)", n.use(hit), amount, hp)
 	case effect.Kind == sim.Healed:
-		return fmt.Sprintf("%s and restores %s hp (now %s)", n.use(hit), amount, hp)
+		return fmt.Sprintf("%s, restoring %s hp (now %s)", n.use(hit), amount, hp)
 	case hit.Unit == hit.Other:
-		return fmt.Sprintf("%s and takes %s damage (%s hp left)", n.use(hit), amount, hp)
+		return fmt.Sprintf("%s, taking %s damage (%s hp left)", n.use(hit), amount, hp)
 	case effect.Amount == 0:
 		return fmt.Sprintf("%s but does no damage (%s hp left)", n.clause(hit), hp)
 	}

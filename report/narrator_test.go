@@ -54,7 +54,7 @@ func TestAnAttackIsOneSentence(t *testing.T) {
 		"Ada spends 2 fp (3 left) and hits Boo with hammer for 4.5 damage (0.001 hp left).",
 		"Ada takes 1 damage from Boo (9 hp left).",
 		"Ada's crit drops by 10% to 20%.",
-		"Ada uses rest and regains 1 hp (now 10).",
+		"Ada uses rest, regaining 1 hp (now 10).",
 		"Boo is killed by Ada.",
 	}
 	if !slices.Equal(got, want) {

@@ -82,7 +82,7 @@ func oddsClause(share analysis.Estimate, someUndecided bool) string {
 		odds = "odds of " + odds + " against them"
 	}
 	if someUndecided {
-		return ". Where one side wins, that is " + odds + "."
+		return ". Among decided fights, that is " + odds + "."
 	}
 	return ": " + odds + "."
 }

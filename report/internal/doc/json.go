@@ -8,7 +8,8 @@ import (
 	"io"
 	"math"
 	"reflect"
-	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/report/internal/digits"
@@ -27,12 +28,8 @@ type envelope struct {
 // notFinite stands for NaN and the infinities, which encoding/json refuses, until they can be written as null.
 const notFinite = math.MaxFloat64
 
-var (
-	// Both match only outside strings, which hold no line break and end in a quote.
-	notFiniteValue = regexp.MustCompile(`(?m)1\.7976931348623157e\+308(,?)$`)
-	innermost      = regexp.MustCompile(`[{\[]\n(?:.*[^{\[\n]\n)+? *[}\]]`)
-	lineBreak      = regexp.MustCompile(`\n *`)
-)
+// longestJoined is the most bytes that an object or list may take on one line.
+const longestJoined = 160
 
 // WriteJSON writes the envelope and the document's own keys as one object.
 func (d *Document) WriteJSON(w io.Writer) error {
@@ -52,18 +49,38 @@ func (d *Document) WriteJSON(w io.Writer) error {
 	if err := json.Indent(&indented, whole.Bytes(), "", "  "); err != nil {
 		return err
 	}
-	text := notFiniteValue.ReplaceAll(indented.Bytes(), []byte("null$1"))
-	_, err := w.Write(innermost.ReplaceAllFunc(text, oneLine))
+	_, err := w.Write(tidy(indented.Bytes()))
 	return err
 }
 
-// oneLine joins the lines of a short object or list, such as an estimate.
-func oneLine(group []byte) []byte {
-	joined := lineBreak.ReplaceAll(bytes.ReplaceAll(group, []byte(",\n"), []byte(", \n")), nil)
-	if len(joined) > 160 {
-		return group
+// tidy turns notFinite to null in indented JSON, and joins the lines of each short
+// object or list that holds no other, such as an estimate. It need only look at the
+// ends of lines, as a string holds no line break and ends in a quote.
+func tidy(indented []byte) []byte {
+	mark := strconv.AppendFloat(nil, notFinite, 'e', -1, 64)
+	text := make([]byte, 0, len(indented))
+	var joined []byte
+	opened := -1 // where the members of the group that may be joined start
+	for line := range bytes.Lines(indented) {
+		member, comma := bytes.CutSuffix(bytes.TrimSpace(line), []byte(","))
+		if bytes.HasSuffix(member, mark) {
+			line = slices.Concat(line[:bytes.LastIndex(line, mark)], []byte("null"), line[bytes.LastIndex(line, mark)+len(mark):])
+		}
+		text = append(text, line...)
+		joined = append(joined, bytes.TrimSpace(line)...)
+		switch last := member[len(member)-1]; {
+		case last == '{' || last == '[':
+			opened, joined = len(text)-1, joined[:0]
+		case len(member) == 1 && (last == '}' || last == ']'):
+			if opened > 1 && len(joined) <= longestJoined { // the document itself stays open
+				text = append(append(text[:opened], joined...), '\n')
+			}
+			opened = -1
+		case comma:
+			joined = append(joined, ' ')
+		}
 	}
-	return joined
+	return text
 }
 
 // addMembers writes those keys of an object that are not yet seen, with their values.

@@ -58,7 +58,7 @@ func addSplit(d *doc.Document, r *analysis.RunResult) {
 
 func addGrid(d *doc.Document, r *analysis.RunResult, title string, wins []chart.Bar, results []analysis.Result) {
 	rows, columns := r.Axes[0], r.Axes[1]
-	table := d.Table(append([]string{""}, columns.Values...)...)
+	table := &doc.Table{Columns: append([]string{""}, columns.Values...)}
 	heat := chart.HeatMap{
 		Title: title, Subtitle: fightsOf(results...), Scale: winAxis,
 		RowLabel: rows.Path, Rows: rows.Values, ColumnLabel: columns.Path, Columns: columns.Values,
@@ -71,6 +71,11 @@ func addGrid(d *doc.Document, r *analysis.RunResult, title string, wins []chart.
 		}
 		table.Row(row...)
 		heat.Cells = append(heat.Cells, cells)
+	}
+	if len(rows.Values) <= mostGridRows && table.Fits() {
+		d.Add(table)
+	} else {
+		d.Add(gridOf(heat, doc.Rate))
 	}
 	d.Chart("heat-map", heat)
 }

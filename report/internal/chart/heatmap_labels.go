@@ -40,7 +40,7 @@ func (c HeatMap) nameColumns(s *sheet, g grid) {
 	cut := func(name string) bool {
 		return strings.Count(strings.Join(st.fit(name, room, 3), ""), "…") > strings.Count(name, "…")
 	}
-	if g.cell.x >= 110 || !slices.ContainsFunc(c.Columns, cut) {
+	if g.cell.x >= 85 || !slices.ContainsFunc(c.Columns, cut) {
 		bottom := top
 		for j := 0; j < len(c.Columns); j += step {
 			s.y = top

@@ -72,7 +72,7 @@ func oddsClause(share analysis.Estimate, someUndecided bool) string {
 	}
 	odds := doc.Odds(share).String()
 	switch {
-	case odds == "1 : 1":
+	case odds == "1 : 1" && share.Margin() < 0.05:
 		odds = "even odds (1 : 1)"
 	case share.Holds(0.5):
 		odds = "odds of " + odds + ", too close to call"

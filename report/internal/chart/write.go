@@ -110,29 +110,29 @@ func (d dot) paint(p *painter) {
 	p.draw(d.pen, path)
 }
 
-func (m mosaic) paint(p *painter) {
-	for _, o := range m.outlines() {
-		o.paint(p)
+func (o mosaic) paint(p *painter) {
+	for _, part := range o.outlines() {
+		part.paint(p)
 	}
 }
 
 // outlines gives one outline for each colour, with neighbours in a row joined.
-func (m mosaic) outlines() []*outline {
+func (o mosaic) outlines() []*outline {
 	var all []*outline
 	byInk := map[ink]*outline{}
-	for i, row := range m.inks {
-		top := m.corner.y + float64(float64(i)*m.cell.y)
+	for i, row := range o.inks {
+		top := o.corner.y + float64(float64(i)*o.cell.y)
 		for from, to := 0, 0; from < len(row); from = to {
 			for to < len(row) && row[to] == row[from] {
 				to++
 			}
-			o := byInk[row[from]]
-			if o == nil {
-				o = &outline{pen: pen{ink: row[from]}}
-				all, byInk[row[from]] = append(all, o), o
+			part := byInk[row[from]]
+			if part == nil {
+				part = &outline{pen: pen{ink: row[from]}}
+				all, byInk[row[from]] = append(all, part), part
 			}
-			left, right := m.corner.x+float64(float64(from)*m.cell.x), m.corner.x+float64(float64(to)*m.cell.x)
-			o.paths = append(o.paths, box{left, top, right, top + m.cell.y}.corners())
+			left, right := o.corner.x+float64(float64(from)*o.cell.x), o.corner.x+float64(float64(to)*o.cell.x)
+			part.paths = append(part.paths, box{left, top, right, top + o.cell.y}.corners())
 		}
 	}
 	return all

@@ -75,6 +75,8 @@ func (f Figure) Decimals() int {
 	switch {
 	case f.Kind == Odds && value >= 10:
 		return 0
+	case f.Kind == Odds && value < 2: // or 1.4 to 1 would read as even
+		return 1
 	case f.Kind == Odds:
 		most = 1
 	case f.exact() && (f.Kind == Rate || f.Kind == Points || f.Kind == Mean || f.Kind == Change):

@@ -20,6 +20,9 @@ func (a Axis) even() (float64, bool) {
 
 func (u Unit) figure(e analysis.Estimate) digits.Figure {
 	kind := [...]digits.Kind{Amount: digits.Mean, Rate: digits.Rate, Points: digits.Points, Change: digits.Change, Ratio: digits.Mean}[u]
+	if u == Amount && e.Low == e.High {
+		kind = digits.Number
+	}
 	return digits.Figure{Kind: kind, Value: e.Value, Low: e.Low, High: e.High}
 }
 

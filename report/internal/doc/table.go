@@ -2,6 +2,7 @@ package doc
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/report/internal/digits"
 	"github.com/oddsmith/oddsmith/report/internal/plain"
@@ -45,6 +46,7 @@ func (t *Table) printed(rows int) []column {
 			figures[i] = t.cell(i, j).figure
 		}
 		usual := digits.Usual(figures)
+		hundredths := t.hasHundredths(j, rows)
 		for i := range rows {
 			cell := t.cell(i, j)
 			c.figures = c.figures || cell.isSet && !cell.isText
@@ -59,9 +61,26 @@ func (t *Table) printed(rows int) []column {
 					margin = cell.figure.Margin(decimals)
 				}
 			}
+			if _, decimals, _ := strings.Cut(value, "."); hundredths && len(decimals) == 1 && cell.isNumber() {
+				value += "0"
+			}
 			c.long = c.long || plain.Width(value) > narrowestText
 			c.values, c.margins = append(c.values, value), append(c.margins, margin)
 		}
 	}
 	return slices.DeleteFunc(columns, func(c column) bool { return widest(c.values) == 0 })
+}
+
+func (c Cell) isNumber() bool { return !c.isWords() && c.figure.Kind == digits.Number }
+
+// hasHundredths reports whether a known number in a column has two decimals, so that 0.2 should read 0.20.
+func (t *Table) hasHundredths(col, rows int) bool {
+	for i := range rows {
+		if cell := t.cell(i, col); cell.isNumber() {
+			if _, decimals, _ := strings.Cut(cell.String(), "."); len(decimals) == 2 {
+				return true
+			}
+		}
+	}
+	return false
 }

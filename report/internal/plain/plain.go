@@ -42,7 +42,7 @@ func Width(s string) int { return displaywidth.String(s) }
 func Wrap(s string, fits func(line string) bool) []string {
 	var lines []string
 	line := ""
-	for _, word := range words(s) {
+	for _, word := range words(s, fits) {
 		switch {
 		case line == "":
 			line = word
@@ -56,14 +56,14 @@ func Wrap(s string, fits func(line string) bool) []string {
 }
 
 // words splits at spaces, but keeps "3.1 : 1", "75.7% ±0.1" and "(6 hp left)" whole.
-func words(s string) []string {
+func words(s string, fits func(string) bool) []string {
 	var list []string
 	for word := range strings.SplitSeq(s, " ") {
 		last := len(list) - 1
 		switch {
 		case word == "":
 		case last >= 0 && (word == ":" || strings.HasPrefix(word, "±") || strings.HasSuffix(list[last], " :")),
-			last >= 0 && list[last][0] == '(' && !strings.Contains(list[last], ")") && len(list[last])+len(word) < 20:
+			last >= 0 && list[last][0] == '(' && !strings.Contains(list[last], ")") && len(list[last])+len(word) < 20 && fits(list[last]+" "+word):
 			list[last] += " " + word
 		default:
 			list = append(list, word)

@@ -20,7 +20,8 @@ type Finding struct {
 	Figure *Estimate `json:"figure,omitempty"`
 	Fights int64     `json:"fights"`
 
-	Cliff *Cliff `json:"cliff,omitempty"`
+	Cliff  *Cliff      `json:"cliff,omitempty"`
+	Missed *GoalFigure `json:"missed,omitempty"`
 }
 
 // Severity says how much a finding should worry the designer.
@@ -46,12 +47,12 @@ const (
 	FoundLopsided   FindingKind = "lopsided"    // the win rate, below 5% or above 95%
 	FoundContested  FindingKind = "contested"   // the win rate
 
-	FoundGoalFailed    FindingKind = "goal_failed"    // the goal
+	FoundGoalFailed    FindingKind = "goal_failed"    // the goal; Missed is its figure that lies farthest out
 	FoundGoalUndecided FindingKind = "goal_undecided" // the goal
 	FoundGoalsMet      FindingKind = "goals_met"      // every goal
 
 	FoundCannotHurt   FindingKind = "cannot_hurt"   // an attacker, then its targets
-	FoundUnusable     FindingKind = "unusable"      // a unit and its action
+	FoundUnusable     FindingKind = "unusable"      // an action, then the units that can never use it
 	FoundRulesWarning FindingKind = "rules_warning" // the message
 
 	FoundSpread     FindingKind = "spread"     // the unit, the group, the players' best option and their worst; the gap in win rate
@@ -89,6 +90,9 @@ func (f *Finding) rests(figure Estimate, fights int64) { f.Figure, f.Fights = &f
 
 func (g gathering) findings() []Finding {
 	var f findings
+	if g.Goals != nil {
+		f.ofGoals(g.Goals)
+	}
 	for _, run := range g.Encounters {
 		if !f.ofOutcomes(run.Result, run.Encounter) {
 			f.add(SeverityNote, FoundContested, run.Encounter).rests(run.Outcomes.Win.Estimate, run.Fights)
@@ -96,6 +100,9 @@ func (g gathering) findings() []Finding {
 	}
 	for _, split := range g.Splits {
 		f.ofSplit(split, g.Encounters[0].Result)
+	}
+	if g.Explain != nil {
+		f.ofRules(g.Explain)
 	}
 	for _, sweep := range g.Sweeps {
 		f.ofSweep(sweep)
@@ -113,6 +120,55 @@ func (g gathering) findings() []Finding {
 	order := []Severity{SeverityProblem, SeverityWarning, SeverityNote, SeverityGood}
 	slices.SortStableFunc(f, func(a, b Finding) int { return slices.Index(order, a.Severity) - slices.Index(order, b.Severity) })
 	return f
+}
+
+func (f *findings) ofGoals(r *CheckResult) {
+	var met []string
+	for _, goal := range r.Goals {
+		switch goal.Verdict {
+		case Pass:
+			met = append(met, goal.Goal)
+		case Undecided:
+			f.add(SeverityWarning, FoundGoalUndecided, goal.Encounter, goal.Goal)
+		case Fail:
+			missed := filter(goal.Figures, func(figure GoalFigure) bool { return figure.Verdict == Fail })
+			sortBy(missed, func(figure GoalFigure) float64 { return -ranked(math.Abs(figure.Bounds.beyond(figure.Value))) })
+			found := f.add(SeverityProblem, FoundGoalFailed, goal.Encounter, goal.Goal)
+			found.rests(missed[0].Estimate, missed[0].Fights)
+			found.Missed = &missed[0]
+		}
+	}
+	if r.Passed {
+		f.add(SeverityGood, FoundGoalsMet, "", met...)
+	}
+}
+
+// mostAlike is how many findings of one kind a study gives. Its own section has the rest.
+const mostAlike = 4
+
+// gather adds a name to the finding of that kind whose names start so, and makes that finding if there is none.
+func (f *findings) gather(severity Severity, kind FindingKind, encounter, name string, start ...string) *Finding {
+	i := slices.IndexFunc(*f, func(found Finding) bool {
+		return found.Kind == kind && len(found.Names) >= len(start) && slices.Equal(found.Names[:len(start)], start)
+	})
+	if i < 0 {
+		return f.add(severity, kind, encounter, append(start, name)...)
+	}
+	(*f)[i].Names = append((*f)[i].Names, name)
+	return &(*f)[i]
+}
+
+func (f *findings) ofRules(r *ExplainResult) {
+	var harmless, unusable findings
+	for _, pair := range r.Harmless {
+		if pair.Never {
+			harmless.gather(SeverityWarning, FoundCannotHurt, r.Encounter, pair.Target, pair.Attacker)
+		}
+	}
+	for _, u := range r.Unusable {
+		unusable.gather(SeverityWarning, FoundUnusable, r.Encounter, u.Build, u.Action)
+	}
+	*f = slices.Concat(*f, harmless[:min(len(harmless), mostAlike)], unusable[:min(len(unusable), mostAlike)])
 }
 
 // ofOutcomes reports whether it found the result one-sided.
@@ -145,8 +201,7 @@ func (f *findings) ofSplit(split Split, whole Result) {
 			own.ofOutcomes(cell.Result, split.Encounter, split.Unit, split.Side, split.Group, split.Axis.Values[i])
 		}
 		slices.SortStableFunc(own, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) }) // problems first
-		const mostNamed = 4
-		*f = append(*f, own[:min(len(own), mostNamed)]...)
+		*f = append(*f, own[:min(len(own), mostAlike)]...)
 	}
 	byWins := func(a, b Cell) int { return cmp.Compare(ranked(a.Outcomes.Win.Value), ranked(b.Outcomes.Win.Value)) }
 	best, worst := slices.MaxFunc(split.By, byWins), slices.MinFunc(split.By, byWins)
@@ -179,18 +234,12 @@ func (f *findings) ofSweep(r *SweepResult) {
 }
 
 func (f *findings) ofWeights(r *WeightsResult) {
-	idle := map[string]int{} // the finding of each group
 	for _, trait := range r.Traits {
 		switch {
 		case trait.Real.Win && trait.Win.Value < 0:
 			f.add(SeverityWarning, FoundBadTrait, r.Encounter, r.Unit, trait.Group, trait.Trait).rests(trait.Win, trait.Fights)
 		case !trait.Real.Any() && max(-trait.Win.Low, trait.Win.High) < idleTraitSize:
-			if _, found := idle[trait.Group]; !found {
-				idle[trait.Group] = len(*f)
-				f.add(SeverityWarning, FoundIdleTrait, r.Encounter, r.Unit, trait.Group).Fights = trait.Fights
-			}
-			finding := &(*f)[idle[trait.Group]]
-			finding.Names = append(finding.Names, trait.Trait)
+			f.gather(SeverityWarning, FoundIdleTrait, r.Encounter, trait.Trait, r.Unit, trait.Group).Fights = trait.Fights
 		}
 	}
 	gains := slices.DeleteFunc(slices.Clone(r.Stats), func(s StatWeight) bool { return s.Weight == nil || !s.Real.Win || s.Win.Value < 0 })

@@ -21,12 +21,15 @@ type ReportResult struct {
 
 	Findings []Finding `json:"findings"` // the worst first
 
+	Goals      *CheckResult     `json:"goals"`
 	Encounters []*RunResult     `json:"encounters"`
 	Splits     []Split          `json:"splits"`
 	Weights    []*WeightsResult `json:"weights"`
 	Sweeps     []*SweepResult   `json:"sweeps"`
 	Variants   []*CompareResult `json:"variants"`
 	Matrix     *MatrixResult    `json:"matrix"`
+	Analyze    *AnalyzeResult   `json:"-"`
+	Explain    *ExplainResult   `json:"explain"`
 	Fight      *ReplayResult    `json:"-"`
 
 	Skipped []Skip `json:"skipped"` // what a limit or a failing rule kept out
@@ -68,7 +71,9 @@ func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult
 		return nil, err
 	}
 	g := gathering{&ReportResult{Origin: originOf(outline, o.Seed), About: outline.About}, s, outline, o.Options}
-	for _, gather := range []func(context.Context) error{g.runs, g.fight, g.splits, g.weights, g.sweeps, g.variants, g.matrix} {
+	for _, gather := range []func(context.Context) error{
+		g.runs, g.fight, g.goals, g.explain, g.analyze, g.splits, g.weights, g.sweeps, g.variants, g.matrix,
+	} {
 		if err = gather(ctx); err != nil {
 			break
 		}
@@ -132,6 +137,29 @@ func (g gathering) runs(ctx context.Context) error {
 func (g gathering) fight(ctx context.Context) (err error) {
 	g.Fight, err = Replay(ctx, g.scenario, ReplayOptions{Seed: g.Seed})
 	return g.passOver("the sample fight", err)
+}
+
+func (g gathering) goals(ctx context.Context) (err error) {
+	if !slices.ContainsFunc(g.outline.Goals, func(goal sim.Goal) bool { return g.scenario.Encounter == "" || goal.Encounter == g.Encounter }) {
+		return nil
+	}
+	g.Goals, err = Check(ctx, g.scenario, CheckOptions{g.options.share(10.0 / checkSeconds)})
+	return g.passOver("the goals", err)
+}
+
+func (g gathering) explain(ctx context.Context) (err error) {
+	g.Explain, err = Explain(ctx, g.scenario, g.options)
+	return g.passOver("the rules as they were understood", err)
+}
+
+// analyze is left out of a duel, which has no parties to pair.
+func (g gathering) analyze(ctx context.Context) (err error) {
+	members := slices.Concat(g.outline.Players, g.outline.Waves[0])
+	if len(members) == 2 && members[0].Count == 1 && members[1].Count == 1 {
+		return nil
+	}
+	g.Analyze, err = Analyze(ctx, g.scenario, g.allow(2, analyzeBudget, 1, 20_000))
+	return g.passOver("the analysis of two drawn parties", err)
 }
 
 // splits gives each unit that has a choice in a group each of its options.
@@ -251,11 +279,7 @@ func (g gathering) matrix(ctx context.Context) (err error) {
 func unitsIn(members []sim.Member) []string {
 	var units []string
 	for _, member := range members {
-		for _, unit := range member.Units {
-			if !slices.Contains(units, unit) {
-				units = append(units, unit)
-			}
-		}
+		units = append(units, member.Units...)
 	}
-	return units
+	return unique(units)
 }

@@ -3,7 +3,6 @@ package analysis
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
@@ -25,7 +24,7 @@ func (g gathering) worthSweeping() []Axis {
 		if err != nil || len(axes) >= most || slices.Contains(taken, place.Path) {
 			return
 		}
-		if values := g.valuesAround(place, low, high); len(values) > 2 {
+		if values := valuesAround(place, low, high); len(values) > 2 {
 			axes, taken = append(axes, Axis{g.shortPath(path, place), values}), append(taken, place.Path)
 		}
 	}
@@ -57,26 +56,25 @@ func (g gathering) shortPath(path string, place sim.Place) string {
 
 // valuesAround gives round values from about half of a place's value to one and a half
 // times it, and at least four steps each way. They stay above zero, where rules often break.
-func (g gathering) valuesAround(place sim.Place, low, high float64) []string {
-	value, unit, scale := numberIn(place.Value), "", 1.0
-	if strings.HasSuffix(place.Value, "%") {
-		unit, scale = "%", 100
-	}
-	if !(value > 0) {
+func valuesAround(place sim.Place, low, high float64) []string {
+	now, ok := readLiteral(place.Value)
+	if !ok || now.value <= 0 {
 		return nil
 	}
-	value = ranked(value*scale) * negligible
-	// Thousandths keep the steps whole.
-	step := float64(roundDown(int64(min(value, 1e12)*1000/sweptSteps))) / 1000
-	if math.Abs(value-math.Round(value)) < negligible {
-		step = max(step, 1)
+	unit := 1.0 // in which the value is written
+	if now.percent {
+		unit = 0.01
 	}
-	reach := min(max(int(value/2/step), 4), sweptSteps)
+	thousandths := roundDown(int64(math.Round(min(now.value/unit, 1e12) * 1000 / sweptSteps)))
+	if now.decimals == 0 {
+		thousandths = max(thousandths, 1000)
+	}
+	step := float64(thousandths) / 1000 * unit
+	reach := min(max(int(now.value/2/step+negligible), 4), sweptSteps)
 	var values []string
 	for i := -reach; i <= reach; i++ {
-		x := math.Round((value+float64(float64(i)*step))*1e6) / 1e6
-		if x > 0 && x/scale >= low-negligible && x/scale <= high+negligible {
-			values = append(values, strconv.FormatFloat(x, 'f', -1, 64)+unit)
+		if x := now.value + float64(float64(i)*step); x > negligible && x >= low-negligible && x <= high+negligible {
+			values = append(values, numberText(x, now.percent))
 		}
 	}
 	return values

@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
 )
@@ -143,16 +141,10 @@ func (r *SweepResult) stride(axis int) int {
 
 // numberIn reads a plain number or percent, and gives NaN for any other text.
 func numberIn(text string) float64 {
-	digits, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	digits = strings.TrimSpace(digits)
-	x, err := strconv.ParseFloat(digits, 64)
-	switch {
-	case err != nil || strings.Trim(digits, "+-.0123456789") != "":
-		return math.NaN()
-	case percent:
-		return x / 100
+	if n, ok := readLiteral(text); ok {
+		return n.value
 	}
-	return x
+	return math.NaN()
 }
 
 func orderedNumbers(values []string) []float64 {

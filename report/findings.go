@@ -48,7 +48,7 @@ func findingClause(f analysis.Finding) string {
 	case analysis.FoundCannotHurt:
 		return fmt.Sprintf("nothing that %s does can hurt %s", names[0], someOf(names[1:], 5))
 	case analysis.FoundUnusable:
-		return fmt.Sprintf("the action %s can never be used by %s", names[1], names[0])
+		return fmt.Sprintf("the action %s can never be used by %s", names[0], someOf(names[1:], 5))
 	case analysis.FoundRulesWarning:
 		return "the rules give a warning: " + names[0]
 	case analysis.FoundSpread:

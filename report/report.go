@@ -41,6 +41,9 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 	d.JSON = wordedReport{addFindings(d, r), r}
 
 	page := &doc.Document{}
+	if r.Goals != nil {
+		page.Include("Goals", "", Check(r.Goals).body)
+	}
 	addEncounters(page, r.Encounters)
 	for _, split := range r.Splits {
 		section := &doc.Document{}
@@ -60,6 +63,12 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 	}
 	if r.Matrix != nil {
 		page.Include("One on one", "matrix-", Matrix(r.Matrix).body)
+	}
+	if r.Analyze != nil {
+		page.Include("Two drawn parties", "analyze-", folded("Who has the edge, and who beats whom", Analyze(r.Analyze).body))
+	}
+	if r.Explain != nil {
+		page.Include("The rules as understood", "explain-", folded("Stats, attacks and hits to fell", Explain(r.Explain).body))
 	}
 	if r.Fight != nil {
 		page.Include("A sample fight", "fight-", folded("Blow by blow", Fight(r.Fight).body))

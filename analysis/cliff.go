@@ -28,7 +28,7 @@ type Cliff struct {
 
 const (
 	leastCliff = 0.02 // of win rate
-	sheerCliff = 0.15 // a cliff whatever lies beside it, between two whole numbers in a row
+	sheerCliff = 0.10 // a cliff whatever lies beside it, between two whole numbers in a row
 	cliffSlope = 2.5  // how many times steeper than the ground on both sides
 )
 

@@ -57,7 +57,7 @@ type Weight struct {
 	Real Real `json:"real"`
 
 	// HP is the unit's hp that would move the win rate as far, at [WeightsResult.PerHP].
-	// It is nil without that rate, and for hp itself.
+	// It is nil without that rate, for hp itself, and beyond all the unit's hp, where the rate says nothing.
 	HP *Estimate `json:"hp"`
 }
 
@@ -155,7 +155,9 @@ func (p *weightsPlan) fill(r *WeightsResult) {
 		result := c.trial.result()
 		w := &Weight{Fights: result.Fights, Exact: result.Exact, Difference: c.trial.difference(), Real: c.trial.real(r.Tests)}
 		if inHP && r.PerHP != nil {
-			w.HP = new(w.Win.over(*r.PerHP))
+			if worth := w.Win.over(*r.PerHP); math.Abs(worth.Value) <= p.hp {
+				w.HP = &worth
+			}
 		}
 		return w
 	}

@@ -19,6 +19,7 @@ type weightsPlan struct {
 	groups   [][]plannedOption
 	exchange *change // from hpSpan less hp to hpSpan more
 	hpSpan   float64
+	hp       float64 // the unit's mean
 }
 
 // A change is a paired trial, unless there is a reason why it was skipped.
@@ -185,7 +186,8 @@ func (p *weightsPlan) addExchange(hp sim.Stat, values []float64) {
 		sum += value
 	}
 	step := usualStep(hp, values)
-	p.hpSpan = step * max(1, math.Round(sum/float64(len(values))/5/step))
+	p.hp = sum / float64(len(values))
+	p.hpSpan = step * max(1, math.Round(p.hp/5/step))
 	p.exchange = p.add(hp.Name, p.nudged(hp.Name, p.hpSpan), new(p.nudged(hp.Name, -p.hpSpan)))
 	if slices.Min(values)+p.hpSpan > hp.Max || slices.Max(values)-p.hpSpan < hp.Min {
 		p.exchange.skipped = "its bounds leave no room"

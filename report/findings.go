@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
@@ -40,7 +42,11 @@ func findingClause(f analysis.Finding) string {
 	case analysis.FoundTimeouts:
 		return fmt.Sprintf("the round limit ends %s of fights before either side wins", doc.Rate(figure).Long())
 	case analysis.FoundGoalFailed:
-		return "the goal " + names[0] + " is missed"
+		missed, what := *f.Missed, string(f.Missed.Figure)
+		for _, path := range slices.Sorted(maps.Keys(missed.Values)) {
+			what += " with " + path + "=" + missed.Values[path]
+		}
+		return fmt.Sprintf("the goal %s is missed: %s is %s, and should be %s", names[0], what, found(missed).Long(), wanted(missed))
 	case analysis.FoundGoalUndecided:
 		return "the goal " + names[0] + " is too close to its bounds to judge"
 	case analysis.FoundGoalsMet:

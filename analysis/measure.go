@@ -53,7 +53,7 @@ func measureToBudget(ctx context.Context, o Options, trials []*trial, b budget) 
 		most = 1_000_000
 	}
 	most = min(most, cmp.Or(o.most, most))
-	if err := sample(ctx, o, trials, min(pilotFights, least, most)); err != nil {
+	if err := pilot(ctx, o, trials, min(pilotFights, least, most)); err != nil {
 		return err
 	}
 	var workPerFight float64
@@ -70,11 +70,34 @@ func measureToBudget(ctx context.Context, o Options, trials []*trial, b budget) 
 	return sample(ctx, o, trials, n)
 }
 
+// pilot learns what a fight costs. Every call of the Runner compiles its scenarios anew,
+// so of many trials it fights only a spread, and takes their mean for the others.
+func pilot(ctx context.Context, o Options, trials []*trial, n int64) error {
+	const mostPilots = 128
+	if len(trials) <= 2*mostPilots {
+		return sample(ctx, o, trials, n)
+	}
+	spread := make([]*trial, mostPilots)
+	for i := range spread { // steps of the golden ratio fall in with no row or column of a grid
+		spread[i] = trials[int(math.Mod(float64(i)*math.Phi, 1)*float64(len(trials)))]
+	}
+	spread = unique(spread)
+	err := sample(ctx, o, spread, n)
+	var sum float64
+	for _, t := range spread {
+		sum += t.workPerFight()
+	}
+	for _, t := range trials {
+		t.guessedWork = sum / float64(len(spread))
+	}
+	return err
+}
+
 func measureToPrecision(ctx context.Context, o Options, trials []*trial, b budget) error {
 	// Even a rate of 0% needs this many.
 	n := roundUp(z95 * z95 / o.Precision)
 	if b.maySolve {
-		if err := sample(ctx, o, trials, min(pilotFights, n)); err != nil {
+		if err := pilot(ctx, o, trials, min(pilotFights, n)); err != nil {
 			return err
 		}
 		even := z95 / 2 / o.Precision // the root of the fights that a rate of 50% needs

@@ -15,7 +15,7 @@ func solveAll(ctx context.Context, o Options, trials []*trial) error {
 }
 
 // solveCheaper solves the trials for which that is less work than n fights. Each
-// must have had some fights already, to show what one costs.
+// must have been through a pilot, to show what a fight costs.
 func solveCheaper(ctx context.Context, o Options, trials []*trial, n int64) error {
 	err := solve(ctx, o, trials, func(t *trial) int64 {
 		// A second at most, since a failed attempt is wasted, and holds memory.

@@ -18,6 +18,7 @@ type trial struct {
 	tally                  sim.Tally
 	solution, baseSolution *sim.Solution // set together, if it was solved
 	partial                bool
+	guessedWork            float64 // of a fight, until it has had one
 }
 
 func trialsOf(scenarios ...sim.Scenario) []*trial {
@@ -60,11 +61,14 @@ func (t *trial) difference() Difference {
 
 // workPerFight is the mean counted work of the fights so far, the base's included.
 func (t *trial) workPerFight() float64 {
+	if t.tally.Fights == 0 {
+		return max(t.guessedWork, 1)
+	}
 	work := t.tally.Work
 	if t.tally.Pair != nil {
 		work += t.tally.Pair.Base.Work
 	}
-	return float64(max(work, 1)) / float64(max(t.tally.Fights, 1))
+	return float64(max(work, 1)) / float64(t.tally.Fights)
 }
 
 // unsolved returns the trials that have to be sampled.

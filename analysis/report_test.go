@@ -1,0 +1,81 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+func findingsOf(t *testing.T, s sim.Scenario, o Options) (*ReportResult, []string) {
+	t.Helper()
+	r, err := Report(t.Context(), s, ReportOptions{o})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var found []string
+	for _, f := range r.Findings {
+		found = append(found, fmt.Sprint(f.Severity, " ", f.Kind, " ", f.Encounter, " ", f.Names))
+	}
+	return r, found
+}
+
+func TestReportFindsWhatPaperGives(t *testing.T) {
+	_, found := findingsOf(t, writtenGame(t, threeBlows+`
+variants:
+  armed: {hero.weapon: axe}
+goals:
+  fair: {encounter: duel, win: 45%..55%}
+  easy: {encounter: duel, win: 80%..90%}
+`), Options{})
+	want := []string{
+		"problem goal_failed duel [easy]",
+		"problem never_wins rout []",
+		"warning spread duel [hero weapon axe anvil]",
+		"warning cliff duel []",
+		"warning idle_trait duel [hero weapon feather]",
+		"warning bad_trait duel [hero weapon anvil]",
+		"note contested duel []",
+		"note weightiest duel [hero aim]",
+		"note variant duel [variant armed]",
+		"note first_move  []",
+	}
+	if !slices.Equal(found, want) {
+		t.Errorf("the findings are\n%s\nwant\n%s", strings.Join(found, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestFewFightsMakeNoFindings(t *testing.T) {
+	r, found := findingsOf(t, writtenGame(t, threeBlows), Options{Fights: 5})
+	if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Kind != FoundContested }) {
+		t.Errorf("five fights are enough for %q", found)
+	}
+}
+
+func TestReportPassesOverAStudyThatBreaksARule(t *testing.T) {
+	s := writtenGame(t, threeBlows+"variants:\n  broken: {strike.damage: attack / charm}\n")
+	r, _ := findingsOf(t, s, Options{Fights: 50})
+	if len(r.Skipped) != 1 || r.Skipped[0].What != "the variant broken" || r.Matrix == nil {
+		t.Errorf("it skips %v", r.Skipped)
+	}
+	s.Variants = []string{"broken"}
+	if r, err := Report(t.Context(), s, ReportOptions{}); r != nil || err == nil {
+		t.Error("a game that fails as written gets a report")
+	}
+}
+
+func TestValuesThatAReportSweeps(t *testing.T) {
+	for value, want := range map[string]string{
+		"1": "1 5 5", "20": "10 30 11", "15%": "8% 22% 15", "0.75": "0.4 1.1 15", "+2": "1 6 6", "5000": "2500 7500 11", "0": "", "2d6": "",
+	} {
+		got := ""
+		if values := valuesAround(sim.Place{Value: value}, 0, 1e9); values != nil {
+			got = fmt.Sprint(values[0], " ", values[len(values)-1], " ", len(values))
+		}
+		if got != want {
+			t.Errorf("around %s, the first, last and count are %q, want %q", value, got, want)
+		}
+	}
+}

@@ -66,15 +66,14 @@ func TestPairedIntervalsHoldTheExactDifference95TimesIn100(t *testing.T) {
 	}
 }
 
-// A roll of 1 to 5 and a roll of 6 to 10 give other fights with the same odds.
+// A roll at spawn that no rule reads gives other fights with the same odds.
 func TestNoiseIsSeldomCalledReal(t *testing.T) {
-	base := writtenGame(t, strings.Replace(threeBlows, "{hit: aim,", "{hit: d10 <= 5,", 1)+`
+	base := writtenGame(t, threeBlows+`
   third: {players: 2 hero, monsters: ogre}
   fourth: {players: 2 hero, monsters: 2 ogre}
   fifth: {players: 3 hero, monsters: 2 ogre}
 `)
-	changed := with(base, "strike.hit", "(d10 >= 6) * (d2 > 0)")
-	changed = with(changed, "fight", "{order: listed}")
+	changed := with(base, "hero.charm", "d6")
 	const runs = 100
 	var real, apart int
 	for seed := range uint64(runs) {

@@ -59,9 +59,9 @@ func TestRockPaperScissors(t *testing.T) {
 		if math.Abs(r.FirstMove.Value-0.05) > 2*r.FirstMove.Margin()+1e-12 || r.Exact != (o.Fights == 0) || r.NashRisk > 0.52 {
 			t.Errorf("%d fights: the first move is worth %v, exact is %v and the risk %v", o.Fights, r.FirstMove, r.Exact, r.NashRisk)
 		}
-		last := r.Standings[3]
-		if !slices.Equal(r.Dominated, []string{"pebble"}) || last.DominatedBy != "rock" || last.Beats != 1 || last.LosesTo != 2 {
-			t.Errorf("%d fights: %v are dominated, and the last is %+v", o.Fights, r.Dominated, last)
+		pebble := r.Standings[slices.IndexFunc(r.Standings, func(s Standing) bool { return s.Unit == "pebble" })]
+		if !slices.Equal(r.Dominated, []string{"pebble"}) || pebble.DominatedBy != "rock" || pebble.Beats != 1 || pebble.LosesTo != 2 {
+			t.Errorf("%d fights: %v are dominated, and the pebble is %+v", o.Fights, r.Dominated, pebble)
 		}
 		if want := [][]string{{"rock", "scissors", "paper"}, {"paper", "pebble", "scissors"}}; !reflect.DeepEqual(r.Cycles, want) || r.Triangles != 2 {
 			t.Errorf("%d fights: the cycles are %v", o.Fights, r.Cycles)

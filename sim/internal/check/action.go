@@ -10,11 +10,6 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
-var actionKeys = []string{
-	"target", "targets", "when", "pick", "cost", "uses", "cooldown", "range", "move", "times", "let",
-	"hit", "damage", "heal", "apply", "do", "miss", "like", "tags", "about",
-}
-
 // aims is in the order of rules.Aim.
 var aims = []string{"enemy", "ally", "self", "fallen", "enemies", "allies"}
 
@@ -55,7 +50,7 @@ func inherited(parent, own []source.Entry) []source.Entry {
 	return append(slices.DeleteFunc(slices.Clone(parent), func(e source.Entry) bool { return replaced[e.Key] }), own...)
 }
 
-func isField(key name.Key) bool { return !among(actionKeys, key) }
+func isField(key name.Key) bool { return !among(rules.ActionKeys, key) }
 
 func (c *checker) noteFields(entries []source.Entry) {
 	for _, e := range entries {

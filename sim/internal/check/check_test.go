@@ -208,7 +208,7 @@ encounters: {e: {players: goblin, monsters: %q}}`
 
 // A file's names must win over the language's keys and functions, or the next one added would break it.
 func TestEveryUnreservedWordIsFreeAsAStat(t *testing.T) {
-	words := slices.Concat(fileKeys, actionKeys, fightKeys, statKeys, goalKeys, boardKeys, orderKeys, encounterKeys, aims,
+	words := slices.Concat(rules.FileKeys, rules.ActionKeys, rules.FightKeys, rules.StatKeys, rules.GoalKeys, boardKeys, orderKeys, rules.EncounterKeys, aims,
 		keysOf(functions)(), keysOf(commands)(), []string{"percent", "flat", "step", "first", "random", "default", "x", "to", "then", "elif"})
 	for _, word := range words {
 		if among(reserved, name.Key(word)) {

@@ -9,10 +9,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
-var (
-	encounterKeys = []string{"players", "monsters", "waves", "fight", "params", "about"}
-	quotaKeys     = []string{"value", "share"}
-)
+var quotaKeys = []string{"value", "share"}
 
 // Open returns an encounter with the file's own terms and no sides.
 func Open(g *rules.Game) *rules.Encounter {
@@ -47,7 +44,7 @@ func (c *checker) encounter(entry source.Entry, enc rules.Encounter) *rules.Enco
 			enc.Params = c.ownParams(e.Value, enc.Params)
 		case "about":
 		default:
-			c.unknownKey(e, "an encounter", encounterKeys)
+			c.unknownKey(e, "an encounter", rules.EncounterKeys)
 		}
 	}
 	switch {

@@ -9,7 +9,6 @@ import (
 )
 
 var (
-	fightKeys = []string{"order", "actions_per_turn", "fallen_strike", "max_rounds", "board", "about"}
 	orderKeys = []string{"initiative", "each_round", "delay"}
 	boardKeys = []string{"width", "height", "obstacles", "map", "about"}
 
@@ -36,7 +35,7 @@ func (c *checker) fight(n *source.Node, f rules.Fight) rules.Fight {
 			c.prose(e.Value)
 		default:
 			if !c.trigger(e, &f.Triggers, false) {
-				c.unknownKey(e, "fight", fightKeys)
+				c.unknownKey(e, "fight", rules.FightKeys)
 			}
 		}
 	}

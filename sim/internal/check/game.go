@@ -49,11 +49,6 @@ type checker struct {
 	facts     []facts // by formula
 }
 
-var fileKeys = []string{
-	"format", "name", "about", "include", "params", "stats", "formulas", "tables", "actions", "traits",
-	"statuses", "units", "sheets", "fight", "encounters", "variants", "goals", "tune",
-}
-
 func (c *checker) read(root *source.Node) {
 	c.header(root)
 	defined := c.declare(root)
@@ -87,8 +82,8 @@ func (c *checker) header(root *source.Node) {
 		case "about":
 			c.game.About = c.prose(e.Value)
 		default:
-			if !among(fileKeys, e.Key) {
-				c.unknownKey(e, "a rules file", fileKeys)
+			if !among(rules.FileKeys, e.Key) {
+				c.unknownKey(e, "a rules file", rules.FileKeys)
 			}
 		}
 	}

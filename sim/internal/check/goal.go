@@ -11,11 +11,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
-var (
-	shareFigures = []string{"win", "loss", "draw", "timeout", "hp_left", "spread"}
-	figures      = slices.Concat(shareFigures, []string{"rounds", "survivors"})
-	goalKeys     = slices.Concat([]string{"encounter", "by", "about"}, figures)
-)
+var shareFigures = []string{"win", "loss", "draw", "timeout", "hp_left", "spread"}
 
 // variants reads only their names. Their paths belong to source, and their values are checked when they apply.
 func (c *checker) variants(n *source.Node) {
@@ -51,10 +47,10 @@ func (c *checker) goal(entry source.Entry, encounters map[name.Key]int) rules.Go
 			}
 		case e.Key == "by":
 			by = c.phrases(e.Value, "UNIT.GROUP, such as player.weapon")
-		case among(figures, e.Key):
+		case among(rules.Figures, e.Key):
 			goal.Bounds = append(goal.Bounds, c.bound(e))
 		case e.Key != "about":
-			c.unknownKey(e, "a goal", goalKeys)
+			c.unknownKey(e, "a goal", rules.GoalKeys)
 		}
 	}
 	switch {

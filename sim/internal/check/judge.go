@@ -175,7 +175,7 @@ func (c *checker) setField(f writtenField) {
 
 func (c *checker) unreadField(f writtenField, read map[name.Key]bool) {
 	_, isTrigger := events[f.Key]
-	switch hint := c.hint(f.Name, keysOf(read, actionKeys...)); {
+	switch hint := c.hint(f.Name, keysOf(read, rules.ActionKeys...)); {
 	case isTrigger || f.Key == "on_miss":
 		c.fail(f.Pos, "an action has no triggers; write do for what follows a hit, and miss for what follows a miss")
 	case hint != "":

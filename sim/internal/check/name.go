@@ -175,7 +175,7 @@ func (r reader) field(e *syntax.Expr, asKey bool) *rules.Expr {
 	if !r.sight(e.At, seesSelf|seesAction) {
 		return invalid()
 	}
-	if among(actionKeys, e.Name.Key) {
+	if among(rules.ActionKeys, e.Name.Key) {
 		return r.refuse(e.Name.At, "%s is a key of the language, which a formula cannot read; give the action a field of another name, such as base_%[1]s", e.Name.Key)
 	}
 	r.pending.fields = append(r.pending.fields, fieldRead{e.Name, r.at(e.Name.At), asKey})

@@ -6,11 +6,6 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
-var (
-	traitKeys  = []string{"actions", "tags", "about"}
-	statusKeys = []string{"turns", "skip", "tags", "about"}
-)
-
 func (c *checker) traits(options [][]source.Entry) {
 	for group, entries := range options {
 		for i, option := range entries {
@@ -20,7 +15,7 @@ func (c *checker) traits(options [][]source.Entry) {
 				if symbol := c.symbol(e.Key); symbol.Kind == rules.AStat {
 					t.Modifiers = append(t.Modifiers, c.modifier(e, symbol.Index, inStat))
 				} else if !c.kitKey(&t.Kit, e, group) {
-					c.unknownProperty(e, "a trait", traitKeys, rules.AStat, rules.AFormula, rules.AGroup)
+					c.unknownProperty(e, "a trait", rules.TraitKeys, rules.AStat, rules.AFormula, rules.AGroup)
 				}
 			}
 		}
@@ -53,7 +48,7 @@ func (c *checker) statusKey(s *rules.Status, e source.Entry) {
 	case e.Key == "tags":
 		s.Tags = c.tags(e.Value, rules.NamesUnit)
 	case e.Key != "about" && !c.trigger(e, &s.Triggers, true):
-		c.unknownProperty(e, "a status", statusKeys, rules.AStat)
+		c.unknownProperty(e, "a status", rules.StatusKeys, rules.AStat)
 	}
 }
 

@@ -28,8 +28,6 @@ func (c *checker) defineUnits(entries []source.Entry) {
 	c.units = slices.Clone(c.game.Units)
 }
 
-var unitKeys = []string{"like", "actions", "tags", "names", "about"}
-
 func (c *checker) unitKey(u *rules.Unit, e source.Entry) {
 	switch symbol := c.symbol(e.Key); {
 	case symbol.Kind == rules.AStat:
@@ -39,7 +37,7 @@ func (c *checker) unitKey(u *rules.Unit, e source.Entry) {
 	case e.Key == "names":
 		u.Names = c.displayNames(e.Value)
 	case !c.kitKey(&u.Kit, e, len(c.game.Groups)):
-		c.unknownProperty(e, "a unit", unitKeys, rules.AStat, rules.AFormula, rules.AGroup)
+		c.unknownProperty(e, "a unit", rules.UnitKeys, rules.AStat, rules.AFormula, rules.AGroup)
 	}
 }
 

@@ -40,8 +40,6 @@ func (c *checker) wasPercent(e source.Entry) bool {
 		was.Kind == rules.AStat && c.original.Stats[was.Index].Percent
 }
 
-var statKeys = []string{"value", "min", "max", "start", "about"}
-
 func (c *checker) stats(entries []source.Entry) {
 	c.game.Stats = make([]rules.Stat, len(entries))
 	for i, e := range entries {
@@ -70,7 +68,7 @@ func (c *checker) statInFull(stat *rules.Stat, n *source.Node) {
 			stat.Start = c.formula(e.Value, inStat)
 		case "about":
 		default:
-			c.unknownKey(e, "a stat", statKeys)
+			c.unknownKey(e, "a stat", rules.StatKeys)
 		}
 	}
 	if stat.Default == nil {

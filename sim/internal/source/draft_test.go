@@ -78,6 +78,7 @@ func TestResolve(t *testing.T) {
 		"dragon.hp":           `unknown path "dragon.hp": nothing in the rules is called "dragon"`,
 		"growth.4":            `unknown path "growth.4": tables.growth is a list; name an item by its number, from 1 to 3`,
 		"camp.monsters.count": `unknown path "camp.monsters.count": encounters.camp.monsters is a list; name an item by its number, from 1 to 2`,
+		"sheets.1.file":       "sheets is read with the file, and cannot be changed from outside it",
 		"knight..hp":          `"knight..hp" is not a path; write keys joined by dots, as in units.knight.hp`,
 	} {
 		p, err := draft.Resolve(written)

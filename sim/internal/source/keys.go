@@ -6,26 +6,18 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// The language's own keys. They serve to tell which key a path or a column may
-// mean; whether a key is allowed where it stands is for the checker to say.
-var (
-	topKeys     = strings.Fields("format name about params stats formulas tables actions traits statuses units fight encounters variants goals tune")
-	triggerKeys = strings.Fields(`on_start on_round_start on_round_end on_turn_start on_turn_end on_attacked on_damage
-		on_hurt on_hit on_kill on_death on_wave_end`)
-	statKeys      = strings.Fields("about value min max start")
-	traitKeys     = strings.Fields("about actions tags")
-	unitKeys      = strings.Fields("about actions tags names like")
-	statusKeys    = strings.Fields("about tags skip turns on_apply on_remove")
-	actionKeys    = strings.Fields("about target targets when pick cost uses cooldown range move times let hit damage heal apply do miss like tags")
-	fightKeys     = strings.Fields("about order actions_per_turn fallen_strike max_rounds board")
-	encounterKeys = strings.Fields("about players monsters waves params fight")
-	goalKeys      = strings.Fields("about encounter by win loss draw timeout rounds hp_left survivors spread")
+// nestingKeys are the keys of a definition that hold keys of their own.
+var nestingKeys = strings.Fields("cost let order board params fight players monsters waves")
 
-	// nestingKeys are the keys of a definition that hold keys of their own.
-	nestingKeys = strings.Fields("cost let order board params fight players monsters waves")
-)
+var triggerKeys = func() (keys []string) {
+	for event := range rules.Events {
+		keys = append(keys, event.String())
+	}
+	return keys
+}()
 
 // definitionDepth returns the length of the paths of a section's definitions, or 0.
 func definitionDepth(section name.Key) int {
@@ -40,27 +32,28 @@ func definitionDepth(section name.Key) int {
 	return 0
 }
 
-// keysOf lists the keys that a definition of a section may have, less the fields of actions.
+// keysOf lists the keys that a path or a column may mean in a definition of a section,
+// less the fields of actions. Whether one is allowed where it stands is for the checker to say.
 func keysOf(root *Node, section name.Key) []string {
 	stats := root.Get("stats").names()
 	kit := slices.Concat(stats, root.Get("formulas").names(), root.Get("traits").names(), triggerKeys)
 	switch section {
 	case "fight":
-		return slices.Concat(fightKeys, triggerKeys)
+		return slices.Concat(rules.FightKeys, triggerKeys)
 	case "stats":
-		return statKeys
+		return rules.StatKeys
 	case "units":
-		return append(kit, unitKeys...)
+		return append(kit, rules.UnitKeys...)
 	case "traits":
-		return append(kit, traitKeys...)
+		return append(kit, rules.TraitKeys...)
 	case "statuses":
-		return slices.Concat(stats, statusKeys, triggerKeys)
+		return slices.Concat(stats, rules.StatusKeys, triggerKeys)
 	case "actions":
-		return actionKeys
+		return rules.ActionKeys
 	case "encounters":
-		return encounterKeys
+		return rules.EncounterKeys
 	case "goals":
-		return goalKeys
+		return rules.GoalKeys
 	}
 	return nil
 }

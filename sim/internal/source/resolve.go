@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 // A rank orders the readings of a path. The best rank that has any must have just one.
@@ -30,6 +31,9 @@ const listed = 8
 // Resolve returns the one place that a path, or an ending of one, names.
 func (d *Draft) Resolve(written string) (Path, error) {
 	keys := strings.Split(name.Plain(written), ".")
+	if first := name.Fold(keys[0]); (first == "include" || first == "sheets") && d.tree.index()[first] == nil {
+		return nil, fmt.Errorf("%s is read with the file, and cannot be changed from outside it", first)
+	}
 	var found []Path
 	if len(keys) <= MaxDepth {
 		found = d.readings(keys)
@@ -78,7 +82,7 @@ func (d *Draft) readings(keys []string) []Path {
 func (d *Draft) starts(keys []string) iter.Seq[walk] {
 	first := name.Fold(keys[0])
 	return func(yield func(walk) bool) {
-		if among(first, topKeys) && !yield(walk{nil, d.Root, keys}) {
+		if among(first, rules.FileKeys) && !yield(walk{nil, d.Root, keys}) {
 			return
 		}
 		for _, at := range slices.Concat(d.tree.index()[first], d.added[first]) {
@@ -88,7 +92,7 @@ func (d *Draft) starts(keys []string) iter.Seq[walk] {
 				return
 			}
 		}
-		if among(first, fightKeys) {
+		if among(first, rules.FightKeys) {
 			yield(walk{Path{"fight"}, d.Root.Get("fight"), keys})
 		}
 	}
@@ -139,7 +143,7 @@ func makesUpDefinition(p Path, written int) bool {
 
 func (d *Draft) keysOf(section name.Key) []string {
 	if section == "actions" {
-		return slices.Concat(actionKeys, d.tree.fields())
+		return slices.Concat(rules.ActionKeys, d.tree.fields())
 	}
 	return keysOf(d.Root, section)
 }
@@ -166,7 +170,7 @@ func (d *Draft) unknown(written string, keys []string) string {
 // mend returns the keys with their slips put right, or nil.
 func (d *Draft) mend(keys []string) []string {
 	keys = slices.Clone(keys)
-	known := slices.Concat(topKeys, fightKeys)
+	known := slices.Concat(rules.FileKeys, rules.FightKeys)
 	for key := range maps.Keys(d.tree.index()) {
 		known = append(known, string(key))
 	}

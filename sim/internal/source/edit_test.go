@@ -1,11 +1,14 @@
 package source
 
 import (
+	"io/fs"
 	"regexp"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/oddsmith/oddsmith/configs"
 )
 
 // In these files, «old»«new» marks each edit.
@@ -76,6 +79,25 @@ units: {a: {hp: «1»«3», mp: 9}, b: {«»«hp: 4»}}
 	}
 	if want := editMark.ReplaceAllString(text, "$2"); problems != nil || got != want {
 		t.Errorf("%v\ngot:\n%s\nwant:\n%s", problems, got, want)
+	}
+}
+
+func TestEveryShippedValueCanBeEdited(t *testing.T) {
+	games, _ := fs.Glob(configs.Files, "*.yaml")
+	for _, game := range games {
+		tree, problems := Load(In(configs.Files), game)
+		if problems != nil {
+			t.Fatal(problems)
+		}
+		for _, place := range tree.Draft().Places() {
+			if place.Site.Style == Cell || place.Path.sideDepth() > 0 {
+				continue // sides may be shared through anchors
+			}
+			files, problems := tree.Edited(changed(t, tree, place.Path.String()+"=max(1, 2)").Root)
+			if problems != nil || !strings.Contains(string(files[0].Data), "max(1, 2)") {
+				t.Errorf("%s in %s: %v", place.Path, game, problems)
+			}
+		}
 	}
 }
 

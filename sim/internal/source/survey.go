@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -32,7 +33,7 @@ func survey(data []byte) (unworked map[string]bool, err error) {
 		}
 		room -= part.UncompressedSize64
 	}
-	s := surveyor{unworked: map[string]bool{}, zeros: map[string]bool{}}
+	s := surveyor{unworked: map[string]bool{}, zeros: map[string]bool{}, uses: map[string]int{}}
 	for _, part := range archive.File {
 		content, err := part.Open()
 		if err != nil {
@@ -41,6 +42,15 @@ func survey(data []byte) (unworked map[string]bool, err error) {
 		if err := s.part(content, strings.Contains(part.Name, "worksheets/")); err != nil {
 			return nil, err
 		}
+	}
+	unpacked := 0
+	for index, uses := range s.uses {
+		if i, err := strconv.Atoi(strings.TrimSpace(index)); err == nil && 0 <= i && i < len(s.shared) {
+			unpacked += uses * s.shared[i]
+		}
+	}
+	if unpacked > MaxUnzipped {
+		return nil, errUnzipped
 	}
 	// Some libraries save every formula as 0, and ask the spreadsheet to work them out.
 	if s.recalculate && !s.worked {
@@ -54,17 +64,20 @@ type surveyor struct {
 	width                   int // of the row so far
 	unworked, zeros         map[string]bool
 	worked, recalculate     bool
+	shared                  []int          // the length of each text that cells may share
+	uses                    map[string]int // of each, by its index
 
 	cell struct {
-		ref, value              string
-		isText, formula, valued bool
+		ref, value      string
+		kind            string
+		formula, valued bool
 	}
 }
 
 func (s *surveyor) part(content io.Reader, isSheet bool) error {
 	decoder := xml.NewDecoder(content)
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	inValue := false
+	inValue, inShared := false, false
 	for {
 		token, err := decoder.RawToken()
 		switch t := token.(type) {
@@ -75,17 +88,20 @@ func (s *surveyor) part(content io.Reader, isSheet bool) error {
 			}
 			return nil
 		case xml.StartElement:
-			inValue = t.Name.Local == "v"
+			inValue, inShared = t.Name.Local == "v", inShared || t.Name.Local == "si"
 			if err := s.element(t); err != nil {
 				return err
 			}
 		case xml.CharData:
 			if inValue {
 				s.cell.value = string(t)
+			} else if inShared {
+				s.shared[len(s.shared)-1] += len(t)
 			}
 		case xml.EndElement:
-			if inValue = false; t.Name.Local == "c" && s.cell.formula {
-				s.formula()
+			inValue, inShared = false, inShared && t.Name.Local != "si"
+			if t.Name.Local == "c" {
+				s.endCell()
 			}
 		}
 	}
@@ -104,11 +120,13 @@ func (s *surveyor) element(e xml.StartElement) error {
 		s.width = 0
 		s.cells++
 	case "c":
-		s.cell.ref, s.cell.isText = attribute("r"), attribute("t") == "str"
+		s.cell.ref, s.cell.kind = attribute("r"), attribute("t")
 		s.cell.value, s.cell.formula, s.cell.valued = "", false, false
 		a, _ := areaOf(s.cell.ref) // a cell without a reference is the next one
 		width := max(a.right, s.width+1)
 		s.cells, s.width = s.cells+width-s.width, width
+	case "si":
+		s.shared = append(s.shared, 0)
 	case "f":
 		s.cell.formula = true
 	case "v":
@@ -129,9 +147,12 @@ func (s *surveyor) element(e xml.StartElement) error {
 	return nil
 }
 
-func (s *surveyor) formula() {
+func (s *surveyor) endCell() {
 	switch c := s.cell; {
-	case !c.valued || c.value == "" && !c.isText:
+	case c.kind == "s":
+		s.uses[c.value]++
+	case !c.formula:
+	case !c.valued || c.value == "" && c.kind != "str":
 		s.unworked[c.ref] = true
 	case c.value == "0":
 		s.zeros[c.ref] = true

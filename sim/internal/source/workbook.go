@@ -91,19 +91,24 @@ func (b *book) grid(file, tab string) (g *grid, err error) {
 	g = &grid{file: &diag.File{Name: file}, tab: tab}
 	var text strings.Builder
 	for r, cells := range rows {
+		size := text.Len()
+		for _, c := range cells {
+			size += len(c.text)
+		}
+		switch {
+		case len(cells) > MaxColumns:
+			return nil, errors.New(tooManyColumns)
+		case size > MaxUnzipped: // merged cells share one text
+			return nil, errUnzipped
+		}
 		if next := (row{r + 1, cells}); next.filled() > 0 {
 			g.rows = append(g.rows, next)
 			layOut(&text, next)
 		}
 		text.WriteByte('\n')
-		switch {
-		case len(g.rows) > MaxRows:
-			return nil, errors.New(tooManyRows)
-		case len(cells) > MaxColumns:
-			return nil, errors.New(tooManyColumns)
-		case text.Len() > MaxUnzipped: // cells may share one long text
-			return nil, errUnzipped
-		}
+	}
+	if len(g.rows) > MaxRows {
+		return nil, errors.New(tooManyRows)
 	}
 	g.file.Text = text.String()
 	return g, nil

@@ -110,6 +110,10 @@ func TestWorkbooks(t *testing.T) {
 		}, at + "this formula was saved without its value"},
 		{"", func(b *testBook) { b.hp(`<c r="B3><v>5</v></c>`) }, "game.yaml:3:17: cannot read u.csv: it is damaged"},
 		{"", func(b *testBook) { b.hp(strings.Repeat(" ", MaxUnzipped)) }, "game.yaml:3:17: cannot read u.csv: unpacked, it is larger than 32 MB"},
+		{"", func(b *testBook) {
+			b.xml = []string{"Bestiary", strings.Repeat("x", 1<<20), "</sheetData>", "<row>" + strings.Repeat(`<c t="s"><v>0</v></c>`, 900) + "</row></sheetData>"}
+		}, "game.yaml:3:17: cannot read u.csv: unpacked, it is larger than 32 MB"},
+		{"", func(b *testBook) { b.xml = []string{`<row r="3"`, `<row r="99999999999"`} }, "game.yaml:3:17: cannot read u.csv: it is damaged"},
 		{"", func(b *testBook) { b.xml = []string{"A1:C1", "A1:XFD1048576"} }, "game.yaml:3:17: cannot read u.csv: it spans more than 1000000 cells"},
 		{"", func(b *testBook) {
 			var far strings.Builder

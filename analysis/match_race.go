@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -229,6 +230,6 @@ func (m *matcher) affordable(workPerFight, seconds, least, most float64) int64 {
 	// A finer tolerance than this is only served as far as the seconds go.
 	const fine, fewest = 0.01, 256
 	tolerance, coarse := m.target.Tolerance, max(m.target.Tolerance, fine)
-	n := min(seconds*sim.WorkPerSecond/workPerFight, most*m.target.variance()/(tolerance*tolerance))
+	n := min(cmp.Or(m.options.portion, 1)*seconds*sim.WorkPerSecond/workPerFight, most*m.target.variance()/(tolerance*tolerance))
 	return roundUp(max(n, least*m.target.variance()/(coarse*coarse), fewest))
 }

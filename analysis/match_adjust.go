@@ -36,7 +36,7 @@ func (m *matcher) adjustEach(starts []*candidate, stats []sim.Stat, wanted int) 
 			return err
 		}
 		found := m.found()
-		if len(found) >= wanted || i > 0 && (m.spent() > searchSeconds || len(found) > 0 && m.spent() > 2*patientSeconds) {
+		if len(found) >= wanted || i > 0 && (m.spent() > searchSeconds || len(found) > 0 && m.spent() > 3*patientSeconds) {
 			return nil
 		}
 		if !m.fought(start) || resemblesAny(start.roster, found) {

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -9,12 +10,16 @@ import (
 func (p *pool) ideas(n int) []idea {
 	parents := slices.Clone(p.tried)
 	sortBy(parents, func(x *mix) float64 { return farFromOne(p.strength(x)) })
-	all, heard := p.draws(n/2), 0
+	mostDoubt := math.Inf(1)
+	if !p.small() && len(p.tried) > 100+2*len(p.units) {
+		mostDoubt = 0.5 // by now the weights are known well enough to rule out what is so far off
+	}
+	all, heard := filter(p.draws(n/2), func(i idea) bool { return i.doubt <= mostDoubt }), 0
 	for _, x := range parents {
 		if x.ideas == nil {
 			x.ideas = p.changes(x)
 		}
-		x.ideas = slices.DeleteFunc(x.ideas, func(i idea) bool { return p.byKey[keyOf(i.counts)] != nil })
+		x.ideas = slices.DeleteFunc(x.ideas, func(i idea) bool { return p.byKey[keyOf(i.counts)] != nil || i.doubt > mostDoubt })
 		// A few from each of many parents, as their ideas are much alike.
 		const each = 4
 		all = append(all, x.ideas[:min(len(x.ideas), each)]...)
@@ -31,6 +36,20 @@ func (p *pool) ideas(n int) []idea {
 		return isNew
 	})
 	return all[:min(len(all), n)]
+}
+
+// small reports whether there are few enough parties to try them all.
+func (p *pool) small() bool {
+	const few = 500
+	var parties float64
+	ofSize := 1.0 // the ways to choose so many monsters
+	for size := 0; size <= p.most && parties <= few; size++ {
+		if size >= p.least {
+			parties += ofSize
+		}
+		ofSize = ofSize * float64(size+len(p.units)) / float64(size+1)
+	}
+	return parties <= few
 }
 
 // load is the strength that the weights give a mix, and its number of monsters.

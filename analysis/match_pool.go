@@ -112,7 +112,8 @@ func (p *pool) search() error {
 			return err
 		}
 		found, spent := len(p.found()), p.spent()
-		if found == mostMatches || found > 0 && (len(p.tried) >= content || spent > patientSeconds) ||
+		served := found > 0 || len(p.options.Adjust) > 0 // adjusting can mend a near miss
+		if found == mostMatches || served && (len(p.tried) >= content || spent > patientSeconds) ||
 			len(p.tried) >= limit || spent > searchSeconds {
 			return nil
 		}

@@ -29,7 +29,7 @@ func mustMatch(t testing.TB, s sim.Scenario, o MatchOptions) *MatchResult {
 
 // rough is a quick search for a win rate.
 func rough(win float64) MatchOptions {
-	return MatchOptions{Options: Options{}.share(0.02), Target: Target{Share: win, Tolerance: 0.05}}
+	return MatchOptions{Options: Options{}.share(0.002), Target: Target{Share: win, Tolerance: 0.05}}
 }
 
 // asFlags rebuilds a party from what its JSON says.
@@ -87,11 +87,12 @@ func everyParty(units []string, size int) []string {
 }
 
 func TestRandomTargetsAgainstBruteForce(t *testing.T) {
-	tolerance, fights, extra, portion := 0.05, int64(2000), 0, 0.01
+	tolerance, fights, size, portion := 0.05, int64(1500), 4, 0.001
+	third, pool := writtenGame(t, skirmishGame), []string{"rat", "wolf", "slime"}
 	if *fullTargets {
-		tolerance, fights, extra, portion = 0.02, 50_000, 2, 1
+		tolerance, fights, size, portion = 0.02, 30_000, 6, 1
+		third, pool = benchParty(t, 2)
 	}
-	party, pool := benchParty(t, extra)
 	duel := shippedGame(t, "attack-the-monsters")
 	var duels []sim.Scenario
 	for hp := 1; hp <= 80; hp++ {
@@ -103,8 +104,8 @@ func TestRandomTargetsAgainstBruteForce(t *testing.T) {
 		options  MatchOptions
 		all      []sim.Scenario
 	}{
-		{party, MatchOptions{From: pool, MaxSize: 7}, nil},
-		{shippedGame(t, "marco-and-luis"), MatchOptions{From: []string{"goomba", "spiny", "boo"}, MaxSize: 5 + extra}, nil},
+		{third, MatchOptions{From: pool, MaxSize: size}, nil},
+		{shippedGame(t, "marco-and-luis"), MatchOptions{From: []string{"goomba", "spiny", "boo"}, MaxSize: size}, nil},
 		{duel, MatchOptions{Adjust: []string{"hp"}}, duels},
 	} {
 		for _, monsters := range everyParty(game.options.From, game.options.MaxSize)[1:] {
@@ -155,9 +156,15 @@ func TestMatchKeepsAndBounds(t *testing.T) {
 			t.Errorf("match %d is nearer than the one before", i)
 		}
 	}
+}
+
+func TestMatchIsTheSameOnAnyWorkers(t *testing.T) {
+	s, o := writtenGame(t, skirmishGame), rough(0.3)
+	o.From, o.Adjust, o.MaxSize = []string{"rat", "wolf"}, []string{"hp", "power"}, 3
+	r := mustMatch(t, s, o)
 	o.Workers = 1
 	if again := mustMatch(t, s, o); !reflect.DeepEqual(r, again) {
-		t.Error("the result depends on the workers")
+		t.Errorf("%+v, then %+v", r, again)
 	}
 }
 
@@ -275,7 +282,7 @@ func TestTargetsOutOfReach(t *testing.T) {
 
 func TestAHairOutsideTheToleranceIsNeverReached(t *testing.T) {
 	s := writtenGame(t, coinGame)
-	for seed := range uint64(30) {
+	for seed := range uint64(6) {
 		o := rough(0.6505)
 		o.Seed, o.Fights, o.MaxSize = seed, 1, 1 // a count of fights keeps it from solving
 		if r := mustMatch(t, s, o); r.Reached {

@@ -64,7 +64,7 @@ units:
   giant: {hp: 400, power: 20, actions: [hit]}
 encounters: {duel: {players: hero, monsters: giant}}
 goals: {fair: {encounter: duel, win: 40%..60%}}
-tune: {hero.luck: 0..50, hero.hp: 20..120, hero.power: 1..20, hero.guard: 0..12, giant.hp: 300..500}`)
+tune: {hero.luck: 0..50, hero.hp: 20..120, hero.power: 1..20, hero.guard: 0..15, giant.hp: 300..500}`)
 	r := mustTune(t, s, Options{Fights: 100_000})
 	if _, idle := r.Changes["hero.luck"]; !r.Reached || idle {
 		t.Fatalf("reached is %v with %v", r.Reached, r.Changes)
@@ -139,5 +139,5 @@ func ExampleTune() {
 		panic(err)
 	}
 	fmt.Println(r.Reached, r.Conflict)
-	// Output: false [no_best_weapon]
+	// Output: false [no_free_wins]
 }

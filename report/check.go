@@ -18,7 +18,7 @@ func Check(r *analysis.CheckResult) *Document {
 	d.Partial = r.Partial
 	d.Say("%s", tallyOfGoals(r.Goals))
 	addGoals(d, nil, r.Goals)
-	if slices.ContainsFunc(cellsOf(r.Goals), func(r analysis.Result) bool { return !r.Exact }) {
+	if anySampled(r.Goals) {
 		d.Note("The chance that any pass or fail is wrong is below %s.", doc.Percent(r.Risk))
 	}
 	if !r.Partial {
@@ -35,6 +35,10 @@ func cellsOf(goals []analysis.GoalResult) []analysis.Result {
 		}
 	}
 	return results
+}
+
+func anySampled(goals []analysis.GoalResult) bool {
+	return slices.ContainsFunc(cellsOf(goals), func(r analysis.Result) bool { return !r.Exact })
 }
 
 // tallyOfGoals says how the goals stand, in a sentence or two.
@@ -66,7 +70,7 @@ func addGoals(d *doc.Document, before, goals []analysis.GoalResult) {
 	if before != nil {
 		columns = []string{"Goal", "Figure", "Wanted", "Before", "After", "Verdict"}
 	}
-	sampled := before == nil && slices.ContainsFunc(cellsOf(goals), func(r analysis.Result) bool { return !r.Exact })
+	sampled := before == nil && anySampled(goals)
 	if sampled {
 		columns = slices.Insert(columns, len(columns)-1, "Fights")
 	}

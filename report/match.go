@@ -22,7 +22,7 @@ func Match(r *analysis.MatchResult) *Document {
 	d.Say("%s", matchVerdict(r))
 	addParties(d, r)
 	if !r.Partial {
-		d.Note("The search tried %s. These figures are from fights that it did not see.", parties(r.Tried))
+		d.Note("The search tried %s; these figures are from fresh fights.", parties(r.Tried))
 	}
 	addMoves(d, r)
 	if best := r.Matches[0]; r.Reached {

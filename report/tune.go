@@ -33,7 +33,11 @@ func Tune(r *analysis.TuneResult) *Document {
 	case r.Partial && !r.Reached:
 		d.Note("The search was stopped after %s, and nothing here is confirmed.", doc.Plural(r.Tried, "setting"))
 	case r.Tried > 0:
-		d.Note("The search tried %s of %s settings. Sampled figures are from fights that it did not see.", doc.Count(r.Tried), doc.Number(r.Settings))
+		fresh := ""
+		if anySampled(r.Goals) {
+			fresh = "; these figures are from fresh fights"
+		}
+		d.Note("The search tried %s of %s settings%s.", doc.Count(r.Tried), doc.Number(r.Settings), fresh)
 	}
 	if !r.Reached && !r.Partial {
 		adviseOnUndecided(d, r.Goals)

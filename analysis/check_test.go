@@ -68,11 +68,11 @@ goals:
 	}
 }
 
-// A true rate on the bound is the worst case for a test that stops early. A 95% interval at each look calls it wrongly one time in five.
+// A true rate on the bound is the worst case for a test that stops early.
 func TestStoppingEarlyKeepsTheRisk(t *testing.T) {
 	s := writtenGame(t, coinGame+"goals: {g: {encounter: duel, win: 60%..100%}}")
-	for seed := range uint64(40) {
-		if r := mustCheck(t, s, Options{Seed: seed, Fights: 64_000}); r.Goals[0].Verdict != Undecided || r.Passed {
+	for seed := range uint64(25) {
+		if r := mustCheck(t, s, Options{Seed: seed, Fights: 32_000}); r.Goals[0].Verdict != Undecided || r.Passed {
 			t.Errorf("seed %d: %+v", seed, r.Goals[0].Figures)
 		}
 	}

@@ -154,7 +154,7 @@ func (t *tuner) pick(goals []int) *setting {
 	}
 	nearest := t.nearest(goals)
 	for _, s := range nearest {
-		if !s.refuted && s.verdict(goals) == Undecided && s.fights() >= t.most {
+		if !s.refuted && s.verdict(goals) == Undecided && fewestFights(s.open) >= t.most {
 			return s
 		}
 	}
@@ -193,7 +193,7 @@ func (t *tuner) confirm(r *TuneResult, base sim.Scenario, s *setting, attempt in
 func (t *tuner) conflict(goals []int) ([]int, error) {
 	met := func(goals []int) bool {
 		return slices.ContainsFunc(t.all, func(s *setting) bool {
-			return s.verdict(goals) == Pass || s.verdict(goals) == Undecided && s.fights() >= t.most
+			return s.verdict(goals) == Pass || s.verdict(goals) == Undecided && fewestFights(s.open) >= t.most
 		})
 	}
 	if met(goals) {

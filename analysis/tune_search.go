@@ -32,20 +32,6 @@ type tuner struct {
 	solveFrom   int64 // the fights from which solving a cell is cheaper; 0 if it cannot be solved
 }
 
-// A setting is a stop of each dial, and what is known of it.
-type setting struct {
-	at     []int
-	cost   float64
-	trials []*trial // by cell
-
-	// These are nil until it has been fought, and if its rules fail.
-	figures  []float64 // as the gauge reads them
-	verdicts []Verdict // by goal, as far as the search can tell
-	misses   []float64
-
-	refuted bool // fresh fights did not bear it out
-}
-
 const tuneSeconds = 40 // of counted work on one core
 
 func (t *tuner) home() []int {
@@ -79,36 +65,6 @@ func turned(at []int, dial, to int) []int {
 	at = slices.Clone(at)
 	at[dial] = to
 	return at
-}
-
-// fights is the fewest behind any of the setting's figures, and very many if all are exact.
-func (s *setting) fights() int64 {
-	fights := int64(mostFights)
-	for _, t := range unsolved(s.trials) {
-		fights = min(fights, t.tally.Fights)
-	}
-	return fights
-}
-
-// noise is the variance of the setting's figures, where that of a dial's whole effect is 1.
-func (s *setting) noise() float64 { return 2e-4 + 2/float64(s.fights()) }
-
-func (s *setting) verdict(goals []int) Verdict {
-	if s.figures == nil {
-		return Fail
-	}
-	verdict := Pass
-	for _, goal := range goals {
-		verdict = verdict.and(s.verdicts[goal])
-	}
-	return verdict
-}
-
-func (s *setting) miss(goals []int) (miss float64) {
-	for _, goal := range goals {
-		miss += s.misses[goal]
-	}
-	return miss
 }
 
 func (t *tuner) fought() []*setting {
@@ -149,7 +105,7 @@ func (t *tuner) try(points [][]int, goals []int) error {
 	var added []*setting
 	for _, at := range points {
 		if key := settingKey(at); t.byKey[key] == nil {
-			t.byKey[key] = &setting{at: at, cost: t.costOf(at), trials: t.plan.trials(t.changes(at))}
+			t.byKey[key] = t.newSetting(at)
 			added = append(added, t.byKey[key])
 		}
 	}
@@ -157,11 +113,16 @@ func (t *tuner) try(points [][]int, goals []int) error {
 	if err := t.measure(added, t.first); err != nil {
 		return err
 	}
-	for n, width := t.first, 12; n < t.most; width = max(width/2, 2) {
+	return t.race(goals, func(s *setting) bool { return s.hopeful(goals) })
+}
+
+// race gives more and more fights to fewer and fewer of the settings that could be the best for some goals.
+func (t *tuner) race(goals []int, worthIt func(*setting) bool) error {
+	for n, width := t.first, 8; n < t.most; width = max(width/2, 1) {
 		n = min(4*n, t.most)
 		best := t.cheapest(goals)
 		open := filter(t.nearest(goals), func(s *setting) bool {
-			return s.verdict(goals) == Undecided && s.fights() < n && (best == nil || s.cost < best.cost)
+			return s.verdict(goals) == Undecided && fewestFights(s.open) < n && (best == nil || s.cost < best.cost) && worthIt(s)
 		})
 		if err := t.measure(open[:min(len(open), width)], n); err != nil {
 			return err
@@ -170,11 +131,11 @@ func (t *tuner) try(points [][]int, goals []int) error {
 	return nil
 }
 
-// measure brings every cell of some settings up to n fights, or solves it if that is cheaper.
+// measure brings the open cells of some settings up to n fights, or solves them if that is cheaper.
 func (t *tuner) measure(settings []*setting, n int64) error {
 	var trials []*trial
 	for _, s := range settings {
-		trials = append(trials, s.trials...)
+		trials = append(trials, s.open...)
 	}
 	err := t.faults.spare(trials, func(some []*trial) error {
 		if t.solveFrom > 0 && n >= t.solveFrom {
@@ -193,40 +154,9 @@ func (t *tuner) measure(settings []*setting, n int64) error {
 	return nil
 }
 
-// read judges a setting by its fights so far.
-func (t *tuner) read(s *setting) {
-	s.figures, s.verdicts, s.misses = nil, nil, nil
-	if slices.ContainsFunc(s.trials, t.faults.has) {
-		return
-	}
-	results := make([]Result, len(s.trials))
-	for i, trial := range s.trials {
-		results[i] = trial.result()
-	}
-	likely := func(cell int, f sim.Figure) Span {
-		const widening = 1.5 // to three standard errors
-		e := results[cell].figure(f)
-		span := Span{max(e.Value-float64(widening*(e.Value-e.Low)), 0), e.Value + float64(widening*(e.High-e.Value))}
-		if _, isRate := outcomeOf[f]; isRate || f == sim.FigureHPLeft && e.High <= 1 {
-			span.High = min(span.High, 1)
-		} else if players, fixed := headCount(t.plan.cells[cell].outline.Players); fixed && f == sim.FigureSurvivors {
-			span.High = min(span.High, max(float64(players), e.Value))
-		}
-		return span
-	}
-	s.figures = t.gauge.read(results)
-	for goal, claims := range t.gauge.claims {
-		verdict := Pass
-		for _, c := range claims {
-			verdict = verdict.and(verdictOf(c.span(likely), c.band))
-		}
-		s.verdicts, s.misses = append(s.verdicts, verdict), append(s.misses, t.gauge.miss(goal, s.figures))
-	}
-}
-
 // begin fights the file as it is, which shows what a setting costs and whether it can be solved.
 func (t *tuner) begin() error {
-	home := &setting{at: t.home(), trials: t.plan.trials(nil)}
+	home := t.newSetting(t.home())
 	t.all, t.byKey = []*setting{home}, map[string]*setting{settingKey(home.at): home}
 	const pilot = 100
 	if err := sample(t.ctx, t.options, home.trials, pilot); err != nil {
@@ -237,7 +167,7 @@ func (t *tuner) begin() error {
 		work += trial.workPerFight()
 	}
 	fightsIn := func(seconds float64) int64 { return roundUp(seconds * sim.WorkPerSecond / work) }
-	t.first = min(max(fightsIn(0.005), pilot), 1000)
+	t.first = min(max(fightsIn(0.003), pilot), 500)
 	// A setting that needs more than this lies so near a bound that check would leave it undecided.
 	t.most = min(max(fightsIn(checkSeconds/40.0), 4*t.first), 100_000)
 	if t.options.Fights == 0 {
@@ -297,18 +227,29 @@ func (t *tuner) search(goals []int, thrifty bool, patience int, seconds float64)
 		if score < record-0.002 {
 			record, recordAt = score, len(t.all)
 		}
-		if best != nil && (!thrifty || best.cost == 0) || len(t.all)-recordAt >= wait || t.spent() > seconds || len(t.all) >= mostSettings {
-			return nil
+		if best != nil && !thrifty || len(t.all)-recordAt >= wait || t.spent() > seconds || len(t.all) >= mostSettings {
+			break
 		}
 		points := t.propose(goals, bound)
 		if best != nil {
 			points = append(points, t.trims(best)...)
 		}
 		before := len(t.all)
-		if err := t.try(points, goals); err != nil || len(t.all) == before {
+		if err := t.try(points, goals); err != nil {
+			return err
+		}
+		if len(t.all) == before {
+			break
+		}
+	}
+	// Before giving up, those that were unlucky in their first fights get their turn.
+	const turns = 4
+	for turn := 0; turn < turns && t.cheapest(goals) == nil; turn++ {
+		if err := t.race(goals, func(*setting) bool { return true }); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
 const mostSettings = 4000

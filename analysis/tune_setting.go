@@ -15,13 +15,13 @@ type setting struct {
 
 	// These are nil until it has been fought, and if its rules fail.
 	figures []float64 // as the gauge reads them
-	goals   []standing
+	goals   []showing
 
 	refuted bool // fresh fights did not bear it out
 }
 
-// A standing is how a setting does on one goal, as far as the search can tell.
-type standing struct {
+// A showing is how a setting does on one goal, as far as the search can tell.
+type showing struct {
 	verdict Verdict // to three standard errors
 	hopeful bool    // it does not fail by more than one
 	miss    float64
@@ -83,7 +83,7 @@ func (t *tuner) read(s *setting) {
 	}
 	s.figures = t.gauge.read(results)
 	for goal, claims := range t.gauge.claims {
-		g := standing{Pass, true, t.gauge.miss(goal, s.figures)}
+		g := showing{Pass, true, t.gauge.miss(goal, s.figures)}
 		for _, c := range claims {
 			own := verdictOf(c.span(within(3)), c.band)
 			g.verdict, g.hopeful = g.verdict.and(own), g.hopeful && !c.span(within(1)).outside(c.band)

@@ -180,7 +180,7 @@ func (t *tuner) begin() error {
 		for _, trial := range home.trials {
 			solving += float64(trial.solution.Work)
 		}
-		t.solveFrom = int64(solving/work/2) + 1 // half, as it also saves the later stages of the race
+		t.solveFrom = int64(2*solving/work) + 1 // twice, as a changed game is often the larger chain
 	}
 	return t.measure(t.all, t.first)
 }

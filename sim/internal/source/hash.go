@@ -29,11 +29,11 @@ func digest(w *bufio.Writer, n *Node, section name.Key, depth int) {
 			_, _ = w.WriteString(part)
 		}
 	}
-	switch {
-	case n.Kind == Scalar:
+	switch n.Kind {
+	case Scalar:
 		text := essence(n.Text)
 		write(strconv.Itoa(len(text)), `"`, text)
-	case n.Kind == List:
+	case List:
 		write("[")
 		for _, item := range n.Items {
 			digest(w, item, section, depth+1)

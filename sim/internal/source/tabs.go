@@ -9,8 +9,9 @@ import (
 // readWorkbook reads the sheet that an entry of sheets names. Without a name it
 // reads the first that is not hidden and has a header, since notes often come first.
 func (t *table) readWorkbook(saved File) *grid {
-	b, err := t.books[saved.Name], error(nil)
+	b := t.books[saved.Name]
 	if b == nil {
+		var err error
 		if b, err = openBook(saved.Data); err != nil {
 			t.fail(t.spec.file.Pos, "cannot read %s: %v", saved.Name, err)
 			return nil

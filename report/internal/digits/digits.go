@@ -96,7 +96,8 @@ func (f Figure) Decimals() int {
 func Usual(figures []Figure) int {
 	var supported []int
 	for _, f := range figures {
-		if f.Low < f.Value && f.Value < f.High && f.Kind != Odds {
+		// A figure such as 0% or 100% is printed whole, whatever it supports.
+		if f.Kind != Odds && (f.Low < f.Value && f.Value < f.High || f.exact() && f.Value != math.Trunc(f.Value)) {
 			supported = append(supported, f.Decimals())
 		}
 	}

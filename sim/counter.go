@@ -14,6 +14,7 @@ type counter struct {
 	survivors [2]histogram
 	hpLeft    [2]sums
 	work      int64
+	shares    [2][engine.Batch]float64
 }
 
 // A histogram counts fights by a small whole number.
@@ -36,13 +37,18 @@ func (h histogram) at(n int) int64 {
 	return h[n]
 }
 
-func (c *counter) add(r *engine.Result) {
-	c.outcomes[r.Outcome&3]++
-	c.rounds.add(r.Rounds)
-	c.beaten.add(r.Beaten)
-	for side := range 2 {
-		c.survivors[side].add(r.Survivors[side])
-		c.hpLeft[side].add(r.HPLeft[side])
+func (c *counter) add(results []engine.Result) {
+	for i := range results {
+		r := &results[i]
+		c.outcomes[r.Outcome&3]++
+		c.rounds.add(r.Rounds)
+		c.beaten.add(r.Beaten)
+		c.survivors[Players].add(r.Survivors[Players])
+		c.survivors[Monsters].add(r.Survivors[Monsters])
+		c.shares[Players][i], c.shares[Monsters][i] = r.HPLeft[Players], r.HPLeft[Monsters]
+	}
+	for side := range c.shares {
+		c.hpLeft[side].addShares(c.shares[side][:len(results)])
 	}
 }
 
@@ -71,15 +77,18 @@ type pairCounter struct {
 	rounds, hpLeft sums
 }
 
-func (p *pairCounter) add(changed, base *engine.Result) {
-	p.base.add(base)
-	if won := changed.Outcome == engine.Win; won && base.Outcome != engine.Win {
-		p.gained++
-	} else if !won && base.Outcome == engine.Win {
-		p.lost++
+func (p *pairCounter) add(results, baseResults []engine.Result) {
+	p.base.add(baseResults)
+	for i := range results {
+		changed, base := &results[i], &baseResults[i]
+		if won := changed.Outcome == engine.Win; won && base.Outcome != engine.Win {
+			p.gained++
+		} else if !won && base.Outcome == engine.Win {
+			p.lost++
+		}
+		p.rounds.add(float64(changed.Rounds - base.Rounds))
+		p.hpLeft.add(changed.HPLeft[Players] - base.HPLeft[Players])
 	}
-	p.rounds.add(float64(changed.Rounds - base.Rounds))
-	p.hpLeft.add(changed.HPLeft[Players] - base.HPLeft[Players])
 }
 
 func (p *pairCounter) pair(waves int) *Pair {

@@ -116,13 +116,33 @@ func (s *sums) addScaled(x float64) {
 		return
 	}
 	v := int64(x + math.Copysign(0.5, x))
-	var carry uint64
-	s.sum[0], carry = bits.Add64(s.sum[0], uint64(v), 0)
-	s.sum[1], _ = bits.Add64(s.sum[1], uint64(v>>63), carry)
 	size := uint64(max(v, -v))
 	high, low := bits.Mul64(size, size)
-	s.squares[0], carry = bits.Add64(s.squares[0], low, 0)
-	s.squares[1], carry = bits.Add64(s.squares[1], high, carry)
+	s.addWords(v, high, low)
+}
+
+// addShares is add for a batch of values that are not below 0, and nearly all small enough to sum in registers.
+func (s *sums) addShares(shares []float64) {
+	var sum int64
+	var high, low, carry uint64
+	for _, x := range shares {
+		if x > 4 {
+			s.add(x)
+			continue
+		}
+		v := int64(float64(x*scale) + 0.5)
+		low, carry = bits.Add64(low, uint64(v)*uint64(v), 0)
+		sum, high = sum+v, high+carry
+	}
+	s.addWords(sum, high, low)
+}
+
+func (s *sums) addWords(sum int64, squaresHigh, squaresLow uint64) {
+	var carry uint64
+	s.sum[0], carry = bits.Add64(s.sum[0], uint64(sum), 0)
+	s.sum[1], _ = bits.Add64(s.sum[1], uint64(sum>>63), carry)
+	s.squares[0], carry = bits.Add64(s.squares[0], squaresLow, 0)
+	s.squares[1], carry = bits.Add64(s.squares[1], squaresHigh, carry)
 	s.squares[2] += carry
 }
 

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"cmp"
+
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 )
@@ -12,6 +14,9 @@ type shift struct {
 	counter     counter
 	pair        pairCounter
 	detail      *detailCounter
+	watcher     func(engine.Event)
+
+	results, baseResults [engine.Batch]engine.Result
 }
 
 func newShift(job *Job, halt func() error) (s *shift, err error) {
@@ -24,45 +29,50 @@ func newShift(job *Job, halt func() error) (s *shift, err error) {
 
 // run fights from first up to last, and returns the index at which it stopped.
 func (s *shift) run(first, last int64) (index int64, err error) {
-	seed, f := random.NewSeed(s.job.Seed), s.fight
-	if first < s.job.Detail {
-		if s.detail == nil {
-			s.detail = newDetailCounter(f)
-		}
-		f.Watch = s.detail.watch
-	}
-	for index = first; index < last; index++ {
-		if index == s.job.Detail {
-			f.Watch = nil
-		}
-		before := f.Work
-		if err := f.Run(seed, index); err != nil {
-			return index, err
+	seed := random.NewSeed(s.job.Seed)
+	for index = first; index < last && err == nil; {
+		watched, before := index < s.job.Detail, s.fight.Work
+		n := int(min(last-index, engine.Batch))
+		if watched {
+			n, err = s.watch(seed, index)
+		} else {
+			n, err = s.fight.RunBatch(seed, index, s.results[:n])
 		}
 		if s.base != nil {
-			before -= s.fightBase(seed, index)
-			if err := s.base.Err(); err != nil {
-				return index, err
-			}
-			s.pair.add(&f.Result, &s.base.Result)
+			n, err = s.runBase(seed, index, n, err)
 		}
-		s.counter.add(&f.Result)
-		s.counter.work += f.Work - before
-		if f.Watch != nil {
+		s.counter.add(s.results[:n])
+		s.counter.work += s.fight.Work - before
+		if watched && n == 1 {
 			s.detail.add()
 		}
+		index += int64(n)
 	}
-	f.Watch = nil
-	return index, nil
+	return index, err
 }
 
-// fightBase returns the work that it took.
-func (s *shift) fightBase(seed random.Seed, index int64) int64 {
-	before := s.base.Work
-	if s.base.Run(seed, index) == nil {
-		s.pair.base.work += s.base.Work - before
+// watch is RunBatch for one fight in detail.
+func (s *shift) watch(seed random.Seed, index int64) (int, error) {
+	if s.detail == nil {
+		s.detail = newDetailCounter(s.fight)
+		s.watcher = s.detail.watch
 	}
-	return s.base.Work - before
+	s.fight.Watch = s.watcher
+	err := s.fight.Run(seed, index)
+	if s.fight.Watch, s.results[0] = nil, s.fight.Result; err != nil {
+		return 0, err
+	}
+	return 1, nil
+}
+
+// runBase pairs the n fights just played, which ended in err, and returns the same for the pairs.
+func (s *shift) runBase(seed random.Seed, first int64, n int, err error) (int, error) {
+	before := s.base.Work
+	n, baseErr := s.base.RunBatch(seed, first, s.baseResults[:n])
+	s.pair.add(s.results[:n], s.baseResults[:n])
+	s.pair.base.work += s.base.Work - before
+	s.counter.work += s.base.Work - before
+	return n, cmp.Or(baseErr, err)
 }
 
 func (s *shift) tally() Tally {

@@ -20,6 +20,7 @@ type action struct {
 	first        bool
 	picksWeakest bool  // its pick is lowest target.hp
 	reach        value // nil without a board
+	touches      bool  // it reaches the enemies next to the unit, and no others
 	targets      value // nil for one, or for all
 	times        value // nil for once
 	limited      bool  // by a cost, uses or a cooldown
@@ -75,6 +76,9 @@ func (f *Fight) actionOf(b *build, id int) *action {
 		a.reach = s.decisive(s.Expr(def.Range))
 	case a.move == rules.Stay:
 		a.reach = constant(1)
+	}
+	if a.reach != nil && (a.aim == rules.AtEnemy || a.aim == rules.AtEnemies) {
+		a.touches = def.Range == nil || fold.IsConstant(s.Expr(def.Range), 1)
 	}
 	return a
 }

@@ -87,9 +87,9 @@ func TestFastPathsGiveTheSameFights(t *testing.T) {
 		a := newAuthor(seed)
 		text := [...]string{a.game(1, true, a.terms()), a.game(1, true, "order: coin"), a.game(4, true, a.terms()), a.game(4, false, a.terms()), onBoard(a)}[seed%5]
 		fast, general := compile(t, text, engine.Options{}), compile(t, text, engine.Options{NoShortcuts: true})
-		var results [100]engine.Result
-		for index := range results {
-			results[index] = run(t, fast, int64(index))
+		var results [engine.Batch]engine.Result
+		if _, err := fast.RunBatch(random.NewSeed(7), 0, results[:]); err != nil {
+			t.Fatal(err)
 		}
 		for index := len(results) - 1; index >= 0; index-- {
 			for general.Begin(random.NewSeed(7), int64(index)); !general.Ended(); {

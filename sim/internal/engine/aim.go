@@ -46,11 +46,18 @@ func (f *Fight) candidates(u *unit, o *option) []*unit {
 		}
 		f.found = all
 	}
-	if o.reach != nil {
+	switch {
+	case o.touches:
+		all = f.adjacentEnemies(u)
+	case o.reach != nil:
 		f.found = f.within(f.found[:0], u, all, count(o.reach(u, nil)))
 		all = f.found
 	}
 	f.spend(2+o.work*int64(len(all)), &o.def.Pos, u)
+	if o.threshold != nil {
+		f.found = o.threshold.sift(f.found[:0], u, all)
+		return f.found
+	}
 	if o.filter != nil {
 		passed := f.found[:0]
 		for _, t := range all {
@@ -88,8 +95,8 @@ func (f *Fight) pick(u *unit, o *option, all []*unit) *unit {
 		f.Work += int64(len(all) / 4)
 		return lowest(all, o.ranks[0].stat, o.ranks[0].sign)
 	default:
-		f.beginPicking(u, o, all)
-		return f.pickNext(u, o, nil)
+		f.score(u, o, all)
+		return all[f.best(u, o, len(all))]
 	}
 }
 
@@ -123,15 +130,20 @@ func (a *action) inListedOrder() bool {
 
 // beginPicking scores each candidate once, for pickNext.
 func (f *Fight) beginPicking(u *unit, o *option, all []*unit) {
-	f.unpicked, f.scores = append(f.unpicked[:0], all...), f.scores[:0]
-	if len(all) == 1 || o.inListedOrder() {
-		return
-	}
-	for _, t := range all {
-		for i := range o.ranks {
-			f.scores = append(f.scores, o.ranks[i].sign*o.ranks[i].value(u, t))
+	f.unpicked = append(f.unpicked[:0], all...)
+	f.score(u, o, all)
+}
+
+func (f *Fight) score(u *unit, o *option, all []*unit) {
+	scores := f.scores[:0]
+	if len(all) > 1 && !o.inListedOrder() {
+		for _, t := range all {
+			for i := range o.ranks {
+				scores = append(scores, o.ranks[i].sign*o.ranks[i].value(u, t))
+			}
 		}
 	}
+	f.scores = scores
 }
 
 // pickNext returns the best candidate not yet picked, or nil. A move's routes
@@ -143,7 +155,7 @@ func (f *Fight) pickNext(u *unit, o *option, wanted *unit) *unit {
 			i = slices.Index(f.unpicked, wanted)
 		}
 		if i < 0 {
-			i = f.best(u, o)
+			i = f.best(u, o, len(f.unpicked))
 		}
 		t := f.unpicked[i]
 		if o.move != rules.Stay && f.findRoute(u, t, o.action) && o.targets == nil && !o.inListedOrder() {
@@ -160,25 +172,26 @@ func (f *Fight) pickNext(u *unit, o *option, wanted *unit) *unit {
 	return nil
 }
 
-func (f *Fight) best(u *unit, o *option) int {
-	n := len(o.ranks)
+// best returns the place of the best of the candidates that were scored.
+func (f *Fight) best(u *unit, o *option, candidates int) int {
+	n, scores := len(o.ranks), f.scores
 	switch {
-	case len(f.unpicked) == 1 || o.inListedOrder():
+	case candidates == 1 || o.inListedOrder():
 		return 0
 	case n == 0:
-		return f.below(&u.rng, len(f.unpicked))
+		return f.below(&u.rng, candidates)
 	}
-	f.Work += int64(len(f.unpicked) / 4)
+	f.Work += int64(candidates / 2)
 	best := 0
-	for at := n; at < len(f.scores); at += n {
+	for i := 1; i < candidates; i++ {
 		for r := range n {
-			if gap := f.scores[at+r] - f.scores[best+r]; gap > rules.Epsilon {
+			if gap := scores[i*n+r] - scores[best*n+r]; gap > rules.Epsilon {
 				break
 			} else if gap < -rules.Epsilon {
-				best = at
+				best = i
 				break
 			}
 		}
 	}
-	return best / n
+	return best
 }

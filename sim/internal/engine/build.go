@@ -21,7 +21,7 @@ type build struct {
 	varying []int // the slots in which two units of this build can differ
 
 	tactics        []tactic
-	routine        *option // see takeTurns
+	routine        routine
 	actions        map[int]*action
 	triggers       [rules.Events][]step
 	hooks          events
@@ -68,7 +68,7 @@ func (f *Fight) prepare(b *build) {
 	if actions := s.Expr(fight.ActionsPerTurn); actions != nil && (actions.Op != rules.Number || actions.Number != 1) {
 		b.actionsPerTurn = s.decisive(actions)
 	}
-	b.routine = f.routine(b)
+	b.routine = f.routineOf(b)
 	f.prepareValues(b)
 }
 
@@ -99,7 +99,9 @@ func (f *Fight) prepareValues(b *build) {
 		if def.Start != nil {
 			begin(stat, s.Expr(f.world.Bounded(stat, def.Start)))
 		}
-		if stored := f.stats[stat].stored; stored != stat {
+		if stored := f.stats[stat].stored; stored != stat && def.Start == nil && !slices.Contains(b.Rolled, stat) {
+			b.values[stored] = b.values[stat]
+		} else if stored != stat {
 			begin(stored, &rules.Expr{Op: rules.StatValue, Index: stat})
 		}
 	}

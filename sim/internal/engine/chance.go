@@ -23,13 +23,6 @@ func streamLabel(kind, group, place int) uint64 {
 	return uint64(group)<<32 + uint64(place*streamKinds+kind)
 }
 
-func (f *Fight) stream(u *unit) *random.Stream {
-	if u == nil {
-		return &f.rng
-	}
-	return &u.rng
-}
-
 // below draws a whole number from 0 to n-1.
 func (f *Fight) below(rng *random.Stream, n int) int {
 	switch {
@@ -50,11 +43,11 @@ func (f *Fight) chance(rng *random.Stream, p float64) bool {
 }
 
 // among draws an entry of a table.
-func (f *Fight) among(rng *random.Stream, t *random.Table) int {
+func (f *Fight) among(rng *random.Stream, t *random.Table[int]) int {
 	if f.paths != nil {
-		return f.paths.Among(t.Chances)
+		return t.Follow(f.paths)
 	}
-	return t.Index(uint32(rng.Next()))
+	return t.Pick(uint32(rng.Next()))
 }
 
 // dice draws the total of count dice.

@@ -35,10 +35,16 @@ func (s scope) test(e *rules.Expr) test {
 		}
 	case rules.Chance:
 		if p, settled := fold.Constant(e.Args[0]); settled {
-			return func(u, _ *unit) bool { return f.chance(f.stream(u), p) }
+			return func(u, _ *unit) bool { return f.chance(&u.rng, p) }
 		}
-		p := s.value(e.Args[0])
-		return func(u, t *unit) bool { return f.chance(f.stream(u), f.finite(p(u, t), e, u, t)) }
+		chance := s.value(e.Args[0])
+		return func(u, t *unit) bool {
+			p := chance(u, t)
+			if !fold.Finite(p) {
+				p = f.failed(e.Pos, u, t, fold.ErrNotFinite)
+			}
+			return f.chance(&u.rng, p)
+		}
 	case rules.Equal, rules.NotEqual, rules.Less, rules.LessOrEqual, rules.Greater, rules.GreaterOrEqual:
 		return s.comparison(e)
 	case rules.Is, rules.HasOption:
@@ -51,44 +57,75 @@ func (s scope) test(e *rules.Expr) test {
 	}
 }
 
-func (f *Fight) finite(x float64, e *rules.Expr, u, t *unit) float64 {
-	if fold.Finite(x) {
-		return x
-	}
-	return f.failed(e.Pos, u, t, fold.ErrNotFinite)
+// A relation is a comparison, as a range in which the gap between its two sides lies, or does not.
+type relation struct {
+	low, high float64
+	inside    bool
 }
 
-// comparison asks whether the gap between the two sides lies in a range, so one
-// closure serves all six operators.
+func relationOf(op rules.Op) relation {
+	r := relation{math.Inf(-1), math.Inf(1), op == rules.Equal || op == rules.LessOrEqual || op == rules.GreaterOrEqual}
+	if op != rules.LessOrEqual && op != rules.Greater {
+		r.low = -rules.Epsilon
+	}
+	if op != rules.GreaterOrEqual && op != rules.Less {
+		r.high = rules.Epsilon
+	}
+	return r
+}
+
+func (r *relation) holds(gap float64) bool { return (r.low <= gap && gap <= r.high) == r.inside }
+
+// A threshold compares two terms, as in target.hp < 50% * target.max_hp. It needs no closure.
+type threshold struct {
+	left, right term
+	relation
+}
+
+func (s scope) threshold(e *rules.Expr) *threshold {
+	if e.Op < rules.Equal || e.Op > rules.GreaterOrEqual {
+		return nil
+	}
+	left, leftIsTerm := s.term(e.Args[0])
+	right, rightIsTerm := s.term(e.Args[1])
+	if !leftIsTerm || !rightIsTerm {
+		return nil
+	}
+	return &threshold{left, right, relationOf(e.Op)}
+}
+
+// sift appends the candidates that pass. into may be all[:0].
+func (h *threshold) sift(into []*unit, u *unit, all []*unit) []*unit {
+	for _, t := range all {
+		if h.holds(h.left.read(u, t) - h.right.read(u, t)) {
+			into = append(into, t)
+		}
+	}
+	return into
+}
+
 func (s scope) comparison(e *rules.Expr) test {
-	low, high := -math.MaxFloat64, math.MaxFloat64
-	if e.Op != rules.LessOrEqual && e.Op != rules.Greater {
-		low = -rules.Epsilon
+	if h := s.threshold(e); h != nil {
+		return func(u, t *unit) bool { return h.holds(h.left.read(u, t) - h.right.read(u, t)) }
 	}
-	if e.Op != rules.GreaterOrEqual && e.Op != rules.Less {
-		high = rules.Epsilon
+	f, r, x := s.f, relationOf(e.Op), s.value(e.Args[0])
+	var y value
+	right, rightIsTerm := s.term(e.Args[1])
+	if !rightIsTerm {
+		y = s.value(e.Args[1])
 	}
-	inside := e.Op == rules.Equal || e.Op == rules.LessOrEqual || e.Op == rules.GreaterOrEqual
-	f := s.f
-	holds := func(gap float64, u, t *unit) bool {
-		if low <= gap && gap <= high {
-			return inside
+	return func(u, t *unit) bool {
+		gap := x(u, t)
+		if y != nil {
+			gap -= y(u, t)
+		} else {
+			gap -= right.read(u, t)
 		}
 		if !fold.Finite(gap) {
 			f.failed(e.Pos, u, t, fold.ErrNotFinite)
 		}
-		return !inside
+		return r.holds(gap)
 	}
-	right, rightIsTerm := s.term(e.Args[1])
-	if left, ok := s.term(e.Args[0]); ok && rightIsTerm {
-		return func(u, t *unit) bool { return holds(left.read(u, t)-right.read(u, t), u, t) }
-	}
-	x := s.value(e.Args[0])
-	if rightIsTerm {
-		return func(u, t *unit) bool { return holds(x(u, t)-right.read(u, t), u, t) }
-	}
-	y := s.value(e.Args[1])
-	return func(u, t *unit) bool { return holds(x(u, t)-y(u, t), u, t) }
 }
 
 // A question is a test of a build. Each build remembers its answers by the question's number.

@@ -9,7 +9,7 @@ import (
 func (s scope) roll(e *rules.Expr) value {
 	f, args := s.f, s.values(e.Args)
 	if e.Op == rules.OneOf {
-		return func(u, t *unit) float64 { return args[f.below(f.stream(u), len(args))](u, t) }
+		return func(u, t *unit) float64 { return args[f.below(&u.rng, len(args))](u, t) }
 	}
 	if quick := s.fixedRoll(e); quick != nil {
 		return quick
@@ -27,10 +27,10 @@ func (s scope) roll(e *rules.Expr) value {
 		}
 		f.spend(int64(count/2), &e.Pos, u)
 		if e.Op == rules.Dice {
-			return float64(f.dice(f.stream(u), count, sides))
+			return float64(f.dice(&u.rng, count, sides))
 		}
 		f.Work += int64(4 * count)
-		return float64(f.keep(f.stream(u), count, sides, min(count, int(args[2](u, t))), e.Op == rules.KeepHighest))
+		return float64(f.keep(&u.rng, count, sides, min(count, int(args[2](u, t))), e.Op == rules.KeepHighest))
 	}
 }
 
@@ -52,7 +52,7 @@ func (f *Fight) between(e *rules.Expr, x, y float64, u, t *unit) float64 {
 		f.fail(e.Pos, u, t, "cannot roll %v..%v: a range needs whole ends, the lower first, less than %d apart", x, y, rules.MaxSides)
 		return 0
 	}
-	return float64(low + f.below(f.stream(u), size))
+	return float64(low + f.below(&u.rng, size))
 }
 
 // fewDice is the most dice whose work is not worth counting.
@@ -67,10 +67,15 @@ func (s scope) fixedRoll(e *rules.Expr) value {
 		return nil
 	}
 	if low, size, ok := rangeOf(x, y); ok && (e.Op == rules.Between || e.Op == rules.Dice && x == 1) {
-		return func(u, _ *unit) float64 { return float64(low + f.below(f.stream(u), size)) }
+		return func(u, _ *unit) float64 {
+			if f.paths != nil {
+				return float64(low + f.paths.Below(size))
+			}
+			return float64(low + u.rng.Below(size))
+		}
 	}
 	if count, sides, ok := diceOf(x, y); ok && e.Op == rules.Dice && count <= fewDice {
-		return func(u, _ *unit) float64 { return float64(f.dice(f.stream(u), count, sides)) }
+		return func(u, _ *unit) float64 { return float64(f.dice(&u.rng, count, sides)) }
 	}
 	return nil
 }

@@ -36,21 +36,23 @@ type Fight struct {
 	// Result sums up the fight, once it has ended.
 	Result Result
 
-	phase   phase
-	decided bool // the wave is over, or a rule has failed
-	err     error
-	round   int
-	wave    int
-	units   []*unit // every one spawned, players first; more wait beyond its length
-	sides   [2]side
+	phase    phase
+	decided  bool // the wave is over, or a rule has failed
+	err      error
+	round    int
+	wave     int
+	units    []*unit // every one spawned, players first; more wait beyond its length
+	sides    [2]side
+	rostered bool // the units of the last fight can be spawned again where they are
 	turns
 	frame
 	ground
 
-	index int64
-	key   random.Key
-	rng   random.Stream
-	paths *random.Paths // replaces every stream while outcomes are being listed
+	index   int64
+	key     random.Key
+	rng     random.Stream
+	referee unit          // stands in for self where the fight itself rolls
+	paths   *random.Paths // replaces every stream while outcomes are being listed
 	watchdog
 	lab *lab // made when a unit is first probed
 
@@ -100,12 +102,27 @@ func New(game *rules.Game, encounter *rules.Encounter, options Options) (*Fight,
 
 // Run plays a whole fight, and leaves its end in Result.
 func (f *Fight) Run(seed random.Seed, index int64) error {
-	if f.duels != nil && f.Watch == nil && f.duel(seed, index) {
-		return f.err
-	}
 	f.forgetBuilds()
 	f.Begin(seed, index)
 	return f.Finish()
+}
+
+// Batch is the most fights that RunBatch takes.
+const Batch = 64
+
+// RunBatch plays a fight for each of results, from the index first on. If one
+// fails, it returns how many came before it.
+func (f *Fight) RunBatch(seed random.Seed, first int64, results []Result) (int, error) {
+	if f.duels != nil {
+		return f.runDuels(seed, first, results)
+	}
+	for i := range results {
+		if err := f.Run(seed, first+int64(i)); err != nil {
+			return i, err
+		}
+		results[i] = f.Result
+	}
+	return len(results), nil
 }
 
 // Begin spawns a fight, for Step or Finish to play. An index below 0 is left out of messages.
@@ -114,17 +131,22 @@ func (f *Fight) Begin(seed random.Seed, index int64) {
 	f.rng = f.key.Stream(fightStream)
 	f.err, f.decided = nil, false
 	f.round, f.wave, f.now, f.actor = 0, 0, 0, nil
-	f.units = f.units[:0]
 	f.newRoundOfWork()
+	if f.rostered {
+		f.respawn()
+		return
+	}
+	f.units = f.units[:0]
 	f.spawnSide(players, f.players)
 	f.spawnWave()
+	f.rostered = f.fixedRoster && f.err == nil && f.paths == nil
 }
 
 // Finish plays the rest of the fight.
 func (f *Fight) Finish() error {
 	for f.phase != ended {
-		if f.phase == betweenTurns && !f.decided {
-			f.takeTurns()
+		if f.phase == betweenTurns && !f.decided && f.Watch == nil {
+			f.playRounds()
 		} else {
 			f.Step()
 		}

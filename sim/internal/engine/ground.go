@@ -14,6 +14,7 @@ type ground struct {
 	obstacles int          // to be placed at random
 	starts    [2][]board.Square
 	route     route
+	changes   uint64 // rises whenever a unit takes or leaves a square
 }
 
 // A route is the steps that the latest search found.
@@ -57,6 +58,7 @@ func (f *Fight) deploy() {
 	if f.wave == 0 {
 		first = players
 		f.board.Copy(f.bare)
+		f.changes++
 		f.checkRoom(pos)
 	}
 	// Those with a start square go first, so that no random one takes it.
@@ -118,11 +120,13 @@ func (f *Fight) freeSquare() board.Square {
 func (f *Fight) occupy(u *unit, at board.Square) {
 	u.square = at
 	f.board.Take(at)
+	f.changes++
 }
 
 func (f *Fight) vacate(u *unit) {
 	if u.square != nowhere {
 		f.board.Release(u.square)
+		f.changes++
 	}
 }
 
@@ -136,6 +140,14 @@ func (f *Fight) within(into []*unit, u *unit, units []*unit, reach int) []*unit 
 		}
 	}
 	return into
+}
+
+// adjacentEnemies is asked several times for each action, and changes far less often.
+func (f *Fight) adjacentEnemies(u *unit) []*unit {
+	if u.adjacentAt != f.changes || f.options.NoShortcuts {
+		u.adjacent, u.adjacentAt = f.within(u.adjacent[:0], u, u.enemies.standing, 1), f.changes
+	}
+	return u.adjacent
 }
 
 // findRoute reports whether a move has a step for that target, and keeps the steps for it.

@@ -20,7 +20,9 @@ func (s scope) group(e *rules.Expr) value {
 	var buffer []*unit
 	return func(u, _ *unit) float64 {
 		members := u.side(which).standing
-		if near && f.board != nil {
+		if near && f.board != nil && reach == 1 && which == rules.Enemies {
+			members = f.adjacentEnemies(u)
+		} else if near && f.board != nil {
 			buffer = f.within(buffer[:0], u, members, reach)
 			members = buffer
 		}

@@ -12,17 +12,18 @@ func (u *unit) setHP(x float64) {
 	u.lose(0)
 }
 
-// lose takes an amount that is not below 0. The weakest unit of a side stays so.
-func (u *unit) lose(amount float64) {
-	left := u.values[hp] - amount
-	if left <= rules.Epsilon {
-		left = 0
-	}
-	u.values[hp] = left
+// lose takes an amount that is not below 0, and reports whether no hp is left. The weakest unit of a side stays so.
+func (u *unit) lose(amount float64) bool {
 	u.version++
 	if u.allies.weakest != u {
 		u.allies.weakest = nil
 	}
+	left := &u.values[hp]
+	if *left -= amount; *left > rules.Epsilon {
+		return false
+	}
+	*left = 0
+	return true
 }
 
 // damage returns the amount dealt, with any overkill. The action is nil for damage from a trigger.

@@ -21,6 +21,7 @@ const (
 // A member is some units of a side.
 type member struct {
 	kinds  []*kind
+	only   *build // if there is nothing to draw
 	count  int
 	rolled value // the count, if it is not fixed
 	quotas []quota
@@ -33,8 +34,8 @@ type kind struct {
 	side   int
 	quotas []rules.Quota
 
-	listed []*build // every build, unless there are too many
-	table  random.Table
+	listed []*build          // every build, unless there are too many
+	table  random.Table[int] // of indexes in listed
 
 	known   map[string]*build // by its options, packed
 	choices map[*rules.Alternative]*choice
@@ -45,7 +46,7 @@ type kind struct {
 // A choice is the alternatives that have some weight.
 type choice struct {
 	options []int
-	table   random.Table
+	table   random.Table[int]
 }
 
 func sorted(set map[int]bool) []int { return slices.Sorted(maps.Keys(set)) }
@@ -61,6 +62,9 @@ func (f *Fight) compileMembers(side int, defs []rules.Member) []*member {
 		}
 		for _, unit := range def.Units {
 			m.kinds = append(m.kinds, f.kind(unit, side, def.Quotas))
+		}
+		if len(m.kinds) == 1 && len(m.kinds[0].listed) == 1 {
+			m.only = m.kinds[0].listed[0]
 		}
 		members[i] = m
 	}
@@ -96,10 +100,11 @@ func (f *Fight) listBuilds(k *kind) {
 		clear(k.choices) // so that a bad weight fails again, in a fight
 		return
 	}
-	for _, options := range ways {
-		k.listed = append(k.listed, f.newBuild(k, options))
+	indexes := make([]int, len(ways))
+	for i, options := range ways {
+		k.listed, indexes[i] = append(k.listed, f.newBuild(k, options)), i
 	}
-	k.table = random.NewTable(chances)
+	k.table = random.NewTable(indexes, chances)
 }
 
 // fewBuilds reports whether every pair of builds can have its own attacks.
@@ -160,7 +165,7 @@ func (f *Fight) drawOptions(k *kind, rng *random.Stream) {
 			c := f.choice(k, def)
 			o := fold.Option{Group: group, Index: c.options[0]}
 			if len(c.options) > 1 {
-				o.Index = c.options[f.among(rng, &c.table)]
+				o.Index = f.among(rng, &c.table)
 			}
 			if o.Index != rules.None && !slices.Contains(k.options, o) {
 				k.options = append(k.options, o)
@@ -197,7 +202,7 @@ func (f *Fight) choice(k *kind, def rules.Choice) *choice {
 	for i := range weights {
 		weights[i] /= total
 	}
-	c.table = random.NewTable(weights)
+	c.table = random.NewTable(c.options, weights)
 	k.choices[&def[0]] = c
 	return c
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"math"
-	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -23,9 +22,6 @@ type turns struct {
 func (f *Fight) lineUp() {
 	f.taken = 0
 	if f.ordered && f.ordering != rules.Shuffle && !f.eachRound {
-		if f.fallenAreOut && len(f.order) > len(f.sides[players].standing)+len(f.sides[monsters].standing) {
-			f.order = slices.DeleteFunc(f.order, func(u *unit) bool { return u.state != Standing })
-		}
 		return
 	}
 	f.ordered = true
@@ -35,7 +31,7 @@ func (f *Fight) lineUp() {
 	}
 	f.order = f.order[:0]
 	for _, which := range [2]int{first, 1 - first} {
-		if s := &f.sides[which]; f.ordering == rules.Shuffle && f.fallenAreOut {
+		if s := &f.sides[which]; f.fallenAreOut {
 			f.order = append(f.order, s.standing...)
 		} else {
 			f.order = append(f.order, s.units...)

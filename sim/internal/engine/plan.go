@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
@@ -13,17 +14,19 @@ type plan struct {
 	options Options
 	world   *fold.World
 
-	players []*member
-	waves   [][]*member
-	kinds   []*kind
-	builds  []*build // by id
-	paired  bool     // attacks are compiled for each pair of builds
-	duels   *duels   // nil unless the encounter is one against one
+	players     []*member
+	waves       [][]*member
+	kinds       []*kind
+	builds      []*build // by id
+	fixedRoster bool     // every fight has the same members in the same places
+	paired      bool     // attacks are compiled for each pair of builds
+	duels       *duels   // nil unless the encounter is one against one
 
 	ordering     rules.Order
 	eachRound    bool
 	fallenStrike bool
-	fallenAreOut bool // a unit that is down when a round begins never acts again
+	fallenAreOut bool // of the order, since they can never act again
+	steady       bool // so the order is just those who act, the same in each round
 	maxRounds    int
 	restless     bool   // a round in which nothing happens may be followed by one in which something does
 	hooks        events // those that some compiled script waits for
@@ -55,7 +58,8 @@ type stat struct {
 func (f *Fight) compile() {
 	e := f.world.Encounter
 	f.ordering, f.eachRound, f.fallenStrike = e.Fight.Order, e.Fight.EachRound, e.Fight.FallenStrike
-	f.fallenAreOut = !f.world.Reached.Revives && !f.fallenStrike
+	f.fallenAreOut = !f.world.Reached.Revives && !f.fallenStrike && f.ordering != rules.Timeline
+	f.steady = f.fallenAreOut && f.ordering != rules.Shuffle && !f.eachRound
 	f.restless = f.world.Reached.ReadsRound || f.ordering == rules.Timeline
 	f.maxRounds = f.wholeSetting(e.Fight.MaxRounds, rules.DefaultRounds, "max_rounds", 1, rules.MaxRounds)
 	f.statuses, f.remembered, f.totals = map[int]*status{}, map[int]int{}, random.Totals{}
@@ -66,6 +70,8 @@ func (f *Fight) compile() {
 	for _, wave := range e.Waves {
 		f.waves = append(f.waves, f.compileMembers(monsters, wave))
 	}
+	f.fixedRoster = len(f.waves) == 1 && !f.options.NoShortcuts &&
+		!slices.ContainsFunc(slices.Concat(f.players, f.waves[0]), func(m *member) bool { return m.rolled != nil || len(m.quotas) > 0 })
 	f.paired = f.fewBuilds()
 	f.duels = f.compileDuels()
 }

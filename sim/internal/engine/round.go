@@ -6,6 +6,8 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
+const roundWork = 2
+
 // judge notes whether the wave is decided. With fallen_strike that waits for the round's end.
 func (f *Fight) judge() {
 	if f.oneSided() && !f.fallenStrike {
@@ -49,7 +51,7 @@ func (f *Fight) beginRound() {
 	f.round++
 	f.phase, f.stirred, f.now = betweenTurns, f.restless, 0
 	f.newRoundOfWork()
-	f.spend(3, &f.world.Encounter.Pos, nil)
+	f.spend(roundWork, &f.world.Encounter.Pos, nil)
 	if f.Watch != nil {
 		f.tell(Event{Kind: RoundBegan, Value: float64(f.round)}, nil, nil)
 	}

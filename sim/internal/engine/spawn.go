@@ -13,6 +13,21 @@ func (f *Fight) spawnWave() {
 	}
 }
 
+// respawn is spawnSide and spawnWave for a roster that is already in place.
+func (f *Fight) respawn() {
+	f.phase, f.ordered = spawned, false
+	for which := range f.sides {
+		s := &f.sides[which]
+		for _, u := range s.units {
+			f.spawn(u)
+		}
+		s.muster()
+	}
+	if f.board != nil && f.err == nil {
+		f.deploy()
+	}
+}
+
 func (f *Fight) headCount(count float64, m *member) int {
 	n, whole := fold.Whole(count)
 	if !whole || n < 0 || n > rules.MaxSideUnits {
@@ -27,7 +42,9 @@ func (f *Fight) spawnSide(which int, members []*member) {
 	for _, m := range members {
 		count := m.count
 		if m.rolled != nil {
-			count = f.headCount(m.rolled(nil, nil), m)
+			f.referee.rng = f.rng
+			count = f.headCount(m.rolled(&f.referee, nil), m)
+			f.rng = f.referee.rng
 		}
 		if len(f.units)-first+count > rules.MaxSideUnits {
 			f.fail(m.pos, nil, nil, "a side can have at most %d units", rules.MaxSideUnits)
@@ -37,11 +54,9 @@ func (f *Fight) spawnSide(which int, members []*member) {
 			m.quotas[i].begin(count)
 		}
 		for range count {
-			place := len(f.units) - first
 			u := f.enlist(which)
-			u.rng = f.key.Stream(streamLabel(spawnStream, group, place))
-			f.spawn(u, m)
-			u.rng = f.key.Stream(streamLabel(actionStream, group, place))
+			u.member, u.label = m, streamLabel(0, group, u.index-first)
+			f.spawn(u)
 		}
 	}
 	f.sides[which].units = f.units[first:]
@@ -62,30 +77,46 @@ func (f *Fight) enlist(which int) *unit {
 	return u
 }
 
-// become gives a unit a build, and that build's fresh values.
+// become gives a unit another build, and that build's fresh values.
 func (f *Fight) become(u *unit, b *build) {
-	if u.build == b {
+	if !b.ready {
+		f.prepare(b)
+	}
+	u.build = b
+	copy(u.values, b.values)
+}
+
+func (f *Fight) spawn(u *unit) {
+	b := u.member.only
+	u.rng = f.key.Stream(u.label + spawnStream)
+	if b == nil {
+		b = f.drawBuild(u.member, &u.rng)
+	}
+	if u.build != b {
+		f.become(u, b)
+	} else {
 		for _, slot := range f.changing {
 			u.values[slot] = b.values[slot]
 		}
-	} else {
-		if !b.ready {
-			f.prepare(b)
-		}
-		u.build = b
-		copy(u.values, b.values)
 	}
-	u.hooks, u.running, u.stood, u.statuses = b.hooks, 0, false, u.statuses[:0]
+	u.hooks, u.running, u.stood, u.state, u.statuses = b.hooks, 0, false, Standing, u.statuses[:0]
 	u.version++
+	if len(b.rolls)+len(b.starts) > 0 {
+		f.rollStats(u)
+	}
+	if u.values[hp] <= rules.Epsilon {
+		u.values[hp], u.state = 0, Fallen
+	}
+	u.rng = f.key.Stream(u.label + actionStream)
+	f.Work += 2
 }
 
-func (f *Fight) spawn(u *unit, m *member) {
-	b := f.drawBuild(m, &u.rng)
-	f.become(u, b)
+func (f *Fight) rollStats(u *unit) {
+	b := u.build
 	for i := range b.rolls {
 		r := &b.rolls[i]
 		if r.base != nil {
-			f.setSpawn(u.values, r.stat, f.underQuota(u, m, r))
+			f.setSpawn(u.values, r.stat, f.underQuota(u, u.member, r))
 		} else {
 			f.setSpawn(u.values, r.stat, r.value(u, nil))
 		}
@@ -93,9 +124,5 @@ func (f *Fight) spawn(u *unit, m *member) {
 	for _, s := range b.starts {
 		u.values[s.slot] = s.value(u, nil)
 	}
-	u.state = Standing
-	if u.values[hp] <= rules.Epsilon {
-		u.values[hp], u.state = 0, Fallen
-	}
-	f.spend(int64(4+2*len(b.rolls)), &m.pos, u)
+	f.spend(int64(2*len(b.rolls)+len(b.starts)), &u.member.pos, u)
 }

@@ -54,8 +54,6 @@ func (f *Fight) Save(s Snapshot) Snapshot {
 	order, taken := f.order, f.taken
 	if !f.ordered {
 		order, taken = nil, 0
-	} else if f.ordering == rules.Shuffle || f.eachRound {
-		order, taken = order[taken:], 0
 	}
 	s = append(s,
 		pack(int(f.phase)|bit(f.decided)<<3|bit(f.ordered)<<4|bit(f.stirred || f.paths != nil)<<5, round, f.wave),
@@ -64,8 +62,11 @@ func (f *Fight) Save(s Snapshot) Snapshot {
 	for _, u := range order {
 		s = append(s, float64(u.index))
 	}
+	if f.ordering == rules.Shuffle || f.eachRound {
+		slices.Sort(s[len(s)-len(order):][:taken])
+	}
 	if f.ordering == rules.Shuffle {
-		slices.Sort(s[len(s)-len(order):])
+		slices.Sort(s[len(s)-len(order):][taken:])
 	}
 	for _, u := range f.units {
 		s = f.saveUnit(s, u)

@@ -10,6 +10,7 @@ type status struct {
 	modifiers []modifier
 	triggers  [rules.Events]step
 	hooks     events
+	tick      value // see Fight.tick
 }
 
 const forever = -1
@@ -52,6 +53,7 @@ func (f *Fight) status(id int) *status {
 			s.hooks |= 1 << event
 		}
 	}
+	s.tick = in.tickOf(def)
 	f.hooks |= s.hooks
 	return s
 }

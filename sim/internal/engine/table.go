@@ -14,10 +14,9 @@ const maxTabled = 5000
 // settles it: the high half the hit, the low half the amount. Keeping them apart
 // means that a changed hit chance leaves the other blows of a paired fight alone.
 type table struct {
-	hits    uint64 // of the 2^32 values of the high half
-	hit     float64
-	amounts []float64 // ascending
-	random.Table
+	hits                  uint64 // of the 2^32 values of the high half
+	hit                   float64
+	random.Table[float64] // the amounts, ascending
 }
 
 // tabulate runs the blow's own closures down every path. It returns nil if they are too many, or one fails.
@@ -47,25 +46,30 @@ func (f *Fight) tabulate(b *blow) *table {
 	if !complete {
 		return nil
 	}
-	t := &table{hit: hits / (hits + misses), amounts: slices.Sorted(maps.Keys(masses))}
-	chances := make([]float64, len(t.amounts))
-	for i, amount := range t.amounts {
+	amounts := slices.Sorted(maps.Keys(masses))
+	chances := make([]float64, len(amounts))
+	for i, amount := range amounts {
 		chances[i] = masses[amount] / hits
 	}
 	if hits == 0 {
-		t.amounts, chances = []float64{0}, []float64{1}
+		amounts, chances = []float64{0}, []float64{1}
 	}
-	t.hits, t.Table = random.Threshold(t.hit), random.NewTable(chances)
-	return t
+	chance := hits / (hits + misses)
+	return &table{random.Threshold(chance), chance, random.NewTable(amounts, chances)}
 }
 
 func (f *Fight) lookUpBlow(t *table, u *unit) (hit bool, amount float64) {
 	if f.paths == nil {
 		bits := u.rng.Next()
-		return bits>>32 < t.hits, t.amounts[t.Index(uint32(bits))]
+		return bits>>32 < t.hits, t.Pick(uint32(bits))
 	}
 	if !f.paths.Chance(t.hit) {
 		return false, 0
 	}
-	return true, t.amounts[f.paths.Among(t.Chances)]
+	return true, t.Follow(f.paths)
+}
+
+// dealt masks a miss to 0, where a branch would often be guessed wrong.
+func (t *table) dealt(bits uint64) float64 {
+	return masked(t.Pick(uint32(bits)), uint64(int64(bits>>32-t.hits)>>63))
 }

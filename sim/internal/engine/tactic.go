@@ -10,16 +10,16 @@ type tactic struct {
 	def     *rules.Tactic
 	gate    test // its if, where that reads neither the target nor the action
 	options []option
-	direct  *option // see strike
 }
 
 // An option is an action with the conditions under which it is taken.
 type option struct {
 	*action
-	tactic *rules.Tactic // nil for a use by a script or a human
-	gate   test          // evaluated once
-	filter test          // evaluated for each candidate
-	work   int64         // for each candidate
+	tactic    *rules.Tactic // nil for a use by a script or a human
+	gate      test          // evaluated once
+	filter    test          // evaluated for each candidate
+	threshold *threshold    // the filter, if that is all it is
+	work      int64         // for each candidate
 }
 
 func (f *Fight) compileTactic(b *build, def *rules.Tactic) tactic {
@@ -35,7 +35,6 @@ func (f *Fight) compileTactic(b *build, def *rules.Tactic) tactic {
 		f.scope(b, nil, o.def).require(&o, condition)
 		t.options = append(t.options, o)
 	}
-	t.direct = f.direct(&t)
 	return t
 }
 
@@ -56,7 +55,10 @@ func (s scope) require(o *option, condition *rules.Expr) {
 	s.noteRolls(condition)
 	into := &o.gate
 	if reads := fold.ReadsOf(condition); reads.Target {
-		into, o.work = &o.filter, o.work+effort(reads)
+		into, o.work, o.threshold = &o.filter, o.work+effort(reads), nil
+		if o.filter == nil {
+			o.threshold = s.threshold(condition)
+		}
 	}
 	if next := s.test(condition); *into == nil {
 		*into = next
@@ -65,18 +67,11 @@ func (s scope) require(o *option, condition *rules.Expr) {
 	}
 }
 
-// follow takes one of a tactic's actions, if any is usable.
-func (f *Fight) follow(u *unit, t *tactic) bool {
-	if t.gate != nil && !t.gate(u, nil) {
-		return false
-	}
-	if len(t.options) == 1 {
-		return f.try(u, &t.options[0], nil)
-	}
-	// The first usable one in a random order is equally likely to be any usable one.
+// tryAny tries options in a random order, so each usable one is equally likely to be taken.
+func (f *Fight) tryAny(u *unit, options []option) bool {
 	f.untried = f.untried[:0]
-	for i := range t.options {
-		f.untried = append(f.untried, &t.options[i])
+	for i := range options {
+		f.untried = append(f.untried, &options[i])
 	}
 	for rest := f.untried; len(rest) > 0; rest = rest[1:] {
 		i := f.below(&u.rng, len(rest))

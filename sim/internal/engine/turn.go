@@ -5,36 +5,6 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// takeTurns is Step for the rest of a round, without stopping between steps.
-func (f *Fight) takeTurns() {
-	quiet := f.Watch == nil && f.paths == nil
-	for {
-		u := f.nextActor()
-		if u == nil {
-			f.endRound()
-			return
-		}
-		if o := u.build.routine; o != nil && len(u.statuses) == 0 && quiet {
-			if f.strike(u, o) || len(u.build.tactics) == 1 {
-				if f.judge(); f.decided {
-					return
-				}
-				continue
-			}
-		}
-		f.beginTurn(u)
-		for !f.decided && f.mayAct(u) {
-			f.act(u)
-		}
-		if f.decided {
-			return
-		}
-		if f.endTurn(u); f.decided {
-			return
-		}
-	}
-}
-
 func (f *Fight) beginTurn(u *unit) {
 	f.phase, f.actor, f.actions = inTurn, u, 1
 	f.spend(3, &u.build.Unit.Pos, u)
@@ -45,7 +15,9 @@ func (f *Fight) beginTurn(u *unit) {
 		u.statuses[i].fresh = false
 	}
 	if u.hooks.has(rules.OnTurnStart) && u.state == Standing {
-		f.fire(rules.OnTurnStart, u, nil)
+		if !f.tick(u) {
+			f.fire(rules.OnTurnStart, u, nil)
+		}
 		f.judge()
 	}
 	if u.build.actionsPerTurn != nil && u.able() && !f.decided {
@@ -68,21 +40,24 @@ func (f *Fight) mayAct(u *unit) bool {
 // act takes the unit's first usable tactic. With none, its turn is over.
 func (f *Fight) act(u *unit) {
 	f.actions--
-	f.spend(1, &u.build.Unit.Pos, u)
-	tactics := u.build.tactics
+	if !f.followFirst(u, u.build.tactics) {
+		f.actions = 0
+	}
+}
+
+func (f *Fight) followFirst(u *unit, tactics []tactic) bool {
+	f.spend(int64(len(tactics)), &u.build.Unit.Pos, u)
 	for i := range tactics {
-		var acted bool
-		if t := &tactics[i]; t.direct != nil && f.Watch == nil && f.paths == nil {
-			acted = f.strike(u, t.direct)
-		} else {
-			acted = f.follow(u, t)
+		t := &tactics[i]
+		if t.gate != nil && !t.gate(u, nil) {
+			continue
 		}
-		if acted {
+		if len(t.options) == 1 && f.try(u, &t.options[0], nil) || len(t.options) > 1 && f.tryAny(u, t.options) {
 			f.judge()
-			return
+			return true
 		}
 	}
-	f.actions = 0
+	return false
 }
 
 func (f *Fight) endTurn(u *unit) {

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/oddsmith/oddsmith/sim/internal/board"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
@@ -42,10 +40,15 @@ type unit struct {
 	allies, enemies *side
 	statuses        []held // in the order of their definitions
 
-	index  int // in Fight.units
+	member *member
+	label  uint64 // of its streams
+	index  int    // in Fight.units
 	wave   int
 	square board.Square
 	next   float64 // on a timeline, when it acts, from the start of this round; for initiative, its roll
+
+	adjacent   []*unit // its enemies, as they stood at that many changes of the board
+	adjacentAt uint64
 
 	version uint64 // rises with every change that a formula could see
 	memory  []memo
@@ -68,11 +71,14 @@ func (u *unit) side(which int) *side {
 // retire takes a standing unit out of the fight.
 func (f *Fight) retire(u *unit, state State) {
 	u.state = state
-	standing := u.allies.standing
-	for i := slices.Index(standing, u) + 1; i < len(standing); i++ {
-		standing[i-1] = standing[i]
+	u.allies.standing, _ = without(u.allies.standing, u)
+	u.allies.weakest = nil
+	if f.fallenAreOut && f.ordered && len(f.order) > 0 {
+		var place int
+		if f.order, place = without(f.order, u); place < f.taken {
+			f.taken--
+		}
 	}
-	u.allies.standing, u.allies.weakest = standing[:len(standing)-1], nil
 	if len(u.statuses) > 0 {
 		u.statuses = u.statuses[:0]
 		f.restate(u)
@@ -80,6 +86,16 @@ func (f *Fight) retire(u *unit, state State) {
 	if f.board != nil {
 		f.vacate(u)
 	}
+}
+
+// without takes u out of a list that holds it, in one pass from the end, and says where it was.
+func without(units []*unit, u *unit) ([]*unit, int) {
+	place := len(units) - 1
+	for carried := units[place]; carried != u; {
+		place--
+		units[place], carried = carried, units[place]
+	}
+	return units[:len(units)-1], place
 }
 
 // muster lists a side's standing units anew.

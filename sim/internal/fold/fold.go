@@ -34,7 +34,8 @@ func Number(x float64) *rules.Expr { return &rules.Expr{Op: rules.Number, Number
 // Constant returns the value of a folded formula, if it is settled.
 func Constant(e *rules.Expr) (float64, bool) { return e.Number, e.Op == rules.Number }
 
-func isConstant(e *rules.Expr, x float64) bool { return e.Op == rules.Number && e.Number == x }
+// IsConstant reports whether a folded formula is just x.
+func IsConstant(e *rules.Expr, x float64) bool { return e.Op == rules.Number && e.Number == x }
 
 // Expr folds a formula. A nil one stays nil.
 func (s Scope) Expr(e *rules.Expr) *rules.Expr {

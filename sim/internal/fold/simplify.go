@@ -25,13 +25,15 @@ func simplify(e *rules.Expr) *rules.Expr {
 			return Number(Truth(first >= 1))
 		}
 	case rules.Add, rules.Subtract:
-		if isConstant(e.Args[1], 0) {
+		if IsConstant(e.Args[1], 0) {
 			return e.Args[0]
+		} else if shifted := shiftedDie(e); shifted != nil {
+			return shifted
 		}
 	case rules.Multiply, rules.Divide:
-		if isConstant(e.Args[1], 1) {
+		if IsConstant(e.Args[1], 1) {
 			return e.Args[0]
-		} else if e.Op == rules.Multiply && isConstant(e.Args[0], 1) {
+		} else if e.Op == rules.Multiply && IsConstant(e.Args[0], 1) {
 			return e.Args[1]
 		}
 	default:
@@ -49,6 +51,22 @@ func simplify(e *rules.Expr) *rules.Expr {
 		return Number(result)
 	}
 	return e
+}
+
+// shiftedDie turns d20 + 3 into 4..23, which is one node, or returns nil.
+func shiftedDie(e *rules.Expr) *rules.Expr {
+	die, by := e.Args[0], e.Args[1].Number
+	if die.Op != rules.Dice || !IsConstant(die.Args[0], 1) || die.Args[1].Op != rules.Number || e.Args[1].Op != rules.Number {
+		return nil
+	}
+	sides := die.Args[1].Number
+	if by != math.Trunc(by) || math.Abs(by) > rules.MaxSides || sides != math.Trunc(sides) || sides < 1 || sides > rules.MaxSides {
+		return nil
+	}
+	if e.Op == rules.Subtract {
+		by = -by
+	}
+	return &rules.Expr{Op: rules.Between, Args: []*rules.Expr{Number(1 + by), Number(sides + by)}, Pos: e.Pos}
 }
 
 func shortCircuit(e *rules.Expr) *rules.Expr {
@@ -95,13 +113,13 @@ func Bounds(e *rules.Expr) (inner *rules.Expr, low, high float64, ok bool) {
 	if inner.Op == rules.Number {
 		inner, bound = bound, inner
 	}
-	if e.Op == rules.Max {
-		return inner, bound.Number, high, bound.Op == rules.Number
-	}
 	if inner.Op == rules.Max {
-		if innermost, low, _, ok := Bounds(inner); ok {
-			return innermost, low, bound.Number, bound.Op == rules.Number
+		if innermost, innerLow, _, ok := Bounds(inner); ok {
+			inner, low = innermost, innerLow
 		}
+	}
+	if e.Op == rules.Max {
+		return inner, max(low, bound.Number), high, bound.Op == rules.Number
 	}
 	return inner, low, bound.Number, bound.Op == rules.Number
 }

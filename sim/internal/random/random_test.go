@@ -49,9 +49,9 @@ func TestTableGivesEachEntryItsShare(t *testing.T) {
 	if math.Abs(chances[10-3]-27.0/216) > 1e-15 {
 		t.Fatalf("3d6 is 10 with the chance %v", chances[10-3])
 	}
-	table, counts := NewTable(chances), make([]float64, len(chances))
+	table, counts := NewTable([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}, chances), make([]float64, len(chances))
 	for i := range uint32(1 << 16) {
-		counts[table.Index(i<<16)]++
+		counts[table.Pick(i<<16)]++
 	}
 	for i, chance := range chances {
 		if math.Abs(counts[i]-chance*(1<<16)) > 1 {

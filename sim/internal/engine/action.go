@@ -14,21 +14,20 @@ type action struct {
 	owner *build
 	plain option // under its own when alone
 
-	aim          rules.Aim
-	move         rules.Move
-	ranks        []rank
-	first        bool
-	picksWeakest bool  // its pick is lowest target.hp
-	reach        value // nil without a board
-	touches      bool  // it reaches the enemies next to the unit, and no others
-	targets      value // nil for one, or for all
-	times        value // nil for once
-	limited      bool  // by a cost, uses or a cooldown
-	costs        []cost
-	uses         int // slots, or 0
-	cooldown     int
-	cooling      value
-	called       bool // by some script, so it may be in the middle of itself
+	aim      rules.Aim
+	move     rules.Move
+	ranks    []rank
+	first    bool
+	reach    value // nil without a board
+	touches  bool  // it reaches the enemies next to the unit, and no others
+	targets  value // nil for one, or for all
+	times    value // nil for once
+	limited  bool  // by a cost, uses or a cooldown
+	costs    []cost
+	uses     int // slots, or 0
+	cooldown int
+	cooling  value
+	called   bool // by some script, so it may be in the middle of itself
 
 	blows   []*blow // by the id of the target's build
 	anyBlow *blow   // instead, where builds are too many
@@ -60,7 +59,6 @@ func (f *Fight) actionOf(b *build, id int) *action {
 		folded := s.Expr(r.Value)
 		a.ranks, a.plain.work = append(a.ranks, s.rank(folded, r.Highest)), a.plain.work+effort(fold.ReadsOf(folded))
 	}
-	a.picksWeakest = len(a.ranks) == 1 && a.ranks[0].stat == hp && a.ranks[0].sign > 0
 	if f.paired {
 		a.blows = make([]*blow, len(f.builds))
 	}

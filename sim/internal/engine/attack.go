@@ -15,7 +15,6 @@ type blow struct {
 	do, miss     step
 	locals       int
 	more         bool // a hit does more than damage
-	plain        bool // it is tabled damage, and a miss does nothing
 	work         int64
 }
 
@@ -35,7 +34,7 @@ func (f *Fight) blow(a *action, target *build) *blow {
 func (f *Fight) compileBlow(a *action, target *build) *blow {
 	def := a.def
 	s := f.scope(a.owner, target, def)
-	b := &blow{locals: len(def.Let), work: 4}
+	b := &blow{locals: len(def.Let), work: 6}
 	var rolled []*rules.Expr
 	for _, let := range def.Let {
 		let = s.Expr(let)
@@ -70,7 +69,6 @@ func (f *Fight) compileBlow(a *action, target *build) *blow {
 	} else if b.do == nil && b.miss == nil {
 		b.locals = 0
 	}
-	b.plain = b.table != nil && b.damage != nil && b.miss == nil && b.locals == 0
 	return b
 }
 

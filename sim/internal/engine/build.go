@@ -21,7 +21,6 @@ type build struct {
 	varying []int // the slots in which two units of this build can differ
 
 	tactics        []tactic
-	routine        routine
 	actions        map[int]*action
 	triggers       [rules.Events][]step
 	hooks          events
@@ -68,7 +67,6 @@ func (f *Fight) prepare(b *build) {
 	if actions := s.Expr(fight.ActionsPerTurn); actions != nil && (actions.Op != rules.Number || actions.Number != 1) {
 		b.actionsPerTurn = s.decisive(actions)
 	}
-	b.routine = f.routineOf(b)
 	f.prepareValues(b)
 }
 

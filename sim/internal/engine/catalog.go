@@ -53,7 +53,7 @@ func (f *Fight) Catalog(most int) (entries []*Entry, complete bool) {
 func (f *Fight) entries(m *member, k *kind) []*Entry {
 	var entries []*Entry
 	for i, b := range k.listed {
-		entries = append(entries, &Entry{Build: b.Build, Chance: k.table.Chances[i], f: f, build: b, member: m})
+		entries = append(entries, &Entry{Build: b.Build, Chance: k.table.Chances()[i], f: f, build: b, member: m})
 	}
 	rng := random.NewSeed(0).Fight(0).Stream(spawnStream)
 	for i := 0; k.listed == nil && i < drawnBuilds; i++ {

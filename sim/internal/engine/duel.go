@@ -8,52 +8,45 @@ import (
 )
 
 // One unit against one, trading tabled blows, is the commonest fight of all, and
-// so short that a wrong guess at when it ends costs as much as its blows. So a
-// batch of them advances together, a turn at a time, without a branch. The draws
-// are those of the general loop, and so the fights are the very same.
+// its whole state fits in registers. This loop makes the same draws as the general
+// one, and so gives the very same fights. A batch is set up, then fought, then
+// summed up, because short loops of like work keep the processor busy.
 
 type duels struct {
-	members         [2]*member
-	rolled          bool   // some stat is, so the units must really spawn
-	pairs           []pair // by the player's build, then the monster's
-	monsters, first int    // how many builds the monsters have, and the id of their first
-
-	duelists [2 * Batch]duelist // each fight's player, then its monster
-	turns    [Batch]int32       // taken in each fight
-	next     [Batch]uint8       // who strikes next, in each fight that goes on
+	members [2]*member
+	rolled  bool   // some stat is, so the units must really spawn
+	pairs   []pair // by the player's build, then the monster's
+	columns int    // the monsters' builds
+	batch   [Batch]duel
 }
 
-// A pair is two builds as they begin a duel. It is plain if they do nothing but trade blows.
+// A pair is two builds against each other, by side. It is plain if they do nothing but trade blows.
 type pair struct {
 	known, plain bool
-	duelists     [2]duelist
+	blows        [2]*table
+	hp           [2]float64
 }
 
-// A duelist is one side of a duel under way. Its opponent's index differs in the lowest bit.
-type duelist struct {
-	table       *table
-	rng         random.Stream
-	hp, spawnHP float64
+// A duel is one fight of a batch.
+type duel struct {
+	pair        int
+	key         random.Key
+	first       int // the side that strikes first, or -1 if the general loop played it
+	hp, spawnHP [2]float64
+	rounds      int
 }
 
 func (f *Fight) compileDuels() *duels {
-	if f.options.NoShortcuts || !f.paired || f.board != nil || f.fallenStrike || f.ordering > rules.Coin ||
-		len(f.players) != 1 || len(f.waves) != 1 || len(f.waves[0]) != 1 {
+	if !f.fixedRoster || !f.paired || f.board != nil || f.fallenStrike || f.ordering > rules.Coin ||
+		len(f.players) != 1 || len(f.waves[0]) != 1 || f.players[0].count != 1 || f.waves[0][0].count != 1 {
 		return nil
 	}
-	members := [2]*member{f.players[0], f.waves[0][0]}
-	for _, m := range members {
-		if m.count != 1 || m.rolled != nil {
-			return nil
-		}
-	}
-	d := &duels{members: members}
+	d := &duels{members: [2]*member{f.players[0], f.waves[0][0]}}
 	for _, b := range f.builds {
-		d.monsters += b.side
-		d.rolled = d.rolled || len(b.Rolled) > 0 || f.world.Game.Stats[hp].Start != nil
+		d.columns += b.side
+		d.rolled = d.rolled || len(b.Rolled) > 0 || f.world.Game.Stats[hp].Start != nil || len(d.members[b.side].kinds) > 1
 	}
-	d.first = len(f.builds) - d.monsters
-	d.pairs = make([]pair, d.first*d.monsters)
+	d.pairs = make([]pair, (len(f.builds)-d.columns)*d.columns)
 	return d
 }
 
@@ -62,118 +55,129 @@ func (f *Fight) plainBlow(b, opponent *build) *table {
 	if !b.ready {
 		f.prepare(b)
 	}
-	if b.hooks != 0 || !b.routine.bare || b.routine.strike == nil || len(b.routine.earlier) > 0 {
+	if b.hooks != 0 || b.actionsPerTurn != nil || len(b.tactics) == 0 || b.tactics[0].gate != nil || len(b.tactics[0].options) != 1 {
 		return nil
 	}
-	if blow := f.blow(b.routine.strike.action, opponent); blow.plain && !blow.more {
-		return blow.table
+	o := &b.tactics[0].options[0]
+	if o.aim != rules.AtEnemy || o.gate != nil || o.filter != nil || o.limited || o.times != nil || o.targets != nil {
+		return nil
 	}
-	return nil
+	blow := f.blow(o.action, opponent)
+	if blow.table == nil || blow.more || blow.miss != nil {
+		return nil
+	}
+	return blow.table
 }
 
-func (f *Fight) pairOf(builds [2]*build) pair {
+func (f *Fight) meet(place int) {
+	d := f.duels
+	builds := [2]*build{f.builds[place/d.columns], f.builds[len(f.builds)-d.columns+place%d.columns]}
 	p := pair{known: true, plain: true}
 	for side, b := range builds {
-		t := f.plainBlow(b, builds[1-side])
-		p.duelists[side] = duelist{table: t, hp: b.values[hp], spawnHP: b.values[len(f.stats)+hp]}
-		p.plain = p.plain && t != nil
+		p.blows[side] = f.plainBlow(b, builds[1-side])
+		p.hp[side], p.plain = b.values[hp], p.plain && p.blows[side] != nil
 	}
-	return p
+	d.pairs[place] = p
 }
 
 // runDuels is RunBatch.
-func (f *Fight) runDuels(seed random.Seed, first int64, results []Result) (done int, err error) {
-	d, going := f.duels, 0
-	var played uint64 // by the general loop
-	for done = 0; done < len(results); done++ {
-		index := first + int64(done)
-		if f.beginDuel(seed, index, done) {
-			striker := 2 * done
-			if f.ordering == rules.Coin {
-				striker += f.rng.Below(2)
-			}
-			d.next[going%Batch] = uint8(striker)
-			going++
-		} else if err = f.Run(seed, index); err != nil {
+func (f *Fight) runDuels(seed random.Seed, first int64, results []Result) (int, error) {
+	d := f.duels
+	batch := d.batch[:len(results)]
+	if !d.rolled {
+		d.draw(batch, seed, first, f.ordering == rules.Coin)
+	}
+	var err error
+	for i := range batch {
+		b := &batch[i]
+		if d.rolled && !f.spawnDuel(b, seed, first+int64(i)) {
+			batch, err = batch[:i], f.err
+			break
+		}
+		p := &d.pairs[b.pair]
+		if !p.known {
+			f.meet(b.pair)
+		}
+		if !d.rolled {
+			b.hp, b.spawnHP = p.hp, p.hp
+		}
+		if p.plain && b.hp[players] > rules.Epsilon && b.hp[monsters] > rules.Epsilon {
+			first, second, left := b.first&1, b.first&1^1, 0
+			b.hp[first], b.hp[second], left = trade(p.blows[first], p.blows[second],
+				b.key.Stream(streamLabel(actionStream, first, 0)), b.key.Stream(streamLabel(actionStream, second, 0)), b.hp[first], b.hp[second], f.maxRounds)
+			b.rounds = f.maxRounds - left
+			f.Work += int64(5 + b.rounds)
+		} else if err = f.Run(seed, first+int64(i)); err != nil {
+			batch = batch[:i]
 			break
 		} else {
-			results[done], played = f.Result, played|1<<done
+			results[i], b.first = f.Result, -1
 		}
 	}
-	f.Work += 3 * int64(going)
-	for turn := 1; going > 0 && turn <= 2*f.maxRounds; turn++ {
-		f.Work += int64(going)
-		going = d.strike(going, int32(turn))
-	}
-	for i := range results[:done] {
-		if played>>(i%Batch)&1 == 0 {
-			d.end(i, &results[i])
+	for i := range batch {
+		if b := &batch[i]; b.first >= 0 {
+			b.end(&results[i])
 		}
 	}
-	return done, err
+	return len(batch), err
 }
 
-// beginDuel reports false if the general loop must play the fight.
-func (f *Fight) beginDuel(seed random.Seed, index int64, place int) bool {
-	d, key := f.duels, seed.Fight(index)
-	var player, monster *build
-	if d.rolled {
-		if f.Begin(seed, index); f.err != nil {
-			return false
+// draw is spawnDuel where there is nothing to draw but one build a side.
+func (d *duels) draw(batch []duel, seed random.Seed, first int64, coin bool) {
+	playerBuilds, monsterBuilds := &d.members[players].kinds[0].table, &d.members[monsters].kinds[0].table
+	for i := range batch {
+		b := &batch[i]
+		b.key, b.first = seed.Fight(first+int64(i)), players
+		if rng := b.key.Stream(fightStream); coin {
+			b.first = int(rng.Next() >> 63)
 		}
-		player, monster = f.units[0].build, f.units[1].build
-	} else {
-		f.rng = key.Stream(fightStream)
-		player = d.members[players].drawDuelist(key.Stream(streamLabel(spawnStream, players, 0)))
-		monster = d.members[monsters].drawDuelist(key.Stream(streamLabel(spawnStream, monsters, 0)))
 	}
-	p := &d.pairs[player.id*d.monsters+monster.id-d.first]
-	if !p.known {
-		*p = f.pairOf([2]*build{player, monster})
+	for i := range batch {
+		b := &batch[i]
+		playerRNG, monsterRNG := b.key.Stream(streamLabel(spawnStream, players, 0)), b.key.Stream(streamLabel(spawnStream, monsters, 0))
+		b.pair = playerBuilds.Pick(uint32(playerRNG.Next()))*d.columns + monsterBuilds.Pick(uint32(monsterRNG.Next()))
 	}
-	a, b := &d.duelists[uint(place)%Batch*2], &d.duelists[uint(place)%Batch*2+1]
-	*a, *b = p.duelists[players], p.duelists[monsters]
-	a.rng, b.rng = key.Stream(streamLabel(actionStream, players, 0)), key.Stream(streamLabel(actionStream, monsters, 0))
-	if d.rolled {
-		a.hp, a.spawnHP = f.units[0].values[hp], f.units[0].values[len(f.stats)+hp]
-		b.hp, b.spawnHP = f.units[1].values[hp], f.units[1].values[len(f.stats)+hp]
-	}
-	return p.plain && a.hp > rules.Epsilon && b.hp > rules.Epsilon
 }
 
-// drawDuelist is drawBuild where every kind's builds are listed.
-func (m *member) drawDuelist(rng random.Stream) *build {
-	k := m.kinds[0]
-	if len(m.kinds) > 1 {
-		k = m.kinds[rng.Below(len(m.kinds))]
+// spawnDuel reports false if a rule failed.
+func (f *Fight) spawnDuel(b *duel, seed random.Seed, index int64) bool {
+	if f.Begin(seed, index); f.err != nil {
+		return false
 	}
-	return k.listed[k.table.Pick(uint32(rng.Next()))]
-}
-
-// stands is all ones while hp is above nothing, and else 0.
-func stands(hp float64) uint64 { return uint64(int64(math.Float64bits(rules.Epsilon-hp)) >> 63) }
-
-func masked(x float64, mask uint64) float64 { return math.Float64frombits(math.Float64bits(x) & mask) }
-
-// strike plays one turn of each fight that goes on, and returns how many still do.
-func (d *duels) strike(going int, turn int32) int {
-	still := uint64(0)
-	for _, i := range d.next[:going] {
-		i %= 2 * Batch
-		d.turns[i/2], d.next[still%Batch] = turn, i^1
-		striker, struck := &d.duelists[i], &d.duelists[i^1]
-		struck.hp -= striker.table.dealt(striker.rng.Next())
-		still -= stands(struck.hp)
+	b.key, b.first = f.key, players
+	b.pair = f.units[players].build.id*f.duels.columns + f.units[monsters].build.id - (len(f.builds) - f.duels.columns)
+	for side, u := range f.units[:2] {
+		b.hp[side], b.spawnHP[side] = u.values[hp], u.values[len(f.stats)+hp]
 	}
-	return int(still)
+	if f.ordering == rules.Coin {
+		b.first = f.rng.Below(2)
+	}
+	return true
 }
 
-func (d *duels) end(place int, r *Result) {
-	i := uint(place) % Batch
-	player, monster := &d.duelists[2*i], &d.duelists[2*i+1]
-	playerStands, monsterStands := stands(player.hp), stands(monster.hp)
-	r.Outcome = [4]Outcome{Draw, Win, Loss, Timeout}[playerStands&1|monsterStands&2]
-	r.Rounds, r.Beaten = int(d.turns[i]+1)>>1, int(^monsterStands&1)
-	r.HPLeft[players], r.HPLeft[monsters] = masked(player.hp/player.spawnHP, playerStands), masked(monster.hp/monster.spawnHP, monsterStands)
-	r.Survivors[players], r.Survivors[monsters] = int(playerStands&1), int(monsterStands&1)
+// trade strikes blows in turn until one side falls, and rerounds the hp of each and the rounds that are left.
+func trade(first, second *table, firstRNG, secondRNG random.Stream, firstHP, secondHP float64, rounds int) (_, _ float64, left int) {
+	for {
+		if secondHP -= first.dealt(firstRNG.Next()); secondHP <= rules.Epsilon {
+			return firstHP, secondHP, rounds - 1
+		}
+		if firstHP -= second.dealt(secondRNG.Next()); firstHP <= rules.Epsilon || rounds == 1 {
+			return firstHP, secondHP, rounds - 1
+		}
+		rounds--
+	}
 }
+
+// end has no branch, since who won cannot be guessed.
+func (b *duel) end(r *Result) {
+	// A mask is all ones while hp is above nothing.
+	player := uint64(int64(math.Float64bits(rules.Epsilon-b.hp[players])) >> 63)
+	monster := uint64(int64(math.Float64bits(rules.Epsilon-b.hp[monsters])) >> 63)
+	r.Outcome, r.Rounds, r.Beaten = outcomeByStanding[player&1|monster&2], b.rounds, int(^monster&1)
+	r.HPLeft[players] = math.Float64frombits(math.Float64bits(b.hp[players]/b.spawnHP[players]) & player)
+	r.HPLeft[monsters] = math.Float64frombits(math.Float64bits(b.hp[monsters]/b.spawnHP[monsters]) & monster)
+	r.Survivors[players], r.Survivors[monsters] = int(player&1), int(monster&1)
+}
+
+// outcomeByStanding is indexed by 1 if players stand, plus 2 if monsters do.
+var outcomeByStanding = [4]Outcome{Draw, Win, Loss, Timeout}

@@ -103,7 +103,9 @@ func New(game *rules.Game, encounter *rules.Encounter, options Options) (*Fight,
 // Run plays a whole fight, and leaves its end in Result.
 func (f *Fight) Run(seed random.Seed, index int64) error {
 	f.forgetBuilds()
-	f.Begin(seed, index)
+	if f.Begin(seed, index); f.Watch == nil && f.err == nil && f.meleeFits() {
+		f.playMelee()
+	}
 	return f.Finish()
 }
 
@@ -145,8 +147,8 @@ func (f *Fight) Begin(seed random.Seed, index int64) {
 // Finish plays the rest of the fight.
 func (f *Fight) Finish() error {
 	for f.phase != ended {
-		if f.phase == betweenTurns && !f.decided && f.Watch == nil {
-			f.playRounds()
+		if f.phase == betweenTurns && !f.decided {
+			f.takeTurns()
 		} else {
 			f.Step()
 		}

@@ -107,6 +107,36 @@ encounters:
 `)
 }
 
+// melee changes nothing in a fight but hp, uses and statuses.
+func (a author) melee() string {
+	tactics := func() string {
+		return a.maybe("mend if target.hp < 50% * target.max_hp,", "drink if hp <= 2,") + a.maybe("special if target.hp > hp,", "special,", "guard,") + "strike"
+	}
+	pick := func() string {
+		return a.oneOf("random", "first", "lowest target.hp", "lowest target.hp", "highest target.hp")
+	}
+	return fmt.Sprintf(`
+stats: {hp: 1, power: 1, armor: 1}
+formulas: {edge: power + 1}
+actions:
+  strike: {pick: %s, %s}
+  special: {pick: %s, %s, apply: %s, uses: 2}
+  mend: {target: ally, pick: %s, uses: 2, hit: 80%%, heal: d3}
+  drink: {target: self, uses: 1, heal: 4}
+  guard: {target: ally, uses: 1, apply: burning}
+statuses:
+  dazed: {turns: 1, skip: true}
+  burning: {turns: 2, on_turn_start: "damage(self, d2)"}
+  cursed: {on_turn_start: "damage(self, 0.5)"}
+units:
+  a: {hp: 9, power: 2, actions: [%s]}
+  b: {hp: 0..8, actions: [%s]}
+  c: {hp: 7, armor: 0, actions: [%s]}
+fight: {%s}
+encounters: {it: {players: %d a | c, monsters: "%d b | c"}}`, pick(), a.blow(), pick(), a.blow(), a.oneOf("dazed", "burning", "cursed"), pick(),
+		tactics(), tactics(), tactics(), a.oneOf("", "order: coin", "order: {initiative: d6 + power}", "fallen_strike: true", "max_rounds: 3"), 1+a.IntN(4), 1+a.IntN(5))
+}
+
 func (a author) terms() string {
 	return a.oneOf("order: listed", "order: coin", "order: shuffle", "order: {initiative: d2 + power}", "order: {delay: 2 / power}",
 		"order: {initiative: d2, each_round: true}", "fallen_strike: true", "actions_per_turn: d2") + ", max_rounds: " + a.oneOf("3", "12")

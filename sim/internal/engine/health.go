@@ -8,22 +8,11 @@ import (
 )
 
 func (u *unit) setHP(x float64) {
-	u.values[hp], u.allies.weakest = x, nil
-	u.lose(0)
-}
-
-// lose takes an amount that is not below 0, and reports whether no hp is left. The weakest unit of a side stays so.
-func (u *unit) lose(amount float64) bool {
+	if x <= rules.Epsilon {
+		x = 0
+	}
+	u.values[hp] = x
 	u.version++
-	if u.allies.weakest != u {
-		u.allies.weakest = nil
-	}
-	left := &u.values[hp]
-	if *left -= amount; *left > rules.Epsilon {
-		return false
-	}
-	*left = 0
-	return true
 }
 
 // damage returns the amount dealt, with any overkill. The action is nil for damage from a trigger.
@@ -41,7 +30,7 @@ func (f *Fight) damage(t, dealer *unit, action *rules.Action, amount float64) fl
 		}
 	}
 	before := t.values[hp]
-	t.lose(amount)
+	t.setHP(before - amount)
 	if f.Watch != nil {
 		f.tellDamage(t, dealer, action, amount, before)
 	}

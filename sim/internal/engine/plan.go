@@ -20,13 +20,14 @@ type plan struct {
 	builds      []*build // by id
 	fixedRoster bool     // every fight has the same members in the same places
 	paired      bool     // attacks are compiled for each pair of builds
-	duels       *duels   // nil unless the encounter is one against one
+	melee       *melee   // nil unless it fits
+	meleeKnown  bool
+	duels       *duels // nil unless the encounter is one against one
 
 	ordering     rules.Order
 	eachRound    bool
 	fallenStrike bool
 	fallenAreOut bool // of the order, since they can never act again
-	steady       bool // so the order is just those who act, the same in each round
 	maxRounds    int
 	restless     bool   // a round in which nothing happens may be followed by one in which something does
 	hooks        events // those that some compiled script waits for
@@ -59,7 +60,6 @@ func (f *Fight) compile() {
 	e := f.world.Encounter
 	f.ordering, f.eachRound, f.fallenStrike = e.Fight.Order, e.Fight.EachRound, e.Fight.FallenStrike
 	f.fallenAreOut = !f.world.Reached.Revives && !f.fallenStrike && f.ordering != rules.Timeline
-	f.steady = f.fallenAreOut && f.ordering != rules.Shuffle && !f.eachRound
 	f.restless = f.world.Reached.ReadsRound || f.ordering == rules.Timeline
 	f.maxRounds = f.wholeSetting(e.Fight.MaxRounds, rules.DefaultRounds, "max_rounds", 1, rules.MaxRounds)
 	f.statuses, f.remembered, f.totals = map[int]*status{}, map[int]int{}, random.Totals{}

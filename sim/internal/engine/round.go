@@ -6,8 +6,6 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-const roundWork = 2
-
 // judge notes whether the wave is decided. With fallen_strike that waits for the round's end.
 func (f *Fight) judge() {
 	if f.oneSided() && !f.fallenStrike {
@@ -51,7 +49,7 @@ func (f *Fight) beginRound() {
 	f.round++
 	f.phase, f.stirred, f.now = betweenTurns, f.restless, 0
 	f.newRoundOfWork()
-	f.spend(roundWork, &f.world.Encounter.Pos, nil)
+	f.spend(6, &f.world.Encounter.Pos, nil)
 	if f.Watch != nil {
 		f.tell(Event{Kind: RoundBegan, Value: float64(f.round)}, nil, nil)
 	}

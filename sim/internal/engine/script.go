@@ -101,6 +101,11 @@ func (s scope) statement(st *rules.Statement) step {
 		return s.assignment(st)
 	case rules.Damage:
 		amount := s.formula(st.Value)
+		if ofStatus {
+			if table := s.tabled(st.Value); table != nil { // a melee draws the same
+				amount = func(u, _ *unit) float64 { _, x := f.lookUpBlow(table, u); return x }
+			}
+		}
 		return func(u, t *unit) { f.damage(f.whom(who, u, t), f.dealerFor(u, ofStatus), action, amount(u, t)) }
 	case rules.Heal:
 		amount := s.formula(st.Value)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/board"
-	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -40,7 +39,12 @@ func unpack(x float64) (a, b, c int) {
 	return n & (1<<17 - 1), n >> 17 & (1<<17 - 1), n >> 34
 }
 
-func bit(b bool) int { return int(fold.Truth(b)) }
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
 
 // Save appends a snapshot to s. While paths are followed, it omits the round unless a rule reads it.
 func (f *Fight) Save(s Snapshot) Snapshot {

@@ -10,7 +10,6 @@ type status struct {
 	modifiers []modifier
 	triggers  [rules.Events]step
 	hooks     events
-	tick      value // see Fight.tick
 }
 
 const forever = -1
@@ -53,7 +52,6 @@ func (f *Fight) status(id int) *status {
 			s.hooks |= 1 << event
 		}
 	}
-	s.tick = in.tickOf(def)
 	f.hooks |= s.hooks
 	return s
 }

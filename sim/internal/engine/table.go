@@ -2,6 +2,7 @@ package engine
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/random"
@@ -69,7 +70,11 @@ func (f *Fight) lookUpBlow(t *table, u *unit) (hit bool, amount float64) {
 	return true, t.Follow(f.paths)
 }
 
-// dealt masks a miss to 0, where a branch would often be guessed wrong.
+// dealt is 0 for a miss. On bits, that compiles to a conditional move, where a branch would often be guessed wrong.
 func (t *table) dealt(bits uint64) float64 {
-	return masked(t.Pick(uint32(bits)), uint64(int64(bits>>32-t.hits)>>63))
+	amount := math.Float64bits(t.Pick(uint32(bits)))
+	if bits>>32 >= t.hits {
+		amount = 0
+	}
+	return math.Float64frombits(amount)
 }

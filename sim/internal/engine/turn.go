@@ -5,6 +5,24 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
+// takeTurns is Step for the rest of a round, without stopping between steps.
+func (f *Fight) takeTurns() {
+	for !f.decided {
+		u := f.nextActor()
+		if u == nil {
+			f.endRound()
+			return
+		}
+		f.beginTurn(u)
+		for !f.decided && f.mayAct(u) {
+			f.act(u)
+		}
+		if !f.decided {
+			f.endTurn(u)
+		}
+	}
+}
+
 func (f *Fight) beginTurn(u *unit) {
 	f.phase, f.actor, f.actions = inTurn, u, 1
 	f.spend(3, &u.build.Unit.Pos, u)
@@ -15,9 +33,7 @@ func (f *Fight) beginTurn(u *unit) {
 		u.statuses[i].fresh = false
 	}
 	if u.hooks.has(rules.OnTurnStart) && u.state == Standing {
-		if !f.tick(u) {
-			f.fire(rules.OnTurnStart, u, nil)
-		}
+		f.fire(rules.OnTurnStart, u, nil)
 		f.judge()
 	}
 	if u.build.actionsPerTurn != nil && u.able() && !f.decided {
@@ -40,13 +56,8 @@ func (f *Fight) mayAct(u *unit) bool {
 // act takes the unit's first usable tactic. With none, its turn is over.
 func (f *Fight) act(u *unit) {
 	f.actions--
-	if !f.followFirst(u, u.build.tactics) {
-		f.actions = 0
-	}
-}
-
-func (f *Fight) followFirst(u *unit, tactics []tactic) bool {
-	f.spend(int64(len(tactics)), &u.build.Unit.Pos, u)
+	tactics := u.build.tactics
+	f.spend(int64(3+len(tactics)), &u.build.Unit.Pos, u)
 	for i := range tactics {
 		t := &tactics[i]
 		if t.gate != nil && !t.gate(u, nil) {
@@ -54,10 +65,10 @@ func (f *Fight) followFirst(u *unit, tactics []tactic) bool {
 		}
 		if len(t.options) == 1 && f.try(u, &t.options[0], nil) || len(t.options) > 1 && f.tryAny(u, t.options) {
 			f.judge()
-			return true
+			return
 		}
 	}
-	return false
+	f.actions = 0
 }
 
 func (f *Fight) endTurn(u *unit) {

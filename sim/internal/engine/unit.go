@@ -58,7 +58,6 @@ type unit struct {
 type side struct {
 	units    []*unit
 	standing []*unit // in listed order
-	weakest  *unit   // the pick of lowest target.hp, while that is known
 }
 
 func (u *unit) side(which int) *side {
@@ -72,7 +71,6 @@ func (u *unit) side(which int) *side {
 func (f *Fight) retire(u *unit, state State) {
 	u.state = state
 	u.allies.standing, _ = without(u.allies.standing, u)
-	u.allies.weakest = nil
 	if f.fallenAreOut && f.ordered && len(f.order) > 0 {
 		var place int
 		if f.order, place = without(f.order, u); place < f.taken {
@@ -100,7 +98,7 @@ func without(units []*unit, u *unit) ([]*unit, int) {
 
 // muster lists a side's standing units anew.
 func (s *side) muster() {
-	s.standing, s.weakest = s.standing[:0], nil
+	s.standing = s.standing[:0]
 	for _, u := range s.units {
 		if u.state == Standing {
 			s.standing = append(s.standing, u)

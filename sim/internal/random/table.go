@@ -5,13 +5,19 @@ import "math"
 // A Table turns 32 random bits into a value, by the inverse of its cumulative
 // distribution. Larger bits never give an earlier value, which keeps paired runs close.
 type Table[T int | float64] struct {
+	guide   [guides]entry[T] // the first entry for each value of the top bits, which mostly is the one
 	entries []entry[T]
-	guide   [256]uint16 // where to start looking, by the top eight bits
 	chances []float64
 }
 
+const (
+	guideBits = 7
+	guides    = 1 << guideBits
+)
+
 type entry[T int | float64] struct {
 	last  uint32 // the largest bits that give it
+	next  uint32
 	value T
 }
 
@@ -24,15 +30,15 @@ func NewTable[T int | float64](values []T, chances []float64) Table[T] {
 	total := 0.0
 	for i, chance := range chances {
 		total += chance
-		t.entries[i] = entry[T]{uint32(max(Threshold(total), 1) - 1), values[i]}
+		t.entries[i] = entry[T]{uint32(max(Threshold(total), 1) - 1), uint32(i + 1), values[i]}
 	}
 	t.entries[len(chances)-1].last = math.MaxUint32
 	i := 0
 	for top := range t.guide {
-		for t.entries[i].last < uint32(top)<<24 {
+		for t.entries[i].last < uint32(top)<<(32-guideBits) {
 			i++
 		}
-		t.guide[top] = uint16(i)
+		t.guide[top] = t.entries[i]
 	}
 	return t
 }
@@ -42,12 +48,15 @@ func Threshold(chance float64) uint64 { return uint64(math.Round(min(chance, 1) 
 
 // Pick returns the value that bits select.
 func (t *Table[T]) Pick(bits uint32) T {
-	for i := int(t.guide[bits>>24]); ; i++ {
-		if e := &t.entries[i]; bits <= e.last {
-			return e.value
-		}
+	e := &t.guide[bits>>(32-guideBits)]
+	for e.last < bits {
+		e = &t.entries[e.next]
 	}
+	return e.value
 }
+
+// Chances returns each value's chance, in order.
+func (t *Table[T]) Chances() []float64 { return t.chances }
 
 // Follow returns the value that the current path takes.
 func (t *Table[T]) Follow(p *Paths) T { return t.entries[p.Among(t.chances)].value }

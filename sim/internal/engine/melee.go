@@ -1,0 +1,243 @@
+package engine
+
+import (
+	"math/bits"
+
+	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// Many games change nothing in a fight but hp, uses and the turns of a few
+// statuses, and all their blows are tabled. A melee plays such a fight on flat
+// arrays and bit masks, without a closure. It makes the same draws as the general
+// loop, and so gives the very same fights. drill.go says which games qualify.
+
+type melee struct {
+	drills   [][]drill // by the id of a build
+	ailments []ailment
+
+	fighters     [maxFighters]fighter // as Fight.units
+	order        [maxFighters]uint8
+	sides        [2]uint64 // the fighters that stand
+	inOrder      uint64    // their places in order
+	weakest      [2]int8   // the pick of lowest target.hp on each side, or -1 if not known
+	toAct        uint64    // the places still to act in this round
+	fallenStrike bool
+}
+
+type fighter struct {
+	values       [3]float64 // hp, max_hp and 1, for a threshold to read
+	rng          random.Stream
+	drills       []drill
+	sure         *drill // its first, if that is atWeakest
+	build        uint8
+	side, place  uint8
+	bears, fresh uint8 // sets of ailments
+	left         [maxCounters]int32
+	uses         [maxCounters]int32
+}
+
+// playMelee plays the fight that Begin has spawned.
+func (f *Fight) playMelee() {
+	m := f.melee
+	f.enterMelee()
+	for m.sides[players] != 0 && m.sides[monsters] != 0 && f.round < f.maxRounds && f.err == nil {
+		f.round++
+		f.newRoundOfWork()
+		f.spend(int64(1+4*bits.OnesCount64(m.inOrder)), &f.world.Encounter.Pos, nil)
+		m.playRound()
+	}
+	for i, u := range f.units {
+		u.values[hp] = m.fighters[i%maxFighters].values[hp]
+		u.state = State(bit(u.values[hp] == 0))
+	}
+	f.end(outcomeByStanding[bit(m.sides[players] != 0)|bit(m.sides[monsters] != 0)<<1])
+}
+
+func (m *melee) playRound() {
+	for m.toAct = m.inOrder; m.toAct != 0; {
+		i := m.order[bits.TrailingZeros64(m.toAct)%maxFighters] % maxFighters
+		m.toAct &= m.toAct - 1
+		u := &m.fighters[i]
+		if target := m.weakest[u.side&1^1]; u.sure != nil && u.bears == 0 && target >= 0 {
+			m.strike(u, u.sure, uint8(target))
+			continue
+		}
+		if u.bears == 0 || m.suffer(u, i) {
+			if d, target := m.choose(u, i); d != nil {
+				m.strike(u, d, uint8(target))
+			}
+		}
+		if u.bears != 0 {
+			m.countDown(u)
+		}
+	}
+}
+
+func (f *Fight) enterMelee() {
+	m := f.melee
+	m.sides, m.inOrder, m.weakest = [2]uint64{}, 0, [2]int8{-1, -1}
+	if f.oneSided() {
+		f.order = append(f.order[:0], f.units...)
+	} else {
+		f.lineUp()
+	}
+	for _, u := range f.units {
+		m.fighters[u.index%maxFighters].values[hp] = 0
+	}
+	for place, u := range f.order {
+		if u.state != Standing {
+			continue
+		}
+		x, b := &m.fighters[u.index%maxFighters], u.build
+		x.values, x.rng = [3]float64{u.values[hp], u.values[len(f.stats)+hp], 1}, u.rng
+		x.place, x.bears = uint8(place), 0
+		if x.drills == nil || int(x.build) != b.id {
+			x.build, x.side, x.drills, x.sure = uint8(b.id), uint8(b.side), m.drills[b.id], nil
+			if len(x.drills) > 0 && x.drills[0].atWeakest {
+				x.sure = &x.drills[0]
+			}
+		}
+		for i := range x.drills {
+			if d := &x.drills[i]; d.limited {
+				x.uses[d.counter%maxCounters] = int32(min(u.values[d.usesSlot], 1<<30))
+			}
+		}
+		m.order[place%maxFighters] = uint8(u.index)
+		m.sides[b.side&1] |= 1 << (u.index % maxFighters)
+		m.inOrder |= 1 << (place % maxFighters)
+	}
+}
+
+// suffer begins the turn of a fighter with ailments, and reports whether it may act.
+func (m *melee) suffer(u *fighter, i uint8) (acts bool) {
+	acts, u.fresh = true, 0
+	for rest := u.bears; rest != 0; rest &= rest - 1 {
+		a := &m.ailments[bits.TrailingZeros8(rest)]
+		if a.tick != nil {
+			if u.values[hp] -= a.tick.dealt(u.rng.Next()); u.values[hp] <= rules.Epsilon {
+				m.fall(u, i)
+				return m.fallenStrike
+			}
+			if m.weakest[u.side&1] != int8(i) {
+				m.weakest[u.side&1] = -1
+			}
+		}
+		acts = acts && !a.skip
+	}
+	return acts
+}
+
+func (m *melee) countDown(u *fighter) {
+	for rest := u.bears &^ u.fresh; rest != 0; rest &= rest - 1 {
+		a := bits.TrailingZeros8(rest) % maxCounters
+		u.left[a]--
+		u.bears &^= uint8(bit(u.left[a] == 0)) << a
+	}
+}
+
+func (m *melee) fall(t *fighter, i uint8) {
+	t.values[hp], t.bears, m.weakest[t.side&1] = 0, 0, -1
+	m.sides[t.side&1] &^= 1 << (i % maxFighters)
+	m.inOrder &^= 1 << (t.place % maxFighters)
+	if m.fallenStrike {
+		return
+	}
+	if m.toAct &= m.inOrder; m.sides[t.side&1] == 0 {
+		m.toAct = 0
+	}
+}
+
+// strike calls nothing, which keeps its values in registers.
+func (m *melee) strike(u *fighter, d *drill, target uint8) {
+	t := &m.fighters[target%maxFighters]
+	table, draw := d.tables[t.build%maxMeleeBuilds], u.rng.Next()
+	if amount := table.dealt(draw); d.heals {
+		t.values[hp], m.weakest[t.side&1] = max(t.values[hp], min(t.values[hp]+amount, t.values[1])), -1
+	} else if t.values[hp] -= amount; t.values[hp] <= rules.Epsilon {
+		m.fall(t, target)
+		return
+	} else if m.weakest[t.side&1] != int8(target) { // else it stays the weakest
+		m.weakest[t.side&1] = -1
+	}
+	if d.applies != 0 && draw>>32 < table.hits {
+		m.apply(t, d.applies)
+	}
+}
+
+// choose returns the first usable drill, or nil, and its target.
+func (m *melee) choose(u *fighter, self uint8) (*drill, int8) {
+	for i := range u.drills {
+		d := &u.drills[i]
+		if target := m.weakest[u.side&1^1]; d.atWeakest && target >= 0 {
+			return d, target
+		}
+		if d.limited && u.uses[d.counter%maxCounters] < 1 {
+			continue
+		}
+		if target := m.aim(u, self, d); target >= 0 {
+			return d, target
+		}
+	}
+	return nil, 0
+}
+
+func (m *melee) apply(t *fighter, ailments uint8) {
+	t.bears, t.fresh = t.bears|ailments, t.fresh|ailments
+	for ; ailments != 0; ailments &= ailments - 1 {
+		a := bits.TrailingZeros8(ailments) % maxCounters
+		t.left[a] = m.ailments[a].turns
+	}
+}
+
+// aim returns a drill's target and counts the use, or returns -1.
+func (m *melee) aim(u *fighter, self uint8, d *drill) int8 {
+	side := (u.side ^ d.across) & 1
+	candidates := m.sides[side]
+	if d.atSelf {
+		candidates &= 1 << (self % maxFighters)
+	}
+	for i := range d.thresholds {
+		candidates = m.sift(&d.thresholds[i], u, candidates)
+	}
+	if candidates == 0 {
+		return -1
+	}
+	u.uses[d.counter%maxCounters] -= int32(bit(d.limited))
+	best := bits.TrailingZeros64(candidates)
+	switch rest := candidates & (candidates - 1); {
+	case d.sign != 0:
+		score := d.sign * m.fighters[best%maxFighters].values[hp]
+		for ; rest != 0; rest &= rest - 1 {
+			i := bits.TrailingZeros64(rest)
+			if x := float64(d.sign * m.fighters[i%maxFighters].values[hp]); x < score-rules.Epsilon {
+				best, score = i, x
+			}
+		}
+		if d.atWeakest {
+			m.weakest[side] = int8(best)
+		}
+	case rest != 0 && !d.first:
+		for range u.rng.Below(bits.OnesCount64(candidates)) {
+			candidates &= candidates - 1
+		}
+		best = bits.TrailingZeros64(candidates)
+	}
+	return int8(best)
+}
+
+func (m *melee) sift(h *threshold, u *fighter, candidates uint64) (passed uint64) {
+	read := func(x *term, t *fighter) float64 {
+		if !x.theirs {
+			t = u
+		}
+		return float64(x.factor * t.values[x.slot])
+	}
+	for ; candidates != 0; candidates &= candidates - 1 {
+		t := &m.fighters[bits.TrailingZeros64(candidates)%maxFighters]
+		if h.holds(read(&h.left, t) - read(&h.right, t)) {
+			passed |= candidates & -candidates
+		}
+	}
+	return passed
+}

@@ -197,8 +197,8 @@ func TestGiftsOfAGroup(t *testing.T) {
 func TestAChangeThatCannotMatterIsWarnedOf(t *testing.T) {
 	g := rulesGame(t, campRules)
 	for path, idle := range map[string]bool{
-		"unused": true, "dragon.hp": true, "breathe.damage": true, "stats.hp": true, "heavy.crit": true, "lair.fight.max_rounds": true,
-		"pack": false, "rounds": false, "soldier.hp": false, "swing.damage": false, "axe.attack": false, "stats.armor": false, "blow": false,
+		"unused": true, "dragon.hp": true, "breathe.damage": true, "stats.hp": true, "heavy.attack": true, "knight.armor": true, "lair.fight.max_rounds": true,
+		"pack": false, "rounds": false, "soldier.hp": false, "swing.damage": false, "axe.attack": false, "stats.attack": false, "blow": false,
 	} {
 		warnings := outlineOf(t, Scenario{Game: g, Set: []Setting{{path, "3"}}}).Warnings
 		if warned := strings.Contains(Problems(warnings).Error(), "cannot affect Camp Fire"); warned != idle {

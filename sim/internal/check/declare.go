@@ -25,7 +25,7 @@ type sections struct {
 // declare gives every definition its index, so that any may name any other.
 func (c *checker) declare(root *source.Node) sections {
 	g := c.game
-	g.Index = rules.Index{Symbols: map[name.Key]rules.Symbol{}, Words: map[name.Key]rules.Roles{}}
+	g.Index = rules.Index{Symbols: map[name.Key]rules.Symbol{}, Words: map[name.Key]rules.Roles{}, Spellings: map[name.Key]string{}}
 	var s sections
 	s.stats = c.symbols(c.hpFirst(root), rules.AStat)
 	s.params = c.symbols(c.entries(root.Get("params"), "params"), rules.AParam)
@@ -135,6 +135,9 @@ func (c *checker) index(entries []source.Entry, role rules.Roles) map[name.Key]i
 	for i, e := range entries {
 		index[e.Key] = i
 		c.note(role, e.Key)
+		if e.Name != string(e.Key) {
+			c.game.Index.Spellings[e.Key] = e.Name
+		}
 	}
 	return index
 }

@@ -109,3 +109,23 @@ func (c *checker) patternUnits() map[name.Key]bool {
 	}
 	return patterns
 }
+
+// doubtAims warns of a script that helps, in an action that is aimed at an enemy only by default.
+func (c *checker) doubtAims() {
+	for i, use := range c.pending.actions {
+		a := &c.game.Actions[i]
+		if !use.isUsed || use.statesTarget || a.Do == nil || a.Damage != nil || a.Move != rules.Stay {
+			continue
+		}
+		var touches, heals bool
+		rules.WalkStatements(a.Do.Body, func(s *rules.Statement) {
+			touches = touches || s.Who == rules.Target || s.Value != nil && c.study(s.Value).reads&seesOther != 0
+			heals = heals || s.Who == rules.Target && s.Verb == rules.Revive
+		})
+		if body := a.Do.Body; heals || len(body) == 1 && body[0].Verb == rules.Heal && body[0].Who == rules.Target {
+			c.warn(a.Pos, "%s helps its target, which is an enemy unless it says otherwise; add target: ally, self or fallen", a.Name)
+		} else if !touches && c.pending.watchesAttacks {
+			c.warn(a.Pos, "%s does nothing to its target, yet is aimed at an enemy, and so sets off on_attacked and on_hit; add target: self", a.Name)
+		}
+	}
+}

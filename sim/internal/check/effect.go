@@ -21,9 +21,12 @@ func NewEffects(root *source.Node, g *rules.Game, enc *rules.Encounter) *Effects
 	return &Effects{root, g, enc, rules.Reach(g, enc)}
 }
 
+// statAt holds which key of a section's paths can be a stat.
+var statAt = map[name.Key]int{"stats": 1, "units": 2, "statuses": 2, "traits": 3}
+
 // Idle says why the value at a full path cannot affect the encounter, or returns "" if it can.
 func (f *Effects) Idle(path string) string {
-	var keys [3]name.Key
+	var keys [4]name.Key
 	for i, key := range strings.SplitN(path, ".", len(keys)+1) {
 		if i < len(keys) {
 			keys[i] = name.Fold(key)
@@ -36,6 +39,11 @@ func (f *Effects) Idle(path string) string {
 	const unread = "no rule there reads it"
 	index := f.game.Index
 	symbol := index.Symbols[definition].Index
+	if at, found := statAt[section]; found {
+		if stat := index.Symbols[keys[at]]; stat.Kind == rules.AStat && !f.reached.Read[stat.Index] {
+			return unread
+		}
+	}
 	switch section {
 	case "params":
 		return unless(f.reached.Params[symbol], unread)

@@ -108,7 +108,7 @@ func keyed(written string, pos diag.Pos) source.Entry {
 func (c *checker) unitCalled(written string, pos diag.Pos) (*rules.Unit, bool) {
 	i, found := c.game.Index.Units[name.Fold(written)]
 	if !found {
-		c.unknown(pos, "unit", written, keysOf(c.game.Index.Units))
+		c.unknown(pos, "unit", written, c.spelled(c.game.Index.Units))
 		return nil, false
 	}
 	return c.game.Units[i], true

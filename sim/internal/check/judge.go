@@ -13,24 +13,25 @@ import (
 
 // pending holds what can be judged only once every definition is read.
 type pending struct {
-	versions     []version
-	calls        []call
-	inlined      []*rules.Expr // whole formulas that name others
-	tests        []test
-	fields       []fieldRead
-	written      []writtenField
-	lookups      []*rules.Expr
-	charts       []chart     // by table
-	actions      []actionUse // by action
-	constants    []*rules.Expr
-	expectations []expectation
-	chances      []chance
-	comparisons  []*rules.Expr
-	spawnValues  []*rules.Expr
-	flats        []*rules.Expr // modifiers that do not say flat(x)
-	writes       []*rules.Statement
-	drafted      []int             // stats that have a quota
-	doubted      map[name.Key]bool // stats and fields whose values were looked through
+	versions       []version
+	calls          []call
+	inlined        []*rules.Expr // whole formulas that name others
+	tests          []test
+	fields         []fieldRead
+	written        []writtenField
+	lookups        []*rules.Expr
+	charts         []chart     // by table
+	actions        []actionUse // by action
+	constants      []*rules.Expr
+	expectations   []expectation
+	chances        []chance
+	comparisons    []*rules.Expr
+	spawnValues    []*rules.Expr
+	flats          []*rules.Expr // modifiers that do not say flat(x)
+	writes         []*rules.Statement
+	watchesAttacks bool              // some rule makes it matter whether an action counts as an attack
+	drafted        []int             // stats that have a quota
+	doubted        map[name.Key]bool // stats and fields whose values were looked through
 }
 
 // A version is a unit's or a trait's own body for a formula.
@@ -83,6 +84,7 @@ func (c *checker) judge() {
 	}
 	c.judgeCalls()
 	c.judgeSlips()
+	c.doubtAims()
 	c.game.Index.Tangled = c.tangled()
 	c.judgeSpawns()
 	if len(c.errors) == 0 {

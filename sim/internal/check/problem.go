@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -89,6 +90,17 @@ func keysOf[V any](m map[name.Key]V, more ...string) func() []string {
 		names := slices.Clone(more)
 		for key := range m {
 			names = append(names, string(key))
+		}
+		return names
+	}
+}
+
+// spelled is keysOf with each name as its definition writes it, for places outside formulas.
+func (c *checker) spelled(index map[name.Key]int, more ...string) func() []string {
+	return func() []string {
+		names := keysOf(index, more...)()
+		for i, key := range names {
+			names[i] = cmp.Or(c.game.Index.Spellings[name.Key(key)], key)
 		}
 		return names
 	}

@@ -56,13 +56,21 @@ func (s scope) among() scope {
 	return s
 }
 
+// workarounds holds how to get more from a place that reads only params.
+var workarounds = map[string]string{
+	"turns":               "; to roll them or read a stat, write apply(target, STATUS, 1..3) in a script",
+	"max":                 "; to cap each unit at its own value, write mana = min(max_mana, mana + 2) in a script",
+	"a status's modifier": "; to scale with a stat, test for the status in a formula, as in if(self is STATUS, level, 0)",
+	"an action's field":   "; a value that rolls or reads a unit belongs in let",
+}
+
 // lacks says why a place cannot read something, and what to write.
 func (s scope) lacks(v view) string {
 	switch {
 	case !s.has(seesSelf) && s.has(seesDice):
 		return s.place + " may read only numbers, params and dice"
 	case !s.has(seesSelf):
-		return s.place + " may read only numbers and params"
+		return s.place + " may read only numbers and params" + workarounds[s.place]
 	case v&seesTarget != 0 && s.has(seesAttacker):
 		return s.place + " has no target; the other unit there is attacker"
 	case v&seesAttacker != 0 && s.has(seesTarget):
@@ -71,6 +79,8 @@ func (s scope) lacks(v view) string {
 		return s.place + " has no attacker; only on_attacked, on_damage, on_hurt and on_death do"
 	case v&facing != 0 && s.locals != nil:
 		return s.place + " has no target; write for enemies { ... } to visit each"
+	case v&facing != 0 && s.place == "times":
+		return `times has no target; to attack some targets again, write do: "if CONDITION { use(SECOND_ACTION, target) }"`
 	case v&facing != 0 && s.has(seesSides):
 		return s.place + " has no target; a group such as lowest(enemies, target.hp) can read other units"
 	case v&facing != 0:

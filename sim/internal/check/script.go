@@ -69,6 +69,7 @@ func (c *checker) trigger(e source.Entry, into *rules.Triggers, ofStatus bool) b
 	case (event == rules.OnApply || event == rules.OnRemove) && !ofStatus:
 		c.fail(e.Pos, "only a status has %s; move it to the status's definition", event)
 	default:
+		c.pending.watchesAttacks = c.pending.watchesAttacks || event == rules.OnAttacked || event == rules.OnHit
 		into[event] = c.script(e.Value, scope{event.String(), inFight | triggerViews[event], &locals{}})
 	}
 	return true

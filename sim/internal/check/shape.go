@@ -185,7 +185,7 @@ func (c *checker) phrases(n *source.Node, wanted string) []phrase {
 func (c *checker) find(p phrase, kind string, index map[name.Key]int) (int, bool) {
 	i, found := index[p.Key()]
 	if !found {
-		c.unknown(p.pos(), kind, p.Text, keysOf(index))
+		c.unknown(p.pos(), kind, p.Text, c.spelled(index))
 	}
 	return i, found
 }

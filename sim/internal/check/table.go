@@ -153,7 +153,7 @@ func (c *checker) judgeKeys(l level) {
 		case l.byField:
 			c.judgeFieldKey(e)
 		case len(groups) > 0:
-			c.unknown(e.Pos, c.game.Groups[groups[0]].Name, e.Name, keysOf(c.game.Index.Options[groups[0]], "default"))
+			c.unknown(e.Pos, c.game.Groups[groups[0]].Name, e.Name, c.spelled(c.game.Index.Options[groups[0]], "default"))
 		case l.byArithmetic:
 			c.fail(e.Pos, "this table is looked up by number, so the key %q is never found; write one number, or default", e.Name)
 		}

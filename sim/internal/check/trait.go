@@ -168,7 +168,7 @@ func (c *checker) option(e source.Entry, group int) int {
 	case e.Key == "any":
 		c.fail(e.Pos, "any stands alone; name the options, as in sword | axe | none")
 	case e.Key != "none":
-		c.unknown(e.Pos, c.game.Groups[group].Name, e.Name, keysOf(options, "none", "any"))
+		c.unknown(e.Pos, c.game.Groups[group].Name, e.Name, c.spelled(options, "none", "any"))
 	}
 	return rules.None
 }

@@ -9,6 +9,7 @@ type Index struct {
 	Units, Actions, Statuses map[name.Key]int
 	Options                  []map[name.Key]int // by group
 	Words                    map[name.Key]Roles
+	Spellings                map[name.Key]string // of units, actions, statuses and options, where that is not the key
 
 	// Tangled holds the stats and formulas that some mix of units and traits would put in a cycle.
 	Tangled map[Symbol]bool

@@ -8,6 +8,7 @@ type Reached struct {
 	Params, Formulas, Tables, Statuses, Actions map[int]bool
 
 	Redefined map[int]bool // formulas that some unit or trait has its own version of
+	Read      map[int]bool // stats that a formula or a cost reads
 	Written   map[int]bool // stats that a script or a cost changes
 	Assigned  map[int]bool // stats that a script changes
 	Modified  map[int]bool // stats that a status changes
@@ -26,7 +27,7 @@ func Reach(g *Game, e *Encounter) *Reached {
 		Params: map[int]bool{}, Formulas: map[int]bool{}, Tables: map[int]bool{},
 		Statuses: map[int]bool{}, Actions: map[int]bool{},
 		Redefined: map[int]bool{}, Written: map[int]bool{}, Modified: map[int]bool{}, Called: map[int]bool{},
-		Assigned: map[int]bool{}, game: g,
+		Assigned: map[int]bool{}, Read: map[int]bool{HP: true}, game: g,
 	}
 	for _, s := range g.Stats {
 		r.formulas(s.Default, s.Min, s.Max, s.Start)
@@ -112,7 +113,7 @@ func (r *Reached) action(i int) {
 		r.formulas(rank.Value)
 	}
 	for _, c := range a.Cost {
-		r.Written[c.Stat] = true
+		r.Read[c.Stat], r.Written[c.Stat] = true, true
 		r.formulas(c.Amount)
 	}
 	for _, f := range a.Fields {
@@ -171,6 +172,8 @@ func (r *Reached) node(e *Expr) {
 	switch e.Op {
 	case ParamValue:
 		r.Params[e.Index] = true
+	case StatValue, SpawnValue:
+		r.Read[e.Index] = true
 	case RoundNumber:
 		r.ReadsRound = true
 	case Named:

@@ -27,6 +27,8 @@ func (p *parser) advice() string {
 	switch {
 	case t.class == word && last.Key == "if":
 		return "write if(condition, a, b)"
+	case t.Key == "%" && last.Key == ")":
+		return "% follows only a number; write (...) / 100 for a percent, or mod(a, b) for a remainder"
 	case borrowed[t.Key] != "":
 		return borrowed[t.Key]
 	case t.Key == "," && last.class == number && isDigit(p.text, t.At+1):

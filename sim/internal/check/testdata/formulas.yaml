@@ -133,3 +133,6 @@ stats: {hp: {value: 1, min: size, max: 5}}  ## error `size` is above its max
 statuses: {slow: {turns: 6 / (size - 6)}}   ## error `/` divides by zero
 units: {orc: {}}
 encounters: {e: {players: orc, monsters: orc, params: {size: 6}}}
+---
+formulas: {variance: (90..110)%}            ## error `%` write (...) / 100
+units: {Jaw Worm: {}, grub: {like: jaw worms}}  ## error `jaw` did you mean "Jaw Worm"?

@@ -120,3 +120,10 @@ units:
     actions: [bolt if target is beast]      ## warning `beast` give it tags: [beast]
     on_attacked: if action is spell { cancel }  ## warning `spell` never names
 encounters: {e: {players: wolf, monsters: wolf}}
+---
+actions:
+  guard: {do: armor += 1}                   ## warning `guard` add target: self
+  mend: {do: "heal(target, 3)"}             ## warning `mend` add target: ally
+  sap: {do: target.armor -= 1}
+  learn: {do: armor += target.armor}
+units: {orc: {actions: [guard, mend, sap, learn], on_hit: mana += 1}}

@@ -15,6 +15,7 @@ type Outline struct {
 	Name, About string
 	Hash        string // of what the changed rules say, however the files were saved
 	Warnings    []Problem
+	Idle        []Problem // those of Warnings that say a change cannot affect the scenario's own encounter
 
 	Params     []Param
 	Stats      []Stat
@@ -103,10 +104,10 @@ func (s Scenario) Outline() (*Outline, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, enc := st.game, st.encounter
+	g, enc, idle := st.game, st.encounter, s.idleChanges(st)
 	o := &Outline{
 		Name: g.Name, About: g.About, Hash: st.revision.hash(),
-		Warnings: flatten(slices.Concat(st.revision.warnings, s.idleChanges(st))),
+		Warnings: flatten(slices.Concat(st.revision.warnings, idle)), Idle: flatten(idle),
 
 		Stats: each(g.Stats, func(s rules.Stat) Stat {
 			return Stat{s.Name, constantOr(math.Inf(-1), s.Min, enc), constantOr(math.Inf(1), s.Max, enc), s.Percent}

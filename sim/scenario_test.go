@@ -200,13 +200,13 @@ func TestAChangeThatCannotMatterIsWarnedOf(t *testing.T) {
 		"unused": true, "dragon.hp": true, "breathe.damage": true, "stats.hp": true, "heavy.attack": true, "knight.armor": true, "lair.fight.max_rounds": true,
 		"pack": false, "rounds": false, "soldier.hp": false, "swing.damage": false, "axe.attack": false, "stats.attack": false, "blow": false,
 	} {
-		warnings := outlineOf(t, Scenario{Game: g, Set: []Setting{{path, "3"}}}).Warnings
+		warnings := outlineOf(t, Scenario{Game: g, Set: []Setting{{path, "3"}}}).Idle
 		if warned := strings.Contains(Problems(warnings).Error(), "cannot affect Camp Fire"); warned != idle {
 			t.Errorf("%s: warnings are %v", path, warnings)
 		}
 	}
 	for variant, want := range map[string]int{"wyrm": 1, "hard": 0} {
-		if warnings := outlineOf(t, Scenario{Game: g, Variants: []string{variant}}).Warnings; len(warnings) != want {
+		if warnings := outlineOf(t, Scenario{Game: g, Variants: []string{variant}}).Idle; len(warnings) != want {
 			t.Errorf("%s: warnings are %v", variant, warnings)
 		}
 	}

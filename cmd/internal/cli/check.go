@@ -18,6 +18,7 @@ func checkCommand() Command {
 			"a goal once that is settled, so -n is the most fights that a figure may get.",
 		Examples: []string{"check attack-the-monsters", "check marco-and-luis --junit goals.xml"},
 		Game:     true,
+		Roams:    true,
 		Watch:    true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var junit string

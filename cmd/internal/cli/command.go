@@ -27,6 +27,7 @@ type Command struct {
 
 	Hide        []string // shared flags that mean nothing to it: taken, but left out of its help
 	Watch       bool     // it takes --watch
+	Roams       bool     // it also fights other encounters, units or traits, so no change is known to be idle
 	Interactive bool     // it draws on the terminal itself, so there is no progress bar
 
 	// Setup declares the command's own flags, and returns what to do once they are parsed.

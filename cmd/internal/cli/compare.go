@@ -21,7 +21,8 @@ func compareCommand() Command {
 			"compare marco-and-luis --with-variant masher",
 			"compare game.yaml --against old/game.yaml",
 		},
-		Game: true,
+		Game:  true,
+		Roams: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var with []sim.Setting
 			var against string

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/configs"
@@ -100,7 +101,8 @@ func (c *Call) load(ctx context.Context) error {
 	case err := <-done:
 		c.scenario, c.outline = s, outline
 		if err == nil {
-			c.warn(outline.Warnings)
+			roams := c.command.Roams || c.Given("by")
+			c.warn(slices.DeleteFunc(slices.Clone(outline.Warnings), func(w sim.Problem) bool { return roams && slices.Contains(outline.Idle, w) }))
 		}
 		return err
 	}

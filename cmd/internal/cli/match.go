@@ -25,7 +25,8 @@ func matchCommand() Command {
 			"match marco-and-luis --win 65% --from goomba,spiny,boo --adjust hp",
 			"match scombat --odds 1:3 --save hard.yaml",
 		},
-		Game: true,
+		Game:  true,
+		Roams: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var o analysis.MatchOptions
 			var save string

@@ -20,8 +20,9 @@ func matrixCommand() Command {
 			"matrix marco-and-luis --units marco,luis,goomba,spiny,boo",
 			"matrix game.yaml --out out",
 		},
-		Game: true,
-		Hide: []string{"players", "monsters"},
+		Game:  true,
+		Roams: true,
+		Hide:  []string{"players", "monsters"},
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.MatrixOptions
 			flags.Var(unitsValue(&options.Units), "units", "only these `UNITS`, with commas between them (default: all)")

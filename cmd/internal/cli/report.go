@@ -32,7 +32,8 @@ func reportCommand() Command {
 			"report attack-the-monsters --open",
 			"report marco-and-luis mob --out mob",
 		},
-		Game: true,
+		Game:  true,
+		Roams: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			open := flags.Bool("open", false, "show the page in the browser")
 			return func(ctx context.Context, c *Call) error {

@@ -21,6 +21,7 @@ func tuneCommand() Command {
 			"If there are none, it exits with 1 and writes nothing.",
 		Examples: []string{"tune attack-the-monsters --save tuned.yaml", "tune marco-and-luis --out out"},
 		Game:     true,
+		Roams:    true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var save string
 			write := flags.Bool("write", false, "change the values in the game's own files, and nothing else there")

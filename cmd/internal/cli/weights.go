@@ -21,7 +21,8 @@ func weightsCommand() Command {
 			"weights attack-the-monsters --step crit=5%",
 			"weights marco-and-luis mob --unit goomba --out out",
 		},
-		Game: true,
+		Game:  true,
+		Roams: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.WeightsOptions
 			flags.Var(textValue(&options.Unit), "unit", "the unit `NAME` to weigh (default: the first of the players)")

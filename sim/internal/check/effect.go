@@ -59,7 +59,7 @@ func (f *Effects) Idle(path string) string {
 		return unless(f.usesAction(definition), "no unit there uses that action")
 	case "traits":
 		option, found := index.Options[symbol][key]
-		return unless(!found || f.reached.Traits[&f.game.Groups[symbol].Options[option]], "no unit there has that trait, unless it is given one")
+		return unless(!found || f.reached.Traits[&f.game.Groups[symbol].Options[option]], "no unit there has that trait")
 	case "units":
 		return f.idleInUnit(f.game.Units[index.Units[definition]], index.Symbols[key])
 	case "encounters":

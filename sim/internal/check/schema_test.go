@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/schema"
 )
 
@@ -23,9 +24,9 @@ func TestSchemaExplainsEveryKey(t *testing.T) {
 	}
 	fight := file.Defs["fight"]
 	for s, want := range map[*shape][]string{
-		&file: fileKeys, file.Defs["stat"].AnyOf[1]: statKeys, file.Defs["action"]: actionKeys, file.Defs["trait"]: traitKeys,
-		file.Defs["status"]: statusKeys, file.Defs["unit"]: unitKeys, file.Defs["encounter"]: encounterKeys, file.Defs["goal"]: goalKeys,
-		fight: fightKeys, fight.Properties["order"].AnyOf[1]: orderKeys, fight.Properties["board"].AnyOf[1]: boardKeys,
+		&file: rules.FileKeys, file.Defs["stat"].AnyOf[1]: rules.StatKeys, file.Defs["action"]: rules.ActionKeys, file.Defs["trait"]: rules.TraitKeys,
+		file.Defs["status"]: rules.StatusKeys, file.Defs["unit"]: rules.UnitKeys, file.Defs["encounter"]: rules.EncounterKeys, file.Defs["goal"]: rules.GoalKeys,
+		fight: rules.FightKeys, fight.Properties["order"].AnyOf[1]: orderKeys, fight.Properties["board"].AnyOf[1]: boardKeys,
 	} {
 		var got []string
 		for key, value := range s.Properties {

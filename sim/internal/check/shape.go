@@ -111,7 +111,8 @@ func isBare(e source.Entry) bool {
 }
 
 func colonBefore(pos diag.Pos) bool {
-	return strings.HasSuffix(strings.TrimRight(pos.File.Text[:pos.Offset()], " "), ":")
+	const farthest = 500 // finding a column takes time in proportion to it
+	return pos.Column > farthest || strings.HasSuffix(strings.TrimRight(pos.File.Text[:pos.Offset()], " "), ":")
 }
 
 func (c *checker) splitAtComma(first *source.Node, rest string) {

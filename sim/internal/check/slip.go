@@ -149,23 +149,9 @@ func (c *checker) judgeFlat(e *rules.Expr) {
 	switch {
 	case direct || c.everyVersion(unsigned, c.isPercent):
 		c.fail(start(e), "%s", message)
-	case c.study(e).reads&seesPercent != 0 || unsigned.Op == rules.Lookup && c.holdsPercent(c.game.Tables[unsigned.Index].Root):
+	case c.study(e).reads&seesPercent != 0 || unsigned.Op == rules.Lookup && c.pending.charts[unsigned.Index].holdsPercent:
 		c.warn(start(e), "%s", message)
 	}
-}
-
-func (c *checker) holdsPercent(cell *rules.Cell) bool {
-	if cell.Value != nil {
-		return c.isPercent(cell.Value)
-	}
-	// A table of percents has them throughout, so its first entry tells.
-	var first *rules.TableKey
-	for key := range cell.Entries {
-		if first == nil || key.Word < first.Word || key.Word == first.Word && key.Number < first.Number {
-			first = &key
-		}
-	}
-	return first != nil && c.holdsPercent(cell.Entries[*first])
 }
 
 // judgeWrites refuses a write that would store a status's passing modifier for good.

@@ -13,8 +13,9 @@ const mostKeys = 2
 
 // A chart is how a table is written and used, level by level.
 type chart struct {
-	depth  int
-	levels [mostKeys]level
+	depth        int
+	holdsPercent bool
+	levels       [mostKeys]level
 }
 
 type level struct {
@@ -38,7 +39,9 @@ func (c *checker) tables(entries []source.Entry) {
 func (c *checker) cell(n *source.Node, t *chart, depth int) *rules.Cell {
 	switch {
 	case n.Kind != source.List && n.Kind != source.Map:
-		return &rules.Cell{Value: c.constant(n, "a table's entry")}
+		value := c.constant(n, "a table's entry")
+		t.holdsPercent = t.holdsPercent || c.isPercent(value)
+		return &rules.Cell{Value: value}
 	case depth == mostKeys:
 		c.fail(n.Pos, "a table has one key or two, so a number belongs here")
 		return &rules.Cell{Value: invalid()}

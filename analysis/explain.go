@@ -21,6 +21,7 @@ type ExplainResult struct {
 	Attacks  []Attack   `json:"attacks"` // by attacker, then target, then action
 	Harmless []Harmless `json:"harmless"`
 	Unusable []Unusable `json:"unusable"`
+	Orphans  []string   `json:"orphans"` // actions that nothing in the whole game has, uses or is like
 
 	// Unused are tactics that none of Fights sampled fights took, whether or not Unusable says why.
 	Unused []sim.Problem `json:"-"`
@@ -119,7 +120,7 @@ func Explain(ctx context.Context, s sim.Scenario, o Options) (*ExplainResult, er
 	if err != nil {
 		return nil, err
 	}
-	r := &ExplainResult{Origin: originOf(outline, o.Seed), Complete: catalog.Complete}
+	r := &ExplainResult{Origin: originOf(outline, o.Seed), Complete: catalog.Complete, Orphans: catalog.Orphans}
 	labels := labelsOf(catalog.Builds)
 	for i, b := range catalog.Builds {
 		r.Builds = append(r.Builds, buildOf(labels[i], b, outline.Stats))

@@ -100,6 +100,9 @@ func addUnusable(d *doc.Document, r *analysis.ExplainResult) {
 			sim.BarShadow: u.By + " comes first, and is always usable",
 		}[u.Bar])
 	}
+	if len(r.Orphans) > 0 {
+		d.Find(doc.Warning, "No unit, trait or script has %s, unless a variant gives it one.", some(r.Orphans))
+	}
 	for _, p := range r.Unused {
 		d.Find(doc.Info, "Line %d of %s: %s.", p.Line, p.File, strings.TrimSuffix(p.Message, "."))
 	}
@@ -198,15 +201,17 @@ func termsText(s analysis.StatOrigin) string {
 
 func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 	d.Heading("Attacks")
-	table := d.Table("Attacker", "Action", "Target", "Hit", "Damage of a hit", "Hits to fell")
+	table := d.Table("Attacker", "Action", "Target", "Hit", "Damage of a hit", "To fell")
 	table.TextRows = 120
 	attacks := d.CSV("attacks", slices.Concat([]string{"attacker", "action", "target", "allowed", "times"},
 		doc.Estimates("hit_chance", "mean_damage"), []string{"target_hp", "fewest_hits", "mean_hits", "most_hits", "never_hurts", "samples"})...)
 	damage := d.CSV("damage", "attacker", "action", "target", "damage", "chance", "samples")
 	for _, a := range r.Attacks {
 		var hit doc.Cell
-		if a.Allowed {
+		if a.Samples > 0 {
 			hit = doc.Rate(a.Hit)
+		} else if a.Allowed {
+			hit = doc.Percent(a.Hit.Value)
 		}
 		table.Row(doc.Text(a.Attacker), doc.Text(a.Action), doc.Text(a.Target), hit, doc.Text(damageText(a)), hitsCell(a.Hits))
 		hits := []any{nil, nil, nil}
@@ -221,7 +226,7 @@ func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 		}
 	}
 	d.Note("Each is one attack between the two alone as a fight begins, triggers included and rolled stats at their medians. " +
-		"Hits to fell takes every hit to be like the first: the mean, then the fewest and the most.")
+		"The hits to fell take every hit to be like the first: the mean, then the fewest and the most.")
 	addHitsMaps(d, r)
 }
 

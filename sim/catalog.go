@@ -14,6 +14,9 @@ import (
 type Catalog struct {
 	Builds   []Build // the players' first
 	Complete bool    // else they were too many, and these are the likeliest or a few drawn ones
+
+	// Orphans are the actions that nothing in the whole game has, uses or is like.
+	Orphans []string
 }
 
 // A Build is a unit on one side with its traits drawn.
@@ -108,7 +111,7 @@ func (s Scenario) Catalog(ctx context.Context, o CatalogOptions) (*Catalog, erro
 	if e.Err() != nil {
 		return nil, problems(e.Err())
 	}
-	catalog := &Catalog{Complete: complete}
+	catalog := &Catalog{Complete: complete, Orphans: orphans(e.World().Game, e.World().Encounter, revision.root)}
 	for _, entry := range entries {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -124,6 +127,34 @@ func (s Scenario) Catalog(ctx context.Context, o CatalogOptions) (*Catalog, erro
 		catalog.Builds = append(catalog.Builds, b)
 	}
 	return catalog, nil
+}
+
+func orphans(game *rules.Game, own *rules.Encounter, root *source.Node) []string {
+	// One encounter of every unit and trait reaches all that any could.
+	everyone := &rules.Encounter{Fight: game.Fight, Players: []rules.Member{{Units: slices.Clone(game.Units)}}}
+	for _, group := range game.Groups {
+		for _, trait := range group.Options {
+			everyone.Players[0].Units = append(everyone.Players[0].Units, &rules.Unit{Kit: trait.Kit})
+		}
+	}
+	wanted := map[name.Key]bool{}
+	for _, e := range append([]*rules.Encounter{everyone, own}, game.Encounters...) {
+		for i := range rules.Reach(game, e).Actions {
+			wanted[game.Actions[i].Key] = true
+		}
+	}
+	for i := 0; len(game.Actions) > 0 && i < len(root.Get("actions").Entries); i++ {
+		if like := root.Get("actions").Entries[i].Value.Get("like"); like != nil {
+			wanted[name.Fold(like.Text)] = true
+		}
+	}
+	var names []string
+	for _, a := range game.Actions {
+		if !wanted[a.Key] {
+			names = append(names, a.Name)
+		}
+	}
+	return names
 }
 
 // provenance traces a build back to the text of the rules.

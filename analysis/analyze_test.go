@@ -1,0 +1,256 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// brawl is a game in which a unit's worth is its hp times its attack.
+func brawl(t *testing.T, players, monsters string) sim.Scenario {
+	t.Helper()
+	s := writtenGame(t, `
+stats: {hp: 10, attack: 1}
+actions: {strike: {damage: attack}}
+units: {u: {actions: [strike]}}
+encounters: {e: {players: u, monsters: u}}`)
+	s.Players, s.Monsters = players, monsters
+	return s
+}
+
+func withHP(hps ...int) (members string) {
+	for _, hp := range hps {
+		members += fmt.Sprintf("{unit: u, hp: %d}, ", hp)
+	}
+	return "[" + members + "]"
+}
+
+func mustAnalyze(t *testing.T, s sim.Scenario, seed uint64) *AnalyzeResult {
+	t.Helper()
+	r, err := Analyze(t.Context(), s, Options{Seed: seed, Fights: 4, Workers: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func alike(a, b float64) bool { return a == b || math.Abs(a-b) < 1e-9 }
+
+func TestClassicOddsByHand(t *testing.T) {
+	for _, c := range []struct {
+		name, players, monsters string
+		conservative, raw       float64
+	}{
+		{"equals", "2 u", "2 u", 1, 1},
+		{"three monsters on one", "u", "3 u", -3, -3},
+		{"three players on one", "3 u", "u", 3, 3},
+		{"strong meets strong: edges 1 and -1", withHP(10, 80), withHP(40, 20), 1, 1},
+		{"edges 3 and 0", withHP(10, 80), withHP(10, 20), 2.5, 2.5},
+		{"the one left over joins the first: 1 + 1/4, and 0", withHP(40, 20), withHP(10, 40, 20), -1.125, -1.125},
+		{"an anomaly of 20 to 1", withHP(400, 20), withHP(20, 10), 2, 11},
+		{"nothing but anomalies", withHP(1), withHP(50), -10, -50},
+		{"cannot be hurt", "u", "{unit: u, attack: 0}", 10, math.Inf(1)},
+		{"neither can hurt", "{unit: u, attack: 0}", "{unit: u, attack: 0}", 1, 1},
+	} {
+		got := mustAnalyze(t, brawl(t, c.players, c.monsters), 1).Classic
+		if !alike(float64(got.Conservative), c.conservative) || !alike(float64(got.Raw), c.raw) {
+			t.Errorf("%s: %v and %v, want %v and %v", c.name, got.Conservative, got.Raw, c.conservative, c.raw)
+		}
+	}
+}
+
+func TestTheAverageOpponentHasTheMiddleOfEachRange(t *testing.T) {
+	// Against armor 10 the heavy blow is the better, and against the monsters' own 0 the quick ones are.
+	s := writtenGame(t, `
+stats: {hp: 10, armor: {value: 0, min: 0, max: 20}}
+actions:
+  heavy: {damage: 20 - target.armor}
+  quick: {times: 3, damage: 11 - target.armor}
+units: {fencer: {actions: [quick]}, smith: {actions: [heavy]}}
+encounters: {e: {players: [fencer, smith], monsters: 2 smith}}`)
+	if first := mustAnalyze(t, s, 1).Classic.Pairings[0]; first.Player != 1 {
+		t.Errorf("the first pairing is %+v, want the smith's", first)
+	}
+}
+
+func TestTheTwoAttackRatiosOfAPairMultiplyTo1(t *testing.T) {
+	for _, name := range []string{"scombat", "attack-the-monsters", "lantern-road"} {
+		f, err := shippedGame(t, name).Start(3, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, monster := range standing(f.Units(), sim.Monsters) {
+			ours, err1 := AttackRatio(t.Context(), f, 0, monster)
+			theirs, err2 := AttackRatio(t.Context(), f, monster, 0)
+			if err := errors.Join(err1, err2); err != nil || !alike(ours.Ratio.Value*theirs.Ratio.Value, 1) || ours.Deals != theirs.Takes {
+				t.Errorf("%s: %+v and %+v: %v", name, ours, theirs, err)
+			}
+			if own, _ := f.Specimen(monster).Read(t.Context(), ratioFormula, f.Specimen(0), quickProbe); own.Defined && !alike(own.Value, theirs.Ratio.Value) {
+				t.Errorf("%s: the monster's own formula gives %v, not %v", name, own.Value, theirs.Ratio.Value)
+			}
+		}
+	}
+}
+
+func TestDamagePerTurnByHand(t *testing.T) {
+	const rules = `
+stats: {hp: 10, mana: 0}
+statuses: {poison: {turns: 3, on_turn_start: "damage(self, 2)"}}
+actions:
+  poke: {damage: 1}
+  swing: {hit: 50%, damage: 2d6, miss: "damage(target, 1)"}
+  flurry: {times: 3, damage: 20}
+  both: {target: self, do: use(poke); use(swing)}
+  sting: {target: enemy, hit: 50%, apply: poison}
+  slay: {do: target.hp = 0}
+  bolt: {cost: {mana: 1}, damage: 9}
+  shoot: {range: 5, when: distance >= 3, damage: distance}
+  brace: {target: self, do: mana += 1}
+  volley: {damage: 10d6kh5 * 0 + d2}
+units: {u: {actions: [poke]}}
+fight: {board: {width: 9, height: 2}}
+encounters: {e: {players: u, monsters: u}}`
+	for _, c := range []struct {
+		attacker, target string
+		want             float64
+	}{
+		{"actions: [swing]", "", 4},
+		{"actions: [flurry]", "", 60},
+		{"actions: [both]", "", 5},
+		{"actions: [sting]", "", 1},
+		{"actions: [slay]", "", 10},
+		{"actions: [bolt, poke]", "", 1},
+		{"actions: [bolt, poke], mana: 1", "", 9},
+		{"actions: [bolt, brace]", "", 9},
+		{"actions: [poke | brace]", "", 0.5},
+		{"actions: [flurry if chance(10%), poke]", "", 6.9},
+		{"actions: [shoot]", "", 3},
+		{"actions: [], on_turn_end: 'for enemies { damage(target, d3) }'", "", 2},
+		{"actions: [bolt], on_start: mana = 0", "on_damage: amount /= 3", 3},
+		{"actions: [poke]", "on_attacked: 'if chance(25%) { cancel }'", 0.75},
+		{"actions: [poke]", "on_attacked: cancel", 0},
+		{"actions: [volley]", "", 1.5},
+	} {
+		s := writtenGame(t, rules)
+		s.Players, s.Monsters = "{unit: u, "+c.attacker+"}", "{unit: u, "+c.target+"}"
+		f, err := s.Start(1, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, err := AttackRatio(t.Context(), f, 0, 1)
+		sampled := c.attacker == "actions: [volley]"
+		if got := m.Deals.PerTurn; err != nil || m.Sampled != sampled || !alike(got.Value, c.want) && !(sampled && math.Abs(got.Value-c.want) < 2*got.Margin()) {
+			t.Errorf("%s against {%s}: %+v, want %v: %v", c.attacker, c.target, m.Deals, c.want, err)
+		}
+	}
+}
+
+func TestProbingLeavesTheFightAlone(t *testing.T) {
+	for _, name := range []string{"scombat", "lantern-road"} {
+		s := shippedGame(t, name)
+		probed, _ := s.Start(2, 0)
+		plain, _ := s.Start(2, 0)
+		for range 150 {
+			if _, _, err := Tide(t.Context(), probed); err != nil {
+				t.Fatal(err)
+			}
+			got, _ := probed.Step()
+			if want, _ := plain.Step(); !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s: a probed fight gives %v, not %v", name, got, want)
+			}
+		}
+	}
+}
+
+func TestFrozenPartiesAreTheDrawnOnesOnAnySeed(t *testing.T) {
+	rolled := writtenGame(t, `
+stats: {con: 3d6, hp: con * 2 + d4, attack: {value: d6, min: 1, max: 6}}
+traits:
+  perk: {tough: {hp: +15%}, keen: {attack: +2}, "odd one": {hp: +con}}
+  kind: {big: {perk: tough, hp: +3}}
+actions: {strike: {damage: attack}}
+units: {a: {actions: [strike], names: [Ann, "B, Jr."], kind: big | none}, b: {like: a, perk: [any, any]}}
+encounters:
+  e:
+    players: {unit: a | b, count: 2d3, quota: {con: {value: 9, share: 50%}}}
+    waves: [[{unit: b, count: 3, hp: 5 + d20}, a], b]`)
+	nudged := rolled
+	nudged.Nudge, nudged.Give = []sim.Nudge{{Unit: "a", Stat: "hp", By: 2}}, []sim.Gift{{Unit: "b", Group: "perk", Option: "keen"}}
+	for _, s := range []sim.Scenario{rolled, nudged, shippedGame(t, "attack-the-monsters")} {
+		for seed := range uint64(10) {
+			drawn, _ := s.Start(seed, 0)
+			frozen, err := mustAnalyze(t, s, seed).Frozen.Start(seed+100, 7)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !slices.EqualFunc(drawn.Units(), frozen.Units(), func(a, b sim.Unit) bool {
+				return a.Kind == b.Kind && a.Name == b.Name && slices.Equal(a.Traits, b.Traits) && slices.EqualFunc(a.Stats, b.Stats, alike)
+			}) {
+				t.Fatalf("drawn %v\nfrozen %v", drawn.Units(), frozen.Units())
+			}
+		}
+	}
+}
+
+func TestAStoppedAnalysisReturnsTheContextsError(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Analyze(ctx, shippedGame(t, "scombat"), Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func mustMatchValue(t *testing.T, s sim.Scenario, seed uint64, value float64) *MatchValueResult {
+	t.Helper()
+	r, err := MatchValue(t.Context(), s, MatchValueOptions{Options{Seed: seed, Fights: 4, Workers: 1}, value})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestMatchedPartiesAnalyzeToTheValue(t *testing.T) {
+	for seed, value := range []float64{1, 2, 3, 5, 7} {
+		s := shippedGame(t, "scombat")
+		r := mustMatchValue(t, s, uint64(seed), value)
+		again := mustAnalyze(t, r.Frozen, 99)
+		if odds := 1 / again.Classic.Conservative.Odds(); !r.Reached || math.Abs(odds-value) > value/10+1e-9 || r.Added != 0 {
+			t.Errorf("value %v: reached %v with %v, and %d added", value, r.Reached, odds, r.Added)
+		}
+		if r.Frozen.Players != mustAnalyze(t, s, uint64(seed)).Frozen.Players {
+			t.Errorf("value %v: the players changed", value)
+		}
+	}
+}
+
+func TestMatchValueEvensTheNumbersFirst(t *testing.T) {
+	for _, c := range []struct {
+		players, monsters string
+		value             float64
+		added             int
+		adjusted          bool
+	}{
+		{"4 u", "u", 1, 3, false},
+		{"4 u", "u", 3, 3, true}, // never beyond equality
+		{"u", "5 u", 3, -2, false},
+		{"u", "2 u", 6, 0, true},
+	} {
+		if r := mustMatchValue(t, brawl(t, c.players, c.monsters), 1, c.value); !r.Reached || r.Added != c.added || len(r.Adjusted) > 0 != c.adjusted {
+			t.Errorf("%+v: reached %v, added %d, adjusted %v", c, r.Reached, r.Added, r.Adjusted)
+		}
+	}
+}
+
+func TestMatchValueOutOfReach(t *testing.T) {
+	s := brawl(t, "u", "u")
+	s.Set = []sim.Setting{{Path: "stats.hp", Value: "{value: 10, min: 1, max: 20}"}}
+	if r := mustMatchValue(t, s, 1, 5); r.Reached || r.Why != TooWeak || r.Classic.Conservative != -2 {
+		t.Errorf("reached %v (%s) with %v, want 2 to 1 at best", r.Reached, r.Why, r.Classic.Conservative)
+	}
+}

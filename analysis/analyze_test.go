@@ -170,7 +170,7 @@ func TestProbingLeavesTheFightAlone(t *testing.T) {
 
 func TestFrozenPartiesAreTheDrawnOnesOnAnySeed(t *testing.T) {
 	rolled := writtenGame(t, `
-stats: {con: 3d6, hp: con * 2 + d4, attack: {value: d6, min: 1, max: 6}}
+stats: {con: {value: 3d6, min: 3, max: 18}, hp: con * 2 + d4, attack: {value: d6, min: 1, max: 6}}
 traits:
   perk: {tough: {hp: +15%}, keen: {attack: +2}, "odd one": {hp: +con}}
   kind: {big: {perk: tough, hp: +3}}

@@ -69,14 +69,14 @@ encounters: {e: {players: a, monsters: b}}`
 		never            bool
 	}{
 		{"", "armor: 3", true},
-		{"", "on_attacked: if attacker is a { cancel }", true},
+		{"", "on_attacked: 'if attacker is a { cancel }'", true},
 		{"", "on_damage: amount = 0", true},
 		{"actions: [picky]", "", true},
 		{"actions: []", "", true},
 		{"", "armor: 2..6", false},
 		{"on_turn_end: rage += 1", "armor: 3", false},
 		{"", "armor: 3, on_hurt: armor -= 1", false},
-		{"", "on_start: 'apply(self, hidden)', on_attacked: if self is hidden { cancel }", false},
+		{"", "on_start: 'apply(self, hidden)', on_attacked: 'if self is hidden { cancel }'", false},
 		{"actions: [late]", "", false},
 		{"actions: [], on_round_end: 'if round > 2 { for enemies { damage(target, 1) } }'", "", false},
 	} {

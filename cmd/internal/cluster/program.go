@@ -59,7 +59,7 @@ workers at any time; a shard that one leaves unfinished goes to another.`,
 				if err != nil {
 					return err
 				}
-				return serve(ctx, to, *cores, c)
+				return serve(ctx, to, *cores, usualPatience, c)
 			}
 		},
 	}

@@ -23,8 +23,8 @@ import (
 const stopGrace = 750 * time.Millisecond
 
 // serve is a worker with one shard to a core, until ctx ends.
-func serve(ctx context.Context, to endpoint, cores int, out console) error {
-	c, err := to.dial(ctx, usualPatience, slog.NewTextHandler(logWriter{ctx, out}, &slog.HandlerOptions{Level: slog.LevelWarn}))
+func serve(ctx context.Context, to endpoint, cores int, patience time.Duration, out console) error {
+	c, err := to.dial(ctx, patience, slog.NewTextHandler(logWriter{ctx, out}, &slog.HandlerOptions{Level: slog.LevelWarn}))
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,6 +27,7 @@ import (
 const roleVariable = "ODDSMITH_TEST_ROLE"
 
 func TestMain(m *testing.M) {
+	measureTinySizes()
 	switch os.Getenv(roleVariable) {
 	case "program":
 		cli.Exit(Program())
@@ -56,8 +58,21 @@ func long(t *testing.T) {
 	}
 }
 
-// tinySizes make a study of a moment into one of many shards and several runs.
-var tinySizes = sizes{LeastWork: sim.WorkPerSecond / 200, MostWork: sim.WorkPerSecond / 50, Window: 4, PerRun: 6}
+// tinySizes make a study of a moment into one of many shards and several runs. A
+// shard is a thousand of camp's fights, however the engine counts their work.
+var tinySizes sizes
+
+func measureTinySizes() {
+	game, err := sim.Load(camp)
+	if err != nil {
+		log.Fatal(err)
+	}
+	tallies, err := sim.Pool{}.Run(context.Background(), []sim.Job{{Scenario: sim.Scenario{Game: game}, Fights: 1000}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	tinySizes = sizes{LeastWork: tallies[0].Work, MostWork: tallies[0].Work, Window: 4, PerRun: 6}
+}
 
 func programWith(sizes sizes, patience time.Duration) cli.Options {
 	program := Program()

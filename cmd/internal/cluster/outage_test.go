@@ -84,7 +84,7 @@ func TestWaitsForWorkersToComeBack(t *testing.T) {
 			<-ctx.Done()
 		}
 	}})
-	jobs := []sim.Job{{Scenario: sim.Scenario{Game: load(t, camp)}, Fights: 30_000}}
+	jobs := []sim.Job{{Scenario: sim.Scenario{Game: load(t, camp)}, Fights: 5000}}
 	out := &recorder{}
 	r := q.hasty(t, out)
 	r.pulse.workerSeen.Store(true) // as after an earlier batch

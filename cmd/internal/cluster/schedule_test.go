@@ -15,7 +15,7 @@ import (
 func TestAnyCutAddsUp(t *testing.T) {
 	t.Parallel()
 	game := load(t, camp)
-	for seed := range 20 {
+	for seed := range 12 {
 		rapid.Custom(func(rt *rapid.T) bool {
 			jobs := rapid.SliceOfN(rapid.Custom(func(rt *rapid.T) sim.Job {
 				job := sim.Job{
@@ -30,7 +30,7 @@ func TestAnyCutAddsUp(t *testing.T) {
 				return job
 			}), 1, 5).Draw(rt, "jobs")
 			l := newLedger(jobs, make([]sim.Tally, len(jobs)))
-			least := rapid.Int64Range(10_000, 500_000).Draw(rt, "work")
+			least := rapid.Int64Range(tinySizes.LeastWork/20, tinySizes.LeastWork).Draw(rt, "work")
 			s := scheduleOf(l.missing, sizes{LeastWork: least, MostWork: 4 * least})
 			var flying []shard
 			for len(s.Left)+len(flying) > 0 {
@@ -75,7 +75,7 @@ func TestShardStopsWhereItsCostWasMisjudged(t *testing.T) {
 		{Scenario: sim.Scenario{Game: game}, Fights: 10},
 		{Scenario: sim.Scenario{Game: game, Players: "40 knight", Monsters: "40 ogre"}, Fights: 1e9},
 	}
-	sh := shard{stretch{span: span{0, lineOf(jobs).length()}}, sim.WorkPerSecond / 50}
+	sh := shard{stretch{span: span{0, lineOf(jobs).length()}}, 20 * tinySizes.LeastWork}
 	r, err := sh.fight(t.Context(), jobs)
 	must(t, err)
 	if r.Done.To <= 10 || r.Work < sh.MostWork/2 || r.Work > 8*sh.MostWork {

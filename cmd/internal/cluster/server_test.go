@@ -83,7 +83,10 @@ func (s *server) startAnywhere() (err error) {
 
 func (s *server) start() (err error) {
 	cmd := exec.Command("temporal", "server", "start-dev", "--ip", "127.0.0.1", "--port", fmt.Sprint(s.port), "--headless",
-		"--dynamic-config-value", "frontend.enableServerVersionCheck=false")
+		"--dynamic-config-value", "frontend.enableServerVersionCheck=false",
+		// A run is deleted only after these queues have noted how far they are.
+		"--dynamic-config-value", `history.transferProcessorUpdateAckInterval="1s"`,
+		"--dynamic-config-value", `history.visibilityProcessorUpdateAckInterval="1s"`)
 	if s.database != "" {
 		cmd.Args = append(cmd.Args, "--db-filename", s.database)
 	}

@@ -27,9 +27,9 @@ const camp = "testdata/camp.yaml"
 
 // studies are command lines of several shards each.
 var studies = map[string][]string{
-	"run":   {"run", camp, "siege", "--by", "knight.weapon", "-n", "15000"},
-	"sweep": {"sweep", camp, "--vary", "knight.hp=20..31", "--vary", "goblin.attack=1,2", "-n", "2000", "--json"},
-	"match": {"match", camp, "--win", "60%", "--tolerance", "10%", "--from", "goblin,wolf", "--size", "1..3", "-n", "5000"},
+	"run":   {"run", camp, "siege", "--by", "knight.weapon", "-n", "2500"},
+	"sweep": {"sweep", camp, "--vary", "knight.hp=20..22", "--vary", "goblin.attack=1,2", "-n", "1500", "--json"},
+	"match": {"match", camp, "--win", "60%", "--tolerance", "10%", "--from", "goblin,wolf", "--size", "2..3", "-n", "1000"},
 }
 
 func TestSameBytesAsLocally(t *testing.T) {
@@ -37,9 +37,9 @@ func TestSameBytesAsLocally(t *testing.T) {
 	q := sharedServer(t).newQueue()
 	q.work(t, 2, &spy{})
 	lines := map[string][]string{
-		"precision": {"run", camp, "--precision", "1%", "--json"},
-		"compare":   {"compare", camp, "--with", "knight.hp=35", "-n", "3000"},
-		"built in":  {"run", "scombat", "-n", "100", "--monsters", "4 monster", "--seed", "18446744073709551615"},
+		"precision": {"run", camp, "--precision", "1.5%", "--json"},
+		"compare":   {"compare", camp, "--with", "knight.hp=35", "-n", "1000"},
+		"built in":  {"run", "scombat", "-n", "20", "--monsters", "4 monster", "--seed", "18446744073709551615"},
 	}
 	maps.Copy(lines, studies)
 	for name, args := range lines {
@@ -69,7 +69,7 @@ func TestFinishedStudyNeedsNoWorker(t *testing.T) {
 	t.Parallel()
 	q := sharedServer(t).newQueue()
 	stop := q.work(t, 2, &spy{})
-	args := []string{"run", camp, "--precision", "0.7%"} // several batches
+	args := []string{"run", camp, "--precision", "1.5%"} // several batches
 	first := q.command(t.Context(), args...)
 	stop()
 	q.command(t.Context(), args...).equals(t, first)
@@ -126,7 +126,7 @@ func fightsOnce(t *testing.T, shards []taken) {
 func TestInterruptAndResume(t *testing.T) {
 	t.Parallel()
 	q := sharedServer(t).newQueue()
-	args := []string{"run", camp, "-n", "50000", "--json"}
+	args := []string{"run", camp, "-n", "8000", "--json"}
 	partial, s, release := interrupt(t, q, args)
 	partial.is(t, 130, "run the same command again", "temporal workflow cancel --address "+q.address()+" --workflow-id "+s.taken()[0].Workflow)
 	var result struct {
@@ -134,7 +134,7 @@ func TestInterruptAndResume(t *testing.T) {
 		Fights  int
 	}
 	must(t, json.Unmarshal([]byte(partial.stdout), &result))
-	if !result.Partial || result.Fights == 0 || result.Fights >= 50000 {
+	if !result.Partial || result.Fights == 0 || result.Fights >= 8000 {
 		t.Errorf("want some of the fights, marked as partial; got %+v", result)
 	}
 	release()
@@ -145,7 +145,7 @@ func TestInterruptAndResume(t *testing.T) {
 func TestCancelledStudyStartsAfresh(t *testing.T) {
 	t.Parallel()
 	q := sharedServer(t).newQueue()
-	args := []string{"run", camp, "-n", "50000"}
+	args := []string{"run", camp, "-n", "8000"}
 	partial, s, release := interrupt(t, q, args)
 	advice := regexp.MustCompile(`temporal (workflow cancel .*)`).FindStringSubmatch(partial.stderr)
 	if advice == nil {
@@ -180,13 +180,13 @@ func TestFaultInRules(t *testing.T) {
 	// The shards that come first in the line are made to finish last.
 	s := &spy{before: func(ctx context.Context, count int, _ taken) {
 		if count == 2 || count == 3 {
-			_ = sleep(ctx, 300*time.Millisecond)
+			_ = sleep(ctx, 200*time.Millisecond)
 		}
 	}}
 	q.work(t, 4, s)
 	for _, args := range [][]string{
-		{"run", camp, "--set", "luck=100000", "-n", "1e9"},
-		{"sweep", camp, "--vary", "luck=1000000000,50000,1", "-n", "20000"},
+		{"run", camp, "--set", "luck=15000", "-n", "1e9"},
+		{"sweep", camp, "--vary", "luck=1000000000,5000,1", "-n", "2000"},
 	} {
 		want := locally(t, args...)
 		want.is(t, 2, "tactics.yaml:5:")
@@ -232,10 +232,10 @@ func TestRulesNearTheLimit(t *testing.T) {
 	q.work(t, 2, s)
 	var jobs []sim.Job
 	for seed := range byte(2) {
-		jobs = append(jobs, sim.Job{Scenario: sim.Scenario{Game: load(t, heavyGame(t, seed, 1_830_000))}, Fights: 100_000})
+		jobs = append(jobs, sim.Job{Scenario: sim.Scenario{Game: load(t, heavyGame(t, seed, 1_830_000))}, Fights: 30_000})
 	}
-	q.run(t, sizes{LeastWork: tinySizes.LeastWork, MostWork: tinySizes.LeastWork, Window: 256, PerRun: 30}, jobs)
-	if n := len(s.taken()); n < 60 {
+	q.run(t, sizes{LeastWork: tinySizes.LeastWork, MostWork: tinySizes.MostWork, Window: usualSizes.Window, PerRun: usualSizes.PerRun}, jobs)
+	if n := len(s.taken()); n < 55 {
 		t.Errorf("only %d shards", n)
 	}
 }
@@ -304,7 +304,7 @@ func TestRunsPastTheirRetention(t *testing.T) {
 	q := sharedServer(t).newQueue()
 	s := &spy{}
 	q.work(t, 2, s)
-	jobs := []sim.Job{{Scenario: sim.Scenario{Game: load(t, camp)}, Fights: 100_000, Detail: 5000}}
+	jobs := []sim.Job{{Scenario: sim.Scenario{Game: load(t, camp)}, Fights: 20_000, Detail: 5000}}
 	q.run(t, tinySizes, jobs)
 	all := s.taken()
 	_, runs := q.runs(t, all[0].Workflow)

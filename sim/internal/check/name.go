@@ -90,10 +90,12 @@ func (r reader) owned(e *syntax.Expr, op rules.Op, index int) *rules.Expr {
 		return invalid()
 	}
 	out := &rules.Expr{Op: op, Who: who, Index: index}
-	if op == rules.Named {
+	switch op {
+	case rules.Named:
 		r.pending.calls = append(r.pending.calls, call{out, r.scope})
-	} else if op == rules.SpawnValue {
+	case rules.SpawnValue:
 		r.pending.spawnValues = append(r.pending.spawnValues, out)
+	default:
 	}
 	return out
 }

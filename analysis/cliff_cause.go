@@ -16,10 +16,7 @@ type Cause struct {
 	To       int    `json:"to"`
 }
 
-const (
-	mostExplainedCliffs = 30
-	mostCauses          = 12
-)
+const mostExplainedCliffs = 30
 
 // nameCauses finds the causes of the highest cliffs. trials are the sweep's points.
 func nameCauses(ctx context.Context, cliffs []Cliff, trials []*trial, o Options) error {
@@ -68,5 +65,5 @@ func causesOf(before, after []felling, winsRise bool) []Cause {
 		causes, weights[cause] = append(causes, cause), ranked(f.chance*share*closeness*closeness*closeness*closeness)
 	}
 	sortBy(causes, func(c Cause) float64 { return -weights[c] })
-	return causes[:min(len(causes), mostCauses)]
+	return causes
 }

@@ -66,14 +66,14 @@ func TestPairedIntervalsHoldTheExactDifference95TimesIn100(t *testing.T) {
 	}
 }
 
-// A roll at spawn that no rule reads gives other fights with the same odds.
+// A roll that decides nothing gives other fights with the same odds.
 func TestNoiseIsSeldomCalledReal(t *testing.T) {
 	base := writtenGame(t, threeBlows+`
   third: {players: 2 hero, monsters: ogre}
   fourth: {players: 2 hero, monsters: 2 ogre}
   fifth: {players: 3 hero, monsters: 2 ogre}
 `)
-	changed := with(base, "hero.charm", "d6")
+	changed := with(base, "units.hero.on_turn_start", "if d6 == 6 { charm += 1 }")
 	const runs = 100
 	var real, apart int
 	for seed := range uint64(runs) {

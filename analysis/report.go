@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
 )
@@ -123,7 +124,7 @@ func (g gathering) runs(ctx context.Context) error {
 	for _, name := range names {
 		s := g.scenario
 		s.Encounter = name
-		r, err := Run(ctx, s, RunOptions{Options: g.allow(18, runBudget, len(names), 200_000)})
+		r, err := Run(ctx, s, RunOptions{Options: g.allow(18, runBudget, len(names), 100_000)})
 		if r != nil {
 			g.Encounters = append(g.Encounters, r)
 		}
@@ -164,12 +165,25 @@ func (g gathering) analyze(ctx context.Context) (err error) {
 
 // splits gives each unit that has a choice in a group each of its options.
 func (g gathering) splits(ctx context.Context) error {
+	places, err := g.scenario.Places()
+	if err != nil {
+		return err
+	}
+	// Where only a trait chooses, as a humanoid does its weapon, giving it to all would be another game.
+	own := func(unit, group string) bool {
+		chosenIn := func(prefix string) bool {
+			return slices.ContainsFunc(places, func(p sim.Place) bool {
+				return strings.HasPrefix(p.Path, prefix) && strings.HasSuffix(p.Path, "."+group)
+			})
+		}
+		return !chosenIn("traits.") || chosenIn("units."+unit+".")
+	}
 	var splits []Split
 	for side, members := range [][]sim.Member{sim.Players: g.outline.Players, sim.Monsters: slices.Concat(g.outline.Waves...)} {
 		for _, member := range members {
 			for _, group := range member.Groups {
 				for _, unit := range member.Units {
-					if !slices.ContainsFunc(splits, func(s Split) bool { return s.Unit == unit && s.Group == group }) {
+					if own(unit, group) && !slices.ContainsFunc(splits, func(s Split) bool { return s.Unit == unit && s.Group == group }) {
 						splits = append(splits, Split{Encounter: g.Encounter, Unit: unit, Side: sim.Side(side).String(), Group: group})
 					}
 				}
@@ -178,7 +192,7 @@ func (g gathering) splits(ctx context.Context) error {
 	}
 	splits = firstOf(g, splits, reportSplits, "splits by trait")
 	for _, split := range splits {
-		err := split.measure(ctx, g.scenario, g.allow(14, sweepBudget, len(splits), 50_000))
+		err := split.measure(ctx, g.scenario, g.allow(14, sweepBudget, len(splits), 20_000))
 		if err == nil {
 			g.Splits = append(g.Splits, split)
 		}
@@ -209,7 +223,7 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 func (g gathering) weights(ctx context.Context) error {
 	units := firstOf(g, unitsIn(g.outline.Players), reportWeights, "players' stat weights")
 	for _, unit := range units {
-		r, err := Weights(ctx, g.scenario, WeightsOptions{Options: g.allow(28, weightsBudget, len(units), 20_000), Unit: unit})
+		r, err := Weights(ctx, g.scenario, WeightsOptions{Options: g.allow(28, weightsBudget, len(units), 10_000), Unit: unit})
 		if r != nil {
 			g.Weights = append(g.Weights, r)
 		}
@@ -223,7 +237,7 @@ func (g gathering) weights(ctx context.Context) error {
 func (g gathering) sweeps(ctx context.Context) error {
 	axes := g.worthSweeping()
 	for _, axis := range axes {
-		r, err := Sweep(ctx, g.scenario, SweepOptions{Options: g.allow(24, sweepBudget, len(axes), 10_000), Vary: []Axis{axis}})
+		r, err := Sweep(ctx, g.scenario, SweepOptions{Options: g.allow(24, sweepBudget, len(axes), 5000), Vary: []Axis{axis}})
 		if r != nil {
 			g.Sweeps = append(g.Sweeps, r)
 		}
@@ -247,7 +261,7 @@ func (g gathering) variants(ctx context.Context) error {
 		}
 		changed := base
 		changed.Variants = append(slices.Clone(base.Variants), name)
-		r, err := Compare(ctx, base, changed, CompareOptions{g.allow(8, compareBudget, len(names), 50_000)})
+		r, err := Compare(ctx, base, changed, CompareOptions{g.allow(8, compareBudget, len(names), 20_000)})
 		if r != nil {
 			g.Variants = append(g.Variants, r)
 		}

@@ -260,8 +260,8 @@ func (s sweepView) addCliffs(d *doc.Document) {
 			causes = append(causes, causeText(cause))
 		}
 		csv.Row(c.Path, c.From, c.To, cliffAt(c), c.Win, joined("; ", causes...))
-		if len(causes) > 2 {
-			causes = append(causes[:2], "and "+doc.Count(len(causes)-2).String()+" more")
+		if len(causes) > 1 {
+			causes = append(causes[:1], "and "+doc.Count(len(causes)-1).String()+" more")
 		}
 		if i < 200 { // a page has no use for more
 			table.Row(doc.Text(joined(" at ", cliffStep(c), cliffAt(c))), doc.Points(c.Win), doc.Text(joined("; ", causes...)))
@@ -299,5 +299,5 @@ func hitsChange(c analysis.Cause) string {
 }
 
 func causeText(c analysis.Cause) string {
-	return fmt.Sprintf("%s: %s's %s on %s", hitsChange(c), c.Attacker, c.Action, c.Target)
+	return fmt.Sprintf("%s: %s by %s on %s", hitsChange(c), c.Action, c.Attacker, c.Target)
 }

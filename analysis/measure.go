@@ -52,7 +52,6 @@ func measureToBudget(ctx context.Context, o Options, trials []*trial, b budget) 
 	if most == 0 {
 		most = 1_000_000
 	}
-	most = min(most, cmp.Or(o.most, most))
 	if err := pilot(ctx, o, trials, min(pilotFights, least, most)); err != nil {
 		return err
 	}
@@ -61,6 +60,10 @@ func measureToBudget(ctx context.Context, o Options, trials []*trial, b budget) 
 		workPerFight += t.workPerFight()
 	}
 	affordable := min(cmp.Or(o.portion, 1)*b.seconds*sim.WorkPerSecond/workPerFight, mostFights)
+	if o.most > 0 { // but fights that take no time are not worth saving
+		const trifle = sim.WorkPerSecond / 200
+		most = min(most, max(o.most, roundDown(int64(trifle*float64(len(unsolved(trials)))/max(workPerFight, 1)))))
+	}
 	n := min(max(roundDown(int64(affordable)), least), most)
 	if b.maySolve {
 		if err := solveCheaper(ctx, o, trials, n); err != nil {

@@ -12,7 +12,10 @@ func (p *pool) ideas(n int) []idea {
 	sortBy(parents, func(x *mix) float64 { return farFromOne(p.strength(x)) })
 	mostDoubt := math.Inf(1)
 	if !p.small() && len(p.tried) > 100+2*len(p.units) {
-		mostDoubt = 0.5 // by now the weights are known well enough to rule out what is so far off
+		// By now the weights are known well enough to rule out what is so far off.
+		if mostDoubt = 1; len(p.found()) > 0 {
+			mostDoubt = 0.6
+		}
 	}
 	all, heard := filter(p.draws(n/2), func(i idea) bool { return i.doubt <= mostDoubt }), 0
 	for _, x := range parents {

@@ -26,7 +26,11 @@ func Match(r *analysis.MatchResult) *Document {
 	}
 	addMoves(d, r)
 	if best := r.Matches[0]; r.Reached {
-		d.Say("To fight %s, add:", map[bool]string{true: "it", false: "the first"}[len(r.Matches) == 1])
+		which := "the first"
+		if len(r.Matches) == 1 {
+			which = "it"
+		}
+		d.Say("To fight %s, add:", which)
 		d.Add(flagLines(best.Monsters, best.Set))
 	}
 

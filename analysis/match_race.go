@@ -135,7 +135,7 @@ func (m *matcher) fought(c *candidate) bool { return c.begun() && !m.faults.has(
 // miss orders candidates: by how far off they are, and then by how one-sided their fights are.
 func (m *matcher) miss(c *candidate) float64 {
 	gap, sigma, _ := m.target.gap(c.best())
-	miss := math.Abs(gap) + sigma/2
+	miss := math.Abs(gap) + sigma/2 + c.effort/1e6 // the effort only breaks ties
 	if share := gap + m.target.Share; miss > m.target.Tolerance && (share < slack || share > 1-slack) {
 		miss += math.Abs(c.best().lead()) / 10
 	}

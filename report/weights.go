@@ -37,7 +37,7 @@ func Weights(r *analysis.WeightsResult) *Document {
 	d.Say("%s", text)
 	addStatWeights(d, r, chartBasis("lines", results...))
 	addTraitWeights(d, r, chartBasis("lines", results...))
-	d.Note("Win and the players' hp left change in points. \"In hp\" is the hp of %s that would move the win rate as far.", r.Unit)
+	d.Note("Win and the players' hp left change in points. \"In hp\" is the hp of %s that would move the win rate as far, up to all its hp.", r.Unit)
 	for _, skip := range r.Skipped {
 		d.Note("Left out: %s, as %s.", skip.What, skip.Why)
 	}

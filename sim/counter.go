@@ -8,6 +8,7 @@ import (
 
 // A counter is one worker's running tally of a scenario. Counting a fight allocates nothing.
 type counter struct {
+	waves     int
 	outcomes  [4]int64
 	rounds    histogram
 	beaten    histogram
@@ -42,7 +43,9 @@ func (c *counter) add(results []engine.Result) {
 		r := &results[i]
 		c.outcomes[r.Outcome&3]++
 		c.rounds.add(r.Rounds)
-		c.beaten.add(r.Beaten)
+		if c.waves > 1 {
+			c.beaten.add(r.Beaten)
+		}
 		c.survivors[Players].add(r.Survivors[Players])
 		c.survivors[Monsters].add(r.Survivors[Monsters])
 		c.shares[Players][i], c.shares[Monsters][i] = r.HPLeft[Players], r.HPLeft[Monsters]
@@ -52,8 +55,8 @@ func (c *counter) add(results []engine.Result) {
 	}
 }
 
-func (c *counter) tally(waves int) Tally {
-	t := Tally{Outcomes: c.outcomes, Rounds: map[int]int64{}, Waves: wavesBeaten(waves, c.beaten.at), Work: c.work}
+func (c *counter) tally() Tally {
+	t := Tally{Outcomes: c.outcomes, Rounds: map[int]int64{}, Waves: wavesBeaten(c.waves, c.beaten.at), Work: c.work}
 	for length, n := range c.rounds {
 		if t.Fights += n; n > 0 {
 			t.Rounds[length] = n
@@ -91,7 +94,7 @@ func (p *pairCounter) add(results, baseResults []engine.Result) {
 	}
 }
 
-func (p *pairCounter) pair(waves int) *Pair {
-	base := p.base.tally(waves)
+func (p *pairCounter) pair() *Pair {
+	base := p.base.tally()
 	return &Pair{base, p.gained, p.lost, p.rounds.moments(base.Fights), p.hpLeft.moments(base.Fights)}
 }

@@ -17,8 +17,12 @@ type Pool struct {
 	Progress func(done, total int64)
 }
 
-// rangeWork is the size of the ranges that workers take: about ten milliseconds.
-const rangeWork = WorkPerSecond / 100
+const (
+	rangeWork = WorkPerSecond / 100 // the size of the ranges that workers take
+
+	// A worker moves on to another job after this much, so that an interrupted call has some of each.
+	shiftWork = WorkPerSecond / 4
+)
 
 // Run implements [Runner]. If several fights fail, the error is that of the
 // first job's first, however many workers there are.
@@ -58,7 +62,7 @@ type batch struct {
 
 	mutex       sync.Mutex
 	left        []span // by job: the fights that no worker has taken
-	begun, open int    // jobs that have had a worker; the first that may have fights left
+	begun, turn int    // jobs that have had a worker; which of them gets the next
 	tallies     []Tally
 	done, total int64
 
@@ -76,7 +80,7 @@ func (b *batch) work() {
 			b.fail(job, -1, err)
 			continue
 		}
-		for size, done := int64(1), int64(0); b.ctx.Err() == nil; {
+		for size, done := int64(1), int64(0); b.ctx.Err() == nil && (s.counter.work < shiftWork || len(b.jobs) == 1); {
 			r := b.take(job, size)
 			if r.first >= r.last {
 				break
@@ -107,9 +111,10 @@ func (b *batch) nextJob() int {
 		b.begun++
 		return b.begun - 1
 	}
-	for ; b.open < b.begun && b.open <= b.failed; b.open++ {
-		if left := b.left[b.open]; left.first < left.last {
-			return b.open
+	for range b.begun {
+		job := b.turn % b.begun
+		if b.turn = job + 1; job <= b.failed && b.left[job].first < b.left[job].last {
+			return job
 		}
 	}
 	return -1

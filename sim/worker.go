@@ -21,10 +21,17 @@ type shift struct {
 
 func newShift(job *Job, halt func() error) (s *shift, err error) {
 	s = &shift{job: job}
-	if s.fight, err = job.Scenario.compile(halt); err == nil && job.Base != nil {
-		s.base, err = job.Base.compile(halt)
+	if s.fight, err = job.Scenario.compile(halt); err != nil {
+		return nil, err
 	}
-	return s, err
+	s.counter.waves = len(s.fight.World().Encounter.Waves)
+	if job.Base != nil {
+		if s.base, err = job.Base.compile(halt); err != nil {
+			return nil, err
+		}
+		s.pair.base.waves = len(s.base.World().Encounter.Waves)
+	}
+	return s, nil
 }
 
 // run fights from first up to last, and returns the index at which it stopped.
@@ -76,9 +83,9 @@ func (s *shift) runBase(seed random.Seed, first int64, n int, err error) (int, e
 }
 
 func (s *shift) tally() Tally {
-	t := s.counter.tally(len(s.fight.World().Encounter.Waves))
+	t := s.counter.tally()
 	if s.base != nil {
-		t.Pair = s.pair.pair(len(s.base.World().Encounter.Waves))
+		t.Pair = s.pair.pair()
 	}
 	if s.detail != nil && s.detail.fights > 0 {
 		t.Detail = s.detail.detail()

@@ -136,10 +136,12 @@ func (f *Fight) beginPicking(u *unit, o *option, all []*unit) {
 
 func (f *Fight) score(u *unit, o *option, all []*unit) {
 	scores := f.scores[:0]
-	if len(all) > 1 && !o.inListedOrder() {
-		for _, t := range all {
-			for i := range o.ranks {
-				scores = append(scores, o.ranks[i].sign*o.ranks[i].value(u, t))
+	if n := len(all); n > 1 && !o.inListedOrder() {
+		scores = slices.Grow(scores, n*len(o.ranks))[:n*len(o.ranks)]
+		for r := range o.ranks {
+			rank := &o.ranks[r]
+			for i, t := range all {
+				scores[i*len(o.ranks)+r] = rank.sign * rank.value(u, t)
 			}
 		}
 	}

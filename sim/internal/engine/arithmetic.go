@@ -2,14 +2,15 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 // A closure call costs more than the arithmetic in it, so one closure does a run
-// of operators, and reads constants and stats itself. None changes the order of
-// the arithmetic, so each gives what fold.Apply would, to the last bit.
+// of operators, and reads constants and stats itself. A sum or product may be
+// taken in another order than written, but in the same one on every machine.
 
 // A term is a constant, or a constant times a stat of self or the target.
 type term struct {
@@ -80,51 +81,82 @@ func peelShape(e *rules.Expr) (shape, *rules.Expr) {
 	return p, e
 }
 
-// peelTerms splits a sum into its first operand, or nil, and the terms added to that.
-func (s scope) peelTerms(e *rules.Expr) (first *rules.Expr, terms []term) {
-	if only, ok := s.term(e); ok {
-		return nil, []term{only}
-	}
-	if e.Op != rules.Add && e.Op != rules.Subtract {
-		return e, nil
-	}
-	last, ok := s.term(e.Args[1])
-	if !ok {
-		return e, nil
-	}
-	if e.Op == rules.Subtract {
-		last.factor = -last.factor
-	}
-	first, terms = s.peelTerms(e.Args[0])
-	return first, append(terms, last)
+// A sum is a constant and up to two stats of each unit, each times a factor.
+type sum struct {
+	constant float64
+	stats    [2]weighted // self's, and the target's
 }
+
+type weighted struct {
+	count   int
+	slots   [2]int
+	factors [2]float64 // 0 where there is no stat
+}
+
+func (w *weighted) of(u *unit) float64 {
+	return float64(w.factors[0]*u.values[w.slots[0]]) + float64(w.factors[1]*u.values[w.slots[1]])
+}
+
+// take adds e times sign to the sum, if e is a term and there is room.
+func (s scope) take(into *sum, e *rules.Expr, sign float64) bool {
+	x, ok := s.term(e)
+	w := &into.stats[bit(x.theirs)]
+	switch {
+	case !ok || x.slot >= 0 && w.count == len(w.slots):
+		return false
+	case x.slot < 0:
+		into.constant += sign * x.factor
+	default:
+		w.slots[w.count], w.factors[w.count] = x.slot, sign*x.factor
+		w.count++
+	}
+	return true
+}
+
+// peelSum takes terms off the end of e, and returns what is left, or nil.
+func (s scope) peelSum(e *rules.Expr) (terms sum, rest *rules.Expr) {
+	for (e.Op == rules.Add || e.Op == rules.Subtract) && s.take(&terms, e.Args[1], signOf(e.Op)) {
+		e = e.Args[0]
+	}
+	if s.take(&terms, e, 1) {
+		return terms, nil
+	}
+	return terms, e
+}
+
+// signOf gives 1 or -1. Multiplying by that is exact, fused or not.
+func signOf(op rules.Op) float64 { return 1 - 2*fold.Truth(op == rules.Subtract) }
 
 // arithmetic returns a quick closure for a node, or nil if function must serve.
 func (s scope) arithmetic(e *rules.Expr) value {
 	p, inner := peelShape(e)
-	first, terms := s.peelTerms(inner)
-	if first == e {
+	terms, rest := s.peelSum(inner)
+	k, own, theirs := terms.constant, terms.stats[0], terms.stats[1]
+	switch {
+	case rest == e:
 		return s.operator(e)
+	case rest == nil && own.count+theirs.count == 0: // constants whose sum overflowed
+		return constant(p.of(k))
+	case rest == nil && theirs.count == 0:
+		return func(u, _ *unit) float64 { return p.of(own.of(u) + k) }
+	case rest == nil:
+		return func(u, t *unit) float64 { return p.of(own.of(u) + theirs.of(t) + k) }
 	}
-	var x value
-	if first != nil {
-		x = s.value(first)
-	}
-	return func(u, t *unit) (sum float64) {
-		if x != nil {
-			sum = x(u, t)
-		}
-		for i := range terms {
-			sum += terms[i].read(u, t)
-		}
-		return p.of(sum)
+	x := s.value(rest)
+	switch {
+	case own.count+theirs.count == 0:
+		return func(u, t *unit) float64 { return p.of(x(u, t) + k) }
+	case theirs.count == 0:
+		return func(u, t *unit) float64 { return p.of(x(u, t) + own.of(u) + k) }
+	default:
+		return func(u, t *unit) float64 { return p.of(x(u, t) + own.of(u) + theirs.of(t) + k) }
 	}
 }
 
 func (s scope) operator(e *rules.Expr) value {
 	switch e.Op {
 	case rules.Add, rules.Subtract:
-		sign := 1 - 2*fold.Truth(e.Op == rules.Subtract) // multiplying by it is exact, fused or not
+		sign := signOf(e.Op)
 		y := s.value(e.Args[1])
 		if left, ok := s.term(e.Args[0]); ok {
 			return func(u, t *unit) float64 { return sign*y(u, t) + left.read(u, t) }
@@ -152,15 +184,36 @@ func (s scope) operator(e *rules.Expr) value {
 	}
 }
 
+// multiply does a run of factors: up to two terms, and up to two closures.
 func (s scope) multiply(e *rules.Expr) value {
-	for i, arg := range e.Args {
-		if factor, ok := s.term(arg); ok {
-			x := s.value(e.Args[1-i])
-			return func(u, t *unit) float64 { return x(u, t) * factor.read(u, t) }
+	factors := []*rules.Expr{e.Args[0], e.Args[1]}
+	for len(factors) < 4 && factors[0].Op == rules.Multiply {
+		factors = append(slices.Clone(factors[0].Args), factors[1:]...)
+	}
+	var terms []term
+	var closures []value
+	for _, factor := range factors {
+		if x, ok := s.term(factor); ok && len(terms) < 2 {
+			terms = append(terms, x)
+		} else if next := s.value(factor); len(closures) < 2 {
+			closures = append(closures, next)
+		} else {
+			last := closures[1]
+			closures[1] = func(u, t *unit) float64 { return last(u, t) * next(u, t) }
 		}
 	}
-	x, y := s.value(e.Args[0]), s.value(e.Args[1])
-	return func(u, t *unit) float64 { return x(u, t) * y(u, t) }
+	terms = append(terms, term{factor: 1, slot: -1}, term{factor: 1, slot: -1})
+	a, b := terms[0], terms[1]
+	switch len(closures) {
+	case 0:
+		return func(u, t *unit) float64 { return a.read(u, t) * b.read(u, t) }
+	case 1:
+		x := closures[0]
+		return func(u, t *unit) float64 { return x(u, t) * a.read(u, t) * b.read(u, t) }
+	default:
+		x, y := closures[0], closures[1]
+		return func(u, t *unit) float64 { return x(u, t) * y(u, t) * a.read(u, t) * b.read(u, t) }
+	}
 }
 
 func (s scope) divide(e *rules.Expr) value {
@@ -173,6 +226,9 @@ func (s scope) divide(e *rules.Expr) value {
 		return nil
 	case byConstant && topIsTerm:
 		return func(u, t *unit) float64 { return top.read(u, t) / k }
+	case byConstant:
+		x := s.value(e.Args[0])
+		return func(u, t *unit) float64 { return x(u, t) / k }
 	}
 	f, x, y := s.f, s.value(e.Args[0]), s.value(e.Args[1])
 	return func(u, t *unit) float64 {

@@ -37,13 +37,13 @@ func (s scope) test(e *rules.Expr) test {
 		if p, settled := fold.Constant(e.Args[0]); settled {
 			return func(u, _ *unit) bool { return f.chance(&u.rng, p) }
 		}
-		chance := s.value(e.Args[0])
+		chance := s.checked(e.Args[0])
 		return func(u, t *unit) bool {
 			p := chance(u, t)
-			if !fold.Finite(p) {
-				p = f.failed(e.Pos, u, t, fold.ErrNotFinite)
+			if f.paths != nil {
+				return f.paths.Chance(p)
 			}
-			return f.chance(&u.rng, p)
+			return u.rng.Share() < p
 		}
 	case rules.Equal, rules.NotEqual, rules.Less, rules.LessOrEqual, rules.Greater, rules.GreaterOrEqual:
 		return s.comparison(e)
@@ -109,18 +109,16 @@ func (s scope) comparison(e *rules.Expr) test {
 		return func(u, t *unit) bool { return h.holds(h.left.read(u, t) - h.right.read(u, t)) }
 	}
 	f, r, x := s.f, relationOf(e.Op), s.value(e.Args[0])
-	var y value
-	right, rightIsTerm := s.term(e.Args[1])
-	if !rightIsTerm {
-		y = s.value(e.Args[1])
+	k, settled := fold.Constant(e.Args[1])
+	if settled && !mayOverflow(e.Args[0]) {
+		return func(u, t *unit) bool { return r.holds(x(u, t) - k) }
+	}
+	if !settled {
+		left, right := x, s.value(e.Args[1])
+		x, k = func(u, t *unit) float64 { return left(u, t) - right(u, t) }, 0
 	}
 	return func(u, t *unit) bool {
-		gap := x(u, t)
-		if y != nil {
-			gap -= y(u, t)
-		} else {
-			gap -= right.read(u, t)
-		}
+		gap := x(u, t) - k
 		if !fold.Finite(gap) {
 			f.failed(e.Pos, u, t, fold.ErrNotFinite)
 		}

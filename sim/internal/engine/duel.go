@@ -22,14 +22,15 @@ type duels struct {
 
 // A pair is two builds against each other, by side. It is plain if they do nothing but trade blows.
 type pair struct {
-	known, plain bool
-	blows        [2]*table
-	hp           [2]float64
+	builds [2]*build
+	plain  bool
+	blows  [2]*table
+	hp     [2]float64
 }
 
 // A duel is one fight of a batch.
 type duel struct {
-	pair        int
+	pair        *pair
 	key         random.Key
 	first       int // the side that strikes first, or -1 if the general loop played it
 	hp, spawnHP [2]float64
@@ -46,7 +47,12 @@ func (f *Fight) compileDuels() *duels {
 		d.columns += b.side
 		d.rolled = d.rolled || len(b.Rolled) > 0 || f.world.Game.Stats[hp].Start != nil || len(d.members[b.side].kinds) > 1
 	}
-	d.pairs = make([]pair, (len(f.builds)-d.columns)*d.columns)
+	split := len(f.builds) - d.columns
+	for _, player := range f.builds[:split] {
+		for _, monster := range f.builds[split:] {
+			d.pairs = append(d.pairs, pair{builds: [2]*build{player, monster}})
+		}
+	}
 	return d
 }
 
@@ -69,57 +75,60 @@ func (f *Fight) plainBlow(b, opponent *build) *table {
 	return blow.table
 }
 
-func (f *Fight) meet(place int) {
-	d := f.duels
-	builds := [2]*build{f.builds[place/d.columns], f.builds[len(f.builds)-d.columns+place%d.columns]}
-	p := pair{known: true, plain: true}
-	for side, b := range builds {
-		p.blows[side] = f.plainBlow(b, builds[1-side])
-		p.hp[side], p.plain = b.values[hp], p.plain && p.blows[side] != nil
+func (f *Fight) meet(p *pair) {
+	p.plain = true
+	for side, b := range p.builds {
+		p.blows[side] = f.plainBlow(b, p.builds[1-side])
+		p.hp[side], p.plain = b.values[hp], p.plain && p.blows[side] != nil && b.values[hp] > rules.Epsilon
 	}
-	d.pairs[place] = p
 }
 
 // runDuels is RunBatch.
-func (f *Fight) runDuels(seed random.Seed, first int64, results []Result) (int, error) {
+func (f *Fight) runDuels(seed random.Seed, first int64, results []Result) (done int, err error) {
 	d := f.duels
 	batch := d.batch[:len(results)]
 	if !d.rolled {
 		d.draw(batch, seed, first, f.ordering == rules.Coin)
 	}
-	var err error
 	for i := range batch {
-		b := &batch[i]
-		if d.rolled && !f.spawnDuel(b, seed, first+int64(i)) {
-			batch, err = batch[:i], f.err
-			break
+		if b := &batch[i]; d.rolled || !b.pair.plain {
+			if err = f.readyDuel(b, seed, first+int64(i), &results[i]); err != nil {
+				batch = batch[:i]
+				break
+			}
 		}
-		p := &d.pairs[b.pair]
-		if !p.known {
-			f.meet(b.pair)
-		}
-		if !d.rolled {
-			b.hp, b.spawnHP = p.hp, p.hp
-		}
-		if p.plain && b.hp[players] > rules.Epsilon && b.hp[monsters] > rules.Epsilon {
-			first, second, left := b.first&1, b.first&1^1, 0
-			b.hp[first], b.hp[second], left = trade(p.blows[first], p.blows[second],
-				b.key.Stream(streamLabel(actionStream, first, 0)), b.key.Stream(streamLabel(actionStream, second, 0)), b.hp[first], b.hp[second], f.maxRounds)
-			b.rounds = f.maxRounds - left
-			f.Work += int64(5 + b.rounds)
-		} else if err = f.Run(seed, first+int64(i)); err != nil {
-			batch = batch[:i]
-			break
-		} else {
-			results[i], b.first = f.Result, -1
+	}
+	for i := range batch {
+		if b := &batch[i]; b.first >= 0 {
+			b.trade(f.maxRounds)
 		}
 	}
 	for i := range batch {
 		if b := &batch[i]; b.first >= 0 {
 			b.end(&results[i])
+			f.Work += int64(5 + b.rounds)
 		}
 	}
 	return len(batch), err
+}
+
+// readyDuel does what draw could not, and plays a fight that is not plain by the general loop.
+func (f *Fight) readyDuel(b *duel, seed random.Seed, index int64, result *Result) error {
+	if f.duels.rolled && !f.spawnDuel(b, seed, index) {
+		return f.err
+	}
+	if b.pair.blows == [2]*table{} {
+		f.meet(b.pair)
+	}
+	if !f.duels.rolled {
+		b.hp, b.spawnHP = b.pair.hp, b.pair.hp
+	}
+	if b.pair.blows[players] != nil && b.pair.blows[monsters] != nil && min(b.hp[players], b.hp[monsters]) > rules.Epsilon {
+		return nil
+	}
+	err := f.Run(seed, index)
+	*result, b.first = f.Result, -1
+	return err
 }
 
 // draw is spawnDuel where there is nothing to draw but one build a side.
@@ -135,7 +144,8 @@ func (d *duels) draw(batch []duel, seed random.Seed, first int64, coin bool) {
 	for i := range batch {
 		b := &batch[i]
 		playerRNG, monsterRNG := b.key.Stream(streamLabel(spawnStream, players, 0)), b.key.Stream(streamLabel(spawnStream, monsters, 0))
-		b.pair = playerBuilds.Pick(uint32(playerRNG.Next()))*d.columns + monsterBuilds.Pick(uint32(monsterRNG.Next()))
+		p := &d.pairs[playerBuilds.Pick(uint32(playerRNG.Next()))*d.columns+monsterBuilds.Pick(uint32(monsterRNG.Next()))]
+		b.pair, b.hp, b.spawnHP = p, p.hp, p.hp
 	}
 }
 
@@ -145,7 +155,7 @@ func (f *Fight) spawnDuel(b *duel, seed random.Seed, index int64) bool {
 		return false
 	}
 	b.key, b.first = f.key, players
-	b.pair = f.units[players].build.id*f.duels.columns + f.units[monsters].build.id - (len(f.builds) - f.duels.columns)
+	b.pair = &f.duels.pairs[f.units[players].build.id*f.duels.columns+f.units[monsters].build.id-(len(f.builds)-f.duels.columns)]
 	for side, u := range f.units[:2] {
 		b.hp[side], b.spawnHP[side] = u.values[hp], u.values[len(f.stats)+hp]
 	}
@@ -155,17 +165,20 @@ func (f *Fight) spawnDuel(b *duel, seed random.Seed, index int64) bool {
 	return true
 }
 
-// trade strikes blows in turn until one side falls, and rerounds the hp of each and the rounds that are left.
-func trade(first, second *table, firstRNG, secondRNG random.Stream, firstHP, secondHP float64, rounds int) (_, _ float64, left int) {
-	for {
+func (b *duel) trade(maxRounds int) {
+	i := b.first & 1
+	first, firstHP, firstRNG := b.pair.blows[i], b.hp[i], b.key.Stream(streamLabel(actionStream, i, 0))
+	second, secondHP, secondRNG := b.pair.blows[i^1], b.hp[i^1], b.key.Stream(streamLabel(actionStream, i^1, 0))
+	rounds := 1
+	for ; ; rounds++ {
 		if secondHP -= first.dealt(firstRNG.Next()); secondHP <= rules.Epsilon {
-			return firstHP, secondHP, rounds - 1
+			break
 		}
-		if firstHP -= second.dealt(secondRNG.Next()); firstHP <= rules.Epsilon || rounds == 1 {
-			return firstHP, secondHP, rounds - 1
+		if firstHP -= second.dealt(secondRNG.Next()); firstHP <= rules.Epsilon || rounds == maxRounds {
+			break
 		}
-		rounds--
 	}
+	b.hp[b.first&1], b.hp[b.first&1^1], b.rounds = firstHP, secondHP, rounds
 }
 
 // end has no branch, since who won cannot be guessed.

@@ -69,9 +69,10 @@ func mayOverflow(e *rules.Expr) bool {
 	switch {
 	case e.Op == rules.Add || e.Op == rules.Subtract:
 		return !small(e.Args[0]) && !small(e.Args[1]) || mayOverflow(e.Args[0]) || mayOverflow(e.Args[1])
+	case e.Op == rules.Divide && e.Args[1].Op == rules.Number && e.Args[1].Number >= 1:
 	case e.Op == rules.Multiply || e.Op == rules.Divide || e.Op == rules.Sum || e.Op == rules.Named:
 		return true
-	case fold.IsCondition(e):
+	case fold.IsCondition(e) || e.Op == rules.Count || e.Op == rules.Clamp && small(e.Args[1]) && small(e.Args[2]):
 		return false
 	}
 	for _, arg := range e.Args {

@@ -17,11 +17,17 @@ func (s scope) group(e *rules.Expr) value {
 		each = s.value(e.Args[1])
 	}
 	reach, near := nearness(e.Args[0])
+	adjacent := near && f.board != nil && reach == 1 && which == rules.Enemies
+	justAdjacent := adjacent && (e.Args[0].Op == rules.Equal || e.Args[0].Op == rules.LessOrEqual) && fold.IsConstant(e.Args[0].Args[1], 1)
 	var buffer []*unit
 	return func(u, _ *unit) float64 {
-		members := u.side(which).standing
-		if near && f.board != nil && reach == 1 && which == rules.Enemies {
-			members = f.adjacentEnemies(u)
+		members, where := u.side(which).standing, where
+		if adjacent {
+			if members = f.adjacentEnemies(u); len(members) == 0 {
+				return 0
+			} else if justAdjacent && u.state == Standing {
+				where = nil
+			}
 		} else if near && f.board != nil {
 			buffer = f.within(buffer[:0], u, members, reach)
 			members = buffer

@@ -198,9 +198,28 @@ func (s scope) assignment(st *rules.Statement) step {
 		return func(u, t *unit) { f.amount = f.combine(st, f.amount, x(u, t), u, t) }
 	}
 	who, stored, ofStatus := st.Who, f.stats[index].stored, s.ofStatus
-	return func(u, t *unit) {
+	general := func(u, t *unit) {
 		owner := f.whom(who, u, t)
 		f.write(owner, f.dealerFor(u, ofStatus), index, f.combine(st, owner.values[stored], x(u, t), u, t), StatChanged)
+	}
+	by := s.Expr(st.Value)
+	if index == hp || stored != index || !small(by) || by.Op != rules.Number || st.Assign != rules.Gains && st.Assign != rules.Loses {
+		return general
+	}
+	// A counter, as in hits += 1, needs none of that.
+	step, bounds := by.Number, shape{1, 0, f.stats[index].min, f.stats[index].max}
+	noticed := uint64(bit(f.world.Reached.InFormulas[index]))
+	if st.Assign == rules.Loses {
+		step = -step
+	}
+	return func(u, t *unit) {
+		if f.Watch != nil {
+			general(u, t)
+			return
+		}
+		owner := f.whom(who, u, t)
+		owner.values[index] = bounds.of(owner.values[index] + step)
+		owner.version += noticed
 	}
 }
 

@@ -10,6 +10,7 @@ type tactic struct {
 	def     *rules.Tactic
 	gate    test // its if, where that reads neither the target nor the action
 	options []option
+	touches bool // all of them need an enemy next to the unit
 }
 
 // An option is an action with the conditions under which it is taken.
@@ -23,7 +24,7 @@ type option struct {
 }
 
 func (f *Fight) compileTactic(b *build, def *rules.Tactic) tactic {
-	t, condition := tactic{def: def}, def.If
+	t, condition := tactic{def: def, touches: true}, def.If
 	s := f.scope(b, nil, nil)
 	if shared := s.Expr(condition); shared != nil && !fold.ReadsOf(shared).Target && !readsAction(shared) {
 		s.noteRolls(shared)
@@ -33,7 +34,7 @@ func (f *Fight) compileTactic(b *build, def *rules.Tactic) tactic {
 		o := f.actionOf(b, i).plain
 		o.tactic = def
 		f.scope(b, nil, o.def).require(&o, condition)
-		t.options = append(t.options, o)
+		t.options, t.touches = append(t.options, o), t.touches && o.touches
 	}
 	return t
 }

@@ -60,7 +60,7 @@ func (f *Fight) act(u *unit) {
 	f.spend(int64(3+len(tactics)), &u.build.Unit.Pos, u)
 	for i := range tactics {
 		t := &tactics[i]
-		if t.gate != nil && !t.gate(u, nil) {
+		if t.touches && len(f.adjacentEnemies(u)) == 0 || t.gate != nil && !t.gate(u, nil) {
 			continue
 		}
 		if len(t.options) == 1 && f.try(u, &t.options[0], nil) || len(t.options) > 1 && f.tryAny(u, t.options) {

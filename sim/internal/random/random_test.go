@@ -5,11 +5,34 @@ import (
 	"testing"
 )
 
-func TestStreamIsSplitmix64(t *testing.T) {
-	s := Stream{1234567} // the generator's widely published first outputs for this state
-	for _, want := range []uint64{6457827717110365317, 3203168211198807973, 9817491932198370423} {
-		if got := s.Next(); got != want {
-			t.Fatalf("got %d, want %d", got, want)
+// Each pair of draws that a fight relies on being independent fills a 16x16 grid evenly.
+func TestDrawsAreIndependent(t *testing.T) {
+	const fights, draws = 40_000, 16
+	var grids [draws][draws][256]float64
+	for index := range int64(fights) {
+		var nibbles []uint64
+		for _, label := range []uint64{0, 2, 6, 1<<32 + 2} {
+			s := NewSeed(1).Fight(index).Stream(label)
+			for range 2 {
+				bits := s.Next()
+				nibbles = append(nibbles, bits>>60, bits>>28&15)
+			}
+		}
+		for i, a := range nibbles {
+			for j, b := range nibbles[:i] {
+				grids[i][j][a*16+b]++
+			}
+		}
+	}
+	for i := range draws {
+		for j := range i {
+			chiSquare := 0.0
+			for _, n := range grids[i][j] {
+				chiSquare += (n - fights/256.0) * (n - fights/256.0) / (fights / 256.0)
+			}
+			if math.Abs(chiSquare-255) > 4.5*math.Sqrt(2*255) {
+				t.Errorf("draws %d and %d: chi-square %.0f on 255 degrees of freedom", i, j, chiSquare)
+			}
 		}
 	}
 }

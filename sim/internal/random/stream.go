@@ -5,7 +5,8 @@ package random
 
 import "math/bits"
 
-// A Stream is a splitmix64 generator.
+// A Stream is Wang Yi's wyrand generator, which takes one multiplication a draw.
+// Its starting states are mixed by splitmix64.
 type Stream struct{ state uint64 }
 
 // A Seed is a run's seed, mixed so that neighbouring seeds share no fights.
@@ -34,8 +35,9 @@ func (k Key) Stream(label uint64) Stream { return Stream{uint64(k) + label*0xda9
 
 // Next returns 64 random bits.
 func (s *Stream) Next() uint64 {
-	s.state += gamma
-	return mix(s.state)
+	s.state += 0xa0761d6478bd642f
+	high, low := bits.Mul64(s.state, s.state^0xe7037ed1a0b428db)
+	return high ^ low
 }
 
 // Below returns a whole number from 0 to n-1. Its bias is under n in 2^64.

@@ -7,12 +7,13 @@ type Reached struct {
 	Traits                                      map[*Trait]bool
 	Params, Formulas, Tables, Statuses, Actions map[int]bool
 
-	Redefined map[int]bool // formulas that some unit or trait has its own version of
-	Read      map[int]bool // stats that a formula or a cost reads
-	Written   map[int]bool // stats that a script or a cost changes
-	Assigned  map[int]bool // stats that a script changes
-	Modified  map[int]bool // stats that a status changes
-	Called    map[int]bool // actions that a script uses
+	Redefined  map[int]bool // formulas that some unit or trait has its own version of
+	Read       map[int]bool // stats that a formula or a cost reads
+	Written    map[int]bool // stats that a script or a cost changes
+	Assigned   map[int]bool // stats that a script changes
+	Modified   map[int]bool // stats that a status changes
+	InFormulas map[int]bool // stats that some named formula reads
+	Called     map[int]bool // actions that a script uses
 
 	ReadsRound bool
 	Revives    bool
@@ -27,7 +28,8 @@ func Reach(g *Game, e *Encounter) *Reached {
 		Params: map[int]bool{}, Formulas: map[int]bool{}, Tables: map[int]bool{},
 		Statuses: map[int]bool{}, Actions: map[int]bool{},
 		Redefined: map[int]bool{}, Written: map[int]bool{}, Modified: map[int]bool{}, Called: map[int]bool{},
-		Assigned: map[int]bool{}, Read: map[int]bool{HP: true}, game: g,
+		InFormulas: map[int]bool{},
+		Assigned:   map[int]bool{}, Read: map[int]bool{HP: true}, game: g,
 	}
 	for _, s := range g.Stats {
 		r.formulas(s.Default, s.Min, s.Max, s.Start)
@@ -71,7 +73,7 @@ func (r *Reached) members(side []Member) {
 func (r *Reached) kit(k *Kit) {
 	for i, body := range k.Formulas {
 		r.Redefined[i] = true
-		r.formulas(body)
+		r.named(body)
 	}
 	for group, choices := range k.Choices {
 		for _, choice := range choices {
@@ -168,6 +170,15 @@ func (r *Reached) formulas(formulas ...*Expr) {
 	}
 }
 
+func (r *Reached) named(body *Expr) {
+	Walk(body, func(e *Expr) {
+		if e.Op == StatValue {
+			r.InFormulas[e.Index] = true
+		}
+		r.node(e)
+	})
+}
+
 func (r *Reached) node(e *Expr) {
 	switch e.Op {
 	case ParamValue:
@@ -178,7 +189,7 @@ func (r *Reached) node(e *Expr) {
 		r.ReadsRound = true
 	case Named:
 		if first(r.Formulas, e.Index) {
-			r.formulas(r.game.Formulas[e.Index].Body)
+			r.named(r.game.Formulas[e.Index].Body)
 		}
 	case Lookup:
 		if first(r.Tables, e.Index) {

@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"math/big"
+	"math/bits"
 
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 )
@@ -12,10 +12,9 @@ type counter struct {
 	outcomes  [4]int64
 	rounds    histogram
 	beaten    histogram
-	survivors [2]histogram
+	survivors [2]sums
 	hpLeft    [2]sums
 	work      int64
-	shares    [2][engine.Batch]float64
 }
 
 // A histogram counts fights by a small whole number.
@@ -38,22 +37,49 @@ func (h histogram) at(n int) int64 {
 	return h[n]
 }
 
+// add takes at most engine.Batch results, whose sums fit in registers.
 func (c *counter) add(results []engine.Result) {
+	var outcomes uint64 // 16 bits for each
 	for i := range results {
-		r := &results[i]
-		c.outcomes[r.Outcome&3]++
-		c.rounds.add(r.Rounds)
-		if c.waves > 1 {
-			c.beaten.add(r.Beaten)
-		}
-		c.survivors[Players].add(r.Survivors[Players])
-		c.survivors[Monsters].add(r.Survivors[Monsters])
-		c.shares[Players][i], c.shares[Monsters][i] = r.HPLeft[Players], r.HPLeft[Monsters]
+		outcomes += 1 << (results[i].Outcome & 3 * 16)
+		c.rounds.add(results[i].Rounds)
 	}
-	for side := range c.shares {
-		c.hpLeft[side].addShares(c.shares[side][:len(results)])
+	for outcome := range c.outcomes {
+		c.outcomes[outcome] += int64(uint16(outcomes >> (16 * outcome)))
+	}
+	for i := 0; c.waves > 1 && i < len(results); i++ {
+		c.beaten.add(results[i].Beaten)
+	}
+	c.addSide(results, Players)
+	c.addSide(results, Monsters)
+}
+
+func (c *counter) addSide(results []engine.Result, side Side) {
+	var survivors, survivorSquares, shares, squaresHigh, squaresLow, carry uint64
+	overfull := false
+	for i := range results {
+		n, x := uint64(results[i].Survivors[side&1]), results[i].HPLeft[side&1]
+		survivors, survivorSquares = survivors+n, survivorSquares+n*n
+		if x > maxQuickShare {
+			overfull = true
+			continue
+		}
+		share := uint64(int64(float64(x*scale) + 0.5))
+		squaresLow, carry = bits.Add64(squaresLow, share*share, 0)
+		shares, squaresHigh = shares+share, squaresHigh+carry
+	}
+	c.hpLeft[side].addWords(int64(shares), squaresHigh, squaresLow)
+	high, low := bits.Mul64(survivorSquares, scale*scale)
+	c.survivors[side].addWords(int64(survivors*scale), high, low)
+	for i := 0; overfull && i < len(results); i++ {
+		if x := results[i].HPLeft[side]; x > maxQuickShare {
+			c.hpLeft[side].add(x)
+		}
 	}
 }
+
+// maxQuickShare is the most hp left whose square, in fixed point, fits a word.
+const maxQuickShare = 4
 
 func (c *counter) tally() Tally {
 	t := Tally{Outcomes: c.outcomes, Rounds: map[int]int64{}, Waves: wavesBeaten(c.waves, c.beaten.at), Work: c.work}
@@ -63,12 +89,7 @@ func (c *counter) tally() Tally {
 		}
 	}
 	for side := range 2 {
-		t.HPLeft[side] = c.hpLeft[side].moments(t.Fights)
-		for survivors, n := range c.survivors[side] {
-			if n > 0 {
-				t.Survivors[side].merge(repeated(big.NewInt(int64(survivors)*scale), n))
-			}
-		}
+		t.HPLeft[side], t.Survivors[side] = c.hpLeft[side].moments(t.Fights), c.survivors[side].moments(t.Fights)
 	}
 	return t
 }

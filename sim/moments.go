@@ -64,12 +64,6 @@ func (m *Moments) merge(other Moments) {
 	*m = Moments{m.count + other.count, total(m.sum, other.sum), total(m.squares, other.squares)}
 }
 
-// repeated returns the moments of count fights with the same value, which is in fixed point.
-func repeated(value *big.Int, count int64) Moments {
-	sum := new(big.Int).Mul(value, big.NewInt(count))
-	return Moments{count, sum, new(big.Int).Mul(sum, value)}
-}
-
 // MarshalJSON writes the count, the sum and the sum of squares, as whole numbers.
 func (m Moments) MarshalJSON() ([]byte, error) {
 	return json.Marshal([3]*big.Int{big.NewInt(m.count), orZero(m.sum), orZero(m.squares)})
@@ -112,29 +106,13 @@ func (s *sums) add(x float64) {
 func (s *sums) addScaled(x float64) {
 	if math.Abs(x) >= 1<<62 {
 		value, _ := big.NewFloat(max(min(x, 1e150), -1e150)).Int(nil) // its square must fit a float64
-		s.huge.merge(repeated(value, 1))
+		s.huge.merge(Moments{1, value, new(big.Int).Mul(value, value)})
 		return
 	}
 	v := int64(x + math.Copysign(0.5, x))
 	size := uint64(max(v, -v))
 	high, low := bits.Mul64(size, size)
 	s.addWords(v, high, low)
-}
-
-// addShares is add for a batch of values that are not below 0, and nearly all small enough to sum in registers.
-func (s *sums) addShares(shares []float64) {
-	var sum int64
-	var high, low, carry uint64
-	for _, x := range shares {
-		if x > 4 {
-			s.add(x)
-			continue
-		}
-		v := int64(float64(x*scale) + 0.5)
-		low, carry = bits.Add64(low, uint64(v)*uint64(v), 0)
-		sum, high = sum+v, high+carry
-	}
-	s.addWords(sum, high, low)
 }
 
 func (s *sums) addWords(sum int64, squaresHigh, squaresLow uint64) {

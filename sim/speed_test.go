@@ -26,7 +26,7 @@ func BenchmarkFight(b *testing.B) {
 
 func benchmarkFights(b *testing.B, s sim.Scenario) {
 	b.Helper()
-	watched := min(int64(b.N), 50)
+	watched := min(int64(b.N), 1000)
 	attacks := 0.0
 	for _, u := range tallyOf(b, sim.Job{Scenario: s, Fights: watched, Detail: watched}).Detail.Units {
 		for _, a := range u.Actions {

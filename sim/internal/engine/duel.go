@@ -1,16 +1,14 @@
 package engine
 
 import (
-	"math"
-
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 // One unit against one, trading tabled blows, is the commonest fight of all, and
 // its whole state fits in registers. This loop makes the same draws as the general
-// one, and so gives the very same fights. A batch is set up, then fought, then
-// summed up, because short loops of like work keep the processor busy.
+// one, and so gives the very same fights. A whole batch is set up first, so that
+// the processor has the next fight at hand when it guesses the end of one wrong.
 
 type duels struct {
 	members [2]*member
@@ -22,19 +20,21 @@ type duels struct {
 
 // A pair is two builds against each other, by side. It is plain if they do nothing but trade blows.
 type pair struct {
-	builds [2]*build
-	plain  bool
-	blows  [2]*table
-	hp     [2]float64
+	builds     [2]*build
+	met, plain bool
+	duelists   [2]duelist
 }
 
 // A duel is one fight of a batch.
 type duel struct {
-	pair        *pair
-	key         random.Key
-	first       int // the side that strikes first, or -1 if the general loop played it
-	hp, spawnHP [2]float64
-	rounds      int
+	first    int        // the side that strikes first, or -1 if the general loop played it
+	duelists [2]duelist // in the order they strike
+}
+
+type duelist struct {
+	blows       *table
+	rng         random.Stream
+	hp, spawnHP float64
 }
 
 func (f *Fight) compileDuels() *duels {
@@ -76,10 +76,11 @@ func (f *Fight) plainBlow(b, opponent *build) *table {
 }
 
 func (f *Fight) meet(p *pair) {
-	p.plain = true
+	p.met, p.plain = true, true
 	for side, b := range p.builds {
-		p.blows[side] = f.plainBlow(b, p.builds[1-side])
-		p.hp[side], p.plain = b.values[hp], p.plain && p.blows[side] != nil && b.values[hp] > rules.Epsilon
+		blows := f.plainBlow(b, p.builds[1-side])
+		p.duelists[side] = duelist{blows: blows, hp: b.values[hp], spawnHP: b.values[hp]}
+		p.plain = p.plain && blows != nil && b.values[hp] > rules.Epsilon
 	}
 }
 
@@ -87,109 +88,98 @@ func (f *Fight) meet(p *pair) {
 func (f *Fight) runDuels(seed random.Seed, first int64, results []Result) (done int, err error) {
 	d := f.duels
 	batch := d.batch[:len(results)]
-	if !d.rolled {
-		d.draw(batch, seed, first, f.ordering == rules.Coin)
-	}
-	for i := range batch {
-		if b := &batch[i]; d.rolled || !b.pair.plain {
-			if err = f.readyDuel(b, seed, first+int64(i), &results[i]); err != nil {
+	if d.rolled || !d.draw(batch, seed, first, f.ordering == rules.Coin) {
+		for i := range batch {
+			if err = f.spawnDuel(&batch[i], seed, first+int64(i), &results[i]); err != nil {
 				batch = batch[:i]
 				break
 			}
 		}
 	}
-	for i := range batch {
-		if b := &batch[i]; b.first >= 0 {
-			b.trade(f.maxRounds)
-		}
-	}
-	for i := range batch {
-		if b := &batch[i]; b.first >= 0 {
-			b.end(&results[i])
-			f.Work += int64(5 + b.rounds)
-		}
-	}
+	f.Work += trade(batch, results, f.maxRounds)
 	return len(batch), err
 }
 
-// readyDuel does what draw could not, and plays a fight that is not plain by the general loop.
-func (f *Fight) readyDuel(b *duel, seed random.Seed, index int64, result *Result) error {
-	if f.duels.rolled && !f.spawnDuel(b, seed, index) {
-		return f.err
-	}
-	if b.pair.blows == [2]*table{} {
-		f.meet(b.pair)
-	}
-	if !f.duels.rolled {
-		b.hp, b.spawnHP = b.pair.hp, b.pair.hp
-	}
-	if b.pair.blows[players] != nil && b.pair.blows[monsters] != nil && min(b.hp[players], b.hp[monsters]) > rules.Epsilon {
-		return nil
-	}
-	err := f.Run(seed, index)
-	*result, b.first = f.Result, -1
-	return err
-}
-
-// draw is spawnDuel where there is nothing to draw but one build a side.
-func (d *duels) draw(batch []duel, seed random.Seed, first int64, coin bool) {
+// draw is spawnDuel for a batch in which there is nothing to draw but one build a side. It reports whether all are plain.
+func (d *duels) draw(batch []duel, seed random.Seed, index int64, coin bool) bool {
 	playerBuilds, monsterBuilds := &d.members[players].kinds[0].table, &d.members[monsters].kinds[0].table
 	for i := range batch {
-		b := &batch[i]
-		b.key, b.first = seed.Fight(first+int64(i)), players
-		if rng := b.key.Stream(fightStream); coin {
-			b.first = int(rng.Next() >> 63)
+		key, first := seed.Fight(index+int64(i)), players
+		if rng := key.Stream(fightStream); coin {
+			first = int(rng.Next() >> 63)
 		}
-	}
-	for i := range batch {
-		b := &batch[i]
-		playerRNG, monsterRNG := b.key.Stream(streamLabel(spawnStream, players, 0)), b.key.Stream(streamLabel(spawnStream, monsters, 0))
+		playerRNG, monsterRNG := key.Stream(streamLabel(spawnStream, players, 0)), key.Stream(streamLabel(spawnStream, monsters, 0))
 		p := &d.pairs[playerBuilds.Pick(uint32(playerRNG.Next()))*d.columns+monsterBuilds.Pick(uint32(monsterRNG.Next()))]
-		b.pair, b.hp, b.spawnHP = p, p.hp, p.hp
-	}
-}
-
-// spawnDuel reports false if a rule failed.
-func (f *Fight) spawnDuel(b *duel, seed random.Seed, index int64) bool {
-	if f.Begin(seed, index); f.err != nil {
-		return false
-	}
-	b.key, b.first = f.key, players
-	b.pair = &f.duels.pairs[f.units[players].build.id*f.duels.columns+f.units[monsters].build.id-(len(f.builds)-f.duels.columns)]
-	for side, u := range f.units[:2] {
-		b.hp[side], b.spawnHP[side] = u.values[hp], u.values[len(f.stats)+hp]
-	}
-	if f.ordering == rules.Coin {
-		b.first = f.rng.Below(2)
+		if !p.plain {
+			return false
+		}
+		player, monster := &batch[i].duelists[first&1], &batch[i].duelists[first&1^1]
+		batch[i].first, *player, *monster = first, p.duelists[players], p.duelists[monsters]
+		player.rng, monster.rng = key.Stream(streamLabel(actionStream, players, 0)), key.Stream(streamLabel(actionStream, monsters, 0))
 	}
 	return true
 }
 
-func (b *duel) trade(maxRounds int) {
-	i := b.first & 1
-	first, firstHP, firstRNG := b.pair.blows[i], b.hp[i], b.key.Stream(streamLabel(actionStream, i, 0))
-	second, secondHP, secondRNG := b.pair.blows[i^1], b.hp[i^1], b.key.Stream(streamLabel(actionStream, i^1, 0))
-	rounds := 1
-	for ; ; rounds++ {
-		if secondHP -= first.dealt(firstRNG.Next()); secondHP <= rules.Epsilon {
+// spawnDuel readies a duel, or plays it by the general loop if it is not plain.
+func (f *Fight) spawnDuel(b *duel, seed random.Seed, index int64, result *Result) error {
+	work := f.Work
+	if f.Begin(seed, index); f.err != nil {
+		return f.err
+	}
+	d := f.duels
+	p := &d.pairs[f.units[players].build.id*d.columns+f.units[monsters].build.id-(len(f.builds)-d.columns)]
+	if !p.met {
+		f.meet(p)
+	}
+	if p.duelists[players].blows == nil || p.duelists[monsters].blows == nil || f.oneSided() {
+		err := f.play()
+		*result, b.first = f.Result, -1
+		return err
+	}
+	if b.first = players; f.ordering == rules.Coin {
+		b.first = f.rng.Below(2)
+	}
+	for side, u := range f.units[:2] {
+		b.duelists[side^b.first] = duelist{p.duelists[side].blows, u.rng, u.values[hp], u.values[len(f.stats)+hp]}
+	}
+	if !d.rolled {
+		f.Work = work // as if draw had done it, which depends on the rest of the batch
+	}
+	return nil
+}
+
+// trade plays a batch, and returns the work.
+func trade(batch []duel, results []Result, maxRounds int) (work int64) {
+	for i := range batch {
+		if b := &batch[i]; b.first >= 0 {
+			b.trade(&results[i], maxRounds)
+			work += int64(5 + results[i].Rounds)
+		}
+	}
+	return work
+}
+
+func (b *duel) trade(r *Result, maxRounds int) {
+	first, second := &b.duelists[0], &b.duelists[1]
+	firstHP, secondHP := first.hp, second.hp
+	firstStands, secondStands := 1, 1
+	for r.Rounds = 1; ; r.Rounds++ {
+		if secondHP -= first.blows.dealt(first.rng.Next()); secondHP <= rules.Epsilon {
+			secondHP, secondStands = 0, 0
 			break
 		}
-		if firstHP -= second.dealt(secondRNG.Next()); firstHP <= rules.Epsilon || rounds == maxRounds {
+		if firstHP -= second.blows.dealt(second.rng.Next()); firstHP <= rules.Epsilon {
+			firstHP, firstStands = 0, 0
+			break
+		}
+		if r.Rounds == maxRounds {
 			break
 		}
 	}
-	b.hp[b.first&1], b.hp[b.first&1^1], b.rounds = firstHP, secondHP, rounds
-}
-
-// end has no branch, since who won cannot be guessed.
-func (b *duel) end(r *Result) {
-	// A mask is all ones while hp is above nothing.
-	player := uint64(int64(math.Float64bits(rules.Epsilon-b.hp[players])) >> 63)
-	monster := uint64(int64(math.Float64bits(rules.Epsilon-b.hp[monsters])) >> 63)
-	r.Outcome, r.Rounds, r.Beaten = outcomeByStanding[player&1|monster&2], b.rounds, int(^monster&1)
-	r.HPLeft[players] = math.Float64frombits(math.Float64bits(b.hp[players]/b.spawnHP[players]) & player)
-	r.HPLeft[monsters] = math.Float64frombits(math.Float64bits(b.hp[monsters]/b.spawnHP[monsters]) & monster)
-	r.Survivors[players], r.Survivors[monsters] = int(player&1), int(monster&1)
+	side := b.first & 1
+	r.HPLeft[side], r.HPLeft[side^1] = firstHP/first.spawnHP, secondHP/second.spawnHP
+	r.Survivors[side], r.Survivors[side^1] = firstStands, secondStands
+	r.Outcome, r.Beaten = outcomeByStanding[(firstStands<<side|secondStands<<(side^1))&3], 1-r.Survivors[monsters]
 }
 
 // outcomeByStanding is indexed by 1 if players stand, plus 2 if monsters do.

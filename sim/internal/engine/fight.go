@@ -103,7 +103,13 @@ func New(game *rules.Game, encounter *rules.Encounter, options Options) (*Fight,
 // Run plays a whole fight, and leaves its end in Result.
 func (f *Fight) Run(seed random.Seed, index int64) error {
 	f.forgetBuilds()
-	if f.Begin(seed, index); f.Watch == nil && f.err == nil && f.meleeFits() {
+	f.Begin(seed, index)
+	return f.play()
+}
+
+// play is Finish for a fight that has just spawned.
+func (f *Fight) play() error {
+	if f.Watch == nil && f.err == nil && f.meleeFits() && f.allStand() {
 		f.playMelee()
 	}
 	return f.Finish()

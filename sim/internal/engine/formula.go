@@ -188,7 +188,11 @@ func (s scope) function(e *rules.Expr) value {
 	f, args, buffer := s.f, s.values(e.Args), make([]float64, len(e.Args))
 	return func(u, t *unit) float64 {
 		for i, arg := range args {
-			buffer[i] = arg(u, t)
+			if local := e.Args[i]; local.Op == rules.Local {
+				buffer[i] = f.locals[f.base+local.Index]
+			} else {
+				buffer[i] = arg(u, t)
+			}
 		}
 		x, err := fold.Apply(e.Op, buffer)
 		if err != nil {

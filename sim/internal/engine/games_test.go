@@ -130,7 +130,7 @@ statuses:
   cursed: {on_turn_start: "damage(self, 0.5)"}
 units:
   a: {hp: 9, power: 2, actions: [%s]}
-  b: {hp: 0..8, actions: [%s]}
+  b: {hp: "one_of(0, 3, 4, 5, 6, 7, 8, 9, 6, 5)", actions: [%s]}
   c: {hp: 7, armor: 0, actions: [%s]}
 fight: {%s}
 encounters: {it: {players: %d a | c, monsters: "%d b | c"}}`, pick(), a.blow(), pick(), a.blow(), a.oneOf("dazed", "burning", "cursed"), pick(),

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/oddsmith/oddsmith/sim/internal/random"
@@ -30,14 +31,16 @@ type fighter struct {
 	rng          random.Stream
 	drills       []drill
 	sure         *drill // its first, if that is atWeakest
-	build        uint8
+	limited      []*drill
+	build        *build
+	id           uint8 // the build's
 	side, place  uint8
 	bears, fresh uint8 // sets of ailments
 	left         [maxCounters]int32
 	uses         [maxCounters]int32
 }
 
-// playMelee plays the fight that Begin has spawned.
+// playMelee plays the fight that Begin has spawned, with every unit standing.
 func (f *Fight) playMelee() {
 	m := f.melee
 	f.enterMelee()
@@ -76,36 +79,34 @@ func (m *melee) playRound() {
 
 func (f *Fight) enterMelee() {
 	m := f.melee
-	m.sides, m.inOrder, m.weakest = [2]uint64{}, 0, [2]int8{-1, -1}
-	if f.oneSided() {
-		f.order = append(f.order[:0], f.units...)
-	} else {
-		f.lineUp()
-	}
-	for _, u := range f.units {
-		m.fighters[u.index%maxFighters].values[hp] = 0
-	}
+	f.lineUp()
+	var sides [2]uint64
+	var inOrder uint64
 	for place, u := range f.order {
-		if u.state != Standing {
-			continue
+		i := uint8(u.index) % maxFighters
+		x := &m.fighters[i]
+		if x.build != u.build {
+			m.recast(x, u.build)
 		}
-		x, b := &m.fighters[u.index%maxFighters], u.build
-		x.values, x.rng = [3]float64{u.values[hp], u.values[len(f.stats)+hp], 1}, u.rng
-		x.place, x.bears = uint8(place), 0
-		if x.drills == nil || int(x.build) != b.id {
-			x.build, x.side, x.drills, x.sure = uint8(b.id), uint8(b.side), m.drills[b.id], nil
-			if len(x.drills) > 0 && x.drills[0].atWeakest {
-				x.sure = &x.drills[0]
-			}
+		x.values[hp], x.values[1], x.rng = u.values[hp], u.values[len(f.stats)+hp], u.rng
+		x.place, x.bears, m.order[uint(place)%maxFighters] = uint8(place), 0, i
+		for _, d := range x.limited {
+			x.uses[d.counter%maxCounters] = int32(min(u.values[d.usesSlot], 1<<30))
 		}
-		for i := range x.drills {
-			if d := &x.drills[i]; d.limited {
-				x.uses[d.counter%maxCounters] = int32(min(u.values[d.usesSlot], 1<<30))
-			}
+		sides[x.side&1] |= 1 << i
+		inOrder |= 1 << (uint(place) % maxFighters)
+	}
+	m.sides, m.inOrder, m.weakest = sides, inOrder, [2]int8{-1, -1}
+}
+
+func (m *melee) recast(x *fighter, b *build) {
+	*x = fighter{values: [3]float64{2: 1}, build: b, id: uint8(b.id), side: uint8(b.side), drills: m.drills[b.id], limited: x.limited[:0]}
+	for i := range x.drills {
+		if d := &x.drills[i]; d.limited {
+			x.limited = append(x.limited, d)
+		} else if i == 0 && d.atWeakest {
+			x.sure = d
 		}
-		m.order[place%maxFighters] = uint8(u.index)
-		m.sides[b.side&1] |= 1 << (u.index % maxFighters)
-		m.inOrder |= 1 << (place % maxFighters)
 	}
 }
 
@@ -151,7 +152,7 @@ func (m *melee) fall(t *fighter, i uint8) {
 // strike calls nothing, which keeps its values in registers.
 func (m *melee) strike(u *fighter, d *drill, target uint8) {
 	t := &m.fighters[target%maxFighters]
-	table, draw := d.tables[t.build%maxMeleeBuilds], u.rng.Next()
+	table, draw := d.tables[t.id%maxMeleeBuilds], u.rng.Next()
 	if amount := table.dealt(draw); d.heals {
 		t.values[hp], m.weakest[t.side&1] = max(t.values[hp], min(t.values[hp]+amount, t.values[1])), -1
 	} else if t.values[hp] -= amount; t.values[hp] <= rules.Epsilon {
@@ -207,14 +208,7 @@ func (m *melee) aim(u *fighter, self uint8, d *drill) int8 {
 	best := bits.TrailingZeros64(candidates)
 	switch rest := candidates & (candidates - 1); {
 	case d.sign != 0:
-		score := d.sign * m.fighters[best%maxFighters].values[hp]
-		for ; rest != 0; rest &= rest - 1 {
-			i := bits.TrailingZeros64(rest)
-			if x := float64(d.sign * m.fighters[i%maxFighters].values[hp]); x < score-rules.Epsilon {
-				best, score = i, x
-			}
-		}
-		if d.atWeakest {
+		if best = m.lowest(candidates, d.sign); d.atWeakest {
 			m.weakest[side] = int8(best)
 		}
 	case rest != 0 && !d.first:
@@ -226,6 +220,19 @@ func (m *melee) aim(u *fighter, self uint8, d *drill) int8 {
 	return int8(best)
 }
 
+// lowest compares the bits of hp, which are in its order and need no branch.
+func (m *melee) lowest(candidates uint64, sign float64) (best int) {
+	flip, margin := uint64(int64(math.Float64bits(sign))>>63), float64(sign*rules.Epsilon)
+	for bar := ^uint64(0); candidates != 0; candidates &= candidates - 1 {
+		i := bits.TrailingZeros64(candidates)
+		x := m.fighters[i%maxFighters].values[hp]
+		if next := math.Float64bits(x-margin) ^ flip; math.Float64bits(x)^flip < bar {
+			best, bar = i, next
+		}
+	}
+	return best
+}
+
 func (m *melee) sift(h *threshold, u *fighter, candidates uint64) (passed uint64) {
 	read := func(x *term, t *fighter) float64 {
 		if !x.theirs {
@@ -235,9 +242,12 @@ func (m *melee) sift(h *threshold, u *fighter, candidates uint64) (passed uint64
 	}
 	for ; candidates != 0; candidates &= candidates - 1 {
 		t := &m.fighters[bits.TrailingZeros64(candidates)%maxFighters]
-		if h.holds(read(&h.left, t) - read(&h.right, t)) {
-			passed |= candidates & -candidates
-		}
+		gap := read(&h.left, t) - read(&h.right, t)
+		passed |= candidates & -candidates & -uint64(bit(h.low <= gap)&bit(gap <= h.high)^bit(!h.inside))
 	}
 	return passed
+}
+
+func (f *Fight) allStand() bool {
+	return !f.oneSided() && len(f.sides[players].standing)+len(f.sides[monsters].standing) == len(f.units)
 }

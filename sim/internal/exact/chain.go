@@ -27,6 +27,7 @@ type chain struct {
 	before, after engine.Snapshot
 	key           []byte
 	found         []edge
+	latest        int32
 }
 
 type state struct {
@@ -85,6 +86,7 @@ func (c *chain) follow(run func()) ([]edge, error) {
 			return nil, err
 		}
 		id := c.intern()
+		c.latest = id
 		s := &c.states[id]
 		if int(s.place) >= len(c.found) || c.found[s.place].to != id {
 			s.place, c.found = int32(len(c.found)), append(c.found, edge{to: id})
@@ -127,12 +129,16 @@ func (c *chain) intern() int32 {
 		return next
 	}
 	c.after = f.Save(c.after[:0])
+	if int(c.latest) < len(c.states) && slices.Equal(c.after, c.states[c.latest].snapshot) {
+		f.Work += int64(6 + len(c.after)/3)
+		return c.latest // as neighbouring paths mostly do
+	}
 	c.key = appendKey(c.key[:0], c.after)
-	f.Work += int64(8 + len(c.after)/2)
+	f.Work += int64(12 + len(c.after))
 	if id, known := c.ids[string(c.key)]; known {
 		return id
 	}
-	f.Work += 60
+	f.Work += 100
 	c.ids[string(c.key)], c.bytes = next, c.bytes+200+len(c.key)+8*len(c.after)
 	c.states = append(c.states, state{snapshot: slices.Clone(c.after), betweenRounds: f.BetweenRounds()})
 	return next

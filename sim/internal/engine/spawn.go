@@ -77,13 +77,19 @@ func (f *Fight) enlist(which int) *unit {
 	return u
 }
 
-// become gives a unit another build, and that build's fresh values.
+// become makes a unit a fresh one of a build, but for what is rolled.
 func (f *Fight) become(u *unit, b *build) {
 	if !b.ready {
 		f.prepare(b)
 	}
 	u.build = b
 	copy(u.values, b.values)
+	u.refresh()
+}
+
+func (u *unit) refresh() {
+	u.hooks, u.running, u.stood, u.state, u.statuses = u.build.hooks, 0, false, Standing, u.statuses[:0]
+	u.version++
 }
 
 func (f *Fight) spawn(u *unit) {
@@ -98,9 +104,8 @@ func (f *Fight) spawn(u *unit) {
 		for _, slot := range f.changing {
 			u.values[slot] = b.values[slot]
 		}
+		u.refresh()
 	}
-	u.hooks, u.running, u.stood, u.state, u.statuses = b.hooks, 0, false, Standing, u.statuses[:0]
-	u.version++
 	if len(b.rolls)+len(b.starts) > 0 {
 		f.rollStats(u)
 	}

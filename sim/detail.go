@@ -26,7 +26,8 @@ type detailCounter struct {
 type kindCounter struct {
 	name    string
 	side    Side
-	actions map[int]*actionCounter
+	actions []*actionCounter // by index in the game; nil where it cannot use one
+	ids     []int            // of those it can
 
 	now                struct{ spawned, fell, dealt, taken float64 } // in this fight
 	fell, dealt, taken ratioSums
@@ -35,6 +36,7 @@ type kindCounter struct {
 type actionCounter struct {
 	now        struct{ uses, attacks, hits float64 }
 	uses, hits ratioSums
+	tactic     *rules.Tactic // the latest to choose it
 }
 
 func newDetailCounter(f *engine.Fight) *detailCounter {
@@ -48,13 +50,15 @@ func newDetailCounter(f *engine.Fight) *detailCounter {
 			for _, unit := range m.Units {
 				k := byName[unit.Name]
 				if k == nil {
-					k = &kindCounter{name: unit.Name, side: Side(side), actions: map[int]*actionCounter{}}
+					k = &kindCounter{name: unit.Name, side: Side(side), actions: make([]*actionCounter, len(f.World().Game.Actions))}
 					byName[unit.Name], d.kinds = k, append(d.kinds, k)
 				}
 				d.byUnit[side][unit] = k
 				alone := &rules.Encounter{Fight: encounter.Fight, Players: []rules.Member{{Units: []*rules.Unit{unit}}}}
 				for _, id := range slices.AppendSeq(slices.Clone(granted), maps.Keys(rules.Reach(f.World().Game, alone).Actions)) {
-					k.actions[id] = new(actionCounter)
+					if k.actions[id] == nil {
+						k.actions[id], k.ids = new(actionCounter), append(k.ids, id)
+					}
 				}
 			}
 		}
@@ -77,6 +81,13 @@ func usedByStatuses(w *fold.World) []int {
 
 // kind returns the counter of a unit of this fight, noting any that have spawned since the last call.
 func (d *detailCounter) kind(index int) *kindCounter {
+	if index >= len(d.units) {
+		d.meet(index)
+	}
+	return d.units[index]
+}
+
+func (d *detailCounter) meet(index int) {
 	for len(d.units) <= index {
 		build, side := d.fight.Unit(len(d.units)).Build(), Players
 		if build.Monster {
@@ -88,15 +99,14 @@ func (d *detailCounter) kind(index int) *kindCounter {
 		}
 		d.units = append(d.units, k)
 	}
-	return d.units[index]
 }
 
 func (d *detailCounter) watch(e engine.Event) {
 	switch e.Kind {
 	case engine.ActionUsed:
-		d.kind(e.Unit).actions[e.Action].now.uses++
-		if !d.used[e.Tactic] {
-			d.used[e.Tactic] = true
+		a := d.kind(e.Unit).actions[e.Action]
+		if a.now.uses++; a.tactic != e.Tactic {
+			a.tactic, d.used[e.Tactic] = e.Tactic, true
 		}
 	case engine.AttackHit, engine.AttackMissed, engine.AttackCancelled:
 		a := d.kind(e.Unit).actions[e.Action]
@@ -123,7 +133,8 @@ func (d *detailCounter) add() {
 		k.fell.add(k.now.fell, k.now.spawned)
 		k.dealt.add(k.now.dealt, k.now.spawned)
 		k.taken.add(k.now.taken, k.now.spawned)
-		for _, a := range k.actions {
+		for _, id := range k.ids {
+			a := k.actions[id]
 			a.uses.add(a.now.uses, k.now.spawned)
 			a.hits.add(a.now.hits, a.now.attacks)
 			a.now = actionCounter{}.now
@@ -137,7 +148,7 @@ func (d *detailCounter) detail() *Detail {
 	detail := &Detail{Fights: d.fights, Unused: d.unused()}
 	for _, k := range d.kinds {
 		u := UnitTally{Name: k.name, Side: k.side, Fell: k.fell.ratio(d.fights), Dealt: k.dealt.ratio(d.fights), Taken: k.taken.ratio(d.fights)}
-		for _, id := range slices.Sorted(maps.Keys(k.actions)) {
+		for _, id := range slices.Sorted(slices.Values(k.ids)) {
 			a := k.actions[id]
 			u.Actions = append(u.Actions, ActionTally{d.fight.World().Game.Actions[id].Name, a.uses.ratio(d.fights), a.hits.ratio(d.fights)})
 		}

@@ -76,6 +76,8 @@ func (f *Fight) aim(u *unit, o *option, wanted *unit) *unit {
 	switch {
 	case len(all) == 0:
 		return nil
+	case len(all) == 1 && o.move == rules.Stay:
+		return all[0]
 	case o.move != rules.Stay || wanted != nil:
 		f.beginPicking(u, o, all)
 		return f.pickNext(u, o, wanted)

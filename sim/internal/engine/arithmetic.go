@@ -210,10 +210,12 @@ func (s scope) multiply(e *rules.Expr) value {
 	case 1:
 		x := closures[0]
 		return func(u, t *unit) float64 { return x(u, t) * a.read(u, t) * b.read(u, t) }
-	default:
-		x, y := closures[0], closures[1]
-		return func(u, t *unit) float64 { return x(u, t) * y(u, t) * a.read(u, t) * b.read(u, t) }
 	}
+	x, y := closures[0], closures[1]
+	if len(terms) == 2 {
+		return func(u, t *unit) float64 { return x(u, t) * y(u, t) }
+	}
+	return func(u, t *unit) float64 { return x(u, t) * y(u, t) * a.read(u, t) * b.read(u, t) }
 }
 
 func (s scope) divide(e *rules.Expr) value {

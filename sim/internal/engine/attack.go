@@ -15,6 +15,7 @@ type blow struct {
 	do, miss     step
 	locals       int
 	more         bool // a hit does more than damage
+	justMoves    bool
 	work         int64
 }
 
@@ -59,6 +60,8 @@ func (f *Fight) compileBlow(a *action, target *build) *blow {
 	b.do, b.miss = s.body(def.Do), s.body(def.Miss)
 	b.more = b.heal != nil || len(b.apply) > 0 || b.do != nil || a.move != rules.Stay
 
+	b.justMoves = a.move != rules.Stay && len(rolled)+len(b.apply) == 0 && damage == nil && heal == nil && b.do == nil
+
 	reads := fold.ReadsOf(append(rolled, damage, heal)...)
 	letsSeenLater := len(def.Let) > 0 && (b.do != nil || b.miss != nil)
 	if reads.Fixed() && !letsSeenLater && (damage == nil || heal == nil) && !f.options.NoTables {
@@ -89,6 +92,10 @@ func (f *Fight) attack(u, t *unit, a *action) {
 		b = f.blow(a, t.build)
 	}
 	f.spend(b.work, &a.def.Pos, u)
+	if b.justMoves {
+		f.step(u, t, a)
+		return
+	}
 	hostile := t.allies != u.allies && a.move == rules.Stay
 	if t.hooks.has(rules.OnAttacked) && hostile && !f.survivesOnAttacked(u, t, a) {
 		f.tellAttack(AttackCancelled, u, t, a)

@@ -39,10 +39,10 @@ type ailment struct {
 
 // compileMelee returns nil unless every rule in reach is one that a melee can play.
 func (f *Fight) compileMelee() *melee {
-	reached, units := f.world.Reached, 0
+	reached, units, drawn := f.world.Reached, 0, false
 	for _, side := range [2][]*member{f.players, f.waves[0]} {
 		for _, m := range side {
-			units += m.count
+			units, drawn = units+m.count, drawn || m.only == nil
 		}
 	}
 	if !f.fixedRoster || !f.paired || f.board != nil || units > maxFighters || len(f.builds) > maxMeleeBuilds ||
@@ -50,7 +50,7 @@ func (f *Fight) compileMelee() *melee {
 		len(reached.Written)+len(reached.Modified)+len(f.cooldowns) > 0 || max(len(reached.Statuses), len(f.uses)) > maxCounters {
 		return nil
 	}
-	m, ailments := &melee{drills: make([][]drill, len(f.builds)), fallenStrike: f.fallenStrike}, map[int]int{}
+	m, ailments := &melee{drills: make([][]drill, len(f.builds)), fallenStrike: f.fallenStrike, sameSpawn: !drawn}, map[int]int{}
 	for _, id := range sorted(reached.Statuses) {
 		a, ok := f.ailment(f.status(id))
 		if !ok {
@@ -65,6 +65,7 @@ func (f *Fight) compileMelee() *melee {
 		if b.hooks != 0 || b.actionsPerTurn != nil {
 			return nil
 		}
+		m.sameSpawn = m.sameSpawn && len(b.rolls)+len(b.starts) == 0
 	}
 	counters := map[int]int{}
 	for _, b := range f.builds {

@@ -43,6 +43,7 @@ type Fight struct {
 	wave     int
 	units    []*unit // every one spawned, players first; more wait beyond its length
 	sides    [2]side
+	unspent  bool // see beginAgain
 	rostered bool // the units of the last fight can be spawned again where they are
 	turns
 	frame
@@ -100,8 +101,13 @@ func New(game *rules.Game, encounter *rules.Encounter, options Options) (*Fight,
 	return f, f.err
 }
 
-// Run plays a whole fight, and leaves its end in Result.
+// Run plays a whole fight, and leaves its end in Result. The units show that end only if the fight was watched.
 func (f *Fight) Run(seed random.Seed, index int64) error {
+	if f.unspent && f.Watch == nil {
+		f.beginAgain(seed, index)
+		f.playMelee()
+		return f.err
+	}
 	f.forgetBuilds()
 	f.Begin(seed, index)
 	return f.play()
@@ -137,7 +143,7 @@ func (f *Fight) RunBatch(seed random.Seed, first int64, results []Result) (int, 
 func (f *Fight) Begin(seed random.Seed, index int64) {
 	f.index, f.key = index, seed.Fight(index)
 	f.rng = f.key.Stream(fightStream)
-	f.err, f.decided = nil, false
+	f.err, f.decided, f.unspent = nil, false, false
 	f.round, f.wave, f.now, f.actor = 0, 0, 0, nil
 	f.newRoundOfWork()
 	if f.rostered {

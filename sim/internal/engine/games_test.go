@@ -133,8 +133,9 @@ units:
   b: {hp: "one_of(0, 3, 4, 5, 6, 7, 8, 9, 6, 5)", actions: [%s]}
   c: {hp: 7, armor: 0, actions: [%s]}
 fight: {%s}
-encounters: {it: {players: %d a | c, monsters: "%d b | c"}}`, pick(), a.blow(), pick(), a.blow(), a.oneOf("dazed", "burning", "cursed"), pick(),
-		tactics(), tactics(), tactics(), a.oneOf("", "order: coin", "order: {initiative: d6 + power}", "fallen_strike: true", "max_rounds: 3"), 1+a.IntN(4), 1+a.IntN(5))
+encounters: {it: {players: %d %s, monsters: %d %s}}`, pick(), a.blow(), pick(), a.blow(), a.oneOf("dazed", "burning", "cursed"), pick(),
+		tactics(), tactics(), tactics(), a.oneOf("", "order: coin", "order: {initiative: d6 + power}", "fallen_strike: true", "max_rounds: 3"),
+		1+a.IntN(4), a.oneOf("a", "a | c"), 1+a.IntN(5), a.oneOf("c", "b | c"))
 }
 
 func (a author) terms() string {

@@ -14,8 +14,9 @@ import (
 // loop, and so gives the very same fights. drill.go says which games qualify.
 
 type melee struct {
-	drills   [][]drill // by the id of a build
-	ailments []ailment
+	drills    [][]drill // by the id of a build
+	ailments  []ailment
+	sameSpawn bool // nothing is drawn at spawn
 
 	fighters     [maxFighters]fighter // as Fight.units
 	order        [maxFighters]uint8
@@ -40,21 +41,38 @@ type fighter struct {
 	uses         [maxCounters]int32
 }
 
-// playMelee plays the fight that Begin has spawned, with every unit standing.
+// playMelee plays the fight that has spawned, with every unit standing. It changes nothing in the units but their streams.
 func (f *Fight) playMelee() {
 	m := f.melee
 	f.enterMelee()
 	for m.sides[players] != 0 && m.sides[monsters] != 0 && f.round < f.maxRounds && f.err == nil {
 		f.round++
 		f.newRoundOfWork()
-		f.spend(int64(1+4*bits.OnesCount64(m.inOrder)), &f.world.Encounter.Pos, nil)
+		f.spend(int64(1+5*bits.OnesCount64(m.inOrder)), &f.world.Encounter.Pos, nil)
 		m.playRound()
 	}
-	for i, u := range f.units {
-		u.values[hp] = m.fighters[i%maxFighters].values[hp]
-		u.state = State(bit(u.values[hp] == 0))
+	r := &f.Result
+	r.Outcome, r.Rounds = outcomeByStanding[bit(m.sides[players] != 0)|bit(m.sides[monsters] != 0)<<1], f.round
+	r.Beaten, f.phase = bit(r.Outcome == Win), ended
+	split := len(f.sides[players].units)
+	for side, fighters := range [2][]fighter{m.fighters[:split], m.fighters[split:len(f.units)]} {
+		left, spawn := 0.0, 0.0
+		for i := range fighters {
+			left, spawn = left+fighters[i].values[hp], spawn+fighters[i].values[1]
+		}
+		r.HPLeft[side], r.Survivors[side] = share(left, spawn), bits.OnesCount64(m.sides[side])
 	}
-	f.end(outcomeByStanding[bit(m.sides[players] != 0)|bit(m.sides[monsters] != 0)<<1])
+	f.unspent = m.sameSpawn && f.err == nil
+}
+
+// beginAgain is Begin for units that a melee has left as they spawned, and that always spawn alike.
+func (f *Fight) beginAgain(seed random.Seed, index int64) {
+	f.index, f.key = index, seed.Fight(index)
+	f.rng, f.round, f.ordered = f.key.Stream(fightStream), 0, false
+	for _, u := range f.units {
+		u.rng = f.key.Stream(u.label + actionStream)
+	}
+	f.Work += spawnWork * int64(len(f.units))
 }
 
 func (m *melee) playRound() {

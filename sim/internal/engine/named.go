@@ -60,21 +60,23 @@ func (s scope) remember(e *rules.Expr) value {
 	if within || f.options.NoShortcuts {
 		return body
 	}
-	number := numberOf(f.remembered, e.Index)
+	first := maxRemembered * numberOf(f.remembered, e.Index)
 	return func(u, t *unit) float64 {
-		at := number*maxRemembered + t.index
-		if t.index >= maxRemembered {
-			return body(u, t)
+		if at := uint(first + t.index); at < uint(len(u.memory)) && t.index < maxRemembered && u.memory[at].versions == u.version+t.version {
+			return u.memory[at].value
 		}
-		if at >= len(u.memory) {
-			u.memory = append(u.memory, make([]memo, at+1-len(u.memory))...)
-		}
-		m := &u.memory[at]
-		if versions := u.version + t.version; m.versions != versions {
-			*m = memo{versions, body(u, t)}
-		}
-		return m.value
+		return u.learn(first, t, body(u, t))
 	}
+}
+
+func (u *unit) learn(first int, t *unit, x float64) float64 {
+	if t.index < maxRemembered {
+		for len(u.memory) <= first+t.index {
+			u.memory = append(u.memory, memo{})
+		}
+		u.memory[first+t.index] = memo{u.version + t.version, x}
+	}
+	return x
 }
 
 func (s scope) lookup(e *rules.Expr) value {

@@ -51,14 +51,42 @@ func (f *Fight) lineUp() {
 // rollInitiative sorts by insertion, which keeps ties in listed order.
 func (f *Fight) rollInitiative() {
 	order := f.order
+	f.Work += int64(3*len(order) + len(order)*len(order)/32)
+	whole := len(order) <= fewUnits && !f.options.NoShortcuts
+	for _, u := range order {
+		u.next = u.build.orderValue(u, nil)
+		whole = whole && u.next == float64(int32(u.next))
+	}
+	if whole {
+		rankByCounting(order)
+		return
+	}
 	for i, u := range order {
-		roll := u.build.orderValue(u, nil)
-		for ; i > 0 && order[i-1].next < roll-rules.Epsilon; i-- {
+		for ; i > 0 && order[i-1].next < u.next-rules.Epsilon; i-- {
 			order[i] = order[i-1]
 		}
-		order[i], u.next = u, roll
+		order[i] = u
 	}
-	f.Work += int64(2*len(order) + len(order)*len(order)/32)
+}
+
+const fewUnits = 16
+
+// rankByCounting sorts whole rolls by counting those above each, with no branch to guess wrong.
+func rankByCounting(order []*unit) {
+	var units [fewUnits]*unit
+	var rolls, places [fewUnits]int
+	for i, u := range order {
+		roll, place := int(u.next), 0
+		for j := range uint(i) % fewUnits {
+			overtaken := int(uint64(rolls[j]-roll) >> 63)
+			places[j] += overtaken
+			place += 1 - overtaken
+		}
+		units[i%fewUnits], rolls[i%fewUnits], places[i%fewUnits] = u, roll, place
+	}
+	for i := range order {
+		order[places[i%fewUnits]] = units[i%fewUnits]
+	}
 }
 
 func (f *Fight) delay(u *unit) float64 {

@@ -5,6 +5,8 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
+const spawnWork = 3
+
 func (f *Fight) spawnWave() {
 	f.phase, f.ordered = spawned, false
 	f.spawnSide(monsters, f.waves[f.wave])
@@ -113,7 +115,7 @@ func (f *Fight) spawn(u *unit) {
 		u.values[hp], u.state = 0, Fallen
 	}
 	u.rng = f.key.Stream(u.label + actionStream)
-	f.Work += 2
+	f.Work += spawnWork
 }
 
 func (f *Fight) rollStats(u *unit) {

@@ -109,7 +109,7 @@ func (f *Fight) Load(s Snapshot) {
 	flags, round, wave := unpack(s[0])
 	playerCount, monsterCount, orderCount := unpack(s[1])
 	f.phase, f.decided, f.ordered, f.stirred = phase(flags&7), flags&8 != 0, flags&16 != 0, flags&32 != 0
-	f.round, f.wave, f.err = round, wave, nil
+	f.round, f.wave, f.err, f.unspent = round, wave, nil, false
 	f.taken, f.actions, f.now = int(s[2])&(1<<17-1), int(s[2])>>17, s[5]
 	f.units, f.actor = f.units[:int(s[3])], nil
 	if f.phase == inTurn {

@@ -69,8 +69,9 @@ func (f *follower) start(ctx context.Context, packed []byte) (run string, err er
 		return "", err
 	}
 	state := described.RawResponse
-	if described.Status == enums.WORKFLOW_EXECUTION_STATUS_RUNNING && state.GetWorkflowExtendedInfo().GetCancelRequested() {
-		// It is as good as cancelled, but no worker has got to that yet.
+	if described.Status == enums.WORKFLOW_EXECUTION_STATUS_CANCELED ||
+		described.Status == enums.WORKFLOW_EXECUTION_STATUS_RUNNING && state.GetWorkflowExtendedInfo().GetCancelRequested() {
+		// It was as good as cancelled, but no worker had got to that yet.
 		if err := f.client.TerminateWorkflow(ctx, f.id, run, "cancelled, and started afresh"); err != nil && !gone(err) {
 			return "", err
 		}

@@ -69,6 +69,7 @@ func TestWorkerOfAnotherEngineIsNoWorker(t *testing.T) {
 		}
 	}
 	q.work(t, 1, &spy{})
+	jobs[0].Seed++ // the first study may not have been ended yet
 	if q.run(t, tinySizes, jobs); len(s.taken()) > 0 {
 		t.Errorf("the other engine took %v", s.taken())
 	}

@@ -88,26 +88,30 @@ func interrupt(t *testing.T, q queue, args []string) (partial outcome, s *spy, r
 		}
 	}}
 	q.work(t, 1, s)
+	return command(ctx, impatientProgram(3, ctrlC), q.args(args...)...), s, release
+}
+
+func impatientProgram(shards int, act func()) cli.Options {
 	program := programWith(tinySizes, ample)
 	usual := program.Runner
 	program.Runner = func(c *cli.Call) (sim.Runner, error) {
 		r, err := usual(c)
-		r.(*runner).out = &impatient{c, 3, ctrlC}
+		r.(*runner).out = &impatient{c, shards, act}
 		return r, err
 	}
-	return command(ctx, program, q.args(args...)...), s, release
+	return program
 }
 
-// An impatient user presses Ctrl-C on seeing some shards done.
+// An impatient user acts on seeing some shards done.
 type impatient struct {
 	console
 	shards int
-	ctrlC  func()
+	act    func()
 }
 
 func (i *impatient) Progress(int64, int64) {
 	if i.shards--; i.shards == 0 {
-		i.ctrlC()
+		i.act()
 	}
 }
 
@@ -164,14 +168,10 @@ func TestCancelledStudyStartsAfresh(t *testing.T) {
 func TestCancellingEndsTheCommand(t *testing.T) {
 	t.Parallel()
 	q := sharedServer(t).newQueue()
-	q.work(t, 1, &spy{before: func(_ context.Context, count int, sh taken) {
-		if count == 2 {
-			if err := q.client.CancelWorkflow(t.Context(), sh.Workflow, ""); err != nil {
-				t.Error(err)
-			}
-		}
-	}})
-	q.command(t.Context(), "run", camp, "-n", "1e9").is(t, 3, "cancelled on the cluster")
+	s := &spy{}
+	q.work(t, 1, s)
+	cancel := func() { must(t, q.client.CancelWorkflow(t.Context(), s.taken()[0].Workflow, "")) }
+	command(t.Context(), impatientProgram(1, cancel), q.args("run", camp, "-n", "1e9")...).is(t, 3, "cancelled on the cluster")
 }
 
 func TestFaultInRules(t *testing.T) {

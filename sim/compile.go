@@ -8,7 +8,7 @@ func (s Scenario) compile(halt func() error) (*engine.Fight, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := engine.New(game, encounter, engine.Options{})
+	f, err := engine.New(game, encounter, engine.Options{Shelf: s.Game.shelf})
 	f.Halt = halt
 	return f, problems(err)
 }

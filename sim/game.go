@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
@@ -20,6 +21,7 @@ type Game struct {
 	onDisk bool
 	base   *revision
 	recent *revisions
+	shelf  *engine.Shelf
 }
 
 // Load reads a rules file. Faults in it come all at once, as [Problems].
@@ -40,7 +42,7 @@ func load(store source.Store, name string) (*Game, error) {
 	if tree == nil {
 		return nil, problems(found)
 	}
-	g := &Game{tree: tree, recent: newRevisions(tree)}
+	g := &Game{tree: tree, recent: newRevisions(tree), shelf: new(engine.Shelf)}
 	var err error
 	if g.base, err = g.checked(tree.Draft(), append(found, tree.CheckPaths()...)); err != nil {
 		return nil, err

@@ -83,10 +83,11 @@ func onBoard(a author) string {
 
 // The fast paths give the very same fights as stepping through the general one, in any order of indexes.
 func TestFastPathsGiveTheSameFights(t *testing.T) {
+	shelf := new(engine.Shelf)
 	for seed := range 180 {
 		a := newAuthor(seed)
 		text := [...]string{a.game(1, true, a.terms()), a.game(1, true, "order: coin"), a.melee(), a.melee(), a.game(4, false, a.terms()), onBoard(a)}[seed%6]
-		fast, general := compile(t, text, engine.Options{}), compile(t, text, engine.Options{NoShortcuts: true})
+		fast, general := compile(t, text, engine.Options{Shelf: shelf}), compile(t, text, engine.Options{NoShortcuts: true})
 		var results [engine.Batch]engine.Result
 		if _, err := fast.RunBatch(random.NewSeed(7), 0, results[:]); err != nil {
 			t.Fatal(err)

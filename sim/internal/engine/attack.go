@@ -41,7 +41,8 @@ func (f *Fight) compileBlow(a *action, target *build) *blow {
 		let = s.Expr(let)
 		b.lets, rolled = append(b.lets, s.checked(let)), append(rolled, let)
 	}
-	if hit := s.Expr(def.Hit); hit != nil {
+	hit := s.Expr(def.Hit)
+	if hit != nil {
 		if !fold.IsCondition(hit) {
 			hit = &rules.Expr{Op: rules.Chance, Args: []*rules.Expr{hit}, Pos: hit.Pos}
 		}
@@ -65,7 +66,7 @@ func (f *Fight) compileBlow(a *action, target *build) *blow {
 	reads := fold.ReadsOf(append(rolled, damage, heal)...)
 	letsSeenLater := len(def.Let) > 0 && (b.do != nil || b.miss != nil)
 	if reads.Fixed() && !letsSeenLater && (damage == nil || heal == nil) && !f.options.NoTables {
-		b.table = f.tabulate(b)
+		b.table = f.options.Shelf.table(append(rolled[:len(b.lets):len(b.lets)], hit, damage, heal), func() *table { return f.tabulate(b) })
 	}
 	if b.table == nil {
 		b.work += effort(reads)

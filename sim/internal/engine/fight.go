@@ -15,8 +15,11 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// Options turn fast paths off, so that tests can hold them to the general one.
+// Options change how fast a fight is compiled and played.
 type Options struct {
+	Shelf *Shelf // may be nil
+
+	// These turn fast paths off, so that tests can hold them to the general one.
 	NoTables    bool
 	NoShortcuts bool // those that give the very same fights
 }

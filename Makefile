@@ -23,9 +23,11 @@ bench:
 install:
 	go install ./cmd/oddsmith
 
-# Rewrites the output shown in README.md and docs/.
+# Rewrites the output shown in README.md and docs/, and the README's chart.
 docs:
 	go test ./cmd/oddsmith -run Docs -update
+	go run ./cmd/oddsmith run attack-the-monsters --by player.weapon --by monster.type --out out > /dev/null
+	cp out/heat-map.png docs/images/
 
 fuzz:
 	@set -e; for target in FuzzFormula FuzzLoad FuzzSheet; do \

@@ -29,7 +29,9 @@ func commands() []Command {
 		// Playing.
 
 		// Starting out, and support for editors and shells.
+		initCommand(),
 		listCommand(),
+		schemaCommand(),
 		completionCommand(),
 		versionCommand(),
 		helpCommand(),

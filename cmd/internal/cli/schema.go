@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+func schemaCommand() Command {
+	return Command{
+		Name:    "schema",
+		Summary: "Print the JSON Schema of a rules file, for editors",
+		About: `An editor with the YAML language server finds it by a first line of
+  # yaml-language-server: $schema=` + schemaFile,
+		Examples: []string{"schema > " + schemaFile},
+		Setup: func(*pflag.FlagSet) Action {
+			return func(_ context.Context, c *Call) error {
+				return c.print(string(bytes.TrimSpace(sim.Schema())) + "\n")
+			}
+		},
+	}
+}

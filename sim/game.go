@@ -17,11 +17,12 @@ import (
 // A Game is a rules file with its includes and sheets, read and checked. It
 // never changes, and is safe for concurrent use.
 type Game struct {
-	tree   *source.Tree
-	onDisk bool
-	base   *revision
-	recent *revisions
-	shelf  *engine.Shelf
+	tree      *source.Tree
+	onDisk    bool
+	base      *revision
+	revisions *recent[*revision]
+	sides     *recent[*source.Node]
+	shelf     *engine.Shelf
 }
 
 // Load reads a rules file. Faults in it come all at once, as [Problems].
@@ -42,7 +43,7 @@ func load(store source.Store, name string) (*Game, error) {
 	if tree == nil {
 		return nil, problems(found)
 	}
-	g := &Game{tree: tree, recent: newRevisions(tree), shelf: new(engine.Shelf)}
+	g := &Game{tree: tree, revisions: newRevisions(tree), sides: &recent[*source.Node]{room: recentSides}, shelf: new(engine.Shelf)}
 	var err error
 	if g.base, err = g.checked(tree.Draft(), append(found, tree.CheckPaths()...)); err != nil {
 		return nil, err

@@ -112,10 +112,10 @@ func TestRevisionsAreSharedAndBounded(t *testing.T) {
 	if len(slices.Compact(got)) != 1 || got[0].hash() == game.base.hash() || !slices.Equal(got[0].changed, []string{"params.level"}) {
 		t.Errorf("got %v", got)
 	}
-	for level := range 2 * game.recent.room {
+	for level := range 2 * game.revisions.room {
 		at(level + 3)
 	}
-	if len(game.recent.asked) > game.recent.room || at(2) == got[0] {
+	if len(game.revisions.asked) > game.revisions.room || at(2) == got[0] {
 		t.Error("old revisions are kept")
 	}
 }

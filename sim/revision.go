@@ -39,7 +39,7 @@ func (g *Game) revise(variants []string, set []Setting) (*revision, error) {
 	if len(variants)+len(set) == 0 {
 		return g.base, nil
 	}
-	return g.recent.get(fmt.Sprintf("%q%q", variants, set), func() (*revision, error) {
+	return g.revisions.get(fmt.Sprintf("%q%q", variants, set), func() (*revision, error) {
 		draft, err := g.draft(variants, set)
 		if err != nil {
 			return nil, err
@@ -86,42 +86,12 @@ func (g *Game) checked(draft *source.Draft, found diag.List) (*revision, error) 
 	return &revision{root: draft.Root, rules: game, warnings: warnings, changed: draft.Changed}, nil
 }
 
-// revisions keeps the revisions that were last asked for.
-type revisions struct {
-	mu    sync.Mutex
-	room  int
-	asked []recalled // the latest last
-}
-
-type recalled struct {
-	key      string
-	revision func() (*revision, error)
-}
-
 // newRevisions keeps fewer of a large game's, since each holds all of its checked rules.
-func newRevisions(tree *source.Tree) *revisions {
+func newRevisions(tree *source.Tree) *recent[*revision] {
 	const most, fewest, sourceBytes = 256, 2, 4 << 20
 	size := 1
 	for _, f := range tree.Files {
 		size += len(f.Data)
 	}
-	return &revisions{room: min(most, max(fewest, sourceBytes/size))}
-}
-
-// get returns the revision with a key. Callers that ask at once share one making of it.
-func (c *revisions) get(key string, create func() (*revision, error)) (*revision, error) {
-	c.mu.Lock()
-	var entry recalled
-	if i := slices.IndexFunc(c.asked, func(r recalled) bool { return r.key == key }); i >= 0 {
-		entry = c.asked[i]
-		c.asked = slices.Delete(c.asked, i, i+1)
-	} else {
-		entry = recalled{key, sync.OnceValues(create)}
-		if len(c.asked) == c.room {
-			c.asked = slices.Delete(c.asked, 0, 1)
-		}
-	}
-	c.asked = append(c.asked, entry)
-	c.mu.Unlock()
-	return entry.revision()
+	return &recent[*revision]{room: min(most, max(fewest, sourceBytes/size))}
 }

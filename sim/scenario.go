@@ -78,10 +78,10 @@ func (s Scenario) stage() (*stage, error) {
 		return nil, err
 	}
 	st := &stage{revision: rev, game: rev.rules}
-	if st.players, err = readSide("--players", s.Players); err != nil {
+	if st.players, err = s.Game.readSide("--players", s.Players); err != nil {
 		return nil, err
 	}
-	if st.monsters, err = readSide("--monsters", s.Monsters); err != nil {
+	if st.monsters, err = s.Game.readSide("--monsters", s.Monsters); err != nil {
 		return nil, err
 	}
 	var sides [2][]rules.Member
@@ -124,8 +124,11 @@ func (s Scenario) recast(st *stage, players, monsters []rules.Member) error {
 	return problems(cast.Err())
 }
 
+// recentSides is enough for both seats of the largest matrix.
+const recentSides = 1024
+
 // readSide returns nil for no text.
-func readSide(label, text string) (*source.Node, error) {
+func (g *Game) readSide(label, text string) (*source.Node, error) {
 	text = strings.TrimSpace(text)
 	if text == "" {
 		return nil, nil
@@ -133,7 +136,7 @@ func readSide(label, text string) (*source.Node, error) {
 	if strings.Contains(text, "{") && !strings.HasPrefix(text, "[") {
 		text = "[" + text + "]"
 	}
-	side, err := source.Text(label, text)
+	side, err := g.sides.get(label+text, func() (*source.Node, error) { return source.Text(label, text) })
 	return side, problems(err)
 }
 

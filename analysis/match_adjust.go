@@ -118,7 +118,12 @@ func (a *adjuster) search(rounds int) error {
 		if err := a.race(a.own, a.target.Tolerance, 2); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(a.own, a.promising) || len(a.own) > mostPoints || a.spent() > searchSeconds {
+		// One near the edge of the tolerance is slow to confirm, and worth a round of looking for better.
+		good := a.target.Tolerance
+		if round == 0 && len(a.levers) > 1 {
+			good /= 2
+		}
+		if a.anyWithin(a.own, good) || len(a.own) > mostPoints || a.spent() > searchSeconds {
 			break
 		}
 		if lines = a.detours(round); len(a.levers) == 1 {
@@ -126,6 +131,22 @@ func (a *adjuster) search(rounds int) error {
 		}
 	}
 	return nil
+}
+
+// inward moves the aim off 0% and 100%. Any excess gives those, and the least change that will do is wanted.
+func (a *adjuster) inward() float64 {
+	half := a.target.Tolerance / 2
+	return min(max(a.target.Share, half), 1-half) - a.target.Share
+}
+
+// off is how far a candidate lies above the aim.
+func (a *adjuster) off(c *candidate) float64 {
+	gap, _, _ := a.target.gap(&c.trial)
+	return gap - a.inward()
+}
+
+func (a *adjuster) anyWithin(candidates []*candidate, reach float64) bool {
+	return slices.ContainsFunc(candidates, func(c *candidate) bool { return a.promising(c) && math.Abs(a.off(c)) <= reach })
 }
 
 // together is the line on which each lever that matters goes against the players as t rises.
@@ -191,7 +212,6 @@ func (a *adjuster) follow(lines []*line) error {
 	for _, l := range lines {
 		l.stops = []float64{-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1}
 	}
-	aim := a.target.Tolerance / 3
 	for len(lines) > 0 {
 		var points []*candidate
 		for _, l := range lines {
@@ -199,13 +219,10 @@ func (a *adjuster) follow(lines []*line) error {
 				points = append(points, a.point(l.at(t)))
 			}
 		}
-		if err := a.race(points, 0, len(lines)+1); err != nil {
+		if err := a.race(points, math.Abs(a.inward()), len(lines)+1); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(points, func(c *candidate) bool {
-			gap, _, _ := a.target.gap(&c.trial)
-			return a.promising(c) && math.Abs(gap) <= aim
-		}) {
+		if a.anyWithin(points, a.target.Tolerance/3) {
 			return nil
 		}
 		lines = filter(lines, a.narrow)
@@ -216,10 +233,7 @@ func (a *adjuster) follow(lines []*line) error {
 // narrow adds stops between the two that lie on either side of the target, and are
 // nearest to the roster as it was. It reports false if there is no point between them.
 func (a *adjuster) narrow(l *line) bool {
-	gapAt := func(t float64) float64 {
-		gap, _, _ := a.target.gap(&a.point(l.at(t)).trial)
-		return gap
-	}
+	gapAt := func(t float64) float64 { return a.off(a.point(l.at(t))) }
 	stops := filter(l.stops, func(t float64) bool { return a.fought(a.point(l.at(t))) })
 	var crossings []Span
 	for i := 1; i < len(stops); i++ {

@@ -255,6 +255,15 @@ func TestMatchEvensOutTheNumbers(t *testing.T) {
 	}
 }
 
+func TestACertainLossTakesNoMoreThanItNeeds(t *testing.T) {
+	o := rough(0)
+	o.Adjust = []string{"hp"}
+	r := mustMatch(t, writtenGame(t, skirmishGame), o)
+	if p := r.Matches[0]; !r.Reached || p.Outcomes.Win.Count == 0 {
+		t.Errorf("reached is %v with %v, and %d wins", r.Reached, p.Set, p.Outcomes.Win.Count)
+	}
+}
+
 // One brute gives 60%, and two give 0%.
 func TestTargetsOutOfReach(t *testing.T) {
 	for _, c := range []struct {

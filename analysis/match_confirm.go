@@ -91,16 +91,20 @@ func (m *matcher) confirm(candidates []*candidate) error {
 		return nil
 	}
 	o := m.options.fresh(0)
-	var workPerFight float64
 	for _, c := range candidates {
 		c.fresh, c.verdict = &trial{scenario: c.scenario}, Undecided
-		workPerFight += c.workPerFight()
 	}
 	asked := max(o.Fights, o.fightsForPrecision())
-	n := max(m.affordable(workPerFight, 0.25, 32, 160), asked)
-	most := m.affordable(workPerFight, searchSeconds/2, 256, 16_000)
-
 	open := slices.Clone(candidates)
+	workPerFight := func() (work float64) {
+		for _, c := range open {
+			work += c.workPerFight()
+		}
+		return work
+	}
+	n := max(m.affordable(workPerFight(), 0.25, 32, 160), asked)
+	most := func() int64 { return m.affordable(workPerFight(), searchSeconds/2, 256, 16_000) }
+
 	for look := 0; ; look, n = look+1, 2*n {
 		var trials []*trial
 		for _, c := range open {
@@ -109,7 +113,7 @@ func (m *matcher) confirm(candidates []*candidate) error {
 		err := m.faults.spare(trials, func(some []*trial) error {
 			if (look == 2 || o.Exact) && o.Fights == 0 {
 				// By now it is near the edge, where solving is worth a try.
-				if err := solveCheaper(m.ctx, o, some, most); err != nil {
+				if err := solveCheaper(m.ctx, o, some, most()); err != nil {
 					return err
 				}
 			}
@@ -125,8 +129,12 @@ func (m *matcher) confirm(candidates []*candidate) error {
 				c.verdict = m.target.judge(c.fresh, riskAt(look, matchRisk))
 			}
 		}
-		open = filter(open, func(c *candidate) bool { return c.verdict == Undecided })
-		if len(open) == 0 || 2*n > most || look >= 1 && len(m.reached()) > 0 {
+		// Proving one outside that already looks it would take fights from those that may be inside.
+		open = filter(open, func(c *candidate) bool {
+			gap, sigma, _ := m.target.gap(c.fresh)
+			return c.verdict == Undecided && (look < 2 || math.Abs(gap)-sigma <= m.target.Tolerance)
+		})
+		if len(open) == 0 || 2*n > most() || look >= 1 && len(m.reached()) > 0 {
 			return nil
 		}
 	}

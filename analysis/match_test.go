@@ -331,7 +331,7 @@ func BenchmarkMatch(b *testing.B) {
 	}
 	for _, size := range []int{4, 300} {
 		s, pool := benchParty(b, size-2)
-		bench(fmt.Sprint("pool-of-", size), s, MatchOptions{Target: Target{Share: 0.65}, From: pool})
+		bench(fmt.Sprint("pool-of-", size), s, MatchOptions{Target: Target{Share: 0.5}, From: pool})
 	}
 	bench("scombat-1-to-3", shippedGame(b, "scombat"), MatchOptions{Target: Target{Share: 0.25, Decided: true}})
 }

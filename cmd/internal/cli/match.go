@@ -120,7 +120,7 @@ func namesValue(to *[]string) pflag.Value {
 	return parser(func(written string) error {
 		for name := range strings.SplitSeq(written, ",") {
 			if name = strings.TrimSpace(name); name == "" {
-				return errors.New("a name is missing; write names with commas between them")
+				return errors.New("write names with commas between them, as in goblin,wolf,ogre")
 			}
 			*to = append(*to, name)
 		}

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -25,7 +23,7 @@ func matrixCommand() Command {
 		Hide:  []string{"players", "monsters"},
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.MatrixOptions
-			flags.Var(unitsValue(&options.Units), "units", "only these `UNITS`, with commas between them (default: all)")
+			flags.Var(namesValue(&options.Units), "units", "only these `UNITS`, with commas between them (default: all)")
 			exact := exactFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				options.Options = c.options()
@@ -35,17 +33,4 @@ func matrixCommand() Command {
 			}
 		},
 	}
-}
-
-// unitsValue collects names with commas between them.
-func unitsValue(to *[]string) pflag.Value {
-	return parser(func(written string) error {
-		for name := range strings.SplitSeq(written, ",") {
-			if name = strings.TrimSpace(name); name == "" {
-				return errors.New("write names with commas between them, as in goblin,wolf,ogre")
-			}
-			*to = append(*to, name)
-		}
-		return nil
-	})
 }

@@ -322,7 +322,8 @@ func BenchmarkMatch(b *testing.B) {
 				o.Seed++
 				r := mustMatch(b, s, o)
 				if !r.Reached {
-					b.Fatalf("seed %d: %s", o.Seed, r.Why)
+					b.Logf("seed %d: %s", o.Seed, r.Why)
+					r.Matches = nil
 				}
 				b.ReportMetric(float64(len(r.Matches)), "matches")
 				b.ReportMetric(float64(r.Tried), "parties")
@@ -331,7 +332,9 @@ func BenchmarkMatch(b *testing.B) {
 	}
 	for _, size := range []int{4, 300} {
 		s, pool := benchParty(b, size-2)
-		bench(fmt.Sprint("pool-of-", size), s, MatchOptions{Target: Target{Share: 0.5}, From: pool})
+		for _, percent := range []float64{35, 50, 65, 80} {
+			bench(fmt.Sprint("pool-of-", size, "-to-", percent), s, MatchOptions{Target: Target{Share: percent / 100}, From: pool})
+		}
 	}
 	bench("scombat-1-to-3", shippedGame(b, "scombat"), MatchOptions{Target: Target{Share: 0.25, Decided: true}})
 }

@@ -52,7 +52,7 @@ func Analyze(ctx context.Context, s sim.Scenario, o Options) (*AnalyzeResult, er
 	if err != nil {
 		return nil, err
 	}
-	return analyzeParties(ctx, s, sides, o)
+	return analyzeParties(ctx, s, sides, nil, o)
 }
 
 // withParties returns the scenario with frozen sides.
@@ -102,7 +102,8 @@ func probeFor(pairs int) sim.ProbeOptions {
 	return sim.ProbeOptions{Paths: min(max(2_000_000/max(pairs, 1), 500), 50_000)}
 }
 
-func analyzeParties(ctx context.Context, s sim.Scenario, sides [2][]sim.Frozen, o Options) (*AnalyzeResult, error) {
+// analyzeParties takes their classic figure if it is known, so that a search that was stopped has a result.
+func analyzeParties(ctx context.Context, s sim.Scenario, sides [2][]sim.Frozen, known *Classic, o Options) (*AnalyzeResult, error) {
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
@@ -124,7 +125,9 @@ func analyzeParties(ctx context.Context, s sim.Scenario, sides [2][]sim.Frozen, 
 	if r.Units = f.Units(); !contested(r.Units) {
 		return nil, errOneSided
 	}
-	if r.Classic, _, err = Tide(ctx, f); err != nil {
+	if known != nil {
+		r.Classic = *known
+	} else if r.Classic, _, err = Tide(ctx, f); err != nil {
 		return nil, err
 	}
 	fights := &trial{scenario: r.Frozen}

@@ -68,9 +68,8 @@ func MatchValue(ctx context.Context, s sim.Scenario, o MatchValueOptions) (*Matc
 	evened := m.evenOut(ctx, drawn)
 	m.adjust(ctx, evened, outline.Stats)
 
-	// What a stopped search found is still shown, without its fights.
 	sides[sim.Monsters] = m.best.monsters
-	analyzed, err := analyzeParties(ctx, s, sides, o.Options)
+	analyzed, err := analyzeParties(ctx, s, sides, &m.best.Classic, o.Options)
 	if analyzed == nil {
 		return nil, err
 	}
@@ -78,7 +77,7 @@ func MatchValue(ctx context.Context, s sim.Scenario, o MatchValueOptions) (*Matc
 		AnalyzeResult: *analyzed, Value: o.Value, Reached: m.meets(analyzed.Classic.Conservative),
 		Drawn: drawn.Classic, Added: len(m.best.monsters) - len(drawn.monsters),
 	}
-	if !r.Reached {
+	if !r.Reached && !r.Partial {
 		r.Why = m.shortfall()
 	}
 	r.Party = Party{
@@ -199,8 +198,9 @@ func (m *valueSearch) evenOut(ctx context.Context, l *lineup) *lineup {
 		if m.tooWeak(l) {
 			if len(reserve) == 0 {
 				sides, _ := m.scenario.Freeze(m.seed, index)
-				reserve, index = append(sides[sim.Monsters], l.monsters[0]), index+1
-				reserve = reserve[:max(len(reserve)-1, 1)] // a copy of the first only if that fight has none
+				if reserve, index = sides[sim.Monsters], index+1; len(reserve) == 0 {
+					reserve = l.monsters // that fight has none, or fails
+				}
 			}
 			monsters, reserve = append(slices.Clip(l.monsters), reserve[0]), reserve[1:]
 		}

@@ -97,6 +97,9 @@ func (m *valueSearch) strength(ctx context.Context, l *lineup, s slider, share f
 
 // ratios are those of some pairings, with other monsters in their places.
 func (m *valueSearch) ratios(ctx context.Context, monsters []sim.Frozen, pairings []Pairing) ([]float64, error) {
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	f, err := m.start(monsters)
 	if err != nil {
 		return nil, err

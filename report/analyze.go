@@ -27,6 +27,9 @@ func Analyze(r *analysis.AnalyzeResult) *Document {
 }
 
 func analyzeBasis(r *analysis.AnalyzeResult) string {
+	if r.Simulated.Fights == 0 && !r.Simulated.Exact {
+		return fmt.Sprintf("Parties drawn once, with seed %d, and not fought", r.Seed)
+	}
 	return "Parties drawn once. " + basisOf(r.Seed, r.Simulated)
 }
 

@@ -25,6 +25,9 @@ func TestEveryCaseCanBeExplainedAndAnalyzed(t *testing.T) {
 			s, o := sim.Scenario{Game: game, Encounter: encounter}, Options{Fights: 2, Workers: 1}
 			_, unexplained := Explain(t.Context(), s, o)
 			_, unanalyzed := Analyze(t.Context(), s, o)
+			if encounter == "stillborn" && unanalyzed != nil && unanalyzed.Error() == errOneSided.Error() {
+				unanalyzed = nil // a side spawns fallen
+			}
 			if tried++; unexplained != nil || unanalyzed != nil {
 				t.Errorf("%s, %s: %v", file, encounter, errors.Join(unexplained, unanalyzed))
 			}

@@ -73,10 +73,24 @@ func Tide(ctx context.Context, f *sim.Fight) (Classic, bool, error) {
 		c.Sampled = c.Sampled || m.Sampled
 		return m.Ratio.Value
 	}
-	averagePlayer, _ := f.Average(sim.Players)
-	averageMonster, _ := f.Average(sim.Monsters)
-	rank(players, func(i int) float64 { return ratio(f.Specimen(i), averageMonster) })
-	rank(monsters, func(i int) float64 { return 1 / ratio(averagePlayer, f.Specimen(i)) })
+	// Rules may fail on a stat that no real unit has, as in 1..3.5 or a table's key. Then the
+	// average is rounded, and failing that a real opponent stands in.
+	yardsticks := func(side sim.Side, first int) [3]sim.Specimen {
+		mean, _ := f.Average(side, false)
+		rounded, _ := f.Average(side, true)
+		return [3]sim.Specimen{mean, rounded, f.Specimen(first)}
+	}
+	averagePlayers, averageMonsters := yardsticks(sim.Players, players[0]), yardsticks(sim.Monsters, monsters[0])
+	for k := range averagePlayers {
+		failure = nil
+		slices.Sort(players)
+		slices.Sort(monsters)
+		rank(players, func(i int) float64 { return ratio(f.Specimen(i), averageMonsters[k]) })
+		rank(monsters, func(i int) float64 { return 1 / ratio(averagePlayers[k], f.Specimen(i)) })
+		if failure == nil {
+			break
+		}
+	}
 	for i := range max(len(players), len(monsters)) {
 		p := Pairing{Player: players[0], Monster: monsters[0], Extra: i >= min(len(players), len(monsters))}
 		if i < len(players) {

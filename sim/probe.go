@@ -21,9 +21,10 @@ func (f *Fight) Specimen(unit int) Specimen { return Specimen{f.engine.Specimen(
 
 // Average makes up a unit of a side. Each stat is at the middle of its min and max,
 // or else at the mean of the side's standing units. Its traits and tactics are those
-// of the side's commonest build. It reports false if none of the side stands.
-func (f *Fight) Average(side Side) (Specimen, bool) {
-	s := f.engine.Average(int(side))
+// of the side's commonest build. It reports false if none of the side stands. With
+// rounded, a stat that is whole for all of them is whole for it, as dice need.
+func (f *Fight) Average(side Side, rounded bool) (Specimen, bool) {
+	s := f.engine.Average(int(side), rounded)
 	return Specimen{s}, s != nil
 }
 

@@ -112,8 +112,9 @@ func (f *Fight) specimenOf(u *unit, open bool) *Specimen {
 
 // Average makes up a unit of a side, 0 or 1. Each stat is at the middle of its min
 // and max, or else at the mean of the side's standing units. Its traits and tactics
-// are those of the side's commonest build. It is nil if nobody stands.
-func (f *Fight) Average(which int) *Specimen {
+// are those of the side's commonest build. It is nil if nobody stands. With
+// rounded, a stat that is whole for all of them is whole for it.
+func (f *Fight) Average(which int, rounded bool) *Specimen {
 	standing := f.sides[which].standing
 	if len(standing) == 0 {
 		return nil
@@ -127,13 +128,17 @@ func (f *Fight) Average(which int) *Specimen {
 	s := f.specimenOf(model, true)
 	for i, stat := range f.stats {
 		for _, slot := range [2]int{i, len(f.stats) + i} {
-			total := 0.0
+			total, whole := 0.0, rounded
 			for _, u := range standing {
-				total += u.values[slot]
+				_, isWhole := fold.Whole(u.values[slot])
+				total, whole = total+u.values[slot], whole && isWhole
 			}
 			s.values[slot] = total / float64(len(standing))
 			if middle := stat.min/2 + stat.max/2; fold.Finite(middle) {
 				s.values[slot] = middle
+			}
+			if whole {
+				s.values[slot] = fold.Round(s.values[slot])
 			}
 		}
 		s.values[stat.stored] = s.values[i]

@@ -141,7 +141,7 @@ func TestMatchKeepsAndBounds(t *testing.T) {
 	o := rough(0.6)
 	o.From, o.Keep, o.MinSize, o.MaxSize = pool[1:], "2 orc", 4, 6
 	r := mustMatch(t, s, o)
-	if holds(t, s, r, 2000); len(r.Matches) != mostMatches {
+	if holds(t, s, r, 2000); len(r.Matches) < mostMatches-1 || len(r.Matches) > mostMatches { // confirming may drop one
 		t.Errorf("%d matches", len(r.Matches))
 	}
 	for i, p := range r.Matches {

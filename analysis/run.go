@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -83,7 +84,10 @@ func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) 
 	if detail := whole.tally.Detail; detail != nil && detail.Fights > 0 {
 		r.Detail = detailOf(detail)
 		if !r.Partial {
-			r.Warnings = detail.Unused
+			for _, unused := range detail.Unused {
+				unused.Message += fmt.Sprintf(", of the %d that were followed in detail", detail.Fights)
+				r.Warnings = append(r.Warnings, unused)
+			}
 		}
 	}
 	return r, err

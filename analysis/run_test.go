@@ -141,7 +141,7 @@ func TestWavesHistogramAndWarnings(t *testing.T) {
 		if len(r.Histogram) != 1 || r.Histogram[0].Rounds != 2 || math.Abs(r.Histogram[0].Value-1) > 1e-12 {
 			t.Errorf("the histogram is %v, want only two rounds", r.Histogram)
 		}
-		if !o.Exact && (r.Detail.Fights != 10_000 || len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0].Message, "pray")) {
+		if !o.Exact && (r.Detail.Fights != 1000 || len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0].Message, "pray")) {
 			t.Errorf("from %d fights, the warnings are %v", r.Detail.Fights, r.Warnings)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -95,7 +96,7 @@ func TestOutlineDescribesTheEncounter(t *testing.T) {
 func TestAMembersTextGivesTheSameMember(t *testing.T) {
 	s := Scenario{Game: rulesGame(t, campRules)}
 	o := outlineOf(t, s)
-	members := append(o.Players, o.Waves[1]...)
+	members := slices.Concat(o.Players, o.Waves[1])
 	texts := strings.Join(each(members, func(m Member) string { return m.Text }), ", ")
 	for _, s.Monsters = range []string{texts, "[" + texts + "]"} {
 		if got := outlineOf(t, s).Waves; !reflect.DeepEqual(got, [][]Member{members}) {

@@ -17,7 +17,8 @@ func (b *Board) breadthFirst(from, goal Square) (steps Steps, work int) {
 	s.turn++
 	stride := b.Width + 2
 	around := [9]int{-stride - 1, -stride, -stride + 1, -1, 0, 1, stride - 1, stride, stride + 1}
-	queue := append(s.queue[:0], b.index(goal))
+	queue := s.queue[:0]
+	queue = append(queue, b.index(goal))
 	s.seen[queue[0]] = s.turn
 	head := 0
 	for head < len(queue) && steps == 0 {

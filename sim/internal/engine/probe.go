@@ -87,7 +87,7 @@ func (f *Fight) repertoire(b *build) []*action {
 	for event := range rules.Events {
 		follow(b.Triggers(event)...)
 	}
-	for i := 0; i < len(all); i++ {
+	for i := 0; i < len(all); i++ { //nolint:intrange // the list grows
 		follow(all[i].def.Do, all[i].def.Miss)
 	}
 	return all
@@ -150,7 +150,7 @@ var turnEvents = [...]rules.Event{rules.OnRoundStart, rules.OnTurnStart, rules.O
 // fester runs one turn of the statuses that the attacker has just put on the target.
 func (b *bout) fester() {
 	for _, event := range turnEvents {
-		for i := 0; i < len(b.t.statuses); i++ {
+		for i := 0; i < len(b.t.statuses); i++ { //nolint:intrange // a trigger may change the list
 			if h := b.t.statuses[i]; h.fresh && h.source == b.u && h.hooks.has(event) {
 				b.runStatus(event, b.t, nil, h)
 			}

@@ -108,7 +108,7 @@ func (w *flow) advance(id int32, mass float64) error {
 
 // drain ends, because no state recurs within a round.
 func (w *flow) drain() error {
-	for i := 0; i < len(w.queue); i++ {
+	for i := 0; i < len(w.queue); i++ { //nolint:intrange // the queue grows
 		if err := w.advance(w.queue[i], w.take(w.queue[i])); err != nil {
 			return err
 		}

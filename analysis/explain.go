@@ -102,7 +102,7 @@ type Unusable struct {
 	Build  string  `json:"build"`
 	Action string  `json:"action"`
 	Bar    sim.Bar `json:"why"`
-	By     string  `json:"by,omitempty"` // see [sim.Option]
+	By     string  `json:"by,omitempty"` // see [sim.BuildAction]
 }
 
 var explainBudget = budget{seconds: 0.5, most: 10_000}

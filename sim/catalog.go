@@ -26,8 +26,8 @@ type Build struct {
 	Traits  []Trait
 	Chance  float64 // that such a unit has these traits; 0 if the ways are too many to tell
 	Stats   []StatOrigin
-	Tactics []string // as written, in order
-	Actions []Option // each action of the tactics
+	Tactics []string      // as written, in order
+	Actions []BuildAction // each action of the tactics
 
 	// Specimen is such a unit before the fight, with each rolled stat at its median.
 	Specimen Specimen
@@ -62,8 +62,8 @@ const (
 	TermStart   TermKind = "start"
 )
 
-// An Option is an action in a unit's tactics. Its Bar is empty unless the rules alone show that it is never taken.
-type Option struct {
+// A BuildAction is an action in a unit's tactics. Its Bar is empty unless the rules alone show that it is never taken.
+type BuildAction struct {
 	Action string
 	Bar    Bar
 	By     string // the stat of BarCost, or the earlier action of BarShadow
@@ -182,7 +182,7 @@ func (p provenance) fill(b *Build, effort engine.Effort) error {
 		b.Tactics = append(b.Tactics, t.Text)
 	}
 	for _, c := range p.entry.Choices(spreads) {
-		b.Actions = append(b.Actions, Option{c.Action, Bar(c.Bar), c.By})
+		b.Actions = append(b.Actions, BuildAction{c.Action, Bar(c.Bar), c.By})
 	}
 	b.Specimen.engine, err = p.entry.Specimen(effort)
 	return err

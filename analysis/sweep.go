@@ -12,7 +12,7 @@ import (
 type SweepOptions struct {
 	Options
 
-	// Vary holds one or two paths, each with the values to give it, as [sim.Values]
+	// Vary holds one or two paths, each with the values to give it, as [sim.ExpandRange]
 	// returns them. There may be up to 50,000 combinations.
 	Vary []Axis
 }

@@ -37,7 +37,7 @@ func varying(t testing.TB, specs ...string) []Axis {
 	var axes []Axis
 	for _, spec := range specs {
 		path, written, _ := strings.Cut(spec, "=")
-		values, err := sim.Values(written)
+		values, err := sim.ExpandRange(written)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -49,10 +49,10 @@ func (g *Game) place(p source.Place) Place {
 	return place
 }
 
-// Values expands a range as a designer writes it, "10..30", "0%..50% step 5%",
+// ExpandRange expands a range as a designer writes it, "10..30", "0%..50% step 5%",
 // "1,2,5" or "sword,axe", to texts that a [Setting] takes. A value in brackets
 // stays whole: "(3..8),(4..9)" is two rolls.
-func Values(written string) ([]string, error) {
+func ExpandRange(written string) ([]string, error) {
 	values, err := steps.Values(written)
 	if err != nil {
 		return nil, Problems{{Message: err.Error()}}

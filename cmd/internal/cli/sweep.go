@@ -49,7 +49,7 @@ func axesValue(to *[]analysis.Axis) pflag.Value {
 		if path = strings.TrimSpace(path); path == "" || strings.TrimSpace(span) == "" {
 			return errors.New("write PATH=RANGE, as in knight.hp=10..30")
 		}
-		values, err := sim.Values(span)
+		values, err := sim.ExpandRange(span)
 		*to = append(*to, analysis.Axis{Path: path, Values: values})
 		return err
 	})

@@ -95,7 +95,7 @@ func student95(freedom int64) float64 {
 // ratioOf estimates a ratio of totals by the delta method: its error is that of
 // the mean of top - ratio*bottom, over the mean of bottom. It reports false if no
 // fight added to the bottom.
-func ratioOf(r sim.Ratio) (Estimate, bool) {
+func ratioOf(r sim.RatioMoments) (Estimate, bool) {
 	bottom := r.Bottom.Mean()
 	if bottom == 0 {
 		return Estimate{}, false

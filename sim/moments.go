@@ -78,13 +78,13 @@ func (m *Moments) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// A Ratio sums two figures over fights, to estimate the ratio of their totals.
-type Ratio struct {
+// A RatioMoments sums two figures over fights, to estimate the ratio of their totals.
+type RatioMoments struct {
 	Top, Bottom Moments
 	Sum         Moments // of top plus bottom, which gives their covariance
 }
 
-func (r *Ratio) merge(other Ratio) {
+func (r *RatioMoments) merge(other RatioMoments) {
 	r.Top.merge(other.Top)
 	r.Bottom.merge(other.Bottom)
 	r.Sum.merge(other.Sum)
@@ -142,6 +142,6 @@ func (r *ratioSums) add(top, bottom float64) {
 	r.sum.add(top + bottom)
 }
 
-func (r *ratioSums) ratio(fights int64) Ratio {
-	return Ratio{r.top.moments(fights), r.bottom.moments(fights), r.sum.moments(fights)}
+func (r *ratioSums) ratio(fights int64) RatioMoments {
+	return RatioMoments{r.top.moments(fights), r.bottom.moments(fights), r.sum.moments(fights)}
 }

@@ -110,7 +110,7 @@ encounters: {it: {players: knight, monsters: 2 rat}}`)
 	detail := tallyOf(t, sim.Job{Scenario: s, Fights: 9, Detail: 4}).Detail
 	knight, rat := detail.Units[0], detail.Units[1]
 	for i, c := range []struct {
-		ratio sim.Ratio
+		ratio sim.RatioMoments
 		want  float64
 	}{
 		{knight.Fell, 0}, {knight.Dealt, 20}, {knight.Taken, 7}, {knight.Actions[0].Uses, 6}, {knight.Actions[0].Hits, 1},

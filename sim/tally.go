@@ -71,17 +71,17 @@ type Detail struct {
 type UnitTally struct {
 	Name    string
 	Side    Side
-	Fell    Ratio // units fallen at the end, to units spawned
-	Dealt   Ratio // hp that others lost to them, to units spawned
-	Taken   Ratio // hp lost to damage, to units spawned
+	Fell    RatioMoments // units fallen at the end, to units spawned
+	Dealt   RatioMoments // hp that others lost to them, to units spawned
+	Taken   RatioMoments // hp lost to damage, to units spawned
 	Actions []ActionTally
 }
 
 // An ActionTally covers one action of one kind of unit.
 type ActionTally struct {
 	Name string
-	Uses Ratio // to units spawned
-	Hits Ratio // to attacks; a cancelled attack is no hit, and a move no attack
+	Uses RatioMoments // to units spawned
+	Hits RatioMoments // to attacks; a cancelled attack is no hit, and a move no attack
 }
 
 // Merge adds the fights of other, a tally of the same job's scenario.

@@ -56,8 +56,8 @@ func Analyze(ctx context.Context, s sim.Scenario, o Options) (*AnalyzeResult, er
 }
 
 // withParties returns the scenario with frozen sides.
-func withParties(s sim.Scenario, sides [2][]sim.Frozen) sim.Scenario {
-	list := func(side []sim.Frozen) string {
+func withParties(s sim.Scenario, sides [2][]sim.FrozenUnit) sim.Scenario {
+	list := func(side []sim.FrozenUnit) string {
 		members := make([]string, len(side))
 		for i, u := range side {
 			members[i] = u.Member()
@@ -103,7 +103,7 @@ func probeFor(pairs int) sim.ProbeOptions {
 }
 
 // analyzeParties takes their classic figure if it is known, so that a search that was stopped has a result.
-func analyzeParties(ctx context.Context, s sim.Scenario, sides [2][]sim.Frozen, known *Classic, o Options) (*AnalyzeResult, error) {
+func analyzeParties(ctx context.Context, s sim.Scenario, sides [2][]sim.FrozenUnit, known *Classic, o Options) (*AnalyzeResult, error) {
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err

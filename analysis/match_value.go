@@ -107,7 +107,7 @@ type valueSearch struct {
 	scenario sim.Scenario
 	seed     uint64
 	value    float64
-	players  []sim.Frozen
+	players  []sim.FrozenUnit
 
 	best             *lineup
 	weaker, stronger bool // some party fell on that side of the value
@@ -115,7 +115,7 @@ type valueSearch struct {
 
 // A lineup is some monsters, and their classic figure against the players.
 type lineup struct {
-	monsters []sim.Frozen
+	monsters []sim.FrozenUnit
 	Classic
 }
 
@@ -157,12 +157,12 @@ func (m *valueSearch) shortfall() Shortfall {
 	return TooStrong
 }
 
-func (m *valueSearch) start(monsters []sim.Frozen) (*sim.Fight, error) {
-	return faceOff(withParties(m.scenario, [2][]sim.Frozen{m.players, monsters}), m.seed)
+func (m *valueSearch) start(monsters []sim.FrozenUnit) (*sim.Fight, error) {
+	return faceOff(withParties(m.scenario, [2][]sim.FrozenUnit{m.players, monsters}), m.seed)
 }
 
 // try analyzes a party, and keeps it if it is the best so far.
-func (m *valueSearch) try(ctx context.Context, monsters []sim.Frozen) (*lineup, error) {
+func (m *valueSearch) try(ctx context.Context, monsters []sim.FrozenUnit) (*lineup, error) {
 	l, err := m.weigh(ctx, monsters)
 	if err != nil {
 		return nil, err
@@ -174,7 +174,7 @@ func (m *valueSearch) try(ctx context.Context, monsters []sim.Frozen) (*lineup, 
 	return l, nil
 }
 
-func (m *valueSearch) weigh(ctx context.Context, monsters []sim.Frozen) (*lineup, error) {
+func (m *valueSearch) weigh(ctx context.Context, monsters []sim.FrozenUnit) (*lineup, error) {
 	f, err := m.start(monsters)
 	if err != nil {
 		return nil, err
@@ -189,7 +189,7 @@ func (m *valueSearch) weigh(ctx context.Context, monsters []sim.Frozen) (*lineup
 // evenOut adds monsters while they are too weak and fewer than the players, or takes
 // the last away while they are too strong and more. New ones come from the seed's next fights.
 func (m *valueSearch) evenOut(ctx context.Context, l *lineup) *lineup {
-	var reserve []sim.Frozen
+	var reserve []sim.FrozenUnit
 	for index := int64(1); !m.meets(l.Conservative) && len(l.monsters) != len(m.players); {
 		if m.tooWeak(l) != (len(l.monsters) < len(m.players)) {
 			break

@@ -16,7 +16,7 @@ type slider struct {
 }
 
 // slide moves a monster's stats a share of the way to their strong ends, or with a share below 0 to their weak ends.
-func slide(monster sim.Frozen, sliders []slider, share float64) sim.Frozen {
+func slide(monster sim.FrozenUnit, sliders []slider, share float64) sim.FrozenUnit {
 	moved := monster
 	for _, s := range sliders {
 		end, from := s.strong, monster.Base(s.stat)
@@ -80,7 +80,7 @@ func (m *valueSearch) sliders(ctx context.Context, l *lineup, stats []sim.Stat) 
 
 // strength is the monsters' share of each pairing, summed, with one stat moved. It is NaN if the rules fail there.
 func (m *valueSearch) strength(ctx context.Context, l *lineup, s slider, share float64) float64 {
-	monsters := make([]sim.Frozen, len(l.monsters))
+	monsters := make([]sim.FrozenUnit, len(l.monsters))
 	for i, monster := range l.monsters {
 		monsters[i] = slide(monster, []slider{s}, share)
 	}
@@ -96,7 +96,7 @@ func (m *valueSearch) strength(ctx context.Context, l *lineup, s slider, share f
 }
 
 // ratios are those of some pairings, with other monsters in their places.
-func (m *valueSearch) ratios(ctx context.Context, monsters []sim.Frozen, pairings []Pairing) ([]float64, error) {
+func (m *valueSearch) ratios(ctx context.Context, monsters []sim.FrozenUnit, pairings []Pairing) ([]float64, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -124,8 +124,8 @@ func (m *valueSearch) adjust(ctx context.Context, from *lineup, stats []sim.Stat
 	}
 	sliders := m.sliders(ctx, from, stats)
 	shares := make([]float64, len(from.monsters))
-	party := func(shares []float64) []sim.Frozen {
-		monsters := make([]sim.Frozen, len(shares))
+	party := func(shares []float64) []sim.FrozenUnit {
+		monsters := make([]sim.FrozenUnit, len(shares))
 		for i, share := range shares {
 			monsters[i] = slide(from.monsters[i], sliders, share)
 		}
@@ -168,7 +168,7 @@ func (m *valueSearch) aims(pairings []Pairing) []Pairing {
 }
 
 // approach finds each monster's share that comes nearest its aim, by halving, all monsters at once.
-func (m *valueSearch) approach(ctx context.Context, l *lineup, shares []float64, party func([]float64) []sim.Frozen) []float64 {
+func (m *valueSearch) approach(ctx context.Context, l *lineup, shares []float64, party func([]float64) []sim.FrozenUnit) []float64 {
 	const halvings = 14
 	aims := m.aims(l.Pairings)
 	aims = aims[:min(len(aims), len(l.monsters))] // players left over all face the first monster

@@ -9,8 +9,8 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
-// A Frozen is a unit with its draws fixed: its kind, name, traits and rolled stats. It never changes.
-type Frozen struct {
+// A FrozenUnit is a unit with its draws fixed: its kind, name, traits and rolled stats. It never changes.
+type FrozenUnit struct {
 	member *source.Node
 	stats  []rules.Stat
 	bases  []float64
@@ -19,7 +19,7 @@ type Frozen struct {
 
 // Freeze draws the players and the first wave of the fight that [Scenario.Start]
 // would, by [Side]. The scenario's gifts and nudges are written into them.
-func (s Scenario) Freeze(seed uint64, index int64) (sides [2][]Frozen, err error) {
+func (s Scenario) Freeze(seed uint64, index int64) (sides [2][]FrozenUnit, err error) {
 	outline, err := s.Outline()
 	if err != nil {
 		return sides, err
@@ -32,7 +32,7 @@ func (s Scenario) Freeze(seed uint64, index int64) (sides [2][]Frozen, err error
 	for i, u := range f.Units() {
 		def := f.engine.Unit(i).Build().Unit
 		member := memberOf(outline, world.Encounter, def, u.Side)
-		frozen := Frozen{member: drawnMember(member, u, len(def.Names) > 0), stats: world.Game.Stats}
+		frozen := FrozenUnit{member: drawnMember(member, u, len(def.Names) > 0), stats: world.Game.Stats}
 		bases, err := f.engine.Bases(i)
 		if err != nil {
 			return sides, problems(err)
@@ -97,13 +97,13 @@ func drawnMember(member Member, u Unit, named bool) *source.Node {
 }
 
 // Member is the unit as one item of a list that [Scenario.Players] and [Scenario.Monsters] take.
-func (f Frozen) Member() string { return f.member.String() }
+func (f FrozenUnit) Member() string { return f.member.String() }
 
 // Base is the value before traits of the stat with that index in [Outline.Stats].
-func (f Frozen) Base(stat int) float64 { return f.bases[stat] }
+func (f FrozenUnit) Base(stat int) float64 { return f.bases[stat] }
 
 // With returns the unit with another base value of a stat.
-func (f Frozen) With(stat int, base float64) Frozen {
+func (f FrozenUnit) With(stat int, base float64) FrozenUnit {
 	// Undoing a percent modifier leaves noise in the last digits.
 	base, _ = strconv.ParseFloat(strconv.FormatFloat(base, 'g', 14, 64), 64)
 	f.bases = slices.Clone(f.bases)
@@ -113,4 +113,4 @@ func (f Frozen) With(stat int, base float64) Frozen {
 }
 
 // Loose names the stats that stay random, because a trait's modifier rolls.
-func (f Frozen) Loose() []string { return slices.Clone(f.loose) }
+func (f FrozenUnit) Loose() []string { return slices.Clone(f.loose) }

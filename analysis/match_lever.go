@@ -117,7 +117,7 @@ func (m *matcher) leversOf(own member, stat sim.Stat, untouchable []sim.Member) 
 	var free []*lever
 	var bases []string
 	for _, unit := range own.Units {
-		base, err := m.scenario.Base(unit, stat.Name)
+		base, err := m.scenario.BaseFormula(unit, stat.Name)
 		if err != nil {
 			return nil, err
 		}

@@ -110,7 +110,7 @@ func presentValue(s sim.Scenario, outline *sim.Outline, place sim.Place, knob si
 	text := place.Value
 	if section, stat := keysOfPlace(outline, place); text == "" && section == "units" && stat != "" {
 		unit := place.Path[len("units."):strings.LastIndex(place.Path, ".")]
-		text, _ = s.Base(unit, stat) // it fails only where Place did
+		text, _ = s.BaseFormula(unit, stat) // it fails only where Place did
 	}
 	modifier := isModifier(outline, place)
 	if text == "" && modifier {

@@ -23,9 +23,9 @@ func (m Member) node() *source.Node {
 	return source.Member(node)
 }
 
-// Base returns the formula of a unit's stat before its traits: its own, or that of
+// BaseFormula returns the formula of a unit's stat before its traits: its own, or that of
 // the unit it is like, or the stat's default. It is "" if the game has no such stat.
-func (s Scenario) Base(unit, stat string) (string, error) {
+func (s Scenario) BaseFormula(unit, stat string) (string, error) {
 	revised, err := s.Game.revise(s.Variants, s.Set)
 	if err != nil {
 		return "", err

@@ -30,7 +30,7 @@ units: {rat: {hp: 2d4 + 2}, Giant Rat: {like: rat}}`)}}, "game.yaml")
 	}
 	s := sim.Scenario{Game: game, Set: []sim.Setting{{Path: "rat.pace", Value: "5"}}}
 	for stat, want := range map[string]string{"hp": "2d4 + 2", "luck": "1..9", "pace": "5", "wit": ""} {
-		if got, err := s.Base("giant_rat", stat); err != nil || got != want {
+		if got, err := s.BaseFormula("giant_rat", stat); err != nil || got != want {
 			t.Errorf("%s is %q (%v), want %q", stat, got, err, want)
 		}
 	}

@@ -70,8 +70,8 @@ type Party struct {
 	Set      map[string]string `json:"set"`
 	Scenario sim.Scenario      `json:"-"`
 
-	Roster  string `json:"roster"` // the members in short, for people
-	Changes []Move `json:"changes"`
+	Roster  string       `json:"roster"` // the members in short, for people
+	Changes []StatChange `json:"changes"`
 
 	// Reached says that Share lies within the tolerance, with a risk of one in a thousand.
 	Reached bool     `json:"reached"`
@@ -81,8 +81,8 @@ type Party struct {
 	MonstersLeft SideResult `json:"monsters_left"` // Result.Monsters, whose name is taken here
 }
 
-// A Move is a change in the base value of one stat of some monsters.
-type Move struct {
+// A StatChange is a change in the base value of one stat of some monsters.
+type StatChange struct {
 	Unit string `json:"unit"`
 	Stat string `json:"stat"`
 	From string `json:"from"`

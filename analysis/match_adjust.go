@@ -62,12 +62,12 @@ func (m *matcher) adjustEach(starts []*candidate, stats []sim.Stat, wanted int) 
 func (a *adjuster) point(steps []int) *candidate {
 	r := a.roster.clone()
 	var set []sim.Setting
-	var moves []Move
+	var moves []StatChange
 	var effort float64
 	for i, l := range a.levers {
 		to := l.text(steps[i])
 		if to != l.from {
-			moves = append(moves, Move{l.name, l.stat.Name, l.from, to})
+			moves = append(moves, StatChange{l.name, l.stat.Name, l.from, to})
 			effort += l.effort(steps[i])
 		}
 		// A unit that stays as it was must not inherit the change of the one it is like.

@@ -30,7 +30,7 @@ type matcher struct {
 type candidate struct {
 	trial
 	roster roster
-	moves  []Move
+	moves  []StatChange
 	effort float64 // how far its stats were moved, as shares of how far they can
 
 	fresh   *trial // nil until it is confirmed

@@ -21,7 +21,7 @@ type TuneResult struct {
 	Partial bool `json:"partial,omitempty"`
 
 	Changes map[string]string `json:"changes"` // as a Setting takes them; none if the goals were met already
-	Diff    []Change          `json:"diff"`    // the same, in the order of the file's ranges
+	Diff    []KnobChange      `json:"diff"`    // the same, in the order of the file's ranges
 
 	// Scenario is the tuned one: the given scenario with Changes after its own settings.
 	Scenario sim.Scenario `json:"-"`
@@ -42,8 +42,8 @@ type TuneResult struct {
 	Warnings []sim.Problem `json:"-"`
 }
 
-// A Change is a new value for one of the file's tune ranges.
-type Change struct {
+// A KnobChange is a new value for one of the file's tune ranges.
+type KnobChange struct {
 	Path    string `json:"path"`  // as the range writes it
 	Place   string `json:"place"` // in full
 	From    string `json:"from"`  // empty if the key is not written yet
@@ -172,7 +172,7 @@ func (t *tuner) note(r *TuneResult, base sim.Scenario, s *setting) {
 		if s.at[i] != d.home {
 			to := d.stops[s.at[i]].text
 			r.Changes[d.path] = to
-			r.Diff = append(r.Diff, Change{d.path, d.place.Path, d.place.Value, to, d.place.File, d.place.InSheet})
+			r.Diff = append(r.Diff, KnobChange{d.path, d.place.Path, d.place.Value, to, d.place.File, d.place.InSheet})
 		}
 	}
 }

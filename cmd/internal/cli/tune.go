@@ -79,7 +79,7 @@ func (c *Call) checkWritable() error {
 }
 
 // edits are the game's files with the changes in them, but for those in a sheet, which go to --save.
-func (c *Call) edits(changes []analysis.Change, save string) ([]sim.Edit, error) {
+func (c *Call) edits(changes []analysis.KnobChange, save string) ([]sim.Edit, error) {
 	var set []sim.Setting
 	for _, change := range changes {
 		switch {

@@ -19,11 +19,11 @@ type WeightsOptions struct {
 
 	// Steps replaces the step of some stats. A step is otherwise 1, or 1% for a
 	// percent, or a power of ten that suits a fraction or a value from 1,000 up.
-	Steps []Step
+	Steps []StatStep
 }
 
-// A Step is the amount by which a stat is moved.
-type Step struct {
+// A StatStep is the amount by which a stat is moved.
+type StatStep struct {
 	Stat string
 	By   float64
 }

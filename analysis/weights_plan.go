@@ -86,7 +86,7 @@ func weighedUnit(outline *sim.Outline, written string) (string, error) {
 }
 
 // chosenSteps returns a step for each stat, 0 where none was given.
-func chosenSteps(stats []sim.Stat, given []Step) ([]float64, error) {
+func chosenSteps(stats []sim.Stat, given []StatStep) ([]float64, error) {
 	var names []string
 	for _, stat := range stats {
 		names = append(names, stat.Name)

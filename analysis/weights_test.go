@@ -47,7 +47,7 @@ func TestWeightsMatchPaper(t *testing.T) {
 }
 
 func TestWeightsOfAMonsterWithAChosenStep(t *testing.T) {
-	r := mustWeigh(t, writtenGame(t, threeBlows), WeightsOptions{Unit: "OGRE", Steps: []Step{{"HP", 4}}})
+	r := mustWeigh(t, writtenGame(t, threeBlows), WeightsOptions{Unit: "OGRE", Steps: []StatStep{{"HP", 4}}})
 	hp := r.Stats[0]
 	if hp.Stat != "hp" || hp.Step != 4 || math.Abs(hp.Win.Value+.512) > 1e-12 || math.Abs(hp.Down.Win.Value-.384) > 1e-12 {
 		t.Errorf("the ogre's weightiest stat is %s, with %v up and %v down", hp.Stat, hp.Win, hp.Down.Win)

@@ -39,7 +39,7 @@ func weightsCommand() Command {
 }
 
 // stepsValue collects STAT=STEP.
-func stepsValue(to *[]analysis.Step) pflag.Value {
+func stepsValue(to *[]analysis.StatStep) pflag.Value {
 	return parser(func(written string) error {
 		stat, step, _ := strings.Cut(written, "=")
 		step, percent := strings.CutSuffix(strings.TrimSpace(step), "%")
@@ -50,7 +50,7 @@ func stepsValue(to *[]analysis.Step) pflag.Value {
 		if percent {
 			by /= 100
 		}
-		*to = append(*to, analysis.Step{Stat: strings.TrimSpace(stat), By: by})
+		*to = append(*to, analysis.StatStep{Stat: strings.TrimSpace(stat), By: by})
 		return nil
 	})
 }

@@ -35,11 +35,11 @@ type CompareResult struct {
 
 // A Comparison is one encounter before and after a change.
 type Comparison struct {
-	Encounter  string     `json:"encounter"`
-	Base       Result     `json:"base"`
-	Changed    Result     `json:"changed"`
-	Difference Difference `json:"difference"`
-	Real       Real       `json:"real"`
+	Encounter  string       `json:"encounter"`
+	Base       Result       `json:"base"`
+	Changed    Result       `json:"changed"`
+	Difference Difference   `json:"difference"`
+	Real       Significance `json:"real"`
 }
 
 // compareBudget is for all encounters together.

@@ -10,17 +10,17 @@ import (
 // negligible is the difference below which two exact figures count as equal.
 const negligible = 1e-9
 
-// Real says which figures of a [Difference] are more than noise. A study allows for
+// A Significance says which figures of a [Difference] are more than noise. A study allows for
 // all the figures that it tests: the chance that it calls any of them real by mistake
 // is at most 5%. So a figure can be noise although its own interval leaves out zero.
-type Real struct {
+type Significance struct {
 	Win    bool `json:"win"`
 	Rounds bool `json:"rounds"`
 	HPLeft bool `json:"hp_left"`
 }
 
 // Any reports whether some figure is real.
-func (r Real) Any() bool { return r.Win || r.Rounds || r.HPLeft }
+func (r Significance) Any() bool { return r.Win || r.Rounds || r.HPLeft }
 
 // zAmong is the number of standard errors at which so many intervals all hold at
 // once, 95 times in 100, however they depend on each other (Bonferroni's bound).
@@ -32,22 +32,22 @@ func zAmong(tests int) float64 {
 func fourDecimals(x float64) float64 { return math.Round(x*1e4) / 1e4 }
 
 // real judges a paired trial's differences, as some of so many tests.
-func (t *trial) real(tests int) Real {
+func (t *trial) real(tests int) Significance {
 	d := t.difference()
 	if t.solved() {
 		differs := func(e Estimate) bool { return math.Abs(e.Value) > negligible }
-		return Real{differs(d.Win), differs(d.Rounds), differs(d.HPLeft)}
+		return Significance{differs(d.Win), differs(d.Rounds), differs(d.HPLeft)}
 	}
 	pair := t.tally.Pair
 	if pair == nil || t.tally.Fights < 2 {
-		return Real{}
+		return Significance{}
 	}
 	freedom := min(t.tally.Fights-1, 1000) // more would change little, and errs on the safe side
 	student := distuv.StudentsT{Sigma: 1, Nu: float64(freedom)}.Quantile(1 - 0.025/float64(tests))
 	widening := fourDecimals(student) / student95(freedom)
 	differs := func(e Estimate) bool { return math.Abs(e.Value) > e.Margin()*widening }
 	win := pairedRate(pair.Gained, pair.Lost, t.tally.Fights, zAmong(tests))
-	return Real{!win.Holds(0), differs(d.Rounds), differs(d.HPLeft)}
+	return Significance{!win.Holds(0), differs(d.Rounds), differs(d.HPLeft)}
 }
 
 // shareBand is Wilson's interval, to z standard errors, for the mean of a figure from

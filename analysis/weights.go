@@ -54,7 +54,7 @@ type Weight struct {
 	Fights int64 `json:"fights"` // as in a Result
 	Exact  bool  `json:"exact"`
 	Difference
-	Real Real `json:"real"`
+	Real Significance `json:"real"`
 
 	// HP is the unit's hp that would move the win rate as far, at [WeightsResult.PerHP].
 	// It is nil without that rate, for hp itself, and beyond all the unit's hp, where the rate says nothing.

@@ -20,7 +20,7 @@ type Cliff struct {
 
 	// Causes are the hits to fell that change there, the likeliest cause first. They
 	// are sought for the 30 highest cliffs. A cliff can have other causes.
-	Causes []Cause `json:"causes"`
+	Causes []CliffCause `json:"causes"`
 
 	// Before and After are the indexes of the two points.
 	Before, After int `json:"-"`

@@ -6,9 +6,9 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-// A Cause is a change in the hits that one unit usually needs to fell another: see [Hits].
+// A CliffCause is a change in the hits that one unit usually needs to fell another: see [Hits].
 // A unit is named with the traits that tell it from others of its kind.
-type Cause struct {
+type CliffCause struct {
 	Attacker string `json:"attacker"`
 	Action   string `json:"action"`
 	Target   string `json:"target"`
@@ -37,7 +37,7 @@ func nameCauses(ctx context.Context, cliffs []Cliff, trials []*trial, o Options)
 
 // causesOf returns the changes that push the way that the win rate went. The likeliest is
 // between builds that often meet, and in a close race, where one hit more or less decides.
-func causesOf(before, after []felling, winsRise bool) []Cause {
+func causesOf(before, after []felling, winsRise bool) []CliffCause {
 	type blow struct {
 		attacker, action, target string
 		side                     sim.Side
@@ -50,8 +50,8 @@ func causesOf(before, after []felling, winsRise bool) []Cause {
 			answers[pair] = f.hits.Usual
 		}
 	}
-	var causes []Cause
-	weights := map[Cause]float64{}
+	var causes []CliffCause
+	weights := map[CliffCause]float64{}
 	for _, f := range after {
 		was, known := earlier[blow{f.attacker, f.action, f.target, f.side}]
 		from, to, share := was.hits.Usual, f.hits.Usual, max(was.share, f.share)
@@ -61,9 +61,9 @@ func causesOf(before, after []felling, winsRise bool) []Cause {
 		}
 		own, answer := float64(from+to)/2, float64(answers[blow{f.target, "", f.attacker, 1 - f.side}])
 		closeness := (1 + min(own, answer)) / (1 + max(own, answer))
-		cause := Cause{f.attacker, f.action, f.target, from, to}
+		cause := CliffCause{f.attacker, f.action, f.target, from, to}
 		causes, weights[cause] = append(causes, cause), ranked(f.chance*share*closeness*closeness*closeness*closeness)
 	}
-	sortBy(causes, func(c Cause) float64 { return -weights[c] })
+	sortBy(causes, func(c CliffCause) float64 { return -weights[c] })
 	return causes
 }

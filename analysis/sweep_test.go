@@ -82,7 +82,7 @@ func TestSweepOfTwoPaths(t *testing.T) {
 			t.Errorf("at %v the win rate is %v, want %v", r.Points[i].Values, got, want)
 		}
 	}
-	if len(r.Cliffs) != 2 || r.Cliffs[0].At["hero.weapon"] != "none" || !reflect.DeepEqual(r.Cliffs[0].Causes, []Cause{{"ogre", "strike", "hero", 2, 3}}) {
+	if len(r.Cliffs) != 2 || r.Cliffs[0].At["hero.weapon"] != "none" || !reflect.DeepEqual(r.Cliffs[0].Causes, []CliffCause{{"ogre", "strike", "hero", 2, 3}}) {
 		t.Errorf("the cliffs are %+v", r.Cliffs)
 	}
 }

@@ -286,7 +286,7 @@ func cliffLabel(c analysis.Cliff) string {
 	return hitsChange(c.Causes[0])
 }
 
-func hitsChange(c analysis.Cause) string {
+func hitsChange(c analysis.CliffCause) string {
 	switch {
 	case c.From == 0:
 		return "harmless becomes " + doc.Plural(c.To, "hit")
@@ -298,6 +298,6 @@ func hitsChange(c analysis.Cause) string {
 	return doc.Plural(c.From, "hit") + " become " + doc.Count(c.To).String()
 }
 
-func causeText(c analysis.Cause) string {
+func causeText(c analysis.CliffCause) string {
 	return fmt.Sprintf("%s: %s by %s on %s", hitsChange(c), c.Action, c.Attacker, c.Target)
 }

@@ -60,17 +60,17 @@ type Attack struct {
 	Action   string `json:"action"`
 	Target   string `json:"target"`
 
-	Allowed  bool     `json:"allowed"`
-	Distance int      `json:"distance"`
-	Times    float64  `json:"times"`
-	Hit      Estimate `json:"hit_chance"`
-	Foiled   float64  `json:"foiled"`
-	Damage   []Amount `json:"damage"` // of a hit, ascending
-	OfHit    float64  `json:"mean_hit_damage"`
-	Mean     Estimate `json:"mean_damage"`
-	Lingers  float64  `json:"lingers"`
-	Recoil   float64  `json:"recoil"`
-	Applies  []string `json:"applies"`
+	Allowed  bool           `json:"allowed"`
+	Distance int            `json:"distance"`
+	Times    float64        `json:"times"`
+	Hit      Estimate       `json:"hit_chance"`
+	Foiled   float64        `json:"foiled"`
+	Damage   []DamageChance `json:"damage"` // of a hit, ascending
+	OfHit    float64        `json:"mean_hit_damage"`
+	Mean     Estimate       `json:"mean_damage"`
+	Lingers  float64        `json:"lingers"`
+	Recoil   float64        `json:"recoil"`
+	Applies  []string       `json:"applies"`
 
 	TargetHP float64 `json:"target_hp"`
 	Hits     *Hits   `json:"hits_to_fell"` // nil if no hit does damage
@@ -80,8 +80,8 @@ type Attack struct {
 	Samples int  `json:"samples"`         // 0 if the figures are exact
 }
 
-// An Amount is a damage, and the chance of it.
-type Amount struct {
+// A DamageChance is a damage, and the chance of it.
+type DamageChance struct {
 	Amount float64 `json:"amount"`
 	Chance float64 `json:"chance"`
 }
@@ -201,7 +201,7 @@ func attackOf(attacker, target string, a sim.Attack, threat sim.Threat) Attack {
 		attack.Mean = positiveMean(a.Mean, a.Variance, int64(a.Samples))
 	}
 	for i, amount := range a.Amounts {
-		attack.Damage = append(attack.Damage, Amount{amount, a.Chances[i]})
+		attack.Damage = append(attack.Damage, DamageChance{amount, a.Chances[i]})
 		attack.OfHit += float64(amount * a.Chances[i])
 	}
 	return attack

@@ -261,7 +261,7 @@ func damageText(a analysis.Attack) string {
 }
 
 // distributionText lists a few amounts with their chances, and sums up many.
-func distributionText(damage []analysis.Amount, mean float64) string {
+func distributionText(damage []analysis.DamageChance, mean float64) string {
 	if len(damage) == 1 {
 		return doc.Number(damage[0].Amount).String()
 	}

@@ -25,8 +25,8 @@ type RunResult struct {
 	Origin
 	Result
 
-	Histogram []Length `json:"histogram"`        // each length that occurred, shortest first
-	Detail    *Detail  `json:"detail,omitempty"` // nil when exact
+	Histogram []LengthRate `json:"histogram"`        // each length that occurred, shortest first
+	Detail    *Detail      `json:"detail,omitempty"` // nil when exact
 
 	Axes []Axis `json:"axes,omitempty"` // one for each path of RunOptions.By
 	By   []Cell `json:"by,omitempty"`   // each combination; the last axis changes fastest
@@ -35,8 +35,8 @@ type RunResult struct {
 	Warnings []sim.Problem `json:"-"`
 }
 
-// A Length is the share of fights that last so many rounds.
-type Length struct {
+// A LengthRate is the share of fights that last so many rounds.
+type LengthRate struct {
 	Rounds int `json:"rounds"`
 	Rate
 }
@@ -93,16 +93,16 @@ func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) 
 	return r, err
 }
 
-func (t *trial) histogram() []Length {
-	var lengths []Length
+func (t *trial) histogram() []LengthRate {
+	var lengths []LengthRate
 	if t.solved() {
 		for _, rounds := range slices.Sorted(maps.Keys(t.solution.Rounds)) {
-			lengths = append(lengths, Length{rounds, exactRate(t.solution.Rounds[rounds])})
+			lengths = append(lengths, LengthRate{rounds, exactRate(t.solution.Rounds[rounds])})
 		}
 		return lengths
 	}
 	for _, rounds := range slices.Sorted(maps.Keys(t.tally.Rounds)) {
-		lengths = append(lengths, Length{rounds, rateOf(t.tally.Rounds[rounds], t.tally.Fights)})
+		lengths = append(lengths, LengthRate{rounds, rateOf(t.tally.Rounds[rounds], t.tally.Fights)})
 	}
 	return lengths
 }

@@ -18,10 +18,10 @@ type ExplainResult struct {
 	Builds   []Build `json:"builds"`
 	Complete bool    `json:"complete"`
 
-	Attacks  []Attack   `json:"attacks"` // by attacker, then target, then action
-	Harmless []Harmless `json:"harmless"`
-	Unusable []Unusable `json:"unusable"`
-	Orphans  []string   `json:"orphans"` // actions that nothing in the whole game has, uses or is like
+	Attacks  []Attack       `json:"attacks"` // by attacker, then target, then action
+	Harmless []HarmlessPair `json:"harmless"`
+	Unusable []Unusable     `json:"unusable"`
+	Orphans  []string       `json:"orphans"` // actions that nothing in the whole game has, uses or is like
 
 	// Unused are tactics that none of Fights sampled fights took, whether or not Unusable says why.
 	Unused []sim.Problem `json:"-"`
@@ -86,8 +86,8 @@ type DamageChance struct {
 	Chance float64 `json:"chance"`
 }
 
-// Harmless is a build whose own actions and turn triggers do no harm to another.
-type Harmless struct {
+// A HarmlessPair is a build whose own actions and turn triggers do no harm to another.
+type HarmlessPair struct {
 	Attacker string `json:"attacker"`
 	Target   string `json:"target"`
 	Mutual   bool   `json:"mutual"` // nor does the target to it; the pair is then listed both ways
@@ -173,7 +173,7 @@ func (r *ExplainResult) tryPairs(ctx context.Context, builds []sim.Build) error 
 			if err != nil {
 				return err
 			}
-			pair := Harmless{Attacker: r.Builds[i].Name, Target: r.Builds[j].Name, Never: threat.Never}
+			pair := HarmlessPair{Attacker: r.Builds[i].Name, Target: r.Builds[j].Name, Never: threat.Never}
 			hurts := threat.PerTurn > 0
 			for _, a := range threat.Attacks {
 				r.Attacks = append(r.Attacks, attackOf(pair.Attacker, pair.Target, a, threat))

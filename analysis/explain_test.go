@@ -82,7 +82,7 @@ encounters: {e: {players: a, monsters: b}}`
 	} {
 		s := writtenGame(t, rules)
 		s.Players, s.Monsters = "{unit: a, "+c.attacker+"}", "{unit: b, "+c.target+"}"
-		if got := mustExplain(t, s).Harmless; !reflect.DeepEqual(got, []Harmless{{"a", "b", false, c.never}}) {
+		if got := mustExplain(t, s).Harmless; !reflect.DeepEqual(got, []HarmlessPair{{"a", "b", false, c.never}}) {
 			t.Errorf("%+v: %+v", c, got)
 		}
 	}

@@ -60,14 +60,14 @@ func grouped[T any, K comparable](items []T, split func(T) (K, string)) (keys []
 }
 
 func addHarmless(d *doc.Document, r *analysis.ExplainResult) {
-	pairs, targets := grouped(r.Harmless, func(h analysis.Harmless) (analysis.Harmless, string) {
-		return analysis.Harmless{Attacker: h.Attacker, Never: h.Never}, h.Target
+	pairs, targets := grouped(r.Harmless, func(h analysis.HarmlessPair) (analysis.HarmlessPair, string) {
+		return analysis.HarmlessPair{Attacker: h.Attacker, Never: h.Never}, h.Target
 	})
 	type finding struct {
 		targets string
 		never   bool
 	}
-	findings, attackers := grouped(pairs, func(h analysis.Harmless) (finding, string) { return finding{some(targets[h]), h.Never}, h.Attacker })
+	findings, attackers := grouped(pairs, func(h analysis.HarmlessPair) (finding, string) { return finding{some(targets[h]), h.Never}, h.Attacker })
 	for _, f := range findings {
 		if f.never {
 			d.Find(doc.Warning, "%s can never hurt %s.", some(attackers[f]), f.targets)

@@ -18,10 +18,10 @@ type ExplainResult struct {
 	Builds   []Build `json:"builds"`
 	Complete bool    `json:"complete"`
 
-	Attacks  []Attack       `json:"attacks"` // by attacker, then target, then action
-	Harmless []HarmlessPair `json:"harmless"`
-	Unusable []Unusable     `json:"unusable"`
-	Orphans  []string       `json:"orphans"` // actions that nothing in the whole game has, uses or is like
+	Attacks  []Attack         `json:"attacks"` // by attacker, then target, then action
+	Harmless []HarmlessPair   `json:"harmless"`
+	Unusable []UnusableAction `json:"unusable"`
+	Orphans  []string         `json:"orphans"` // actions that nothing in the whole game has, uses or is like
 
 	// Unused are tactics that none of Fights sampled fights took, whether or not Unusable says why.
 	Unused []sim.Problem `json:"-"`
@@ -97,8 +97,8 @@ type HarmlessPair struct {
 	Never bool `json:"never"`
 }
 
-// Unusable is an action in a build's tactics that it can never take.
-type Unusable struct {
+// An UnusableAction is an action in a build's tactics that it can never take.
+type UnusableAction struct {
 	Build  string  `json:"build"`
 	Action string  `json:"action"`
 	Bar    sim.Bar `json:"why"`
@@ -126,7 +126,7 @@ func Explain(ctx context.Context, s sim.Scenario, o Options) (*ExplainResult, er
 		r.Builds = append(r.Builds, buildOf(labels[i], b, outline.Stats))
 		for _, option := range b.Actions {
 			if option.Bar != "" {
-				r.Unusable = append(r.Unusable, Unusable{labels[i], option.Action, option.Bar, option.By})
+				r.Unusable = append(r.Unusable, UnusableAction{labels[i], option.Action, option.Bar, option.By})
 			}
 		}
 	}

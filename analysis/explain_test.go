@@ -106,7 +106,7 @@ units:
   rat: {actions: [strike]}
   ghost: {like: rat}
 encounters: {e: {players: hero, monsters: rat}}`))
-	want := []Unusable{
+	want := []UnusableAction{
 		{"hero", "meteor", sim.BarCost, "mana"}, {"hero", "spent", sim.BarUses, ""}, {"hero", "smite", sim.BarWhen, ""},
 		{"hero", "bless", sim.BarIf, ""}, {"hero", "kick", sim.BarShadow, "strike"},
 	}

@@ -87,8 +87,8 @@ func addHarmless(d *doc.Document, r *analysis.ExplainResult) {
 }
 
 func addUnusable(d *doc.Document, r *analysis.ExplainResult) {
-	bars, builds := grouped(r.Unusable, func(u analysis.Unusable) (analysis.Unusable, string) {
-		return analysis.Unusable{Action: u.Action, Bar: u.Bar, By: u.By}, u.Build
+	bars, builds := grouped(r.Unusable, func(u analysis.UnusableAction) (analysis.UnusableAction, string) {
+		return analysis.UnusableAction{Action: u.Action, Bar: u.Bar, By: u.By}, u.Build
 	})
 	for _, u := range bars {
 		d.Find(doc.Warning, "%s can never use %s: %s.", some(builds[u]), u.Action, map[sim.Bar]string{

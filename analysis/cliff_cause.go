@@ -6,7 +6,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-// A CliffCause is a change in the hits that one unit usually needs to fell another: see [Hits].
+// A CliffCause is a change in the hits that one unit usually needs to fell another: see [HitsToFell].
 // A unit is named with the traits that tell it from others of its kind.
 type CliffCause struct {
 	Attacker string `json:"attacker"`

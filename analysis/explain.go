@@ -72,8 +72,8 @@ type Attack struct {
 	Recoil   float64        `json:"recoil"`
 	Applies  []string       `json:"applies"`
 
-	TargetHP float64 `json:"target_hp"`
-	Hits     *Hits   `json:"hits_to_fell"` // nil if no hit does damage
+	TargetHP float64     `json:"target_hp"`
+	Hits     *HitsToFell `json:"hits_to_fell"` // nil if no hit does damage
 
 	Never   bool `json:"never_hurts"`
 	Lucky   bool `json:"lucky,omitempty"` // the figures hold for one draw of an on_start

@@ -21,12 +21,12 @@ func TestHitsToFellByHand(t *testing.T) {
 	for _, c := range []struct {
 		amounts, chances []float64
 		hp               float64
-		want             Hits
+		want             HitsToFell
 	}{
-		{[]float64{0.1}, []float64{1}, 0.1 + 0.2, Hits{3, 3, 3, 3, false}},
-		{[]float64{1, 2}, []float64{0.5, 0.5}, 3, Hits{2, 3, 3, 2.25, false}},
-		{[]float64{0, 5}, []float64{0.75, 0.25}, 10, Hits{2, 0, 2, 8, false}},
-		{[]float64{1, 3}, []float64{0.5, 0.5}, 1e6, Hits{333334, 1e6, 1e6, 500000.625, true}},
+		{[]float64{0.1}, []float64{1}, 0.1 + 0.2, HitsToFell{3, 3, 3, 3, false}},
+		{[]float64{1, 2}, []float64{0.5, 0.5}, 3, HitsToFell{2, 3, 3, 2.25, false}},
+		{[]float64{0, 5}, []float64{0.75, 0.25}, 10, HitsToFell{2, 0, 2, 8, false}},
+		{[]float64{1, 3}, []float64{0.5, 0.5}, 1e6, HitsToFell{333334, 1e6, 1e6, 500000.625, true}},
 	} {
 		if got := hitsOf(sim.Attack{Amounts: c.amounts, Chances: c.chances}, c.hp); *got != c.want {
 			t.Errorf("%v on %v hp: %+v, want %+v", c.amounts, c.hp, *got, c.want)

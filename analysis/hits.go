@@ -10,8 +10,8 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-// Hits is how many hits of one action fell a target, if each is like the first.
-type Hits struct {
+// A HitsToFell is how many hits of one action fell a target, if each is like the first.
+type HitsToFell struct {
 	Fewest int `json:"fewest"`
 	Most   int `json:"most"` // 0 if a hit can do no damage, so that there is no bound
 
@@ -25,14 +25,14 @@ type Hits struct {
 }
 
 // hitsOf is nil if no hit does damage.
-func hitsOf(a sim.Attack, hp float64) *Hits {
+func hitsOf(a sim.Attack, hp float64) *HitsToFell {
 	first := slices.IndexFunc(a.Amounts, func(x float64) bool { return x > slack })
 	if first < 0 {
 		return nil
 	}
 	of := func(amount float64) int { return int(min(max(math.Ceil((hp-slack)/amount), 1), 1e15)) }
 	amounts, chances := a.Amounts[first:], a.Chances[first:]
-	h := &Hits{Fewest: of(amounts[len(amounts)-1])}
+	h := &HitsToFell{Fewest: of(amounts[len(amounts)-1])}
 	if first == 0 {
 		h.Most = of(amounts[0])
 	}
@@ -82,11 +82,11 @@ func meanHits(amounts, chances []float64, harms, hp float64) float64 {
 
 // A felling is the hits that one build needs to fell another with an action.
 type felling struct {
-	attacker, action, target string   // builds are named as by labelsOf
-	side                     sim.Side // the attacker's
-	hits                     Hits     // all 0 if no number would do
-	chance                   float64  // of the two builds, given their units
-	share                    float64  // of the attacker's actions that its tactics give to this one
+	attacker, action, target string     // builds are named as by labelsOf
+	side                     sim.Side   // the attacker's
+	hits                     HitsToFell // all 0 if no number would do
+	chance                   float64    // of the two builds, given their units
+	share                    float64    // of the attacker's actions that its tactics give to this one
 }
 
 // hitsToFell tries every build of a scenario on every opposing one, with rolled
@@ -108,7 +108,7 @@ func hitsToFell(ctx context.Context, s sim.Scenario) ([]felling, error) {
 				return nil, err
 			}
 			for _, a := range threat.Attacks {
-				f := felling{labels[i], a.Action, labels[j], attacker.Side, Hits{}, attacker.Chance * target.Chance, a.Share}
+				f := felling{labels[i], a.Action, labels[j], attacker.Side, HitsToFell{}, attacker.Chance * target.Chance, a.Share}
 				if hits := hitsOf(a, threat.HP); hits != nil {
 					f.hits = *hits
 				}

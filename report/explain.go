@@ -275,7 +275,7 @@ func distributionText(damage []analysis.DamageChance, mean float64) string {
 	return fmt.Sprintf("%s to %s, mean %s", doc.Number(damage[0].Amount), doc.Number(damage[len(damage)-1].Amount), doc.Number(mean))
 }
 
-func hitsCell(h *analysis.Hits) doc.Cell {
+func hitsCell(h *analysis.HitsToFell) doc.Cell {
 	if h == nil {
 		return doc.Worded("-", math.MaxFloat64)
 	}

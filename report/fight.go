@@ -9,10 +9,10 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-// Fight presents the result of [analysis.Replay], blow by blow.
+// Replay presents the result of [analysis.Replay], blow by blow.
 //
 // Its tables are events.csv and fighters.csv, and on a board tide.csv.
-func Fight(r *analysis.ReplayResult) *Document {
+func Replay(r *analysis.ReplayResult) *Document {
 	d := newDocument("fight", r.Origin, nil, fightBasis(r))
 	d.Partial = r.Partial
 	narrator := &Narrator{Stats: r.Stats}

@@ -14,7 +14,7 @@ func fightOf(t *testing.T, s sim.Scenario, o analysis.ReplayOptions) *Document {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Fight(r)
+	return Replay(r)
 }
 
 func TestFightTellsEveryBlow(t *testing.T) {

@@ -71,7 +71,7 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 		page.Include("The rules as understood", "explain-", folded("Stats, attacks and hits to fell", Explain(r.Explain).body))
 	}
 	if r.Fight != nil {
-		page.Include("A sample fight", "fight-", folded("Blow by blow", Fight(r.Fight).body))
+		page.Include("A sample fight", "fight-", folded("Blow by blow", Replay(r.Fight).body))
 	}
 	addRecipe(page, r, o)
 	d.Add(doc.PageOnly(page.Blocks))

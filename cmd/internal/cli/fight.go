@@ -39,7 +39,7 @@ func fightCommand() Command {
 				if err == nil && !result.Found {
 					err = errMissed
 				}
-				return present(ctx, c, report.Fight, result, err)
+				return present(ctx, c, report.Replay, result, err)
 			}
 		},
 	}

@@ -29,7 +29,7 @@ func differenceOf(p *sim.Pair) Difference {
 }
 
 func exactDifference(changed, base *sim.Solution) Difference {
-	a, b := Solved(changed), Solved(base)
+	a, b := solvedResult(changed), solvedResult(base)
 	return Difference{
 		Win:    exactly(a.Outcomes.Win.Value - b.Outcomes.Win.Value),
 		Rounds: exactly(a.Rounds.Value - b.Rounds.Value),

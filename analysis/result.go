@@ -94,8 +94,8 @@ func Sampled(t sim.Tally) Result {
 	return r
 }
 
-// Solved gives a scenario's exact figures as a Result.
-func Solved(s *sim.Solution) Result {
+// solvedResult gives a scenario's exact figures as a Result.
+func solvedResult(s *sim.Solution) Result {
 	rate := func(o sim.Outcome) Rate { return exactRate(s.Outcomes[o]) }
 	side := func(i sim.Side) SideResult { return SideResult{exactly(s.HPLeft[i]), exactly(s.Survivors[i])} }
 	rounds, _ := roundsOf(s.Rounds)

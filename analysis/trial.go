@@ -45,7 +45,7 @@ func (t *trial) baseResult() Result {
 
 func (t *trial) resultOf(solution *sim.Solution, tally sim.Tally) Result {
 	if solution != nil {
-		return Solved(solution)
+		return solvedResult(solution)
 	}
 	r := Sampled(tally)
 	r.Partial = t.partial

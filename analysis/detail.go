@@ -12,7 +12,7 @@ type Detail struct {
 // A UnitResult describes one kind of unit on one side. Each figure is for one such unit in one fight.
 type UnitResult struct {
 	Name    string         `json:"name"`
-	Side    string         `json:"side"`  // "players" or "monsters"
+	Side    sim.Side       `json:"side"`
 	Count   Estimate       `json:"count"` // how many of them spawn in a fight
 	Falls   Estimate       `json:"falls"` // the chance of being fallen at the end
 	Dealt   Estimate       `json:"damage_dealt"`
@@ -35,7 +35,7 @@ func detailOf(tally *sim.Detail) *Detail {
 			continue
 		}
 		unit := UnitResult{
-			Name: u.Name, Side: u.Side.String(),
+			Name: u.Name, Side: u.Side,
 			Count: meanOf(u.Fell.Bottom), Falls: falls.within(0, 1), Actions: []ActionResult{},
 		}
 		unit.Dealt, _ = ratioOf(u.Dealt)

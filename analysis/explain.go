@@ -32,7 +32,7 @@ type ExplainResult struct {
 type Build struct {
 	Name    string              `json:"name"` // its unit, and what tells it from the others
 	Unit    string              `json:"unit"`
-	Side    string              `json:"side"`
+	Side    sim.Side            `json:"side"`
 	Traits  map[string][]string `json:"traits"` // by group
 	Chance  float64             `json:"chance"` // that such a unit has these traits; NaN if not known
 	Stats   []StatOrigin        `json:"stats"`
@@ -146,7 +146,7 @@ func Explain(ctx context.Context, s sim.Scenario, o Options) (*ExplainResult, er
 }
 
 func buildOf(label string, b sim.Build, stats []sim.Stat) Build {
-	build := Build{Name: label, Unit: b.Unit, Side: b.Side.String(), Traits: map[string][]string{}, Chance: b.Chance, Tactics: b.Tactics}
+	build := Build{Name: label, Unit: b.Unit, Side: b.Side, Traits: map[string][]string{}, Chance: b.Chance, Tactics: b.Tactics}
 	if b.Chance == 0 {
 		build.Chance = math.NaN()
 	}

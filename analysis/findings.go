@@ -198,7 +198,7 @@ func (f *findings) ofSplit(split Split, whole Result) {
 	if !new(findings).ofOutcomes(whole, "") {
 		var own findings
 		for i, cell := range split.By {
-			own.ofOutcomes(cell.Result, split.Encounter, split.Unit, split.Side, split.Group, split.Axis.Values[i])
+			own.ofOutcomes(cell.Result, split.Encounter, split.Unit, split.Side.String(), split.Group, split.Axis.Values[i])
 		}
 		slices.SortStableFunc(own, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) }) // problems first
 		*f = append(*f, own[:min(len(own), mostAlike)]...)

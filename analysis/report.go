@@ -38,12 +38,12 @@ type ReportResult struct {
 
 // A Split is an encounter's results when one unit is given each option of a trait group in turn.
 type Split struct {
-	Encounter string `json:"encounter"`
-	Unit      string `json:"unit"`
-	Side      string `json:"side"` // "players" or "monsters"
-	Group     string `json:"group"`
-	Axis      Axis   `json:"axis"`
-	By        []Cell `json:"by"`
+	Encounter string   `json:"encounter"`
+	Unit      string   `json:"unit"`
+	Side      sim.Side `json:"side"`
+	Group     string   `json:"group"`
+	Axis      Axis     `json:"axis"`
+	By        []Cell   `json:"by"`
 }
 
 // How much of a large game a report covers. It says what it leaves out.
@@ -184,7 +184,7 @@ func (g gathering) splits(ctx context.Context) error {
 			for _, group := range member.Groups {
 				for _, unit := range member.Units {
 					if own(unit, group) && !slices.ContainsFunc(splits, func(s Split) bool { return s.Unit == unit && s.Group == group }) {
-						splits = append(splits, Split{Encounter: g.Encounter, Unit: unit, Side: sim.Side(side).String(), Group: group})
+						splits = append(splits, Split{Encounter: g.Encounter, Unit: unit, Side: sim.Side(side), Group: group})
 					}
 				}
 			}

@@ -114,7 +114,7 @@ func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 	var rest doc.PageOnly
 	for i, b := range r.Builds {
 		section := &doc.Document{}
-		title := joined(": ", capitalized(b.Side), b.Name)
+		title := joined(": ", capitalized(b.Side.String()), b.Name)
 		if b.Chance < 1-1e-9 {
 			title += fmt.Sprintf(", in %s of draws", doc.Percent(b.Chance))
 		}
@@ -123,7 +123,7 @@ func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 		// A unit's later builds show only what sets them apart.
 		first := slices.IndexFunc(r.Builds, func(other analysis.Build) bool { return other.Unit == b.Unit && other.Side == b.Side })
 		for j, s := range b.Stats {
-			csv.Row(b.Name, b.Unit, b.Side, s.Stat, s.Low, s.Median, s.High, s.Mean, s.Samples, termsText(s))
+			csv.Row(b.Name, b.Unit, b.Side.String(), s.Stat, s.Low, s.Median, s.High, s.Mean, s.Samples, termsText(s))
 			if model := r.Builds[first].Stats[j]; first == i || len(s.Terms) > 1 || len(model.Terms) > 1 || s.Mean != model.Mean {
 				table.Row(doc.Text(s.Stat), doc.Text(spreadText(s)), doc.Text(termsText(s)))
 			}
@@ -300,7 +300,7 @@ func addHitsMaps(d *doc.Document, r *analysis.ExplainResult) {
 			best[pair] = a.Hits.Mean
 		}
 	}
-	sides, builds := grouped(r.Builds, func(b analysis.Build) (string, string) { return b.Side, b.Name })
+	sides, builds := grouped(r.Builds, func(b analysis.Build) (string, string) { return b.Side.String(), b.Name })
 	for i := 0; len(sides) == 2 && i < 2 && !r.Partial; i++ {
 		m := chart.HeatMap{
 			Title: "Hits that the " + sides[i] + " need to fell an opponent", Subtitle: "The mean, with the action that needs fewest",

@@ -22,15 +22,15 @@ func addUnits(d *doc.Document, r *analysis.RunResult) {
 	for _, u := range r.Detail.Units {
 		name := u.Name
 		if slices.ContainsFunc(r.Detail.Units, func(other analysis.UnitResult) bool { return other.Name == u.Name && other.Side != u.Side }) {
-			name += " (" + u.Side + ")"
+			name += " (" + u.Side.String() + ")"
 		}
-		units.Row(u.Side, u.Name, r.Detail.Fights, u.Count, u.Falls, u.Dealt, u.Taken)
+		units.Row(u.Side.String(), u.Name, r.Detail.Fights, u.Count, u.Falls, u.Dealt, u.Taken)
 		lead := []doc.Cell{doc.Text(name), doc.Rate(u.Falls), doc.Mean(u.Dealt), doc.Mean(u.Taken)}
 		if unitTable.Row(lead...); len(u.Actions) == 0 {
 			both.Row(lead...)
 		}
 		for _, a := range u.Actions {
-			actions.Row(u.Side, u.Name, a.Name, r.Detail.Fights, a.Uses, a.HitRate)
+			actions.Row(u.Side.String(), u.Name, a.Name, r.Detail.Fights, a.Uses, a.HitRate)
 			row := []doc.Cell{doc.Text(a.Name), doc.Mean(a.Uses), {}}
 			if a.HitRate != nil {
 				row[2] = doc.Rate(*a.HitRate)

@@ -43,8 +43,11 @@ const mostRatios = 40_000
 // analyzeBudget keeps the answer quick enough to ask again and again.
 var analyzeBudget = budget{seconds: 2, most: 100_000}
 
+// AnalyzeOptions are the options of [Analyze].
+type AnalyzeOptions struct{ Options }
+
 // Analyze draws both parties once, as in the first fight of the seed, and compares them.
-func Analyze(ctx context.Context, s sim.Scenario, o Options) (*AnalyzeResult, error) {
+func Analyze(ctx context.Context, s sim.Scenario, o AnalyzeOptions) (*AnalyzeResult, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
@@ -52,7 +55,7 @@ func Analyze(ctx context.Context, s sim.Scenario, o Options) (*AnalyzeResult, er
 	if err != nil {
 		return nil, err
 	}
-	return analyzeParties(ctx, s, sides, nil, o)
+	return analyzeParties(ctx, s, sides, nil, o.Options)
 }
 
 // withParties returns the scenario with frozen sides.

@@ -33,7 +33,7 @@ func withHP(hps ...int) (members string) {
 
 func mustAnalyze(t *testing.T, s sim.Scenario, seed uint64) *AnalyzeResult {
 	t.Helper()
-	r, err := Analyze(t.Context(), s, Options{Seed: seed, Fights: 4, Workers: 1})
+	r, err := Analyze(t.Context(), s, AnalyzeOptions{Options{Seed: seed, Fights: 4, Workers: 1}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -201,7 +201,7 @@ encounters:
 func TestAStoppedAnalysisReturnsTheContextsError(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Analyze(ctx, shippedGame(t, "scombat"), Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := Analyze(ctx, shippedGame(t, "scombat"), AnalyzeOptions{Options{}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -107,8 +107,11 @@ type UnusableAction struct {
 
 var explainBudget = budget{seconds: 0.5, most: 10_000}
 
+// ExplainOptions are the options of [Explain].
+type ExplainOptions struct{ Options }
+
 // Explain tries every build of an encounter on every opposing one. It samples fights only to find unused tactics.
-func Explain(ctx context.Context, s sim.Scenario, o Options) (*ExplainResult, error) {
+func Explain(ctx context.Context, s sim.Scenario, o ExplainOptions) (*ExplainResult, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
@@ -133,7 +136,7 @@ func Explain(ctx context.Context, s sim.Scenario, o Options) (*ExplainResult, er
 	fights := &trial{scenario: s, detail: true}
 	if err = r.tryPairs(ctx, catalog.Builds); err == nil {
 		o.Exact = false
-		err = measure(ctx, o, []*trial{fights}, explainBudget)
+		err = measure(ctx, o.Options, []*trial{fights}, explainBudget)
 	}
 	if err != nil && !stopped(err) {
 		return nil, err

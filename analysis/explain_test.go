@@ -10,7 +10,7 @@ import (
 
 func mustExplain(t *testing.T, s sim.Scenario) *ExplainResult {
 	t.Helper()
-	r, err := Explain(t.Context(), s, Options{Fights: 20, Workers: 1})
+	r, err := Explain(t.Context(), s, ExplainOptions{Options{Fights: 20, Workers: 1}})
 	if err != nil {
 		t.Fatal(err)
 	}

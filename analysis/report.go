@@ -149,7 +149,7 @@ func (g gathering) goals(ctx context.Context) (err error) {
 }
 
 func (g gathering) explain(ctx context.Context) (err error) {
-	g.Explain, err = Explain(ctx, g.scenario, g.options)
+	g.Explain, err = Explain(ctx, g.scenario, ExplainOptions{g.options})
 	return g.passOver("the rules as they were understood", err)
 }
 
@@ -159,7 +159,7 @@ func (g gathering) analyze(ctx context.Context) (err error) {
 	if len(members) == 2 && members[0].Count == 1 && members[1].Count == 1 {
 		return nil
 	}
-	g.Analyze, err = Analyze(ctx, g.scenario, g.allow(2, analyzeBudget, 1, 20_000))
+	g.Analyze, err = Analyze(ctx, g.scenario, AnalyzeOptions{g.allow(2, analyzeBudget, 1, 20_000)})
 	return g.passOver("the analysis of two drawn parties", err)
 }
 

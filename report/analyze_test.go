@@ -30,7 +30,7 @@ func TestClassicOddsMostlyNameTheWinner(t *testing.T) {
 	var gaps []float64
 	var called, right int
 	for seed := 1; seed <= parties; seed++ {
-		r, err := analysis.Analyze(t.Context(), sim.Scenario{Game: game}, analysis.Options{Seed: uint64(seed), Fights: fights, Workers: 1})
+		r, err := analysis.Analyze(t.Context(), sim.Scenario{Game: game}, analysis.AnalyzeOptions{Options: analysis.Options{Seed: uint64(seed), Fights: fights, Workers: 1}})
 		if err != nil {
 			t.Fatal(err)
 		}

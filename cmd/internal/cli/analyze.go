@@ -29,7 +29,7 @@ func analyzeCommand() Command {
 			var save string
 			flags.Var(outputValue(&save), "save", "write the drawn parties as a rules `FILE`")
 			return func(ctx context.Context, c *Call) error {
-				result, err := analysis.Analyze(ctx, c.scenario, c.options())
+				result, err := analysis.Analyze(ctx, c.scenario, analysis.AnalyzeOptions{Options: c.options()})
 				if err := present(ctx, c, report.Analyze, result, err); err != nil || save == "" {
 					return err
 				}

@@ -24,7 +24,7 @@ func explainCommand() Command {
 		Hide:  []string{"precision"},
 		Setup: func(*pflag.FlagSet) Action {
 			return func(ctx context.Context, c *Call) error {
-				result, err := analysis.Explain(ctx, c.scenario, c.options())
+				result, err := analysis.Explain(ctx, c.scenario, analysis.ExplainOptions{Options: c.options()})
 				return present(ctx, c, report.Explain, result, err)
 			}
 		},

@@ -202,7 +202,7 @@ func (m *valueSearch) evenOut(ctx context.Context, l *lineup) *lineup {
 					reserve = l.monsters // that fight has none, or fails
 				}
 			}
-			monsters, reserve = append(slices.Clip(l.monsters), reserve[0]), reserve[1:]
+			monsters, reserve = slices.Concat(l.monsters, reserve[:1]), reserve[1:]
 		}
 		next, err := m.try(ctx, monsters)
 		if err != nil {

@@ -28,7 +28,7 @@ type melee struct {
 }
 
 type fighter struct {
-	values       [3]float64 // hp, max_hp and 1, for a threshold to read
+	values       [4]float64 // hp, max_hp and 1, for a threshold to read
 	rng          random.Stream
 	drills       []drill
 	sure         *drill // its first, if that is atWeakest
@@ -118,7 +118,7 @@ func (f *Fight) enterMelee() {
 }
 
 func (m *melee) recast(x *fighter, b *build) {
-	*x = fighter{values: [3]float64{2: 1}, build: b, id: uint8(b.id), side: uint8(b.side), drills: m.drills[b.id], limited: x.limited[:0]}
+	*x = fighter{values: [4]float64{2: 1}, build: b, id: uint8(b.id), side: uint8(b.side), drills: m.drills[b.id], limited: x.limited[:0]}
 	for i := range x.drills {
 		if d := &x.drills[i]; d.limited {
 			x.limited = append(x.limited, d)
@@ -138,9 +138,7 @@ func (m *melee) suffer(u *fighter, i uint8) (acts bool) {
 				m.fall(u, i)
 				return m.fallenStrike
 			}
-			if m.weakest[u.side&1] != int8(i) {
-				m.weakest[u.side&1] = -1
-			}
+			m.weaken(u, i)
 		}
 		acts = acts && !a.skip
 	}
@@ -152,6 +150,14 @@ func (m *melee) countDown(u *fighter) {
 		a := bits.TrailingZeros8(rest) % maxCounters
 		u.left[a]--
 		u.bears &^= uint8(bit(u.left[a] == 0)) << a
+	}
+}
+
+// weaken notes that fighter i lost hp. The weakest stays so if that is i, or is still well below i.
+func (m *melee) weaken(t *fighter, i uint8) {
+	const gap = 2 * maxFighters * rules.Epsilon // beyond any run of ties
+	if weakest := m.weakest[t.side&1]; weakest != int8(i) && t.values[hp] < m.fighters[uint8(weakest)%maxFighters].values[hp]+gap {
+		m.weakest[t.side&1] = -1
 	}
 }
 
@@ -176,8 +182,8 @@ func (m *melee) strike(u *fighter, d *drill, target uint8) {
 	} else if t.values[hp] -= amount; t.values[hp] <= rules.Epsilon {
 		m.fall(t, target)
 		return
-	} else if m.weakest[t.side&1] != int8(target) { // else it stays the weakest
-		m.weakest[t.side&1] = -1
+	} else {
+		m.weaken(t, target)
 	}
 	if d.applies != 0 && draw>>32 < table.hits {
 		m.apply(t, d.applies)
@@ -193,6 +199,10 @@ func (m *melee) choose(u *fighter, self uint8) (*drill, int8) {
 		}
 		if d.limited && u.uses[d.counter%maxCounters] < 1 {
 			continue
+		}
+		if side := u.side&1 ^ 1; d.atWeakest && m.sides[side] != 0 {
+			m.weakest[side] = int8(m.lowest(m.sides[side], 1))
+			return d, m.weakest[side]
 		}
 		if target := m.aim(u, self, d); target >= 0 {
 			return d, target
@@ -226,9 +236,7 @@ func (m *melee) aim(u *fighter, self uint8, d *drill) int8 {
 	best := bits.TrailingZeros64(candidates)
 	switch rest := candidates & (candidates - 1); {
 	case d.sign != 0:
-		if best = m.lowest(candidates, d.sign); d.atWeakest {
-			m.weakest[side] = int8(best)
-		}
+		best = m.lowest(candidates, d.sign)
 	case rest != 0 && !d.first:
 		for range u.rng.Below(bits.OnesCount64(candidates)) {
 			candidates &= candidates - 1
@@ -251,17 +259,23 @@ func (m *melee) lowest(candidates uint64, sign float64) (best int) {
 	return best
 }
 
+// sift returns the candidates that pass a threshold.
 func (m *melee) sift(h *threshold, u *fighter, candidates uint64) (passed uint64) {
-	read := func(x *term, t *fighter) float64 {
-		if !x.theirs {
-			t = u
-		}
-		return float64(x.factor * t.values[x.slot])
+	// What reads self is the same for every candidate, and reads their 1.
+	left, right := h.left, h.right
+	if !left.theirs {
+		left = term{factor: float64(left.factor * u.values[left.slot&3]), slot: 2}
 	}
-	for ; candidates != 0; candidates &= candidates - 1 {
-		t := &m.fighters[bits.TrailingZeros64(candidates)%maxFighters]
-		gap := read(&h.left, t) - read(&h.right, t)
-		passed |= candidates & -candidates & -uint64(bit(h.low <= gap)&bit(gap <= h.high)^bit(!h.inside))
+	if !right.theirs {
+		right = term{factor: float64(right.factor * u.values[right.slot&3]), slot: 2}
+	}
+	for rest := candidates; rest != 0; rest &= rest - 1 {
+		t := &m.fighters[bits.TrailingZeros64(rest)%maxFighters]
+		gap := float64(left.factor*t.values[left.slot&3]) - float64(right.factor*t.values[right.slot&3])
+		passed |= rest & -rest & -uint64(bit(h.low <= gap)&bit(gap <= h.high))
+	}
+	if !h.inside {
+		return candidates &^ passed
 	}
 	return passed
 }

@@ -11,7 +11,7 @@ type Table[T int | float64] struct {
 }
 
 const (
-	guideBits = 7
+	guideBits = 6
 	guides    = 1 << guideBits
 )
 

@@ -13,6 +13,9 @@ type Fight struct {
 	engine *engine.Fight
 	index  int64
 	events []Event // since the last step
+
+	position Position
+	aims     map[int]int // each unit's latest target
 }
 
 // Start spawns the fight that a [Job] with this seed has at this index. No trigger has run yet.
@@ -21,9 +24,12 @@ func (s Scenario) Start(seed uint64, index int64) (*Fight, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Fight{engine: e, index: index}
+	f := &Fight{engine: e, index: index, position: Position{scenario: s, seed: seed, index: index}, aims: map[int]int{}}
 	e.Watch = func(e engine.Event) {
 		f.events = append(f.events, Event{EventKind(e.Kind), e.Unit, e.Other, e.Name, e.Amount, e.Value, Square(e.Square)})
+		if e.Kind == engine.ActionUsed {
+			f.aims[e.Unit] = e.Other
+		}
 	}
 	if e.Begin(random.NewSeed(seed), index); e.Err() != nil {
 		return nil, problems(e.Err())
@@ -36,6 +42,7 @@ func (s Scenario) Start(seed uint64, index int64) (*Fight, error) {
 // turn, or one action.
 func (f *Fight) Step() ([]Event, error) {
 	f.engine.Step()
+	f.position.steps++
 	return f.news()
 }
 

@@ -14,7 +14,8 @@ type ground struct {
 	obstacles int          // to be placed at random
 	starts    [2][]board.Square
 	route     route
-	changes   uint64 // rises whenever a unit takes or leaves a square
+	led       *board.Square // where a human takes the next step, if one does
+	changes   uint64        // rises whenever a unit takes or leaves a square
 }
 
 // A route is the steps that the latest search found.
@@ -168,6 +169,10 @@ func (f *Fight) findRoute(u, t *unit, a *action) bool {
 // step takes one of a move's equally good steps.
 func (f *Fight) step(u, t *unit, a *action) {
 	if u.state != Standing {
+		return
+	}
+	if f.led != nil {
+		f.follow(u, a)
 		return
 	}
 	if !f.route.known || a.limited || a.def.Damage != nil { // scripts may have run since the search

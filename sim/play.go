@@ -1,0 +1,237 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/engine"
+	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// A Choice is what a human may do with a player's next action. The rules bind:
+// when, cost, uses, cooldown and range. A tactic's if does not.
+type Choice struct {
+	Unit    int     // in [Fight.Units]
+	Actions int     // left in its turn, this one included
+	Offers  []Offer // each action that its tactics name, in their order
+
+	// Steps are the free squares around it, if it can use an action that moves. A step
+	// uses that action, a free one before one with a cost, but goes where the human says.
+	Steps []Square
+}
+
+// An Offer is an action of a [Choice].
+type Offer struct {
+	Action    string
+	Hindrance Hindrance
+	Targets   []int // the candidates, in [Fight.Units]; empty unless it is Usable
+	Most      int   // how many of them one use takes; the human names the first
+	Moves     bool  // it is a step toward its target, or away
+	Costs     []Cost
+	Uses      int // left, or -1 if they have no limit
+	Cooldown  int // the turns for which it is still unusable, this one included
+}
+
+// A Cost is an amount of the stat with that index in [Outline.Stats].
+type Cost struct {
+	Stat   int
+	Amount float64
+}
+
+// A Hindrance says why an offer cannot be taken.
+type Hindrance uint8
+
+// The hindrances.
+const (
+	Usable    Hindrance = iota
+	UsedUp              // it has no uses left
+	Cooling             // its cooldown is running
+	TooDear             // the unit cannot pay its cost
+	Forbidden           // its when is false, whatever the target
+	NoTarget            // no candidate is in range and passes its when
+	Faulty              // one of its formulas fails here
+)
+
+// A Move is what a human does. The zero Move ends the turn.
+type Move struct {
+	Kind   MoveKind
+	Action string
+	Target int // in [Fight.Units], or -1 to let the action pick
+	Square Square
+}
+
+// MoveKind says what a Move does, and so which of its fields count.
+type MoveKind uint8
+
+// The kinds of move.
+const (
+	EndTurn        MoveKind = iota // give up the actions that are left
+	UseAction                      // Action, on Target
+	StepTo                         // Square, one of [Choice.Steps]
+	RemoveObstacle                 // from Square; it takes no action, and needs no Choice
+)
+
+// ErrIllegalMove is the error for a move that the present position does not allow.
+var ErrIllegalMove = errors.New("the rules do not allow that move now")
+
+func (m Move) forEngine() engine.Move {
+	return engine.Move{Kind: engine.MoveKind(m.Kind), Action: m.Action, Target: m.Target, Square: board.Square(m.Square)}
+}
+
+// Choice reports whether the next step is a player's action, which [Fight.Play] may
+// then take in place of [Fight.Step]. Asking changes nothing. A when that rolls is
+// rolled once for the action: every call gives the same answer, and Play holds to it.
+func (f *Fight) Choice() (Choice, bool) {
+	found := f.engine.Menu()
+	if found == nil {
+		return Choice{}, false
+	}
+	c := Choice{Unit: found.Unit, Actions: found.Actions, Steps: each(found.Steps, func(at board.Square) Square { return Square(at) })}
+	for _, o := range found.Offers {
+		offer := Offer{
+			Action: o.Def.Name, Hindrance: Hindrance(o.Hindrance), Targets: o.Targets, Most: min(o.Most, len(o.Targets)),
+			Moves: o.Def.Move != rules.Stay, Uses: o.Uses, Cooldown: o.Cooldown,
+		}
+		for i, amount := range o.Costs {
+			offer.Costs = append(offer.Costs, Cost{o.Def.Cost[i].Stat, amount})
+		}
+		c.Offers = append(c.Offers, offer)
+	}
+	return c, true
+}
+
+// Play makes a human's move, and returns what happened. After [ErrIllegalMove] the fight is as it was.
+func (f *Fight) Play(m Move) ([]Event, error) {
+	if !f.engine.Play(m.forEngine()) {
+		return nil, ErrIllegalMove
+	}
+	f.position.moves = append(f.position.moves, playedMove{f.position.steps, m})
+	return f.news()
+}
+
+// Pursuers lists the standing enemies whose latest action was aimed at a unit, and
+// that can have it in range within so many turns.
+func (f *Fight) Pursuers(unit, turns int) []int {
+	var found []int
+	side := f.engine.Unit(unit).Build().Monster
+	for i := range f.engine.UnitCount() {
+		v := f.engine.Unit(i)
+		if target, acted := f.aims[i]; acted && target == unit && v.State() == engine.Standing &&
+			v.Build().Monster != side && f.engine.Reaches(i, unit, turns) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// A Position is a fight at one moment, held as the steps and moves that led there.
+// It never changes, and is safe for concurrent use.
+type Position struct {
+	scenario Scenario
+	seed     uint64
+	index    int64
+	steps    int
+	moves    []playedMove
+}
+
+type playedMove struct {
+	after int // steps
+	Move
+}
+
+// Position returns the present position.
+func (f *Fight) Position() Position {
+	p := f.position
+	p.moves = slices.Clip(p.moves)
+	return p
+}
+
+// Resume returns a new fight at the position, with the same draws to come.
+func (p Position) Resume(ctx context.Context) (*Fight, error) {
+	f, err := p.scenario.Start(p.seed, p.index)
+	for moves := p.moves; err == nil && (len(moves) > 0 || f.position.steps < p.steps); {
+		if err = ctx.Err(); err != nil {
+			break
+		}
+		if len(moves) > 0 && moves[0].after == f.position.steps {
+			_, err = f.Play(moves[0].Move)
+			moves = moves[1:]
+		} else {
+			_, err = f.Step()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// RolloutOptions are the options of [Position.Rollouts].
+type RolloutOptions struct {
+	// Seed should not be the fight's own, whose draws would then come again.
+	Seed uint64
+
+	// Fights is the most fights for each move. Work, unless 0, ends them sooner: once that much has been counted in all.
+	Fights, Work int64
+
+	// Moves, unless empty, are moves of the position's [Choice], each to be made first.
+	Moves []Move
+}
+
+// A Rollout tallies the endings of one position.
+type Rollout struct {
+	Tally
+
+	// Toll is the share of the monsters that fell, less the share of the players.
+	Toll Moments
+}
+
+// Rollouts has the file's tactics finish the fight again and again, on new draws. It
+// returns one rollout, or one for each move, all on the same draws and of the same
+// number of fights. If ctx ends, it returns what was finished, with ctx's error.
+func (p Position) Rollouts(ctx context.Context, o RolloutOptions) ([]Rollout, error) {
+	twin, err := p.Resume(ctx)
+	if err != nil {
+		return nil, err
+	}
+	f := twin.engine
+	f.Watch, f.Halt = nil, ctx.Err
+	choice := f.Menu()
+	if slices.ContainsFunc(o.Moves, func(m Move) bool { return !choice.Allows(m.forEngine()) }) {
+		return nil, ErrIllegalMove
+	}
+	n := max(len(o.Moves), 1)
+	counters, tolls := make([]counter, n), make([]sums, n)
+	results, toll, work := make([]engine.Result, n), make([]float64, n), make([]int64, n)
+	saved, seed, began := f.Save(nil), random.NewSeed(o.Seed), f.Work
+	for index := int64(0); index < o.Fights && err == nil && (o.Work == 0 || f.Work-began < o.Work); index++ {
+		for i := 0; i < n && err == nil; i++ {
+			before := f.Work
+			f.Load(saved)
+			f.Branch(seed, index)
+			f.Work += int64(len(saved))
+			if len(o.Moves) > 0 {
+				f.Take(choice, o.Moves[i].forEngine())
+			}
+			if err = problems(f.Finish()); err == nil {
+				err = ctx.Err()
+			}
+			results[i], toll[i], work[i] = f.Result, f.Toll(), f.Work-before
+		}
+		for i := 0; i < n && err == nil; i++ {
+			counters[i].add(results[i : i+1])
+			counters[i].work += work[i]
+			tolls[i].add(toll[i])
+		}
+	}
+	rollouts := make([]Rollout, n)
+	for i := range rollouts {
+		counters[i].waves = len(f.World().Encounter.Waves)
+		tally := counters[i].tally()
+		rollouts[i] = Rollout{tally, tolls[i].moments(tally.Fights)}
+	}
+	return rollouts, err
+}

@@ -27,6 +27,7 @@ func commands() []Command {
 		tuneCommand(),
 
 		// Playing.
+		playCommand(),
 
 		// Starting out, and support for editors and shells.
 		initCommand(),

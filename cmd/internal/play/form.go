@@ -229,7 +229,7 @@ func (f *form) ownValue(m sim.Member, key string) string {
 	}
 	var values []string
 	for _, unit := range m.Units {
-		value, _ := f.base.Base(unit, key) // the scenario has been checked
+		value, _ := f.base.BaseFormula(unit, key) // the scenario has been checked
 		values = append(values, value)
 	}
 	if values = slices.Compact(values); len(values) != 1 || values[0] == "" {

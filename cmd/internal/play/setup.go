@@ -27,12 +27,16 @@ type setup struct {
 	spent   bool          // the seed has drawn parties, or fought
 	parties *sim.Scenario // those just analyzed or matched
 	study   task
+	eager   bool // GO was pressed while the study ran
 }
 
 // A place is a field of the form.
 type place struct{ column, entry, field int }
 
-const longestText = 60 // in characters
+const (
+	longestText    = 60   // in characters
+	studyPrecision = 0.02 // coarse, as ANALYZE is pressed again and again
+)
 
 func (s *setup) restart(encounter, name string) error {
 	base := s.game.options.Scenario
@@ -196,7 +200,7 @@ func (s *setup) changed() {
 // discard drops the parties that were drawn.
 func (s *setup) discard() {
 	s.study.stop()
-	s.parties, s.notice, s.faulty = nil, "", false
+	s.parties, s.notice, s.faulty, s.eager = nil, "", false, false
 }
 
 func (s *setup) complain(err error) {
@@ -221,13 +225,18 @@ func (s *setup) draw(doing string, study func(context.Context, sim.Scenario, ana
 	}
 	scenario, o := s.scenario(), s.game.options.Study
 	o.Seed, s.spent, s.notice = s.seed, true, doing
+	if o.Fights == 0 {
+		o.Precision = studyPrecision
+	}
 	return s.study.start(s.game.ctx, func(ctx context.Context) deed {
 		r, verdict, err := study(ctx, scenario, o)
 		return func() tea.Cmd {
 			if err != nil {
 				s.complain(err)
-			} else {
-				s.parties, s.notice = &r.Frozen, verdict+analysisText(r)
+				return nil
+			}
+			if s.parties, s.notice = &r.Frozen, verdict+analysisText(r); s.eager {
+				return s.begin()
 			}
 			return nil
 		}
@@ -236,7 +245,7 @@ func (s *setup) draw(doing string, study func(context.Context, sim.Scenario, ana
 
 func (s *setup) analyze() tea.Cmd {
 	return s.draw("Analyzing… Esc stops it.", func(ctx context.Context, scenario sim.Scenario, o analysis.Options) (*analysis.AnalyzeResult, string, error) {
-		r, err := analysis.Analyze(ctx, scenario, o)
+		r, err := analysis.Analyze(ctx, scenario, analysis.AnalyzeOptions{Options: o})
 		return r, "", err
 	})
 }
@@ -271,7 +280,8 @@ func analysisText(r *analysis.AnalyzeResult) string {
 
 // begin is GO.
 func (s *setup) begin() tea.Cmd {
-	if s.study.running() { // its parties are the ones to fight
+	if s.eager = s.study.running(); s.eager {
+		s.notice = "The fight begins once the parties are ready. Esc stops it."
 		return nil
 	}
 	scenario := s.scenario()

@@ -19,11 +19,11 @@ func (s *setup) view() []row {
 	width, height := s.game.width, s.game.height
 	// A narrow terminal shows the columns around the one in focus.
 	shown := min(width/leastColumn, len(s.columns))
-	first, each := scrolled(s.focus.column, shown, len(s.columns)), min((width+1)/shown, widestColumn)
+	first, each := scrolled(s.focus.column, shown, len(s.columns)), min((width+2)/shown, widestColumn)
 	body := height - 4 - noticeRows
 	var columns [][]row
 	for i := first; i < first+shown; i++ {
-		columns = append(columns, s.column(i, each-1, body))
+		columns = append(columns, s.column(i, each-2, body))
 	}
 	notice, tone := cmp.Or(s.notice, s.outline.EncounterAbout, s.outline.About), plain
 	if s.faulty {

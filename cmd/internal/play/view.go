@@ -77,7 +77,7 @@ func (b *battle) outOf(u sim.Unit, stat int) string {
 func bar(s style, part, whole float64, width int) row {
 	full := 0
 	if part > 0 {
-		full = int(min(math.Ceil(float64(width)*part/max(whole, part)), float64(width)))
+		full = max(int(float64(width)*part/max(whole, part)+1e-9), 1) // full only if it is, and empty only if it is
 	}
 	return line(s, strings.Repeat("█", full)).add(faint, strings.Repeat("░", width-full))
 }

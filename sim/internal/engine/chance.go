@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/random"
@@ -68,8 +69,15 @@ func (f *Fight) dice(rng *random.Stream, count, sides int) int {
 	return total
 }
 
+// maxKeptBits marks kept dice that can fall in more than 2^32 ways, which no listing would finish.
+const maxKeptBits = 32
+
 // keep draws count dice, and adds up the highest or lowest kept of them.
 func (f *Fight) keep(rng *random.Stream, count, sides, kept int, highest bool) int {
+	if f.paths != nil && count*(bits.Len(uint(sides))-1) > maxKeptBits {
+		f.paths.TooWide = true
+		return kept
+	}
 	rolls := f.rolls[:0]
 	for range count {
 		rolls = append(rolls, 1+f.below(rng, sides))

@@ -31,6 +31,8 @@ type action struct {
 
 	blows   []*blow // by the id of the target's build
 	anyBlow *blow   // instead, where builds are too many
+
+	allowance value // its uses at spawn
 }
 
 type cost struct {
@@ -217,6 +219,9 @@ func (f *Fight) pay(u *unit, a *action) {
 func (f *Fight) call(u *unit, id int, wanted *unit) {
 	a := u.build.actions[id]
 	if u.able() && u.skippedBy() == nil && !f.isBusy(business{u, a, nil}) && f.err == nil {
+		if a.uses != 0 && u.values[a.uses] == unreadable {
+			u.values[a.uses] = a.allowance(u, nil) // to fail again, now that it matters
+		}
 		f.try(u, &a.plain, wanted)
 	}
 }

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
@@ -87,7 +89,7 @@ func (f *Fight) prepareValues(b *build) {
 		}
 	}
 	begin := func(slot int, e *rules.Expr) {
-		if e.Op == rules.Number && (slot >= stats || !slices.Contains(b.Rolled, slot)) {
+		if e.Op == rules.Number && !slices.Contains(b.Rolled, slot) {
 			b.values[slot] = e.Number
 		} else {
 			b.starts = append(b.starts, start{slot, s.checked(e)})
@@ -103,13 +105,39 @@ func (f *Fight) prepareValues(b *build) {
 			begin(stored, &rules.Expr{Op: rules.StatValue, Index: stat})
 		}
 	}
+	f.prepareUses(b)
+}
+
+// unreadable stands for uses whose formula failed at spawn.
+var unreadable = math.Inf(-1)
+
+// prepareUses counts the uses of a build's own actions, and of all that some script
+// uses. One of those may be only for other units, and make no sense for this
+// one, so its failure waits until the unit is told to use it.
+func (f *Fight) prepareUses(b *build) {
+	own := maps.Clone(b.actions)
 	for _, i := range sorted(f.world.Reached.Called) {
 		f.actionOf(b, i)
 	}
-	for _, i := range sorted(f.world.Reached.Actions) {
-		if slot, limited := f.uses[i]; limited && b.actions[i] != nil {
-			uses := f.world.Game.Actions[i].Uses
-			begin(slot, f.scope(b, nil, &f.world.Game.Actions[i]).Expr(&rules.Expr{Op: rules.Floor, Args: []*rules.Expr{uses}, Pos: uses.Pos}))
+	for _, i := range slices.Sorted(maps.Keys(b.actions)) {
+		a := b.actions[i]
+		if a.uses == 0 {
+			continue
+		}
+		s := f.scope(b, nil, a.def)
+		uses := s.Expr(&rules.Expr{Op: rules.Floor, Args: []*rules.Expr{a.def.Uses}, Pos: a.def.Uses.Pos})
+		switch a.allowance = s.checked(uses); {
+		case uses.Op == rules.Number:
+			b.values[a.uses] = uses.Number
+		case own[i] != nil:
+			b.starts = append(b.starts, start{a.uses, a.allowance})
+		default:
+			b.starts = append(b.starts, start{a.uses, func(u, _ *unit) float64 {
+				if x, ok := f.attempt(a.allowance, u); ok {
+					return x
+				}
+				return unreadable
+			}})
 		}
 	}
 }

@@ -121,7 +121,7 @@ func (f *Fight) revive(u, by *unit, amount float64, pos *diag.Pos) {
 	if f.board != nil {
 		f.place(u, u.square, pos)
 	}
-	if f.ordering == rules.Timeline && math.IsInf(u.next, 1) {
+	if f.ordering == rules.Timeline && f.ordered && math.IsInf(u.next, 1) { // until ordered, next is an earlier fight's
 		u.next = f.now + f.delay(u)
 	}
 	if f.Watch != nil {

@@ -90,11 +90,22 @@ func rankByCounting(order []*unit) {
 }
 
 func (f *Fight) delay(u *unit) float64 {
+	if u.state != Standing {
+		return f.delayOfFallen(u)
+	}
 	delay := u.build.orderValue(u, nil)
 	if delay <= rules.Epsilon {
 		f.fail(f.world.Encounter.Fight.OrderValue.Pos, u, nil, "the delay is %v, but must be above 0", delay)
 	}
 	return delay
+}
+
+// delayOfFallen takes a delay that has no value at 0 hp, such as max_hp / hp, for a missed turn.
+func (f *Fight) delayOfFallen(u *unit) float64 {
+	if delay, ok := f.attempt(u.build.orderValue, u); ok && delay > rules.Epsilon {
+		return delay
+	}
+	return math.Inf(1)
 }
 
 // nextActor returns the unit whose turn comes next, or nil at the round's end.

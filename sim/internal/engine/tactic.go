@@ -26,7 +26,7 @@ type option struct {
 func (f *Fight) compileTactic(b *build, def *rules.Tactic) tactic {
 	t, condition := tactic{def: def, touches: true}, def.If
 	s := f.scope(b, nil, nil)
-	if shared := s.Expr(condition); shared != nil && !fold.ReadsOf(shared).Target && !readsAction(shared) {
+	if shared := s.Expr(condition); shared != nil && !fold.ReadsOf(shared).Target && !f.readsAction(shared) {
 		s.noteRolls(shared)
 		t.gate, condition = s.test(shared), nil
 	}
@@ -39,10 +39,10 @@ func (f *Fight) compileTactic(b *build, def *rules.Tactic) tactic {
 	return t
 }
 
-func readsAction(e *rules.Expr) bool {
+func (f *Fight) readsAction(e *rules.Expr) bool {
 	found := false
 	rules.Walk(e, func(e *rules.Expr) {
-		found = found || e.Op == rules.ActionField || e.Op == rules.ActionIs || e.Op == rules.Named
+		found = found || e.Op == rules.ActionField || e.Op == rules.ActionIs || e.Op == rules.Named && f.world.Reached.FormulasReadAction
 	})
 	return found
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -39,6 +40,20 @@ func (f *Fight) lookUp(pos *diag.Pos, u *unit) {
 			f.decided = true
 		}
 	}
+}
+
+// attempt evaluates a formula whose value may never be needed, and so leaves no failure behind.
+func (f *Fight) attempt(x value, u *unit) (result float64, ok bool) {
+	if f.err != nil {
+		return 0, false
+	}
+	decided := f.decided
+	result = x(u, nil)
+	if _, failed := errors.AsType[diag.List](f.err); failed {
+		f.err, f.decided = nil, decided
+		return 0, false
+	}
+	return result, true
 }
 
 // fail stops the fight. The rule that failed goes on with a harmless value, and

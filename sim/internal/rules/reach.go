@@ -18,6 +18,8 @@ type Reached struct {
 	ReadsRound bool
 	Revives    bool
 
+	FormulasReadAction bool // some version of a named formula does
+
 	game *Game
 }
 
@@ -175,6 +177,7 @@ func (r *Reached) named(body *Expr) {
 		if e.Op == StatValue {
 			r.InFormulas[e.Index] = true
 		}
+		r.FormulasReadAction = r.FormulasReadAction || e.Op == ActionField || e.Op == ActionIs
 		r.node(e)
 	})
 }

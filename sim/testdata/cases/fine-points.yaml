@@ -9,6 +9,7 @@ tables:
   effect:
     fire: {ice: 4}
     default: {ice: 2, default: 1}
+  charges: {chief: 2}
 
 actions:
   hit: {pick: first, damage: power}
@@ -23,6 +24,7 @@ actions:
   rest: {target: self, heal: 4}
   approach: {move: toward}
   gamble: {damage: 10}
+  smite: {like: hit, uses: "charges[rank]"}
 
 statuses:
   dazed: {turns: 1, skip: true}
@@ -123,3 +125,18 @@ encounters:
     players: {unit: brute, power: 10, actions: [hit, approach]}
     waves: [dummy, dummy]
     fight: {board: {map: "P..M"}}
+  wounded_are_slow:
+    about: The delay of one that falls in its own turn divides by zero, and is never needed. win=1 rounds=1
+    players: {unit: brute, power: 10, on_start: hp = 20}
+    monsters: [dummy, {unit: dummy, on_start: hp = 15, on_turn_start: "damage(self, 15)"}]
+    fight: {order: {delay: max_hp / hp}}
+  uses_of_another:
+    about: The monster has no rank to look its charges up by, and never needs to. monsters.hp_left=0.8
+    players: {unit: dummy, rank: chief, on_turn_start: use(smite)}
+    monsters: dummy
+    fight: {max_rounds: 3}
+  one_roll_an_entry:
+    about: An entry's if rolls once, however many actions it covers and whatever else it reads. win=0.5
+    players: {unit: brute, power: 10, actions: ["hit | gamble if chance(50%) and sum(enemies, target.bounty) > 0"]}
+    monsters: {unit: dummy, rank: chief}
+    fight: {max_rounds: 1}

@@ -201,6 +201,8 @@ func (f *Fight) pay(u *unit, a *action) {
 		turns := float64(count(a.cooling(u, nil)))
 		if u == f.actor {
 			turns = -1 - turns
+		} else if turns == 0 && f.actor != nil {
+			turns, f.reacted = -1, true
 		}
 		u.values[a.cooldown] = turns
 	}

@@ -15,7 +15,8 @@ type turns struct {
 	stirred bool // something has happened this round
 
 	actor   *unit
-	actions int // left in its turn
+	actions int  // left in its turn
+	reacted bool // some other unit may have a cooldown that ends with this turn
 }
 
 // lineUp sets the order for the round that has begun.

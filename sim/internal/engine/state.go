@@ -115,7 +115,7 @@ func (f *Fight) Load(s Snapshot) {
 	if f.phase == inTurn {
 		f.actor = f.units[int(s[4])]
 	}
-	f.order = f.order[:0]
+	f.order, f.reacted = f.order[:0], true
 	for _, index := range s[6 : 6+orderCount] {
 		f.order = append(f.order, f.units[int(index)])
 	}

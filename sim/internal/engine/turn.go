@@ -100,4 +100,17 @@ func (f *Fight) cool(u *unit, whole bool) {
 			u.values[slot], f.stirred = turns-1, true
 		}
 	}
+	if f.reacted {
+		f.coolReactions()
+	}
+}
+
+// coolReactions ends the cooldowns of 0 that began in another unit's turn.
+func (f *Fight) coolReactions() {
+	f.reacted = false
+	for _, u := range f.units {
+		for _, slot := range f.cooldowns {
+			u.values[slot] = max(u.values[slot], 0)
+		}
+	}
 }

@@ -140,3 +140,8 @@ encounters:
     players: {unit: brute, power: 10, actions: ["hit | gamble if chance(50%) and sum(enemies, target.bounty) > 0"]}
     monsters: {unit: dummy, rank: chief}
     fight: {max_rounds: 1}
+  one_counter_a_turn:
+    about: A cooldown of 0 covers the rest of another's turn too, so six blows draw two jabs. players.hp_left=0.4
+    players: {unit: brute, actions: [flurry]}
+    monsters: {unit: dummy, on_hurt: "use(jab, attacker)"}
+    fight: {max_rounds: 2}

@@ -192,6 +192,37 @@ func (c *checker) isWord(text string) bool {
 	})
 }
 
+// settleWords reads element: fire as a word although a param is called fire, if
+// that field is never read as a number, and a table or a test knows the word.
+func (c *checker) settleWords() {
+	asNumber, tested := map[name.Key]bool{}, c.testedWords()
+	for _, f := range c.pending.fields {
+		asNumber[f.Key] = asNumber[f.Key] || !f.asKey
+	}
+	for i := range c.pending.written {
+		f := &c.pending.written[i]
+		if f.word != "" || asNumber[f.Key] {
+			continue
+		}
+		word := name.Fold(strings.TrimSpace(f.Value.Text))
+		if c.symbol(word).Kind == rules.AParam && (tested[word] || c.plays(word, rules.KeysTable)) {
+			f.word = word
+			c.note(rules.HeldByField|rules.NamesAction, word)
+		}
+	}
+}
+
+// testedWords returns the words that follow "action is".
+func (c *checker) testedWords() map[name.Key]bool {
+	tested := map[name.Key]bool{}
+	for _, t := range c.pending.tests {
+		if t.Op == rules.ActionIs {
+			tested[t.Word] = true
+		}
+	}
+	return tested
+}
+
 // judgeAim refuses keys that cannot go with an action's target.
 func (c *checker) judgeAim(a *rules.Action, ownTargets bool) {
 	if a.Targets != nil && (a.Target == rules.AtSelf || a.Target >= rules.AtEnemies) {

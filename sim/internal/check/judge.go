@@ -74,6 +74,7 @@ func (p *pending) use(action int) {
 }
 
 func (c *checker) judge() {
+	c.settleWords()
 	c.judgeTests()
 	c.judgeFields()
 	c.judgeTables()
@@ -134,12 +135,7 @@ func (c *checker) judgeWord(t test, kind string, role rules.Roles, builtIn ...st
 
 // judgeFields matches the fields that actions have with those that formulas read.
 func (c *checker) judgeFields() {
-	read, asNumber, tested := map[name.Key]bool{}, map[name.Key]bool{}, map[name.Key]bool{}
-	for _, t := range c.pending.tests {
-		if t.Op == rules.ActionIs {
-			tested[t.Word] = true
-		}
-	}
+	read, asNumber, tested := map[name.Key]bool{}, map[name.Key]bool{}, c.testedWords()
 	for _, f := range c.pending.written {
 		if tested[f.word] {
 			read[f.Key] = true

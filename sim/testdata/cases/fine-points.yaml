@@ -1,6 +1,8 @@
 name: Fine points
 about: The corners of the rules. Each encounter's about ends with figures that were worked out on paper.
 
+params: {fire: 7} # element: fire is the word all the same
+
 stats: {hp: 10, power: 1, wait: 1, level: {value: 1, min: 1, max: 11}}
 
 formulas: {bounty: 1}

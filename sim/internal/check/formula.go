@@ -154,6 +154,8 @@ func (r reader) operation(e *syntax.Expr) *rules.Expr {
 		return out.Args[0]
 	case rules.Equal <= out.Op && out.Op <= rules.GreaterOrEqual:
 		r.pending.comparisons = append(r.pending.comparisons, out)
+	case out.Op == rules.Between && (e.Args[0].Loose() || e.Args[1].Loose()):
+		r.warn(r.at(e.At), "this multiplies or divides an end of the range, not the roll; write 1..(level * 2) to say so, or (1..level) * 2 to scale the roll")
 	case out.Op == rules.Add || out.Op == rules.Subtract:
 		if low, high, found := dashed(e.Args[0]); found && e.Args[0].Args[0].Number < e.Args[0].Args[1].Number {
 			r.warn(r.at(e.Args[0].At), "%s-%s is a subtraction; write (%[1]s..%[2]s) for a range", low, high)

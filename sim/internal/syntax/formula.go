@@ -110,7 +110,7 @@ func (p *parser) formula(floor power) *Expr {
 		default:
 			left = operation(o.op, at, left, p.formula(o.power))
 		}
-		if o.op == rules.Between && p.err == nil && (isLoose(left.Args[0]) || isLoose(left.Args[1])) {
+		if o.op == rules.Between && p.err == nil && isMisleading(left) {
 			p.fail(at, "a range beside arithmetic needs brackets; write (3..8) + str to add to the roll, or 3..(8 + str) to move its end")
 		}
 		previous = o.power
@@ -119,8 +119,29 @@ func (p *parser) formula(floor power) *Expr {
 	return left
 }
 
-// isLoose reports whether a reader could take the end of a range for part of something else.
-func isLoose(e *Expr) bool {
+// isMisleading reports whether a range reads as a roll with arithmetic done to it: it
+// stands beside a sum, or between two numbers beside a product.
+func isMisleading(between *Expr) bool {
+	low, high := between.Args[0], between.Args[1]
+	if !low.Loose() && !high.Loose() {
+		return false
+	}
+	for _, end := range between.Args {
+		if end.Loose() && end.Op != rules.Multiply && end.Op != rules.Divide {
+			return true
+		}
+	}
+	for low.Loose() {
+		low = low.Args[1]
+	}
+	for high.Loose() {
+		high = high.Args[0]
+	}
+	return low.Kind == Number && high.Kind == Number
+}
+
+// Loose reports whether a reader could take this end of a range for part of something else.
+func (e *Expr) Loose() bool {
 	return e.Kind == Operation && !e.Bracketed && (e.Op == rules.Between || rules.Add <= e.Op && e.Op <= rules.Divide)
 }
 

@@ -32,6 +32,10 @@ func (f *Fight) tabulate(b *blow) *table {
 	stranger := new(unit) // the closures read nothing of a unit
 	outer := f.enter(len(b.lets))
 	defer f.exit(outer)
+	// A table outlives this fight, so neither a halt nor the round's work so far may cut it short.
+	defer func(halt func() error, dog watchdog) { f.Halt, f.watchdog = halt, dog }(f.Halt, f.watchdog)
+	f.Halt = nil
+	f.newRoundOfWork()
 	complete := f.list(maxTabled, func() {
 		if hit = f.roll(b, stranger, stranger); hit && amountOf != nil {
 			amount = max(amountOf(stranger, stranger), 0)

@@ -53,6 +53,7 @@ func TestRulesThatFailInAFight(t *testing.T) {
 		{action: "damage: 'dice(hp / 4, 6)'", want: "cannot roll 2.5 dice of 6 sides"},
 		{action: "damage: 'steps[hp]'", want: "steps has no entry for [10]"},
 		{action: "do: 'repeat 10^9 { repeat 10^9 { zero += 1 } }'", want: "passed the limit"},
+		{action: "uses: 1 / zero", member: "actions: [], on_start: use(act)", want: "division by zero"},
 		{member: "count: d2 / 4", want: "must be a whole number"},
 		{member: "count: 2, quota: {hp: {value: 10, share: 50%}}", want: "cannot roll a hp"},
 		{fight: "order: {delay: zero}", want: "the delay is 0"},

@@ -148,3 +148,21 @@ func TestAFightAllocatesNothing(t *testing.T) {
 		}
 	}
 }
+
+// The ally rises before the timeline is drawn, and in most fights ends with a missed turn.
+func TestAFightLeavesNothingToTheNext(t *testing.T) {
+	const text = `
+stats: {hp: 20}
+actions:
+  hit: {damage: d8, pick: lowest target.hp}
+  raise: {target: fallen, do: "revive(target, 2)"}
+units: {a: {actions: [hit]}}
+fight: {order: {delay: d6 / 3}}
+encounters: {it: {players: [{unit: a, on_start: hp = 0}, {unit: a, on_start: use(raise)}], monsters: a}}`
+	used := compile(t, text, engine.Options{})
+	for index := range int64(30) {
+		if got, want := run(t, used, index), run(t, compile(t, text, engine.Options{}), index); got != want {
+			t.Fatalf("fight %d is %v after others, and %v alone", index, got, want)
+		}
+	}
+}

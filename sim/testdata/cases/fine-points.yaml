@@ -130,7 +130,7 @@ encounters:
   wounded_are_slow:
     about: The delay of one that falls in its own turn divides by zero, and is never needed. win=1 rounds=1
     players: {unit: brute, power: 10, on_start: hp = 20}
-    monsters: [dummy, {unit: dummy, on_start: hp = 15, on_turn_start: "damage(self, 15)"}]
+    monsters: [{unit: dummy, hp: 20}, {unit: dummy, on_start: hp = 15, on_turn_start: "damage(self, 15)"}]
     fight: {order: {delay: max_hp / hp}}
   uses_of_another:
     about: The monster has no rank to look its charges up by, and never needs to. monsters.hp_left=0.8

@@ -51,7 +51,7 @@ func New(width, height int) *Board {
 // Copy makes b like other, a board of the same size.
 func (b *Board) Copy(other *Board) {
 	copy(b.free, other.free)
-	b.freeCount = other.freeCount
+	b.freeCount, b.search.failed = other.freeCount, false
 	if b.lines != nil {
 		*b.lines = *other.lines
 	}
@@ -78,7 +78,7 @@ func (b *Board) Release(s Square) {
 }
 
 func (b *Board) flip(s Square, free bool) {
-	b.free[b.index(s)] = free
+	b.free[b.index(s)], b.search.failed = free, false
 	if l := b.lines; l != nil {
 		x, y := (s.X+1)&63, (s.Y+1)&63
 		l.rows[y] ^= 1 << x

@@ -40,7 +40,25 @@ func TestStepsAgreeWithBruteForce(t *testing.T) {
 		for i := 1; i < min(len(taken), 6); i++ {
 			checkSteps(t, b, taken[i-1], taken[i])
 		}
+		for _, goal := range taken[1:min(len(taken), 6)] {
+			checkSteps(t, b, taken[0], goal)
+		}
 	})
+}
+
+func TestAUnitThatIsShutInFloodsOnce(t *testing.T) {
+	b, from, first, second := New(100, 2), Square{0, 0}, Square{50, 0}, Square{90, 0}
+	for _, at := range []Square{from, first, second, {2, 0}, {2, 1}} {
+		b.Take(at)
+	}
+	_, flood := b.Toward(from, first)
+	if steps, work := b.Toward(from, second); steps != 0 || work > flood/10 {
+		t.Errorf("the second search finds %b for %d, after %d for the first", steps, work, flood)
+	}
+	b.Release(Square{2, 1})
+	if steps, _ := b.Toward(from, second); steps.Count() != 2 {
+		t.Errorf("through the gap, the steps are %b", steps)
+	}
 }
 
 func checkSteps(t *rapid.T, b *Board, from, goal Square) {

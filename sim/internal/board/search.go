@@ -5,6 +5,12 @@ type search struct {
 	seen  []uint64 // the latest search that reached each square
 	turn  uint64
 	queue []int
+
+	// After a search that fails, the squares that it saw cannot be reached from
+	// its start. Until the board changes, others from there go on in the same turn,
+	// so a unit that is shut in costs one flood, and not one for each enemy.
+	failed bool
+	from   Square
 }
 
 // breadthFirst is Toward for a board of any size. It spreads from the goal, ring
@@ -14,7 +20,9 @@ func (b *Board) breadthFirst(from, goal Square) (steps Steps, work int) {
 	if s.seen == nil {
 		s.seen = make([]uint64, len(b.free))
 	}
-	s.turn++
+	if !s.failed || s.from != from {
+		s.turn++
+	}
 	stride := b.Width + 2
 	around := [9]int{-stride - 1, -stride, -stride + 1, -1, 0, 1, stride - 1, stride, stride + 1}
 	queue := s.queue[:0]
@@ -36,6 +44,6 @@ func (b *Board) breadthFirst(from, goal Square) (steps Steps, work int) {
 			}
 		}
 	}
-	s.queue = queue
+	s.queue, s.failed, s.from = queue, steps == 0, from
 	return steps &^ centre, 2 * head
 }

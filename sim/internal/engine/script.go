@@ -51,6 +51,21 @@ func blockEffort(body []rules.Statement) int64 {
 	return work
 }
 
+// blockStrain is how much more than its effort a block of long formulas or powers can
+// cost. It counts only toward the round's limit, so that a runaway loop ends as soon as any other.
+func blockStrain(body []rules.Statement) int64 {
+	const node, power, step = 1, 64, 4
+	var strain int64
+	rules.WalkStatements(body, func(s *rules.Statement) {
+		rules.Walk(s.Value, func(e *rules.Expr) {
+			if strain += node; e.Op == rules.Power || e.Op == rules.Log {
+				strain += power
+			}
+		})
+	})
+	return strain / step
+}
+
 func (s scope) steps(body []rules.Statement) []step {
 	steps := make([]step, len(body))
 	for i := range body {
@@ -160,8 +175,10 @@ func (s scope) branch(st *rules.Statement) step {
 
 func (s scope) repeat(st *rules.Statement) step {
 	f, times, body, work := s.f, s.formula(st.Value), s.block(st.Body), blockEffort(st.Body)
+	strain := blockStrain(st.Body)
 	return func(u, t *unit) {
 		for n := count(times(u, t)); n > 0 && f.err == nil; n-- {
+			f.roundBegan -= strain
 			f.spend(work, &st.Pos, u)
 			body(u, t)
 		}

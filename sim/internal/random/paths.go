@@ -13,6 +13,9 @@ type Paths struct {
 	depth int
 }
 
+// maxDepth bounds the memory of one run. With more draws, the runs could never all be made.
+const maxDepth = 1 << 16
+
 type draw struct{ taken, of int }
 
 // Begin starts the first run.
@@ -36,6 +39,10 @@ func (p *Paths) Drew() bool { return p.depth > 0 }
 
 func (p *Paths) take(of int) int {
 	if of == 1 {
+		return 0
+	}
+	if p.depth == maxDepth {
+		p.TooWide = true
 		return 0
 	}
 	if p.depth == len(p.draws) {

@@ -66,7 +66,10 @@ func (r reader) refuse(offset int, format string, args ...any) *rules.Expr {
 
 // whole reads a formula that is no part of another.
 func (r reader) whole(e *syntax.Expr) *rules.Expr {
-	if low, high, found := dashed(e); found {
+	if low, high, found := dashed(e); found && e.Args[0].Number > e.Args[1].Number {
+		return r.refuse(e.At, "%s-%s could be a range or a subtraction; write %[2]s..%[1]s for the range, or %[3]s for the difference",
+			low, high, written(e.Args[0].Number-e.Args[1].Number, e.Args[0].Percent || e.Args[1].Percent))
+	} else if found {
 		return r.refuse(e.At, "%s-%s is a subtraction; write %[1]s..%[2]s for a range, or the result if you meant to subtract", low, high)
 	}
 	calls := len(r.pending.calls)

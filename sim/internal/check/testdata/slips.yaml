@@ -5,6 +5,7 @@ actions:
   c: {do: "damage(target, 1-6)"}            ## error `-6` write 1..6
   d: {damage: 1-6 + attack}                 ## warning `-6` write (1..6)
   e: {damage: 3..8 + attack}                ## error `..8` write (3..8) + str
+  less: {hit: 100% - 30%}                   ## error `- 30%` or 70% for the difference
   ends: {damage: 1..attack * 2}             ## warning `..attack` not the roll
   f: {damage: 2 * 1..6}                     ## error `..6` needs brackets
   g: {when: 1 < hp < 5}                     ## error `< 5` join them with "and"

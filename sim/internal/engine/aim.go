@@ -116,7 +116,18 @@ func lowest(all []*unit, slot int, sign float64) *unit {
 
 // aimAtSeveral pushes up to most targets onto f.targets.
 func (f *Fight) aimAtSeveral(u *unit, o *option, wanted *unit, most int) {
-	f.beginPicking(u, o, f.candidates(u, o))
+	all := f.candidates(u, o)
+	if o.inListedOrder() && o.move == rules.Stay {
+		first := len(f.targets)
+		f.targets = append(f.targets, all...)
+		if i := slices.Index(all, wanted); i > 0 {
+			copy(f.targets[first+1:], all[:i])
+			f.targets[first] = wanted
+		}
+		f.targets = f.targets[:first+min(most, len(all))]
+		return
+	}
+	f.beginPicking(u, o, all)
 	for ; most > 0; most-- {
 		t := f.pickNext(u, o, wanted)
 		if t == nil {

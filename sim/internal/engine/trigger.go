@@ -39,7 +39,10 @@ type business struct {
 	script *rules.Script
 }
 
-func (f *Fight) isBusy(b business) bool { return slices.Contains(f.busy, b) }
+func (f *Fight) isBusy(b business) bool {
+	f.Work += int64(len(f.busy) / 4)
+	return slices.Contains(f.busy, b)
+}
 
 // A window is the running script's part of the locals.
 type window struct{ base, top int }

@@ -26,6 +26,7 @@ actions:
   rest: {target: self, heal: 4}
   approach: {move: toward}
   gamble: {damage: 10}
+  cleave: {like: hit, targets: 2, do: power *= 2}
   smite: {like: hit, uses: "charges[rank]"}
 
 statuses:
@@ -147,3 +148,8 @@ encounters:
     players: {unit: brute, actions: [flurry]}
     monsters: {unit: dummy, on_hurt: "use(jab, attacker)"}
     fight: {max_rounds: 2}
+  named_target_first:
+    about: The third takes 1 and then the first takes 2, which fells both. monsters.survivors=1
+    players: {unit: dummy, on_start: "for enemies where target.hp == 1 { use(cleave, target) }"}
+    monsters: [{unit: dummy, hp: 2}, dummy, {unit: dummy, hp: 1}]
+    fight: {max_rounds: 1}

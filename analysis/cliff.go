@@ -79,18 +79,22 @@ func jumps(x []float64, line []Result, z float64) []int {
 		slopes[i] = math.Abs(steps[i].Value / (x[i+1] - x[i]))
 	}
 	var found []int
+	steepest := 0.0 // of the steps that are no cliffs
 	for i, step := range steps {
-		height, width := math.Abs(step.Value), math.Abs(x[i+1]-x[i])
-		if height < leastCliff-negligible || !step.clear() {
+		if !step.clear() {
 			continue
 		}
+		height, width := math.Abs(step.Value), math.Abs(x[i+1]-x[i])
 		least := min(math.Abs(step.Low), math.Abs(step.High))
 		sheer := height >= sheerCliff && width == 1 && x[i] == math.Trunc(x[i])
-		if sheer || least/width >= cliffSlope*ground(slopes, i) {
+		if sheer || height >= leastCliff-negligible && least/width >= cliffSlope*ground(slopes, i) {
 			found = append(found, i)
+		} else {
+			steepest = max(steepest, least/width)
 		}
 	}
-	return found
+	// Marking a step while a steeper one goes unmarked would point the eye to the wrong place.
+	return slices.DeleteFunc(found, func(i int) bool { return slopes[i] < steepest-negligible })
 }
 
 // ground is the slope that step i has to stand out from: the gentler of the two steps

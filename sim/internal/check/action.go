@@ -102,7 +102,7 @@ func (c *checker) terms(a *rules.Action, e source.Entry) {
 	alone := scope{place: string(e.Key), sees: inFight | seesAction}
 	switch e.Key {
 	case "target":
-		a.Target = rules.Aim(c.keyword(e, aims...))
+		a.Target = c.aim(e)
 	case "targets":
 		a.Targets = c.formula(e.Value, alone)
 	case "when":
@@ -127,9 +127,22 @@ func (c *checker) terms(a *rules.Action, e source.Entry) {
 	}
 }
 
+func (c *checker) aim(e source.Entry) rules.Aim {
+	// By its spelling alone, all would be taken for ally.
+	if first, _, _ := strings.Cut(string(name.Fold(e.Value.Text)), "_"); among([]string{"all", "every", "everyone", "aoe"}, name.Key(first)) {
+		c.fail(e.Value.Pos, "to reach a whole side, write target: enemies or target: allies")
+		return rules.AtEnemies
+	}
+	return rules.Aim(c.keyword(e, aims...))
+}
+
 func (c *checker) cost(n *source.Node, s scope) []rules.Cost {
 	if n.Kind == source.Scalar {
-		c.fail(n.Pos, "a cost names the stat that pays it; write cost: {mana: 2}")
+		example := "mana: 2"
+		if words := strings.Fields(n.Text); len(words) == 2 && c.symbol(name.Fold(words[1])).Kind == rules.AStat {
+			example = words[1] + ": " + words[0]
+		}
+		c.fail(n.Pos, "a cost names the stat that pays it; write cost: {%s}", example)
 		return nil
 	}
 	var costs []rules.Cost

@@ -62,6 +62,10 @@ func (c *checker) order(order source.Entry, f *rules.Fight) {
 		c.fail(n.Pos, "this order needs a formula; write order: {initiative: d20 + speed} or order: {delay: 10 / speed}")
 		return
 	}
+	if kind := c.symbol(name.Fold(n.Text)).Kind; (kind == rules.AStat || kind == rules.AFormula) && !among(plainOrders, name.Fold(n.Text)) {
+		c.fail(n.Pos, "to let the highest %s act first, write order: {initiative: %[1]s}", n.Text)
+		return
+	}
 	if n.Kind != source.Map {
 		f.Order, f.OrderValue, f.EachRound = rules.Order(c.keyword(order, plainOrders...)), nil, false
 		return

@@ -86,6 +86,7 @@ func (c *checker) judge() {
 	c.judgeCalls()
 	c.judgeSlips()
 	c.doubtAims()
+	c.doubtDefenses()
 	c.game.Index.Tangled = c.tangled()
 	c.judgeSpawns()
 	if len(c.errors) == 0 {
@@ -178,6 +179,12 @@ func (c *checker) unreadField(f writtenField, read map[name.Key]bool) {
 		c.fail(f.Pos, "an action has no triggers; write do for what follows a hit, and miss for what follows a miss")
 	case hint != "":
 		c.fail(f.Pos, "unknown key %q in an action%s", f.Name, hint)
+	case !c.unread && f.word == "" && c.symbol(f.Key).Kind == rules.AStat:
+		c.fail(f.Pos, "nothing reads action.%s; if the action spends it, write cost: {%[1]s: %s}", f.Key, f.Value.Text)
+	case !c.unread && f.word != "" && c.symbol(f.Key).Kind == rules.AGroup:
+		c.fail(f.Pos, "nothing reads action.%s; in a formula, a bare %[1]s is the acting unit's own, so write action.%[1]s", f.Key)
+	case !c.unread && f.Key == "chance":
+		c.fail(f.Pos, `nothing reads action.chance; write hit for the chance to hit, or do: "if chance(30%%) { apply(target, STATUS) }"`)
 	case !c.unread:
 		c.fail(f.Pos, "unknown key %q in an action: nothing reads action.%s; use it in a formula, or remove it", f.Name, f.Key)
 	}

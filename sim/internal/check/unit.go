@@ -91,6 +91,8 @@ func (c *checker) unknownProperty(e source.Entry, owner string, keys []string, k
 		c.fail(e.Pos, "%s is the value of %s at spawn; write %[2]s", e.Name, e.Key[len("max_"):])
 	case e.Key == "name" && among(keys, "names"):
 		c.fail(e.Pos, "a unit is named by its key; write names: [...] for the names that a fight shows")
+	case among(rules.ActionsSynonyms, e.Key) && among(keys, "actions"):
+		c.fail(e.Pos, `unknown key %q in %s; did you mean "actions"?`, e.Name, owner)
 	case among(reserved, e.Key) && e.Key != "action":
 		c.fail(e.Pos, "%s has no key %q", owner, e.Name)
 	default:

@@ -21,3 +21,6 @@ var (
 	// Figures are the keys of a goal that bound something.
 	Figures = []string{"win", "loss", "draw", "timeout", "hp_left", "spread", "rounds", "survivors"}
 )
+
+// ActionsSynonyms are what games call a unit's actions. They serve only for hints.
+var ActionsSynonyms = []string{"skills", "moves", "abilities", "attacks", "spells", "tactics"}

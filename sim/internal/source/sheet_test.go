@@ -146,6 +146,7 @@ func TestSheets(t *testing.T) {
 func TestSheetWarnings(t *testing.T) {
 	for _, c := range []struct{ keys, sheet, want string }{
 		{"", "name,Atack,Notes\nRat,1,x", `u.csv:1:6: row 1, column B: columns that match no key of units are left out: "Atack" (did you mean "attack"?), "Notes";`},
+		{"", "name,HP,XP,Skills\nRat,1,2,x", `u.csv:1:9: row 1, column C: columns that match no key of units are left out: "XP", "Skills" (did you mean "actions"?);`},
 		{", ignore: [notes]", "name,Notes,,hp\nRat,x,2,1", "u.csv:1:12: row 1, column C: columns that match no key of units are left out: the untitled column C;"},
 		{", ignore: rest", "name,hp,Notes\nVermin\nRat,1,x", `u.csv:2:1: row 2, column A (name): "Vermin" has no values`},
 		{"", "name,hp\nRat,1\nTotal,1", `u.csv:3:1: row 3, column A (name): "Total" is taken to sum up the table, and is left out`},

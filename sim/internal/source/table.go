@@ -7,6 +7,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 // headerDepth is how many rows, not counting empty ones, may stand above the header.
@@ -236,10 +237,17 @@ func (t *table) warnUnmatched(columns []int, titles []string) {
 		return
 	}
 	var list []string
-	keys := t.keyNames()
+	// A key that has its column already is not what another title meant: XP beside HP.
+	keys := slices.DeleteFunc(t.keyNames(), func(key string) bool {
+		return slices.ContainsFunc(t.columns, func(c column) bool { return c.key == key })
+	})
 	for _, i := range columns {
 		item := fmt.Sprintf("%q", titles[i])
-		if near, ok := name.Nearest(titles[i], keys); ok {
+		near, ok := name.Nearest(titles[i], keys)
+		if slices.Contains(rules.ActionsSynonyms, string(name.Fold(titles[i]))) && slices.Contains(keys, "actions") {
+			near, ok = "actions", true
+		}
+		if ok {
 			item += fmt.Sprintf(" (did you mean %q?)", near)
 		} else if titles[i] == "" {
 			item = "the untitled column " + letters(i)

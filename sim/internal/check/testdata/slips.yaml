@@ -129,3 +129,24 @@ actions:
   sap: {do: target.armor -= 1}
   learn: {do: armor += target.armor}
 units: {orc: {actions: [guard, mend, sap, learn], on_hit: mana += 1}}
+---
+actions:
+  quake: {target: all, damage: 1}           ## error `all` write target: enemies or target: allies
+  storm: {target: all enemies, damage: 1}   ## error `all` write target: enemies or target: allies
+  bolt: {cost: 4 mana, damage: 1}           ## error `4` write cost: {mana: 4}
+  spark: {mana: 3, damage: 1}               ## error `mana` write cost: {mana: 3}
+  spit: {chance: 50%, damage: 1}            ## error `chance` if chance(30%)
+  flame: {element: fire, damage: 1}         ## error `element` so write action.element
+traits: {element: {fire: {}}}
+units: {orc: {skills: [quake]}}             ## error `skills` did you mean "actions"?
+fight: {order: level}                       ## error `level` write order: {initiative: level}
+---
+formulas:
+  blow: attack * 10 / (10 + armor)          ## warning `armor` write target.armor
+actions:
+  jab: {damage: attack + d4 - armor}        ## warning `armor` write target.armor
+  cut: {hit: d20 >= armor, damage: 1}       ## warning `armor` write target.armor
+  chop: {damage: blow}
+  bash: {damage: armor * 2 - level}
+  ram: {damage: attack - (target.armor - armor)}
+  bleed: {target: self, damage: 5 - armor}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,6 +28,8 @@ func Run(r *analysis.RunResult) *Document {
 		addSplit(d, r)
 		rest = &doc.Document{}
 		rest.Heading("The encounter as written")
+	} else {
+		d.Add(doc.TextOnly{doc.Note(lengthsText(r)), doc.Histogram{Label: "Rounds", Shares: lengthShares(r)}})
 	}
 	addOutcomes(rest, r.Result)
 	addWaves(rest, r.Result)
@@ -91,11 +94,10 @@ func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1
 
 func addOutcomes(d *doc.Document, r analysis.Result) {
 	o := r.Outcomes
-	d.Table("", "Win", "Loss", "Draw", "Timeout").Row(doc.Text("Players"),
-		doc.Rate(o.Win.Estimate), doc.Rate(o.Loss.Estimate), doc.Rate(o.Draw.Estimate), doc.Rate(o.Timeout.Estimate))
-	sides := d.Table("At the end", "Hp left", "Survivors")
-	sides.Row(doc.Text("Players"), doc.Rate(r.Players.HPLeft), doc.Mean(r.Players.Survivors))
-	sides.Row(doc.Text("Monsters"), doc.Rate(r.Monsters.HPLeft), doc.Mean(r.Monsters.Survivors))
+	sides := d.Table("", "Win", "Draw", "Timeout", "Hp left", "Survivors")
+	draw, timeout := doc.Rate(o.Draw.Estimate), doc.Rate(o.Timeout.Estimate)
+	sides.Row(doc.Text("Players"), doc.Rate(o.Win.Estimate), draw, timeout, doc.Rate(r.Players.HPLeft), doc.Mean(r.Players.Survivors))
+	sides.Row(doc.Text("Monsters"), doc.Rate(o.Loss.Estimate), draw, timeout, doc.Rate(r.Monsters.HPLeft), doc.Mean(r.Monsters.Survivors))
 
 	csv := d.CSV("outcomes", slices.Concat([]string{"outcome", "count", "fights", "exact"}, doc.Estimates("rate"))...)
 	bars := chart.Bars{Title: "How fights end for the players", Subtitle: chartBasis("lines", r), Axis: chart.Axis{Label: "Share of fights", Unit: chart.Rate, Neutral: true}}
@@ -124,21 +126,31 @@ func addWaves(d *doc.Document, r analysis.Result) {
 	d.Chart("waves", bars)
 }
 
-func addLengths(d *doc.Document, r *analysis.RunResult) {
+func lengthShares(r *analysis.RunResult) map[int]float64 {
 	shares := map[int]float64{}
-	csv := d.CSV("rounds", slices.Concat([]string{"rounds", "count", "fights", "exact"}, doc.Estimates("share"))...)
 	for _, length := range r.Histogram {
 		shares[length.Rounds] = length.Value
-		csv.Row(length.Rounds, length.Count, r.Fights, r.Exact, length.Rate)
 	}
+	return shares
+}
+
+func lengthsText(r *analysis.RunResult) string {
 	rounds := r.Rounds
 	if len(r.Histogram) == 1 {
-		d.Say("Every fight lasts %s.", doc.Plural(rounds.P50, "round"))
-	} else {
-		d.Say("Fights last %s rounds on average: median %s, the middle 80%% from %s to %s.",
-			doc.Mean(rounds.Estimate).Long(), doc.Count(rounds.P50), doc.Count(rounds.P10), doc.Count(rounds.P90))
+		return "Every fight lasts " + doc.Plural(rounds.P50, "round") + "."
 	}
-	d.Add(doc.Histogram{Label: "Rounds", Shares: shares})
+	return fmt.Sprintf("Fights last %s rounds on average: median %s, the middle 80%% from %s to %s.",
+		doc.Mean(rounds.Estimate).Long(), doc.Count(rounds.P50), doc.Count(rounds.P10), doc.Count(rounds.P90))
+}
+
+// addLengths is for the files. A terminal has the lengths under the verdict, which saves a line.
+func addLengths(d *doc.Document, r *analysis.RunResult) {
+	csv := d.CSV("rounds", slices.Concat([]string{"rounds", "count", "fights", "exact"}, doc.Estimates("share"))...)
+	for _, length := range r.Histogram {
+		csv.Row(length.Rounds, length.Count, r.Fights, r.Exact, length.Rate)
+	}
+	rounds, shares := r.Rounds, lengthShares(r)
+	d.Add(doc.PageOnly{doc.Paragraph(lengthsText(r))})
 	d.Chart("rounds", chart.Distribution{
 		Title: "How long fights last", Subtitle: fightsOf(r.Result),
 		XLabel: "Rounds", YLabel: "Share of fights", Shares: shares,

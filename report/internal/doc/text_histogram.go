@@ -8,10 +8,7 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/plain"
 )
 
-const (
-	histogramBins = 12
-	histogramRows = 2
-)
+const histogramBins = 12
 
 // histogram stands the bars upright, over their values and shares, which takes few lines.
 func (s *screen) histogram(h Histogram) {
@@ -42,12 +39,10 @@ func (s *screen) histogram(h Histogram) {
 		s.line(text)
 	}
 	blocks := []rune(" ▁▂▃▄▅▆▇█")
-	for row := histogramRows - 1; row >= 0; row-- {
-		line("", func(i int) string {
-			eighths := int(math.Ceil(digits.Stable(bins[i].Share / tallest * 8 * histogramRows)))
-			return strings.Repeat(string(blocks[min(max(eighths-8*row, 0), 8)]), width)
-		})
-	}
+	line("", func(i int) string {
+		eighths := int(math.Ceil(digits.Stable(bins[i].Share / tallest * 8)))
+		return strings.Repeat(string(blocks[min(max(eighths, 0), 8)]), width)
+	})
 	line(label, func(i int) string { return labels[i] })
 	line("Share", func(i int) string { return shares[i] })
 }

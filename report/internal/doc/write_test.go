@@ -53,8 +53,7 @@ Small print.
 ✗ long long long long long long long long long long long long long long long
   long long
 ✓ Fine.
-            ███
-        ███ ███     ███
+        ▄▄▄ ███     ▄▄▄
 Rounds    3   4   5   6
 Share   25% 50%  0% 25%
 

@@ -237,13 +237,11 @@ func (t *table) warnUnmatched(columns []int, titles []string) {
 		return
 	}
 	var list []string
-	// A key that has its column already is not what another title meant: XP beside HP.
-	keys := slices.DeleteFunc(t.keyNames(), func(key string) bool {
-		return slices.ContainsFunc(t.columns, func(c column) bool { return c.key == key })
-	})
+	keys := t.keyNames()
 	for _, i := range columns {
 		item := fmt.Sprintf("%q", titles[i])
 		near, ok := name.Nearest(titles[i], keys)
+		ok = ok && (len(titles[i]) > 2 || len(near) > 2) // XP is no slip for mp
 		if slices.Contains(rules.ActionsSynonyms, string(name.Fold(titles[i]))) && slices.Contains(keys, "actions") {
 			near, ok = "actions", true
 		}

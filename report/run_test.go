@@ -54,12 +54,21 @@ func TestRunSaysWhatPaperGives(t *testing.T) {
 }
 
 func TestRunFitsOneScreen(t *testing.T) {
-	game, err := sim.LoadFS(configs.Files, "attack-the-monsters.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, by := range [][]string{nil, {"player.weapon"}, {"player.weapon", "monster.type"}} {
-		text := output(t, runOf(t, sim.Scenario{Game: game}, analysis.Options{Fights: 20_000}, by...).WriteText)
+	for _, c := range []struct {
+		file, encounter string
+		by              []string
+	}{
+		{"attack-the-monsters.yaml", "", nil},
+		{"attack-the-monsters.yaml", "", []string{"player.weapon"}},
+		{"attack-the-monsters.yaml", "", []string{"player.weapon", "monster.type"}},
+		{"marco-and-luis.yaml", "mob", nil},
+	} {
+		game, err := sim.LoadFS(configs.Files, c.file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := sim.Scenario{Game: game, Encounter: c.encounter}
+		text := output(t, runOf(t, s, analysis.Options{Fights: 20_000}, c.by...).WriteText)
 		for i, line := range strings.Split(strings.TrimSpace(text), "\n") {
 			if i >= 24 || plain.Width(line) > 80 {
 				t.Fatalf("line %d is off a screen of 80 by 24:\n%s", i+1, text)

@@ -38,6 +38,9 @@ func Weights(r *analysis.WeightsResult) *Document {
 	addStatWeights(d, r, chartBasis("lines", results...))
 	addTraitWeights(d, r, chartBasis("lines", results...))
 	d.Note("Win and the players' hp left change in points. \"In hp\" is the hp of %s that would move the win rate as far, up to all its hp.", r.Unit)
+	if slices.ContainsFunc(results, func(r analysis.Result) bool { return !r.Exact }) {
+		d.Note("Telling a weight from zero allows for all %s, so it takes more than its ±.", doc.Plural(r.Tests, "test"))
+	}
 	for _, skip := range r.Skipped {
 		d.Note("Left out: %s, as %s.", skip.What, skip.Why)
 	}
@@ -55,6 +58,8 @@ func weightFields(w analysis.Weight) []any {
 func weightTable(d *doc.Document, first ...string) *doc.Table {
 	return d.Table(append(first, "Win", "In hp", "Hp left", "")...)
 }
+
+func mayBeLuck(w analysis.Weight) bool { return !w.Real.Win && !w.Exact }
 
 func weightCells(w analysis.Weight) []doc.Cell {
 	inHP, remark := doc.Worded("-", math.NaN()), ""
@@ -90,10 +95,10 @@ func addStatWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
 	for _, stat := range r.Stats {
 		swing := chart.Swing{Name: stat.Stat + " ±" + stepText(stat)}
 		if stat.Weight != nil {
-			swing.Up = &stat.Win
+			swing.Up, swing.Unsure[0] = &stat.Win, mayBeLuck(*stat.Weight)
 		}
 		if stat.Down != nil {
-			swing.Down = &stat.Down.Win
+			swing.Down, swing.Unsure[1] = &stat.Down.Win, mayBeLuck(*stat.Down)
 		}
 		tornado.Rows = append(tornado.Rows, swing)
 	}

@@ -115,6 +115,9 @@ type Tornado struct {
 type Swing struct {
 	Name     string
 	Up, Down *analysis.Estimate
+
+	// Unsure marks Up and Down as possibly luck. Among many bars, one may be so though its own interval is clear of zero.
+	Unsure [2]bool
 }
 
 // A Scatter sets two measures of the same things against each other.

@@ -86,7 +86,7 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 		for i, row := range rows {
 			a, b := estimate.Draw(t, "a"), estimate.Draw(t, "b")
 			bars.Bars = append(bars.Bars, Bar{row, a})
-			tornado.Rows = append(tornado.Rows, Swing{row, &a, &b})
+			tornado.Rows = append(tornado.Rows, Swing{row, &a, &b, [2]bool{false, true}})
 			goals.Rows = append(goals.Rows, Goal{row, axis.Unit, 0.4, 0.6, &a, b})
 			grid.Cells = append(grid.Cells, []analysis.Estimate{a, b})
 			series.Points, marks = append(series.Points, Point{float64(i), a}), append(marks, Mark{b.Value, row})

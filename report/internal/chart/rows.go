@@ -118,23 +118,23 @@ func (c Tornado) draw(s *sheet) {
 	var names, figures []string
 	var values []analysis.Estimate
 	var used [2]bool
+	unclear := ""
 	for _, swing := range swings {
 		names = append(names, swing.Name)
 		for way, value := range swing.ways() {
 			if value != nil {
 				values, used[way] = append(values, *value), true
+				if swing.Unsure[way] {
+					unclear = "pale: cannot be told from zero"
+				}
 			}
 		}
 	}
 	decimals := unit.decimals(values)
 	var e extent
-	unclear := ""
 	for _, value := range values {
 		e.cover(unit, value)
 		figures = append(figures, unit.text(value, decimals))
-		if value.Low != value.High && value.Holds(unit.origin()) {
-			unclear = "pale: cannot be told from zero"
-		}
 	}
 	e.mirror(unit)
 	var keys []key
@@ -163,7 +163,7 @@ func (c Tornado) draw(s *sheet) {
 			if swing.Up != nil && swing.Down != nil {
 				y += float64((float64(way) - 0.5) * (thickness + 1))
 			}
-			if value.Holds(unit.origin()) {
+			if swing.Unsure[way] {
 				k = k.faded(0.3)
 			}
 			s.bar(x, *value, k, y, thickness)

@@ -74,7 +74,7 @@ func samples() map[string]Chart {
 	for i, name := range names(30) {
 		many.Bars = append(many.Bars, Bar{name, rate(random.Float64(), 0.06)})
 		if size := 0.12 / float64(1+i*i); i < 8 {
-			tornado.Rows = append(tornado.Rows, Swing{name, new(about(size, 0.004)), new(about(-1.3*size, 0.004))})
+			tornado.Rows = append(tornado.Rows, Swing{name, new(about(size, 0.004)), new(about(-1.3*size, 0.004)), [2]bool{size < 0.004, size < 0.004}})
 		}
 	}
 	tornado.Rows[2].Down = nil

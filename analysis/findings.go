@@ -99,7 +99,9 @@ func (g gathering) findings() []Finding {
 		}
 	}
 	for _, split := range g.Splits {
-		f.ofSplit(split, g.Encounters[0].Result)
+		if !split.whatIf {
+			f.ofSplit(split, g.Encounters[0].Result)
+		}
 	}
 	if g.Explain != nil {
 		f.ofRules(g.Explain)

@@ -44,6 +44,8 @@ type Split struct {
 	Group     string   `json:"group"`
 	Axis      Axis     `json:"axis"`
 	By        []Cell   `json:"by"`
+
+	whatIf bool // of a monster that always has one option, so the others are in no fight of the game
 }
 
 // How much of a large game a report covers. It says what it leaves out.
@@ -214,6 +216,10 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 	}
 	err = measure(ctx, o, trials, sweepBudget)
 	split.Axis = axes[0]
+	if place, unknown := s.Place("units." + split.Unit + "." + split.Group); unknown == nil && split.Side == sim.Monsters {
+		_, several := sim.FindName("option", place.Value, split.Axis.Values)
+		split.whatIf = several == nil
+	}
 	for i, t := range trials {
 		split.By = append(split.By, Cell{cells[i].values, t.result()})
 	}

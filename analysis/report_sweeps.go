@@ -14,7 +14,7 @@ const (
 	sweptSteps   = 10 // on each side of a value, at most
 )
 
-// worthSweeping picks what a report sweeps: the weightiest stats of the first player,
+// worthSweeping picks what a report sweeps: the weightiest stats of all the players,
 // then the params, then what tune may change. Each must be a plain number in the rules.
 func (g gathering) worthSweeping() []Axis {
 	var axes []Axis
@@ -28,12 +28,21 @@ func (g gathering) worthSweeping() []Axis {
 			axes, taken = append(axes, Axis{g.shortPath(path, place), values}), append(taken, place.Path)
 		}
 	}
-	if len(g.Weights) > 0 {
-		for _, weight := range g.Weights[0].Stats {
-			stat := g.outline.Stats[slices.IndexFunc(g.outline.Stats, func(s sim.Stat) bool { return s.Name == weight.Stat })]
-			if weight.swing() > 0 {
-				add("units."+g.Weights[0].Unit+"."+stat.Name, sweptStats, stat.Min, stat.Max)
-			}
+	type unitStat struct {
+		unit string
+		StatWeight
+	}
+	var weights []unitStat
+	for _, r := range g.Weights {
+		for _, weight := range r.Stats {
+			weights = append(weights, unitStat{r.Unit, weight})
+		}
+	}
+	sortBy(weights, func(w unitStat) float64 { return -w.swing() })
+	for _, weight := range weights {
+		stat := g.outline.Stats[slices.IndexFunc(g.outline.Stats, func(s sim.Stat) bool { return s.Name == weight.Stat })]
+		if weight.swing() > 0 {
+			add("units."+weight.unit+"."+stat.Name, sweptStats, stat.Min, stat.Max)
 		}
 	}
 	for _, param := range g.outline.Params {

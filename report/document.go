@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 
+	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 )
 
@@ -18,3 +19,9 @@ func (d *Document) WriteJSON(w io.Writer) error { return d.body.WriteJSON(w) }
 
 // WriteHTML writes the document as one page, with its charts, that needs no other file and no network.
 func (d *Document) WriteHTML(w io.Writer) error { return d.body.WriteHTML(w) }
+
+// WriteJSON writes a program's own result as [Document.WriteJSON] writes a study's: the keys
+// that every document has, then those of result, which must encode as a JSON object.
+func WriteJSON(w io.Writer, command string, o analysis.Origin, result any) error {
+	return newDocument(command, o, result, "").WriteJSON(w)
+}

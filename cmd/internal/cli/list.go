@@ -33,9 +33,7 @@ func listCommand() Command {
 					return err
 				}
 				if *asJSON {
-					contents.envelope = c.envelope()
-					contents.RulesHash = c.outline.Hash
-					return c.printJSON(contents)
+					return c.printJSON(c.outline.Hash, contents)
 				}
 				return c.print(contents.String())
 			}
@@ -63,17 +61,13 @@ func (c *Call) listGames(asJSON bool) error {
 		games = append(games, entry{name, outline.About})
 	}
 	if asJSON {
-		return c.printJSON(struct {
-			envelope
-			Games []entry `json:"games"`
-		}{c.envelope(), games})
+		return c.printJSON("", map[string][]entry{"games": games})
 	}
 	return c.print(section("Built-in games", games) + fmt.Sprintf("\nFor a game's encounters and paths: %s list GAME\n", c.program.Name))
 }
 
 // contents is everything in a game that a command line can name.
 type contents struct {
-	envelope
 	Game       string   `json:"game"`
 	About      string   `json:"about"`
 	Encounters []entry  `json:"encounters"`
@@ -95,10 +89,7 @@ type place struct {
 }
 
 func contentsOf(s sim.Scenario, o *sim.Outline) (contents, error) {
-	all := contents{
-		Game: o.Name, About: o.About, Encounters: []entry{}, Goals: []string{}, Groups: []group{}, Paths: []place{},
-		Units: append([]string{}, o.Units...), Variants: append([]string{}, o.Variants...),
-	}
+	all := contents{Game: o.Name, About: o.About, Units: o.Units, Variants: o.Variants}
 	for _, s.Encounter = range o.Encounters {
 		encounter, err := s.Outline()
 		if err != nil {

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,8 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report"
-	"github.com/oddsmith/oddsmith/sim"
 )
 
 // partialGrace is how long an interrupted command may spend on its files.
@@ -88,25 +87,10 @@ func closedPipe(err error) bool {
 	return errors.Is(err, syscall.EPIPE) || errors.Is(err, io.ErrClosedPipe)
 }
 
-// envelope opens the JSON of the commands that measure nothing, as report does for the others.
-type envelope struct {
-	Format    int    `json:"format"`
-	Command   string `json:"command"`
-	Seed      uint64 `json:"seed"`
-	Engine    int    `json:"engine"`
-	RulesHash string `json:"rules_hash"`
-}
-
-func (c *Call) envelope() envelope {
-	return envelope{Format: sim.Format, Command: c.command.Name, Seed: defaultSeed, Engine: sim.Engine}
-}
-
-func (c *Call) printJSON(document any) error {
+// printJSON prints the document of a command that measures nothing.
+func (c *Call) printJSON(rulesHash string, keys any) error {
 	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(document); err != nil {
+	if err := report.WriteJSON(&text, c.command.Name, analysis.Origin{Seed: defaultSeed, RulesHash: rulesHash}, keys); err != nil {
 		return err
 	}
 	return c.print(text.String())

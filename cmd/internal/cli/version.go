@@ -20,10 +20,7 @@ func versionCommand() Command {
 			asJSON := jsonFlag(flags)
 			return func(_ context.Context, c *Call) error {
 				if *asJSON {
-					return c.printJSON(struct {
-						envelope
-						Version string `json:"version"`
-					}{c.envelope(), version()})
+					return c.printJSON("", map[string]string{"version": version()})
 				}
 				return c.print(fmt.Sprintf("%s %s (format %d, engine %d)\n", c.program.Name, version(), sim.Format, sim.Engine))
 			}

@@ -55,6 +55,7 @@ func (c *Call) options() analysis.Options {
 		Seed:      c.shared.seed,
 		Fights:    c.shared.fights,
 		Precision: c.shared.precision,
+		Exact:     c.shared.exact,
 	}
 }
 

@@ -26,6 +26,7 @@ type Command struct {
 	Args string
 
 	Hide        []string // shared flags that mean nothing to it: taken, but left out of its help
+	Exact       bool     // it takes --exact
 	Watch       bool     // it takes --watch
 	Roams       bool     // it also fights other encounters, units or traits, so no change is known to be idle
 	Interactive bool     // it draws on the terminal itself, so there is no progress bar
@@ -102,6 +103,9 @@ func (c *Call) prepare(cmd Command) Action {
 	c.flags.SetOutput(io.Discard)
 	c.flags.Usage = func() {}
 	action := cmd.Setup(c.flags)
+	if cmd.Exact {
+		c.flags.BoolVar(&c.shared.exact, "exact", false, "solve the fight exactly, without sampling; small fights only")
+	}
 	if cmd.Watch {
 		c.flags.BoolVar(&c.shared.watch, "watch", false, "run again whenever the game's files are saved")
 	}

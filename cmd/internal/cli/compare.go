@@ -22,6 +22,7 @@ func compareCommand() Command {
 			"compare game.yaml --against old/game.yaml",
 		},
 		Game:  true,
+		Exact: true,
 		Roams: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var with []sim.Setting
@@ -29,7 +30,6 @@ func compareCommand() Command {
 			flags.Var(settingsValue(&with), "with", "a change to try, as `PATH=VALUE`; repeatable")
 			variants := flags.StringArray("with-variant", nil, "a variant `NAME` to try; repeatable")
 			flags.Var(textValue(&against), "against", "the rules `FILE` from before the edit; GAME is then the one after")
-			exact := exactFlag(flags)
 			return func(ctx context.Context, c *Call) (err error) {
 				if len(with)+len(*variants) == 0 && against == "" {
 					return Usagef("compare needs a change: --with PATH=VALUE, --with-variant NAME or --against FILE")
@@ -41,9 +41,7 @@ func compareCommand() Command {
 						return err
 					}
 				}
-				options := analysis.CompareOptions{Options: c.options()}
-				options.Exact = *exact
-				result, err := analysis.Compare(ctx, base, changed, options)
+				result, err := analysis.Compare(ctx, base, changed, analysis.CompareOptions{Options: c.options()})
 				if result != nil && against == "" { // GAME's own warnings have been printed
 					c.warn(result.Warnings)
 				}

@@ -21,7 +21,7 @@ type sharedFlags struct {
 	workers           int
 	json              *bool
 	out, font         string
-	watch             bool
+	exact, watch      bool
 }
 
 const defaultSeed = 1

@@ -19,15 +19,14 @@ func matrixCommand() Command {
 			"matrix game.yaml --out out",
 		},
 		Game:  true,
+		Exact: true,
 		Roams: true,
 		Hide:  []string{"players", "monsters"},
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.MatrixOptions
 			flags.Var(namesValue(&options.Units), "units", "only these `UNITS`, with commas between them (default: all)")
-			exact := exactFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				options.Options = c.options()
-				options.Exact = *exact
 				result, err := analysis.Matrix(ctx, c.scenario, options)
 				return present(ctx, c, report.Matrix, result, err)
 			}

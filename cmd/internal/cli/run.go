@@ -18,14 +18,12 @@ func runCommand() Command {
 			"run marco-and-luis mob --set level=3 --precision 0.5% --out out",
 		},
 		Game:  true,
+		Exact: true,
 		Watch: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			by := flags.StringArray("by", nil, "give a unit each option of a trait group in turn, as `UNIT.GROUP`; once or twice")
-			exact := exactFlag(flags)
 			return func(ctx context.Context, c *Call) error {
-				options := analysis.RunOptions{Options: c.options(), By: *by}
-				options.Exact = *exact
-				result, err := analysis.Run(ctx, c.scenario, options)
+				result, err := analysis.Run(ctx, c.scenario, analysis.RunOptions{Options: c.options(), By: *by})
 				if result != nil {
 					c.warn(result.Warnings)
 				}
@@ -33,8 +31,4 @@ func runCommand() Command {
 			}
 		},
 	}
-}
-
-func exactFlag(flags *pflag.FlagSet) *bool {
-	return flags.Bool("exact", false, "solve the fight exactly, without sampling; small fights only")
 }

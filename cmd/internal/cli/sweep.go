@@ -21,18 +21,16 @@ func sweepCommand() Command {
 			"sweep attack-the-monsters --vary player.hp=10..30",
 			"sweep marco-and-luis --vary level=1..5 --vary \"growth=5%..25% step 5%\" --out out",
 		},
-		Game: true,
+		Game:  true,
+		Exact: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var vary []analysis.Axis
 			flags.Var(axesValue(&vary), "vary", "give a path each value of a range, as `PATH=RANGE`; once or twice")
-			exact := exactFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				if len(vary) == 0 {
 					return Usagef("sweep needs a value to vary, as in --vary knight.hp=10..30")
 				}
-				options := analysis.SweepOptions{Options: c.options(), Vary: vary}
-				options.Exact = *exact
-				result, err := analysis.Sweep(ctx, c.scenario, options)
+				result, err := analysis.Sweep(ctx, c.scenario, analysis.SweepOptions{Options: c.options(), Vary: vary})
 				if result != nil {
 					c.warn(result.Warnings)
 				}

@@ -22,15 +22,14 @@ func weightsCommand() Command {
 			"weights marco-and-luis mob --unit goomba --out out",
 		},
 		Game:  true,
+		Exact: true,
 		Roams: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.WeightsOptions
 			flags.Var(textValue(&options.Unit), "unit", "the unit `NAME` to weigh (default: the first of the players)")
 			flags.Var(stepsValue(&options.Steps), "step", "move a stat by so much, as `STAT=STEP`; repeatable (default: 1, or 1%)")
-			exact := exactFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				options.Options = c.options()
-				options.Exact = *exact
 				result, err := analysis.Weights(ctx, c.scenario, options)
 				return present(ctx, c, report.Weights, result, err)
 			}

@@ -2,10 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -41,31 +38,4 @@ func analyzeCommand() Command {
 
 func (c *Call) saveParties(path, name string, r *analysis.AnalyzeResult) error {
 	return c.save(path, r.Frozen, name, fmt.Sprintf("Drawn with seed %d. Classic odds: %s.", r.Seed, report.EdgeText(r.Classic.Conservative)))
-}
-
-// matchValue is match with --value.
-func (c *Call) matchValue(ctx context.Context, value float64, save string) error {
-	for _, flag := range []string{"win", "odds", "tolerance", "from", "keep", "size", "adjust"} {
-		if c.Given(flag) {
-			return Usagef("--value is SCombat's own MATCH, and does not go with --%s", flag)
-		}
-	}
-	result, err := analysis.MatchValue(ctx, c.scenario, analysis.MatchValueOptions{Options: c.options(), Value: value})
-	if err := present(ctx, c, report.MatchValue, result, err); err != nil {
-		return err
-	}
-	if !result.Reached || save == "" {
-		return c.unsaved(result.Reached, save)
-	}
-	return c.saveParties(save, "match", &result.AnalyzeResult)
-}
-
-// edgeValue takes the monsters' edge, from 1 to 9.
-func edgeValue(to *float64) pflag.Value {
-	return parser(func(written string) (err error) {
-		if *to, err = strconv.ParseFloat(strings.TrimSpace(written), 64); err != nil || !(*to >= 1 && *to <= 9) {
-			return errors.New("write a number from 1 to 9; for odds in the players' favour, use --odds")
-		}
-		return nil
-	})
 }

@@ -1,8 +1,16 @@
 // Package report presents the results of package analysis: as text for a
 // terminal, JSON, one HTML page, or a folder of CSV tables and charts.
 //
-// Each study has a function here, such as [Run], that turns its result into a
-// [Document]. The document's methods write it in any of the forms.
+// # Where to start
+//
+// Each study has a function of the same name here, such as [Run], that turns its result
+// into a [Document]. The document's methods write it in any of the forms, and
+// [Document.WriteFolder] draws its charts. [WriteJUnit] writes a check for a CI server.
+//
+// # What most programs can pass over
+//
+// [Narrator] and the functions whose names end in Text, such as [EdgeText], word events and
+// single figures for the terminal game. The function [WriteJSON] serves the commands that run no study.
 //
 // The package computes no figure. It depends on sim and analysis.
 package report

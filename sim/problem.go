@@ -22,6 +22,7 @@ func (p Problem) String() string { return diag.Flat(p).String() }
 // [Scenario], or in a rule that failed during a fight.
 type Problems []Problem
 
+// Error gives each problem as [Problem.String] does.
 func (ps Problems) Error() string {
 	lines := make([]string, len(ps))
 	for i, p := range ps {

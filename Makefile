@@ -3,7 +3,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PROGRAMS  := $(wildcard ./cmd/oddsmith*)
 
-.PHONY: test race lint bench install fuzz dist docs
+.PHONY: test race lint bench install fuzz dist docs promises
 
 # Tests that need Chromium or the temporal program say so and skip without it. With CI=true they fail.
 test:
@@ -28,6 +28,10 @@ docs:
 	go test ./cmd/oddsmith -run Docs -update
 	go run ./cmd/oddsmith run attack-the-monsters --by player.weapon --by monster.type --out out > /dev/null
 	cp out/heat-map.png docs/images/
+
+# Adds new names, flags, keys and columns to the golden files. It takes none away: see docs/promises.md.
+promises:
+	go test ./cmd/internal/promises -update
 
 fuzz:
 	@set -e; for target in FuzzFormula FuzzLoad FuzzSheet; do \

@@ -1,0 +1,47 @@
+package promises
+
+import (
+	"bytes"
+	"image/png"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const root = "../../.."
+
+// TestAnotherModule builds and runs testdata/studio, which is the program in docs/api.md.
+func TestAnotherModule(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds a program")
+	}
+	t.Parallel()
+	const studio = "testdata/studio"
+	if !strings.Contains(read(t, root+"/docs/api.md"), read(t, studio+"/main.go")) {
+		t.Errorf("docs/api.md does not show %s/main.go as it is", studio)
+	}
+
+	// The module gets our requirements, as go mod tidy would give it, so that the module cache is enough.
+	scratch := t.TempDir()
+	_, required, _ := strings.Cut(read(t, root+"/go.mod"), "\nrequire")
+	must(t, os.WriteFile(filepath.Join(scratch, "go.mod"), []byte(read(t, studio+"/go.mod")+"\nrequire"+required), 0o666))
+	must(t, os.WriteFile(filepath.Join(scratch, "go.sum"), []byte(read(t, root+"/go.sum")), 0o666))
+
+	run := exec.CommandContext(t.Context(), "go", "run", "-modfile", filepath.Join(scratch, "go.mod"), ".", "../format1/attack-the-monsters.yaml", scratch)
+	var stderr bytes.Buffer
+	run.Dir, run.Env, run.Stderr = studio, append(os.Environ(), "GOPROXY=off", "GOWORK=off"), &stderr
+	output, err := run.Output()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, &stderr)
+	}
+	if want := "The players win 76% of 1000000 fights.\nFor even odds: monster with map[units.monster.hp:41]\n"; string(output) != want {
+		t.Errorf("it prints:\n%s\nwant:\n%s", output, want)
+	}
+	chart, err := os.Open(filepath.Join(scratch, "sweep.png"))
+	must(t, err)
+	defer chart.Close()
+	_, err = png.Decode(chart)
+	must(t, err)
+}

@@ -37,15 +37,6 @@ func Explain(r *analysis.ExplainResult) *Document {
 	return &Document{d}
 }
 
-// some joins names, and counts those beyond the first few.
-func some(names []string) string {
-	const most = 6
-	if len(names) > most+1 {
-		names = append(names[:most:most], fmt.Sprintf("%d others", len(names)-most))
-	}
-	return doc.And(names)
-}
-
 // grouped gathers values under their keys, in the order in which the keys first come.
 func grouped[T any, K comparable](items []T, split func(T) (K, string)) (keys []K, values map[K][]string) {
 	values = map[K][]string{}
@@ -67,12 +58,12 @@ func addHarmless(d *doc.Document, r *analysis.ExplainResult) {
 		targets string
 		never   bool
 	}
-	findings, attackers := grouped(pairs, func(h analysis.HarmlessPair) (finding, string) { return finding{some(targets[h]), h.Never}, h.Attacker })
+	findings, attackers := grouped(pairs, func(h analysis.HarmlessPair) (finding, string) { return finding{someOf(targets[h], 6), h.Never}, h.Attacker })
 	for _, f := range findings {
 		if f.never {
-			d.Find(doc.Warning, "%s can never hurt %s.", some(attackers[f]), f.targets)
+			d.Find(doc.Warning, "%s can never hurt %s.", someOf(attackers[f], 6), f.targets)
 		} else {
-			d.Find(doc.Warning, "%s cannot hurt %s as a fight begins. Other rolls or later events may change that.", some(attackers[f]), f.targets)
+			d.Find(doc.Warning, "%s cannot hurt %s as a fight begins. Other rolls or later events may change that.", someOf(attackers[f], 6), f.targets)
 		}
 	}
 	var standoffs []string
@@ -82,7 +73,7 @@ func addHarmless(d *doc.Document, r *analysis.ExplainResult) {
 		}
 	}
 	if len(standoffs) > 0 {
-		d.Find(doc.Warning, "Neither hurts the other, so a fight can stall: %s.", some(standoffs))
+		d.Find(doc.Warning, "Neither hurts the other, so a fight can stall: %s.", someOf(standoffs, 6))
 	}
 }
 
@@ -91,7 +82,7 @@ func addUnusable(d *doc.Document, r *analysis.ExplainResult) {
 		return analysis.UnusableAction{Action: u.Action, Bar: u.Bar, By: u.By}, u.Build
 	})
 	for _, u := range bars {
-		d.Find(doc.Warning, "%s can never use %s: %s.", some(builds[u]), u.Action, map[sim.Bar]string{
+		d.Find(doc.Warning, "%s can never use %s: %s.", someOf(builds[u], 6), u.Action, map[sim.Bar]string{
 			sim.BarBoard:  "it is a move, and the fight has no board",
 			sim.BarUses:   "it has no uses",
 			sim.BarCost:   "it costs more " + u.By + " than the unit can ever have",
@@ -101,7 +92,7 @@ func addUnusable(d *doc.Document, r *analysis.ExplainResult) {
 		}[u.Bar])
 	}
 	if len(r.Orphans) > 0 {
-		d.Find(doc.Warning, "No unit, trait or script has %s, unless a variant gives it one.", some(r.Orphans))
+		d.Find(doc.Warning, "No unit, trait or script has %s, unless a variant gives it one.", someOf(r.Orphans, 6))
 	}
 	for _, p := range r.Unused {
 		d.Find(doc.Info, "Line %d of %s: %s.", p.Line, p.File, strings.TrimSuffix(p.Message, "."))

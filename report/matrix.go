@@ -103,14 +103,6 @@ func aboveHalf(e analysis.Estimate) analysis.Estimate {
 	return analysis.Estimate{Value: 0.5 + e.Value, Low: 0.5 + e.Low, High: 0.5 + e.High}
 }
 
-// someOf names the first few of a long list, and counts the rest.
-func someOf(names []string, most int) string {
-	if len(names) > most+1 {
-		names = append(names[:most:most], doc.Count(len(names)-most).String()+" more")
-	}
-	return doc.And(names)
-}
-
 func dominanceText(r *analysis.MatrixResult) string {
 	if len(r.Dominated) == 0 {
 		return "Dominated: none."

@@ -101,3 +101,11 @@ func oddsOf(r analysis.Result) doc.Cell {
 	}
 	return doc.Odds(share)
 }
+
+// someOf names the first few of a long list, and counts the rest.
+func someOf(names []string, most int) string {
+	if len(names) > most+1 {
+		names = append(names[:most:most], doc.Count(len(names)-most).String()+" more")
+	}
+	return doc.And(names)
+}

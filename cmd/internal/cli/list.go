@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/spf13/pflag"
 
+	"github.com/oddsmith/oddsmith/report"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -178,11 +178,5 @@ func section(title string, entries []entry) string {
 	return b.String()
 }
 
-// shown puts a user's text on one line, and quotes it if it could steer a terminal.
-func shown(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
-	if strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
-		return strconv.QuoteToGraphic(text)
-	}
-	return text
-}
+// shown puts a user's text on one line that cannot steer a terminal.
+func shown(text string) string { return report.SafeText(strings.Join(strings.Fields(text), " ")) }

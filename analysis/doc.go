@@ -28,8 +28,8 @@
 //
 // # What most programs can pass over
 //
-// [AttackRatio] and [Tide] judge a fight in progress, for the terminal game.
-// [Sampled] is for a program that calls a Runner itself.
+// [LiveOdds], [Hints], [AttackRatio], [Tide], [Vulnerability] and [Generalship] judge a
+// fight that a human plays, for the terminal game. [Sampled] is for a program that calls a Runner itself.
 //
 // The package prints nothing. It depends on sim alone.
 package analysis

@@ -21,6 +21,9 @@
 //   - [FrozenUnit], [Member], [Gift] and [Nudge] build the parties that a study tries.
 //   - [Moments], [RatioMoments], [Pair] and [Detail] are the raw sums of a tally.
 //
+// These serve the terminal game: [Choice], [Move] and [Fight.Play] let a human act for
+// a player, and a [Position] is a moment of a fight, to resume or to rate.
+//
 // The package knows no statistics and no game. It depends on no other package
 // of the project but its own internal ones.
 package sim

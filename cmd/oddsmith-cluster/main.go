@@ -1,5 +1,6 @@
 // Oddsmith-cluster is oddsmith with its fights spread over the workers of a Temporal
 // cluster. Run "oddsmith-cluster help" for its commands.
+// It depends on cli and cluster.
 package main
 
 import (

@@ -5,7 +5,7 @@
 // the pattern. Loading, the shared flags, progress, printing, --out, --watch, help,
 // completion and exit codes all follow from that.
 //
-// The package depends on sim, analysis, report and configs, and never on a cluster.
+// The package depends on sim, analysis, report, configs and play, and never on a cluster.
 package cli
 
 import (

@@ -69,7 +69,7 @@ func outputOf(t *testing.T, command, args string, writesTables bool) []string {
 	if writesTables && read(t, filepath.Join(folder, "result.json")) != stdout {
 		t.Errorf("%s: result.json is not what --json prints", args)
 	}
-	all := keysOf("json ", document)
+	all := keysOf("json $", document)
 
 	tables, err := filepath.Glob(filepath.Join(folder, "*.csv"))
 	must(t, err)

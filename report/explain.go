@@ -58,7 +58,9 @@ func addHarmless(d *doc.Document, r *analysis.ExplainResult) {
 		targets string
 		never   bool
 	}
-	findings, attackers := grouped(pairs, func(h analysis.HarmlessPair) (finding, string) { return finding{someOf(targets[h], 6), h.Never}, h.Attacker })
+	findings, attackers := grouped(pairs, func(h analysis.HarmlessPair) (finding, string) {
+		return finding{someOf(targets[h], 6), h.Never}, h.Attacker
+	})
 	for _, f := range findings {
 		if f.never {
 			d.Find(doc.Warning, "%s can never hurt %s.", someOf(attackers[f], 6), f.targets)

@@ -39,7 +39,7 @@ func TestAnotherModule(t *testing.T) {
 	if want := "The players win 76% of 1000000 fights.\nFor even odds: monster with map[units.monster.hp:41]\n"; string(output) != want {
 		t.Errorf("it prints:\n%s\nwant:\n%s", output, want)
 	}
-	chart, err := os.Open(filepath.Join(scratch, ".png"))
+	chart, err := os.Open(filepath.Join(scratch, "win-rate.png"))
 	must(t, err)
 	defer chart.Close()
 	_, err = png.Decode(chart)

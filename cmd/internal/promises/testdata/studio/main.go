@@ -31,7 +31,7 @@ func main() {
 	party := match.Matches[0]
 	fmt.Println("For even odds:", party.Monsters, "with", party.Set)
 
-	// Chart the odds against that party, as .svg and .png.
+	// Chart the odds against that party, as win-rate.svg and win-rate.png.
 	sweep := must(analysis.Sweep(ctx, party.Scenario, analysis.SweepOptions{
 		Vary: []analysis.Axis{{Path: "player.hp", Values: must(sim.ExpandRange("10..30"))}},
 	}))

@@ -20,7 +20,7 @@ func (g gathering) worthSweeping() []Axis {
 	var axes []Axis
 	var taken []string
 	add := func(path string, most int, low, high float64) {
-		place, err := g.scenario.Place(path)
+		place, err := placeIn(g.scenario, g.outline.Encounter, path)
 		if err != nil || len(axes) >= most || slices.Contains(taken, place.Path) {
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
 )
@@ -54,7 +55,7 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 		return nil, err
 	}
 	r := &SweepResult{Origin: originOf(outline, o.Seed)}
-	if r.Axes, err = sweepAxes(s, o.Vary); err != nil {
+	if r.Axes, err = sweepAxes(s, outline.Encounter, o.Vary); err != nil {
 		return nil, err
 	}
 	trials := r.layOut(s)
@@ -84,7 +85,19 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 	return r, err
 }
 
-func sweepAxes(s sim.Scenario, vary []Axis) ([]SweepAxis, error) {
+// placeIn is Place with the value that an encounter fights by: its own params and fight beat the file's.
+func placeIn(s sim.Scenario, encounter, path string) (sim.Place, error) {
+	place, err := s.Place(path)
+	section, _, _ := strings.Cut(strings.ToLower(place.Path), ".")
+	if section == "params" || section == "fight" {
+		if own, unknown := s.Place("encounters." + encounter + "." + place.Path); unknown == nil && own.Value != "" {
+			place.Value = own.Value
+		}
+	}
+	return place, err
+}
+
+func sweepAxes(s sim.Scenario, encounter string, vary []Axis) ([]SweepAxis, error) {
 	if len(vary) < 1 || len(vary) > 2 {
 		return nil, refuse("a sweep varies one or two paths, not %d", len(vary))
 	}
@@ -98,7 +111,7 @@ func sweepAxes(s sim.Scenario, vary []Axis) ([]SweepAxis, error) {
 		if points *= len(axis.Values); points > mostSweepPoints {
 			return nil, refuse("the sweep has %d points, and the limit is %d; use a larger step or a narrower range", points, mostSweepPoints)
 		}
-		place, err := s.Place(axis.Path)
+		place, err := placeIn(s, encounter, axis.Path)
 		if err != nil {
 			return nil, err
 		}

@@ -155,3 +155,13 @@ func with(s sim.Scenario, path, value string) sim.Scenario {
 	s.Set = append(slices.Clone(s.Set), sim.Setting{Path: path, Value: value})
 	return s
 }
+
+func TestSweepMarksTheEncountersOwnValue(t *testing.T) {
+	s := writtenGame(t, threeBlows+"  pack: {players: hero, monsters: size ogre, params: {size: 2}}\nparams: {size: 1}")
+	for encounter, want := range map[string]string{"duel": "1", "pack": "2"} {
+		s.Encounter = encounter
+		if got := mustSweep(t, s, Options{Fights: 10}, "size=1,2").Axes[0].Current; got != want {
+			t.Errorf("in %s the present value is %q, want %s", encounter, got, want)
+		}
+	}
+}

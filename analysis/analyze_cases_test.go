@@ -23,8 +23,8 @@ func TestEveryCaseCanBeExplainedAndAnalyzed(t *testing.T) {
 		outline, _ := sim.Scenario{Game: game}.Outline()
 		for _, encounter := range outline.Encounters {
 			s, o := sim.Scenario{Game: game, Encounter: encounter}, Options{Fights: 2, Workers: 1}
-			_, unexplained := Explain(t.Context(), s, o)
-			_, unanalyzed := Analyze(t.Context(), s, o)
+			_, unexplained := Explain(t.Context(), s, ExplainOptions{o})
+			_, unanalyzed := Analyze(t.Context(), s, AnalyzeOptions{o})
 			if encounter == "stillborn" && unanalyzed != nil && unanalyzed.Error() == errOneSided.Error() {
 				unanalyzed = nil // a side spawns fallen
 			}

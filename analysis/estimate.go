@@ -34,6 +34,7 @@ const z95 = 1.959963984540054
 func exactly(x float64) Estimate { return Estimate{x, x, x} }
 
 func around(value, margin float64) Estimate {
+	value, margin = float64(value), float64(margin) // keeps arm64 from fusing them with the caller's product
 	return Estimate{value, value - margin, value + margin}
 }
 

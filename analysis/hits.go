@@ -41,7 +41,7 @@ func hitsOf(a sim.Attack, hp float64) *HitsToFell {
 		harms += chance
 	}
 	for i, x := range amounts {
-		if below < harms/2-slack*harms {
+		if below < harms/2-float64(slack*harms) {
 			h.Usual = of(x)
 		}
 		below, mean, square = below+chances[i], mean+float64(chances[i]*x), square+float64(chances[i]*x*x)

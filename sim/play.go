@@ -205,6 +205,9 @@ func (p Position) Rollouts(ctx context.Context, o RolloutOptions) ([]Rollout, er
 	}
 	n := max(len(o.Moves), 1)
 	counters, tolls := make([]counter, n), make([]sums, n)
+	for i := range counters {
+		counters[i].waves = len(f.World().Encounter.Waves)
+	}
 	results, toll, work := make([]engine.Result, n), make([]float64, n), make([]int64, n)
 	saved, seed, began := f.Save(nil), random.NewSeed(o.Seed), f.Work
 	for index := int64(0); index < o.Fights && err == nil && (o.Work == 0 || f.Work-began < o.Work); index++ {
@@ -229,7 +232,6 @@ func (p Position) Rollouts(ctx context.Context, o RolloutOptions) ([]Rollout, er
 	}
 	rollouts := make([]Rollout, n)
 	for i := range rollouts {
-		counters[i].waves = len(f.World().Encounter.Waves)
 		tally := counters[i].tally()
 		rollouts[i] = Rollout{tally, tolls[i].moments(tally.Fights)}
 	}

@@ -60,7 +60,7 @@ func (b *battle) actOn(at sim.Square) tea.Cmd {
 		return b.remove()
 	case unit >= 0:
 		return b.touch(unit)
-	case b.mode != commanding || b.choice == nil:
+	case b.choice == nil:
 	case slices.Contains(b.choice.Steps, at):
 		return b.play(sim.Move{Kind: sim.StepTo, Square: at})
 	case slices.Contains(b.board.Obstacles, at):

@@ -124,6 +124,9 @@ func (b *battle) findRating() tea.Cmd {
 			} else if r != nil {
 				b.rating = "Generalship " + report.ChangeText(r.Estimate) + ". You scored " + number(math.Round(10*r.Score)/10) + ", and the file's tactics " +
 					report.ChangeText(r.Par) + " in " + plural(r.Fights, "fight") + " from the same start. A score is the percentage of monsters felled less that of players lost."
+				if b.yielded {
+					b.rating += " Those who capitulate count as lost."
+				}
 			}
 			return nil
 		}

@@ -64,6 +64,8 @@ func (b *battle) press(key string) tea.Cmd {
 		return nil
 	case b.mode == examining, b.mode != commanding && key == "esc":
 		return b.resume()
+	case (b.mode == picking || b.mode == hinting) && b.overrides(key):
+		return tea.Batch(b.resume(), b.command(key))
 	case b.mode == picking:
 		return b.pressPicking(key)
 	case b.mode == hinting:
@@ -72,6 +74,12 @@ func (b *battle) press(key string) tea.Cmd {
 		return b.pressRemoving(key)
 	}
 	return b.command(key)
+}
+
+// overrides reports whether a key drops the open list, to do what it always does. The key that opened a list closes it.
+func (b *battle) overrides(key string) bool {
+	own := key == "h" && b.mode == hinting || key == "l" && b.mode == picking && b.picked == nil
+	return !own && b.choice != nil && slices.Contains([]string{"c", "e", "h", "l", "r", "s", "t"}, key)
 }
 
 // adjust handles the keys that only change how the fight is shown.

@@ -95,9 +95,7 @@ func (b *battle) endView() []row {
 		}
 		rows = append(rows, line(sideStyles[side], label).add(plain, fmt.Sprintf(": %d of %d fell", len(fallen), len(fallen)+len(others))))
 		for i, names := range [][]string{fallen, others} {
-			if len(names) > 0 {
-				rows = append(rows, line(faint, [...]string{"  fallen    ", "  survivors "}[i]).add(plain, strings.Join(names, ", ")))
-			}
+			rows = append(rows, nameList(width, [...]string{"fallen", "survivors"}[i], names)...)
 		}
 	}
 	if b.judging.running() {
@@ -108,6 +106,23 @@ func (b *battle) endView() []row {
 	room := b.game.height - 1
 	rows = append(rows, rule(width, ""))
 	return append(sized(append(rows, b.logView(room-len(rows))...), room), keyRow(width, "Esc", "set-up", "[ ]", "scroll the log", "q", "quit"))
+}
+
+// nameList takes two rows at most, and counts the names that they cannot hold.
+func nameList(width int, label string, names []string) []row {
+	const indent, most = 12, 2
+	var items []row
+	for _, name := range names {
+		items = append(items, line(plain, name))
+	}
+	rows := flow(width-indent, items)
+	for shown := len(items) - 1; len(rows) > most; shown-- {
+		rows = flow(width-indent, append(items[:shown], line(faint, fmt.Sprintf("and %d more", len(names)-shown))))
+	}
+	for i, r := range rows {
+		rows[i], label = line(faint, "  "+label).fit(indent).join(r), ""
+	}
+	return rows
 }
 
 var (

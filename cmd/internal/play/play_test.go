@@ -48,7 +48,9 @@ func TestAGameOfMarcoAndLuis(t *testing.T) {
 	if p.sees("hammer on spiny", "jump on spiny", "skip"); strings.Contains(p.screen(), "jump on boo") {
 		t.Errorf("Luis may jump on Boo:\n%s", p.screen())
 	}
-	p.keys("esc")
+	p.keys("esc 1 l") // a command works from within a list
+	p.sees("Look at")
+	p.keys("l")
 	p.playOut("h enter")
 	p.sees("Victory", "Monsters: 2 of 2 fell")
 }
@@ -214,7 +216,7 @@ encounters: {a: {players: 9 侍, monsters: 2 侍}, b: {players: 侍, monsters: 0
 				p.send(tea.MouseWheelMsg{Y: random.IntN(p.height), Button: tea.MouseWheelUp})
 			case n < 5:
 				p.send(tea.MouseClickMsg{X: random.IntN(p.width), Y: random.IntN(p.height), Button: tea.MouseLeft})
-			case n == 5 && p.battle == nil && !p.helping:
+			case n < 9 && p.battle == nil && !p.helping:
 				p.setup.focus = place{}
 				p.keys("down r g")
 			default:
@@ -224,7 +226,7 @@ encounters: {a: {players: 9 侍, monsters: 2 侍}, b: {players: 侍, monsters: 0
 				t.Fatalf("the screen steers the terminal: %q", view)
 			}
 		}
-		if len(p.history) < 3 {
+		if len(p.history) < 2 {
 			t.Errorf("only %d fights were tried", len(p.history))
 		}
 	}

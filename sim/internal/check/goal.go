@@ -85,11 +85,23 @@ func (c *checker) by(paths []phrase, enc *rules.Encounter) (by []string) {
 	return by
 }
 
+// examplePath completes a group's name with a unit that chooses in it, if there is one.
+func (c *checker) examplePath(group string) string {
+	if symbol := c.symbol(name.Fold(group)); symbol.Kind == rules.AGroup {
+		for _, u := range c.game.Units {
+			if u != nil && u.Choices[symbol.Index] != nil {
+				return u.Name + "." + group
+			}
+		}
+	}
+	return "player.weapon"
+}
+
 // splitPath reads UNIT.GROUP.
 func (c *checker) splitPath(path string, pos diag.Pos) (unit *rules.Unit, group int, ok bool) {
 	dot := strings.LastIndexByte(path, '.')
 	if dot < 0 {
-		c.fail(pos, "%q is not a unit and a trait group; write UNIT.GROUP, such as player.weapon", path)
+		c.fail(pos, "%q is not a unit and a trait group; write UNIT.GROUP, such as %s", path, c.examplePath(path))
 		return nil, 0, false
 	}
 	owner := path[:dot]

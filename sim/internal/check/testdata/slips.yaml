@@ -150,3 +150,8 @@ actions:
   bash: {damage: armor * 2 - level}
   ram: {damage: attack - (target.armor - armor)}
   bleed: {target: self, damage: 5 - armor}
+---
+traits: {weapon: {axe: {}}}
+units: {orc: {}, hero: {weapon: any}}
+encounters: {e: {players: hero, monsters: orc}}
+goals: {even: {by: weapon, win: 0%..50%}}   ## error `weapon` such as hero.weapon

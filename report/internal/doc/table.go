@@ -41,18 +41,14 @@ func (t *Table) printed(rows int) []column {
 		if j < len(t.Columns) {
 			c.header = plain.Safe(t.Columns[j])
 		}
-		figures := make([]digits.Figure, len(t.Rows))
-		for i := range t.Rows {
-			figures[i] = t.cell(i, j).figure
-		}
-		usual := digits.Usual(figures)
+		usual := t.usualDecimals(j)
 		hundredths := t.hasHundredths(j, rows)
 		for i := range rows {
 			cell := t.cell(i, j)
 			c.figures = c.figures || cell.isSet && !cell.isText
 			value, margin := plain.Safe(cell.text), ""
 			if !cell.isWords() {
-				decimals := cell.figure.Among(usual)
+				decimals := cell.figure.Among(usual[cell.figure.Kind])
 				if t.Terse && cell.figure.Kind == digits.Rate {
 					decimals = min(decimals, 1)
 				}
@@ -69,6 +65,20 @@ func (t *Table) printed(rows int) []column {
 		}
 	}
 	return slices.DeleteFunc(columns, func(c column) bool { return widest(c.values) == 0 })
+}
+
+// usualDecimals are those that a column's figures of each kind share. Rates must not coarsen the means among them.
+func (t *Table) usualDecimals(col int) map[digits.Kind]int {
+	figures := map[digits.Kind][]digits.Figure{}
+	for i := range t.Rows {
+		figure := t.cell(i, col).figure
+		figures[figure.Kind] = append(figures[figure.Kind], figure)
+	}
+	usual := map[digits.Kind]int{}
+	for kind, alike := range figures {
+		usual[kind] = digits.Usual(alike)
+	}
+	return usual
 }
 
 func (c Cell) isNumber() bool { return !c.isWords() && c.figure.Kind == digits.Number }

@@ -59,10 +59,14 @@ func (b *battle) examination() []row {
 	if b.facing == 1 {
 		attack = m.Deals
 	}
+	hits := report.NumberText(attack.Hit.Value, true)
+	if attack.Samples > 0 {
+		hits = report.RateText(attack.Hit)
+	}
 	blow := []row{line(plain, report.SureText(attack))}
 	if attack.Action != "" {
 		blow = []row{
-			line(plain, attack.Action), labelled("hits", report.RateText(attack.Hit)),
+			line(plain, attack.Action), labelled("hits", hits),
 			labelled("greatest damage", number(attack.Greatest)), labelled("sure damage", report.SureText(attack)),
 		}
 	}

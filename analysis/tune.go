@@ -137,7 +137,8 @@ func (t *tuner) tune(r *TuneResult) error {
 			r.Goals = unconfirmed.results()
 		}
 	}
-	if err != nil {
+	// Goals that the best attempt may yet meet are not known to be in conflict.
+	if err != nil || len(r.Goals) > 0 && !slices.ContainsFunc(r.Goals, func(g GoalResult) bool { return g.Verdict == Fail }) {
 		return err
 	}
 	conflict, err := t.conflict(goals)

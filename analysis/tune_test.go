@@ -141,3 +141,14 @@ func ExampleTune() {
 	fmt.Println(r.Reached, r.Conflict)
 	// Output: false [no_free_wins]
 }
+
+// With so few fights, a true 50% cannot be shown to lie within a band of two points.
+func TestTuneCallsNoUndecidedGoalsAConflict(t *testing.T) {
+	s := writtenGame(t, coinGame+"goals: {g: {encounter: duel, win: 49%..51%}}\ntune: {aim: 0%..100% step 50%}")
+	for seed := range uint64(10) {
+		r := mustTune(t, s, Options{Seed: seed, Fights: 300})
+		if undecided := r.Goals[0].Verdict == Undecided; r.Reached || undecided && len(r.Conflict) > 0 {
+			t.Errorf("seed %d: %s, with the conflict %v", seed, r.Goals[0].Verdict, r.Conflict)
+		}
+	}
+}

@@ -54,6 +54,8 @@ func tuneVerdict(r *analysis.TuneResult) string {
 	}
 	text := "Not reached."
 	switch {
+	case len(r.Conflict) == 0 && !r.Partial:
+		text += " These fights can neither confirm nor rule out the goals: allow more with -n, or widen a goal."
 	case len(r.Conflict) == 1:
 		text += fmt.Sprintf(" No setting that was tried meets %s, even alone: widen the tune ranges, or the goal.", r.Conflict[0])
 	case len(r.Conflict) > 1:

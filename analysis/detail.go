@@ -3,7 +3,7 @@ package analysis
 import "github.com/oddsmith/oddsmith/sim"
 
 // A Detail describes each kind of unit, from some of a run's fights: the first
-// twentieth, but at least 1,000 and at most 5,000 or a thousandth, whichever is more.
+// twentieth, but at least 1,000 and at most 5,000 or one in 4,000, whichever is more.
 type Detail struct {
 	Fights int64        `json:"fights"`
 	Units  []UnitResult `json:"units"` // those that spawned, players first

@@ -109,7 +109,7 @@ func sample(ctx context.Context, o Options, trials []*trial, n int64) error {
 }
 
 // detailFights is how many of n fights are tallied unit by unit, which is slower.
-func detailFights(n int64) int64 { return max(min(max(n/20, 1000), 5000), n/1000) }
+func detailFights(n int64) int64 { return max(min(max(n/20, 1000), 5000), n/4000) }
 
 // stopped reports whether err says that the context ended, so that what was
 // finished is still worth returning.

@@ -41,7 +41,7 @@ func (h histogram) at(n int) int64 {
 func (c *counter) add(results []engine.Result) {
 	var outcomes uint64 // 16 bits for each
 	for i := range results {
-		outcomes += 1 << (results[i].Outcome & 3 * 16)
+		outcomes += 1 << (uint(results[i].Outcome) * 16 & 63)
 		c.rounds.add(results[i].Rounds)
 	}
 	for outcome := range c.outcomes {

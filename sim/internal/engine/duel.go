@@ -163,7 +163,8 @@ func (b *duel) trade(r *Result, maxRounds int) {
 	first, second := &b.duelists[0], &b.duelists[1]
 	firstHP, secondHP := first.hp, second.hp
 	firstStands, secondStands := 1, 1
-	for r.Rounds = 1; ; r.Rounds++ {
+	rounds := 1
+	for ; ; rounds++ {
 		if secondHP -= first.blows.dealt(first.rng.Next()); secondHP <= rules.Epsilon {
 			secondHP, secondStands = 0, 0
 			break
@@ -172,11 +173,12 @@ func (b *duel) trade(r *Result, maxRounds int) {
 			firstHP, firstStands = 0, 0
 			break
 		}
-		if r.Rounds == maxRounds {
+		if rounds == maxRounds {
 			break
 		}
 	}
 	side := b.first & 1
+	r.Rounds = rounds
 	r.HPLeft[side], r.HPLeft[side^1] = firstHP/first.spawnHP, secondHP/second.spawnHP
 	r.Survivors[side], r.Survivors[side^1] = firstStands, secondStands
 	r.Outcome, r.Beaten = outcomeByStanding[(firstStands<<side|secondStands<<(side^1))&3], 1-r.Survivors[monsters]

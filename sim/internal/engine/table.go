@@ -15,9 +15,9 @@ const maxTabled = 5000
 // settles it: the high half the hit, the low half the amount. Keeping them apart
 // means that a changed hit chance leaves the other blows of a paired fight alone.
 type table struct {
-	hits                  uint64 // of the 2^32 values of the high half
-	hit                   float64
-	random.Table[float64] // the amounts, ascending
+	hits                 uint64 // of the 2^32 values of the high half
+	hit                  float64
+	random.Table[uint64] // the amounts, ascending, as bits: see dealt
 }
 
 // tabulate runs the blow's own closures down every path. It returns nil if they are too many, or one fails.
@@ -52,31 +52,31 @@ func (f *Fight) tabulate(b *blow) *table {
 		return nil
 	}
 	amounts := slices.Sorted(maps.Keys(masses))
-	chances := make([]float64, len(amounts))
+	values, chances := make([]uint64, len(amounts)), make([]float64, len(amounts))
 	for i, amount := range amounts {
-		chances[i] = masses[amount] / hits
+		values[i], chances[i] = math.Float64bits(amount), masses[amount]/hits
 	}
 	if hits == 0 {
-		amounts, chances = []float64{0}, []float64{1}
+		values, chances = []uint64{0}, []float64{1}
 	}
 	chance := hits / (hits + misses)
-	return &table{random.Threshold(chance), chance, random.NewTable(amounts, chances)}
+	return &table{random.Threshold(chance), chance, random.NewTable(values, chances)}
 }
 
 func (f *Fight) lookUpBlow(t *table, u *unit) (hit bool, amount float64) {
 	if f.paths == nil {
 		bits := u.rng.Next()
-		return bits>>32 < t.hits, t.Pick(uint32(bits))
+		return bits>>32 < t.hits, math.Float64frombits(t.Pick(uint32(bits)))
 	}
 	if !f.paths.Chance(t.hit) {
 		return false, 0
 	}
-	return true, t.Follow(f.paths)
+	return true, math.Float64frombits(t.Follow(f.paths))
 }
 
 // dealt is 0 for a miss. On bits, that compiles to a conditional move, where a branch would often be guessed wrong.
 func (t *table) dealt(bits uint64) float64 {
-	amount := math.Float64bits(t.Pick(uint32(bits)))
+	amount := t.Pick(uint32(bits))
 	if bits>>32 >= t.hits {
 		amount = 0
 	}

@@ -4,7 +4,7 @@ import "math"
 
 // A Table turns 32 random bits into a value, by the inverse of its cumulative
 // distribution. Larger bits never give an earlier value, which keeps paired runs close.
-type Table[T int | float64] struct {
+type Table[T int | uint64] struct {
 	guide   [guides]entry[T] // the first entry for each value of the top bits, which mostly is the one
 	entries []entry[T]
 	chances []float64
@@ -15,7 +15,7 @@ const (
 	guides    = 1 << guideBits
 )
 
-type entry[T int | float64] struct {
+type entry[T int | uint64] struct {
 	last  uint32 // the largest bits that give it
 	next  uint32
 	value T
@@ -25,7 +25,7 @@ type entry[T int | float64] struct {
 const MaxEntries = math.MaxUint16
 
 // NewTable takes a chance for each value. They are above 0 and add up to 1.
-func NewTable[T int | float64](values []T, chances []float64) Table[T] {
+func NewTable[T int | uint64](values []T, chances []float64) Table[T] {
 	t := Table[T]{chances: chances, entries: make([]entry[T], len(chances))}
 	total := 0.0
 	for i, chance := range chances {

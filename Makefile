@@ -5,6 +5,9 @@ PROGRAMS  := $(wildcard ./cmd/oddsmith*)
 
 .PHONY: test race lint bench install fuzz dist docs promises pgo
 
+# Property tests are seeded. RAPID_SEED=0 draws a new seed each time.
+export RAPID_SEED ?= 1
+
 # The programs' profile would have every dependency compiled a second time.
 QUICK_GO = GOFLAGS="$$(go env GOFLAGS) -pgo=off" go
 

@@ -126,7 +126,7 @@ func (g gathering) runs(ctx context.Context) error {
 	for _, name := range names {
 		s := g.scenario
 		s.Encounter = name
-		r, err := Run(ctx, s, RunOptions{Options: g.allow(18, runBudget, len(names), 100_000)})
+		r, err := Run(ctx, s, RunOptions{Options: g.allow(18, runBudget, len(names), 50_000)})
 		if r != nil {
 			g.Encounters = append(g.Encounters, r)
 		}
@@ -194,7 +194,7 @@ func (g gathering) splits(ctx context.Context) error {
 	}
 	splits = firstOf(g, splits, reportSplits, "splits by trait")
 	for _, split := range splits {
-		err := split.measure(ctx, g.scenario, g.allow(14, sweepBudget, len(splits), 20_000))
+		err := split.measure(ctx, g.scenario, g.allow(14, sweepBudget, len(splits), 10_000))
 		if err == nil {
 			g.Splits = append(g.Splits, split)
 		}
@@ -267,7 +267,7 @@ func (g gathering) variants(ctx context.Context) error {
 		}
 		changed := base
 		changed.Variants = append(slices.Clone(base.Variants), name)
-		r, err := Compare(ctx, base, changed, CompareOptions{g.allow(8, compareBudget, len(names), 20_000)})
+		r, err := Compare(ctx, base, changed, CompareOptions{g.allow(8, compareBudget, len(names), 10_000)})
 		if r != nil {
 			g.Variants = append(g.Variants, r)
 		}

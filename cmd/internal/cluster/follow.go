@@ -102,19 +102,27 @@ func (f *follower) earliest(ctx context.Context, run string) (string, error) {
 func (f *follower) read(ctx context.Context, run string) (next string, err error) {
 	var last *history.HistoryEvent
 	var unsound error
-	err = f.persist(ctx, func() error {
-		events := f.client.GetWorkflowHistory(ctx, f.id, run, true, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
-		for unsound == nil && events.HasNext() {
-			event, err := events.Next()
-			if err != nil {
-				return err
+	// The server now and then refuses the token of a history's next page, in the words of a
+	// bad request. Reading from the top gets past that, while a real refusal comes again at once.
+	const rereads = 5
+	for left := rereads; left > 0; left-- {
+		err = f.persist(ctx, func() error {
+			events := f.client.GetWorkflowHistory(ctx, f.id, run, true, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
+			for unsound == nil && events.HasNext() {
+				event, err := events.Next()
+				if err != nil {
+					return err
+				}
+				if event.GetEventId() > last.GetEventId() { // each reading starts over
+					last, unsound, left = event, f.take(event), rereads
+				}
 			}
-			if event.GetEventId() > last.GetEventId() { // after an outage, the history starts over
-				last, unsound = event, f.take(event)
-			}
+			return nil
+		})
+		if err == nil || gone(err) || sleep(ctx, 100*time.Millisecond) != nil {
+			break
 		}
-		return nil
-	})
+	}
 	switch {
 	case err != nil:
 		return "", err

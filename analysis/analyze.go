@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // An AnalyzeResult says who has the edge between two drawn parties: by the classic
@@ -51,7 +53,7 @@ func Analyze(ctx context.Context, s sim.Scenario, o AnalyzeOptions) (*AnalyzeRes
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	sides, err := s.Freeze(o.Seed, 0)
+	sides, err := edit.Freeze(s, o.Seed, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -59,8 +61,8 @@ func Analyze(ctx context.Context, s sim.Scenario, o AnalyzeOptions) (*AnalyzeRes
 }
 
 // withParties returns the scenario with frozen sides.
-func withParties(s sim.Scenario, sides [2][]sim.FrozenUnit) sim.Scenario {
-	list := func(side []sim.FrozenUnit) string {
+func withParties(s sim.Scenario, sides [2][]edit.FrozenUnit) sim.Scenario {
+	list := func(side []edit.FrozenUnit) string {
 		members := make([]string, len(side))
 		for i, u := range side {
 			members[i] = u.Member()
@@ -101,12 +103,12 @@ func standing(units []sim.Unit, side sim.Side) []int {
 var errOneSided = refuse("a side has no unit standing as it was drawn, so there is nobody to compare; try another --seed")
 
 // probeFor shares out a few seconds' paths among so many pairs.
-func probeFor(pairs int) sim.ProbeOptions {
-	return sim.ProbeOptions{Paths: min(max(2_000_000/max(pairs, 1), 500), 50_000)}
+func probeFor(pairs int) inspect.ProbeOptions {
+	return inspect.ProbeOptions{Paths: min(max(2_000_000/max(pairs, 1), 500), 50_000)}
 }
 
 // analyzeParties takes their classic figure if it is known, so that a search that was stopped has a result.
-func analyzeParties(ctx context.Context, s sim.Scenario, sides [2][]sim.FrozenUnit, known *Classic, o Options) (*AnalyzeResult, error) {
+func analyzeParties(ctx context.Context, s sim.Scenario, sides [2][]edit.FrozenUnit, known *Classic, o Options) (*AnalyzeResult, error) {
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
@@ -160,7 +162,7 @@ func (r *AnalyzeResult) findRatios(ctx context.Context, f *sim.Fight) (err error
 	}
 	probe := probeFor(len(pairs))
 	for _, p := range pairs {
-		if p.Matchup, err = matchupOf(ctx, f.Specimen(p.Player), f.Specimen(p.Monster), probe, true); err != nil {
+		if p.Matchup, err = matchupOf(ctx, inspect.SpecimenOf(f, p.Player), inspect.SpecimenOf(f, p.Monster), probe, true); err != nil {
 			r.AllRatios = false
 			return err
 		}

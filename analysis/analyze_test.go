@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // brawl is a game in which a unit's worth is its hp times its attack.
@@ -91,7 +92,7 @@ func TestTheTwoAttackRatiosOfAPairMultiplyTo1(t *testing.T) {
 			if err := errors.Join(err1, err2); err != nil || !alike(ours.Ratio.Value*theirs.Ratio.Value, 1) || ours.Deals != theirs.Takes {
 				t.Errorf("%s: %+v and %+v: %v", name, ours, theirs, err)
 			}
-			if own, _ := f.Specimen(monster).Read(t.Context(), ratioFormula, f.Specimen(0), quickProbe); own.Defined && !alike(own.Value, theirs.Ratio.Value) {
+			if own, _ := inspect.SpecimenOf(f, monster).Read(t.Context(), ratioFormula, inspect.SpecimenOf(f, 0), quickProbe); own.Defined && !alike(own.Value, theirs.Ratio.Value) {
 				t.Errorf("%s: the monster's own formula gives %v, not %v", name, own.Value, theirs.Ratio.Value)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // An Axis is a path and the values that a study gave it, in order.
@@ -28,7 +29,7 @@ func combine(s sim.Scenario, paths []string) ([]Axis, []combination, error) {
 	var groups [][]sim.Gift
 	total := 1
 	for _, path := range paths {
-		gifts, err := s.Gifts(path)
+		gifts, err := inspect.Gifts(s, path)
 		if err != nil {
 			return nil, nil, err
 		}

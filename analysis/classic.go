@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 const (
@@ -64,7 +65,7 @@ func Tide(ctx context.Context, f *sim.Fight) (Classic, bool, error) {
 	}
 	var c Classic
 	var failure error
-	ratio := func(player, monster sim.Specimen) float64 {
+	ratio := func(player, monster inspect.Specimen) float64 {
 		if failure != nil {
 			return 1
 		}
@@ -75,18 +76,18 @@ func Tide(ctx context.Context, f *sim.Fight) (Classic, bool, error) {
 	}
 	// Rules may fail on a stat that no real unit has, as in 1..3.5 or a table's key. Then the
 	// average is rounded, and failing that a real opponent stands in.
-	yardsticks := func(side sim.Side, first int) [3]sim.Specimen {
-		mean, _ := f.Average(side, false)
-		rounded, _ := f.Average(side, true)
-		return [3]sim.Specimen{mean, rounded, f.Specimen(first)}
+	yardsticks := func(side sim.Side, first int) [3]inspect.Specimen {
+		mean, _ := inspect.Average(f, side, false)
+		rounded, _ := inspect.Average(f, side, true)
+		return [3]inspect.Specimen{mean, rounded, inspect.SpecimenOf(f, first)}
 	}
 	averagePlayers, averageMonsters := yardsticks(sim.Players, players[0]), yardsticks(sim.Monsters, monsters[0])
 	for k := range averagePlayers {
 		failure = nil
 		slices.Sort(players)
 		slices.Sort(monsters)
-		rank(players, func(i int) float64 { return ratio(f.Specimen(i), averageMonsters[k]) })
-		rank(monsters, func(i int) float64 { return 1 / ratio(averagePlayers[k], f.Specimen(i)) })
+		rank(players, func(i int) float64 { return ratio(inspect.SpecimenOf(f, i), averageMonsters[k]) })
+		rank(monsters, func(i int) float64 { return 1 / ratio(averagePlayers[k], inspect.SpecimenOf(f, i)) })
 		if failure == nil {
 			break
 		}
@@ -99,7 +100,7 @@ func Tide(ctx context.Context, f *sim.Fight) (Classic, bool, error) {
 		if i < len(monsters) {
 			p.Monster = monsters[i]
 		}
-		p.Ratio = ratio(f.Specimen(p.Player), f.Specimen(p.Monster))
+		p.Ratio = ratio(inspect.SpecimenOf(f, p.Player), inspect.SpecimenOf(f, p.Monster))
 		c.Pairings = append(c.Pairings, p)
 	}
 	c.Conservative, c.Raw = conservativeEdge(c.Pairings), edgeOf(c.Pairings, func(p Pairing) (float64, bool) { return p.Ratio, true })

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // CompareOptions are the options of [Compare].
@@ -99,7 +100,7 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error
 	r.Encounter, r.Added = "", slices.Clone(after.Encounters)
 	var trials []*trial
 	for _, name := range before.Encounters {
-		same, err := sim.FindName("encounter", name, after.Encounters)
+		same, err := inspect.FindName("encounter", name, after.Encounters)
 		if err != nil {
 			r.Removed = append(r.Removed, name)
 			continue

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // An ExplainResult is an encounter's rules as they were understood.
@@ -54,7 +55,7 @@ type StatOrigin struct {
 }
 
 // An Attack is what one attack does between two builds, alone at the start of a
-// fight, with rolled stats at their medians. See [sim.Attack].
+// fight, with rolled stats at their medians. See [inspect.Attack].
 type Attack struct {
 	Attacker string `json:"attacker"`
 	Action   string `json:"action"`
@@ -102,7 +103,7 @@ type UnusableAction struct {
 	Build  string  `json:"build"`
 	Action string  `json:"action"`
 	Bar    sim.Bar `json:"why"`
-	By     string  `json:"by,omitempty"` // see [sim.BuildAction]
+	By     string  `json:"by,omitempty"` // see [inspect.BuildAction]
 }
 
 var explainBudget = budget{seconds: 0.5, most: 10_000}
@@ -119,7 +120,7 @@ func Explain(ctx context.Context, s sim.Scenario, o ExplainOptions) (*ExplainRes
 	if err != nil {
 		return nil, err
 	}
-	catalog, err := s.Catalog(ctx, sim.CatalogOptions{})
+	catalog, err := inspect.Builds(ctx, s, inspect.CatalogOptions{})
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +149,7 @@ func Explain(ctx context.Context, s sim.Scenario, o ExplainOptions) (*ExplainRes
 	return r, err
 }
 
-func buildOf(label string, b sim.Build, stats []sim.Stat) Build {
+func buildOf(label string, b inspect.Build, stats []sim.Stat) Build {
 	build := Build{Name: label, Unit: b.Unit, Side: b.Side, Traits: map[string][]string{}, Chance: b.Chance, Tactics: b.Tactics}
 	if b.Chance == 0 {
 		build.Chance = math.NaN()
@@ -163,8 +164,8 @@ func buildOf(label string, b sim.Build, stats []sim.Stat) Build {
 	return build
 }
 
-func (r *ExplainResult) tryPairs(ctx context.Context, builds []sim.Build) error {
-	players := max(slices.IndexFunc(builds, func(b sim.Build) bool { return b.Side == sim.Monsters }), 0)
+func (r *ExplainResult) tryPairs(ctx context.Context, builds []inspect.Build) error {
+	players := max(slices.IndexFunc(builds, func(b inspect.Build) bool { return b.Side == sim.Monsters }), 0)
 	probe := probeFor(players * (len(builds) - players))
 	harmless := map[[2]int]int{} // the place in r.Harmless
 	for i, attacker := range builds {
@@ -194,7 +195,7 @@ func (r *ExplainResult) tryPairs(ctx context.Context, builds []sim.Build) error 
 	return nil
 }
 
-func attackOf(attacker, target string, a sim.Attack, threat sim.Threat) Attack {
+func attackOf(attacker, target string, a inspect.Attack, threat inspect.Threat) Attack {
 	attack := Attack{
 		Attacker: attacker, Action: a.Action, Target: target, Allowed: a.Allowed, Distance: a.Distance, Times: a.Times,
 		Hit: chanceOf(a.Hit, a.Samples), Foiled: a.Foiled, Mean: exactly(a.Mean), Lingers: a.Lingers, Recoil: a.Recoil, Applies: a.Applies,

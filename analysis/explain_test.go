@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 func mustExplain(t *testing.T, s sim.Scenario) *ExplainResult {
@@ -28,7 +29,7 @@ func TestHitsToFellByHand(t *testing.T) {
 		{[]float64{0, 5}, []float64{0.75, 0.25}, 10, HitsToFell{2, 0, 2, 8, false}},
 		{[]float64{1, 3}, []float64{0.5, 0.5}, 1e6, HitsToFell{333334, 1e6, 1e6, 500000.625, true}},
 	} {
-		if got := hitsOf(sim.Attack{Amounts: c.amounts, Chances: c.chances}, c.hp); *got != c.want {
+		if got := hitsOf(inspect.Attack{Amounts: c.amounts, Chances: c.chances}, c.hp); *got != c.want {
 			t.Errorf("%v on %v hp: %+v, want %+v", c.amounts, c.hp, *got, c.want)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // search sets the index of the fight that the options ask for, if it finds one.
@@ -14,7 +15,7 @@ func (r *ReplayResult) search(ctx context.Context, s sim.Scenario, o ReplayOptio
 		return err
 	}
 	var best float64
-	for ending, err := range s.Endings(ctx, o.Seed) {
+	for ending, err := range inspect.Endings(ctx, s, o.Seed) {
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A HitsToFell is how many hits of one action fell a target, if each is like the first.
@@ -25,7 +26,7 @@ type HitsToFell struct {
 }
 
 // hitsOf is nil if no hit does damage.
-func hitsOf(a sim.Attack, hp float64) *HitsToFell {
+func hitsOf(a inspect.Attack, hp float64) *HitsToFell {
 	first := slices.IndexFunc(a.Amounts, func(x float64) bool { return x > slack })
 	if first < 0 {
 		return nil
@@ -92,7 +93,7 @@ type felling struct {
 // hitsToFell tries every build of a scenario on every opposing one, with rolled
 // stats at their medians. Attacks that go too many ways to list are left out.
 func hitsToFell(ctx context.Context, s sim.Scenario) ([]felling, error) {
-	catalog, err := s.Catalog(ctx, sim.CatalogOptions{Most: 24})
+	catalog, err := inspect.Builds(ctx, s, inspect.CatalogOptions{Most: 24})
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +104,7 @@ func hitsToFell(ctx context.Context, s sim.Scenario) ([]felling, error) {
 			if attacker.Side == target.Side {
 				continue
 			}
-			threat, err := attacker.Specimen.Against(ctx, target.Specimen, sim.ProbeOptions{Paths: 5000})
+			threat, err := attacker.Specimen.Against(ctx, target.Specimen, inspect.ProbeOptions{Paths: 5000})
 			if err != nil {
 				return nil, err
 			}
@@ -123,12 +124,12 @@ func hitsToFell(ctx context.Context, s sim.Scenario) ([]felling, error) {
 
 // labelsOf names each build by its unit and the traits that tell it from that
 // unit's other builds on its side: "monster (golem, club)". No two are the same.
-func labelsOf(builds []sim.Build) []string {
+func labelsOf(builds []inspect.Build) []string {
 	labels, bearers := make([]string, len(builds)), map[string]int{}
 	for i, b := range builds {
 		var telling []string
 		for _, trait := range b.Traits {
-			if slices.ContainsFunc(builds, func(other sim.Build) bool {
+			if slices.ContainsFunc(builds, func(other inspect.Build) bool {
 				return other.Unit == b.Unit && other.Side == b.Side && !slices.Contains(other.Traits, trait)
 			}) {
 				telling = append(telling, trait.Option)

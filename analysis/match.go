@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // MatchOptions are the options of [Match]. Fights and Precision give the least
@@ -208,7 +209,7 @@ func (m *matcher) statsToMove() ([]sim.Stat, error) {
 		}
 	}
 	for _, written := range m.options.Adjust {
-		name, err := sim.FindName("stat", written, names)
+		name, err := inspect.FindName("stat", written, names)
 		if err != nil {
 			return nil, err
 		}

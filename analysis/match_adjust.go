@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
 )
 
 // An adjuster moves the stats of one roster.
@@ -75,7 +76,7 @@ func (a *adjuster) point(steps []int) *candidate {
 			continue
 		}
 		if own := &r[l.wave][l.member]; l.unit == "" {
-			own.Text = own.With(l.stat.Name, to)
+			own.Text = edit.With(own.Member, l.stat.Name, to)
 		} else {
 			set = append(set, sim.Setting{Path: "units." + l.unit + "." + l.stat.Name, Value: to})
 		}

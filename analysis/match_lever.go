@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A lever moves the base value of one stat of some monsters, by whole steps.
@@ -68,8 +70,8 @@ func (m *matcher) reaches(unit string, members []sim.Member) bool {
 func (m *matcher) lineage(unit string) []string {
 	if m.lineages[unit] == nil {
 		line := []string{unit}
-		if like, err := m.scenario.Place("units." + unit + ".like"); err == nil && like.Value != "" {
-			if parent, err := sim.FindName("unit", strings.Trim(like.Value, `"`), m.outline.Units); err == nil {
+		if like, err := inspect.Locate(m.scenario, "units."+unit+".like"); err == nil && like.Value != "" {
+			if parent, err := inspect.FindName("unit", strings.Trim(like.Value, `"`), m.outline.Units); err == nil {
 				line = append(line, m.lineage(parent)...)
 			}
 		}
@@ -111,13 +113,13 @@ func (m *matcher) levers(r roster, stats []sim.Stat) ([]*lever, error) {
 }
 
 func (m *matcher) leversOf(own member, stat sim.Stat, untouchable []sim.Member) ([]*lever, error) {
-	if formula := own.Own(stat.Name); formula != "" {
+	if formula := edit.Own(own.Member, stat.Name); formula != "" {
 		return []*lever{{stat: stat, name: own.name(), from: formula}}, nil
 	}
 	var free []*lever
 	var bases []string
 	for _, unit := range own.Units {
-		base, err := m.scenario.BaseFormula(unit, stat.Name)
+		base, err := edit.BaseFormula(m.scenario, unit, stat.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -162,7 +164,7 @@ func (m *matcher) shape(l *lever, own member) bool {
 	}
 
 	floor, ceiling := l.stat.Min, l.stat.Max
-	if l.stat == m.outline.Stats[0] {
+	if l.stat == m.outline.HP() {
 		floor = max(floor, min(step, values.Low)) // a unit with no hp is no monster
 	} else if math.IsInf(floor, 0) {
 		floor = min(2*values.Low, 0)

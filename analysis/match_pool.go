@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A pool chooses which units make a party, and how many of each.
@@ -84,7 +85,7 @@ func (p *pool) readUnits() error {
 		return nil
 	}
 	for _, written := range from {
-		unit, err := sim.FindName("unit", written, p.outline.Units)
+		unit, err := inspect.FindName("unit", written, p.outline.Units)
 		if err != nil && len(from) == 1 && strings.EqualFold(written, "all") {
 			p.units = filter(p.outline.Units, func(unit string) bool { return !p.plays(unit) && !p.keeps(unit) })
 			if len(p.units) == 0 {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
 )
 
 // A roster is the monsters of each wave.
@@ -36,7 +37,7 @@ func (m member) name() string { return strings.Join(m.Units, " | ") }
 
 func (m member) counted(count int) member {
 	if m.isMap() {
-		m.Text = m.With("count", strconv.Itoa(count))
+		m.Text = edit.With(m.Member, "count", strconv.Itoa(count))
 	} else {
 		m.Text = copies(m.name(), count).Text
 	}
@@ -84,7 +85,7 @@ func (r roster) short() string {
 			case !m.isMap():
 				texts = append(texts, m.Text)
 			case m.Count < 0:
-				texts = append(texts, m.Own("count")+" "+m.name())
+				texts = append(texts, edit.Own(m.Member, "count")+" "+m.name())
 			case m.Count == 1:
 				texts = append(texts, m.name())
 			default:

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
 )
 
 var fullTargets = flag.Bool("full-targets", false, "match the random targets to 2 points, in larger pools, and against longer runs")
@@ -237,7 +238,7 @@ func TestFormulasAreMovedAsADesignerWould(t *testing.T) {
 	} {
 		l := &lever{stat: outline.Stats[c.stat], from: c.from}
 		rat := copies("rat", 1)
-		rat.Text = rat.With(l.stat.Name, c.from)
+		rat.Text = edit.With(rat.Member, l.stat.Name, c.from)
 		if !m.shape(l, rat) || l.text(c.steps) != c.want {
 			t.Errorf("%s moved by %d is %s, want %s", c.from, c.steps, l.text(c.steps), c.want)
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
 )
 
 // MatchValueOptions are the options of [MatchValue].
@@ -53,7 +54,7 @@ func MatchValue(ctx context.Context, s sim.Scenario, o MatchValueOptions) (*Matc
 	if err != nil {
 		return nil, err
 	}
-	sides, err := s.Freeze(o.Seed, 0)
+	sides, err := edit.Freeze(s, o.Seed, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +108,7 @@ type valueSearch struct {
 	scenario sim.Scenario
 	seed     uint64
 	value    float64
-	players  []sim.FrozenUnit
+	players  []edit.FrozenUnit
 
 	best             *lineup
 	weaker, stronger bool // some party fell on that side of the value
@@ -115,7 +116,7 @@ type valueSearch struct {
 
 // A lineup is some monsters, and their classic figure against the players.
 type lineup struct {
-	monsters []sim.FrozenUnit
+	monsters []edit.FrozenUnit
 	Classic
 }
 
@@ -157,12 +158,12 @@ func (m *valueSearch) shortfall() Shortfall {
 	return TooStrong
 }
 
-func (m *valueSearch) start(monsters []sim.FrozenUnit) (*sim.Fight, error) {
-	return faceOff(withParties(m.scenario, [2][]sim.FrozenUnit{m.players, monsters}), m.seed)
+func (m *valueSearch) start(monsters []edit.FrozenUnit) (*sim.Fight, error) {
+	return faceOff(withParties(m.scenario, [2][]edit.FrozenUnit{m.players, monsters}), m.seed)
 }
 
 // try analyzes a party, and keeps it if it is the best so far.
-func (m *valueSearch) try(ctx context.Context, monsters []sim.FrozenUnit) (*lineup, error) {
+func (m *valueSearch) try(ctx context.Context, monsters []edit.FrozenUnit) (*lineup, error) {
 	l, err := m.weigh(ctx, monsters)
 	if err != nil {
 		return nil, err
@@ -174,7 +175,7 @@ func (m *valueSearch) try(ctx context.Context, monsters []sim.FrozenUnit) (*line
 	return l, nil
 }
 
-func (m *valueSearch) weigh(ctx context.Context, monsters []sim.FrozenUnit) (*lineup, error) {
+func (m *valueSearch) weigh(ctx context.Context, monsters []edit.FrozenUnit) (*lineup, error) {
 	f, err := m.start(monsters)
 	if err != nil {
 		return nil, err
@@ -189,7 +190,7 @@ func (m *valueSearch) weigh(ctx context.Context, monsters []sim.FrozenUnit) (*li
 // evenOut adds monsters while they are too weak and fewer than the players, or takes
 // the last away while they are too strong and more. New ones come from the seed's next fights.
 func (m *valueSearch) evenOut(ctx context.Context, l *lineup) *lineup {
-	var reserve []sim.FrozenUnit
+	var reserve []edit.FrozenUnit
 	for index := int64(1); !m.meets(l.Conservative) && len(l.monsters) != len(m.players); {
 		if m.tooWeak(l) != (len(l.monsters) < len(m.players)) {
 			break
@@ -197,7 +198,7 @@ func (m *valueSearch) evenOut(ctx context.Context, l *lineup) *lineup {
 		monsters := l.monsters[:len(l.monsters)-1]
 		if m.tooWeak(l) {
 			if len(reserve) == 0 {
-				sides, _ := m.scenario.Freeze(m.seed, index)
+				sides, _ := edit.Freeze(m.scenario, m.seed, index)
 				if reserve, index = sides[sim.Monsters], index+1; len(reserve) == 0 {
 					reserve = l.monsters // that fight has none, or fails
 				}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A slider is a stat that MatchValue moves, with its ends.
@@ -16,7 +18,7 @@ type slider struct {
 }
 
 // slide moves a monster's stats a share of the way to their strong ends, or with a share below 0 to their weak ends.
-func slide(monster sim.FrozenUnit, sliders []slider, share float64) sim.FrozenUnit {
+func slide(monster edit.FrozenUnit, sliders []slider, share float64) edit.FrozenUnit {
 	moved := monster
 	for _, s := range sliders {
 		end, from := s.strong, monster.Base(s.stat)
@@ -80,7 +82,7 @@ func (m *valueSearch) sliders(ctx context.Context, l *lineup, stats []sim.Stat) 
 
 // strength is the monsters' share of each pairing, summed, with one stat moved. It is NaN if the rules fail there.
 func (m *valueSearch) strength(ctx context.Context, l *lineup, s slider, share float64) float64 {
-	monsters := make([]sim.FrozenUnit, len(l.monsters))
+	monsters := make([]edit.FrozenUnit, len(l.monsters))
 	for i, monster := range l.monsters {
 		monsters[i] = slide(monster, []slider{s}, share)
 	}
@@ -96,7 +98,7 @@ func (m *valueSearch) strength(ctx context.Context, l *lineup, s slider, share f
 }
 
 // ratios are those of some pairings, with other monsters in their places.
-func (m *valueSearch) ratios(ctx context.Context, monsters []sim.FrozenUnit, pairings []Pairing) ([]float64, error) {
+func (m *valueSearch) ratios(ctx context.Context, monsters []edit.FrozenUnit, pairings []Pairing) ([]float64, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -106,7 +108,7 @@ func (m *valueSearch) ratios(ctx context.Context, monsters []sim.FrozenUnit, pai
 	}
 	ratios := make([]float64, len(pairings))
 	for i, p := range pairings {
-		matchup, err := matchupOf(ctx, f.Specimen(p.Player), f.Specimen(p.Monster), quickProbe, false)
+		matchup, err := matchupOf(ctx, inspect.SpecimenOf(f, p.Player), inspect.SpecimenOf(f, p.Monster), quickProbe, false)
 		if err != nil {
 			return nil, err
 		}
@@ -124,8 +126,8 @@ func (m *valueSearch) adjust(ctx context.Context, from *lineup, stats []sim.Stat
 	}
 	sliders := m.sliders(ctx, from, stats)
 	shares := make([]float64, len(from.monsters))
-	party := func(shares []float64) []sim.FrozenUnit {
-		monsters := make([]sim.FrozenUnit, len(shares))
+	party := func(shares []float64) []edit.FrozenUnit {
+		monsters := make([]edit.FrozenUnit, len(shares))
 		for i, share := range shares {
 			monsters[i] = slide(from.monsters[i], sliders, share)
 		}
@@ -168,7 +170,7 @@ func (m *valueSearch) aims(pairings []Pairing) []Pairing {
 }
 
 // approach finds each monster's share that comes nearest its aim, by halving, all monsters at once.
-func (m *valueSearch) approach(ctx context.Context, l *lineup, shares []float64, party func([]float64) []sim.FrozenUnit) []float64 {
+func (m *valueSearch) approach(ctx context.Context, l *lineup, shares []float64, party func([]float64) []edit.FrozenUnit) []float64 {
 	const halvings = 14
 	aims := m.aims(l.Pairings)
 	aims = aims[:min(len(aims), len(l.monsters))] // players left over all face the first monster

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // MatrixOptions are the options of [Matrix].
@@ -125,7 +126,7 @@ func matrixUnits(all, written []string) ([]string, error) {
 		units = nil
 	}
 	for _, name := range written {
-		unit, err := sim.FindName("unit", name, all)
+		unit, err := inspect.FindName("unit", name, all)
 		if err != nil {
 			return nil, err
 		}

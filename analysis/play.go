@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // PlayOptions are the options of the figures for a fight that a human plays. Their
@@ -106,8 +107,8 @@ func Vulnerability(ctx context.Context, f *sim.Fight, player int) (Estimate, err
 		return Estimate{}, refuse("vulnerability is a player's, and unit %d of the fight is none", player)
 	}
 	var sum Estimate
-	for _, monster := range f.Pursuers(player, pursuitTurns) {
-		m, err := matchupOf(ctx, f.Specimen(player), f.Specimen(monster), quickProbe, false)
+	for _, monster := range inspect.Pursuers(f, player, pursuitTurns) {
+		m, err := matchupOf(ctx, inspect.SpecimenOf(f, player), inspect.SpecimenOf(f, monster), quickProbe, false)
 		if err != nil {
 			return Estimate{}, err
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // ratioFormula is the formula with which a rules file gives its own attack ratio.
@@ -57,18 +58,18 @@ func AttackRatio(ctx context.Context, f *sim.Fight, unit, opponent int) (Matchup
 		return Matchup{}, refuse("an attack ratio needs a player and a monster of the fight, not units %d and %d", unit, opponent)
 	}
 	if units[unit].Side == sim.Players {
-		return matchupOf(ctx, f.Specimen(unit), f.Specimen(opponent), quickProbe, true)
+		return matchupOf(ctx, inspect.SpecimenOf(f, unit), inspect.SpecimenOf(f, opponent), quickProbe, true)
 	}
-	m, err := matchupOf(ctx, f.Specimen(opponent), f.Specimen(unit), quickProbe, true)
+	m, err := matchupOf(ctx, inspect.SpecimenOf(f, opponent), inspect.SpecimenOf(f, unit), quickProbe, true)
 	return m.Reversed(), err
 }
 
 // quickProbe is for figures that are worked out again and again.
-var quickProbe = sim.ProbeOptions{Paths: 10_000}
+var quickProbe = inspect.ProbeOptions{Paths: 10_000}
 
 // matchupOf always asks the player's side, so that the two directions are reciprocals
 // whatever a file's formula says. Without whole, it finds only what Ratio needs.
-func matchupOf(ctx context.Context, player, monster sim.Specimen, o sim.ProbeOptions, whole bool) (Matchup, error) {
+func matchupOf(ctx context.Context, player, monster inspect.Specimen, o inspect.ProbeOptions, whole bool) (Matchup, error) {
 	m, err := readRatio(ctx, player, monster, o)
 	if err != nil || m.Formula && !whole {
 		return m, err
@@ -97,12 +98,12 @@ func matchupOf(ctx context.Context, player, monster sim.Specimen, o sim.ProbeOpt
 	return m, nil
 }
 
-func readRatio(ctx context.Context, player, monster sim.Specimen, o sim.ProbeOptions) (Matchup, error) {
+func readRatio(ctx context.Context, player, monster inspect.Specimen, o inspect.ProbeOptions) (Matchup, error) {
 	r, err := player.Read(ctx, ratioFormula, monster, o)
 	if err != nil && !stopped(err) {
 		// A formula that divides by the opponent's strength fails where that is 0.
 		if back, failed := monster.Read(ctx, ratioFormula, player, o); failed == nil && back.Value == 0 {
-			r, err = sim.Reading{Defined: true, Value: math.Inf(1), Samples: back.Samples}, nil
+			r, err = inspect.Reading{Defined: true, Value: math.Inf(1), Samples: back.Samples}, nil
 		}
 	}
 	if err == nil && r.Value < 0 {
@@ -111,7 +112,7 @@ func readRatio(ctx context.Context, player, monster sim.Specimen, o sim.ProbeOpt
 	return Matchup{Ratio: exactly(math.Abs(r.Value)), Formula: r.Defined, Sampled: r.Samples > 0}, err
 }
 
-func offenseOf(t sim.Threat) Offense {
+func offenseOf(t inspect.Threat) Offense {
 	o := Offense{PerTurn: exactly(t.PerTurn), Samples: t.Samples}
 	if t.Samples > 0 {
 		o.PerTurn = positiveMean(t.PerTurn, t.PerTurnVariance*float64(t.Samples), int64(t.Samples))

@@ -46,7 +46,7 @@ func TestFindAgreesWithLookingAtEveryFight(t *testing.T) {
 		if winner.State != sim.Standing {
 			winner = r.End[1]
 		}
-		return winner.Stats[0] / winner.Spawned[0]
+		return winner.HP() / winner.SpawnedHP()
 	}
 	for find, better := range map[Find]func(a, b *ReplayResult) bool{
 		FindLoss:    func(a, b *ReplayResult) bool { return a.Ending.Outcome == sim.Loss && b.Ending.Outcome != sim.Loss },

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // ReportOptions are the options of [Report].
@@ -167,14 +168,14 @@ func (g gathering) analyze(ctx context.Context) (err error) {
 
 // splits gives each unit that has a choice in a group each of its options.
 func (g gathering) splits(ctx context.Context) error {
-	places, err := g.scenario.Places()
+	places, err := inspect.Places(g.scenario)
 	if err != nil {
 		return err
 	}
 	// Where only a trait chooses, as a humanoid does its weapon, giving it to all would be another game.
 	own := func(unit, group string) bool {
 		chosenIn := func(prefix string) bool {
-			return slices.ContainsFunc(places, func(p sim.Place) bool {
+			return slices.ContainsFunc(places, func(p inspect.Place) bool {
 				return strings.HasPrefix(p.Path, prefix) && strings.HasSuffix(p.Path, "."+group)
 			})
 		}
@@ -216,8 +217,8 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 	}
 	err = measure(ctx, o, trials, sweepBudget)
 	split.Axis = axes[0]
-	if place, unknown := s.Place("units." + split.Unit + "." + split.Group); unknown == nil && split.Side == sim.Monsters {
-		_, several := sim.FindName("option", place.Value, split.Axis.Values)
+	if place, unknown := inspect.Locate(s, "units."+split.Unit+"."+split.Group); unknown == nil && split.Side == sim.Monsters {
+		_, several := inspect.FindName("option", place.Value, split.Axis.Values)
 		split.whatIf = several == nil
 	}
 	for i, t := range trials {
@@ -256,7 +257,7 @@ func (g gathering) sweeps(ctx context.Context) error {
 
 func (g gathering) variants(ctx context.Context) error {
 	names := slices.DeleteFunc(slices.Clone(g.outline.Variants), func(name string) bool {
-		_, err := sim.FindName("variant", name, g.scenario.Variants)
+		_, err := inspect.FindName("variant", name, g.scenario.Variants)
 		return err == nil
 	})
 	names = firstOf(g, names, reportVariants, "variants")

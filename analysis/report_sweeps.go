@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 const (
@@ -55,9 +56,9 @@ func (g gathering) worthSweeping() []Axis {
 }
 
 // shortPath drops "units." or "params." where the rest names the same place.
-func (g gathering) shortPath(path string, place sim.Place) string {
+func (g gathering) shortPath(path string, place inspect.Place) string {
 	short := strings.TrimPrefix(strings.TrimPrefix(path, "units."), "params.")
-	if other, err := g.scenario.Place(short); err == nil && other.Path == place.Path {
+	if other, err := inspect.Locate(g.scenario, short); err == nil && other.Path == place.Path {
 		return short
 	}
 	return path
@@ -65,7 +66,7 @@ func (g gathering) shortPath(path string, place sim.Place) string {
 
 // valuesAround gives round values from about half of a place's value to one and a half
 // times it, and at least four steps each way. They stay above zero, where rules often break.
-func valuesAround(place sim.Place, low, high float64) []string {
+func valuesAround(place inspect.Place, low, high float64) []string {
 	now, ok := readLiteral(place.Value)
 	if !ok || now.value <= 0 {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 func findingsOf(t *testing.T, s sim.Scenario, o Options) (*ReportResult, []string) {
@@ -71,7 +72,7 @@ func TestValuesThatAReportSweeps(t *testing.T) {
 		"1": "1 5 5", "20": "10 30 11", "15%": "8% 22% 15", "0.75": "0.4 1.1 15", "+2": "1 6 6", "5000": "2500 7500 11", "0": "", "2d6": "",
 	} {
 		got := ""
-		if values := valuesAround(sim.Place{Value: value}, 0, 1e9); values != nil {
+		if values := valuesAround(inspect.Place{Value: value}, 0, 1e9); values != nil {
 			got = fmt.Sprint(values[0], " ", values[len(values)-1], " ", len(values))
 		}
 		if got != want {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // SweepOptions are the options of [Sweep].
@@ -86,11 +87,11 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 }
 
 // placeIn is Place with the value that an encounter fights by: its own params and fight beat the file's.
-func placeIn(s sim.Scenario, encounter, path string) (sim.Place, error) {
-	place, err := s.Place(path)
+func placeIn(s sim.Scenario, encounter, path string) (inspect.Place, error) {
+	place, err := inspect.Locate(s, path)
 	section, _, _ := strings.Cut(strings.ToLower(place.Path), ".")
 	if section == "params" || section == "fight" {
-		if own, unknown := s.Place("encounters." + encounter + "." + place.Path); unknown == nil && own.Value != "" {
+		if own, unknown := inspect.Locate(s, "encounters."+encounter+"."+place.Path); unknown == nil && own.Value != "" {
 			place.Value = own.Value
 		}
 	}
@@ -102,7 +103,7 @@ func sweepAxes(s sim.Scenario, encounter string, vary []Axis) ([]SweepAxis, erro
 		return nil, refuse("a sweep varies one or two paths, not %d", len(vary))
 	}
 	var axes []SweepAxis
-	var first sim.Place
+	var first inspect.Place
 	points := 1
 	for i, axis := range vary {
 		if len(axis.Values) == 0 {

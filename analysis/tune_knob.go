@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A dial is a knob of the file, with the values that it can be turned to.
 type dial struct {
 	path  string
-	place sim.Place
+	place inspect.Place
 	stops []stop // in order of value
 	home  int    // the stop that leaves the file as it is
 }
@@ -26,7 +28,7 @@ type stop struct {
 const mostStops = 1000
 
 func newDial(s sim.Scenario, outline *sim.Outline, knob sim.Knob) (*dial, error) {
-	place, err := s.Place(knob.Path)
+	place, err := inspect.Locate(s, knob.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -89,28 +91,28 @@ func untidiness(text string) float64 {
 }
 
 // keysOfPlace gives a place's section, and its last key if that is a stat.
-func keysOfPlace(outline *sim.Outline, place sim.Place) (section, stat string) {
+func keysOfPlace(outline *sim.Outline, place inspect.Place) (section, stat string) {
 	section, _, _ = strings.Cut(strings.ToLower(place.Path), ".")
 	last := place.Path[strings.LastIndex(place.Path, ".")+1:]
 	for _, s := range outline.Stats {
-		if name, err := sim.FindName("stat", last, []string{s.Name}); err == nil {
+		if name, err := inspect.FindName("stat", last, []string{s.Name}); err == nil {
 			stat = name
 		}
 	}
 	return section, stat
 }
 
-func isModifier(outline *sim.Outline, place sim.Place) bool {
+func isModifier(outline *sim.Outline, place inspect.Place) bool {
 	section, stat := keysOfPlace(outline, place)
 	return stat != "" && (section == "traits" || section == "statuses")
 }
 
 // presentValue is the number that a knob stands at. It reports false if that is no number of the knob's kind.
-func presentValue(s sim.Scenario, outline *sim.Outline, place sim.Place, knob sim.Knob) (float64, bool) {
+func presentValue(s sim.Scenario, outline *sim.Outline, place inspect.Place, knob sim.Knob) (float64, bool) {
 	text := place.Value
 	if section, stat := keysOfPlace(outline, place); text == "" && section == "units" && stat != "" {
 		unit := place.Path[len("units."):strings.LastIndex(place.Path, ".")]
-		text, _ = s.BaseFormula(unit, stat) // it fails only where Place did
+		text, _ = edit.BaseFormula(s, unit, stat) // it fails only where Place did
 	}
 	modifier := isModifier(outline, place)
 	if text == "" && modifier {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A weightsPlan is every change that [Weights] measures.
@@ -45,7 +46,7 @@ func planWeights(s sim.Scenario, outline *sim.Outline, o WeightsOptions) (*weigh
 	if p.unit, err = weighedUnit(outline, o.Unit); err != nil {
 		return nil, err
 	}
-	if _, err := p.nudged(outline.Stats[0].Name, 0).Outline(); err != nil { // the unit must take part
+	if _, err := p.nudged(outline.HP().Name, 0).Outline(); err != nil { // the unit must take part
 		return nil, err
 	}
 	spawns, err := spawnsOf(s, p.unit)
@@ -82,7 +83,7 @@ func weighedUnit(outline *sim.Outline, written string) (string, error) {
 	case written == "":
 		return outline.Players[0].Units[0], nil
 	}
-	return sim.FindName("unit", written, outline.Units)
+	return inspect.FindName("unit", written, outline.Units)
 }
 
 // chosenSteps returns a step for each stat, 0 where none was given.
@@ -93,7 +94,7 @@ func chosenSteps(stats []sim.Stat, given []StatStep) ([]float64, error) {
 	}
 	steps := make([]float64, len(stats))
 	for _, step := range given {
-		name, err := sim.FindName("stat", step.Stat, names)
+		name, err := inspect.FindName("stat", step.Stat, names)
 		if err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // The stats of SCombat, by their place in sim.Unit.Stats.
@@ -38,10 +39,10 @@ func begun(t *testing.T, s sim.Scenario, index int) *sim.Fight {
 	return f
 }
 
-func strike(t *testing.T, s sim.Scenario) sim.Attack {
+func strike(t *testing.T, s sim.Scenario) inspect.Attack {
 	t.Helper()
 	f := begun(t, s, 0)
-	threat, err := f.Specimen(0).Against(t.Context(), f.Specimen(1), sim.ProbeOptions{})
+	threat, err := inspect.SpecimenOf(f, 0).Against(t.Context(), inspect.SpecimenOf(f, 1), inspect.ProbeOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

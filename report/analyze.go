@@ -8,7 +8,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
-	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/report/text"
 )
 
 // Analyze presents the result of [analysis.Analyze].
@@ -33,29 +33,12 @@ func analyzeBasis(r *analysis.AnalyzeResult) string {
 	return "Parties drawn once. " + basisOf(r.Seed, r.Simulated)
 }
 
-// EdgeText words signed odds as SCombat does: "EVEN", or "2.3 to 1 for the monsters".
-func EdgeText(e analysis.Edge) string {
-	side, odds := sim.Players, math.Abs(float64(e))
-	if e < 0 {
-		side = sim.Monsters
-	}
-	switch {
-	case math.IsNaN(odds):
-		return "undefined, as each side has a unit that cannot be hurt"
-	case math.IsInf(odds, 0):
-		return "unbounded for the " + side.String()
-	case e.Even():
-		return "EVEN"
-	}
-	return doc.Number(math.Round(odds*10)/10).String() + " to 1 for the " + side.String()
-}
-
 // addOdds sets the classic figures beside the simulated one.
 func addOdds(d *doc.Document, r *analysis.AnalyzeResult) {
 	c := r.Classic
 	table := d.Table()
-	table.Row(doc.Text("Classic, conservative"), doc.Text(EdgeText(c.Conservative)))
-	table.Row(doc.Text("Classic, raw"), doc.Text(EdgeText(c.Raw)))
+	table.Row(doc.Text("Classic, conservative"), doc.Text(text.Edge(c.Conservative)))
+	table.Row(doc.Text("Classic, raw"), doc.Text(text.Edge(c.Raw)))
 	d.CSV("odds", resultColumns("conservative", "raw")...).Row(float64(c.Conservative), float64(c.Raw), resultFields(r.Simulated))
 	if c.Sampled {
 		d.Note("Some attacks go too many ways to list, so the classic figures rest on samples.")
@@ -81,30 +64,6 @@ func addDrawnParties(d *doc.Document, r *analysis.AnalyzeResult, names []string)
 	}
 }
 
-// ratioCell shows the player's attack ratio.
-func ratioCell(ratio float64) doc.Cell {
-	switch {
-	case ratio == 0:
-		return doc.Worded("cannot hurt", ratio)
-	case math.IsInf(ratio, 1):
-		return doc.Worded("cannot be hurt", math.MaxFloat64)
-	}
-	return doc.Number(ratio)
-}
-
-func matchupCell(m analysis.Matchup) doc.Cell {
-	switch cell := ratioCell(m.Ratio.Value); {
-	case standoff(m):
-		return doc.Worded("neither can hurt", 1)
-	case m.Sampled:
-		return doc.Worded("~"+cell.String(), m.Ratio.Value)
-	default:
-		return cell
-	}
-}
-
-func standoff(m analysis.Matchup) bool { return !m.Formula && !m.Deals.Hurts() && !m.Takes.Hurts() }
-
 func addPairings(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	d.Heading("Pairings, strongest first")
 	table := d.Table("Player", "Monster", "Attack ratio", "")
@@ -118,39 +77,20 @@ func addPairings(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 		if p.Anomaly() {
 			anomaly = "anomaly"
 		}
-		table.Row(doc.Text(names[p.Player]), doc.Text(names[p.Monster]), ratioCell(p.Ratio), doc.Text(joined("; ", extra, anomaly)))
+		table.Row(doc.Text(names[p.Player]), doc.Text(names[p.Monster]), text.RatioCell(p.Ratio), doc.Text(joined("; ", extra, anomaly)))
 		csv.Row(names[p.Player], names[p.Monster], p.Ratio, p.Extra, p.Anomaly())
 	}
 }
 
-// SureText words the sure damage of a hit as SCombat does: "7 at 100%", "1 at 21%", or "cannot hurt".
-func SureText(o analysis.Offense) string {
-	switch {
-	case !o.Hurts():
-		return "cannot hurt"
-	case o.Sure == 0:
-		return "indirect"
-	}
-	return fmt.Sprintf("%s at %s", doc.Number(o.Sure), wholePercent(o.SureChance))
-}
-
-// wholePercent rounds a chance to a point, unless that would make it certain or impossible.
-func wholePercent(chance float64) doc.Cell {
-	if rounded := math.Round(100*chance) / 100; rounded > 0 && rounded < 1 {
-		return doc.Percent(rounded)
-	}
-	return doc.Percent(chance)
-}
-
 func offenseCells(o analysis.Offense) []doc.Cell {
 	if o.Action == "" {
-		return []doc.Cell{{}, {}, doc.Worded(SureText(o), 0)}
+		return []doc.Cell{{}, {}, doc.Worded(text.Sure(o), 0)}
 	}
-	hit := wholePercent(o.Hit.Value)
+	hit := text.WholePercent(o.Hit.Value)
 	if o.Samples > 0 {
 		hit = doc.Rate(o.Hit)
 	}
-	return []doc.Cell{hit, doc.Number(o.Greatest), doc.Worded(SureText(o), o.Sure)}
+	return []doc.Cell{hit, doc.Number(o.Greatest), doc.Worded(text.Sure(o), o.Sure)}
 }
 
 func offenseColumns(prefix string) []string {
@@ -169,7 +109,7 @@ func addRatios(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	csv := d.CSV("ratios", slices.Concat([]string{"player", "monster"}, doc.Estimates("attack_ratio"), offenseColumns("player_"), offenseColumns("monster_"))...)
 	samples := 0
 	for _, p := range r.Ratios {
-		table.Row(slices.Concat([]doc.Cell{doc.Text(names[p.Player]), doc.Text(names[p.Monster]), matchupCell(p.Matchup)},
+		table.Row(slices.Concat([]doc.Cell{doc.Text(names[p.Player]), doc.Text(names[p.Monster]), text.MatchupCell(p.Matchup)},
 			offenseCells(p.Deals), offenseCells(p.Takes))...)
 		csv.Row(names[p.Player], names[p.Monster], p.Ratio, offenseFields(p.Deals), offenseFields(p.Takes))
 		samples = max(samples, p.Deals.Samples, p.Takes.Samples)
@@ -207,8 +147,8 @@ func ratioMap(r *analysis.AnalyzeResult, names []string) chart.HeatMap {
 	for _, p := range r.Ratios {
 		row, column := place[p.Player], place[p.Monster]
 		m.Cells[row][column] = p.Ratio
-		if ratio := p.Ratio.Value; ratio == 0 || math.IsInf(ratio, 0) || standoff(p.Matchup) {
-			m.Texts[row][column] = matchupCell(p.Matchup).String()
+		if ratio := p.Ratio.Value; ratio == 0 || math.IsInf(ratio, 0) || text.Standoff(p.Matchup) {
+			m.Texts[row][column] = text.MatchupCell(p.Matchup).String()
 		}
 	}
 	return m

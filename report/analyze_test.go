@@ -12,6 +12,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/configs"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -72,14 +73,14 @@ func TestClassicOddsMostlyNameTheWinner(t *testing.T) {
 func TestEdgesAndSureDamageReadAsInTheOriginal(t *testing.T) {
 	hurts := analysis.Estimate{Value: 1}
 	for _, c := range [][2]string{
-		{EdgeText(1.09), "EVEN"},
-		{EdgeText(-1.1), "1.1 to 1 for the monsters"},
-		{EdgeText(2.3213), "2.3 to 1 for the players"},
-		{EdgeText(analysis.Edge(math.Inf(-1))), "unbounded for the monsters"},
-		{SureText(analysis.Offense{PerTurn: hurts, Sure: 1, SureChance: 3.0 / 14}), "1 at 21%"},
-		{SureText(analysis.Offense{PerTurn: hurts, Sure: 7, SureChance: 1}), "7 at 100%"},
-		{SureText(analysis.Offense{PerTurn: hurts, Sure: 1, SureChance: 0.999}), "1 at 99.9%"},
-		{SureText(analysis.Offense{}), "cannot hurt"},
+		{text.Edge(1.09), "EVEN"},
+		{text.Edge(-1.1), "1.1 to 1 for the monsters"},
+		{text.Edge(2.3213), "2.3 to 1 for the players"},
+		{text.Edge(analysis.Edge(math.Inf(-1))), "unbounded for the monsters"},
+		{text.Sure(analysis.Offense{PerTurn: hurts, Sure: 1, SureChance: 3.0 / 14}), "1 at 21%"},
+		{text.Sure(analysis.Offense{PerTurn: hurts, Sure: 7, SureChance: 1}), "7 at 100%"},
+		{text.Sure(analysis.Offense{PerTurn: hurts, Sure: 1, SureChance: 0.999}), "1 at 99.9%"},
+		{text.Sure(analysis.Offense{}), "cannot hurt"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

@@ -7,10 +7,7 @@
 // into a [Document]. The document's methods write it in any of the forms, and
 // [Document.WriteFolder] draws its charts. [WriteJUnit] writes a check for a CI server.
 //
-// # What most programs can pass over
-//
-// [Narrator] and the functions whose names end in Text, such as [EdgeText], word events and
-// single figures for the terminal game. The function [WriteJSON] serves the commands that run no study.
+// A [Narrator] tells the events of a fight in sentences.
 //
 // The package computes no figure. It depends on sim and analysis.
 package report

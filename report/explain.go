@@ -9,6 +9,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -260,7 +261,7 @@ func distributionText(damage []analysis.DamageChance, mean float64) string {
 	}
 	var parts []string
 	for _, x := range damage {
-		parts = append(parts, fmt.Sprintf("%s (%s)", doc.Number(x.Amount), wholePercent(x.Chance)))
+		parts = append(parts, fmt.Sprintf("%s (%s)", doc.Number(x.Amount), text.WholePercent(x.Chance)))
 	}
 	if len(damage) <= 3 {
 		return strings.Join(parts, ", ")

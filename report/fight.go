@@ -123,7 +123,7 @@ func addEnding(d *doc.Document, r *analysis.ReplayResult, names []string) {
 		case sim.Left:
 			left = append(left, names[i])
 		default:
-			standing = append(standing, fmt.Sprintf("%s (%s of %s hp)", names[i], doc.Number(u.Stats[0]), doc.Number(u.Spawned[0])))
+			standing = append(standing, fmt.Sprintf("%s (%s of %s hp)", names[i], doc.Number(u.HP()), doc.Number(u.SpawnedHP())))
 		}
 	}
 	table := d.Table()

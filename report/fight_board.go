@@ -10,6 +10,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -51,7 +52,7 @@ func fightSentences(narrator *Narrator, r *analysis.ReplayResult) []string {
 	sentences := make([]string, len(r.Events))
 	for i, sentence := range narrator.sentences(events, r.End) {
 		if tide, known := tides[int(events[i].Value)]; known && events[i].Kind == sim.RoundEnded {
-			sentence = "Tide of battle: " + EdgeText(tide) + "."
+			sentence = "Tide of battle: " + text.Edge(tide) + "."
 		}
 		sentences[places[i]] = sentence
 	}
@@ -65,7 +66,7 @@ func addOpening(d *doc.Document, r *analysis.ReplayResult, names []string) {
 	}
 	d.Chart("board-start", boardChart("The board at the start", r, r.Start, names, 0))
 	if len(r.Tides) > 0 && r.Tides[0].Round == 0 {
-		d.Say("On a board of %d by %d, the tide of battle starts at %s.", r.Board.Width, r.Board.Height, EdgeText(r.Tides[0].Conservative))
+		d.Say("On a board of %d by %d, the tide of battle starts at %s.", r.Board.Width, r.Board.Height, text.Edge(r.Tides[0].Conservative))
 	}
 }
 
@@ -99,7 +100,7 @@ func boardChart(title string, r *analysis.ReplayResult, units []sim.Unit, names 
 	for i, u := range units {
 		if u.Wave <= lastWave && u.State != sim.Left && u.Square.X >= 0 {
 			c.Pieces = append(c.Pieces, chart.Piece{
-				Label: initials(names[i]), Side: u.Side, Square: u.Square, Health: u.Stats[0] / u.Spawned[0], Fallen: u.State == sim.Fallen,
+				Label: initials(names[i]), Side: u.Side, Square: u.Square, Health: u.HP() / u.SpawnedHP(), Fallen: u.State == sim.Fallen,
 			})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/report/text"
 )
 
 type valueMatchRecord struct {
@@ -68,5 +69,5 @@ func valueChanges(r *analysis.MatchValueResult) string {
 	if len(changes) == 0 {
 		return "The parties are as they were drawn."
 	}
-	return "As drawn it was " + EdgeText(r.Drawn.Conservative) + ". The match " + joined(", and ", changes...) + "."
+	return "As drawn it was " + text.Edge(r.Drawn.Conservative) + ". The match " + joined(", and ", changes...) + "."
 }

@@ -3,6 +3,7 @@ package sim
 import (
 	"math/bits"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 )
 
@@ -105,9 +106,9 @@ func (p *pairCounter) add(results, baseResults []engine.Result) {
 	p.base.add(baseResults)
 	for i := range results {
 		changed, base := &results[i], &baseResults[i]
-		if won := changed.Outcome == engine.Win; won && base.Outcome != engine.Win {
+		if won := changed.Outcome == combat.Win; won && base.Outcome != combat.Win {
 			p.gained++
-		} else if !won && base.Outcome == engine.Win {
+		} else if !won && base.Outcome == combat.Win {
 			p.lost++
 		}
 		p.rounds.add(float64(changed.Rounds - base.Rounds))

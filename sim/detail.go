@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
 // A detailCounter watches fights, and tallies each kind of unit.
@@ -103,17 +105,17 @@ func (d *detailCounter) meet(index int) {
 
 func (d *detailCounter) watch(e engine.Event) {
 	switch e.Kind {
-	case engine.ActionUsed:
+	case combat.ActionUsed:
 		a := d.kind(e.Unit).actions[e.Action]
 		if a.now.uses++; a.tactic != e.Tactic {
 			a.tactic, d.used[e.Tactic] = e.Tactic, true
 		}
-	case engine.AttackHit, engine.AttackMissed, engine.AttackCancelled:
+	case combat.AttackHit, combat.AttackMissed, combat.AttackCancelled:
 		a := d.kind(e.Unit).actions[e.Action]
-		if a.now.attacks++; e.Kind == engine.AttackHit {
+		if a.now.attacks++; e.Kind == combat.AttackHit {
 			a.now.hits++
 		}
-	case engine.Damaged, engine.StatChanged:
+	case combat.Damaged, combat.StatChanged:
 		if d.kind(e.Unit).now.taken += e.Lost; e.Other != e.Unit {
 			d.kind(e.Other).now.dealt += e.Lost
 		}
@@ -125,7 +127,7 @@ func (d *detailCounter) watch(e engine.Event) {
 func (d *detailCounter) add() {
 	d.fights++
 	for i := range d.fight.UnitCount() {
-		if k := d.kind(i); d.fight.Unit(i).State() == engine.Fallen {
+		if k := d.kind(i); d.fight.Unit(i).State() == combat.Fallen {
 			k.now.fell++
 		}
 	}
@@ -179,5 +181,5 @@ func (d *detailCounter) unused() Problems {
 			delete(unused, warning(t))
 		}
 	}
-	return flatten(slices.SortedFunc(maps.Keys(unused), func(a, b diag.Problem) int { return strings.Compare(a.Message, b.Message) }))
+	return scenario.Flatten(slices.SortedFunc(maps.Keys(unused), func(a, b diag.Problem) int { return strings.Compare(a.Message, b.Message) }))
 }

@@ -6,23 +6,15 @@
 // [Load] reads a [Game]. A [Scenario] is one of its encounters, with any changes from
 // outside, and [Scenario.Outline] describes it. Hand the scenario to package analysis for
 // figures with intervals, or to [Scenario.Start] for one fight, event by event. Every fault
-// of the input is returned as [Problems]. [Game.Edits] and [Scenario.Saved] turn changes
+// of the input is returned as [Problems]. Game.Edits and [Scenario.Saved] turn changes
 // back into files.
 //
 // A fight is a function of its scenario, a seed and an index, and tallies are whole
 // numbers, so no result depends on how the work was divided. To divide it among machines
 // of your own, implement [Runner]: a [Job] goes out, and a [Tally] comes back.
 //
-// # What most programs can pass over
-//
-// These serve package analysis, which gives their figures in an easier form:
-//
-//   - [Catalog], [Specimen], [Threat] and their parts try one unit against another.
-//   - [FrozenUnit], [Member], [Gift] and [Nudge] build the parties that a study tries.
-//   - [Moments], [RatioMoments], [Pair] and [Detail] are the raw sums of a tally.
-//
-// These serve the terminal game: [Choice], [Move] and [Fight.Play] let a human act for
-// a player, and a [Position] is a moment of a fight, to resume or to rate.
+// [Fight.Choice] and [Fight.Play] let a human act for a player, and a [Position] is a moment
+// of a fight, to resume or to rate.
 //
 // The package knows no statistics and no game. It depends on no other package
 // of the project but its own internal ones.

@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/oddsmith/oddsmith/sim/internal/combat"
+
 // An Event is one thing that happened in a fight. Unit and Other are indexes in
 // [Fight.Units], or -1.
 type Event struct {
@@ -12,27 +14,27 @@ type Event struct {
 }
 
 // EventKind says what an Event tells, and so which of its fields are set.
-type EventKind uint8
+type EventKind = combat.EventKind
 
 // The kinds of event.
 const (
-	WaveBegan       EventKind = iota // Value is the wave, from 1; only where there are several
-	RoundBegan                       // Value is the round
-	RoundEnded                       // Value is the round; the fight goes on
-	TurnBegan                        // Unit
-	TurnSkipped                      // Unit is held by the status Name
-	ActionUsed                       // Unit uses the action Name; Other is its first target
-	AttackHit                        // Unit hits Other with Name; the effects follow
-	AttackMissed                     // Unit misses Other with Name
-	AttackCancelled                  // Other's on_attacked ended Unit's attack with Name
-	Damaged                          // Unit takes Amount from Other, by the action or status Name if any, and has Value hp
-	Healed                           // Unit gains Amount from Other, and has Value hp
-	StatChanged                      // Unit's stat Name moves by Amount, to Value
-	CostPaid                         // Unit pays Amount of the stat Name, and has Value
-	StatusApplied                    // Unit gets the status Name from Other, for Value turns (0: until removed)
-	StatusEnded                      // Unit loses the status Name
-	UnitMoved                        // Unit steps to Square by the action Name; Other is its target
-	UnitFell                         // Unit falls to Other
-	UnitRevived                      // Unit is raised by Other, with Value hp
-	UnitLeft                         // Unit leaves the fight
+	WaveBegan       = combat.WaveBegan       // Value is the wave, from 1; only where there are several
+	RoundBegan      = combat.RoundBegan      // Value is the round
+	RoundEnded      = combat.RoundEnded      // Value is the round; the fight goes on
+	TurnBegan       = combat.TurnBegan       // Unit
+	TurnSkipped     = combat.TurnSkipped     // Unit is held by the status Name
+	ActionUsed      = combat.ActionUsed      // Unit uses the action Name; Other is its first target
+	AttackHit       = combat.AttackHit       // Unit hits Other with Name; the effects follow
+	AttackMissed    = combat.AttackMissed    // Unit misses Other with Name
+	AttackCancelled = combat.AttackCancelled // Other's on_attacked ended Unit's attack with Name
+	Damaged         = combat.Damaged         // Unit takes Amount from Other, by the action or status Name if any, and has Value hp
+	Healed          = combat.Healed          // Unit gains Amount from Other, and has Value hp
+	StatChanged     = combat.StatChanged     // Unit's stat Name moves by Amount, to Value
+	CostPaid        = combat.CostPaid        // Unit pays Amount of the stat Name, and has Value
+	StatusApplied   = combat.StatusApplied   // Unit gets the status Name from Other, for Value turns (0: until removed)
+	StatusEnded     = combat.StatusEnded     // Unit loses the status Name
+	UnitMoved       = combat.UnitMoved       // Unit steps to Square by the action Name; Other is its target
+	UnitFell        = combat.UnitFell        // Unit falls to Other
+	UnitRevived     = combat.UnitRevived     // Unit is raised by Other, with Value hp
+	UnitLeft        = combat.UnitLeft        // Unit leaves the fight
 )

@@ -1,38 +1,37 @@
 package sim
 
 import (
-	"context"
-	"iter"
-
+	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
 // A Fight is one fight, taken a step at a time. It is not safe for concurrent use.
-type Fight struct {
-	engine *engine.Fight
-	index  int64
-	events []Event // since the last step
+type Fight scenario.Fight
 
-	position Position
-	aims     map[int]int // each unit's latest target
-}
+func (f *Fight) state() *scenario.FightState { return (*scenario.Fight)(f).State() }
 
 // Start spawns the fight that a [Job] with this seed has at this index. No trigger has run yet.
 func (s Scenario) Start(seed uint64, index int64) (*Fight, error) {
-	e, err := s.compile(nil)
+	e, err := scenario.Scenario(s).Compile(nil)
 	if err != nil {
 		return nil, err
 	}
-	f := &Fight{engine: e, index: index, position: Position{scenario: s, seed: seed, index: index}, aims: map[int]int{}}
+	f := new(Fight)
+	state := f.state()
+	state.Engine, state.Aims = e, map[int]int{}
+	state.Position = scenario.Position{Scenario: scenario.Scenario(s), Seed: seed, Index: index}
 	e.Watch = func(e engine.Event) {
-		f.events = append(f.events, Event{EventKind(e.Kind), e.Unit, e.Other, e.Name, e.Amount, e.Value, Square(e.Square)})
-		if e.Kind == engine.ActionUsed {
-			f.aims[e.Unit] = e.Other
+		state.Events = append(state.Events, e)
+		if e.Kind == ActionUsed {
+			state.Aims[e.Unit] = e.Other
 		}
 	}
-	if e.Begin(random.NewSeed(seed), index); e.Err() != nil {
-		return nil, problems(e.Err())
+	e.Begin(random.NewSeed(seed), index)
+	if e.Err() != nil {
+		return nil, scenario.Public(e.Err())
 	}
 	return f, nil
 }
@@ -41,40 +40,43 @@ func (s Scenario) Start(seed uint64, index int64) (*Fight, error) {
 // nothing. A step is the on_start triggers, the start or end of a round or of a
 // turn, or one action.
 func (f *Fight) Step() ([]Event, error) {
-	f.engine.Step()
-	f.position.steps++
+	f.state().Engine.Step()
+	f.state().Position.Steps++
 	return f.news()
 }
 
 func (f *Fight) news() ([]Event, error) {
-	events := f.events
-	f.events = nil
-	return events, problems(f.engine.Err())
+	events := each(f.state().Events, func(e engine.Event) Event {
+		return Event{e.Kind, e.Unit, e.Other, e.Name, e.Amount, e.Value, e.Square}
+	})
+	f.state().Events = nil
+	return events, scenario.Public(f.state().Engine.Err())
 }
 
 // Ending says how the fight ended, once it has.
 func (f *Fight) Ending() (end Ending, over bool) {
-	if !f.engine.Ended() || f.engine.Err() != nil {
+	if !f.state().Engine.Ended() || f.state().Engine.Err() != nil {
 		return Ending{}, false
 	}
-	return ending(f.index, &f.engine.Result), true
+	r := &f.state().Engine.Result
+	return Ending{f.state().Position.Index, r.Outcome, r.Rounds, r.HPLeft, r.Survivors}, true
 }
 
 // Round is the number of rounds begun.
-func (f *Fight) Round() int { return f.engine.Round() }
+func (f *Fight) Round() int { return f.state().Engine.Round() }
 
 // Units returns every unit spawned so far, as it is now, players first. A unit keeps its index.
 func (f *Fight) Units() []Unit {
-	units := make([]Unit, f.engine.UnitCount())
+	units := make([]Unit, f.state().Engine.UnitCount())
 	for i := range units {
-		units[i] = f.unit(f.engine.Unit(i))
+		units[i] = f.unit(f.state().Engine.Unit(i))
 	}
 	return units
 }
 
 func (f *Fight) unit(v engine.View) Unit {
-	b, world := v.Build(), f.engine.World()
-	u := Unit{Kind: b.Unit.Name, Name: v.Name(), Wave: v.Wave(), State: State(v.State()), Square: Square(v.Square())}
+	b, world := v.Build(), f.state().Engine.World()
+	u := Unit{Kind: b.Unit.Name, Name: v.Name(), Wave: v.Wave(), State: v.State(), Square: v.Square()}
 	if b.Monster {
 		u.Side = Monsters
 	}
@@ -90,15 +92,11 @@ func (f *Fight) unit(v engine.View) Unit {
 
 // Board returns the board as it is now, or nil if the fight has none.
 func (f *Fight) Board() *Board {
-	width, height, obstacles := f.engine.Board()
+	width, height, obstacles := f.state().Engine.Board()
 	if width == 0 {
 		return nil
 	}
-	b := &Board{Width: width, Height: height}
-	for _, at := range obstacles {
-		b.Obstacles = append(b.Obstacles, Square(at))
-	}
-	return b
+	return &Board{width, height, obstacles}
 }
 
 // An Ending sums up one fight.
@@ -108,26 +106,6 @@ type Ending struct {
 	Rounds    int
 	HPLeft    [2]float64 // by Side
 	Survivors [2]int
-}
-
-// Endings fights the scenario from index 0 on, until the loop stops, a rule fails or ctx ends.
-func (s Scenario) Endings(ctx context.Context, seed uint64) iter.Seq2[Ending, error] {
-	return func(yield func(Ending, error) bool) {
-		f, err := s.compile(ctx.Err)
-		for index := int64(0); err == nil; index++ {
-			if err = f.Run(random.NewSeed(seed), index); err == nil && index%1024 == 0 {
-				err = ctx.Err()
-			}
-			if err == nil && !yield(ending(index, &f.Result), nil) {
-				return
-			}
-		}
-		yield(Ending{}, problems(err))
-	}
-}
-
-func ending(index int64, r *engine.Result) Ending {
-	return Ending{index, Outcome(r.Outcome), r.Rounds, r.HPLeft, r.Survivors}
 }
 
 // A Unit is a fighter at one moment.
@@ -144,14 +122,40 @@ type Unit struct {
 	Square   Square
 }
 
+// HP is the unit's hp now.
+func (u Unit) HP() float64 { return u.Stats[0] }
+
+// SpawnedHP is the hp that the unit spawned with.
+func (u Unit) SpawnedHP() float64 { return u.Spawned[0] }
+
+// An Outcome is the end of a fight, from the players' side.
+type Outcome = combat.Outcome
+
+// The outcomes.
+const (
+	Win     = combat.Win
+	Loss    = combat.Loss
+	Draw    = combat.Draw
+	Timeout = combat.Timeout
+)
+
+// A Side is the players or the monsters.
+type Side = combat.Side
+
+// The sides.
+const (
+	Players  = combat.Players
+	Monsters = combat.Monsters
+)
+
 // State says whether a unit is still in the fight.
-type State uint8
+type State = combat.State
 
 // The states.
 const (
-	Standing State = iota
-	Fallen
-	Left
+	Standing = combat.Standing
+	Fallen   = combat.Fallen
+	Left     = combat.Left
 )
 
 // A Trait is an option that a unit has.
@@ -163,8 +167,8 @@ type Status struct {
 	Turns int
 }
 
-// A Square is a place on the board, from 0, 0 at the top left.
-type Square struct{ X, Y int }
+// A Square is a place on the board, X and Y, from 0, 0 at the top left.
+type Square = board.Square
 
 // A Board is the ground of a fight.
 type Board struct {

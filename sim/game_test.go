@@ -1,4 +1,4 @@
-package sim
+package sim_test
 
 import (
 	"bytes"
@@ -11,14 +11,15 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"testing/fstest"
 	"time"
 
 	"github.com/oddsmith/oddsmith/configs"
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
@@ -44,13 +45,13 @@ sheets: [{file: beasts.csv, into: units}]
 }
 
 // splitGameOnDisk returns splitGame and its folder.
-func splitGameOnDisk(t *testing.T) (*Game, string) {
+func splitGameOnDisk(t *testing.T) (*sim.Game, string) {
 	t.Helper()
 	folder := t.TempDir()
 	if err := os.CopyFS(folder, splitGame); err != nil {
 		t.Fatal(err)
 	}
-	game, err := Load(filepath.Join(folder, "game.yaml"))
+	game, err := sim.Load(filepath.Join(folder, "game.yaml"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,15 +68,15 @@ func TestPackedGameNeedsNoFiles(t *testing.T) {
 	if err := errors.Join(err, os.RemoveAll(folder)); err != nil {
 		t.Fatal(err)
 	}
-	var received Game
+	var received sim.Game
 	if err := received.UnmarshalBinary(packed); err != nil {
 		t.Fatal(err)
 	}
-	if again, _ := received.MarshalBinary(); received.base.hash() != game.base.hash() || !bytes.Equal(again, packed) {
+	if again, _ := received.MarshalBinary(); revisionOf(t, &received).Hash() != revisionOf(t, game).Hash() || !bytes.Equal(again, packed) {
 		t.Error("the game changed on its way")
 	}
 	for _, size := range []int{0, 5, len(packed) / 2, len(packed) - 1} {
-		if new(Game).UnmarshalBinary(packed[:size]) == nil {
+		if new(sim.Game).UnmarshalBinary(packed[:size]) == nil {
 			t.Errorf("%d of %d bytes load", size, len(packed))
 		}
 	}
@@ -83,8 +84,8 @@ func TestPackedGameNeedsNoFiles(t *testing.T) {
 
 func TestAllProblemsComeAtOnce(t *testing.T) {
 	const text = "stats: {hp: 1, HP: 2}\nunits: {rat: {hp: levle}}\nvariants: {v: {rta.hp: 1}}\n"
-	_, err := LoadFS(fstest.MapFS{"game.yaml": {Data: []byte(text)}}, "game.yaml")
-	found, _ := errors.AsType[Problems](err)
+	_, err := sim.LoadFS(fstest.MapFS{"game.yaml": {Data: []byte(text)}}, "game.yaml")
+	found, _ := errors.AsType[sim.Problems](err)
 	var places []string
 	for _, p := range found {
 		places = append(places, fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column))
@@ -94,55 +95,29 @@ func TestAllProblemsComeAtOnce(t *testing.T) {
 	}
 }
 
-func TestRevisionsAreSharedAndBounded(t *testing.T) {
-	game, _ := splitGameOnDisk(t)
-	at := func(level int) *revision {
-		r, err := game.revise(nil, []Setting{{"level", strconv.Itoa(level)}})
-		if err != nil {
-			t.Error(err)
-		}
-		return r
-	}
-	got := make([]*revision, 8)
-	var wg sync.WaitGroup
-	for i := range got {
-		wg.Go(func() { got[i] = at(2) })
-	}
-	wg.Wait()
-	if len(slices.Compact(got)) != 1 || got[0].hash() == game.base.hash() || !slices.Equal(got[0].changed, []string{"params.level"}) {
-		t.Errorf("got %v", got)
-	}
-	for level := range 2 * game.revisions.room {
-		at(level + 3)
-	}
-	if len(game.revisions.asked) > game.revisions.room || at(2) == got[0] {
-		t.Error("old revisions are kept")
-	}
-}
-
 func TestPlace(t *testing.T) {
-	game, err := LoadFS(splitGame, "game.yaml")
+	game, err := sim.LoadFS(splitGame, "game.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := Scenario{Game: game, Variants: []string{"weak"}}
-	places, err := s.Places()
+	s := sim.Scenario{Game: game, Variants: []string{"weak"}}
+	places, err := inspect.Places(s)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]Place{
-		"knight.hp":      {"units.knight.hp", "20 * level", "game.yaml", false},
-		"knight.actions": {"units.knight.actions", "[strike]", "game.yaml", false},
-		"sword.hp":       {"traits.weapon.sword.hp", "", "rules/base.yaml", false},
-		"rat.hp":         {"units.rat.hp", "1", "rules/beasts.csv", true},
-		"bat.attack":     {"units.bat.attack", "", "rules/beasts.csv", true},
+	for path, want := range map[string]inspect.Place{
+		"knight.hp":      {Path: "units.knight.hp", Value: "20 * level", File: "game.yaml"},
+		"knight.actions": {Path: "units.knight.actions", Value: "[strike]", File: "game.yaml"},
+		"sword.hp":       {Path: "traits.weapon.sword.hp", Value: "", File: "rules/base.yaml"},
+		"rat.hp":         {Path: "units.rat.hp", Value: "1", File: "rules/beasts.csv", InSheet: true},
+		"bat.attack":     {Path: "units.bat.attack", Value: "", File: "rules/beasts.csv", InSheet: true},
 	} {
-		if got, err := s.Place(path); got != want || err != nil || slices.Contains(places, want) != (want.Value != "") {
+		if got, err := inspect.Locate(s, path); got != want || err != nil || slices.Contains(places, want) != (want.Value != "") {
 			t.Errorf("%s: got %+v, %v", path, got, err)
 		}
 	}
 	for _, place := range places {
-		if got, err := s.Place(place.Path); got != place {
+		if got, err := inspect.Locate(s, place.Path); got != place {
 			t.Errorf("%+v is listed, but its path gives %+v, %v", place, got, err)
 		}
 	}
@@ -150,7 +125,7 @@ func TestPlace(t *testing.T) {
 
 func TestEdits(t *testing.T) {
 	game, folder := splitGameOnDisk(t)
-	edits, err := game.Edits([]Setting{{"sword.attack", "3"}, {"knight.hp", "20 * level"}})
+	edits, err := game.Edits([]sim.Setting{{Path: "sword.attack", Value: "3"}, {Path: "knight.hp", Value: "20 * level"}})
 	if err != nil || len(edits) != 1 {
 		t.Fatal(edits, err)
 	}
@@ -159,37 +134,37 @@ func TestEdits(t *testing.T) {
 		string(e.After) != strings.Replace(string(before), "+2", "+3", 1) {
 		t.Errorf("%s becomes:\n%s", e.File, e.After)
 	}
-	if _, err := game.Edits([]Setting{{"rat.hp", "3"}}); err == nil || !strings.Contains(err.Error(), "lives in a sheet") {
+	if _, err := game.Edits([]sim.Setting{{Path: "rat.hp", Value: "3"}}); err == nil || !strings.Contains(err.Error(), "lives in a sheet") {
 		t.Errorf("editing a sheet: %v", err)
 	}
 }
 
 func TestSavedScenarioFightsTheSame(t *testing.T) {
 	onDisk, folder := splitGameOnDisk(t)
-	builtIn, err := LoadFS(splitGame, "game.yaml")
+	builtIn, err := sim.LoadFS(splitGame, "game.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
 	path := filepath.Join(folder, "rules", "saved.yaml")
 	for i, c := range []struct {
-		s        Scenario
+		s        sim.Scenario
 		includes bool
 	}{
-		{Scenario{Game: onDisk}, true},
-		{Scenario{Game: onDisk, Encounter: "Cave", Variants: []string{"weak"}, Set: []Setting{{"bat.attack", "9"}}}, true},
-		{Scenario{Game: onDisk, Encounter: "cave", Monsters: "[2 rat, {unit: bat, hp: 9}]", Set: []Setting{{"level", "2"}}}, true},
-		{Scenario{Game: onDisk, Players: "2 knight, bat", Set: []Setting{{"order", "{delay: d4}"}}}, false},
-		{Scenario{Game: builtIn, Encounter: "cave", Monsters: "3 bat"}, false},
+		{sim.Scenario{Game: onDisk}, true},
+		{sim.Scenario{Game: onDisk, Encounter: "Cave", Variants: []string{"weak"}, Set: []sim.Setting{{Path: "bat.attack", Value: "9"}}}, true},
+		{sim.Scenario{Game: onDisk, Encounter: "cave", Monsters: "[2 rat, {unit: bat, hp: 9}]", Set: []sim.Setting{{Path: "level", Value: "2"}}}, true},
+		{sim.Scenario{Game: onDisk, Players: "2 knight, bat", Set: []sim.Setting{{Path: "order", Value: "{delay: d4}"}}}, false},
+		{sim.Scenario{Game: builtIn, Encounter: "cave", Monsters: "3 bat"}, false},
 	} {
 		text, err := c.s.Saved(path, "match", "Three: bats # or so")
 		if err := errors.Join(err, os.WriteFile(path, text, 0o666)); err != nil {
 			t.Fatal(i, err)
 		}
-		saved, err := Load(path)
+		saved, err := sim.Load(path)
 		if err != nil {
 			t.Fatalf("%v\n%s", err, text)
 		}
-		tallies, err := Pool{}.Run(t.Context(), []Job{{Scenario: c.s, Fights: 300}, {Scenario: Scenario{Game: saved}, Fights: 300}})
+		tallies, err := sim.Pool{}.Run(t.Context(), []sim.Job{{Scenario: c.s, Fights: 300}, {Scenario: sim.Scenario{Game: saved}, Fights: 300}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -197,10 +172,10 @@ func TestSavedScenarioFightsTheSame(t *testing.T) {
 			t.Errorf("case %d is saved as:\n%s", i, text)
 		}
 	}
-	if _, err := (Scenario{Game: onDisk}).Saved(filepath.Join(folder, "game.yaml"), "match", ""); err == nil {
+	if _, err := (sim.Scenario{Game: onDisk}).Saved(filepath.Join(folder, "game.yaml"), "match", ""); err == nil {
 		t.Error("a scenario can be saved over its own game")
 	}
-	if _, err := (Scenario{Game: onDisk, Monsters: "dragon"}).Saved(path, "match", ""); err == nil {
+	if _, err := (sim.Scenario{Game: onDisk, Monsters: "dragon"}).Saved(path, "match", ""); err == nil {
 		t.Error("an unknown unit can be saved")
 	}
 }
@@ -222,12 +197,12 @@ func sampleGames(t testing.TB) map[string]fs.FS {
 
 func TestCopiesSayTheSame(t *testing.T) {
 	for name, fsys := range sampleGames(t) {
-		game, err := LoadFS(fsys, name)
+		game, err := sim.LoadFS(fsys, name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		copied, err := LoadFS(fstest.MapFS{name: {Data: source.Copy(game.base.root)}}, name)
-		if err != nil || copied.base.hash() != game.base.hash() {
+		copied, err := sim.LoadFS(fstest.MapFS{name: {Data: source.Copy(revisionOf(t, game).Root)}}, name)
+		if err != nil || revisionOf(t, copied).Hash() != revisionOf(t, game).Hash() {
 			t.Errorf("the copy of %s differs: %v", name, err)
 		}
 	}
@@ -244,23 +219,24 @@ func FuzzLoad(f *testing.F) {
 	f.Add(splitGame["game.yaml"].Data)
 	f.Fuzz(func(t *testing.T, text []byte) {
 		files := fstest.MapFS{"game.yaml": {Data: text}, "rules/base.yaml": splitGame["rules/base.yaml"], "rules/beasts.csv": splitGame["rules/beasts.csv"]}
-		game, err := LoadFS(files, "game.yaml")
+		game, err := sim.LoadFS(files, "game.yaml")
 		if err != nil {
 			wantInputFault(t, err)
 			return
 		}
-		var scenarios []Scenario
-		for _, e := range game.base.rules.Encounters {
-			scenarios = append(scenarios, Scenario{Game: game, Encounter: e.Name})
+		var scenarios []sim.Scenario
+		outline := outlineOf(t, sim.Scenario{Game: game})
+		for _, e := range outline.Encounters {
+			scenarios = append(scenarios, sim.Scenario{Game: game, Encounter: e})
 		}
-		for _, v := range game.base.rules.Variants {
-			scenarios = append(scenarios, Scenario{Game: game, Variants: []string{v.Name}})
+		for _, v := range outline.Variants {
+			scenarios = append(scenarios, sim.Scenario{Game: game, Variants: []string{v}})
 		}
 		// Lawful rules may ask for very long fights, but a run must stop when it is told to.
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		for _, s := range scenarios {
-			if _, err := (Pool{Workers: 1}).Run(ctx, []Job{{Scenario: s, Fights: 3, Detail: 1}}); ctx.Err() != nil {
+			if _, err := (sim.Pool{Workers: 1}).Run(ctx, []sim.Job{{Scenario: s, Fights: 3, Detail: 1}}); ctx.Err() != nil {
 				return
 			} else if err != nil {
 				wantInputFault(t, err)
@@ -271,7 +247,7 @@ func FuzzLoad(f *testing.F) {
 
 func wantInputFault(t *testing.T, err error) {
 	t.Helper()
-	if _, ok := errors.AsType[Problems](err); !ok || err.Error() == "" {
+	if _, ok := errors.AsType[sim.Problems](err); !ok || err.Error() == "" {
 		t.Fatalf("not a fault of the input: %v", err)
 	}
 }
@@ -307,7 +283,7 @@ func BenchmarkBestiary(b *testing.B) {
 					var before, after runtime.MemStats
 					runtime.ReadMemStats(&before)
 					start := time.Now()
-					if _, err := LoadFS(fsys, "game.yaml"); err != nil {
+					if _, err := sim.LoadFS(fsys, "game.yaml"); err != nil {
 						b.Fatal(err)
 					}
 					took[i] += time.Since(start)
@@ -320,4 +296,13 @@ func BenchmarkBestiary(b *testing.B) {
 			b.ReportMetric(float64(allocated[1])/float64(allocated[0]), "memory-ratio")
 		})
 	}
+}
+
+func revisionOf(t *testing.T, game *sim.Game) *scenario.Revision {
+	t.Helper()
+	r, err := scenario.Scenario{Game: game}.Revise()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/check"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
@@ -33,6 +34,9 @@ type Outline struct {
 	MaxRounds                 int
 	Width, Height             int // 0 without a board
 }
+
+// HP is the stat hp.
+func (o *Outline) HP() Stat { return o.Stats[0] }
 
 // A Param is a named number.
 type Param struct {
@@ -100,14 +104,14 @@ type Knob struct {
 
 // Outline checks the scenario and describes it.
 func (s Scenario) Outline() (*Outline, error) {
-	st, err := s.stage()
+	st, err := scenario.Scenario(s).Stage()
 	if err != nil {
 		return nil, err
 	}
-	g, enc, idle := st.game, st.encounter, s.idleChanges(st)
+	g, enc, idle := st.Rules, st.Encounter, scenario.Scenario(s).IdleChanges(st)
 	o := &Outline{
-		Name: g.Name, About: g.About, Hash: st.revision.hash(),
-		Warnings: flatten(slices.Concat(st.revision.warnings, idle)), Idle: flatten(idle),
+		Name: g.Name, About: g.About, Hash: st.Revision.Hash(),
+		Warnings: scenario.Flatten(slices.Concat(st.Warnings(), idle)), Idle: scenario.Flatten(idle),
 
 		Stats: each(g.Stats, func(s rules.Stat) Stat {
 			return Stat{s.Name, constantOr(math.Inf(-1), s.Min, enc), constantOr(math.Inf(1), s.Max, enc), s.Percent}
@@ -115,7 +119,7 @@ func (s Scenario) Outline() (*Outline, error) {
 		Groups:     each(g.Groups, func(g rules.Group) Group { return Group{g.Name, optionNames(&g)} }),
 		Units:      unitNames(g.Units),
 		Variants:   each(g.Variants, func(d rules.Def) string { return d.Name }),
-		Encounters: encounterNames(g),
+		Encounters: scenario.EncounterNames(g),
 		Goals:      each(g.Goals, outlineGoal),
 		Knobs:      each(g.Knobs, func(k rules.Knob) Knob { return Knob{k.Path, k.Low, k.High, k.Step, k.Percent} }),
 
@@ -130,11 +134,11 @@ func (s Scenario) Outline() (*Outline, error) {
 	} else if b != nil {
 		o.Width, o.Height = count(constantOr(0, b.Width, enc)), count(constantOr(0, b.Height, enc))
 	}
-	if st.hasSides() {
-		players, waves := st.writtenSides()
-		o.Players = st.outlineSide(enc.Players, players)
+	if st.HasSides() {
+		players, waves := writtenSides(st)
+		o.Players = outlineSide(st, enc.Players, players)
 		for i, wave := range enc.Waves {
-			o.Waves = append(o.Waves, st.outlineSide(wave, waves[i]))
+			o.Waves = append(o.Waves, outlineSide(st, wave, waves[i]))
 		}
 	}
 	return o, nil
@@ -173,26 +177,26 @@ func constantOr(otherwise float64, e *rules.Expr, enc *rules.Encounter) float64 
 func count(x float64) int { return int(min(max(fold.Floor(x), 0), math.MaxInt32)) }
 
 // writtenSides returns the sides as the file or the scenario writes them.
-func (st *stage) writtenSides() (players *source.Node, waves []*source.Node) {
-	own := st.revision.root.Get("encounters").Get(st.encounter.Key)
-	if players = st.players; players == nil {
+func writtenSides(st *scenario.Stage) (players *source.Node, waves []*source.Node) {
+	own := st.Revision.Root.Get("encounters").Get(st.Encounter.Key)
+	if players = st.Players; players == nil {
 		players = own.Get("players")
 	}
 	switch {
-	case st.monsters != nil:
-		return players, []*source.Node{st.monsters}
+	case st.Monsters != nil:
+		return players, []*source.Node{st.Monsters}
 	case own.Get("waves") != nil:
 		return players, own.Get("waves").Items
 	}
 	return players, []*source.Node{own.Get("monsters")}
 }
 
-func (st *stage) outlineSide(side []rules.Member, written *source.Node) []Member {
-	texts := check.MemberTexts(st.game, written)
+func outlineSide(st *scenario.Stage, side []rules.Member, written *source.Node) []Member {
+	texts := check.MemberTexts(st.Rules, written)
 	members := make([]Member, len(side))
 	for i, m := range side {
-		members[i] = Member{Units: unitNames(m.Units), Count: 1, Groups: st.groupsOf(m), Text: texts[i]}
-		if n, settled := check.Constant(m.Count, st.encounter); settled {
+		members[i] = Member{Units: unitNames(m.Units), Count: 1, Groups: groupsOf(st, m), Text: texts[i]}
+		if n, settled := check.Constant(m.Count, st.Encounter); settled {
 			members[i].Count = count(n)
 		} else if m.Count != nil {
 			members[i].Count = -1
@@ -201,34 +205,19 @@ func (st *stage) outlineSide(side []rules.Member, written *source.Node) []Member
 	return members
 }
 
-func (st *stage) groupsOf(m rules.Member) []string {
-	open := make([]bool, len(st.game.Groups))
+func groupsOf(st *scenario.Stage, m rules.Member) []string {
+	open := make([]bool, len(st.Rules.Groups))
 	for _, u := range m.Units {
-		traits, _ := check.Traits(st.game, u)
+		traits, _ := check.Traits(st.Rules, u)
 		for group := range open {
 			open[group] = open[group] || u.Choices[group] != nil || len(traits[group]) > 0
 		}
 	}
 	var names []string
-	for i, g := range st.game.Groups {
+	for i, g := range st.Rules.Groups {
 		if open[i] {
 			names = append(names, g.Name)
 		}
 	}
 	return names
-}
-
-// Gifts returns a gift for each option of the group that a path such as
-// "player.weapon" names. It is an error if no such unit takes part.
-func (s Scenario) Gifts(path string) ([]Gift, error) {
-	game, encounter, err := s.resolve()
-	if err != nil {
-		return nil, err
-	}
-	cast := check.NewCast(game, encounter)
-	unit, group := cast.Group(path)
-	if unit == nil {
-		return nil, problems(cast.Err())
-	}
-	return each(optionNames(group), func(option string) Gift { return Gift{unit.Name, group.Name, option} }), nil
 }

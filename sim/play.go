@@ -5,10 +5,11 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
 // A Choice is what a human may do with a player's next action. The rules bind:
@@ -42,57 +43,49 @@ type Cost struct {
 }
 
 // A Hindrance says why an offer cannot be taken.
-type Hindrance uint8
+type Hindrance = combat.Hindrance
 
 // The hindrances.
 const (
-	Usable    Hindrance = iota
-	UsedUp              // it has no uses left
-	Cooling             // its cooldown is running
-	TooDear             // the unit cannot pay its cost
-	Forbidden           // its when is false, whatever the target
-	NoTarget            // no candidate is in range and passes its when
-	Faulty              // one of its formulas fails here
+	Usable    = combat.Usable
+	UsedUp    = combat.UsedUp    // it has no uses left
+	Cooling   = combat.Cooling   // its cooldown is running
+	TooDear   = combat.TooDear   // the unit cannot pay its cost
+	Forbidden = combat.Forbidden // its when is false, whatever the target
+	NoTarget  = combat.NoTarget  // no candidate is in range and passes its when
+	Faulty    = combat.Faulty    // one of its formulas fails here
 )
 
-// A Move is what a human does. The zero Move ends the turn.
-type Move struct {
-	Kind   MoveKind
-	Action string
-	Target int // in [Fight.Units], or -1 to let the action pick
-	Square Square
-}
+// A Move is what a human does: a Kind, with an Action, a Target and a Square as the kind needs. The target
+// is an index in [Fight.Units], or -1 to let the action pick. The zero Move ends the turn.
+type Move = combat.Move
 
 // MoveKind says what a Move does, and so which of its fields count.
-type MoveKind uint8
+type MoveKind = combat.MoveKind
 
 // The kinds of move.
 const (
-	EndTurn        MoveKind = iota // give up the actions that are left
-	UseAction                      // Action, on Target
-	StepTo                         // Square, one of [Choice.Steps]
-	RemoveObstacle                 // from Square; it takes no action, and needs no Choice
+	EndTurn        = combat.EndTurn        // give up the actions that are left
+	UseAction      = combat.UseAction      // Action, on Target
+	StepTo         = combat.StepTo         // Square, one of [Choice.Steps]
+	RemoveObstacle = combat.RemoveObstacle // from Square; it takes no action, and needs no Choice
 )
 
 // ErrIllegalMove is the error for a move that the present position does not allow.
 var ErrIllegalMove = errors.New("the rules do not allow that move now")
 
-func (m Move) forEngine() engine.Move {
-	return engine.Move{Kind: engine.MoveKind(m.Kind), Action: m.Action, Target: m.Target, Square: board.Square(m.Square)}
-}
-
 // Choice reports whether the next step is a player's action, which [Fight.Play] may
 // then take in place of [Fight.Step]. Asking changes nothing. A when that rolls is
 // rolled once for the action: every call gives the same answer, and Play holds to it.
 func (f *Fight) Choice() (Choice, bool) {
-	found := f.engine.Menu()
+	found := f.state().Engine.Menu()
 	if found == nil {
 		return Choice{}, false
 	}
-	c := Choice{Unit: found.Unit, Actions: found.Actions, Steps: each(found.Steps, func(at board.Square) Square { return Square(at) })}
+	c := Choice{Unit: found.Unit, Actions: found.Actions, Steps: found.Steps}
 	for _, o := range found.Offers {
 		offer := Offer{
-			Action: o.Def.Name, Hindrance: Hindrance(o.Hindrance), Targets: o.Targets, Most: min(o.Most, len(o.Targets)),
+			Action: o.Def.Name, Hindrance: o.Hindrance, Targets: o.Targets, Most: min(o.Most, len(o.Targets)),
 			Moves: o.Def.Move != rules.Stay, Uses: o.Uses, Cooldown: o.Cooldown,
 		}
 		for i, amount := range o.Costs {
@@ -105,58 +98,33 @@ func (f *Fight) Choice() (Choice, bool) {
 
 // Play makes a human's move, and returns what happened. After [ErrIllegalMove] the fight is as it was.
 func (f *Fight) Play(m Move) ([]Event, error) {
-	if !f.engine.Play(m.forEngine()) {
+	if !f.state().Engine.Play(m) {
 		return nil, ErrIllegalMove
 	}
-	f.position.moves = append(f.position.moves, playedMove{f.position.steps, m})
+	at := &f.state().Position
+	at.Moves = append(at.Moves, scenario.PlayedMove{After: at.Steps, Move: m})
 	return f.news()
-}
-
-// Pursuers lists the standing enemies whose latest action was aimed at a unit, and
-// that can have it in range within so many turns.
-func (f *Fight) Pursuers(unit, turns int) []int {
-	var found []int
-	side := f.engine.Unit(unit).Build().Monster
-	for i := range f.engine.UnitCount() {
-		v := f.engine.Unit(i)
-		if target, acted := f.aims[i]; acted && target == unit && v.State() == engine.Standing &&
-			v.Build().Monster != side && f.engine.Reaches(i, unit, turns) {
-			found = append(found, i)
-		}
-	}
-	return found
 }
 
 // A Position is a fight at one moment, held as the steps and moves that led there.
 // It never changes, and is safe for concurrent use.
-type Position struct {
-	scenario Scenario
-	seed     uint64
-	index    int64
-	steps    int
-	moves    []playedMove
-}
-
-type playedMove struct {
-	after int // steps
-	Move
-}
+type Position struct{ at scenario.Position }
 
 // Position returns the present position.
 func (f *Fight) Position() Position {
-	p := f.position
-	p.moves = slices.Clip(p.moves)
-	return p
+	at := f.state().Position
+	at.Moves = slices.Clip(at.Moves)
+	return Position{at}
 }
 
 // Resume returns a new fight at the position, with the same draws to come.
 func (p Position) Resume(ctx context.Context) (*Fight, error) {
-	f, err := p.scenario.Start(p.seed, p.index)
-	for moves := p.moves; err == nil && (len(moves) > 0 || f.position.steps < p.steps); {
+	f, err := Scenario(p.at.Scenario).Start(p.at.Seed, p.at.Index)
+	for moves := p.at.Moves; err == nil && (len(moves) > 0 || f.state().Position.Steps < p.at.Steps); {
 		if err = ctx.Err(); err != nil {
 			break
 		}
-		if len(moves) > 0 && moves[0].after == f.position.steps {
+		if len(moves) > 0 && moves[0].After == f.state().Position.Steps {
 			_, err = f.Play(moves[0].Move)
 			moves = moves[1:]
 		} else {
@@ -197,10 +165,10 @@ func (p Position) Rollouts(ctx context.Context, o RolloutOptions) ([]Rollout, er
 	if err != nil {
 		return nil, err
 	}
-	f := twin.engine
+	f := twin.state().Engine
 	f.Watch, f.Halt = nil, ctx.Err
 	choice := f.Menu()
-	if slices.ContainsFunc(o.Moves, func(m Move) bool { return !choice.Allows(m.forEngine()) }) {
+	if slices.ContainsFunc(o.Moves, func(m Move) bool { return !choice.Allows(m) }) {
 		return nil, ErrIllegalMove
 	}
 	n := max(len(o.Moves), 1)
@@ -217,9 +185,9 @@ func (p Position) Rollouts(ctx context.Context, o RolloutOptions) ([]Rollout, er
 			f.Branch(seed, index)
 			f.Work += int64(len(saved))
 			if len(o.Moves) > 0 {
-				f.Take(choice, o.Moves[i].forEngine())
+				f.Take(choice, o.Moves[i])
 			}
-			if err = problems(f.Finish()); err == nil {
+			if err = scenario.Public(f.Finish()); err == nil {
 				err = ctx.Err()
 			}
 			results[i], toll[i], work[i] = f.Result, f.Toll(), f.Work-before

@@ -11,6 +11,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/configs"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A table is a fight with a human at it.
@@ -98,7 +99,7 @@ func TestAskingForAChoiceChangesNothing(t *testing.T) {
 				if _, err := asked.Play(use("no such action", -1)); !errors.Is(err, sim.ErrIllegalMove) {
 					t.Fatalf("an unknown action gave %v", err)
 				}
-				asked.Pursuers(c.Unit, 3)
+				inspect.Pursuers(asked.Fight, c.Unit, 3)
 				asked.note(asked.Step())
 			}
 			if !slices.Equal(asked.events, sitDown(t, s, seed).finish()) {
@@ -175,7 +176,7 @@ encounters: {a: {players: hero, monsters: [rat, ghoul]}}`), 1)
 	for _, action := range []string{"bolt", "once", "slow", "idle"} {
 		game.note(game.Play(use(action, 2)))
 	}
-	if units := game.Units(); units[0].Stats[1] != 1 || units[1].Stats[0] != 100 || units[2].Stats[0] != 96 {
+	if units := game.Units(); units[0].Stats[1] != 1 || units[1].HP() != 100 || units[2].Stats[0] != 96 {
 		t.Errorf("after four blows at the ghoul: %+v", units)
 	}
 	want(sim.Usable, sim.TooDear, sim.UsedUp, sim.Cooling, sim.Usable, sim.Forbidden)
@@ -237,7 +238,7 @@ encounters: {a: {players: hero, monsters: post}}`), 1)
 		}
 		game.note(game.Play(move))
 	}
-	if units := game.Units(); len(c.Steps) > 0 || units[0].Square.X != 2 || throws < 8 || throws > 32 || units[1].Stats[0] != 100-throws {
+	if units := game.Units(); len(c.Steps) > 0 || units[0].Square.X != 2 || throws < 8 || throws > 32 || units[1].HP() != 100-throws {
 		t.Errorf("with no legs left and after %v throws: %+v, %+v", throws, c, units)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"runtime"
 	"sync"
+
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
 // A Pool is the [Runner] that uses this machine. The zero Pool uses every core.
@@ -48,7 +50,7 @@ func (p Pool) Run(ctx context.Context, jobs []Job) ([]Tally, error) {
 	case b.done < b.total && ctx.Err() != nil:
 		return b.tallies, ctx.Err()
 	case b.err != nil:
-		return nil, problems(b.err)
+		return nil, scenario.Public(b.err)
 	default:
 		return b.tallies, nil
 	}

@@ -1,4 +1,4 @@
-package sim
+package sim_test
 
 import (
 	"fmt"
@@ -10,8 +10,11 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/oddsmith/oddsmith/sim/internal/check"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
 const campRules = `
@@ -47,16 +50,16 @@ goals: {fair: {by: knight.WEAPON, win: 40%..60%, spread: 0..5%}}
 tune: {axe.attack: 0..6}
 `
 
-func rulesGame(t *testing.T, text string) *Game {
+func rulesGame(t *testing.T, text string) *sim.Game {
 	t.Helper()
-	g, err := LoadFS(fstest.MapFS{"game.yaml": {Data: []byte(text)}}, "game.yaml")
+	g, err := sim.LoadFS(fstest.MapFS{"game.yaml": {Data: []byte(text)}}, "game.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
 	return g
 }
 
-func outlineOf(t *testing.T, s Scenario) *Outline {
+func outlineOf(t *testing.T, s sim.Scenario) *sim.Outline {
 	t.Helper()
 	o, err := s.Outline()
 	if err != nil {
@@ -66,24 +69,24 @@ func outlineOf(t *testing.T, s Scenario) *Outline {
 }
 
 func TestOutlineDescribesTheEncounter(t *testing.T) {
-	got := outlineOf(t, Scenario{Game: rulesGame(t, campRules)})
+	got := outlineOf(t, sim.Scenario{Game: rulesGame(t, campRules)})
 	inf := math.Inf(1)
-	want := &Outline{
+	want := &sim.Outline{
 		Name: "Camp", Hash: got.Hash,
-		Params:     []Param{{"pack", 4, false}, {"unused", 1, false}, {"rounds", 40, false}},
-		Stats:      []Stat{{"hp", -inf, inf, false}, {"attack", 1, 12, false}, {"armor", -inf, inf, false}, {"crit", -inf, inf, true}},
-		Groups:     []Group{{"weapon", []string{"Short Sword", "axe"}}, {"class", []string{"raider"}}, {"style", []string{"heavy", "light"}}},
+		Params:     []sim.Param{{"pack", 4, false}, {"unused", 1, false}, {"rounds", 40, false}},
+		Stats:      []sim.Stat{{"hp", -inf, inf, false}, {"attack", 1, 12, false}, {"armor", -inf, inf, false}, {"crit", -inf, inf, true}},
+		Groups:     []sim.Group{{"weapon", []string{"Short Sword", "axe"}}, {"class", []string{"raider"}}, {"style", []string{"heavy", "light"}}},
 		Units:      []string{"soldier", "Knight", "goblin", "dragon"},
 		Variants:   []string{"wyrm", "hard"},
 		Encounters: []string{"Camp Fire", "lair"},
-		Goals:      []Goal{{"fair", "", "Camp Fire", []string{"Knight.weapon"}, []Bound{{FigureWin, 0.4, 0.6}, {FigureSpread, 0, 0.05}}}},
-		Knobs:      []Knob{{"axe.attack", 0, 6, 1, false}},
+		Goals:      []sim.Goal{{"fair", "", "Camp Fire", []string{"Knight.weapon"}, []sim.Bound{{sim.FigureWin, 0.4, 0.6}, {sim.FigureSpread, 0, 0.05}}}},
+		Knobs:      []sim.Knob{{"axe.attack", 0, 6, 1, false}},
 		Encounter:  "Camp Fire", EncounterAbout: "At night.", MaxRounds: 40, Width: 8, Height: 5,
-		Players: []Member{
+		Players: []sim.Member{
 			{[]string{"Knight"}, 1, []string{"weapon"}, "knight"},
 			{[]string{"soldier"}, 2, nil, `{unit: soldier, count: 2, armor: "max(1, pack)"}`},
 		},
-		Waves: [][]Member{
+		Waves: [][]sim.Member{
 			{{[]string{"goblin"}, 4, []string{"weapon", "class"}, "pack goblin"}},
 			{{[]string{"goblin", "soldier"}, -1, []string{"weapon", "class"}, "d4 goblin | soldier"}, {[]string{"Knight"}, 1, []string{"weapon"}, "knight"}},
 		},
@@ -94,12 +97,12 @@ func TestOutlineDescribesTheEncounter(t *testing.T) {
 }
 
 func TestAMembersTextGivesTheSameMember(t *testing.T) {
-	s := Scenario{Game: rulesGame(t, campRules)}
+	s := sim.Scenario{Game: rulesGame(t, campRules)}
 	o := outlineOf(t, s)
 	members := slices.Concat(o.Players, o.Waves[1])
-	texts := strings.Join(each(members, func(m Member) string { return m.Text }), ", ")
+	texts := strings.Join(each(members, func(m sim.Member) string { return m.Text }), ", ")
 	for _, s.Monsters = range []string{texts, "[" + texts + "]"} {
-		if got := outlineOf(t, s).Waves; !reflect.DeepEqual(got, [][]Member{members}) {
+		if got := outlineOf(t, s).Waves; !reflect.DeepEqual(got, [][]sim.Member{members}) {
 			t.Errorf("%s gave %+v", s.Monsters, got)
 		}
 	}
@@ -107,8 +110,8 @@ func TestAMembersTextGivesTheSameMember(t *testing.T) {
 
 func TestGiftsAndNudgesReachHeirsAndLeaveTheGameAlone(t *testing.T) {
 	g := rulesGame(t, campRules)
-	describe := func(s Scenario) string {
-		_, enc, err := s.resolve()
+	describe := func(s sim.Scenario) string {
+		_, enc, err := scenario.Scenario(s).Resolve()
 		if err != nil {
 			return err.Error()
 		}
@@ -118,10 +121,10 @@ func TestGiftsAndNudgesReachHeirsAndLeaveTheGameAlone(t *testing.T) {
 		}))
 	}
 	var running sync.WaitGroup
-	for want, s := range map[string]Scenario{
-		"[32 [[{1 <nil>}]] 14 [[{1 <nil>}]]]": {Give: []Gift{{"Soldier", "weapon", "AXE"}}, Nudge: []Nudge{{"soldier", "hp", 2}}},
-		"[30 [[{-1 <nil>}]] 11 []]":           {Give: []Gift{{"knight", "weapon", "none"}}, Nudge: []Nudge{{"goblin", "hp", -1}}},
-		"[30 [[{0 <nil>}]] 41 []]":            {Monsters: "{unit: dragon, hp: 40}", Nudge: []Nudge{{"dragon", "hp", 1}}},
+	for want, s := range map[string]sim.Scenario{
+		"[32 [[{1 <nil>}]] 14 [[{1 <nil>}]]]": {Give: []sim.Gift{{Unit: "Soldier", Group: "weapon", Option: "AXE"}}, Nudge: []sim.Nudge{{Unit: "soldier", Stat: "hp", By: 2}}},
+		"[30 [[{-1 <nil>}]] 11 []]":           {Give: []sim.Gift{{Unit: "knight", Group: "weapon", Option: "none"}}, Nudge: []sim.Nudge{{Unit: "goblin", Stat: "hp", By: -1}}},
+		"[30 [[{0 <nil>}]] 41 []]":            {Monsters: "{unit: dragon, hp: 40}", Nudge: []sim.Nudge{{Unit: "dragon", Stat: "hp", By: 1}}},
 		"[30 [[{0 <nil>}]] 8 []]":             {Monsters: "{unit: dragon, hp: 2 * pack, tags: [old], blow: 3}"},
 	} {
 		s.Game = g
@@ -132,48 +135,49 @@ func TestGiftsAndNudgesReachHeirsAndLeaveTheGameAlone(t *testing.T) {
 		})
 	}
 	running.Wait()
-	if got, want := describe(Scenario{Game: g}), "[30 [[{0 <nil>}]] 12 []]"; got != want {
+	if got, want := describe(sim.Scenario{Game: g}), "[30 [[{0 <nil>}]] 12 []]"; got != want {
 		t.Errorf("the game itself is now %s, not %s", got, want)
 	}
 }
 
 func TestPlainSidesDoNotCheckTheFileAgain(t *testing.T) {
 	g := rulesGame(t, campRules)
-	game, _, err := Scenario{Game: g, Players: "2 goblin", Monsters: "{unit: dragon, hp: 5, weapon: any}"}.resolve()
-	if err != nil || game != g.base.rules {
+	loaded, _, _ := scenario.Scenario{Game: g}.Resolve()
+	game, _, err := scenario.Scenario{Game: g, Players: "2 goblin", Monsters: "{unit: dragon, hp: 5, weapon: any}"}.Resolve()
+	if err != nil || game != loaded {
 		t.Error("the rules were made anew", err)
 	}
 }
 
 func TestFaultsOfAScenario(t *testing.T) {
 	g := rulesGame(t, campRules)
-	for want, s := range map[string]Scenario{
+	for want, s := range map[string]sim.Scenario{
 		`unknown encounter "liar"; did you mean "lair"?`:                 {Encounter: "liar"},
 		`the game has Camp Fire, lair`:                                   {Encounter: "zzz"},
 		`--monsters:1:3: unknown unit "goblins"; did you mean "goblin"?`: {Monsters: "3 goblins"},
-		`unknown weapon "ax"; did you mean "axe"?`:                       {Give: []Gift{{"knight", "weapon", "ax"}}},
-		`no dragon takes part`:                                           {Give: []Gift{{"dragon", "weapon", "axe"}}},
-		`unknown stat "atack"`:                                           {Nudge: []Nudge{{"knight", "atack", 1}}},
+		`unknown weapon "ax"; did you mean "axe"?`:                       {Give: []sim.Gift{{Unit: "knight", Group: "weapon", Option: "ax"}}},
+		`no dragon takes part`:                                           {Give: []sim.Gift{{Unit: "dragon", Group: "weapon", Option: "axe"}}},
+		`unknown stat "atack"`:                                           {Nudge: []sim.Nudge{{Unit: "knight", Stat: "atack", By: 1}}},
 		`attack reads armor, which reads attack`:                         {Players: "{unit: knight, style: [heavy, light]}"},
-		`a stat cannot depend on itself`:                                 {Players: "{unit: knight, armor: attack}", Give: []Gift{{"knight", "style", "heavy"}}},
+		`a stat cannot depend on itself`:                                 {Players: "{unit: knight, armor: attack}", Give: []sim.Gift{{Unit: "knight", Group: "style", Option: "heavy"}}},
 		`blow reads itself`:                                              {Players: "{unit: knight, blow: target.blow}"},
 		`cannot both roll and read the target`:                           {Players: "{unit: knight, morale: d6 > target.hp}"},
 	} {
 		s.Game = g
-		_, _, err := s.resolve()
-		if _, ok := err.(Problems); !ok || !strings.Contains(err.Error(), want) { //nolint:errorlint // it must be Problems itself
+		_, _, err := scenario.Scenario(s).Resolve()
+		if _, ok := err.(sim.Problems); !ok || !strings.Contains(err.Error(), want) { //nolint:errorlint // it must be Problems itself
 			t.Errorf("want %s, got %v", want, err)
 		}
 	}
 }
 
 func TestAGameWithNoEncounterNeedsBothSides(t *testing.T) {
-	s := Scenario{Game: rulesGame(t, "stats: {hp: 1}\nunits: {rat: {}}\nfight: {max_rounds: 7}")}
+	s := sim.Scenario{Game: rulesGame(t, "stats: {hp: 1}\nunits: {rat: {}}\nfight: {max_rounds: 7}")}
 	if o := outlineOf(t, s); o.Encounter != "" || o.Players != nil {
 		t.Errorf("an encounter from nowhere: %+v", o)
 	}
 	s.Players = "rat"
-	if _, _, err := s.resolve(); err == nil {
+	if _, _, err := scenario.Scenario(s).Resolve(); err == nil {
 		t.Error("one side is no fight")
 	}
 	s.Monsters = "2 rat"
@@ -183,13 +187,13 @@ func TestAGameWithNoEncounterNeedsBothSides(t *testing.T) {
 }
 
 func TestGiftsOfAGroup(t *testing.T) {
-	s := Scenario{Game: rulesGame(t, campRules)}
-	got, err := s.Gifts("KNIGHT.Weapon")
-	if want := []Gift{{"Knight", "weapon", "Short Sword"}, {"Knight", "weapon", "axe"}}; err != nil || !reflect.DeepEqual(got, want) {
+	s := sim.Scenario{Game: rulesGame(t, campRules)}
+	got, err := inspect.Gifts(s, "KNIGHT.Weapon")
+	if want := []sim.Gift{{Unit: "Knight", Group: "weapon", Option: "Short Sword"}, {Unit: "Knight", Group: "weapon", Option: "axe"}}; err != nil || !reflect.DeepEqual(got, want) {
 		t.Error(got, err)
 	}
 	for path, want := range map[string]string{"dragon.weapon": "no dragon takes part", "knight.hp": "is a stat", "weapon": "UNIT.GROUP"} {
-		if _, err := s.Gifts(path); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := inspect.Gifts(s, path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: want %s, got %v", path, want, err)
 		}
 	}
@@ -201,14 +205,21 @@ func TestAChangeThatCannotMatterIsWarnedOf(t *testing.T) {
 		"unused": true, "dragon.hp": true, "breathe.damage": true, "stats.hp": true, "heavy.attack": true, "knight.armor": true, "lair.fight.max_rounds": true,
 		"pack": false, "rounds": false, "soldier.hp": false, "swing.damage": false, "axe.attack": false, "stats.attack": false, "blow": false,
 	} {
-		warnings := outlineOf(t, Scenario{Game: g, Set: []Setting{{path, "3"}}}).Idle
-		if warned := strings.Contains(Problems(warnings).Error(), "cannot affect Camp Fire"); warned != idle {
+		warnings := outlineOf(t, sim.Scenario{Game: g, Set: []sim.Setting{{Path: path, Value: "3"}}}).Idle
+		if warned := strings.Contains(sim.Problems(warnings).Error(), "cannot affect Camp Fire"); warned != idle {
 			t.Errorf("%s: warnings are %v", path, warnings)
 		}
 	}
 	for variant, want := range map[string]int{"wyrm": 1, "hard": 0} {
-		if warnings := outlineOf(t, Scenario{Game: g, Variants: []string{variant}}).Idle; len(warnings) != want {
+		if warnings := outlineOf(t, sim.Scenario{Game: g, Variants: []string{variant}}).Idle; len(warnings) != want {
 			t.Errorf("%s: warnings are %v", variant, warnings)
 		}
 	}
+}
+
+func each[From, To any](items []From, convert func(From) To) (converted []To) {
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/oddsmith/oddsmith/sim/internal/exact"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
 // A Solution is a scenario's exact figures. The mass left out is below 1e-12.
@@ -30,7 +31,7 @@ var ErrTooLarge = errors.New("too large to solve exactly")
 
 // Solve finds a scenario's exact figures, on the calling goroutine.
 func Solve(ctx context.Context, s Scenario, options SolveOptions) (*Solution, error) {
-	f, err := s.compile(ctx.Err)
+	f, err := scenario.Scenario(s).Compile(ctx.Err)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +46,7 @@ func Solve(ctx context.Context, s Scenario, options SolveOptions) (*Solution, er
 	if errors.Is(err, exact.ErrTooLarge) {
 		return nil, fmt.Errorf("this fight can go so many ways that it is %w", ErrTooLarge)
 	} else if err != nil {
-		return nil, problems(err)
+		return nil, scenario.Public(err)
 	}
 	return &Solution{
 		Outcomes: solved.Outcomes, Rounds: solved.Rounds, HPLeft: solved.HPLeft, Survivors: solved.Survivors,

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 var workloads = []struct{ name, file, encounter string }{
@@ -49,7 +50,7 @@ func benchmarkFights(b *testing.B, s sim.Scenario) {
 func allocationsPerFight(tb testing.TB, s sim.Scenario, fights int64) float64 {
 	tb.Helper()
 	var before, after runtime.MemStats
-	for end, err := range s.Endings(tb.Context(), 1) {
+	for end, err := range inspect.Endings(tb.Context(), s, 1) {
 		if err != nil {
 			tb.Fatal(err)
 		}

@@ -2,50 +2,9 @@ package sim
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 )
-
-// An Outcome is the end of a fight, from the players' side.
-type Outcome uint8
-
-// The outcomes.
-const (
-	Win Outcome = iota
-	Loss
-	Draw
-	Timeout
-)
-
-// String is "win", "loss", "draw" or "timeout".
-func (o Outcome) String() string { return [...]string{"win", "loss", "draw", "timeout"}[o] }
-
-// A Side is the players or the monsters.
-type Side uint8
-
-// The sides.
-const (
-	Players Side = iota
-	Monsters
-)
-
-// String is "players" or "monsters".
-func (s Side) String() string { return [...]string{"players", "monsters"}[s] }
-
-// MarshalText writes the side's name, so that JSON holds that and not a number.
-func (s Side) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
-
-// UnmarshalText reads what MarshalText wrote.
-func (s *Side) UnmarshalText(text []byte) error {
-	for _, side := range []Side{Players, Monsters} {
-		if side.String() == string(text) {
-			*s = side
-			return nil
-		}
-	}
-	return fmt.Errorf("unknown side %q", text)
-}
 
 // A Tally counts what happened in some fights. Tallies merge in any order to the
 // same result, and survive a trip through JSON.

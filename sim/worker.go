@@ -5,6 +5,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
 // A shift is one worker's time on one job.
@@ -21,12 +22,12 @@ type shift struct {
 
 func newShift(job *Job, halt func() error) (s *shift, err error) {
 	s = &shift{job: job}
-	if s.fight, err = job.Scenario.compile(halt); err != nil {
+	if s.fight, err = scenario.Scenario(job.Scenario).Compile(halt); err != nil {
 		return nil, err
 	}
 	s.counter.waves = len(s.fight.World().Encounter.Waves)
 	if job.Base != nil {
-		if s.base, err = job.Base.compile(halt); err != nil {
+		if s.base, err = scenario.Scenario(*job.Base).Compile(halt); err != nil {
 			return nil, err
 		}
 		s.pair.base.waves = len(s.base.World().Encounter.Waves)

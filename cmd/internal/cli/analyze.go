@@ -8,6 +8,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/text"
 )
 
 func analyzeCommand() Command {
@@ -37,5 +38,5 @@ func analyzeCommand() Command {
 }
 
 func (c *Call) saveParties(path, name string, r *analysis.AnalyzeResult) error {
-	return c.save(path, r.Frozen, name, fmt.Sprintf("Drawn with seed %d. Classic odds: %s.", r.Seed, report.EdgeText(r.Classic.Conservative)))
+	return c.save(path, r.Frozen, name, fmt.Sprintf("Drawn with seed %d. Classic odds: %s.", r.Seed, text.Edge(r.Classic.Conservative)))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A Command is one verb of the command line.
@@ -52,7 +53,7 @@ func (c *Call) findCommand(written string) (Command, error) {
 	for _, cmd := range c.program.Commands {
 		byName[cmd.Name], names = cmd, append(names, cmd.Name)
 	}
-	name, err := sim.FindName("command", written, names)
+	name, err := inspect.FindName("command", written, names)
 	if err != nil {
 		return Command{}, Usagef("%v", err)
 	}

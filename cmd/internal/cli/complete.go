@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // anyFile asks the shell to complete a file's name in its own way.
@@ -161,7 +162,7 @@ func gameOffers(s sim.Scenario, kind, typed string) []string {
 			}
 		}
 	case "PATH=VALUE", "PATH=RANGE":
-		places, _ := s.Places() // none, if they cannot be listed
+		places, _ := inspect.Places(s) // none, if they cannot be listed
 		for _, p := range places {
 			offers = append(offers, shortPath(p.Path, typed)+"=")
 		}

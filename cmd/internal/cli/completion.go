@@ -5,9 +5,8 @@ import (
 	"embed"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/spf13/pflag"
-
-	"github.com/oddsmith/oddsmith/sim"
 )
 
 // shells holds a script for each shell. They only relay: the program itself says what fits.
@@ -35,7 +34,7 @@ Load it from ~/.bashrc, ~/.zshrc or ~/.config/fish/config.fish.`,
 				if len(c.Args) == 0 {
 					return Usagef("completion needs a SHELL: %s", strings.Join(shellNames, ", "))
 				}
-				shell, err := sim.FindName("shell", c.Args[0], shellNames)
+				shell, err := inspect.FindName("shell", c.Args[0], shellNames)
 				if err != nil {
 					return Usagef("%v", err)
 				}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // sharedFlags are the flags of every command that takes a game.
@@ -79,7 +80,7 @@ func (c *Call) flagError(err error) error {
 	if owners := c.commandsWithFlag(name); len(owners) > 0 && c.flags.Lookup(name) == nil {
 		return Usagef("%s has no flag %s; it belongs to %s", c.command.Name, written, strings.Join(owners, ", "))
 	}
-	meant, err := sim.FindName("flag", name, flagNames(c.flags))
+	meant, err := inspect.FindName("flag", name, flagNames(c.flags))
 	if err == nil {
 		return Usagef("unknown flag %q; did you mean %q?", written, "--"+meant)
 	}

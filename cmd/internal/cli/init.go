@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/configs"
-	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 //go:embed starter.yaml
@@ -61,7 +61,7 @@ func (c *Call) startGame(path, from string) error {
 			return refusef("%s already exists, and init never overwrites; name another file or folder", file.path)
 		}
 	}
-	files = append(files, newFile{filepath.Join(folder, schemaFile), sim.Schema()})
+	files = append(files, newFile{filepath.Join(folder, schemaFile), inspect.Schema()})
 	for i, file := range files {
 		err := os.MkdirAll(filepath.Dir(file.path), 0o777)
 		if err == nil {
@@ -84,7 +84,7 @@ func starterFrom(from string) (rules []byte, parts []newFile, err error) {
 	if from == "" {
 		return starter, nil, nil
 	}
-	name, err := sim.FindName("built-in game", from, builtIn())
+	name, err := inspect.FindName("built-in game", from, builtIn())
 	if err != nil {
 		return nil, nil, err
 	}

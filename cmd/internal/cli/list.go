@@ -9,8 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 func listCommand() Command {
@@ -104,7 +105,7 @@ func contentsOf(s sim.Scenario, o *sim.Outline) (contents, error) {
 		all.Groups = append(all.Groups, group(g))
 	}
 	s.Encounter = ""
-	places, err := s.Places()
+	places, err := inspect.Places(s)
 	for _, p := range places {
 		all.Paths = append(all.Paths, place{p.Path, p.Value})
 	}
@@ -179,4 +180,4 @@ func section(title string, entries []entry) string {
 }
 
 // shown puts a user's text on one line that cannot steer a terminal.
-func shown(text string) string { return report.SafeText(strings.Join(strings.Fields(text), " ")) }
+func shown(s string) string { return text.Safe(strings.Join(strings.Fields(s), " ")) }

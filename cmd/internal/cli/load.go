@@ -11,6 +11,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/configs"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // builtIn names the games that are built into the program.
@@ -28,7 +29,7 @@ func findGame(game string) (builtInName string, err error) {
 	if statErr == nil && !info.IsDir() {
 		return "", nil
 	}
-	if name, err := sim.FindName("game", game, builtIn()); err == nil {
+	if name, err := inspect.FindName("game", game, builtIn()); err == nil {
 		return name, nil
 	}
 	switch {
@@ -37,9 +38,9 @@ func findGame(game string) (builtInName string, err error) {
 	case !errors.Is(statErr, fs.ErrNotExist):
 		return "", refusef("cannot read %q: %v", game, cause(statErr))
 	}
-	near, err := sim.FindName("game", game, append(rulesFiles(filepath.Dir(game)), builtIn()...))
+	near, err := inspect.FindName("game", game, append(rulesFiles(filepath.Dir(game)), builtIn()...))
 	if stem := strings.TrimSuffix(filepath.Base(game), filepath.Ext(game)); err != nil {
-		if name, notBuiltIn := sim.FindName("game", stem, builtIn()); notBuiltIn == nil {
+		if name, notBuiltIn := inspect.FindName("game", stem, builtIn()); notBuiltIn == nil {
 			near, err = name, nil
 		}
 	}

@@ -4,9 +4,8 @@ import (
 	"bytes"
 	"context"
 
+	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/spf13/pflag"
-
-	"github.com/oddsmith/oddsmith/sim"
 )
 
 func schemaCommand() Command {
@@ -18,7 +17,7 @@ func schemaCommand() Command {
 		Examples: []string{"schema > " + schemaFile},
 		Setup: func(*pflag.FlagSet) Action {
 			return func(_ context.Context, c *Call) error {
-				return c.print(string(bytes.TrimSpace(sim.Schema())) + "\n")
+				return c.print(string(bytes.TrimSpace(inspect.Schema())) + "\n")
 			}
 		},
 	}

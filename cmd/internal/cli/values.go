@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A parser is a flag's value that a function reads. Its usage text names the kind
@@ -53,7 +54,7 @@ type choiceValue struct {
 
 func oneOf(to *string, words ...string) pflag.Value {
 	return choiceValue{func(written string) (err error) {
-		if *to, err = sim.FindName("choice", written, words); err != nil {
+		if *to, err = inspect.FindName("choice", written, words); err != nil {
 			return fmt.Errorf("write one of %s", strings.Join(words, ", "))
 		}
 		return nil

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -263,5 +264,5 @@ func (b *battle) summary() string {
 	if b.outcome != "" {
 		outcome = strings.ToLower(b.outcome)
 	}
-	return report.SafeText(fmt.Sprintf("%s, seed %d, round %d: %s.", title(b.outline), b.seed, b.fight.Round(), outcome))
+	return text.Safe(fmt.Sprintf("%s, seed %d, round %d: %s.", title(b.outline), b.seed, b.fight.Round(), outcome))
 }

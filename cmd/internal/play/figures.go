@@ -8,8 +8,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/oddsmith/oddsmith/analysis"
-	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // figures are what analysis says of a battle. The slow ones come from a [sim.Position], on other goroutines.
@@ -42,9 +43,9 @@ func (b *battle) playOptions() analysis.PlayOptions {
 
 func oddsText(r analysis.Result) string {
 	if r.Exact {
-		return report.RateText(r.Outcomes.Win.Estimate) + " (exact)"
+		return text.Rate(r.Outcomes.Win.Estimate) + " (exact)"
 	}
-	return report.RateText(r.Outcomes.Win.Estimate) + " in " + plural(r.Fights, "fight")
+	return text.Rate(r.Outcomes.Win.Estimate) + " in " + plural(r.Fights, "fight")
 }
 
 // followOdds is findOdds for a fight that keeps moving: it lets the last search end first.
@@ -81,7 +82,7 @@ func (b *battle) findTide() tea.Cmd {
 			if err != nil {
 				b.tide = unknown
 			} else if contested {
-				b.tide = roughly(tide.Sampled) + report.EdgeText(tide.Conservative)
+				b.tide = roughly(tide.Sampled) + text.Edge(tide.Conservative)
 			}
 			return nil
 		}
@@ -122,8 +123,8 @@ func (b *battle) findRating() tea.Cmd {
 			if err != nil {
 				b.rating = "Generalship: " + unknown + "."
 			} else if r != nil {
-				b.rating = "Generalship " + report.ChangeText(r.Estimate) + ". You scored " + number(math.Round(10*r.Score)/10) + ", and the file's tactics " +
-					report.ChangeText(r.Par) + " in " + plural(r.Fights, "fight") + " from the same start. A score is the percentage of monsters felled less that of players lost."
+				b.rating = "Generalship " + text.Change(r.Estimate) + ". You scored " + number(math.Round(10*r.Score)/10) + ", and the file's tactics " +
+					text.Change(r.Par) + " in " + plural(r.Fights, "fight") + " from the same start. A score is the percentage of monsters felled less that of players lost."
 				if b.yielded {
 					b.rating += " Those who capitulate count as lost."
 				}
@@ -140,7 +141,7 @@ func (b *battle) readStatus() {
 		return
 	}
 	ctx, unit := b.game.ctx, b.choice.Unit
-	rest, err := b.fight.Specimen(unit).Read(ctx, restFormula, b.fight.Specimen(enemies[0]), sim.ProbeOptions{})
+	rest, err := inspect.SpecimenOf(b.fight, unit).Read(ctx, restFormula, inspect.SpecimenOf(b.fight, enemies[0]), inspect.ProbeOptions{})
 	if err == nil && rest.Defined {
 		b.status = append(b.status, labelled("rest point", roughly(rest.Samples > 0)+number(rest.Value)))
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A field is one value of the set-up screen.
@@ -147,7 +149,7 @@ func newForm(s sim.Scenario, name string) (*form, error) {
 // boardPath leads to the encounter's own board if it has one, and else to the file's.
 func (f *form) boardPath(key string) string {
 	own := "encounters." + f.outline.Encounter + ".fight.board"
-	if place, err := f.base.Place(own); err == nil && place.Value != "" {
+	if place, err := inspect.Locate(f.base, own); err == nil && place.Value != "" {
 		return own + "." + key
 	}
 	return "fight.board." + key
@@ -155,7 +157,7 @@ func (f *form) boardPath(key string) string {
 
 func (f *form) boardKey(key string) (value string, written bool) {
 	for _, path := range []string{f.boardPath(key), "fight.board." + key} {
-		if place, err := f.base.Place(path); err == nil && place.Value != "" {
+		if place, err := inspect.Locate(f.base, path); err == nil && place.Value != "" {
 			return place.Value, true
 		}
 	}
@@ -182,7 +184,7 @@ func (f *form) addSide(column int, members []sim.Member) {
 		f.columns[column] = append(f.columns[column], entry{label: strings.Join(m.Units, " | "), heading: true})
 		count := strconv.Itoa(m.Count)
 		if m.Count < 0 {
-			count = m.Own("count")
+			count = edit.Own(m.Member, "count")
 		}
 		addKey("count", numberField(count, 0, math.Inf(1), false))
 		for _, group := range f.outline.Groups {
@@ -196,7 +198,7 @@ func (f *form) addSide(column int, members []sim.Member) {
 				addKey(stat.Name, level)
 				continue
 			}
-			value, share := m.Quota(stat.Name)
+			value, share := edit.Quota(m.Member, stat.Name)
 			level.own = cmp.Or(value, level.own)
 			q := quotaField{stat.Name, level, shareField(cmp.Or(share, "0%"))}
 			f.add(column, stat.Name, q.level, q.share)
@@ -216,7 +218,7 @@ func choiceField(own string, options []string) *field {
 }
 
 func sameName(a, b string) bool {
-	_, err := sim.FindName("name", a, []string{b})
+	_, err := inspect.FindName("name", a, []string{b})
 	return err == nil
 }
 
@@ -224,12 +226,12 @@ func sameName(a, b string) bool {
 const asWritten = "(file)"
 
 func (f *form) ownValue(m sim.Member, key string) string {
-	if own := m.Own(key); own != "" {
+	if own := edit.Own(m, key); own != "" {
 		return own
 	}
 	var values []string
 	for _, unit := range m.Units {
-		value, _ := f.base.BaseFormula(unit, key) // the scenario has been checked
+		value, _ := edit.BaseFormula(f.base, unit, key) // the scenario has been checked
 		values = append(values, value)
 	}
 	if values = slices.Compact(values); len(values) != 1 || values[0] == "" {
@@ -271,12 +273,12 @@ func sideText(side []memberForm) (list string, changed bool) {
 		own := m.Text
 		for _, key := range m.keys {
 			if key.value != "" {
-				m.Text = m.With(key.path, key.value)
+				m.Text = edit.With(m.Member, key.path, key.value)
 			}
 		}
 		for _, q := range m.quotas {
 			if q.level.value != "" || q.share.value != "" {
-				m.Text = m.WithQuota(q.stat, q.level.text(), q.share.text())
+				m.Text = edit.WithQuota(m.Member, q.stat, q.level.text(), q.share.text())
 			}
 		}
 		texts, changed = append(texts, m.Text), changed || m.Text != own

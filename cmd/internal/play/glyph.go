@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A unit's glyph is its size between two marks of its armor, each in five grades.
@@ -36,7 +37,7 @@ var bands = [...]band{
 const lastHP = 5
 
 func bandOf(u sim.Unit) band {
-	hp, whole := u.Stats[0], u.Spawned[0]
+	hp, whole := u.HP(), u.SpawnedHP()
 	if whole <= 0 || hp <= lastHP && hp < whole {
 		return bands[len(bands)-1]
 	}
@@ -62,7 +63,7 @@ func (b *battle) grades() grades {
 		return most
 	}
 	g := grades{topHP: top(0), armor: slices.IndexFunc(stats, func(s sim.Stat) bool {
-		_, err := sim.FindName("stat", s.Name, armorNames)
+		_, err := inspect.FindName("stat", s.Name, armorNames)
 		return err == nil
 	})}
 	if g.armor >= 0 {
@@ -83,7 +84,7 @@ func (g grades) of(u sim.Unit) (size, armor int) {
 	if g.armor >= 0 {
 		armor = grade(u.Stats[g.armor], g.topArmor)
 	}
-	return grade(u.Spawned[0], g.topHP), armor
+	return grade(u.SpawnedHP(), g.topHP), armor
 }
 
 func (g grades) glyph(u sim.Unit) string {

@@ -9,7 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/oddsmith/oddsmith/analysis"
-	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -306,7 +306,7 @@ func (b *battle) examine(monster int) tea.Cmd {
 	player := b.choice.Unit
 	m, err := analysis.AttackRatio(b.game.ctx, b.fight, player, monster)
 	if err != nil {
-		b.mode, b.message = commanding, "Cannot examine it: "+report.SafeText(err.Error())
+		b.mode, b.message = commanding, "Cannot examine it: "+text.Safe(err.Error())
 		return nil
 	}
 	b.mode, b.examined, b.matchup, b.facing = examining, [2]int{monster, player}, m, 0

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -32,7 +32,7 @@ func (b *battle) hintPanel(height int) []row {
 	var rows []row
 	for i, h := range b.hints {
 		r := item(i == b.cursor, plain, b.moveText(h.Move)).fit(min(width/2, 36)).add(plain, " ").
-			join(line(bold, report.RateText(h.Outcomes.Win.Estimate)).fit(17)).add(faint, "hp left "+report.RateText(h.Players.HPLeft))
+			join(line(bold, text.Rate(h.Outcomes.Win.Estimate)).fit(17)).add(faint, "hp left "+text.Rate(h.Players.HPLeft))
 		rows = append(rows, r.on(func() tea.Cmd { return b.follow(h.Move) }))
 	}
 	heading := "Chance to win if the file's tactics play on, in " + plural(b.hints[0].Fights, "fight") + " each"
@@ -59,15 +59,15 @@ func (b *battle) examination() []row {
 	if b.facing == 1 {
 		attack = m.Deals
 	}
-	hits := report.NumberText(attack.Hit.Value, true)
+	hits := text.Number(attack.Hit.Value, true)
 	if attack.Samples > 0 {
-		hits = report.RateText(attack.Hit)
+		hits = text.Rate(attack.Hit)
 	}
-	blow := []row{line(plain, report.SureText(attack))}
+	blow := []row{line(plain, text.Sure(attack))}
 	if attack.Action != "" {
 		blow = []row{
 			line(plain, attack.Action), labelled("hits", hits),
-			labelled("greatest damage", number(attack.Greatest)), labelled("sure damage", report.SureText(attack)),
+			labelled("greatest damage", number(attack.Greatest)), labelled("sure damage", text.Sure(attack)),
 		}
 	}
 	if attack.Samples > 0 {
@@ -75,7 +75,7 @@ func (b *battle) examination() []row {
 	}
 	return slices.Concat(
 		[]row{rule(width, b.names[unit]+" against "+b.names[b.examined[1-b.facing]])},
-		flow(width, []row{labelled("AR", report.RatioText(m)), labelled("MAR", report.RatioText(m.Reversed()))}),
+		flow(width, []row{labelled("AR", text.Ratio(m)), labelled("MAR", text.Ratio(m.Reversed()))}),
 		flow(width, blow),
 		flow(width, append(b.unitItems(unit)[1:], b.statItems(b.units[unit], true)...)),
 	)
@@ -94,7 +94,7 @@ func (b *battle) endView() []row {
 			case u.State == sim.Left:
 				others = append(others, b.names[i]+" (left)")
 			default:
-				others = append(others, b.names[i]+" ("+number(u.Stats[0])+" hp)")
+				others = append(others, b.names[i]+" ("+number(u.HP())+" hp)")
 			}
 		}
 		rows = append(rows, line(sideStyles[side], label).add(plain, fmt.Sprintf(": %d of %d fell", len(fallen), len(fallen)+len(others))))

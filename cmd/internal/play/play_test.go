@@ -110,8 +110,8 @@ func TestTheBoardByKeysAndMouse(t *testing.T) {
 		p.keys(step[0])
 		p.sees(step[1])
 	}
-	before := p.battle.units[1].Stats[0]
-	if p.clickOn("#W#"); p.battle.units[1].Stats[0] > before-9 {
+	before := p.battle.units[1].HP()
+	if p.clickOn("#W#"); p.battle.units[1].HP() > before-9 {
 		t.Error("a click on the ogre is no attack")
 	}
 	p.keys("esc g c")

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -41,13 +41,13 @@ type spot struct {
 
 func line(s style, text string) row { return row{}.add(s, text) }
 
-func (r row) add(s style, text string) row {
-	text = report.SafeText(text)
-	r.width += ansi.StringWidth(text)
-	if s != plain && text != "" {
-		text = "\x1b[" + string(s) + "m" + text + ansi.ResetStyle
+func (r row) add(s style, words string) row {
+	words = text.Safe(words)
+	r.width += ansi.StringWidth(words)
+	if s != plain && words != "" {
+		words = "\x1b[" + string(s) + "m" + words + ansi.ResetStyle
 	}
-	r.text += text
+	r.text += words
 	return r
 }
 
@@ -103,9 +103,9 @@ func rule(width int, title string) row {
 
 func wrapped(width int, text string) []row { return wrappedIn(plain, width, text) }
 
-func wrappedIn(s style, width int, text string) []row {
+func wrappedIn(s style, width int, words string) []row {
 	var rows []row
-	for part := range strings.SplitSeq(ansi.Wrap(report.SafeText(text), max(width, 2), ""), "\n") {
+	for part := range strings.SplitSeq(ansi.Wrap(text.Safe(words), max(width, 2), ""), "\n") {
 		rows = append(rows, line(s, part))
 	}
 	return rows
@@ -192,7 +192,7 @@ func render(rows []row, width, height int) string {
 	return strings.Join(lines, "\n")
 }
 
-func number(x float64) string { return report.NumberText(x, false) }
+func number(x float64) string { return text.Number(x, false) }
 
 func plural[N int | int64](n N, noun string) string {
 	if n != 1 {

@@ -10,7 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/oddsmith/oddsmith/analysis"
-	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -110,12 +110,12 @@ func (s *setup) leaveName() {
 	}
 }
 
-func (s *setup) write(text string) {
+func (s *setup) write(typed string) {
 	into := &s.typed
 	if s.field() == s.name {
 		into = &s.name.value
 	}
-	all := []rune(*into + report.SafeText(text))
+	all := []rune(*into + text.Safe(typed))
 	*into = string(all[:min(len(all), longestText)])
 }
 
@@ -271,7 +271,7 @@ func (s *setup) match() tea.Cmd {
 func analysisText(r *analysis.AnalyzeResult) string {
 	all := headCount(r.Units, func(sim.Unit) bool { return true })
 	text := plural(all[sim.Players], "player") + ", " + plural(all[sim.Monsters], "monster") + ": " +
-		report.EdgeText(r.Classic.Conservative) + " (raw: " + report.EdgeText(r.Classic.Raw) + "). Chance to win " + oddsText(r.Simulated) + ". GO fights these parties"
+		text.Edge(r.Classic.Conservative) + " (raw: " + text.Edge(r.Classic.Raw) + "). Chance to win " + oddsText(r.Simulated) + ". GO fights these parties"
 	if r.Waves > 1 {
 		text += ", without the later waves"
 	}

@@ -8,7 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -71,7 +71,7 @@ func labelled(label, value string) row { return line(faint, label+" ").add(plain
 // outOf is a stat as it is now, and as it spawned.
 func (b *battle) outOf(u sim.Unit, stat int) string {
 	percent := b.outline.Stats[stat].Percent
-	return report.NumberText(u.Stats[stat], percent) + "/" + report.NumberText(u.Spawned[stat], percent)
+	return text.Number(u.Stats[stat], percent) + "/" + text.Number(u.Spawned[stat], percent)
 }
 
 func bar(s style, part, whole float64, width int) row {
@@ -118,7 +118,7 @@ func (b *battle) rosterRows(unit, width int) (health, more row) {
 		name += "*"
 	}
 	health = item(unit == b.actor, sideStyles[u.Side], name).fit(width*2/5).add(plain, " ").
-		join(bar(bandOf(u).style, u.Stats[0], u.Spawned[0], width/4)).add(plain, " "+b.outOf(u, 0))
+		join(bar(bandOf(u).style, u.HP(), u.SpawnedHP(), width/4)).add(plain, " "+b.outOf(u, 0))
 	var details []row
 	for _, stat := range b.resources(unit) {
 		details = append(details, line(faint, b.outline.Stats[stat].Name+" ").join(bar("36", u.Stats[stat], u.Spawned[stat], 5)).add(plain, " "+b.outOf(u, stat)))
@@ -218,7 +218,7 @@ func (b *battle) offerNotes(o sim.Offer) string {
 	var notes []string
 	for _, cost := range o.Costs {
 		stat := b.outline.Stats[cost.Stat]
-		notes = append(notes, "costs "+report.NumberText(cost.Amount, stat.Percent)+" "+stat.Name)
+		notes = append(notes, "costs "+text.Number(cost.Amount, stat.Percent)+" "+stat.Name)
 	}
 	if o.Uses > 0 {
 		notes = append(notes, plural(o.Uses, "use")+" left")

@@ -12,7 +12,8 @@ import (
 
 const root = "../../.."
 
-// TestAnotherModule builds and runs testdata/studio, which is the program in docs/api.md.
+// TestAnotherModule builds and runs testdata/studio: the program in docs/api.md, and the
+// release's examples. They are never edited, and so hold the promise to Go programs.
 func TestAnotherModule(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds a program")
@@ -29,14 +30,23 @@ func TestAnotherModule(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(scratch, "go.mod"), []byte(read(t, studio+"/go.mod")+"\nrequire"+required), 0o666))
 	must(t, os.WriteFile(filepath.Join(scratch, "go.sum"), []byte(read(t, root+"/go.sum")), 0o666))
 
-	run := exec.CommandContext(t.Context(), "go", "run", "-modfile", filepath.Join(scratch, "go.mod"), ".", "../format1/attack-the-monsters.yaml", scratch)
-	var stderr bytes.Buffer
-	run.Dir, run.Env, run.Stderr = studio, append(os.Environ(), "GOPROXY=off", "GOWORK=off"), &stderr
-	output, err := run.Output()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, &stderr)
+	goTool := func(verb string, args ...string) string {
+		args = append([]string{verb, "-modfile", filepath.Join(scratch, "go.mod")}, args...)
+		run := exec.CommandContext(t.Context(), "go", args...)
+		run.Dir, run.Env = studio, append(os.Environ(), "GOPROXY=off", "GOWORK=off")
+		var stderr bytes.Buffer
+		run.Stderr = &stderr
+		output, err := run.Output()
+		if err != nil {
+			t.Errorf("go %s: %v\n%s%s", verb, err, output, &stderr)
+		}
+		return string(output)
 	}
-	if want := "The players win 76% of 1000000 fights.\nFor even odds: monster with map[units.monster.hp:41]\n"; string(output) != want {
+	goTool("test", "-vet=off", "./examples")
+
+	output := goTool("run", ".", "../format1/attack-the-monsters.yaml", scratch)
+	const want = "The players win 76% of 1000000 fights.\nFor even odds: monster with map[units.monster.hp:41]\n"
+	if output != want {
 		t.Errorf("it prints:\n%s\nwant:\n%s", output, want)
 	}
 	chart, err := os.Open(filepath.Join(scratch, "win-rate.png"))

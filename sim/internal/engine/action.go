@@ -3,6 +3,7 @@ package engine
 import (
 	"math"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -150,9 +151,9 @@ func (f *Fight) useOnSeveral(u *unit, o *option, wanted *unit, most int) bool {
 // accepts reports whether a target is still in the state that the action needs.
 func (a *action) accepts(t *unit) bool {
 	if a.aim == rules.AtFallen {
-		return t.state == Fallen
+		return t.state == combat.Fallen
 	}
-	return t.state == Standing
+	return t.state == combat.Standing
 }
 
 func (f *Fight) attackRepeatedly(u, t *unit, o *option, retarget bool) {
@@ -177,7 +178,7 @@ func (f *Fight) attackRepeatedly(u, t *unit, o *option, retarget bool) {
 func (f *Fight) beginUse(u *unit, o *option, t *unit) {
 	f.stirred = true
 	if f.Watch != nil {
-		f.tell(Event{Kind: ActionUsed, Name: o.def.Name, Action: o.id, Tactic: o.tactic}, u, t)
+		f.tell(Event{Kind: combat.ActionUsed, Name: o.def.Name, Action: o.id, Tactic: o.tactic}, u, t)
 	}
 	if o.called {
 		f.busy = append(f.busy, business{u, o.action, nil})
@@ -212,7 +213,7 @@ func (f *Fight) pay(u *unit, a *action) {
 		f.locals[f.base+i] = c.amount(u, nil)
 	}
 	for i, c := range a.costs {
-		f.write(u, u, c.stat, u.values[f.stats[c.stat].stored]-f.locals[f.base+i], CostPaid)
+		f.write(u, u, c.stat, u.values[f.stats[c.stat].stored]-f.locals[f.base+i], combat.CostPaid)
 	}
 	f.exit(outer)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -34,13 +35,13 @@ func (f *Fight) candidates(u *unit, o *option) []*unit {
 	case rules.AtAlly, rules.AtAllies:
 		all = u.allies.standing
 	case rules.AtSelf:
-		if u.state == Standing {
+		if u.state == combat.Standing {
 			all = f.units[u.index : u.index+1]
 		}
 	case rules.AtFallen:
 		all = f.found[:0]
 		for _, t := range u.allies.units {
-			if t.state == Fallen {
+			if t.state == combat.Fallen {
 				all = append(all, t)
 			}
 		}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -99,7 +100,7 @@ func (f *Fight) attack(u, t *unit, a *action) {
 	}
 	hostile := t.allies != u.allies && a.move == rules.Stay
 	if t.hooks.has(rules.OnAttacked) && hostile && !f.survivesOnAttacked(u, t, a) {
-		f.tellAttack(AttackCancelled, u, t, a)
+		f.tellAttack(combat.AttackCancelled, u, t, a)
 		return
 	}
 	var outer window
@@ -114,7 +115,7 @@ func (f *Fight) attack(u, t *unit, a *action) {
 		hit = f.roll(b, u, t)
 	}
 	if hit {
-		f.tellAttack(AttackHit, u, t, a)
+		f.tellAttack(combat.AttackHit, u, t, a)
 		dealt := 0.0
 		if b.damage != nil {
 			if b.table == nil {
@@ -129,7 +130,7 @@ func (f *Fight) attack(u, t *unit, a *action) {
 			f.fireSeeing(rules.OnHit, u, t, sight{action: a.def, amount: dealt})
 		}
 	} else {
-		f.tellAttack(AttackMissed, u, t, a)
+		f.tellAttack(combat.AttackMissed, u, t, a)
 		if b.miss != nil {
 			b.miss(u, t)
 		}
@@ -142,7 +143,7 @@ func (f *Fight) attack(u, t *unit, a *action) {
 func (f *Fight) survivesOnAttacked(u, t *unit, a *action) bool {
 	state := u.state
 	seen := f.fireSeeing(rules.OnAttacked, t, u, sight{attacker: u, action: a.def})
-	return !seen.cancelled && t.state == Standing && u.state == state
+	return !seen.cancelled && t.state == combat.Standing && u.state == state
 }
 
 // otherEffects takes the amount that the table gave, if there is one.
@@ -164,14 +165,14 @@ func (f *Fight) otherEffects(u, t *unit, a *action, b *blow, amount float64) {
 	}
 }
 
-func (f *Fight) tellAttack(kind EventKind, u, t *unit, a *action) {
+func (f *Fight) tellAttack(kind combat.EventKind, u, t *unit, a *action) {
 	if f.Watch != nil {
 		f.tellOfAttack(kind, u, t, a)
 	}
 }
 
-func (f *Fight) tellOfAttack(kind EventKind, u, t *unit, a *action) {
-	if a.move == rules.Stay || kind != AttackHit {
+func (f *Fight) tellOfAttack(kind combat.EventKind, u, t *unit, a *action) {
+	if a.move == rules.Stay || kind != combat.AttackHit {
 		f.tell(Event{Kind: kind, Name: a.def.Name, Action: a.id}, u, t)
 	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -185,4 +186,4 @@ func (b *duel) trade(r *Result, maxRounds int) {
 }
 
 // outcomeByStanding is indexed by 1 if players stand, plus 2 if monsters do.
-var outcomeByStanding = [4]Outcome{Draw, Win, Loss, Timeout}
+var outcomeByStanding = [4]combat.Outcome{combat.Draw, combat.Win, combat.Loss, combat.Timeout}

@@ -2,12 +2,13 @@ package engine
 
 import (
 	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 // An Event is one thing that happened. Package sim says what each kind tells.
 type Event struct {
-	Kind          EventKind
+	Kind          combat.EventKind
 	Unit, Other   int
 	Name          string
 	Amount, Value float64
@@ -17,32 +18,6 @@ type Event struct {
 	Action int           // for a use or an attack
 	Tactic *rules.Tactic // for a use that a tactic chose
 }
-
-// EventKind is in the order of sim.EventKind.
-type EventKind uint8
-
-// The kinds of event.
-const (
-	WaveBegan EventKind = iota
-	RoundBegan
-	RoundEnded
-	TurnBegan
-	TurnSkipped
-	ActionUsed
-	AttackHit
-	AttackMissed
-	AttackCancelled
-	Damaged
-	Healed
-	StatChanged
-	CostPaid
-	StatusApplied
-	StatusEnded
-	UnitMoved
-	UnitFell
-	UnitRevived
-	UnitLeft
-)
 
 // tell is only for when Watch is set.
 func (f *Fight) tell(e Event, u, other *unit) {

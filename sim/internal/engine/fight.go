@@ -10,6 +10,7 @@
 package engine
 
 import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
@@ -65,23 +66,12 @@ type Fight struct {
 
 // A Result is the end of a fight.
 type Result struct {
-	Outcome   Outcome
+	Outcome   combat.Outcome
 	Rounds    int
 	Beaten    int // waves
 	HPLeft    [2]float64
 	Survivors [2]int
 }
-
-// An Outcome is how a fight ended for the players.
-type Outcome uint8
-
-// The outcomes.
-const (
-	Win Outcome = iota
-	Loss
-	Draw
-	Timeout
-)
 
 // phase is what the next step does.
 type phase uint8

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
@@ -72,7 +73,7 @@ func (f *Fight) deploy() {
 				if u.square = nowhere; marked {
 					u.square = f.starts[which][i]
 				}
-				if u.state == Standing {
+				if u.state == combat.Standing {
 					f.place(u, u.square, pos)
 				}
 			}
@@ -168,7 +169,7 @@ func (f *Fight) findRoute(u, t *unit, a *action) bool {
 
 // step takes one of a move's equally good steps.
 func (f *Fight) step(u, t *unit, a *action) {
-	if u.state != Standing {
+	if u.state != combat.Standing {
 		return
 	}
 	if f.led != nil {
@@ -187,6 +188,6 @@ func (f *Fight) walk(u, t *unit, a *action, to board.Square) {
 	f.vacate(u)
 	f.occupy(u, to)
 	if f.Watch != nil {
-		f.tell(Event{Kind: UnitMoved, Name: a.def.Name, Square: to}, u, t)
+		f.tell(Event{Kind: combat.UnitMoved, Name: a.def.Name, Square: to}, u, t)
 	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -25,7 +26,7 @@ func (s scope) group(e *rules.Expr) value {
 		if adjacent {
 			if members = f.adjacentEnemies(u); len(members) == 0 {
 				return 0
-			} else if justAdjacent && u.state == Standing {
+			} else if justAdjacent && u.state == combat.Standing {
 				where = nil
 			}
 		} else if near && f.board != nil {

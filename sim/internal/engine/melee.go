@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -53,7 +54,7 @@ func (f *Fight) playMelee() {
 	}
 	r := &f.Result
 	r.Outcome, r.Rounds = outcomeByStanding[bit(m.sides[players] != 0)|bit(m.sides[monsters] != 0)<<1], f.round
-	r.Beaten, f.phase = bit(r.Outcome == Win), ended
+	r.Beaten, f.phase = bit(r.Outcome == combat.Win), ended
 	split := len(f.sides[players].units)
 	for side, fighters := range [2][]fighter{m.fighters[:split], m.fighters[split:len(f.units)]} {
 		left, spawn := 0.0, 0.0

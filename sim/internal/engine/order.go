@@ -3,6 +3,7 @@ package engine
 import (
 	"math"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -91,7 +92,7 @@ func rankByCounting(order []*unit) {
 }
 
 func (f *Fight) delay(u *unit) float64 {
-	if u.state != Standing {
+	if u.state != combat.Standing {
 		return f.delayOfFallen(u)
 	}
 	delay := u.build.orderValue(u, nil)
@@ -139,7 +140,7 @@ func (f *Fight) nextInTime() *unit {
 		if soonest.next > 1+rules.Epsilon {
 			break
 		}
-		if f.now = soonest.next; soonest.state == Standing {
+		if f.now = soonest.next; soonest.state == combat.Standing {
 			return soonest
 		}
 		soonest.next = math.Inf(1) // until it is revived

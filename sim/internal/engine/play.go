@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -22,7 +23,7 @@ type Menu struct {
 // An Offer is one of the actions that a unit's tactics name.
 type Offer struct {
 	Def       *rules.Action
-	Hindrance Hindrance
+	Hindrance combat.Hindrance
 	Targets   []int
 	Most      int       // targets in one use
 	Costs     []float64 // as Def.Cost
@@ -33,39 +34,6 @@ type Offer struct {
 	reach   float64
 	nearest *unit // of the candidates, with or without a route
 }
-
-// A Hindrance is why an action cannot be used.
-type Hindrance uint8
-
-// The hindrances.
-const (
-	Usable Hindrance = iota
-	UsedUp
-	Cooling
-	TooDear
-	Forbidden
-	NoTarget
-	Faulty
-)
-
-// A Move is what a human does.
-type Move struct {
-	Kind   MoveKind
-	Action string
-	Target int
-	Square board.Square
-}
-
-// MoveKind says which of a Move's fields count.
-type MoveKind uint8
-
-// The kinds of move.
-const (
-	EndTurn MoveKind = iota
-	UseAction
-	StepTo
-	RemoveObstacle
-)
 
 // aside runs look, and takes back its draws, its work and any failure, which it reports.
 // It returns the streams as look left them.
@@ -141,19 +109,19 @@ func (f *Fight) offer(u *unit, o *option) Offer {
 		}
 		switch {
 		case offer.Uses == 0:
-			offer.Hindrance = UsedUp
+			offer.Hindrance = combat.UsedUp
 		case offer.Cooldown != 0:
-			offer.Hindrance = Cooling
+			offer.Hindrance = combat.Cooling
 		case !o.affordable(u):
-			offer.Hindrance = TooDear
+			offer.Hindrance = combat.TooDear
 		case o.gate != nil && !o.gate(u, nil):
-			offer.Hindrance = Forbidden
+			offer.Hindrance = combat.Forbidden
 		default:
 			f.findTargets(u, &offer)
 		}
 	})
 	if f.setStreams(streams); failed {
-		offer.Hindrance, offer.Targets, offer.nearest = Faulty, nil, nil
+		offer.Hindrance, offer.Targets, offer.nearest = combat.Faulty, nil, nil
 	}
 	return offer
 }
@@ -179,7 +147,7 @@ func (f *Fight) findTargets(u *unit, offer *Offer) {
 		}
 	}
 	if len(offer.Targets) == 0 {
-		offer.Hindrance = NoTarget
+		offer.Hindrance = combat.NoTarget
 	}
 }
 
@@ -196,17 +164,17 @@ func pin(formula *value, x float64) (unpin func()) {
 }
 
 // Allows reports whether a move is one of the menu's.
-func (c *Menu) Allows(m Move) bool {
+func (c *Menu) Allows(m combat.Move) bool {
 	switch {
 	case c == nil:
 		return false
-	case m.Kind == UseAction:
+	case m.Kind == combat.UseAction:
 		o := c.offerOf(m.Action)
-		return o != nil && o.Hindrance == Usable && (m.Target == -1 || slices.Contains(o.Targets, m.Target))
-	case m.Kind == StepTo:
+		return o != nil && o.Hindrance == combat.Usable && (m.Target == -1 || slices.Contains(o.Targets, m.Target))
+	case m.Kind == combat.StepTo:
 		return slices.Contains(c.Steps, m.Square)
 	}
-	return m.Kind == EndTurn
+	return m.Kind == combat.EndTurn
 }
 
 func (c *Menu) offerOf(action string) *Offer {
@@ -217,8 +185,8 @@ func (c *Menu) offerOf(action string) *Offer {
 }
 
 // Play makes a human's move, or reports false and changes nothing if the rules forbid it.
-func (f *Fight) Play(m Move) bool {
-	if m.Kind == RemoveObstacle {
+func (f *Fight) Play(m combat.Move) bool {
+	if m.Kind == combat.RemoveObstacle {
 		_, _, obstacles := f.Board()
 		if !slices.Contains(obstacles, m.Square) {
 			return false
@@ -237,12 +205,12 @@ func (f *Fight) Play(m Move) bool {
 }
 
 // Take is act, for a move that the present position's menu allows.
-func (f *Fight) Take(c *Menu, m Move) {
+func (f *Fight) Take(c *Menu, m combat.Move) {
 	u := f.actor
 	f.actions--
 	f.stirred = true // a human who does nothing now may yet do something next round
 	switch m.Kind {
-	case UseAction:
+	case combat.UseAction:
 		offer := c.offerOf(m.Action)
 		var wanted *unit
 		if m.Target >= 0 && offer.Most != math.MaxInt {
@@ -256,7 +224,7 @@ func (f *Fight) Take(c *Menu, m Move) {
 		f.use(u, o, wanted)
 		unpinReach()
 		unpinTargets()
-	case StepTo:
+	case combat.StepTo:
 		o, t := c.stride.option, c.stride.nearest
 		f.beginUse(u, o, t)
 		if f.led = &m.Square; u.able() && o.accepts(t) {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -128,15 +129,15 @@ type trace struct {
 func (b *bout) record(tr *trace, a *action) {
 	b.Watch = func(e Event) {
 		switch {
-		case e.Kind >= AttackHit && e.Kind <= AttackCancelled:
+		case e.Kind >= combat.AttackHit && e.Kind <= combat.AttackCancelled:
 			if a != nil && !tr.rolled && e.Unit == b.u.index && e.Action == a.id {
-				tr.rolled, tr.hit, tr.foiled = true, e.Kind == AttackHit, e.Kind == AttackCancelled
+				tr.rolled, tr.hit, tr.foiled = true, e.Kind == combat.AttackHit, e.Kind == combat.AttackCancelled
 			}
 		case e.Unit == b.u.index:
 			tr.recoil += e.Lost
-		case e.Kind == Healed:
+		case e.Kind == combat.Healed:
 			tr.damage -= min(e.Amount, tr.damage)
-		case e.Kind == Damaged || e.Lost > 0:
+		case e.Kind == combat.Damaged || e.Lost > 0:
 			tr.damage += max(e.Amount, e.Lost)
 			if e.Value == 0 {
 				b.t.setHP(e.Lost)

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -110,7 +111,7 @@ func (b *bout) addAura(threat *Threat) {
 	samples := b.explore(func() {
 		now = trace{}
 		for _, event := range turnEvents {
-			if b.u.state == Standing {
+			if b.u.state == combat.Standing {
 				b.fire(event, b.u, nil)
 			}
 		}

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -23,7 +24,7 @@ func (f *Fight) fireAll(event rules.Event, s *side) {
 		return
 	}
 	for _, u := range s.units {
-		if u.state == Standing && u.hooks.has(event) {
+		if u.state == combat.Standing && u.hooks.has(event) {
 			f.fire(event, u, nil)
 		}
 	}
@@ -32,7 +33,7 @@ func (f *Fight) fireAll(event rules.Event, s *side) {
 func (f *Fight) beginWave() {
 	f.phase = betweenRounds
 	if f.Watch != nil && len(f.waves) > 1 {
-		f.tell(Event{Kind: WaveBegan, Value: float64(f.wave + 1)}, nil, nil)
+		f.tell(Event{Kind: combat.WaveBegan, Value: float64(f.wave + 1)}, nil, nil)
 	}
 	if f.wave == 0 {
 		f.fireAll(rules.OnStart, &f.sides[players])
@@ -43,7 +44,7 @@ func (f *Fight) beginWave() {
 
 func (f *Fight) beginRound() {
 	if f.round >= f.maxRounds {
-		f.end(Timeout)
+		f.end(combat.Timeout)
 		return
 	}
 	f.round++
@@ -51,11 +52,11 @@ func (f *Fight) beginRound() {
 	f.newRoundOfWork()
 	f.spend(6, &f.world.Encounter.Pos, nil)
 	if f.Watch != nil {
-		f.tell(Event{Kind: RoundBegan, Value: float64(f.round)}, nil, nil)
+		f.tell(Event{Kind: combat.RoundBegan, Value: float64(f.round)}, nil, nil)
 	}
 	if f.fallenStrike {
 		for _, u := range f.units {
-			u.stood = u.state == Standing
+			u.stood = u.state == combat.Standing
 		}
 	}
 	if f.hooks.has(rules.OnRoundStart) {
@@ -79,7 +80,7 @@ func (f *Fight) endRound() {
 		return
 	}
 	if f.Watch != nil {
-		f.tell(Event{Kind: RoundEnded, Value: float64(f.round)}, nil, nil)
+		f.tell(Event{Kind: combat.RoundEnded, Value: float64(f.round)}, nil, nil)
 	}
 	if !f.stirred && f.paths == nil && !slices.ContainsFunc(f.units, func(u *unit) bool { return u.build.restless }) {
 		f.round = f.maxRounds // nothing happened, so nothing ever will
@@ -96,11 +97,11 @@ func (f *Fight) endWave() {
 	case f.err != nil:
 		f.phase = ended
 	case !playersStand && monstersStand:
-		f.end(Loss)
+		f.end(combat.Loss)
 	case !playersStand:
-		f.end(Draw)
+		f.end(combat.Draw)
 	case f.wave == len(f.waves)-1:
-		f.end(Win)
+		f.end(combat.Win)
 	default:
 		f.decided, f.actor, f.order = false, nil, f.order[:0]
 		f.fireAll(rules.OnWaveEnd, &f.sides[players])
@@ -110,23 +111,23 @@ func (f *Fight) endWave() {
 	}
 }
 
-func (f *Fight) end(outcome Outcome) {
+func (f *Fight) end(outcome combat.Outcome) {
 	f.phase = ended
 	f.Result = f.Standing()
-	if f.Result.Outcome = outcome; outcome == Win {
+	if f.Result.Outcome = outcome; outcome == combat.Win {
 		f.Result.Beaten++
 	}
 }
 
 // Standing returns the result that the fight would have if it timed out now.
 func (f *Fight) Standing() Result {
-	r := Result{Outcome: Timeout, Rounds: f.round, Beaten: f.wave}
+	r := Result{Outcome: combat.Timeout, Rounds: f.round, Beaten: f.wave}
 	split := len(f.sides[players].units)
 	for which, units := range [2][]*unit{f.units[:split], f.units[split:]} {
 		left, spawn := 0.0, 0.0
 		for _, u := range units {
 			left, spawn = left+u.values[hp], spawn+u.values[len(f.stats)+hp]
-			if u.state != Fallen {
+			if u.state != combat.Fallen {
 				r.Survivors[which]++
 			}
 		}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -197,7 +198,7 @@ func (s scope) forEach(st *rules.Statement) step {
 			if f.spend(work, &st.Pos, u); f.err != nil {
 				return
 			}
-			if t.state == Standing && (where == nil || where(u, t)) {
+			if t.state == combat.Standing && (where == nil || where(u, t)) {
 				body(u, t)
 			}
 		}
@@ -217,7 +218,7 @@ func (s scope) assignment(st *rules.Statement) step {
 	who, stored, ofStatus := st.Who, f.stats[index].stored, s.ofStatus
 	general := func(u, t *unit) {
 		owner := f.whom(who, u, t)
-		f.write(owner, f.dealerFor(u, ofStatus), index, f.combine(st, owner.values[stored], x(u, t), u, t), StatChanged)
+		f.write(owner, f.dealerFor(u, ofStatus), index, f.combine(st, owner.values[stored], x(u, t), u, t), combat.StatChanged)
 	}
 	by := s.Expr(st.Value)
 	if index == hp || stored != index || !small(by) || by.Op != rules.Number || st.Assign != rules.Gains && st.Assign != rules.Loses {

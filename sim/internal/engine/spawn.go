@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -90,7 +91,7 @@ func (f *Fight) become(u *unit, b *build) {
 }
 
 func (u *unit) refresh() {
-	u.hooks, u.running, u.stood, u.state, u.statuses = u.build.hooks, 0, false, Standing, u.statuses[:0]
+	u.hooks, u.running, u.stood, u.state, u.statuses = u.build.hooks, 0, false, combat.Standing, u.statuses[:0]
 	u.version++
 }
 
@@ -112,7 +113,7 @@ func (f *Fight) spawn(u *unit) {
 		f.rollStats(u)
 	}
 	if u.values[hp] <= rules.Epsilon {
-		u.values[hp], u.state = 0, Fallen
+		u.values[hp], u.state = 0, combat.Fallen
 	}
 	u.rng = f.key.Stream(u.label + actionStream)
 	f.Work += spawnWork

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
@@ -195,13 +196,13 @@ func (b *bout) start() {
 	before := [2]random.Stream{b.u.rng, b.t.rng}
 	b.round = 0
 	for _, u := range b.units {
-		if s := b.of[bit(u == b.t)]; s.unborn && u.state == Standing {
+		if s := b.of[bit(u == b.t)]; s.unborn && u.state == combat.Standing {
 			b.fire(rules.OnStart, u, nil)
 		}
 	}
 	b.lucky = before != [2]random.Stream{b.u.rng, b.t.rng}
 	for i, u := range [2]*unit{b.u, b.t} {
-		if u.state != Standing {
+		if u.state != combat.Standing {
 			continue
 		}
 		s := &Specimen{lab: b.lab, build: u.build, values: slices.Clone(u.values), round: b.of[i].round}
@@ -228,7 +229,7 @@ func (b *bout) reset() {
 			u.statuses = append(u.statuses, held{status: b.status(h.id), source: pair[i^bit(h.hostile)], left: h.left})
 		}
 		b.restate(u)
-		u.state = Standing
+		u.state = combat.Standing
 		u.allies.muster()
 		if b.floor != nil {
 			b.occupy(u, board.Square{X: i * b.distance})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -134,7 +135,7 @@ func (f *Fight) liftUnits() {
 		return
 	}
 	for _, u := range f.units {
-		if u.state == Standing {
+		if u.state == combat.Standing {
 			f.vacate(u)
 		}
 	}
@@ -147,7 +148,7 @@ func (f *Fight) loadUnit(s Snapshot, u *unit) Snapshot {
 		u.allies, u.enemies = &f.sides[b.side], &f.sides[1-b.side]
 	}
 	flags, wave, statuses := unpack(s[1])
-	u.state, u.stood, u.wave = State(flags&3), flags&4 != 0, wave
+	u.state, u.stood, u.wave = combat.State(flags&3), flags&4 != 0, wave
 	for i, slot := range b.varying {
 		u.values[slot] = s[2+i]
 	}
@@ -164,7 +165,7 @@ func (f *Fight) loadUnit(s Snapshot, u *unit) Snapshot {
 	}
 	if f.board != nil {
 		x, y, _ := unpack(s[0])
-		if u.square, s = (board.Square{X: x - 1, Y: y - 1}), s[1:]; u.state == Standing {
+		if u.square, s = (board.Square{X: x - 1, Y: y - 1}), s[1:]; u.state == combat.Standing {
 			f.occupy(u, u.square)
 		}
 	}

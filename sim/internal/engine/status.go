@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/oddsmith/oddsmith/sim/internal/rules"
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
 
 // A status is compiled once, for any bearer.
 type status struct {
@@ -97,7 +100,7 @@ func (f *Fight) restate(u *unit) {
 
 // apply does nothing for no turns.
 func (f *Fight) apply(u, source *unit, s *status, turns int) {
-	if u.state != Standing || turns == 0 {
+	if u.state != combat.Standing || turns == 0 {
 		return
 	}
 	h := held{status: s, source: source, left: turns, fresh: true}
@@ -111,7 +114,7 @@ func (f *Fight) apply(u, source *unit, s *status, turns int) {
 		f.restate(u)
 	}
 	if f.Watch != nil {
-		f.tell(Event{Kind: StatusApplied, Name: s.def.Name, Value: float64(max(turns, 0))}, u, source)
+		f.tell(Event{Kind: combat.StatusApplied, Name: s.def.Name, Value: float64(max(turns, 0))}, u, source)
 	}
 	if s.hooks.has(rules.OnApply) {
 		f.fireOwn(rules.OnApply, u, h)
@@ -127,7 +130,7 @@ func (f *Fight) remove(u *unit, id int) {
 	u.statuses = append(u.statuses[:i], u.statuses[i+1:]...)
 	f.restate(u)
 	if f.Watch != nil {
-		f.tell(Event{Kind: StatusEnded, Name: h.def.Name}, u, nil)
+		f.tell(Event{Kind: combat.StatusEnded, Name: h.def.Name}, u, nil)
 	}
 	if h.hooks.has(rules.OnRemove) {
 		f.fireOwn(rules.OnRemove, u, h)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -27,12 +28,12 @@ func (f *Fight) beginTurn(u *unit) {
 	f.phase, f.actor, f.actions = inTurn, u, 1
 	f.spend(3, &u.build.Unit.Pos, u)
 	if f.Watch != nil {
-		f.tell(Event{Kind: TurnBegan}, u, nil)
+		f.tell(Event{Kind: combat.TurnBegan}, u, nil)
 	}
 	for i := range u.statuses {
 		u.statuses[i].fresh = false
 	}
-	if u.hooks.has(rules.OnTurnStart) && u.state == Standing {
+	if u.hooks.has(rules.OnTurnStart) && u.state == combat.Standing {
 		f.fire(rules.OnTurnStart, u, nil)
 		f.judge()
 	}
@@ -41,7 +42,7 @@ func (f *Fight) beginTurn(u *unit) {
 	}
 	if f.Watch != nil && u.able() && !f.decided {
 		if s := u.skippedBy(); s != nil {
-			f.tell(Event{Kind: TurnSkipped, Name: s.def.Name}, u, nil)
+			f.tell(Event{Kind: combat.TurnSkipped, Name: s.def.Name}, u, nil)
 		}
 	}
 }
@@ -72,11 +73,11 @@ func (f *Fight) act(u *unit) {
 }
 
 func (f *Fight) endTurn(u *unit) {
-	if u.hooks.has(rules.OnTurnEnd) && u.state == Standing {
+	if u.hooks.has(rules.OnTurnEnd) && u.state == combat.Standing {
 		f.fire(rules.OnTurnEnd, u, nil)
 		f.judge()
 	}
-	whole := u.state == Standing && !f.decided
+	whole := u.state == combat.Standing && !f.decided
 	if len(f.cooldowns) > 0 {
 		f.cool(u, whole)
 	}

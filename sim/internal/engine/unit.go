@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -13,16 +14,6 @@ const (
 
 const hp = rules.HP
 
-// State says whether a unit is still in the fight.
-type State uint8
-
-// The states.
-const (
-	Standing State = iota
-	Fallen
-	Left
-)
-
 // events is a set of rules.Event.
 type events uint16
 
@@ -32,7 +23,7 @@ type unit struct {
 	values  []float64 // see layout
 	build   *build
 	rng     random.Stream
-	state   State
+	state   combat.State
 	stood   bool   // when the round began; only kept with fallen_strike
 	hooks   events // those that its build or a status waits for
 	running events
@@ -68,7 +59,7 @@ func (u *unit) side(which int) *side {
 }
 
 // retire takes a standing unit out of the fight.
-func (f *Fight) retire(u *unit, state State) {
+func (f *Fight) retire(u *unit, state combat.State) {
 	u.state = state
 	u.allies.standing, _ = without(u.allies.standing, u)
 	if f.fallenAreOut && f.ordered && len(f.order) > 0 {
@@ -100,11 +91,11 @@ func without(units []*unit, u *unit) ([]*unit, int) {
 func (s *side) muster() {
 	s.standing = s.standing[:0]
 	for _, u := range s.units {
-		if u.state == Standing {
+		if u.state == combat.Standing {
 			s.standing = append(s.standing, u)
 		}
 	}
 }
 
 // able reports whether a unit can go on with its actions.
-func (u *unit) able() bool { return u.state == Standing || u.stood && u.state == Fallen }
+func (u *unit) able() bool { return u.state == combat.Standing || u.stood && u.state == combat.Fallen }

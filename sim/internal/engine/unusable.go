@@ -3,27 +3,15 @@ package engine
 import (
 	"slices"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
-)
-
-// A Bar is what keeps a unit from ever taking an action, in the words of sim.Bar.
-type Bar string
-
-// The bars.
-const (
-	BarBoard  Bar = "board"
-	BarUses   Bar = "uses"
-	BarCost   Bar = "cost"
-	BarWhen   Bar = "when"
-	BarIf     Bar = "if"
-	BarShadow Bar = "shadowed"
 )
 
 // A Choice is an action of a build's tactics. Its Bar is empty unless the rules alone show that it is never taken.
 type Choice struct {
 	Action string
-	Bar    Bar
+	Bar    combat.Bar
 	By     string // the stat that cannot pay, or the action that is always taken first
 }
 
@@ -37,7 +25,7 @@ func (e *Entry) Choices(spreads []Spread) []Choice {
 			def := &e.f.world.Game.Actions[id]
 			c := e.judge(def, t.If, spreads)
 			if c.Bar == "" && shadow != "" {
-				c.Bar, c.By = BarShadow, shadow
+				c.Bar, c.By = combat.BarShadow, shadow
 			}
 			if e.alwaysUsable(def, t.If) {
 				always = def.Name
@@ -54,7 +42,7 @@ func (e *Entry) Choices(spreads []Spread) []Choice {
 	}
 	for i, c := range choices {
 		called := func(a rules.Action) bool { return a.Name == c.Action }
-		if (c.Bar == BarIf || c.Bar == BarShadow) && e.f.world.Reached.Called[slices.IndexFunc(e.f.world.Game.Actions, called)] {
+		if (c.Bar == combat.BarIf || c.Bar == combat.BarShadow) && e.f.world.Reached.Called[slices.IndexFunc(e.f.world.Game.Actions, called)] {
 			choices[i] = Choice{Action: c.Action} // a script may still use it
 		}
 	}
@@ -64,21 +52,21 @@ func (e *Entry) Choices(spreads []Spread) []Choice {
 func (e *Entry) judge(def *rules.Action, condition *rules.Expr, spreads []Spread) Choice {
 	s := e.f.scope(e.build, nil, def)
 	if def.Move != rules.Stay && e.f.board == nil {
-		return Choice{def.Name, BarBoard, ""}
+		return Choice{def.Name, combat.BarBoard, ""}
 	}
 	if uses := s.Expr(def.Uses); uses != nil && uses.Op == rules.Number && count(uses.Number) == 0 {
-		return Choice{def.Name, BarUses, ""}
+		return Choice{def.Name, combat.BarUses, ""}
 	}
 	for _, c := range def.Cost {
 		if amount, fixed := fold.Constant(s.Expr(c.Amount)); fixed && e.neverHas(c.Stat, amount, spreads[c.Stat]) {
-			return Choice{def.Name, BarCost, s.Game.Stats[c.Stat].Name}
+			return Choice{def.Name, combat.BarCost, s.Game.Stats[c.Stat].Name}
 		}
 	}
 	switch {
 	case e.failsForAll(def, def.When):
-		return Choice{def.Name, BarWhen, ""}
+		return Choice{def.Name, combat.BarWhen, ""}
 	case e.failsForAll(def, condition):
-		return Choice{def.Name, BarIf, ""}
+		return Choice{def.Name, combat.BarIf, ""}
 	}
 	return Choice{Action: def.Name}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/board"
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -24,7 +25,7 @@ func (f *Fight) Unit(index int) View { return View{f, f.units[index]} }
 func (v View) Build() *fold.Build { return v.u.build.Build }
 
 // State says whether it stands.
-func (v View) State() State { return v.u.state }
+func (v View) State() combat.State { return v.u.state }
 
 // Wave is the one it came with, from 0.
 func (v View) Wave() int { return v.u.wave }
@@ -64,7 +65,7 @@ func (f *Fight) Board() (width, height int, obstacles []board.Square) {
 	}
 	held := map[board.Square]bool{}
 	for _, u := range f.units {
-		held[u.square] = held[u.square] || u.state == Standing
+		held[u.square] = held[u.square] || u.state == combat.Standing
 	}
 	for y := range f.board.Height {
 		for x := range f.board.Width {

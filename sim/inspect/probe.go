@@ -1,13 +1,15 @@
-package sim
+package inspect
 
 import (
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
 // A Specimen is a copy of a unit at one moment, to be tried against another. Trying
@@ -16,15 +18,15 @@ import (
 // Specimens of one origin are not safe for concurrent use.
 type Specimen struct{ engine *engine.Specimen }
 
-// Specimen copies the unit with that index in [Fight.Units], as it is now.
-func (f *Fight) Specimen(unit int) Specimen { return Specimen{f.engine.Specimen(unit)} }
+// SpecimenOf copies the unit with that index in [sim.Fight.Units], as it is now.
+func SpecimenOf(f *sim.Fight, unit int) Specimen { return Specimen{state(f).Engine.Specimen(unit)} }
 
 // Average makes up a unit of a side. Each stat is at the middle of its min and max,
 // or else at the mean of the side's standing units. Its traits and tactics are those
 // of the side's commonest build. It reports false if none of the side stands. With
 // rounded, a stat that is whole for all of them is whole for it, as dice need.
-func (f *Fight) Average(side Side, rounded bool) (Specimen, bool) {
-	s := f.engine.Average(int(side), rounded)
+func Average(f *sim.Fight, side sim.Side, rounded bool) (Specimen, bool) {
+	s := state(f).Engine.Average(int(side), rounded)
 	return Specimen{s}, s != nil
 }
 
@@ -101,7 +103,7 @@ func (s Specimen) Against(ctx context.Context, target Specimen, o ProbeOptions) 
 	}
 	found, err := s.engine.Against(target.engine, effort)
 	if err != nil {
-		return Threat{}, problems(err)
+		return Threat{}, scenario.Public(err)
 	}
 	threat := Threat{HP: found.HP, PerTurn: found.PerTurn, PerTurnVariance: found.PerTurnVariance, Samples: found.Samples, Never: found.Never, Lucky: found.Lucky}
 	for _, a := range found.Attacks {
@@ -133,5 +135,5 @@ func (s Specimen) Read(ctx context.Context, formula string, target Specimen, o P
 		return Reading{}, nil
 	}
 	value, samples, err := s.engine.Formula(index, target.engine, effort)
-	return Reading{true, value, samples}, problems(err)
+	return Reading{true, value, samples}, scenario.Public(err)
 }

@@ -1,4 +1,4 @@
-package sim
+package scenario
 
 import (
 	"bytes"
@@ -28,9 +28,9 @@ func (g *Game) Edits(set []Setting) ([]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, found := g.tree.Edited(revised.root)
+	files, found := g.tree.Edited(revised.Root)
 	if found != nil {
-		return nil, problems(found)
+		return nil, Public(found)
 	}
 	var edits []Edit
 	for i, f := range files {
@@ -43,7 +43,7 @@ func (g *Game) Edits(set []Setting) ([]Edit, error) {
 }
 
 // reviseAsWritten is revise with the + signs that the file's own values have.
-func (g *Game) reviseAsWritten(variants []string, set []Setting) (*revision, error) {
+func (g *Game) reviseAsWritten(variants []string, set []Setting) (*Revision, error) {
 	draft, err := g.draft(variants, nil)
 	if err != nil {
 		return nil, err
@@ -67,11 +67,11 @@ func (s Scenario) Saved(path, name, about string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	encounter, err := s.savedEncounter(revised.root.Get("encounters"), about)
+	encounter, err := s.savedEncounter(revised.Root.Get("encounters"), about)
 	if err != nil {
 		return nil, err
 	}
-	root := source.WithFirst(revised.root, name, encounter)
+	root := source.WithFirst(revised.Root, name, encounter)
 	copied := source.Copy(root)
 	// What is saved must load, and this finds an unknown unit in a side.
 	if _, err := load(source.Packed{{Asked: "saved", Name: path, Data: copied}}, "saved"); err != nil {
@@ -109,7 +109,7 @@ func (s Scenario) savedEncounter(encounters *source.Node, about string) (*source
 		}
 		members, err := source.Text("--"+side.Path, side.Value)
 		if err != nil {
-			return nil, problems(err)
+			return nil, Public(err)
 		}
 		encounter = encounter.With(side.Path, members)
 	}

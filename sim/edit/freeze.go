@@ -1,11 +1,13 @@
-package sim
+package edit
 
 import (
 	"slices"
 	"strconv"
 
+	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
@@ -17,9 +19,9 @@ type FrozenUnit struct {
 	loose  []string
 }
 
-// Freeze draws the players and the first wave of the fight that [Scenario.Start]
-// would, by [Side]. The scenario's gifts and nudges are written into them.
-func (s Scenario) Freeze(seed uint64, index int64) (sides [2][]FrozenUnit, err error) {
+// Freeze draws the players and the first wave of the fight that [sim.Scenario.Start]
+// would, by [sim.Side]. The scenario's gifts and nudges are written into them.
+func Freeze(s sim.Scenario, seed uint64, index int64) (sides [2][]FrozenUnit, err error) {
 	outline, err := s.Outline()
 	if err != nil {
 		return sides, err
@@ -28,20 +30,21 @@ func (s Scenario) Freeze(seed uint64, index int64) (sides [2][]FrozenUnit, err e
 	if err != nil {
 		return sides, err
 	}
-	world := f.engine.World()
+	e := (*scenario.Fight)(f).State().Engine
+	world := e.World()
 	for i, u := range f.Units() {
-		def := f.engine.Unit(i).Build().Unit
-		member := memberOf(outline, world.Encounter, def, u.Side)
+		def := e.Unit(i).Build().Unit
+		member := scenario.MemberOf(outline.Players, outline.Waves, world.Encounter, def, u.Side)
 		frozen := FrozenUnit{member: drawnMember(member, u, len(def.Names) > 0), stats: world.Game.Stats}
-		bases, err := f.engine.Bases(i)
+		bases, err := e.Bases(i)
 		if err != nil {
-			return sides, problems(err)
+			return sides, scenario.Public(err)
 		}
 		frozen.bases = make([]float64, len(bases))
 		for stat, base := range bases {
 			frozen.bases[stat] = base.Value
 			key := frozen.stats[stat].Key
-			if base.Drawn || slices.ContainsFunc(s.Nudge, func(n Nudge) bool { return name.Fold(n.Stat) == key }) {
+			if base.Drawn || slices.ContainsFunc(s.Nudge, func(n sim.Nudge) bool { return name.Fold(n.Stat) == key }) {
 				frozen = frozen.With(stat, base.Value)
 			}
 			if base.Loose {
@@ -53,17 +56,8 @@ func (s Scenario) Freeze(seed uint64, index int64) (sides [2][]FrozenUnit, err e
 	return sides, nil
 }
 
-// memberOf returns the member that a unit's definition comes from.
-func memberOf(outline *Outline, e *rules.Encounter, def *rules.Unit, side Side) Member {
-	defs, members := e.Players, outline.Players
-	if side == Monsters {
-		defs, members = slices.Concat(e.Waves...), slices.Concat(outline.Waves...)
-	}
-	return members[slices.IndexFunc(defs, func(m rules.Member) bool { return slices.Contains(m.Units, def) })]
-}
-
 // ownKeys returns the keys of a unit that a member holds, as a map.
-func (m Member) ownKeys() *source.Node {
+func ownKeys(m sim.Member) *source.Node {
 	node, err := source.Text("member", m.Text)
 	if err != nil || node.Kind != source.Map {
 		return &source.Node{Kind: source.Map}
@@ -73,9 +67,9 @@ func (m Member) ownKeys() *source.Node {
 
 func scalar(text string) *source.Node { return &source.Node{Kind: source.Scalar, Text: text} }
 
-func drawnMember(member Member, u Unit, named bool) *source.Node {
+func drawnMember(member sim.Member, u sim.Unit, named bool) *source.Node {
 	node := (&source.Node{Kind: source.Map}).With("unit", scalar(u.Kind))
-	for _, own := range member.ownKeys().Entries {
+	for _, own := range ownKeys(member).Entries {
 		node = node.With(own.Name, own.Value)
 	}
 	if named {
@@ -96,10 +90,10 @@ func drawnMember(member Member, u Unit, named bool) *source.Node {
 	return node
 }
 
-// Member is the unit as one item of a list that [Scenario.Players] and [Scenario.Monsters] take.
+// Member is the unit as one item of a list that [sim.Scenario.Players] and [sim.Scenario.Monsters] take.
 func (f FrozenUnit) Member() string { return f.member.String() }
 
-// Base is the value before traits of the stat with that index in [Outline.Stats].
+// Base is the value before traits of the stat with that index in [sim.Outline.Stats].
 func (f FrozenUnit) Base(stat int) float64 { return f.bases[stat] }
 
 // With returns the unit with another base value of a stat.

@@ -1,4 +1,4 @@
-package sim
+package scenario
 
 import (
 	"errors"
@@ -31,8 +31,8 @@ func (ps Problems) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// problems turns a diag.List into Problems, and passes nil and other errors through.
-func problems(err error) error {
+// Public turns a diag.List into Problems, and passes nil and other errors through.
+func Public(err error) error {
 	list, ok := errors.AsType[diag.List](err)
 	switch {
 	case !ok:
@@ -40,11 +40,11 @@ func problems(err error) error {
 	case len(list) == 0:
 		return nil
 	}
-	return flatten(list)
+	return Flatten(list)
 }
 
-// flatten returns errors or warnings in the order of their places, each once.
-func flatten(list diag.List) Problems {
+// Flatten returns errors or warnings in the order of their places, each once.
+func Flatten(list diag.List) Problems {
 	var ps Problems
 	for _, p := range list.Tidy() {
 		ps = append(ps, Problem(p.Flat()))

@@ -1,12 +1,14 @@
-package sim
+package inspect
 
 import (
 	"context"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
@@ -22,8 +24,8 @@ type Catalog struct {
 // A Build is a unit on one side with its traits drawn.
 type Build struct {
 	Unit    string
-	Side    Side
-	Traits  []Trait
+	Side    sim.Side
+	Traits  []sim.Trait
 	Chance  float64 // that such a unit has these traits; 0 if the ways are too many to tell
 	Stats   []StatOrigin
 	Tactics []string      // as written, in order
@@ -39,50 +41,17 @@ type StatOrigin struct {
 	Samples                 int // 0 if those are exact
 
 	// Terms are the base value, then any quota, each trait's modifier, and any start.
-	Terms []Term
+	Terms []sim.Term
 }
-
-// A Term is a formula that goes into a stat.
-type Term struct {
-	Kind TermKind `json:"kind"`
-	From string   `json:"from,omitempty"` // the unit or the trait that holds it
-	Text string   `json:"text"`           // as written
-}
-
-// TermKind says where a Term stands in the rules.
-type TermKind string
-
-// The kinds of term.
-const (
-	TermDefault TermKind = "default"
-	TermUnit    TermKind = "unit"
-	TermMember  TermKind = "member"
-	TermQuota   TermKind = "quota"
-	TermTrait   TermKind = "trait"
-	TermStart   TermKind = "start"
-)
 
 // A BuildAction is an action in a unit's tactics. Its Bar is empty unless the rules alone show that it is never taken.
 type BuildAction struct {
 	Action string
-	Bar    Bar
+	Bar    sim.Bar
 	By     string // the stat of BarCost, or the earlier action of BarShadow
 }
 
-// A Bar keeps a unit from ever taking an action.
-type Bar string
-
-// The bars.
-const (
-	BarBoard  = Bar(engine.BarBoard)  // it is a move, and there is no board
-	BarUses   = Bar(engine.BarUses)   // it has no uses
-	BarCost   = Bar(engine.BarCost)   // the unit can never pay
-	BarWhen   = Bar(engine.BarWhen)   // its when holds for no unit of the encounter
-	BarIf     = Bar(engine.BarIf)     // nor does its tactic's if
-	BarShadow = Bar(engine.BarShadow) // an earlier tactic is always usable
-)
-
-// CatalogOptions bound a call of [Scenario.Catalog].
+// CatalogOptions bound a call of [Builds].
 type CatalogOptions struct {
 	Most int // builds of each side; 0 is 100
 }
@@ -90,17 +59,17 @@ type CatalogOptions struct {
 // rollPaths is the most ways for a stat to roll that are listed one by one.
 const rollPaths = 50_000
 
-// Catalog lists the builds of the scenario's encounter.
-func (s Scenario) Catalog(ctx context.Context, o CatalogOptions) (*Catalog, error) {
+// Builds lists the builds of the scenario's encounter.
+func Builds(ctx context.Context, s sim.Scenario, o CatalogOptions) (*Catalog, error) {
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
 	}
-	revision, err := s.Game.revise(s.Variants, s.Set)
+	revision, err := scenario.Scenario(s).Revise()
 	if err != nil {
 		return nil, err
 	}
-	e, err := s.compile(ctx.Err)
+	e, err := scenario.Scenario(s).Compile(ctx.Err)
 	if err != nil {
 		return nil, err
 	}
@@ -109,20 +78,20 @@ func (s Scenario) Catalog(ctx context.Context, o CatalogOptions) (*Catalog, erro
 	}
 	entries, complete := e.Catalog(o.Most)
 	if e.Err() != nil {
-		return nil, problems(e.Err())
+		return nil, scenario.Public(e.Err())
 	}
-	catalog := &Catalog{Complete: complete, Orphans: orphans(e.World().Game, e.World().Encounter, revision.root)}
+	catalog := &Catalog{Complete: complete, Orphans: orphans(e.World().Game, e.World().Encounter, revision.Root)}
 	for _, entry := range entries {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		b := Build{Unit: entry.Unit.Name, Chance: entry.Chance}
 		if entry.Monster {
-			b.Side = Monsters
+			b.Side = sim.Monsters
 		}
-		p := provenance{e.World().Game, revision.root, entry, memberOf(outline, e.World().Encounter, entry.Unit, b.Side)}
+		p := provenance{e.World().Game, revision.Root, entry, scenario.MemberOf(outline.Players, outline.Waves, e.World().Encounter, entry.Unit, b.Side)}
 		if err := p.fill(&b, engine.Effort{Paths: rollPaths, Halt: ctx.Err}); err != nil {
-			return nil, problems(err)
+			return nil, scenario.Public(err)
 		}
 		catalog.Builds = append(catalog.Builds, b)
 	}
@@ -162,7 +131,7 @@ type provenance struct {
 	game   *rules.Game
 	root   *source.Node
 	entry  *engine.Entry
-	member Member
+	member sim.Member
 }
 
 func (p provenance) fill(b *Build, effort engine.Effort) error {
@@ -172,7 +141,7 @@ func (p provenance) fill(b *Build, effort engine.Effort) error {
 	}
 	for _, o := range p.entry.Options {
 		group := &p.game.Groups[o.Group]
-		b.Traits = append(b.Traits, Trait{group.Name, group.Options[o.Index].Name})
+		b.Traits = append(b.Traits, sim.Trait{Group: group.Name, Option: group.Options[o.Index].Name})
 	}
 	member, _ := source.Text("member", p.member.Text)
 	for stat, s := range spreads {
@@ -182,35 +151,35 @@ func (p provenance) fill(b *Build, effort engine.Effort) error {
 		b.Tactics = append(b.Tactics, t.Text)
 	}
 	for _, c := range p.entry.Choices(spreads) {
-		b.Actions = append(b.Actions, BuildAction{c.Action, Bar(c.Bar), c.By})
+		b.Actions = append(b.Actions, BuildAction{c.Action, c.Bar, c.By})
 	}
 	b.Specimen.engine, err = p.entry.Specimen(effort)
 	return err
 }
 
-func (p provenance) terms(stat name.Key, member *source.Node) []Term {
-	var terms []Term
-	add := func(kind TermKind, from string, node *source.Node) {
+func (p provenance) terms(stat name.Key, member *source.Node) []sim.Term {
+	var terms []sim.Term
+	add := func(kind sim.TermKind, from string, node *source.Node) {
 		if node != nil && node.Kind == source.Scalar {
-			terms = append(terms, Term{kind, from, node.Text})
+			terms = append(terms, sim.Term{Kind: kind, From: from, Text: node.Text})
 		}
 	}
-	add(TermMember, "", member.Get(stat))
+	add(sim.TermMember, "", member.Get(stat))
 	for u := p.entry.Unit; u != nil; u = u.Like {
-		add(TermUnit, u.Name, p.root.Get("units").Get(u.Key).Get(stat))
+		add(sim.TermUnit, u.Name, p.root.Get("units").Get(u.Key).Get(stat))
 	}
 	def := p.root.Get("stats").Get(stat)
-	add(TermDefault, "", def)
-	add(TermDefault, "", def.Get("value"))
+	add(sim.TermDefault, "", def)
+	add(sim.TermDefault, "", def.Get("value"))
 	terms = slices.Clip(terms[:min(len(terms), 1)]) // the nearest replaces the rest
 	if quota := member.Get("quota").Get(stat); quota != nil {
-		terms = append(terms, Term{TermQuota, "", quota.String()})
+		terms = append(terms, sim.Term{Kind: sim.TermQuota, Text: quota.String()})
 	}
 	for _, o := range p.entry.Options {
 		group := &p.game.Groups[o.Group]
 		trait := &group.Options[o.Index]
-		add(TermTrait, trait.Name, p.root.Get("traits").Get(group.Key).Get(trait.Key).Get(stat))
+		add(sim.TermTrait, trait.Name, p.root.Get("traits").Get(group.Key).Get(trait.Key).Get(stat))
 	}
-	add(TermStart, "", def.Get("start"))
+	add(sim.TermStart, "", def.Get("start"))
 	return terms
 }

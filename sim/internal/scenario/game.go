@@ -1,4 +1,4 @@
-package sim
+package scenario
 
 import (
 	"bytes"
@@ -19,8 +19,8 @@ import (
 type Game struct {
 	tree      *source.Tree
 	onDisk    bool
-	base      *revision
-	revisions *recent[*revision]
+	base      *Revision
+	revisions *recent[*Revision]
 	sides     *recent[*source.Node]
 	shelf     *engine.Shelf
 }
@@ -41,7 +41,7 @@ func LoadFS(fsys fs.FS, name string) (*Game, error) { return load(source.In(fsys
 func load(store source.Store, name string) (*Game, error) {
 	tree, found := source.Load(store, name)
 	if tree == nil {
-		return nil, problems(found)
+		return nil, Public(found)
 	}
 	g := &Game{tree: tree, revisions: newRevisions(tree), sides: &recent[*source.Node]{room: recentSides}, shelf: new(engine.Shelf)}
 	var err error

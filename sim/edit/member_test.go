@@ -1,10 +1,11 @@
-package sim_test
+package edit_test
 
 import (
 	"testing"
 	"testing/fstest"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
 )
 
 func TestMemberKeys(t *testing.T) {
@@ -14,8 +15,8 @@ func TestMemberKeys(t *testing.T) {
 		"{unit: ogre, HP: 40}":    `{unit: ogre, HP: "max(1, d6 - 2)"}`,
 		"{unit: ogre, count: 3 }": `{unit: ogre, count: 3, hp: "max(1, d6 - 2)"}`,
 	} {
-		got := sim.Member{Text: text}.With("hp", "max(1, d6 - 2)")
-		if own := (sim.Member{Text: got}).Own("hp"); got != want || own != "max(1, d6 - 2)" {
+		got := edit.With(sim.Member{Text: text}, "hp", "max(1, d6 - 2)")
+		if own := edit.Own(sim.Member{Text: got}, "hp"); got != want || own != "max(1, d6 - 2)" {
 			t.Errorf("%s becomes %s, whose hp is %q", text, got, own)
 		}
 	}
@@ -30,7 +31,7 @@ units: {rat: {hp: 2d4 + 2}, Giant Rat: {like: rat}}`)}}, "game.yaml")
 	}
 	s := sim.Scenario{Game: game, Set: []sim.Setting{{Path: "rat.pace", Value: "5"}}}
 	for stat, want := range map[string]string{"hp": "2d4 + 2", "luck": "1..9", "pace": "5", "wit": ""} {
-		if got, err := s.BaseFormula("giant_rat", stat); err != nil || got != want {
+		if got, err := edit.BaseFormula(s, "giant_rat", stat); err != nil || got != want {
 			t.Errorf("%s is %q (%v), want %q", stat, got, err, want)
 		}
 	}

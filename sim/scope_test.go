@@ -8,7 +8,7 @@ import (
 )
 
 // Every rule of this game runs within a few fights. Each <name> is a place for a formula.
-const sightRules = `
+const scopeRules = `
 params: {p: 1}
 stats: {hp: 6, s: "<default>", m: {value: 9, start: "<start>", max: "9 + <max>"}}
 formulas: {own: 1}
@@ -56,7 +56,7 @@ func TestWhatAPlaceMayReadIsThereInAFight(t *testing.T) {
 			if use == "own" {
 				body = read
 			}
-			parts := strings.FieldsFunc(fmt.Sprintf(sightRules, body, &triggers), func(r rune) bool { return r == '<' || r == '>' })
+			parts := strings.FieldsFunc(fmt.Sprintf(scopeRules, body, &triggers), func(r rune) bool { return r == '<' || r == '>' })
 			for place := 1; place < len(parts); place += 2 {
 				text := ""
 				for i, part := range parts {

@@ -1,4 +1,4 @@
-package sim
+package inspect
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/oddsmith/oddsmith/sim"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
 )
@@ -46,12 +47,12 @@ func editor(t *testing.T) func(text []byte) error {
 
 func TestSchemaAcceptsEveryGame(t *testing.T) {
 	validate, games := editor(t), 0
-	for _, folder := range []string{"../configs", "testdata"} {
+	for _, folder := range []string{"../../configs", "../testdata"} {
 		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || filepath.Ext(path) != ".yaml" {
 				return err
 			}
-			if _, err := Load(path); err != nil && folder == "testdata" {
+			if _, err := sim.Load(path); err != nil && folder == "../testdata" {
 				return nil // the input of a test of errors
 			}
 			text, err := os.ReadFile(path)
@@ -88,7 +89,7 @@ func TestSchemaRejectsWhatLoadRejects(t *testing.T) {
 		if validate(data) == nil {
 			t.Errorf("the schema accepts %s", text)
 		}
-		if _, err := LoadFS(fstest.MapFS{"game.yaml": {Data: data}}, "game.yaml"); err == nil {
+		if _, err := sim.LoadFS(fstest.MapFS{"game.yaml": {Data: data}}, "game.yaml"); err == nil {
 			t.Errorf("Load accepts %s", text)
 		}
 	}

@@ -1,0 +1,52 @@
+package inspect
+
+import (
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
+// A Place is where a path leads.
+type Place struct {
+	Path    string // in full
+	Value   string // as YAML text on one line; empty if the key is not written yet
+	File    string // the file that holds it, or would
+	InSheet bool
+}
+
+// Locate resolves a path in the scenario's rules, after its variants and settings.
+// The path of a stat that has bounds leads to its value.
+func Locate(s sim.Scenario, path string) (Place, error) {
+	draft, err := scenario.Scenario(s).Draft()
+	if err != nil {
+		return Place{}, err
+	}
+	place, err := draft.Place(path)
+	if err != nil {
+		return Place{}, sim.Problems{{Message: err.Error()}}
+	}
+	return placeOf(s, place), nil
+}
+
+// Places lists every value that is written in the scenario's rules and
+// encounters, in order. It leaves out about texts, variants, goals and tune.
+func Places(s sim.Scenario) ([]Place, error) {
+	draft, err := scenario.Scenario(s).Draft()
+	if err != nil {
+		return nil, err
+	}
+	var places []Place
+	for _, place := range draft.Places() {
+		places = append(places, placeOf(s, place))
+	}
+	return places, nil
+}
+
+func placeOf(s sim.Scenario, p source.Place) Place {
+	file := scenario.Scenario(s).FileName(p.Site.Pos.File.Name)
+	place := Place{Path: p.Path.String(), File: file, InSheet: p.Site.Style == source.Cell}
+	if p.Value != nil {
+		place.Value = p.Value.String()
+	}
+	return place
+}

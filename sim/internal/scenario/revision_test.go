@@ -1,0 +1,38 @@
+package scenario
+
+import (
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+	"testing/fstest"
+)
+
+func TestRevisionsAreSharedAndBounded(t *testing.T) {
+	game, err := LoadFS(fstest.MapFS{"g.yaml": {Data: []byte("params: {level: 1}\nstats: {hp: level}")}}, "g.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := func(level int) *Revision {
+		r, err := game.revise(nil, []Setting{{"level", strconv.Itoa(level)}})
+		if err != nil {
+			t.Error(err)
+		}
+		return r
+	}
+	got := make([]*Revision, 8)
+	var wg sync.WaitGroup
+	for i := range got {
+		wg.Go(func() { got[i] = at(2) })
+	}
+	wg.Wait()
+	if len(slices.Compact(got)) != 1 || got[0].Hash() == game.base.Hash() || !slices.Equal(got[0].changed, []string{"params.level"}) {
+		t.Errorf("got %v", got)
+	}
+	for level := range 2 * game.revisions.room {
+		at(level + 3)
+	}
+	if len(game.revisions.asked) > game.revisions.room || at(2) == got[0] {
+		t.Error("old revisions are kept")
+	}
+}

@@ -1,0 +1,189 @@
+// Package scenario loads a game, and resolves a scenario of it into the checked rules and the
+// encounter to fight. Packages sim, inspect and edit all stand on it.
+//
+// [Game] and its methods are public, as sim.Game. What only those three packages may use is
+// a method of [Scenario], to which a sim.Scenario converts.
+package scenario
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/check"
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+)
+
+// A Scenario has the fields of sim.Scenario, which explains them.
+type Scenario struct {
+	Game              *Game
+	Encounter         string
+	Variants          []string
+	Set               []Setting
+	Players, Monsters string
+	Give              []Gift
+	Nudge             []Nudge
+}
+
+// A Setting replaces the value at a path with YAML text.
+type Setting struct{ Path, Value string }
+
+// A Gift is a unit's option in a trait group, or "none". It beats any other choice,
+// for every member of that unit or of one like it.
+type Gift struct{ Unit, Group, Option string }
+
+// A Nudge adds to the base value of a stat, for every member of that unit or of one like it.
+type Nudge struct {
+	Unit, Stat string
+	By         float64
+}
+
+// A Stage is a scenario after checking.
+type Stage struct {
+	Revision  *Revision
+	Rules     *rules.Game
+	Encounter *rules.Encounter // with no sides if the file has no encounter and the scenario gives none
+
+	Players, Monsters *source.Node // nil unless they are given from outside
+}
+
+// givenSides names the encounter of a file that has none.
+const givenSides = "custom"
+
+var errNoSides = Problems{{Message: "the game has no encounter; add one under encounters, or give both the players and the monsters"}}
+
+// Resolve returns the rules and the encounter to fight. Faults are [Problems].
+func (s Scenario) Resolve() (*rules.Game, *rules.Encounter, error) {
+	st, err := s.Stage()
+	if err != nil {
+		return nil, nil, err
+	}
+	if !st.HasSides() {
+		return nil, nil, errNoSides
+	}
+	return st.Rules, st.Encounter, nil
+}
+
+// HasSides reports whether there is anything to fight.
+func (st *Stage) HasSides() bool { return st.Encounter.Players != nil && st.Encounter.Waves != nil }
+
+// Stage checks the scenario, which need not have sides.
+func (s Scenario) Stage() (*Stage, error) {
+	rev, err := s.Game.revise(s.Variants, s.Set)
+	if err != nil {
+		return nil, err
+	}
+	st := &Stage{Revision: rev, Rules: rev.rules}
+	if st.Players, err = s.Game.readSide("--players", s.Players); err != nil {
+		return nil, err
+	}
+	if st.Monsters, err = s.Game.readSide("--monsters", s.Monsters); err != nil {
+		return nil, err
+	}
+	var sides [2][]rules.Member
+	if st.Players != nil || st.Monsters != nil {
+		if st.Rules, sides, err = check.Sides(rev.Root, rev.rules, st.Players, st.Monsters); err != nil {
+			return nil, Public(err)
+		}
+	}
+	if st.Encounter, err = findEncounter(st.Rules, s.Encounter); err != nil {
+		return nil, err
+	}
+	if sides[0] != nil || sides[1] != nil || len(s.Give)+len(s.Nudge) > 0 {
+		return st, s.recast(st, sides[0], sides[1])
+	}
+	return st, nil
+}
+
+// recast gives the stage its own copy of the encounter, with the scenario's sides, gifts and nudges.
+func (s Scenario) recast(st *Stage, players, monsters []rules.Member) error {
+	st.Encounter = new(*st.Encounter)
+	if players != nil {
+		st.Encounter.Players = players
+	}
+	if monsters != nil {
+		st.Encounter.Waves = [][]rules.Member{monsters}
+	}
+	if !st.HasSides() {
+		return errNoSides
+	}
+	if st.Encounter.Key == "" {
+		st.Encounter.Name = givenSides
+	}
+	cast := check.NewCast(st.Rules, st.Encounter)
+	for _, gift := range s.Give {
+		cast.Give(gift.Unit, gift.Group, gift.Option)
+	}
+	for _, nudge := range s.Nudge {
+		cast.Nudge(nudge.Unit, nudge.Stat, nudge.By)
+	}
+	return Public(cast.Err())
+}
+
+// recentSides is enough for both seats of the largest matrix.
+const recentSides = 1024
+
+// readSide returns nil for no text.
+func (g *Game) readSide(label, text string) (*source.Node, error) {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return nil, nil
+	}
+	if strings.Contains(text, "{") && !strings.HasPrefix(text, "[") {
+		text = "[" + text + "]"
+	}
+	side, err := g.sides.get(label+text, func() (*source.Node, error) { return source.Text(label, text) })
+	return side, Public(err)
+}
+
+func findEncounter(g *rules.Game, written string) (*rules.Encounter, error) {
+	if written == "" && len(g.Encounters) == 0 {
+		return check.Open(g), nil
+	}
+	key := name.Fold(written)
+	for _, e := range g.Encounters {
+		if written == "" || e.Key == key {
+			return e, nil
+		}
+	}
+	if len(g.Encounters) == 0 && key == givenSides {
+		return check.Open(g), nil
+	}
+	names := EncounterNames(g)
+	hint := name.Suggest(written, names)
+	const mostListed = 12
+	if hint == "" && 0 < len(names) && len(names) <= mostListed {
+		hint = "; the game has " + strings.Join(names, ", ")
+	}
+	return nil, Public(diag.Errorf(diag.Pos{}, "unknown encounter %q%s", written, hint))
+}
+
+// EncounterNames lists a game's encounters, in order.
+func EncounterNames(g *rules.Game) []string {
+	var names []string
+	for _, e := range g.Encounters {
+		names = append(names, e.Name)
+	}
+	return names
+}
+
+// Revise returns the rules after the scenario's variants and settings.
+func (s Scenario) Revise() (*Revision, error) { return s.Game.revise(s.Variants, s.Set) }
+
+// Draft makes the scenario's variants and settings, without checking the rules that result.
+func (s Scenario) Draft() (*source.Draft, error) { return s.Game.draft(s.Variants, s.Set) }
+
+// FileName returns the name of one of the game's files as the place that it came from writes it.
+func (s Scenario) FileName(name string) string { return s.Game.fileName(name) }
+
+// MemberOf picks the member that a unit's definition comes from, out of lists that mirror the encounter's.
+func MemberOf[M any](players []M, waves [][]M, e *rules.Encounter, def *rules.Unit, side combat.Side) M {
+	defs, members := e.Players, players
+	if side == combat.Monsters {
+		defs, members = slices.Concat(e.Waves...), slices.Concat(waves...)
+	}
+	return members[slices.IndexFunc(defs, func(m rules.Member) bool { return slices.Contains(m.Units, def) })]
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // An AnalyzeResult says who has the edge between two drawn parties: by the classic
@@ -100,7 +101,8 @@ func standing(units []sim.Unit, side sim.Side) []int {
 	return found
 }
 
-var errOneSided = refuse("a side has no unit standing as it was drawn, so there is nobody to compare; try another --seed")
+var errOneSided = option.Suggest(
+	refuse("a side has no unit standing as it was drawn, so there is nobody to compare; try another seed"), option.Seed)
 
 // probeFor shares out a few seconds' paths among so many pairs.
 func probeFor(pairs int) inspect.ProbeOptions {

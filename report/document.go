@@ -5,11 +5,25 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // A Document presents one result. It never changes, and is safe for concurrent use.
 // Its JSON keys and CSV columns are stable; its wording and looks are not.
 type Document struct{ body *doc.Document }
+
+// A FrontEnd is what the program that shows a document adds to it. It is not promised.
+type FrontEnd struct {
+	Speller  option.Speller // names the options that advice points to
+	Warnings []string       // all that the user was warned of, for the JSON
+}
+
+// For returns the document as a front end shows it.
+func (d *Document) For(f FrontEnd) *Document {
+	body := *d.body
+	body.Speller, body.Warnings = f.Speller, f.Warnings
+	return &Document{&body}
+}
 
 // WriteText writes the document for a terminal, within 80 columns where it can.
 func (d *Document) WriteText(w io.Writer) error { return d.body.WriteText(w) }

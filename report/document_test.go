@@ -72,11 +72,15 @@ func TestFolderHoldsEveryFormAndKeepsOtherFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	warnings, err := smallDocument().WriteFolder(t.Context(), Folder{Path: dir, Page: "page.html"})
+	if _, err := smallDocument().WriteFolder(t.Context(), Folder{Path: dir}); err == nil || len(fileNames(t, dir)) != 2 {
+		t.Errorf("over a file of the user's: %v, leaving %q", err, fileNames(t, dir))
+	}
+	warnings, err := smallDocument().WriteFolder(t.Context(), Folder{Path: dir, Page: "page.html", Force: true})
 	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "竜") {
 		t.Errorf("warnings %q, %v", warnings, err)
 	}
-	if got, want := fileNames(t, dir), []string{"notes.txt", "page.html", "result.json", "units.csv", "units.png", "units.svg"}; !slices.Equal(got, want) {
+	want := []string{"notes.txt", "page.html", "result.json", "units.csv", "units.png", "units.svg"}
+	if got := fileNames(t, dir); !slices.Equal(got, want) {
 		t.Errorf("the folder holds %q", got)
 	}
 	if table, _ := os.ReadFile(filepath.Join(dir, "units.csv")); string(table) != "name\n竜\n" {
@@ -94,7 +98,8 @@ func TestAFailureLeavesTheFolderAsItWas(t *testing.T) {
 	if err := os.Mkdir(filepath.Join(dir, "units.png"), 0o777); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := smallDocument().WriteFolder(t.Context(), Folder{Path: dir}); err == nil || !strings.Contains(err.Error(), "units.png is a folder") {
+	_, err := smallDocument().WriteFolder(t.Context(), Folder{Path: dir})
+	if err == nil || !strings.Contains(err.Error(), "units.png is a folder") {
 		t.Errorf("with a folder in the way: %v", err)
 	}
 	if err := (Folder{Path: dir}).Prepare(); err != nil {

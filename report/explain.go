@@ -11,6 +11,7 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 type explainRecord struct {
@@ -140,10 +141,11 @@ func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 		}
 	}
 	if len(rest) > 0 {
-		d.Add(rest, doc.TextOnly{doc.Note(fmt.Sprintf("--json and --out hold %s.", doc.Plural(len(r.Builds)-textBuilds, "more build")))})
+		d.Add(rest, doc.TextOnly{seeAll(fmt.Sprintf("%d of %d builds are shown", textBuilds, len(r.Builds)))})
 	}
 	if !r.Complete {
-		d.Note("The encounter can spawn more builds than these. To see another, name it with --players or --monsters.")
+		d.Hint("The encounter can spawn more builds than these. To see another, put it on a side.",
+			option.Players, option.Monsters)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // Replay presents the result of [analysis.Replay], blow by blow.
@@ -24,8 +25,12 @@ func Replay(r *analysis.ReplayResult) *Document {
 		if r.Find == analysis.FindClosest {
 			sought = "win or loss"
 		}
-		d.Say("There is no %s in the first %s of seed %d. To look further, raise -n.", sought, doc.Plural(r.Searched, "fight"), r.Seed)
+		d.Advise(fmt.Sprintf("There is no %s in the first %s of seed %d. To look further, give more fights.",
+			sought, doc.Plural(r.Searched, "fight"), r.Seed), option.Fights)
 		return &Document{d}
+	}
+	d.Again = doc.Values{
+		{Name: option.Seed, Text: fmt.Sprint(r.Seed)}, {Name: option.Index, Text: fmt.Sprint(r.Ending.Index)},
 	}
 	addRoster(d, r, names, 0)
 	addOpening(d, r, names)
@@ -40,14 +45,13 @@ func fightBasis(r *analysis.ReplayResult) string {
 	if !r.Found {
 		return ""
 	}
-	which := fmt.Sprintf("--seed %d --index %d", r.Seed, r.Ending.Index)
 	switch r.Find {
 	case "":
-		return "One fight. To see it again: " + which
+		return "One fight."
 	case analysis.FindLongest, analysis.FindClosest:
-		return fmt.Sprintf("The %s of %s. To see it again: %s", r.Find, doc.Plural(r.Searched, "fight"), which)
+		return fmt.Sprintf("The %s of %s.", r.Find, doc.Plural(r.Searched, "fight"))
 	}
-	return fmt.Sprintf("The first %s. To see it again: %s", r.Find, which)
+	return fmt.Sprintf("The first %s.", r.Find)
 }
 
 // addRoster introduces the units that come with a wave, from 0, and those of their stats that are not all 0.

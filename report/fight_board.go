@@ -12,6 +12,7 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // counters finds the stats of a board fight that only count blows: they start at 0,
@@ -76,7 +77,8 @@ func addAftermath(d *doc.Document, r *analysis.ReplayResult, names []string) {
 		return
 	}
 	if quiet := counters(r); len(quiet) > 0 {
-		d.Note("The log leaves out the counting of %s. --json and --out have it.", doc.And(quiet))
+		d.Hint("The log leaves out the counting of "+doc.And(quiet)+". The JSON and the files have it.",
+			option.JSON, option.Out)
 	}
 	csv := d.CSV("tide", "round", "conservative", "raw", "sampled")
 	var line chart.Series

@@ -28,7 +28,7 @@ encounters:
   cellar: {players: hero, waves: [rat, rat]}
 `), analysis.ReplayOptions{Name: "Ada"})
 	wantSaid(t, d,
-		"--seed 0 --index 0", "hp attack Ada players hero 9 2",
+		"seed 0; index 0", "hp attack Ada players hero 9 2",
 		"Round 1 Ada hits rat 1 with bite for 2 damage (1 hp left). rat 1 hits Ada with bite for 1 damage (8 hp left).",
 		"Round 2 Ada hits rat 1 with bite for 2 damage (0 hp left). rat 1 is killed by Ada.",
 		"Wave 2 of 2", "Round 3 Ada hits rat 2", "Dead rat 1, rat 2", "Standing Ada (7 of 9 hp)", "Ada wins after 4 rounds.")

@@ -4,15 +4,16 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/oddsmith/oddsmith/report/files"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
-	"golang.org/x/sync/errgroup"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // A Folder is a place for a document's files.
@@ -25,6 +26,53 @@ type Folder struct {
 
 	// Page, unless empty, is a file name under which to write the HTML page too.
 	Page string
+
+	// Force replaces files that Oddsmith did not write, or that were edited since.
+	Force bool
+
+	// Inputs are more files that must stay as they are, beside the game's own and Font.
+	Inputs []string
+}
+
+// The tables and charts that each study may write. The names of a report's have a prefix.
+var studyFiles = map[string]struct{ tables, charts, prefix string }{
+	"run":     {"outcomes summary rounds waves units actions by", "outcomes rounds waves win-rate heat-map", "run-*"},
+	"by":      {"by", "win-rate heat-map", "by-*-"},
+	"fight":   {"events fighters tide", "board-start board-end tide", "fight-"},
+	"explain": {"stats attacks damage", "hits-players hits-monsters", "explain-"},
+	"analyze": {"odds pairings ratios", "ratios", "analyze-"},
+	"match":   {"matches changes odds pairings ratios", "matches ratios", ""},
+	"sweep":   {"sweep cliffs", "win-rate rounds *-hp-left *-survivors", "sweep-*-"},
+	"compare": {"compare results", "compare", "*-"},
+	"weights": {"stats traits", "tornado traits", "weights-*-"},
+	"matrix":  {"matrix standings", "matrix", "matrix-"},
+	"check":   {"goals", "goals", ""},
+	"tune":    {"changes before goals", "goals", ""},
+	"report":  {"findings goals", "encounters goals", ""},
+}
+
+// Names lists the files that a command's document may write to the folder, whatever the result.
+// A front end checks them with [files.Guard.CheckFolder] before a long study. It is not promised.
+func (f Folder) Names(command string) files.Patterns {
+	names := files.Patterns{f.Page}
+	for study, own := range studyFiles {
+		if study == command {
+			own.prefix = ""
+		} else if command != "report" || own.prefix == "" {
+			continue
+		}
+		for table := range strings.FieldsSeq(own.tables) {
+			names = append(names, own.prefix+table+".csv")
+		}
+		for chart := range strings.FieldsSeq(own.charts) {
+			names = append(names, own.prefix+chart+".svg", own.prefix+chart+".png")
+		}
+	}
+	return names
+}
+
+func (f Folder) guard(inputs ...string) files.Guard {
+	return files.Guard{Inputs: slices.Concat(inputs, f.Inputs, []string{f.Font}), Force: f.Force}
 }
 
 // Prepare creates the folder and tries it and its font, so that a fault shows
@@ -33,39 +81,15 @@ func (f Folder) Prepare() error {
 	if _, err := chart.LoadFont(f.Font); err != nil {
 		return err
 	}
-	stage, err := f.stage()
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(stage)
-	return f.blame(writeSynced(filepath.Join(stage, "trial"), make([]byte, 1<<16)))
+	return f.guard().CheckFolder(f.Path, f.Names(""))
 }
 
-// stage makes a hidden folder in which files wait until all are whole.
-func (f Folder) stage() (string, error) {
-	if err := os.MkdirAll(f.Path, 0o777); err != nil {
-		return "", f.blame(err)
-	}
-	stage, err := os.MkdirTemp(f.Path, ".oddsmith-")
-	return stage, f.blame(err)
-}
-
-// blame words a fault for the folder, as the staged files' names mean nothing to the user.
-func (f Folder) blame(err error) error {
-	switch e := err.(type) { //nolint:errorlint // these come straight from package os
-	case nil:
-		return nil
-	case *os.PathError:
-		err = e.Err
-	case *os.LinkError:
-		err = fmt.Errorf("%s: %w", filepath.Base(e.New), e.Err)
-	}
-	return fmt.Errorf("cannot write to the folder %s: %w", f.Path, err)
-}
-
-// WriteFolder writes result.json, the CSV tables, and each chart as SVG and PNG.
-// It replaces files of the same names and touches no other. No file appears
-// until all are whole, nor any if ctx ends first.
+// WriteFolder writes result.json, the CSV tables, and each chart as SVG and PNG. The key files of
+// result.json has their checksums. No file appears until all are whole, nor any if ctx ends first.
+//
+// It never replaces a file of the game. It replaces another only if an earlier call wrote it and it
+// is unedited, or with Force, and otherwise writes nothing and returns an error. It removes
+// the unedited files of the last call that this one does not write.
 //
 // The warnings name the characters that a PNG could not draw.
 func (d *Document) WriteFolder(ctx context.Context, f Folder) (warnings []string, err error) {
@@ -73,30 +97,21 @@ func (d *Document) WriteFolder(ctx context.Context, f Folder) (warnings []string
 	if err != nil {
 		return nil, err
 	}
-	stage, err := f.stage()
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(stage)
-
 	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // each PNG takes some tens of megabytes
-	var names []string
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // drawing a PNG takes some tens of megabytes
+	var drawn []*stoppable
 	add := func(name string, write func(io.Writer) error) {
-		names = append(names, name)
+		content := &stoppable{ctx: running, File: files.File{Path: name}}
+		drawn = append(drawn, content)
 		group.Go(func() error {
 			if err := running.Err(); err != nil {
 				return err
 			}
-			content := &stoppable{ctx: running}
-			if err := write(content); err != nil {
-				return err
-			}
-			return f.blame(writeSynced(filepath.Join(stage, name), content.data))
+			return write(content)
 		})
 	}
 
-	add("result.json", d.WriteJSON)
+	add(files.Index, d.WriteJSON)
 	if f.Page != "" {
 		add(f.Page, d.WriteHTML)
 	}
@@ -117,34 +132,31 @@ func (d *Document) WriteFolder(ctx context.Context, f Folder) (warnings []string
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	for _, name := range names { // the one fault that would stop the moves halfway
-		if info, err := os.Lstat(filepath.Join(f.Path, name)); err == nil && info.IsDir() {
-			return nil, f.blame(fmt.Errorf("%s is a folder", name))
-		}
+	all := make([]files.File, len(drawn))
+	for i, content := range drawn {
+		all[i] = content.File
 	}
-	for _, name := range names {
-		if err := os.Rename(filepath.Join(stage, name), filepath.Join(f.Path, name)); err != nil {
-			return nil, f.blame(err)
-		}
+	if err := f.guard(d.body.Inputs...).WriteFolder(ctx, f.Path, all[0].Content, all[1:]); err != nil {
+		return nil, err
 	}
-	return glyphWarnings(slices.Concat(missing...)), nil
+	return glyphWarnings(d.body.Speller, slices.Concat(missing...)), nil
 }
 
-// A stoppable is a buffer that fails once its context ends, which cuts a large PNG short.
+// A stoppable is a file in memory that fails once its context ends, which cuts a large PNG short.
 type stoppable struct {
-	ctx  context.Context
-	data []byte
+	files.File
+	ctx context.Context
 }
 
 func (s *stoppable) Write(p []byte) (int, error) {
 	if err := s.ctx.Err(); err != nil {
 		return 0, err
 	}
-	s.data = append(s.data, p...)
+	s.Content = append(s.Content, p...)
 	return len(p), nil
 }
 
-func glyphWarnings(missing []rune) []string {
+func glyphWarnings(s option.Speller, missing []rune) []string {
 	if len(missing) == 0 {
 		return nil
 	}
@@ -153,19 +165,6 @@ func glyphWarnings(missing []rune) []string {
 	if len(glyphs) > 8 {
 		glyphs = append(glyphs[:6], fmt.Sprint(len(glyphs)-6, " more"))
 	}
-	return []string{"the PNG charts lack a glyph for " + doc.And(glyphs) + "; name a font that has them with --font FILE, or use the SVG charts"}
-}
-
-func writeSynced(path string, content []byte) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	if _, err = file.Write(content); err == nil {
-		err = file.Sync()
-	}
-	if closing := file.Close(); err == nil {
-		err = closing
-	}
-	return err
+	text := "the PNG charts lack a glyph for " + doc.And(glyphs) + "; use the SVG charts, or name a font that has them"
+	return []string{option.Advise(s, text, option.Font)}
 }

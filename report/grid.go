@@ -33,18 +33,15 @@ func gridOf(heat chart.HeatMap, cell func(analysis.Estimate) doc.Cell) doc.TextO
 		}
 		table.Row(row...)
 	}
-	var notes []string
+	grid := doc.TextOnly{table}
 	if widest.Margin() > 0 {
-		notes = append(notes, "The widest margin is that of "+cell(widest).Long()+".")
+		grid = append(grid, doc.Note("The widest margin is that of "+cell(widest).Long()+"."))
 	}
 	if len(rows)*len(columns) < len(heat.Rows)*len(heat.Columns) {
-		notes = append(notes, fmt.Sprintf("%d of %s and %d of %s are shown; --out and --json give all.",
-			len(rows), doc.Plural(len(heat.Rows), "row"), len(columns), doc.Plural(len(heat.Columns), "column")))
+		grid = append(grid, seeAll(fmt.Sprintf("%d of %s and %d of %s are shown",
+			len(rows), doc.Plural(len(heat.Rows), "row"), len(columns), doc.Plural(len(heat.Columns), "column"))))
 	}
-	if notes == nil {
-		return doc.TextOnly{table}
-	}
-	return doc.TextOnly{table, doc.Note(joined(" ", notes...))}
+	return grid
 }
 
 // evenly picks about most of n indexes, at even distances, and the last.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // Match presents the result of [analysis.Match]. Its tables are matches.csv and changes.csv.
@@ -19,7 +19,7 @@ func Match(r *analysis.MatchResult) *Document {
 	}
 	d := newDocument("match", r.Origin, r, basisOf(r.Seed, results...))
 	d.Partial = r.Partial
-	d.Say("%s", matchVerdict(r))
+	d.Advise(matchVerdict(r), remedies(r)...)
 	addParties(d, r)
 	if !r.Partial {
 		d.Note("The search tried %s; these figures are from fresh fights.", parties(r.Tried))
@@ -31,7 +31,7 @@ func Match(r *analysis.MatchResult) *Document {
 			which = "it"
 		}
 		d.Say("To fight %s, add:", which)
-		d.Add(flagLines(best.Monsters, best.Set))
+		d.Add(partyValues(best.Monsters, best.Set))
 	}
 
 	band := chart.Goals{Title: "Parties against the target", Subtitle: chartBasis("lines", results...)}
@@ -83,9 +83,9 @@ func shortfall(r *analysis.MatchResult) string {
 	if len(r.Adjusted) > 0 {
 		limits = joined(", and ", limits, doc.And(r.Adjusted)+" free to move")
 	}
-	more := "more stats with --adjust, or other monsters with --from"
+	more := "more stats to move, or other monsters"
 	if len(r.Adjusted) == 0 {
-		more = "stats to move with --adjust, more units with --from, or a wider --size"
+		more = "stats to move, more units to choose from, or other sizes of party"
 	}
 	switch r.Why {
 	case analysis.TooWeak:
@@ -98,7 +98,20 @@ func shortfall(r *analysis.MatchResult) string {
 		return "Neither side won any fight, so there are no odds."
 	case analysis.Borderline:
 	}
-	return "The nearest is too close to the edge of the tolerance to tell. Widen --tolerance, or give more fights with -n."
+	return "The nearest is too close to the edge of the tolerance to tell. Widen it, or give more fights."
+}
+
+// remedies are the options that the advice of shortfall points to.
+func remedies(r *analysis.MatchResult) []option.Name {
+	switch {
+	case r.Reached || r.Partial || r.Why == analysis.NoneDecided:
+		return nil
+	case r.Why == analysis.Borderline:
+		return []option.Name{option.Tolerance, option.Fights}
+	case len(r.Adjusted) == 0:
+		return []option.Name{option.Adjust, option.From, option.Size}
+	}
+	return []option.Name{option.Adjust, option.From}
 }
 
 func addParties(d *doc.Document, r *analysis.MatchResult) {
@@ -138,38 +151,14 @@ func addMoves(d *doc.Document, r *analysis.MatchResult) {
 	}
 }
 
-// flagLines writes monsters and settings as flags to copy into a shell.
-func flagLines(monsters string, set map[string]string) doc.Lines {
-	var flags []string
+// partyValues are the options that give some monsters and settings.
+func partyValues(monsters string, set map[string]string) doc.Values {
+	var values doc.Values
 	if monsters != "" {
-		flags = append(flags, "--monsters "+shellWord(monsters))
+		values = append(values, option.Value{Name: option.Monsters, Text: monsters})
 	}
 	for _, path := range slices.Sorted(maps.Keys(set)) {
-		flags = append(flags, "--set "+shellWord(path+"="+set[path]))
+		values = append(values, option.Value{Name: option.Set, Text: path + "=" + set[path]})
 	}
-	const width = 72
-	var lines doc.Lines
-	for _, flag := range flags {
-		switch last := len(lines) - 1; {
-		case last >= 0 && len(lines[last])+len(flag) < width:
-			lines[last] += " " + flag
-		case last >= 0:
-			lines[last] += ` \`
-			fallthrough
-		default:
-			lines = append(lines, flag)
-		}
-	}
-	return lines
-}
-
-// shellWord quotes text if a shell would otherwise change it.
-func shellWord(text string) string {
-	if strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,%/:") == "" {
-		return text
-	}
-	if !strings.ContainsAny(text, "\"$`\\!") {
-		return `"` + text + `"`
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return values
 }

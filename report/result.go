@@ -8,6 +8,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // newDocument starts a study's document. result is its JSON, and basis what its
@@ -108,4 +109,10 @@ func someOf(names []string, most int) string {
 		names = append(names[:most:most], doc.Count(len(names)-most).String()+" more")
 	}
 	return doc.And(names)
+}
+
+// seeAll is the note under what a terminal shows only a part of.
+func seeAll(shown string) doc.Advice {
+	options := []option.Name{option.Out, option.JSON}
+	return doc.Advice{Text: shown + "; the files and the JSON give all.", Options: options, Small: true}
 }

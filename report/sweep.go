@@ -186,7 +186,7 @@ func (s sweepView) addLine(d *doc.Document) {
 	}
 	d.Add(doc.TextOnly{some}, doc.PageOnly{doc.Folded{Summary: "Every point", Blocks: []doc.Block{all}}})
 	if len(some.Rows) < len(all.Rows) {
-		d.Add(doc.TextOnly{doc.Note(fmt.Sprintf("%d of %s are shown; --out and --json give all.", len(some.Rows), doc.Plural(len(all.Rows), "point")))})
+		d.Add(doc.TextOnly{seeAll(fmt.Sprintf("%d of %s are shown", len(some.Rows), doc.Plural(len(all.Rows), "point")))})
 	}
 }
 

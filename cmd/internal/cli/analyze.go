@@ -31,12 +31,13 @@ func analyzeCommand() Command {
 				if err := present(ctx, c, report.Analyze, result, err); err != nil || save == "" {
 					return err
 				}
-				return c.saveParties(save, "analyzed", result)
+				return c.saveParties(ctx, save, "analyzed", result)
 			}
 		},
 	}
 }
 
-func (c *Call) saveParties(path, name string, r *analysis.AnalyzeResult) error {
-	return c.save(path, r.Frozen, name, fmt.Sprintf("Drawn with seed %d. Classic odds: %s.", r.Seed, text.Edge(r.Classic.Conservative)))
+func (c *Call) saveParties(ctx context.Context, path, name string, r *analysis.AnalyzeResult) error {
+	about := fmt.Sprintf("Drawn with seed %d. Classic odds: %s.", r.Seed, text.Edge(r.Classic.Conservative))
+	return c.save(ctx, path, r.Frozen, name, about)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/files"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -24,6 +25,8 @@ type Call struct {
 	flags    *pflag.FlagSet
 	shared   sharedFlags
 	runner   sim.Runner
+	guard    files.Guard
+	warnings []string // those that were printed
 	progress progress
 	unread   bool // standard output is a pipe that its reader has closed
 }
@@ -42,6 +45,7 @@ func (c *Call) Notef(format string, args ...any) {
 // warn prints warnings about the rules.
 func (c *Call) warn(warnings []sim.Problem) {
 	for _, w := range warnings {
+		c.warnings = append(c.warnings, w.Message)
 		w.Message = "warning: " + w.Message
 		c.Notef("%s", w)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/files"
 )
 
 func checkCommand() Command {
@@ -33,7 +34,7 @@ func checkCommand() Command {
 					if err := report.WriteJUnit(&text, result); err != nil {
 						return err
 					}
-					if err := writeFile(junit, text.Bytes()); err != nil {
+					if err := c.write(ctx, junit, text.Bytes(), files.XML); err != nil {
 						return err
 					}
 				}

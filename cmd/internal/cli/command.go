@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/oddsmith/oddsmith/report"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -31,6 +32,9 @@ type Command struct {
 	Watch       bool     // it takes --watch
 	Roams       bool     // it also fights other encounters, units or traits, so no change is known to be idle
 	Interactive bool     // it draws on the terminal itself, so there is no progress bar
+
+	// Folder has the path and the page of a command that writes files even without --out.
+	Folder report.Folder
 
 	// Setup declares the command's own flags, and returns what to do once they are parsed.
 	Setup func(*pflag.FlagSet) Action
@@ -159,6 +163,9 @@ func (c *Call) once(ctx context.Context, action Action) error {
 		c.progress.start(c.Err)
 	}
 	if err := c.load(ctx); err != nil {
+		return err
+	}
+	if err := c.guardInputs(); err != nil {
 		return err
 	}
 	if err := c.checkOutputs(); err != nil {

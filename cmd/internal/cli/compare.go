@@ -26,23 +26,21 @@ func compareCommand() Command {
 		Roams: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var with []sim.Setting
-			var against string
+			var against *sim.Game
 			flags.Var(settingsValue(&with), "with", "a change to try, as `PATH=VALUE`; repeatable")
 			variants := flags.StringArray("with-variant", nil, "a variant `NAME` to try; repeatable")
-			flags.Var(textValue(&against), "against", "the rules `FILE` from before the edit; GAME is then the one after")
-			return func(ctx context.Context, c *Call) (err error) {
-				if len(with)+len(*variants) == 0 && against == "" {
+			flags.Var(gameValue(&against), "against", "the rules `FILE` from before the edit; GAME is then the one after")
+			return func(ctx context.Context, c *Call) error {
+				if len(with)+len(*variants) == 0 && against == nil {
 					return Usagef("compare needs a change: --with PATH=VALUE, --with-variant NAME or --against FILE")
 				}
 				base, changed := c.scenario, c.scenario
 				changed.Variants, changed.Set = slices.Concat(base.Variants, *variants), slices.Concat(base.Set, with)
-				if against != "" {
-					if base.Game, err = loadGame(against); err != nil {
-						return err
-					}
+				if against != nil {
+					base.Game = against
 				}
 				result, err := analysis.Compare(ctx, base, changed, analysis.CompareOptions{Options: c.options()})
-				if result != nil && against == "" { // GAME's own warnings have been printed
+				if result != nil && against == nil { // GAME's own warnings have been printed
 					c.warn(result.Warnings)
 				}
 				return present(ctx, c, report.Compare, result, err)

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/report/files"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // The exit codes, which scripts rely on.
@@ -48,7 +50,14 @@ func (c *Call) finish(err error) int {
 	if code, ok := errors.AsType[exitWith](err); ok {
 		return int(code)
 	}
-	name := c.program.Name
+	name, text := c.program.Name, err.Error()
+	if advice, ok := errors.AsType[*option.Error](err); ok {
+		text = option.Advise(flagSpeller{}, text, advice.Options...)
+	}
+	if _, ok := errors.AsType[*files.RefusedError](err); ok {
+		c.Notef("%s: %s", name, text)
+		return exitBadInput
+	}
 	if errors.Is(err, context.Canceled) {
 		c.Notef("%s: interrupted", name)
 		return exitInterrupted
@@ -60,9 +69,9 @@ func (c *Call) finish(err error) int {
 	if problems, ok := errors.AsType[sim.Problems](err); ok {
 		// A problem with a place starts its line with it, for editors to jump to.
 		if len(problems) > 0 && problems[0].File != "" {
-			c.Notef("%v", err)
+			c.Notef("%s", text)
 		} else {
-			c.Notef("%s: %v", name, err)
+			c.Notef("%s: %s", name, text)
 		}
 		return exitBadInput
 	}
@@ -70,6 +79,6 @@ func (c *Call) finish(err error) int {
 		c.Notef("%s: %v\nSample it instead: run the command without --exact, and with --precision 0.1%% for a close answer.", name, err)
 		return exitBadInput
 	}
-	c.Notef("%s: %v", name, err)
+	c.Notef("%s: %s", name, text)
 	return exitFailed
 }

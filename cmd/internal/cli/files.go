@@ -1,17 +1,14 @@
 package cli
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/files"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -24,144 +21,110 @@ type outputFile struct {
 
 func outputValue(to *string) pflag.Value { return outputFile{textValue(to), to} }
 
-// checkOutputs tries every place that the command line asks to have written.
-func (c *Call) checkOutputs() error {
-	var err error
+// otherGame is the value of a flag that names a second game, which is loaded with the first.
+type otherGame struct {
+	pflag.Value
+	name *string
+	game **sim.Game
+}
+
+func gameValue(to **sim.Game) pflag.Value {
+	var name string
+	return otherGame{textValue(&name), &name, to}
+}
+
+// guardInputs loads any second game, and notes every file that the command reads.
+func (c *Call) guardInputs() (err error) {
+	c.guard = files.Guard{Inputs: c.ownFiles(), Force: c.shared.force}
 	c.flags.Visit(func(f *pflag.Flag) {
-		if file, ok := f.Value.(outputFile); ok && err == nil {
-			err = c.checkFile(f.Name, *file.path)
+		other, isGame := f.Value.(otherGame)
+		if kind, _ := pflag.UnquoteUsage(f); !isGame && kind == "FILE" {
+			c.guard.Inputs = append(c.guard.Inputs, f.Value.String())
+		}
+		if isGame && err == nil {
+			*other.game, err = loadGame(*other.name)
+			c.guard.Inputs = append(c.guard.Inputs, filesOf(*other.name, *other.game)...)
 		}
 	})
-	if err != nil || c.shared.out == "" {
-		return err
-	}
-	return prepareFolder(c.folder())
+	c.guard.Inputs = append(c.guard.Inputs, c.shared.font)
+	return err
 }
 
-// prepareFolder tells a bad font, which is bad input, from a bad disk.
-func prepareFolder(folder report.Folder) error {
-	if err := (report.Folder{Path: folder.Path}).Prepare(); err != nil || folder.Font == "" {
-		return err
-	}
-	if err := folder.Prepare(); err != nil {
-		return refusef("%v", err)
-	}
-	return nil
-}
-
-func (c *Call) checkFile(flag, path string) error {
-	if info, err := os.Stat(path); err == nil {
-		own := slices.ContainsFunc(c.ownFiles(), func(file string) bool {
-			other, err := os.Stat(file)
-			return err == nil && os.SameFile(info, other)
-		})
-		switch {
-		case own:
-			return refusef("--%s would overwrite %s, which is part of the game; name another file", flag, path)
-		case info.IsDir():
-			return refusef("--%s needs a file, and %s is a folder", flag, path)
-		case !info.Mode().IsRegular():
-			return nil
+// checkOutputs tries every place that the command line asks to have written.
+func (c *Call) checkOutputs() error {
+	folder := c.folder()
+	names := folder.Names(c.command.Name)
+	if folder.Path != "" {
+		if err := c.guard.CheckFolder(folder.Path, names); err != nil {
+			return err
+		}
+		if err := folder.Prepare(); err != nil { // only its font is left to be at fault
+			return refusef("%v", err)
 		}
 	}
-	staged, err := stage(resolved(path), []byte("\n"))
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	return os.Remove(staged)
+	var err error
+	c.flags.Visit(func(f *pflag.Flag) {
+		file, ok := f.Value.(outputFile)
+		switch {
+		case !ok || err != nil:
+		case folder.Path != "" && files.InFolder(*file.path, folder.Path, names):
+			err = refusef("--%s %s is also one of the files of --out; name another", f.Name, *file.path)
+		default:
+			err = c.guard.CheckFile(*file.path)
+		}
+	})
+	return err
 }
 
-// ownFiles lists the loaded game's files on disk. A built-in game has none.
-func (c *Call) ownFiles() []string {
-	if name, _ := findGame(c.Args[0]); name != "" || c.scenario.Game == nil {
+// folder is where the command's tables and charts go. Its Path is empty if it writes none.
+func (c *Call) folder() report.Folder {
+	folder := c.command.Folder
+	if c.shared.out != "" {
+		folder.Path = c.shared.out
+	}
+	folder.Font, folder.Force, folder.Inputs = c.shared.font, c.guard.Force, c.guard.Inputs
+	return folder
+}
+
+func (c *Call) ownFiles() []string { return filesOf(c.Args[0], c.scenario.Game) }
+
+// filesOf lists a loaded game's files on disk. A built-in game has none.
+func filesOf(name string, game *sim.Game) []string {
+	if builtIn, _ := findGame(name); builtIn != "" || game == nil {
 		return nil
 	}
-	return c.scenario.Game.Files()
+	return game.Files()
 }
 
 // save writes a scenario as a rules file whose first encounter has the given name.
-func (c *Call) save(path string, s sim.Scenario, name, about string) error {
+func (c *Call) save(ctx context.Context, path string, s sim.Scenario, name, about string) error {
 	content, err := s.Saved(path, name, about)
-	if err != nil {
-		return err
-	}
-	if err := writeFile(path, content); err != nil {
-		return err
-	}
-	c.Notef("Saved %s.", path)
-	return nil
-}
-
-// writeFile replaces a file whole, or not at all. It keeps its permissions, and a link to it.
-func writeFile(path string, content []byte) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		// A device or a pipe must not be replaced by a file.
-		return cannotWrite(path, os.WriteFile(path, content, 0o666))
-	}
-	target := resolved(path)
-	staged, err := stage(target, content)
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	if info, statErr := os.Stat(target); statErr == nil {
-		err = os.Chmod(staged, info.Mode().Perm())
+	if err == nil {
+		err = c.write(ctx, path, content, files.YAML)
 	}
 	if err == nil {
-		err = os.Rename(staged, target)
-	}
-	if err != nil {
-		_ = os.Remove(staged)
-	}
-	return cannotWrite(path, err)
-}
-
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
-}
-
-// stage writes content to a new hidden file beside path, and returns its name.
-func stage(path string, content []byte) (string, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return "", err
-	}
-	name := filepath.Join(filepath.Dir(path), fmt.Sprintf(".oddsmith-%x", rand.Uint64()))
-	return name, create(name, content)
-}
-
-// create writes a file that does not exist yet, and leaves none if it fails.
-func create(path string, content []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	for _, later := range []error{file.Sync(), file.Close()} {
-		if err == nil {
-			err = later
-		}
-	}
-	if err != nil {
-		_ = os.Remove(path)
+		c.Notef("Saved %s.", path)
 	}
 	return err
 }
 
-func cannotWrite(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("cannot write %s: %w", path, cause(err))
+// write writes the file of a flag that has an [outputValue].
+func (c *Call) write(ctx context.Context, path string, content []byte, comment files.Comment) error {
+	return c.unwritten(path, c.guard.WriteFile(ctx, files.File{Path: path, Content: content}, comment))
 }
 
-// cause strips the system call and the path, which may be a staged file's, from an error.
+// unwritten tells the user if it was an interruption that kept a place from being written.
+func (c *Call) unwritten(place string, err error) error {
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		c.Notef("Nothing was written to %s.", place)
+		return context.Canceled
+	}
+	return err
+}
+
+// cause strips the system call and the path from an error.
 func cause(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	if e, ok := errors.AsType[*os.LinkError](err); ok {
 		return e.Err
 	}
 	return err

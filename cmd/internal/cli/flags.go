@@ -13,16 +13,16 @@ import (
 
 // sharedFlags are the flags of every command that takes a game.
 type sharedFlags struct {
-	set               []sim.Setting
-	variants          []string
-	players, monsters string
-	fights            int64
-	precision         float64
-	seed              uint64
-	workers           int
-	json              *bool
-	out, font         string
-	exact, watch      bool
+	set                 []sim.Setting
+	variants            []string
+	players, monsters   string
+	fights              int64
+	precision           float64
+	seed                uint64
+	workers             int
+	json                *bool
+	out, font           string
+	exact, watch, force bool
 }
 
 const defaultSeed = 1
@@ -48,6 +48,7 @@ func (s *sharedFlags) declare(hide []string) *pflag.FlagSet {
 	s.json = jsonFlag(f)
 	f.Var(textValue(&s.out), "out", "write result.json, CSV tables and charts to `DIR`")
 	f.Var(textValue(&s.font), "font", "a font `FILE` for characters that the PNG charts lack")
+	f.BoolVar(&s.force, "force", false, "replace files that Oddsmith did not write, or that were edited since")
 	f.VisitAll(func(flag *pflag.Flag) {
 		flag.Hidden = slices.Contains(hide, flag.Name)
 		flag.Annotations = map[string][]string{sharedMark: nil}

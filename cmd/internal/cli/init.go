@@ -3,15 +3,15 @@ package cli
 import (
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
 
+	"github.com/oddsmith/oddsmith/cmd/internal/shell"
 	"github.com/oddsmith/oddsmith/configs"
+	"github.com/oddsmith/oddsmith/report/files"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
@@ -26,24 +26,25 @@ func initCommand() Command {
 		Name:    "init",
 		Summary: "Write a starter game",
 		About: `FILE is game.yaml unless you name another. Beside it goes ` + schemaFile + `,
-which gives editors completion. No file is ever overwritten.`,
+which gives editors completion. No file is replaced without --force.`,
 		Args:     "[FILE]",
 		Examples: []string{"init my-game.yaml", "init brothers.yaml --from marco-and-luis"},
 		Setup: func(flags *pflag.FlagSet) Action {
 			var from string
 			flags.Var(textValue(&from), "from", "start from a copy of the built-in `GAME`")
-			return func(_ context.Context, c *Call) error {
+			force := flags.Bool("force", false, "replace files that exist")
+			return func(ctx context.Context, c *Call) error {
 				path := "game.yaml"
 				if len(c.Args) > 0 {
 					path = c.Args[0]
 				}
-				return c.startGame(path, from)
+				return c.startGame(ctx, path, from, *force)
 			}
 		},
 	}
 }
 
-func (c *Call) startGame(path, from string) error {
+func (c *Call) startGame(ctx context.Context, path, from string, force bool) error {
 	rules, parts, err := starterFrom(from)
 	if err != nil {
 		return err
@@ -51,36 +52,23 @@ func (c *Call) startGame(path, from string) error {
 	if path == "" || os.IsPathSeparator(path[len(path)-1]) {
 		return Usagef("init needs the name of a file, such as %s", filepath.Join(path, "game.yaml"))
 	}
-	folder := filepath.Dir(path)
-	files := []newFile{{path, append([]byte("# yaml-language-server: $schema="+schemaFile+"\n"), rules...)}}
+	folder, _ := filepath.Split(path)
+	all := []files.File{{Path: path, Content: append([]byte("# yaml-language-server: $schema="+schemaFile+"\n"), rules...)}}
 	for _, part := range parts {
-		files = append(files, newFile{filepath.Join(folder, filepath.FromSlash(part.path)), part.content})
+		all = append(all, files.File{Path: folder + filepath.FromSlash(part.Path), Content: part.Content})
 	}
-	for _, file := range files {
-		if _, err := os.Lstat(file.path); err == nil {
-			return refusef("%s already exists, and init never overwrites; name another file or folder", file.path)
-		}
+	if _, err := os.Lstat(folder + schemaFile); err != nil || force {
+		all = append(all, files.File{Path: folder + schemaFile, Content: inspect.Schema()})
 	}
-	files = append(files, newFile{filepath.Join(folder, schemaFile), inspect.Schema()})
-	for i, file := range files {
-		err := os.MkdirAll(filepath.Dir(file.path), 0o777)
-		if err == nil {
-			err = create(file.path, file.content)
-		}
-		if isSchema := i == len(files)-1; err != nil && !(isSchema && errors.Is(err, fs.ErrExist)) {
-			return cannotWrite(file.path, err)
-		}
+	if err := (files.Guard{Force: force}).Create(ctx, all); err != nil {
+		return c.unwritten(path, err)
 	}
-	return c.print(fmt.Sprintf("Wrote %s. Edit it, and see the odds with:\n  %s run %[1]s\n", path, c.program.Name))
-}
-
-type newFile struct {
-	path    string
-	content []byte
+	next := shell.Join(c.program.Name, "run", path)
+	return c.print(fmt.Sprintf("Wrote %s. Edit it, and see the odds with:\n  %s\n", path, next))
 }
 
 // starterFrom returns the rules to start from, and the includes and sheets that they need.
-func starterFrom(from string) (rules []byte, parts []newFile, err error) {
+func starterFrom(from string) (rules []byte, parts []files.File, err error) {
 	if from == "" {
 		return starter, nil, nil
 	}
@@ -97,7 +85,7 @@ func starterFrom(from string) (rules []byte, parts []newFile, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		parts = append(parts, newFile{file, content})
+		parts = append(parts, files.File{Path: file, Content: content})
 	}
-	return parts[0].content, parts[1:], nil
+	return parts[0].Content, parts[1:], nil
 }

@@ -45,11 +45,20 @@ type Options struct {
 
 // Exit runs the process's command line, and ends the process with its exit code.
 func Exit(options Options) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills
 	// A closed pipe becomes an error of the write, so that files are still finished.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(Main(ctx, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr}, options))
+}
+
+// stopSignals include the closing of the terminal, so that files are not left half written, except under nohup.
+func stopSignals() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // it can come twice, from the system and the shell
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }
 
 // Main runs a command line, without the program's name, and returns its exit code.

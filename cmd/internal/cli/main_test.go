@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -122,22 +121,5 @@ func TestFaultsOfStandardOutput(t *testing.T) {
 		if code != want || (stderr.Len() == 0) != (want == exitDone) {
 			t.Errorf("%v: exit %d with %q", fault, code, stderr.String())
 		}
-	}
-}
-
-func TestWritingKeepsLinksAndPermissions(t *testing.T) {
-	folder := t.TempDir()
-	file, link := filepath.Join(folder, "file"), filepath.Join(folder, "link")
-	if err := errors.Join(os.WriteFile(file, []byte("old"), 0o600), os.Symlink("file", link)); err != nil {
-		t.Skip("this system cannot make the link:", err)
-	}
-	if err := writeFile(link, []byte("new")); err != nil {
-		t.Fatal(err)
-	}
-	content, _ := os.ReadFile(file)
-	info, _ := os.Stat(file)
-	entries, _ := os.ReadDir(folder)
-	if string(content) != "new" || info.Mode().Perm() != 0o600 || len(entries) != 2 {
-		t.Errorf("the file has %q and mode %v, among %v", content, info.Mode(), entries)
 	}
 }

@@ -67,7 +67,7 @@ func (c *Call) match(ctx context.Context, o analysis.MatchOptions, save string) 
 	}
 	best := result.Matches[0]
 	about := fmt.Sprintf("The players win %.0f%% of fights.", 100*best.Outcomes.Win.Value)
-	return c.save(save, best.Scenario, "match", about)
+	return c.save(ctx, save, best.Scenario, "match", about)
 }
 
 // unsaved ends a match that has nothing to save, or nowhere to save it.

@@ -26,7 +26,7 @@ func (c *Call) matchValue(ctx context.Context, value float64, save string) error
 	if !result.Reached || save == "" {
 		return c.unsaved(result.Reached, save)
 	}
-	return c.saveParties(save, "match", &result.AnalyzeResult)
+	return c.saveParties(ctx, save, "match", &result.AnalyzeResult)
 }
 
 // edgeValue takes the monsters' edge, from 1 to 9.

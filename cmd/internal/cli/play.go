@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 	"os"
-	"strings"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/cmd/internal/play"
+	"github.com/oddsmith/oddsmith/cmd/internal/shell"
 )
 
 func playCommand() Command {
@@ -20,13 +20,13 @@ func playCommand() Command {
 			"Without --seed it draws a new seed, and prints it.",
 		Examples:    []string{"play attack-the-monsters --name Ada", "play scombat melee --seed 7"},
 		Game:        true,
-		Hide:        []string{"precision", "json", "out", "font"},
+		Hide:        []string{"precision", "json", "out", "font", "force"},
 		Interactive: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var o play.Options
 			flags.Var(textValue(&o.Name), "name", "call the first player `TEXT`")
 			return func(ctx context.Context, c *Call) error {
-				instead := c.program.Name + " fight " + strings.Join(c.Args, " ")
+				instead := shell.Join(append([]string{c.program.Name, "fight"}, c.Args...)...)
 				if c.Given("json") || c.Given("out") {
 					return refusef("play has no result to write; for a fight as JSON or as files, use: %s", instead)
 				}

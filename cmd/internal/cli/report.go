@@ -6,14 +6,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/cmd/internal/shell"
 	"github.com/oddsmith/oddsmith/report"
 )
 
@@ -32,25 +31,21 @@ func reportCommand() Command {
 			"report attack-the-monsters --open",
 			"report marco-and-luis mob --out mob",
 		},
-		Game:  true,
-		Roams: true,
+		Game:   true,
+		Roams:  true,
+		Folder: report.Folder{Path: reportFolder, Page: reportPage},
 		Setup: func(flags *pflag.FlagSet) Action {
 			open := flags.Bool("open", false, "show the page in the browser")
 			return func(ctx context.Context, c *Call) error {
-				folder := c.folder()
-				folder.Path, folder.Page = cmp.Or(folder.Path, reportFolder), reportPage
-				if err := prepareFolder(folder); err != nil {
-					return err
-				}
 				result, studyErr := analysis.Report(ctx, c.scenario, analysis.ReportOptions{Options: c.options()})
 				if result == nil {
 					return studyErr
 				}
 				document := report.Report(result, report.ReportOptions{Command: c.repeatable()})
-				if err := cmp.Or(c.show(ctx, document, folder), studyErr); err != nil {
+				if err := cmp.Or(c.show(ctx, document), studyErr); err != nil {
 					return err
 				}
-				page := filepath.Join(folder.Path, folder.Page)
+				page := filepath.Join(c.folder().Path, reportPage)
 				c.Notef("The report is %s.", page)
 				if *open {
 					if err := browse(page); err != nil {
@@ -83,13 +78,7 @@ func (c *Call) repeatable() string {
 	flag("-n", strconv.FormatInt(c.shared.fights, 10))
 	flag("--precision", strconv.FormatFloat(c.shared.precision, 'f', -1, 64))
 	words = append(words, "--seed", strconv.FormatUint(c.shared.seed, 10))
-	plain := regexp.MustCompile(`^[\pL\pN_./=:,%+-]+$`)
-	for i, word := range words {
-		if !plain.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return shell.Join(words...)
 }
 
 // browse hands a file to $BROWSER, or else to the system, and does not wait for it.

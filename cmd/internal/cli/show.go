@@ -2,16 +2,20 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/files"
 )
 
 // partialGrace is how long an interrupted command may spend on its files.
@@ -23,27 +27,35 @@ func present[R any](ctx context.Context, c *Call, document func(*R) *report.Docu
 	if result == nil || errors.Is(context.Cause(ctx), errStale) {
 		return studyErr
 	}
-	if err := c.show(ctx, document(result), c.folder()); err != nil {
+	if err := c.show(ctx, document(result)); err != nil {
 		return err
 	}
 	return studyErr
 }
 
-// folder is where --out says that files go. Its Path is empty without the flag.
-func (c *Call) folder() report.Folder { return report.Folder{Path: c.shared.out, Font: c.shared.font} }
+// show prints a document as text or JSON, and writes its files if it has a folder.
+func (c *Call) show(ctx context.Context, d *report.Document) error {
+	d = d.For(report.FrontEnd{Speller: flagSpeller{}, Warnings: c.warnings})
+	if !*c.shared.json {
+		if err := c.printFrom(d.WriteText); err != nil {
+			return err
+		}
+		return c.writeFolder(ctx, d)
+	}
+	// The JSON is printed as the folder has it, with the list of its files.
+	err := c.writeFolder(ctx, d)
+	if folder := c.folder().Path; folder != "" && err == nil {
+		if index, err := os.ReadFile(folder + "/" + files.Index); err == nil {
+			return c.print(string(index))
+		}
+	}
+	return cmp.Or(c.printFrom(d.WriteJSON), err)
+}
 
-// show prints a document as text or JSON, then writes its files if the folder has a path.
-func (c *Call) show(ctx context.Context, d *report.Document, folder report.Folder) error {
-	write := d.WriteText
-	if *c.shared.json {
-		write = d.WriteJSON
-	}
-	var text bytes.Buffer
-	if err := write(&text); err != nil {
-		return err
-	}
-	if err := c.print(text.String()); err != nil || folder.Path == "" {
-		return err
+func (c *Call) writeFolder(ctx context.Context, d *report.Document) error {
+	folder := c.folder()
+	if folder.Path == "" {
+		return nil
 	}
 	if ctx.Err() != nil { // the study was interrupted, and what it finished is worth a moment more
 		var cancel context.CancelFunc
@@ -51,18 +63,22 @@ func (c *Call) show(ctx context.Context, d *report.Document, folder report.Folde
 		defer cancel()
 	}
 	warnings, err := d.WriteFolder(ctx, folder)
-	if errors.Is(err, context.DeadlineExceeded) {
-		c.Notef("Nothing was written to %s.", folder.Path)
-		return context.Canceled
-	}
 	if err != nil {
-		return err
+		return c.unwritten(folder.Path, err)
 	}
 	for _, w := range warnings {
 		c.Notef("warning: %s", w)
 	}
 	c.Notef("Wrote the tables and charts to %s.", folder.Path)
 	return nil
+}
+
+func (c *Call) printFrom(write func(io.Writer) error) error {
+	var text strings.Builder
+	if err := write(&text); err != nil {
+		return err
+	}
+	return c.print(text.String())
 }
 
 // print writes to standard output. A reader that has had enough, as head has, is no failure.

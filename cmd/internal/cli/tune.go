@@ -1,16 +1,17 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"fmt"
-	"os"
 
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/cmd/internal/shell"
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/files"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 func tuneCommand() Command {
@@ -33,7 +34,7 @@ func tuneCommand() Command {
 
 func (c *Call) tune(ctx context.Context, write bool, save string) error {
 	if write {
-		if err := c.checkWritable(); err != nil {
+		if err := c.checkWritable(save); err != nil {
 			return err
 		}
 	}
@@ -50,70 +51,63 @@ func (c *Call) tune(ctx context.Context, write bool, save string) error {
 		}
 		return errMissed
 	}
-	// Both are made before either is written, so that a refusal leaves no half of the change.
-	var edits []sim.Edit
-	if write {
-		if edits, err = c.edits(result.Diff, save); err != nil {
-			return err
-		}
+	switch {
+	case write:
+		return c.writeChanges(ctx, result.Diff)
+	case save != "":
+		return c.save(ctx, save, result.Scenario, c.outline.Encounter, "")
 	}
-	if save != "" {
-		if err := c.save(save, result.Scenario, c.outline.Encounter, ""); err != nil {
-			return err
-		}
-	}
-	return c.applyEdits(edits)
+	return nil
 }
 
-// checkWritable refuses --write where the written files would not be the game that was tuned.
-func (c *Call) checkWritable() error {
+// checkWritable refuses --write where the written files would not be the game that was tuned,
+// or where a file that holds a value to tune cannot be changed.
+func (c *Call) checkWritable(save string) error {
 	if len(c.ownFiles()) == 0 {
-		return refusef("--write cannot change a built-in game; use --save FILE, or first copy it with: %s init game.yaml --from %s", c.program.Name, c.Args[0])
+		return refusef("--write cannot change a built-in game; use --save FILE, or first copy it with: %s",
+			shell.Join(c.program.Name, "init", "game.yaml", "--from", c.Args[0]))
+	}
+	if save != "" {
+		return Usagef("--write changes the game's own files, and --save leaves them alone; give one of the two")
 	}
 	for _, flag := range []string{"set", "variant", "players", "monsters"} {
 		if c.Given(flag) {
-			return refusef("--write cannot be used with --%s, as the file would meet its goals only with that flag; use --save FILE", flag)
+			return refusef("--write cannot be used with --%s, as the file would meet its goals only with that flag; "+
+				"use --save FILE", flag)
+		}
+	}
+	checked := map[string]bool{}
+	for _, knob := range c.outline.Knobs {
+		if place, err := inspect.Locate(c.scenario, knob.Path); err == nil && !place.InSheet && !checked[place.File] {
+			if err := files.CheckEdit(place.File); err != nil {
+				return err
+			}
+			checked[place.File] = true
 		}
 	}
 	return nil
 }
 
-// edits are the game's files with the changes in them, but for those in a sheet, which go to --save.
-func (c *Call) edits(changes []analysis.KnobChange, save string) ([]sim.Edit, error) {
+// writeChanges puts all of the changes in the game's own files, or none.
+func (c *Call) writeChanges(ctx context.Context, diff []analysis.KnobChange) error {
 	var set []sim.Setting
-	for _, change := range changes {
-		switch {
-		case !change.InSheet:
-			set = append(set, sim.Setting{Path: change.Path, Value: change.To})
-		case save == "":
-			return nil, refusef("nothing was written: %s is in the sheet %s, which --write leaves alone; add --save FILE, or change the cell to %s",
-				change.Path, change.File, change.To)
-		default:
-			c.Notef("%s is in the sheet %s, so its new value goes only to %s.", change.Path, change.File, save)
+	for _, change := range diff {
+		if change.InSheet {
+			return refusef("nothing was written: %s is in the sheet %s, which --write leaves alone; "+
+				"use --save FILE, or make the changes by hand", change.Path, change.File)
 		}
+		set = append(set, sim.Setting{Path: change.Path, Value: change.To})
 	}
-	return c.scenario.Game.Edits(set)
-}
-
-// applyEdits writes all of the files or none.
-func (c *Call) applyEdits(edits []sim.Edit) error {
-	for _, edit := range edits {
-		if now, err := os.ReadFile(edit.File); err != nil || !bytes.Equal(now, edit.Before) {
-			return fmt.Errorf("nothing was written: %s has changed since it was read", edit.File)
-		}
-		if info, err := os.Stat(edit.File); err == nil && info.Mode().Perm()&0o222 == 0 {
-			return fmt.Errorf("nothing was written: %s is read-only", edit.File)
-		}
+	edits, err := c.scenario.Game.Edits(set)
+	if err != nil {
+		return option.Suggest(err, option.Save)
 	}
+	changes := make([]files.Change, len(edits))
 	for i, edit := range edits {
-		if err := writeFile(edit.File, edit.After); err != nil {
-			for _, done := range edits[:i] {
-				if undoing := writeFile(done.File, done.Before); undoing != nil {
-					c.Notef("%s keeps its new values: %v", done.File, undoing)
-				}
-			}
-			return err
-		}
+		changes[i] = files.Change{Path: edit.File, Before: edit.Before, After: edit.After}
+	}
+	if err := files.Edit(ctx, changes); err != nil {
+		return c.unwritten("the game's files", err)
 	}
 	for _, edit := range edits {
 		c.Notef("Changed %s.", edit.File)

@@ -17,6 +17,8 @@
 //	}
 //
 // Pass users' names as they are: each writer makes them safe for its own form.
+// Name no flag: see [Advice] and [Values].
+// List each table and chart in report/folder.go.
 // Never format a figure by hand: a [Cell] knows how many digits it can bear.
 package doc
 
@@ -24,6 +26,7 @@ import (
 	"fmt"
 
 	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // A Document is everything that one command has to say.
@@ -31,6 +34,7 @@ type Document struct {
 	Command   string
 	Title     string
 	Subtitle  string // what was fought: "1,000,000 fights, seed 1"
+	Again     Values // the options that give this one fight again, shown after the subtitle
 	Seed      uint64
 	RulesHash string
 	Partial   bool // the work was interrupted; every form says so
@@ -39,6 +43,10 @@ type Document struct {
 	// command, seed, engine, rules_hash and partial. It may repeat them. NaN and
 	// infinities become null, and nil lists and maps empty ones.
 	JSON any
+
+	Warnings []string       // about the rules, for the JSON
+	Inputs   []string       // the files that were read
+	Speller  option.Speller // the front end's names for options, or nil
 
 	Blocks []Block
 	CSVs   []*CSV
@@ -92,7 +100,7 @@ func (d *Document) CSV(name string, columns ...string) *CSV {
 func (d *Document) Include(heading, prefix string, other *Document) {
 	d.Add(Heading{Text: heading})
 	if other.Subtitle != "" {
-		d.Add(Note(other.Subtitle))
+		d.Add(replay{other.Subtitle, other.Again})
 	}
 	d.Add(nested(prefix, other.Blocks)...)
 	for _, c := range other.CSVs {

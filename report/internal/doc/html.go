@@ -12,6 +12,7 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/plain"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 var (
@@ -27,6 +28,7 @@ var levelNames = [...]string{Bad: "problem", Warning: "warning", Info: "remark",
 // A page is HTML being written.
 type page struct {
 	strings.Builder
+	speller  option.Speller
 	anchors  Slugs
 	sections []string // a link to each
 	opening  int      // the length of what goes before the links: the findings of the first section
@@ -49,6 +51,7 @@ func (p *page) printf(format string, args ...any) {
 // every request, and from any script but the one that sorts tables.
 func (d *Document) WriteHTML(w io.Writer) error {
 	var body, p page
+	body.speller = d.Speller
 	body.blocks(d.Blocks)
 
 	title := d.Title
@@ -72,7 +75,7 @@ func (d *Document) WriteHTML(w io.Writer) error {
 <h1>%[2]s</h1>
 `, markup(base64.StdEncoding.EncodeToString(hash[:])), title, markup(strings.ReplaceAll(pageStyle, "\r", "")), d.Command)
 	if d.Subtitle != "" {
-		p.printf("<p class=\"note\">%s</p>\n", d.Subtitle)
+		p.printf("<p class=\"note\">%s</p>\n", d.subtitle())
 	}
 	if d.Partial {
 		p.printf("<p class=\"partial\">%s</p>\n", partialNotice)
@@ -90,7 +93,7 @@ func (d *Document) WriteHTML(w io.Writer) error {
 
 func (p *page) blocks(blocks []Block) {
 	for _, block := range blocks {
-		switch b := block.(type) {
+		switch b := spelled(p.speller, block).(type) {
 		case Heading:
 			p.heading(b)
 		case Paragraph:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/report/internal/plain"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 const (
@@ -16,15 +17,16 @@ var levelMarks = [...]string{Bad: "✗ ", Warning: "! ", Info: "• ", Good: "�
 
 // A screen collects lines of text.
 type screen struct {
-	lines []string
-	glued bool // the next block follows without an empty line
+	speller option.Speller
+	lines   []string
+	glued   bool // the next block follows without an empty line
 }
 
 // WriteText writes the document for a terminal.
 func (d *Document) WriteText(w io.Writer) error {
-	var s screen
+	s := screen{speller: d.Speller}
 	s.wrap("", "", d.Title)
-	s.wrap("", "", d.Subtitle)
+	s.wrap("", "", d.subtitle())
 	if d.Partial {
 		s.wrap("", "", partialNotice)
 	}
@@ -60,7 +62,7 @@ func (s *screen) wrap(first, rest, text string) {
 
 func (s *screen) blocks(blocks []Block) {
 	for _, block := range blocks {
-		switch b := block.(type) {
+		switch b := spelled(s.speller, block).(type) {
 		case Heading:
 			s.heading(b)
 		case Paragraph:

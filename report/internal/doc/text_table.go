@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/report/internal/plain"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 const (
@@ -148,7 +149,8 @@ func (s *screen) table(t *Table) {
 		}
 	}
 	if rest := len(t.Rows) - rows; rest > 0 {
-		s.line("… and " + Plural(rest, "more row") + ", which --out and --json give.")
+		text := "… and " + Plural(rest, "more row") + ", which the files and the JSON give."
+		s.line(option.Advise(s.speller, text, option.Out, option.JSON))
 	}
 }
 

@@ -31,7 +31,7 @@ func file() *shape {
 		{"sheets", oneOrMore(ref("sheet")), "Spreadsheets in which each row is a definition."},
 		{"fight", ref("fight"), "Turn order, limits, the board, and triggers for every unit."},
 		{"encounters", section("encounter"), "Who fights whom. The first is the default."},
-		{"variants", orEmpty(mapOf(orEmpty(record(jsonschema.TrueSchema, about())))), "Named sets of changes, each path: value, for --variant."},
+		{"variants", orEmpty(mapOf(orEmpty(record(jsonschema.TrueSchema, about())))), "Named sets of changes, each path: value, to apply by name."},
 		{"goals", section("goal"), "Bounds on the odds, for check and tune."},
 		{"tune", orEmpty(mapOf(ref("range"))), "What tune may change: each path, and the range it may take."},
 	}, about()))

@@ -17,7 +17,7 @@ func (t *Tree) Edited(revised *Node) ([]File, diag.List) {
 	changes := diff(t.Root, revised, nil)
 	for _, c := range changes {
 		if c.site.Style == Cell {
-			problems.Add(c.site.Pos, "%s lives in a sheet, which is never changed; save the change to a new file with --save", c.path)
+			problems.Add(c.site.Pos, "%s lives in a sheet, which is never changed; save the change to a new file", c.path)
 			continue
 		}
 		file := files[slices.IndexFunc(files, func(f File) bool { return f.Name == c.site.Pos.File.Name })]
@@ -47,9 +47,9 @@ func verify(files []File, revised *Node, changes []change) diag.List {
 	}
 	for _, wrong := range diff(reloaded.Root, revised, nil) {
 		if slices.ContainsFunc(changes, func(c change) bool { return slices.Equal(c.path, wrong.path) }) {
-			problems.Add(wrong.site.Pos, "cannot write %s, since it is also written elsewhere; change it by hand, or use --save", wrong.path)
+			problems.Add(wrong.site.Pos, "cannot write %s, since it is also written elsewhere; change it by hand, or save to a new file", wrong.path)
 		} else {
-			problems.Add(wrong.site.Pos, "writing this would also change %s, which shares it through an anchor (&); give that its own value, or use --save", wrong.path)
+			problems.Add(wrong.site.Pos, "writing this would also change %s, which shares it through an anchor (&); give that its own value, or save to a new file", wrong.path)
 		}
 	}
 	return problems

@@ -13,8 +13,8 @@ import (
 
 var (
 	errDamaged = errors.New("the file has characters that would not survive being saved; save it as UTF-8 first")
-	errAliased = errors.New("it is part of a value that is shared through an alias (*); give it its own value, or use --save")
-	errShape   = errors.New("it is put together from several places; change it by hand, or use --save")
+	errAliased = errors.New("it is part of a value that is shared through an alias (*); give it its own value, or save to a new file")
+	errShape   = errors.New("it is put together from several places; change it by hand, or save to a new file")
 )
 
 // A splice replaces the text between two places.

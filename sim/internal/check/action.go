@@ -33,8 +33,11 @@ func (c *checker) actions(entries []source.Entry) {
 			c.pending.actions[parent].isParent = true
 		}
 		c.action(a, keys[i])
-		c.pending.actions[i].statesTarget = slices.ContainsFunc(keys[i], hasKey("target"))
-		c.judgeAim(a, slices.ContainsFunc(own[i], hasKey("targets")))
+		use := &c.pending.actions[i]
+		use.statesTarget = slices.ContainsFunc(keys[i], hasKey("target"))
+		use.ownsHeal = slices.ContainsFunc(own[i], hasKey("heal"))
+		use.ownsApply = slices.ContainsFunc(own[i], hasKey("apply"))
+		c.checkAim(a, slices.ContainsFunc(own[i], hasKey("targets")))
 	})
 }
 
@@ -65,7 +68,7 @@ func (c *checker) action(a *rules.Action, entries []source.Entry) {
 	if i := slices.IndexFunc(entries, hasKey("let")); i >= 0 {
 		for _, e := range c.entries(entries[i].Value, "let") {
 			a.Let = append(a.Let, c.formula(e.Value, scope{"let", inTactic.sees, lets}))
-			c.let(lets, e.Name, e.Pos)
+			c.let(lets, e.Name, e.Pos, a.Let[len(a.Let)-1])
 		}
 	}
 	for _, e := range entries {
@@ -73,11 +76,11 @@ func (c *checker) action(a *rules.Action, entries []source.Entry) {
 		switch e.Key {
 		case "hit":
 			a.Hit = c.formula(e.Value, attack)
-			c.pending.chances = append(c.pending.chances, chance{a.Hit, "hit"})
+			c.pending.chances = append(c.pending.chances, placed{a.Hit, "hit"})
 		case "damage":
-			a.Damage = c.formula(e.Value, attack)
+			a.Damage = c.amount(c.formula(e.Value, attack), rules.HP)
 		case "heal":
-			a.Heal = c.formula(e.Value, attack)
+			a.Heal = c.amount(c.formula(e.Value, attack), rules.HP)
 		case "apply":
 			for _, p := range c.phrases(e.Value, "a status") {
 				if status, found := c.find(p, "status", c.game.Index.Statuses); found {
@@ -92,34 +95,35 @@ func (c *checker) action(a *rules.Action, entries []source.Entry) {
 			a.Tags = append(a.Tags, c.tags(e.Value, rules.NamesAction)...)
 		case "let", "like", "about":
 		default:
-			c.terms(a, e)
+			c.useKey(a, e)
 		}
 	}
 }
 
-// terms reads a key that says when and on whom an action is used, or else a field.
-func (c *checker) terms(a *rules.Action, e source.Entry) {
+// useKey reads a key that says when and on whom an action is used, or else a field.
+func (c *checker) useKey(a *rules.Action, e source.Entry) {
 	alone := scope{place: string(e.Key), sees: inFight | seesAction}
 	switch e.Key {
 	case "target":
 		a.Target = c.aim(e)
 	case "targets":
-		a.Targets = c.formula(e.Value, alone)
+		a.Targets = c.count(c.formula(e.Value, alone), "targets")
 	case "when":
 		a.When = c.formula(e.Value, alone.among())
+		c.condition(a.When)
 		c.expect(a.When, "a when", rollsOrReadsTarget)
 	case "pick":
 		a.Pick = c.pick(e.Value, alone.among())
 	case "cost":
 		a.Cost = c.cost(e.Value, alone)
 	case "uses":
-		a.Uses = c.formula(e.Value, scope{place: "uses", sees: atSpawn | seesAction})
+		a.Uses = c.count(c.formula(e.Value, scope{place: "uses", sees: atSpawn | seesAction}), "uses")
 	case "cooldown":
-		a.Cooldown = c.formula(e.Value, alone)
+		a.Cooldown = c.count(c.formula(e.Value, alone), "cooldown")
 	case "range":
 		a.Range = c.formula(e.Value, alone)
 	case "times":
-		a.Times = c.formula(e.Value, alone)
+		a.Times = c.count(c.formula(e.Value, alone), "times")
 	case "move":
 		a.Move = rules.Toward + rules.Move(c.keyword(e, "toward", "away"))
 	default:
@@ -150,7 +154,8 @@ func (c *checker) cost(n *source.Node, s scope) []rules.Cost {
 		amount := c.formula(e.Value, s)
 		c.expect(amount, "a cost", neverRolls)
 		if stat, found := c.lookUp(e, rules.AStat); found {
-			costs = append(costs, rules.Cost{Stat: stat, Amount: amount})
+			costs = append(costs, rules.Cost{Stat: stat, Amount: c.amount(amount, stat)})
+			c.pending.reads = append(c.pending.reads, read{Expr: &rules.Expr{Op: rules.StatValue, Index: stat}})
 		}
 	}
 	return costs
@@ -234,20 +239,4 @@ func (c *checker) testedWords() map[name.Key]bool {
 		}
 	}
 	return tested
-}
-
-// judgeAim refuses keys that cannot go with an action's target.
-func (c *checker) judgeAim(a *rules.Action, ownTargets bool) {
-	if a.Targets != nil && (a.Target == rules.AtSelf || a.Target >= rules.AtEnemies) {
-		if ownTargets {
-			c.fail(a.Targets.Pos, "targets cannot go with target: %s; write target: enemy or target: ally, or leave targets out", aims[a.Target])
-		}
-		a.Targets = nil
-	}
-	if a.Move != rules.Stay && a.Target == rules.AtSelf {
-		c.fail(a.Pos, "%s moves toward or away from another unit, so its target cannot be self", a.Name)
-	}
-	if a.Heal != nil && a.Target == rules.AtFallen {
-		c.warn(a.Heal.Pos, `heal does nothing to the fallen; write do: "revive(target, x)"`)
-	}
 }

@@ -66,7 +66,7 @@ func (c *checker) ownParams(n *source.Node, params []float64) []float64 {
 	params = slices.Clone(params)
 	for _, e := range c.entries(n, "params") {
 		if i, found := c.lookUp(e, rules.AParam); found {
-			params[i] = c.literal(e.Value).Value
+			params[i] = c.paramValue(i, e.Value)
 		}
 	}
 	return params
@@ -133,7 +133,7 @@ func (c *checker) member(p phrase) rules.Member {
 		if count.Text != "" && i > 0 {
 			c.fail(part.pos(), "one count covers the whole member; write 3 goblin | wolf, and each of the three is drawn on its own")
 		} else if count.Text != "" {
-			m.Count = c.formulaIn(p.with(count), inCount)
+			m.Count = c.count(c.formulaIn(p.with(count), inCount), "count")
 		}
 		if u, found := c.find(p.with(unit), "unit", c.game.Index.Units); found {
 			m.Units = append(m.Units, c.game.Units[u])
@@ -159,7 +159,7 @@ func (c *checker) memberInFull(n *source.Node) rules.Member {
 				}
 			}
 		case "count":
-			m.Count = c.formula(e.Value, inCount)
+			m.Count = c.count(c.formula(e.Value, inCount), "count")
 		case "quota":
 			m.Quotas = c.quotas(e.Value)
 		default:
@@ -194,7 +194,7 @@ func (c *checker) quotas(n *source.Node) (quotas []rules.Quota) {
 		for _, e := range c.entries(quota.Value, "a stat's quota") {
 			switch e.Key {
 			case "value":
-				q.Value = c.constant(e.Value, "a quota")
+				q.Value = c.inUnitsOf(c.constant(e.Value, "a quota"), q.Stat)
 			case "share":
 				q.Share = c.constant(e.Value, "a quota")
 			default:
@@ -211,7 +211,7 @@ func (c *checker) quotas(n *source.Node) (quotas []rules.Quota) {
 			c.fail(q.Share.Pos, "a share lies from 0%% to 100%%; write, say, 50%%")
 		default:
 			quotas = append(quotas, q)
-			c.pending.drafted = append(c.pending.drafted, q.Stat)
+			c.pending.underQuota = append(c.pending.underQuota, q.Stat)
 		}
 	}
 	return quotas

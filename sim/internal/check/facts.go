@@ -128,8 +128,8 @@ func (c *checker) study(e *rules.Expr) (f facts) {
 	return f
 }
 
-// judgeCalls refuses a named formula where some version of it reads what cannot be seen.
-func (c *checker) judgeCalls() {
+// checkCalls refuses a named formula where some version of it reads what cannot be seen.
+func (c *checker) checkCalls() {
 	for _, call := range c.pending.calls {
 		needs := c.facts[call.Index].reads &^ seesPercent
 		if call.Who != rules.Self {

@@ -24,11 +24,11 @@ func (c *checker) fight(n *source.Node, f rules.Fight) rules.Fight {
 		case "order":
 			c.order(e, &f)
 		case "actions_per_turn":
-			f.ActionsPerTurn = c.formula(e.Value, scope{place: "actions_per_turn", sees: inFight})
+			f.ActionsPerTurn = c.count(c.formula(e.Value, scope{place: "actions_per_turn", sees: inFight}), "actions_per_turn")
 		case "fallen_strike":
 			f.FallenStrike = c.truth(e)
 		case "max_rounds":
-			f.MaxRounds = c.constant(e.Value, "max_rounds")
+			f.MaxRounds = c.count(c.constant(e.Value, "max_rounds"), "max_rounds")
 		case "board":
 			f.Board = c.board(e, f.Board)
 		case "about":
@@ -41,13 +41,13 @@ func (c *checker) fight(n *source.Node, f rules.Fight) rules.Fight {
 	}
 	for _, e := range entries {
 		if f.FallenStrike && (e.Key == "fallen_strike" || n.Get("fallen_strike") == nil) {
-			c.judgeFallenStrike(e, f)
+			c.checkFallenStrike(e, f)
 		}
 	}
 	return f
 }
 
-func (c *checker) judgeFallenStrike(e source.Entry, f rules.Fight) {
+func (c *checker) checkFallenStrike(e source.Entry, f rules.Fight) {
 	if f.Order == rules.Timeline && (e.Key == "fallen_strike" || e.Key == "order") {
 		c.fail(e.Pos, "fallen_strike cannot be combined with a timeline; choose another order, or write fallen_strike: false")
 	}
@@ -107,7 +107,7 @@ func (c *checker) board(board source.Entry, under *rules.Board) *rules.Board {
 	if under != nil && under.Map == nil && n.Get("map") == nil {
 		b = *under
 	}
-	b.Pos = board.Pos
+	b.Pos, c.pending.hasBoard = board.Pos, true
 	faults := len(c.errors)
 	for _, e := range c.entries(n, "board") {
 		switch e.Key {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -66,11 +67,8 @@ func (r reader) refuse(offset int, format string, args ...any) *rules.Expr {
 
 // whole reads a formula that is no part of another.
 func (r reader) whole(e *syntax.Expr) *rules.Expr {
-	if low, high, found := dashed(e); found && e.Args[0].Number > e.Args[1].Number {
-		return r.refuse(e.At, "%s-%s could be a range or a subtraction; write %[2]s..%[1]s for the range, or %[3]s for the difference",
-			low, high, written(e.Args[0].Number-e.Args[1].Number, e.Args[0].Percent || e.Args[1].Percent))
-	} else if found {
-		return r.refuse(e.At, "%s-%s is a subtraction; write %[1]s..%[2]s for a range, or the result if you meant to subtract", low, high)
+	if !r.checkDash(e, dashAlone) {
+		return invalid()
 	}
 	calls := len(r.pending.calls)
 	formula := r.expr(e)
@@ -80,14 +78,6 @@ func (r reader) whole(e *syntax.Expr) *rules.Expr {
 	return formula
 }
 
-// dashed returns the two numbers of a formula that is a number minus a number.
-func dashed(e *syntax.Expr) (low, high string, found bool) {
-	if e.Kind != syntax.Operation || e.Op != rules.Subtract || e.Args[0].Kind != syntax.Number || e.Args[1].Kind != syntax.Number {
-		return "", "", false
-	}
-	return written(e.Args[0].Number, e.Args[0].Percent), written(e.Args[1].Number, e.Args[1].Percent), true
-}
-
 func written(x float64, percent bool) string {
 	if percent {
 		return fmt.Sprintf("%.10g%%", x*100)
@@ -95,8 +85,8 @@ func written(x float64, percent bool) string {
 	return fmt.Sprintf("%.10g", x)
 }
 
-// sight reports whether the place can see something, and refuses it if not.
-func (r reader) sight(offset int, v view) bool {
+// canSee reports whether the place can see something, and refuses it if not.
+func (r reader) canSee(offset int, v view) bool {
 	if !r.has(v) {
 		r.refuse(offset, "%s", r.lacks(v&^r.sees))
 	}
@@ -130,7 +120,7 @@ func (r reader) expr(e *syntax.Expr) *rules.Expr {
 }
 
 func (r reader) apply(op rules.Op, e *syntax.Expr) *rules.Expr {
-	if op.Rolls() && !r.sight(e.At, seesDice) {
+	if op.Rolls() && !r.canSee(e.At, seesDice) {
 		return invalid()
 	}
 	out := &rules.Expr{Op: op, Args: make([]*rules.Expr, len(e.Args))}
@@ -150,6 +140,10 @@ func (r reader) operation(e *syntax.Expr) *rules.Expr {
 	if joined, found := r.hyphenated(e); found {
 		return r.refuse(e.At, "in a formula a hyphen subtracts; write %s", joined)
 	}
+	isSum := e.Op == rules.Add || e.Op == rules.Subtract
+	if !r.checkDash(e, dashWithin) || isSum && !e.Args[0].Bracketed && !r.checkDash(e.Args[0], dashOpensSum) {
+		return invalid()
+	}
 	out := r.apply(e.Op, e)
 	switch {
 	case out.Op == rules.Negate && out.Args[0].Op == rules.Number:
@@ -157,11 +151,13 @@ func (r reader) operation(e *syntax.Expr) *rules.Expr {
 		return out.Args[0]
 	case rules.Equal <= out.Op && out.Op <= rules.GreaterOrEqual:
 		r.pending.comparisons = append(r.pending.comparisons, out)
-	case out.Op == rules.Between && (e.Args[0].Loose() || e.Args[1].Loose()):
-		r.warn(r.at(e.At), "this multiplies or divides an end of the range, not the roll; write 1..(level * 2) to say so, or (1..level) * 2 to scale the roll")
-	case out.Op == rules.Add || out.Op == rules.Subtract:
-		if low, high, found := dashed(e.Args[0]); found && e.Args[0].Args[0].Number < e.Args[0].Args[1].Number {
-			r.warn(r.at(e.Args[0].At), "%s-%s is a subtraction; write (%[1]s..%[2]s) for a range", low, high)
+	case out.Op == rules.Between:
+		r.checkRange(e)
+	case out.Op == rules.And || out.Op == rules.Or || out.Op == rules.Not:
+		for _, operand := range out.Args {
+			if operand.Op != rules.Number || operand.Percent {
+				r.condition(operand)
+			}
 		}
 	}
 	return out
@@ -186,40 +182,40 @@ func (r reader) hyphenated(e *syntax.Expr) (name.Key, bool) {
 	return joined, r.defines(joined) && !(r.defines(first) && r.defines(second))
 }
 
-// roll refuses dice whose written numbers can never be rolled.
-func (r reader) roll(e *rules.Expr, offset int) {
-	within := func(i int, low, high float64, what string) {
-		if x := e.Args[i]; x.Op == rules.Number && (x.Number < low || x.Number > high || x.Number != float64(int64(x.Number))) {
-			r.refuse(offset, "%s must be a whole number from %.0f to %.0f, not %s", what, low, high, written(x.Number, x.Percent))
-		}
+// condition notes formulas that are only asked whether they are true.
+func (c *checker) condition(formulas ...*rules.Expr) {
+	c.pending.conditions = append(c.pending.conditions, formulas...)
+}
+
+// count notes a formula whose value rounds down, and refuses a written fraction.
+func (c *checker) count(e *rules.Expr, place string) *rules.Expr {
+	if place == "turns" || place == "cooldown" {
+		c.pending.turns = append(c.pending.turns, placed{e, place})
 	}
-	switch e.Op {
-	case rules.Chance:
-		r.pending.chances = append(r.pending.chances, chance{e.Args[0], "chance"})
-	case rules.Dice, rules.KeepHighest, rules.KeepLowest:
-		within(0, 0, rules.MaxDice, "the number of dice")
-		within(1, 1, rules.MaxSides, "the sides of a die")
-		if e.Op != rules.Dice && e.Args[0].Number <= rules.MaxDice {
-			within(2, 1, e.Args[0].Number, "the number of dice kept")
-		}
-	case rules.Between:
-		r.between(e.Args[0], e.Args[1], offset)
-	default:
+	isWritten := true
+	rules.Walk(e, func(e *rules.Expr) { isWritten = isWritten && (e.Op == rules.Number || e.Op == rules.Divide) })
+	if isWritten {
+		x, _ := Constant(e, nil)
+		c.refuseFraction(start(e), x, place)
+	}
+	return e
+}
+
+// checkTurns refuses a fraction that is a count of turns by way of a name.
+func (c *checker) checkTurns() {
+	turns := c.tracer(0)
+	for _, p := range c.pending.turns {
+		turns.trace(p.Expr, func(t term) {
+			if t.alone && t.Op == rules.Number {
+				c.refuseFraction(t.Pos, t.Number, p.place)
+			}
+		})
 	}
 }
 
-func (r reader) between(low, high *rules.Expr, offset int) {
-	for _, end := range []*rules.Expr{low, high} {
-		if end.Op == rules.Number && end.Number != float64(int64(end.Number)) {
-			r.refuse(offset, "a range draws whole numbers, so it cannot end at %s; write (85..100) / 100 to draw from 85%% to 100%%", written(end.Number, end.Percent))
-			return
-		}
-	}
-	switch {
-	case low.Op != rules.Number || high.Op != rules.Number:
-	case low.Number > high.Number:
-		r.refuse(offset, "this range runs backwards; write %.0f..%.0f", high.Number, low.Number)
-	case high.Number-low.Number >= rules.MaxSides:
-		r.refuse(offset, "this range holds more than %d numbers, which is the limit", rules.MaxSides)
+func (c *checker) refuseFraction(pos diag.Pos, x float64, place string) {
+	if whole := math.Floor(x); x > 0 && !isWhole(x) {
+		c.fail(pos, "%s is a whole count, so %s would be only %.0f; write %.0[3]f or %.0[4]f", place, written(x, false),
+			whole, whole+1)
 	}
 }

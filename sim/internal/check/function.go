@@ -32,6 +32,7 @@ var functions = map[name.Key]function{
 	"dice":    {rules.Dice, 2, 2, "dice(count, sides)"},
 	"chance":  {rules.Chance, 1, 1, "chance(30%)"},
 	"one_of":  {rules.OneOf, 1, many, "one_of(a, b, ...)"},
+	"total":   {rules.Total, 2, 2, "total(10, d6 >= 4)"},
 	"count":   {rules.Count, 1, 1, "count(enemies), or count(allies where target.hp < 5)"},
 	"sum":     {rules.Sum, 2, 2, "sum(enemies, target.hp)"},
 	"highest": {rules.Highest, 2, 2, "highest(enemies, target.hp), or max(a, b) for numbers"},
@@ -48,14 +49,18 @@ var elsewhere = map[name.Key]string{
 func (r reader) call(e *syntax.Expr) *rules.Expr {
 	f, found := functions[e.Name.Key]
 	switch {
-	case !found:
+	case !found, f.op == rules.Total && r.defines(e.Name.Key) && len(e.Args) != 2:
 		return r.unknownFunction(e)
 	case len(e.Args) < f.least || len(e.Args) > f.most:
 		return r.refuse(e.At, "%s does not take %d values; write %s", e.Name.Key, len(e.Args), f.usage)
 	case f.op.IsGroup():
 		return r.group(f, e)
 	}
-	return r.apply(f.op, e)
+	out := r.apply(f.op, e)
+	if out.Op == rules.If {
+		r.condition(out.Args[0])
+	}
+	return out
 }
 
 func (r reader) unknownFunction(e *syntax.Expr) *rules.Expr {
@@ -109,7 +114,7 @@ func (r reader) side(e *syntax.Expr, usage string) (side int, where *rules.Expr,
 		r.refuse(e.At, "expected enemies or allies; write %s", usage)
 		return 0, nil, false
 	}
-	if ok = r.sight(e.At, seesSelf|seesSides); ok && condition != nil {
+	if ok = r.canSee(e.At, seesSelf|seesSides); ok && condition != nil {
 		r.scope = r.among()
 		where = r.expr(condition)
 		r.expect(where, "a where", readsTarget|neverRolls)

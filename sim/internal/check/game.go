@@ -28,7 +28,7 @@ func Game(root *source.Node) (game *rules.Game, warnings diag.List, err error) {
 func Changed(root *source.Node, original *rules.Game) (game *rules.Game, warnings diag.List, err error) {
 	c := &checker{game: &rules.Game{}, original: original}
 	c.read(root)
-	c.judge()
+	c.checkWhole()
 	if len(c.errors) > 0 {
 		return nil, c.warnings, c.errors
 	}

@@ -20,13 +20,13 @@ func (r reader) who(w syntax.Word) (rules.Who, bool) {
 	if !found {
 		r.refuse(w.At, "expected self, target or attacker, but found %q%s", w.Text, r.hint(w.Text, keysOf(whos, "action")))
 	}
-	return who, found && r.sight(w.At, whoViews[who])
+	return who, found && r.canSee(w.At, whoViews[who])
 }
 
 // owner returns the unit whose value a name is.
 func (r reader) owner(e *syntax.Expr) (rules.Who, bool) {
 	if e.Owner.Key == "" {
-		return rules.Self, r.sight(e.At, seesSelf)
+		return rules.Self, r.canSee(e.At, seesSelf)
 	}
 	return r.who(e.Owner)
 }
@@ -57,7 +57,9 @@ func (r reader) name(e *syntax.Expr) *rules.Expr {
 	}
 	symbol := r.symbol(e.Name.Key)
 	if i, found := r.locals.find(e.Bare()); found {
-		return &rules.Expr{Op: rules.Local, Index: i}
+		local := &rules.Expr{Op: rules.Local, Index: i}
+		set(&r.pending.lets, local, r.locals.lets[i])
+		return local
 	}
 	switch stat, isSpawnValue := r.spawnValue(e.Name.Key); {
 	case symbol.Kind == rules.AStat:
@@ -65,6 +67,7 @@ func (r reader) name(e *syntax.Expr) *rules.Expr {
 	case symbol.Kind == rules.AFormula:
 		return r.owned(e, rules.Named, symbol.Index)
 	case symbol.Kind == rules.AParam && e.Bare() != "":
+		set(&r.pending.timesRead, symbol, r.pending.timesRead[symbol]+1)
 		return &rules.Expr{Op: rules.ParamValue, Index: symbol.Index}
 	case symbol.Kind == rules.AParam:
 		return r.refuse(e.At, "%s is a param, the same for every unit; write it alone, or make it a stat", e.Name.Text)
@@ -76,7 +79,7 @@ func (r reader) name(e *syntax.Expr) *rules.Expr {
 		return r.owned(e, rules.SpawnValue, stat)
 	}
 	if b, found := builtIns[e.Bare()]; found {
-		if !r.sight(e.At, b.needs) {
+		if !r.canSee(e.At, b.needs) {
 			return invalid()
 		}
 		return &b.Expr
@@ -90,6 +93,13 @@ func (r reader) owned(e *syntax.Expr, op rules.Op, index int) *rules.Expr {
 		return invalid()
 	}
 	out := &rules.Expr{Op: op, Who: who, Index: index}
+	set(&r.pending.timesRead, symbolOf(out), r.pending.timesRead[symbolOf(out)]+1)
+	if e.Bare() != "" && isDefense(e.Bare()) && op != rules.SpawnValue {
+		set(&r.pending.bareDefenses, out, true)
+	}
+	if r.place != inFormula.place {
+		r.pending.reads = append(r.pending.reads, read{out, !r.has(seesSides)})
+	}
 	switch op {
 	case rules.Named:
 		r.pending.calls = append(r.pending.calls, call{out, r.scope})
@@ -174,7 +184,7 @@ func (r reader) valueNames(alone bool) func() []string {
 }
 
 func (r reader) field(e *syntax.Expr, asKey bool) *rules.Expr {
-	if !r.sight(e.At, seesSelf|seesAction) {
+	if !r.canSee(e.At, seesSelf|seesAction) {
 		return invalid()
 	}
 	if among(rules.ActionKeys, e.Name.Key) {
@@ -190,7 +200,7 @@ func (r reader) is(e *syntax.Expr) *rules.Expr {
 	_, isUnit := whos[subject.Bare()]
 	switch group := r.symbol(subject.Name.Key); {
 	case subject.Bare() == "action":
-		out.Op, ok = rules.ActionIs, r.sight(subject.At, seesSelf|seesAction)
+		out.Op, ok = rules.ActionIs, r.canSee(subject.At, seesSelf|seesAction)
 	case subject.Owner.Key == "action":
 		r.refuse(subject.At, "write action is %s, which tests every word field", e.Name.Text)
 	case isUnit:
@@ -208,4 +218,18 @@ func (r reader) is(e *syntax.Expr) *rules.Expr {
 	}
 	r.pending.tests = append(r.pending.tests, test{out, e.Name.Text, r.at(e.Name.At)})
 	return out
+}
+
+// symbolOf returns the param, stat or formula that a node reads, or the zero Symbol.
+func symbolOf(e *rules.Expr) rules.Symbol {
+	switch e.Op {
+	case rules.ParamValue:
+		return rules.Symbol{Kind: rules.AParam, Index: e.Index}
+	case rules.StatValue, rules.SpawnValue:
+		return rules.Symbol{Kind: rules.AStat, Index: e.Index}
+	case rules.Named:
+		return rules.Symbol{Kind: rules.AFormula, Index: e.Index}
+	default:
+		return rules.Symbol{}
+	}
 }

@@ -28,21 +28,32 @@ func Sides(root *source.Node, g *rules.Game, players, monsters *source.Node) (ga
 		}
 	}
 	if c.game != g {
-		c.judge()
+		c.pending.turns = nil // a search may scale a stat that is read as turns, which then rounds down
+		c.checkWhole()
 	} else if len(c.errors) == 0 {
-		c.judgeSpawns()
+		c.checkSpawns()
 		c.evaluate(c.pending.constants, Open(g))
 	}
 	return c.game, sides, c.errors.Err()
 }
 
+// isSimple reports whether a side only names units and options, and gives numbers that cannot be misread.
 func (c *checker) isSimple(n *source.Node) bool {
 	return n == nil || !slices.ContainsFunc(n.Items, func(item *source.Node) bool { return !c.isSimple(item) }) &&
-		!slices.ContainsFunc(n.Entries, func(e source.Entry) bool {
-			_, isNumber := syntax.ParseLiteral(e.Value.Text)
-			kind := c.symbol(e.Key).Kind
-			return !(kind == rules.AStat && isNumber || kind == rules.AGroup || among([]string{"unit", "count", "names"}, e.Key))
-		})
+		!slices.ContainsFunc(n.Entries, func(e source.Entry) bool { return !c.isSimpleKey(e) })
+}
+
+func (c *checker) isSimpleKey(e source.Entry) bool {
+	symbol := c.symbol(e.Key)
+	if symbol.Kind != rules.AStat {
+		return symbol.Kind == rules.AGroup || among([]string{"unit", "count", "names"}, e.Key)
+	}
+	number, isNumber := syntax.ParseLiteral(e.Value.Text)
+	if number.Percent {
+		return isNumber && !c.plays(e.Key, rules.HoldsPoints)
+	}
+	isShare := c.game.Stats[symbol.Index].Percent || c.plays(e.Key, rules.ReadAsShare)
+	return isNumber && !(isShare && readsAsPoints(number.Value, true))
 }
 
 // MemberTexts returns each member of a sound side as one item of a YAML list in brackets.
@@ -181,7 +192,7 @@ func (c *Cast) Err() error {
 		for _, m := range everyone(c.encounter) {
 			c.units = append(c.units, m.Units...)
 		}
-		c.judgeSpawns()
+		c.checkSpawns()
 	}
 	return c.errors.Err()
 }

@@ -94,9 +94,13 @@ func (s scope) lacks(v view) string {
 	}
 }
 
+// A let is the value of a local, or nil once a statement changes it.
+type let struct{ value *rules.Expr }
+
 // locals holds the lets in force. A block's indexes are used again after its end.
 type locals struct {
 	names []name.Key
+	lets  []*let
 	index map[name.Key]int
 	most  int
 }
@@ -109,12 +113,13 @@ func (l *locals) find(key name.Key) (int, bool) {
 	return i, found
 }
 
-func (l *locals) add(key name.Key) int {
+func (l *locals) add(key name.Key, value *rules.Expr) int {
 	if l.index == nil {
 		l.index = map[name.Key]int{}
 	}
 	i := len(l.names)
 	l.index[key], l.names, l.most = i, append(l.names, key), max(l.most, i+1)
+	l.lets = append(l.lets, &let{value})
 	return i
 }
 
@@ -123,5 +128,5 @@ func (l *locals) keep(n int) {
 	for _, key := range l.names[n:] {
 		delete(l.index, key)
 	}
-	l.names = l.names[:n]
+	l.names, l.lets = l.names[:n], l.lets[:n]
 }

@@ -71,6 +71,7 @@ func (c *checker) trigger(e source.Entry, into *rules.Triggers, ofStatus bool) b
 	default:
 		c.pending.watchesAttacks = c.pending.watchesAttacks || event == rules.OnAttacked || event == rules.OnHit
 		into[event] = c.script(e.Value, scope{event.String(), inFight | triggerViews[event], &locals{}})
+		c.pending.triggers = append(c.pending.triggers, into[event])
 	}
 	return true
 }
@@ -89,7 +90,9 @@ func (r reader) block(body []syntax.Statement) []rules.Statement {
 	for i, s := range body {
 		out[i].Pos = r.at(s.At)
 		if r.spend(out[i].Pos, nodeCost) {
+			reads := len(r.pending.reads)
 			r.statement(s, &out[i])
+			r.forgetOwnReads(&out[i], reads)
 		}
 	}
 	return out
@@ -99,7 +102,7 @@ func (r reader) statement(s syntax.Statement, out *rules.Statement) {
 	switch s.Form {
 	case syntax.Let:
 		out.Verb, out.Value = rules.SetLocal, r.whole(s.Value)
-		out.Index = r.let(r.locals, s.Subject.Name.Text, r.at(s.Subject.At))
+		out.Index = r.let(r.locals, s.Subject.Name.Text, r.at(s.Subject.At), out.Value)
 	case syntax.Assignment:
 		out.Assign, out.Value = s.Assign, r.whole(s.Value)
 		r.assignment(s.Subject, out)
@@ -107,8 +110,9 @@ func (r reader) statement(s syntax.Statement, out *rules.Statement) {
 		r.command(s.Subject, out)
 	case syntax.If:
 		out.Verb, out.Value, out.Body, out.Else = rules.Branch, r.whole(s.Value), r.block(s.Body), r.block(s.Else)
+		r.condition(out.Value)
 	case syntax.Repeat:
-		out.Verb, out.Value, out.Body = rules.Repeat, r.whole(s.Value), r.block(s.Body)
+		out.Verb, out.Value, out.Body = rules.Repeat, r.count(r.whole(s.Value), "repeat"), r.block(s.Body)
 	case syntax.For:
 		out.Verb = rules.ForEach
 		if out.Index, out.Value, _ = r.side(s.Subject, "for enemies where target.hp < 5 { ... }"); out.Value != nil {
@@ -120,7 +124,7 @@ func (r reader) statement(s syntax.Statement, out *rules.Statement) {
 }
 
 // let declares a local, and returns its index.
-func (c *checker) let(l *locals, written string, pos diag.Pos) int {
+func (c *checker) let(l *locals, written string, pos diag.Pos, value *rules.Expr) int {
 	key := name.Fold(written)
 	if _, found := l.find(key); found {
 		c.fail(pos, "%q is already a local; leave out let to change it", written)
@@ -129,7 +133,7 @@ func (c *checker) let(l *locals, written string, pos diag.Pos) int {
 	} else if why := c.taken(key); why != "" {
 		c.fail(pos, "%q %s; choose another name", written, why)
 	}
-	return l.add(key)
+	return l.add(key, value)
 }
 
 func (r reader) assignment(subject *syntax.Expr, out *rules.Statement) {
@@ -143,18 +147,24 @@ func (r reader) assignment(subject *syntax.Expr, out *rules.Statement) {
 			hint = "; write let " + subject.Name.Text + " = ... for a new local, or add it to stats"
 		}
 		r.refuse(subject.At, "unknown stat %q%s", subject.Name.Text, hint)
-		r.locals.add(subject.Bare())
+		r.locals.add(subject.Bare(), nil)
 		return
 	}
 	switch place := r.name(subject); {
 	case isInvalid(place):
 	case place.Op == rules.Local:
 		out.Verb, out.Index = rules.SetLocal, place.Index
+		r.locals.lets[place.Index].value = nil
 	case place.Op == rules.StatValue:
 		out.Verb, out.Who, out.Index = rules.SetStat, place.Who, place.Index
 		r.pending.writes = append(r.pending.writes, out)
+		if out.Assign != rules.Times && out.Assign != rules.Over {
+			r.amount(out.Value, out.Index)
+		}
 	case place.Op == rules.Amount && r.place == rules.OnDamage.String():
-		out.Verb = rules.SetAmount
+		if out.Verb = rules.SetAmount; out.Assign != rules.Times && out.Assign != rules.Over {
+			r.amount(out.Value, rules.HP)
+		}
 	case place.Op == rules.Amount:
 		r.refuse(subject.At, "the damage is already dealt in %s; change amount in on_damage", r.place)
 	case place.Op == rules.SpawnValue:
@@ -197,11 +207,14 @@ func (r reader) command(e *syntax.Expr, out *rules.Statement) {
 	}
 	switch out.Verb = cmd.verb; cmd.verb {
 	case rules.Damage, rules.Heal, rules.Revive:
-		out.Who, out.Value = r.unit(e.Args[0], cmd), r.whole(e.Args[1])
+		out.Who, out.Value = r.unit(e.Args[0], cmd), r.amount(r.whole(e.Args[1]), rules.HP)
+		if out.Verb == rules.Revive && out.Who == rules.Self && r.place == rules.OnDeath.String() {
+			r.refuse(e.At, "a unit stands until its on_death ends, so revive does nothing to it; write hp = x")
+		}
 	case rules.Apply, rules.Remove:
 		out.Who, out.Index = r.unit(e.Args[0], cmd), r.definition(e.Args[1], "status", r.game.Index.Statuses)
 		if len(e.Args) > 2 {
-			out.Value = r.whole(e.Args[2])
+			out.Value = r.count(r.whole(e.Args[2]), "turns")
 		}
 	case rules.Use:
 		out.Index = r.definition(e.Args[0], "action", r.game.Index.Actions)

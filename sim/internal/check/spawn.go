@@ -78,17 +78,13 @@ func unsettled(readers map[rules.Symbol][]rules.Symbol, waits map[rules.Symbol]i
 // spawnReads visits the unit's own stats and formulas that a formula reads.
 func spawnReads(e *rules.Expr, visit func(rules.Symbol, *rules.Expr)) {
 	rules.Walk(e, func(e *rules.Expr) {
-		switch {
-		case e.Who != rules.Self:
-		case e.Op == rules.StatValue || e.Op == rules.SpawnValue:
-			visit(rules.Symbol{Kind: rules.AStat, Index: e.Index}, e)
-		case e.Op == rules.Named:
-			visit(rules.Symbol{Kind: rules.AFormula, Index: e.Index}, e)
+		if s := symbolOf(e); e.Who == rules.Self && (s.Kind == rules.AStat || s.Kind == rules.AFormula) {
+			visit(s, e)
 		}
 	})
 }
 
-func (c *checker) judgeSpawns() {
+func (c *checker) checkSpawns() {
 	if c.game.Index.Tangled == nil {
 		return
 	}
@@ -98,15 +94,15 @@ func (c *checker) judgeSpawns() {
 	}
 	for _, u := range units {
 		if c.spend(u.Pos, len(c.game.Groups)) {
-			c.judgeSpawn(u)
+			c.checkSpawn(u)
 		}
 	}
 }
 
-// judgeSpawn refuses a unit that can spawn with stats that depend on each other.
+// checkSpawn refuses a unit that can spawn with stats that depend on each other.
 // It follows every way through the tangled stats, taking on a trait where it
 // passes through one, unless the unit cannot hold that with those it has taken.
-func (c *checker) judgeSpawn(u *rules.Unit) {
+func (c *checker) checkSpawn(u *rules.Unit) {
 	s := spawnSearch{checker: c, unit: u, held: map[int]*rules.Trait{}, clear: map[rules.Symbol]bool{}}
 	s.traits, s.several = Traits(c.game, u)
 	for i := range c.game.Stats {

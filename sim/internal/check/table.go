@@ -14,6 +14,7 @@ const mostKeys = 2
 // A chart is how a table is written and used, level by level.
 type chart struct {
 	depth        int
+	values       []*rules.Expr
 	holdsPercent bool
 	levels       [mostKeys]level
 }
@@ -40,7 +41,7 @@ func (c *checker) cell(n *source.Node, t *chart, depth int) *rules.Cell {
 	switch {
 	case n.Kind != source.List && n.Kind != source.Map:
 		value := c.constant(n, "a table's entry")
-		t.holdsPercent = t.holdsPercent || c.isPercent(value)
+		t.values, t.holdsPercent = append(t.values, value), t.holdsPercent || c.isPercent(value)
 		return &rules.Cell{Value: value}
 	case depth == mostKeys:
 		c.fail(n.Pos, "a table has one key or two, so a number belongs here")
@@ -82,7 +83,7 @@ func (r reader) lookup(e *syntax.Expr) *rules.Expr {
 		r.unknown(r.at(e.At), "table", e.Name.Text, r.namesOf(nil, rules.ATable))
 		return invalid()
 	}
-	if !r.sight(e.At, seesSelf) {
+	if !r.canSee(e.At, seesSelf) {
 		return invalid()
 	}
 	out := &rules.Expr{Op: rules.Lookup, Index: table.Index}
@@ -109,7 +110,7 @@ func (r reader) key(e *syntax.Expr) *rules.Expr {
 	return out
 }
 
-func (c *checker) judgeTables() {
+func (c *checker) checkTables() {
 	for _, e := range c.pending.lookups {
 		t := &c.pending.charts[e.Index]
 		if len(e.Args) != t.depth {
@@ -124,7 +125,7 @@ func (c *checker) judgeTables() {
 	}
 	for i := range c.pending.charts {
 		for _, l := range c.pending.charts[i].levels {
-			c.judgeKeys(l)
+			c.checkKeys(l)
 		}
 	}
 }
@@ -143,9 +144,9 @@ func (l *level) usedBy(key *rules.Expr) {
 	}
 }
 
-// judgeKeys refuses a word that no lookup can give, since a default would hide the slip.
+// checkKeys refuses a word that no lookup can give, since a default would hide the slip.
 // A chart may have rows for elements that no action has yet, so there only a near miss counts.
-func (c *checker) judgeKeys(l level) {
+func (c *checker) checkKeys(l level) {
 	groups := inOrder(l.groups)
 	for _, e := range l.words {
 		isOption := slices.ContainsFunc(groups, func(g int) bool { _, found := c.game.Index.Options[g][e.Key]; return found })
@@ -154,7 +155,7 @@ func (c *checker) judgeKeys(l level) {
 			return
 		case isOption || e.Key == "none" || c.played(e.Key, rules.KeysTable):
 		case l.byField:
-			c.judgeFieldKey(e)
+			c.checkFieldKey(e)
 		case len(groups) > 0:
 			c.unknown(e.Pos, c.game.Groups[groups[0]].Name, e.Name, c.spelled(c.game.Index.Options[groups[0]], "default"))
 		case l.byArithmetic:
@@ -163,7 +164,7 @@ func (c *checker) judgeKeys(l level) {
 	}
 }
 
-func (c *checker) judgeFieldKey(e source.Entry) {
+func (c *checker) checkFieldKey(e source.Entry) {
 	if c.plays(e.Key, rules.HeldByField|rules.NamesOption) {
 		return
 	}

@@ -42,7 +42,7 @@ func (c *checker) statusKey(s *rules.Status, e source.Entry) {
 		s.Modifiers = append(s.Modifiers, m)
 		c.pending.constants = append(c.pending.constants, m.Value)
 	case e.Key == "turns":
-		s.Turns = c.constant(e.Value, "turns")
+		s.Turns = c.count(c.constant(e.Value, "turns"), "turns")
 	case e.Key == "skip":
 		s.Skip = c.truth(e)
 	case e.Key == "tags":
@@ -72,22 +72,31 @@ func (c *checker) modifier(e source.Entry, stat int, s scope) rules.Modifier {
 		if sign < 0 {
 			m.Value = &rules.Expr{Op: rules.Negate, Args: []*rules.Expr{m.Value}, Pos: m.Value.Pos}
 		}
-		if m.Percent && m.Value.Op == rules.Number && !m.Value.Percent && m.Value.Number >= 10 {
-			c.warn(m.Value.Pos, "percent(x) takes a share, so this adds %s; write +%s%%", written(m.Value.Number, true), written(m.Value.Number, false))
+		if m.Percent {
+			c.pending.percents = append(c.pending.percents, m.Value)
+		} else {
+			c.addition(m)
 		}
 		return m
 	}
-	if m.Value = r.whole(parsed); c.game.Stats[stat].Percent {
-		c.doubtPoints(stat, m.Value)
-		return m
-	}
-	if m.Percent = c.isPercent(m.Value); !m.Percent {
+	m.Value = r.whole(parsed)
+	m.Percent = !c.game.Stats[stat].Percent && c.isPercent(m.Value)
+	switch {
+	case c.game.Stats[stat].Percent:
+		c.inUnitsOf(m.Value, stat)
+	case !m.Percent:
+		c.addition(m)
 		c.pending.flats = append(c.pending.flats, m.Value)
-	} else if parsed.Kind == syntax.Number && !parsed.Plus && parsed.Number != 0 && isTyped(e) {
-		c.warn(m.Value.Pos, "%s adds that much to %s; write +%[1]s to say so, or %[3]s to make it %[1]s of what it was",
-			written(parsed.Number, true), e.Name, signed(parsed.Number-1))
+	case parsed.Kind == syntax.Number && !parsed.Plus && parsed.Number != 0 && e.Value.Style != source.Cell:
+		// A spreadsheet drops the + that is typed in a cell.
+		c.fail(m.Value.Pos, "%s could be added to %s, or be what is left of it; write +%[1]s to add it, "+
+			"or %[3]s to make it %[1]s of what it was", written(parsed.Number, true), e.Name, signed(parsed.Number-1))
 	}
 	return m
+}
+
+func (c *checker) addition(m rules.Modifier) {
+	set(&c.pending.additions, m.Stat, append(c.pending.additions[m.Stat], m.Value))
 }
 
 func signed(share float64) string {
@@ -95,11 +104,6 @@ func signed(share float64) string {
 		return "+" + written(share, true)
 	}
 	return written(share, true)
-}
-
-// isTyped reports whether a value stands beside its key in YAML, and not in a sheet or a flag.
-func isTyped(e source.Entry) bool {
-	return e.Value.Style != source.Cell && e.Pos.File == e.Value.Pos.File && e.Pos != e.Value.Pos
 }
 
 // choices reads a choice, or a list of choices that all apply.

@@ -33,7 +33,7 @@ func (c *checker) unitKey(u *rules.Unit, e source.Entry) {
 	case symbol.Kind == rules.AStat:
 		base := c.formula(e.Value, inStat)
 		set(&u.Stats, symbol.Index, base)
-		c.doubtBase(e, symbol.Index, base)
+		c.checkBase(e.Value, symbol.Index, base)
 	case e.Key == "names":
 		u.Names = c.displayNames(e.Value)
 	case !c.kitKey(&u.Kit, e, len(c.game.Groups)):
@@ -41,11 +41,11 @@ func (c *checker) unitKey(u *rules.Unit, e source.Entry) {
 	}
 }
 
-func set[V any](m *map[int]V, i int, value V) {
+func set[K comparable, V any](m *map[K]V, key K, value V) {
 	if *m == nil {
-		*m = map[int]V{}
+		*m = map[K]V{}
 	}
-	(*m)[i] = value
+	(*m)[key] = value
 }
 
 func (c *checker) displayNames(n *source.Node) []string {
@@ -154,6 +154,7 @@ func (c *checker) tactics(n *source.Node) []rules.Tactic {
 		if _, isName := c.game.Index.Actions[p.Key()]; !isName {
 			if before, condition, found := p.Cut("if"); found {
 				names, tactic.If = p.with(before), c.formulaIn(p.with(condition), inTactic)
+				c.condition(tactic.If)
 				c.expect(tactic.If, "a tactic's if", rollsOrReadsTarget)
 			}
 		}

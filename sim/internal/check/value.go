@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
@@ -8,13 +10,25 @@ import (
 
 func (c *checker) params(entries []source.Entry) {
 	c.game.Params = make([]rules.Param, len(entries))
+	c.pending.params = make([][]*rules.Expr, len(entries))
 	for i, e := range entries {
-		value := c.literal(e.Value)
-		c.game.Params[i] = rules.Param{
-			Def:   rules.Def{Name: e.Name, Key: e.Key, Pos: e.Pos},
-			Value: value.Value, Percent: value.Percent || c.wasPercent(e),
-		}
+		p := &c.game.Params[i]
+		p.Def, p.Percent = rules.Def{Name: e.Name, Key: e.Key, Pos: e.Pos}, c.wasPercent(e)
+		p.Value = c.paramValue(i, e.Value)
+		p.Percent = c.pending.params[i][0].Percent
 	}
+}
+
+// paramValue reads the file's value of a param, or an encounter's. One that is a percent stays one.
+func (c *checker) paramValue(i int, n *source.Node) float64 {
+	p, literal := c.game.Params[i], c.literal(n)
+	value := &rules.Expr{Number: literal.Value, Percent: literal.Percent, Pos: n.Pos}
+	if p.Percent {
+		c.refusePoints(term{Expr: value, alone: true}, c.isUsuallySmall(p.Key), p.Name+" is a percent")
+		value.Percent = true
+	}
+	c.pending.params[i] = append(c.pending.params[i], value)
+	return value.Number
 }
 
 func (c *checker) literal(n *source.Node) syntax.Literal {
@@ -51,6 +65,14 @@ func (c *checker) stats(entries []source.Entry) {
 			stat.Default = c.formula(e.Value, inStat)
 		}
 		stat.Percent = c.isPercent(stat.Default) || c.wasPercent(e)
+		// A change such as -10% does not turn a stat that counts in points into a percent.
+		stat.Percent = stat.Percent && !c.played(e.Key, rules.HoldsPoints)
+		c.checkBase(cmp.Or(e.Value.Get("value"), e.Value), i, stat.Default)
+		for _, value := range []*rules.Expr{stat.Min, stat.Max, stat.Start} {
+			if value != nil {
+				c.amount(value, i)
+			}
+		}
 	}
 }
 

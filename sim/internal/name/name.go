@@ -1,4 +1,4 @@
-// Package name says when two names are the same, and which one a slip meant.
+// Package name says when two names are the same, and which one a typing mistake meant.
 // It depends on no other package of the project.
 package name
 

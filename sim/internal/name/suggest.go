@@ -3,10 +3,13 @@ package name
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/hbollon/go-edlib"
 )
 
 const (
-	mostSlips       = 3
+	mostEdits       = 3
 	longestCompared = 200 // bytes; it bounds the work of one comparison
 )
 
@@ -20,33 +23,29 @@ func Suggest(written string, candidates []string) string {
 	return fmt.Sprintf("; did you mean %q?", best)
 }
 
-// Nearest returns the candidate that is fewest slips of the keys from written,
-// if that is few for its length. Ties go to the first in alphabetical order.
+// Nearest returns the candidate that is fewest typing mistakes from written, if that is few for
+// its length, or else one that written abbreviates. Ties go to the first in alphabetical order.
 func Nearest(written string, candidates []string) (best string, ok bool) {
-	key := string(Fold(written))
-	if key == "" || len(key) > longestCompared {
-		return "", false
-	}
-	want := []rune(key)
-	least := mostSlips + 2
+	key := Fold(written)
+	least := mostEdits + 2
 	for _, candidate := range candidates {
-		other := string(Fold(candidate))
-		if len(other) > longestCompared {
-			continue
+		other := Fold(candidate)
+		edits, near := typos(string(key), string(other))
+		if !near && abbreviates(string(key), string(other)) {
+			edits, near = mostEdits+1, true
 		}
-		runes := []rune(other)
-		allowed := min(max(len(want), len(runes), 3)/3, len(want)-1, mostSlips)
-		slips := distance(want, runes, allowed)
-		if slips > allowed {
-			if slips = mostSlips + 1; !abbreviates(key, other) {
-				continue
-			}
-		}
-		if slips < least || slips == least && candidate < best {
-			best, least, ok = candidate, slips, true
+		if near && (edits < least || edits == least && candidate < best) {
+			best, least, ok = candidate, edits, true
 		}
 	}
 	return best, ok
+}
+
+// Mistyped reports whether written is a few typing mistakes from meant. Numbered names, as orc2, are not.
+func Mistyped(written, meant Key) bool {
+	const digits = "0123456789_"
+	_, near := typos(string(written), string(meant))
+	return near && strings.TrimRight(string(written), digits) != strings.TrimRight(string(meant), digits)
 }
 
 // abbreviates reports whether short is the start or the last word of long.
@@ -54,34 +53,24 @@ func abbreviates(short, long string) bool {
 	return len(short) >= 3 && (strings.HasPrefix(long, short) || strings.HasSuffix(long, "_"+short))
 }
 
-// distance counts the insertions, deletions, changes and swaps of neighbours
-// that turn a into b. Any count above limit is returned as limit + 1.
-func distance(a, b []rune, limit int) int {
-	if len(a)-len(b) > limit || len(b)-len(a) > limit {
-		return limit + 1
+// typos counts the insertions, deletions, changes and swaps of neighbours between two names (their
+// optimal string alignment distance), and reports whether that is few: up to one in three letters.
+func typos(written, meant string) (edits int, few bool) {
+	if written == "" || max(len(written), len(meant)) > longestCompared {
+		return 0, false
 	}
-	var rows [3][longestCompared + 1]uint8
-	older, last, row := &rows[0], &rows[1], &rows[2]
-	for j := range len(b) + 1 {
-		last[j] = uint8(j)
+	// A first word that both have, as the on_ of triggers, does not make them more alike.
+	if first, rest, _ := strings.Cut(written, "_"); len(rest) > 1 && strings.HasPrefix(meant, first+"_") {
+		written, meant = rest, meant[len(first)+1:]
 	}
-	for i := range a {
-		row[0] = uint8(i + 1)
-		least := row[0]
-		for j := range b {
-			d := last[j]
-			if a[i] != b[j] {
-				d = min(d, last[j+1], row[j]) + 1
-			}
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				d = min(d, older[j-1]+1)
-			}
-			row[j+1], least = d, min(least, d)
-		}
-		if int(least) > limit {
-			return limit + 1
-		}
-		older, last, row = last, row, older
+	a, b := utf8.RuneCountInString(written), utf8.RuneCountInString(meant)
+	allowed := min(max(a, b, 3)/3, a-1, mostEdits)
+	if meant != "" && written[0] != meant[0] {
+		allowed = min(allowed, 1) // the first letter is seldom among several mistakes
 	}
-	return min(int(last[len(b)]), limit+1)
+	if max(a-b, b-a) > allowed {
+		return 0, false
+	}
+	edits = edlib.OSADamerauLevenshteinDistance(written, meant)
+	return edits, edits <= allowed
 }

@@ -61,6 +61,7 @@ const (
 	Between     // low, high
 	Chance      // p
 	OneOf       // values
+	Total       // n, x: the sum of n (rounded down; 0 for none) fresh evaluations of x
 
 	Or // two Args, as down to Power
 	And

@@ -40,7 +40,7 @@ func (k SymbolKind) String() string {
 }
 
 // Roles is the set of parts that a word plays.
-type Roles uint8
+type Roles uint16
 
 // The parts.
 const (
@@ -51,4 +51,10 @@ const (
 	NamesField  // some action has a field of this name
 	HeldByField // some action's field holds this word
 	KeysTable
+
+	// What the checker learned of the file itself, which a change from outside does not undo.
+	Tested      // it follows "is"
+	HoldsPoints // a stat that counts in points, not in shares of one
+	ReadAsShare // a stat that is no percent, but is read as a probability or a share
+	ReadInFight // a stat that is read after spawn
 )

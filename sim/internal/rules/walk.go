@@ -21,7 +21,7 @@ func WalkStatements(body []Statement, visit func(*Statement)) {
 }
 
 // Rolls reports whether the node itself draws at random.
-func (op Op) Rolls() bool { return Dice <= op && op <= OneOf }
+func (op Op) Rolls() bool { return Dice <= op && op <= Total }
 
 // IsGroup reports whether the node's Args see each member of a side as the target.
 func (op Op) IsGroup() bool { return Count <= op && op <= Lowest }

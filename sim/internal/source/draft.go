@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -53,6 +54,7 @@ func (d *Draft) Set(written string, pos diag.Pos, value *Node) diag.List {
 		return diag.Errorf(pos, "%q needs a value", written)
 	case value.Kind == Scalar:
 		p = d.valueOf(p)
+		value = d.signedPercent(p, pos, value)
 	}
 	d.warn(p, pos, value)
 	d.put(p, value)
@@ -61,6 +63,18 @@ func (d *Draft) Set(written string, pos diag.Pos, value *Node) diag.List {
 		d.beatEncounters(p)
 	}
 	return nil
+}
+
+// signedPercent gives a + to a percent modifier that plainly adds: one that replaces a +, or that
+// is set from outside the file, where a range such as 0%..50% has no signs.
+func (d *Draft) signedPercent(p Path, pos diag.Pos, value *Node) *Node {
+	if !strings.HasSuffix(value.Text, "%") || !unsignedNumber.MatchString(value.Text) || !isModifier(d.Root, p) {
+		return value
+	}
+	if old := d.Root.at(p); pos.File != nil && (old == nil || !strings.HasPrefix(old.Text, "+") && old.Style != Cell) {
+		return value
+	}
+	return &Node{Kind: Scalar, Pos: value.Pos, Text: "+" + value.Text}
 }
 
 // valueOf leads from a stat that has bounds to its default, so that a new default leaves them alone.

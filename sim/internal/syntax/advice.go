@@ -29,6 +29,8 @@ func (p *parser) advice() string {
 		return "write if(condition, a, b)"
 	case t.Key == "%" && last.Key == ")":
 		return "% follows only a number; write (...) / 100 for a percent, or mod(a, b) for a remainder"
+	case t.Key == "!" && last.class == dice:
+		return "dice do not explode; to roll again on a 6, name a roll in let, and write roll + if(roll == 6, d6, 0)"
 	case borrowed[t.Key] != "":
 		return borrowed[t.Key]
 	case t.Key == "," && last.class == number && isDigit(p.text, t.At+1):

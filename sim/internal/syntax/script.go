@@ -70,6 +70,8 @@ func (p *parser) statement() Statement {
 			s.Form, s.Assign, s.Value = Assignment, assign, p.assigned()
 		} else if key := s.Subject.Name.Key; key == "else" || key == "elif" {
 			p.fail(s.At, "write else or else if straight after the } of an if")
+		} else if key == "while" || key == "until" {
+			p.fail(s.At, "a script has no %s; write repeat 10 { if condition { ... } }", key)
 		} else if s.Subject.Kind == Name && operators[p.token.Key].power > loosest {
 			p.fail(p.token.At, "a statement must do something; write = += -= *= or /= to change a value")
 		}

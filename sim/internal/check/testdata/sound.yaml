@@ -77,4 +77,28 @@ traits: {weapon: {club: {}}}
 ---
 format: 1
 stats: {HP: 1, Spell Power: 2, damage: 1, 力: 3}
-units: {Fire Giant: {spell-power: DAMAGE + 力, on_kill: "if target is FIRE_GIANT { damage += max_spell_power }"}}
+units: {Fire Giant: {spell-power: DAMAGE + 力, on_kill: "if target is FIRE_GIANT { damage += max_spell_power; heal(self, damage) }"}}
+
+---
+# Each reading of a refused form keeps a spelling, and the forms next to them are ordinary.
+params: {steal: 10%, stun: 2}
+stats: {hp: 10, aim: 80, skill: 0.8, crit: 5%, surge: 150%, armor: 1, level: 1, power: 2 * level, bonus: 0, mult: 1}
+tables: {growth: [20%, 50%]}
+traits:
+  perk:
+    a: {power: "percent(growth[level])", crit: +1500%, hp: "power * growth[level]"}
+    b: {power: percent(1.5), armor: flat(crit), hp: percent(level / 10)}
+statuses: {stun: {turns: stun / 4}, sapped: {bonus: -1}}
+actions:
+  a: {hit: aim / 100, damage: d6 - self.armor + level}
+  b: {hit: aim * 1% - target.crit, damage: power..2 * power}
+  c: {hit: skill, damage: "total(10, d6 >= 4)", cooldown: level / 2}
+  d: {hit: d20 + bonus - target.armor, damage: 1..(power * 2)}
+  e: {hit: d100 <= aim, damage: 1-2*mult + power*2-3 + 1d6-8 + abs(3 - 8)}
+  f: {hit: 2d6 >= 3 and d20 == 20 and d6 != 1, damage: "if(armor < 3, 8, 5)"}
+  g: {damage: 1, do: "if steal { heal(self, steal * power) }; let p = aim; p /= 100; if chance(p) { leave }"}
+  h: {target: enemy, do: "heal(target, 3)"}
+  mend: {target: ally, heal: 30% * target.max_hp}
+  raise: {like: mend, target: fallen, do: "revive(target, 1); heal(target, 2)"}
+units:
+  hero: {bonus: +7, skill: 1.2, surge: 2, crit: -5%, mult: 150%, hp: -5 + 10 * level, on_wave_end: level += 1}

@@ -11,27 +11,49 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
-// pending holds what can be judged only once every definition is read.
+// pending holds what can be checked only once every definition is read.
 type pending struct {
-	versions       []version
-	calls          []call
-	inlined        []*rules.Expr // whole formulas that name others
-	tests          []test
-	fields         []fieldRead
-	written        []writtenField
-	lookups        []*rules.Expr
-	charts         []chart     // by table
+	// Names.
+	versions    []version
+	calls       []call
+	inlined     []*rules.Expr // whole formulas that name others
+	tests       []test
+	fields      []fieldRead
+	written     []writtenField
+	lookups     []*rules.Expr
+	reads       []read
+	timesRead   map[rules.Symbol]int
+	spawnValues []*rules.Expr
+
+	// The values that names have.
+	params     [][]*rules.Expr       // by param: the file's, then the encounters'
+	additions  map[int][]*rules.Expr // by stat: its flat modifiers
+	lets       map[*rules.Expr]*let  // by each use of a local
+	charts     []chart               // by table
+	writes     []*rules.Statement
+	underQuota []int // stats
+
+	// Formulas, by what their place takes them for.
+	constants, comparisons, conditions []*rules.Expr
+	percents, flats                    []*rules.Expr // inside percent(x); modifiers that say neither that nor flat(x)
+	amounts, percentValues             []statValue
+	chances, turns                     []placed
+	expectations                       []expectation
+
+	// Whom rules are aimed at.
 	actions        []actionUse // by action
-	constants      []*rules.Expr
-	expectations   []expectation
-	chances        []chance
-	comparisons    []*rules.Expr
-	spawnValues    []*rules.Expr
-	flats          []*rules.Expr // modifiers that do not say flat(x)
-	writes         []*rules.Statement
-	watchesAttacks bool              // some rule makes it matter whether an action counts as an attack
-	drafted        []int             // stats that have a quota
-	doubted        map[name.Key]bool // stats and fields whose values were looked through
+	triggers       []*rules.Script
+	bareDefenses   map[*rules.Expr]bool // defenses that are read with no unit before them
+	watchesAttacks bool                 // some rule makes it matter whether an action counts as an attack
+	hasBoard       bool
+}
+
+// letValue returns the formula of a local, or nil if a statement may change it.
+func (p *pending) letValue(local *rules.Expr) *rules.Expr {
+	if l := p.lets[local]; l != nil {
+		return l.value
+	}
+	return nil
 }
 
 // A version is a unit's or a trait's own body for a formula.
@@ -65,7 +87,7 @@ type writtenField struct {
 	word   name.Key // empty for a number
 }
 
-type actionUse struct{ isUsed, isParent, statesTarget bool }
+type actionUse struct{ isUsed, isParent, statesTarget, ownsHeal, ownsApply bool }
 
 func (p *pending) use(action int) {
 	if action < len(p.actions) {
@@ -73,29 +95,43 @@ func (p *pending) use(action int) {
 	}
 }
 
-func (c *checker) judge() {
+// checkWhole is the last pass, which needs the whole game.
+func (c *checker) checkWhole() {
 	c.settleWords()
-	c.judgeTests()
-	c.judgeFields()
-	c.judgeTables()
-	c.judgeActions()
-	c.doubtPatterns()
+	c.checkTests()
+	c.checkFields()
+	c.checkTables()
+	c.checkTemplateTests()
 	if !c.learnFormulas() {
 		return
 	}
-	c.judgeCalls()
-	c.judgeSlips()
-	c.doubtAims()
-	c.doubtDefenses()
+	c.checkCalls()
+	c.checkActions()
+	c.checkDefenses()
+	for _, e := range c.pending.expectations {
+		c.checkExpectation(e)
+	}
+	c.checkShares()
+	c.checkConditions()
+	c.checkTurns()
+	for _, e := range c.pending.comparisons {
+		faults := len(c.errors)
+		c.checkShareCompared(e.Args[0], e.Args[1])
+		if c.checkShareCompared(e.Args[1], e.Args[0]); len(c.errors) == faults {
+			c.checkRollCompared(e)
+		}
+	}
+	c.checkWrites()
 	c.game.Index.Tangled = c.tangled()
-	c.judgeSpawns()
+	c.checkSpawns()
 	if len(c.errors) == 0 {
-		c.judgeConstants()
-		c.judgeZeros()
+		c.checkConstants()
+		c.checkZeros()
+		c.checkLateChanges()
 	}
 }
 
-func (c *checker) judgeTests() {
+func (c *checker) checkTests() {
 	inGroups := map[int]map[name.Key]bool{}
 	for _, t := range c.pending.tests {
 		switch t.Op {
@@ -107,9 +143,9 @@ func (c *checker) judgeTests() {
 				c.unknown(t.wordPos, c.game.Groups[t.Index].Name, t.written, keysOf(words))
 			}
 		case rules.ActionIs:
-			c.judgeWord(t, "action, tag or field's word", rules.NamesAction, "none")
+			c.checkWord(t, "action, tag or field's word", rules.NamesAction, "none")
 		default:
-			c.judgeWord(t, "unit, trait, status or tag", rules.NamesUnit, "self", "players", "monsters")
+			c.checkWord(t, "unit, trait, status or tag", rules.NamesUnit, "self", "players", "monsters")
 		}
 	}
 }
@@ -125,7 +161,7 @@ func optionWords(g *rules.Group) map[name.Key]bool {
 	return words
 }
 
-func (c *checker) judgeWord(t test, kind string, role rules.Roles, builtIn ...string) {
+func (c *checker) checkWord(t test, kind string, role rules.Roles, builtIn ...string) {
 	switch isBuiltIn := among(builtIn, t.Word); {
 	case isBuiltIn && c.game.Index.Words[t.Word]&role != 0:
 		c.fail(t.wordPos, "%q has a meaning of its own after is, and the file defines it too; rename the file's", t.written)
@@ -134,8 +170,8 @@ func (c *checker) judgeWord(t test, kind string, role rules.Roles, builtIn ...st
 	}
 }
 
-// judgeFields matches the fields that actions have with those that formulas read.
-func (c *checker) judgeFields() {
+// checkFields matches the fields that actions have with those that formulas read.
+func (c *checker) checkFields() {
 	read, asNumber, tested := map[name.Key]bool{}, map[name.Key]bool{}, c.testedWords()
 	for _, f := range c.pending.written {
 		if tested[f.word] {
@@ -190,25 +226,8 @@ func (c *checker) unreadField(f writtenField, read map[name.Key]bool) {
 	}
 }
 
-// judgeActions refuses help that would land on an enemy. An action that only
-// others are like may leave its target to them.
-func (c *checker) judgeActions() {
-	for i, use := range c.pending.actions {
-		switch a := &c.game.Actions[i]; {
-		case use.isParent && !use.isUsed:
-		case a.Heal != nil && a.Damage != nil:
-			c.fail(a.Pos, `%s would damage and heal the same target; to heal its user, write do: "heal(self, x)", and to do both to the target, write both in do`, a.Name)
-		case use.statesTarget:
-		case a.Heal != nil:
-			c.fail(a.Pos, "%s heals, but an action is aimed at an enemy unless it says otherwise; add target: ally, self or allies", a.Name)
-		case a.Apply != nil && a.Damage == nil:
-			c.fail(a.Pos, "%s applies a status and deals no damage, so it must say to whom; add target: enemy, ally or self", a.Name)
-		}
-	}
-}
-
-// judgeConstants works out every formula of params with each encounter's own.
-func (c *checker) judgeConstants() {
+// checkConstants works out every formula of params with each encounter's own.
+func (c *checker) checkConstants() {
 	formulas := slices.DeleteFunc(c.pending.constants, func(e *rules.Expr) bool { return len(e.Args) == 0 })
 	seen := map[*float64]bool{}
 	for _, enc := range slices.Concat([]*rules.Encounter{Open(c.game)}, c.game.Encounters) {

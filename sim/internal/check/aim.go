@@ -1,0 +1,256 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// This file refuses rules that would act on, or read, another unit than the one meant.
+
+// checkAim refuses keys that cannot go with an action's target.
+func (c *checker) checkAim(a *rules.Action, ownTargets bool) {
+	if a.Targets != nil && (a.Target == rules.AtSelf || a.Target >= rules.AtEnemies) {
+		if ownTargets {
+			c.fail(a.Targets.Pos, "targets cannot go with target: %s; "+
+				"write target: enemy or target: ally, or leave targets out", aims[a.Target])
+		}
+		a.Targets = nil
+	}
+	if a.Move != rules.Stay && a.Target == rules.AtSelf {
+		c.fail(a.Pos, "%s moves toward or away from another unit, so its target cannot be self", a.Name)
+	}
+}
+
+// deeds are what an action's script does to the action's own target.
+type deeds struct {
+	heal, revive *rules.Statement // the first of each
+	harms        bool             // damages it, or writes to its hp
+	involves     bool             // acts on it or reads it, or acts on the enemies
+	uses         bool             // uses another action
+}
+
+func (c *checker) gatherDeeds(d *deeds, body []rules.Statement) {
+	for i := range body {
+		s := &body[i]
+		d.uses = d.uses || s.Verb == rules.Use || s.Verb == rules.UseOn
+		if s.Verb == rules.ForEach { // inside, target is another unit
+			d.involves = d.involves || s.Index == rules.Enemies
+			continue
+		}
+		d.involves = d.involves || s.Who == rules.Target || s.Value != nil && c.study(s.Value).reads&seesOther != 0
+		switch {
+		case s.Who != rules.Target:
+		case s.Verb == rules.Heal && d.heal == nil && d.revive == nil:
+			d.heal = s
+		case s.Verb == rules.Revive && d.revive == nil:
+			d.revive = s
+		case s.Verb == rules.Damage || s.Verb == rules.SetStat && s.Index == rules.HP:
+			d.harms = true
+		}
+		c.gatherDeeds(d, s.Body)
+		c.gatherDeeds(d, s.Else)
+	}
+}
+
+// checkActions refuses help that would land on an enemy, or on a unit that it cannot help. An
+// action that only others are like may leave its target to them.
+func (c *checker) checkActions() {
+	for i, use := range c.pending.actions {
+		a := &c.game.Actions[i]
+		d := deeds{harms: a.Damage != nil}
+		if a.Do != nil {
+			c.gatherDeeds(&d, a.Do.Body)
+		}
+		switch {
+		case use.isParent && !use.isUsed:
+		case a.Heal != nil && a.Damage != nil:
+			c.fail(a.Pos, `%s would damage and heal the same target; to heal its user, write do: "heal(self, x)", `+
+				"and to do both to the target, write both in do", a.Name)
+		case a.Target == rules.AtFallen:
+			c.checkFallen(a, d, use)
+		case use.statesTarget && d.revive != nil && !d.harms:
+			c.fail(d.revive.Pos, "revive does nothing to a unit that stands; write target: fallen, or heal(target, x)")
+		case !use.statesTarget:
+			c.checkDefaultAim(a, d, use)
+		}
+	}
+}
+
+func (c *checker) checkFallen(a *rules.Action, d deeds, use actionUse) {
+	const message = `%s does nothing to the fallen; write do: "revive(target, x)" first, or target: ally`
+	switch {
+	case a.Heal != nil && (use.ownsHeal || d.revive == nil):
+		c.fail(start(a.Heal), message, "heal")
+	case d.heal != nil:
+		c.fail(d.heal.Pos, message, "heal")
+	case a.Apply != nil && use.ownsApply:
+		c.fail(a.Pos, `apply comes before do, and does nothing to the fallen; `+
+			`write do: "revive(target, x); apply(target, STATUS)"`)
+	}
+}
+
+func (c *checker) checkDefaultAim(a *rules.Action, d deeds, use actionUse) {
+	const aimed = "%s %s, but an action is aimed at an enemy unless it says otherwise; add target: %s"
+	isAttack := !use.isUsed || a.Do == nil || d.harms || d.involves || a.Move != rules.Stay
+	switch {
+	case a.Heal != nil || d.heal != nil && !d.harms:
+		c.fail(a.Pos, aimed, a.Name, "heals", "ally, self or allies, or target: enemy if that is meant")
+	case d.revive != nil && !d.harms:
+		c.fail(a.Pos, aimed, a.Name, "revives", "fallen")
+	case a.Apply != nil && a.Damage == nil:
+		c.fail(a.Pos, "%s applies a status and deals no damage, so it must say to whom; "+
+			"add target: enemy, ally or self", a.Name)
+	case !isAttack && c.pending.watchesAttacks:
+		c.fail(a.Pos, aimed, a.Name, "does nothing to its target",
+			"self, or target: enemy if it is to set off on_attacked and on_hit")
+	case !isAttack && c.pending.hasBoard && !d.uses && a.Range == nil && a.When == nil:
+		c.fail(a.Pos, aimed, a.Name, "does nothing to its target",
+			"self, or target: enemy if it is to be used only next to one")
+	}
+}
+
+// defenses are the last words in the names of values that protect their owner. Only the name
+// tells such a value from one like fatigue, which rightly lessens its owner's blows.
+var defenses = strings.Fields(`def mdef pdef defense defence armor armour ac res resist resistance
+	evasion evade dodge parry block guard toughness protection mitigation soak dr`)
+
+func isDefense(key name.Key) bool {
+	words := strings.Split(string(key), "_")
+	last := len(words) - 1
+	if last > 0 && slices.Contains([]string{"class", "value", "rating", "points", "chance"}, words[last]) {
+		last--
+	}
+	return slices.Contains(defenses, words[last])
+}
+
+// checkDefenses refuses an attack that the attacker's own defense works against, as in damage: attack - armor.
+func (c *checker) checkDefenses() {
+	if len(c.pending.bareDefenses) == 0 {
+		return
+	}
+	for i := range c.game.Actions {
+		a := &c.game.Actions[i]
+		if a.Target != rules.AtEnemy && a.Target != rules.AtEnemies {
+			continue
+		}
+		c.checkAttack(slices.Concat([]*rules.Expr{a.Hit, a.Damage}, a.Let, damages(a.Do), damages(a.Miss)))
+	}
+	for _, script := range c.pending.triggers {
+		c.checkAttack(damages(script))
+	}
+}
+
+// damages returns the amounts that a script deals to other units.
+func damages(script *rules.Script) (amounts []*rules.Expr) {
+	if script != nil {
+		rules.WalkStatements(script.Body, func(s *rules.Statement) {
+			if s.Verb == rules.Damage && s.Who != rules.Self {
+				amounts = append(amounts, s.Value)
+			}
+		})
+	}
+	return amounts
+}
+
+func (c *checker) checkAttack(formulas []*rules.Expr) {
+	reads := defenseReads{checker: c, ofTarget: map[rules.Symbol]bool{}, followed: map[int]bool{}}
+	for _, e := range formulas {
+		reads.gather(e, false)
+	}
+	for _, e := range reads.own {
+		if !reads.ofTarget[symbolOf(e)] {
+			c.fail(e.Pos, "%s is the attacker's own here; write target.%[1]s for that of the unit it attacks, "+
+				"or self.%[1]s if its own is meant", c.spell(e))
+		}
+	}
+}
+
+type defenseReads struct {
+	*checker
+	own      []*rules.Expr // own defenses that are subtracted, divided by or to be reached
+	ofTarget map[rules.Symbol]bool
+	followed map[int]bool // by named formula
+}
+
+func (r *defenseReads) gather(e *rules.Expr, against bool) {
+	if e == nil || e.Op.IsGroup() || !r.spend(e.Pos, 1) {
+		return
+	}
+	switch {
+	case e.Who != rules.Self:
+		r.ofTarget[symbolOf(e)] = true
+	case against && r.pending.bareDefenses[e] && r.study(e).reads&seesOther == 0:
+		r.own = append(r.own, e)
+	case e.Op == rules.Named && !r.followed[e.Index]:
+		r.followed[e.Index] = true
+		for _, body := range r.facts[e.Index].bodies {
+			r.gather(body, against)
+		}
+	case e.Op == rules.Local:
+		r.gather(r.pending.letValue(e), against)
+	}
+	for i, arg := range e.Args {
+		r.gather(arg, against != r.opposes(e, i))
+	}
+}
+
+// opposes reports whether an argument works against an attack as it grows.
+func (r *defenseReads) opposes(e *rules.Expr, arg int) bool {
+	switch e.Op {
+	case rules.Subtract, rules.Divide, rules.Greater, rules.GreaterOrEqual:
+		return arg == 1
+	case rules.Less, rules.LessOrEqual:
+		return arg == 0 && r.study(e.Args[1]).reads&seesDice != 0
+	default:
+		return e.Op == rules.Negate || e.Op == rules.Not && e.Args[0].Op == rules.Chance
+	}
+}
+
+// checkTemplateTests refuses a test for a unit or action that only serves for others to be like. A
+// change may leave one of the file's own tests with nothing to find.
+func (c *checker) checkTemplateTests() {
+	var templates map[name.Key]bool
+	for _, t := range c.pending.tests {
+		if c.note(rules.Tested, t.Word); templates == nil {
+			templates = c.templateUnits()
+		}
+		_, isStatus := c.game.Index.Statuses[t.Word]
+		action, isAction := c.game.Index.Actions[t.Word]
+		isAction = isAction && c.pending.actions[action].isParent && !c.pending.actions[action].isUsed
+		switch {
+		case c.plays(t.Word, rules.NamesTag|rules.NamesOption|rules.HeldByField), c.played(t.Word, rules.Tested):
+		case t.Op == rules.Is && templates[t.Word] && !isStatus, t.Op == rules.ActionIs && isAction:
+			c.fail(t.wordPos, "like passes on tags but never names, so this is false for all that is like %s; "+
+				"give it tags: [%[1]s] or, if only it is meant, let it take part in an encounter", t.written)
+		}
+	}
+}
+
+// templateUnits returns the units that no encounter names, and that others are like: others
+// in an encounter, or any others if the unit has no hp of its own.
+func (c *checker) templateUnits() map[name.Key]bool {
+	templates, climbed := map[name.Key]bool{}, map[*rules.Unit]bool{}
+	for _, u := range c.game.Units {
+		if u.Like != nil && u.Like.Stats[rules.HP] == nil && len(c.game.Encounters) > 0 {
+			templates[u.Like.Key] = true
+		}
+	}
+	var named []*rules.Unit
+	for _, enc := range c.game.Encounters {
+		for _, m := range everyone(enc) {
+			named = append(named, m.Units...)
+		}
+	}
+	for _, u := range named {
+		for like := u.Like; like != nil && !climbed[like]; like = like.Like {
+			templates[like.Key], climbed[like] = true, true
+		}
+	}
+	for _, u := range named {
+		delete(templates, u.Key)
+	}
+	return templates
+}

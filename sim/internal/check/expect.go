@@ -1,0 +1,83 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// A demand is something that a formula must do, or must not, to mean what it seems to.
+type demand uint8
+
+const (
+	readsTarget        demand = 1 << iota // else it is the same for every candidate
+	neverRolls                            // else it would depend on how often it is evaluated
+	rollsOrReadsTarget                    // not both
+)
+
+type expectation struct {
+	*rules.Expr
+	what    string
+	demands demand
+}
+
+func (c *checker) expect(e *rules.Expr, what string, d demand) {
+	c.pending.expectations = append(c.pending.expectations, expectation{e, what, d})
+}
+
+// start returns where a formula's text begins, since an operation's own place is its sign.
+func start(e *rules.Expr) diag.Pos {
+	pos := e.Pos
+	for ; len(e.Args) > 0; e = e.Args[0] {
+		if first := e.Args[0].Pos; first.Line < pos.Line || first.Line == pos.Line && first.Column < pos.Column {
+			pos = first
+		}
+	}
+	return pos
+}
+
+// isSound reports whether nothing in a formula, or in those that it names, was refused.
+func (c *checker) isSound(e *rules.Expr) bool { return !c.contains(e, isInvalid) }
+
+// contains reports whether a node passes a test, in a formula or in those that it names.
+func (c *checker) contains(e *rules.Expr, test func(*rules.Expr) bool) bool {
+	parts := e.Args
+	if e.Op == rules.Named {
+		parts = c.facts[e.Index].bodies
+	}
+	return test(e) || c.spend(e.Pos, 1) && slices.ContainsFunc(parts, func(part *rules.Expr) bool { return c.contains(part, test) })
+}
+
+func (c *checker) checkExpectation(e expectation) {
+	reads := c.study(e.Expr).reads
+	rolls, aims := reads&seesDice != 0, reads&seesOther != 0
+	switch {
+	case e.demands&neverRolls != 0 && rolls:
+		c.fail(start(e.Expr), "%s cannot roll, since the odds would depend on how often it is evaluated; roll into a stat or a local first, and read that", e.what)
+	case e.demands&rollsOrReadsTarget != 0 && rolls && aims:
+		c.fail(start(e.Expr), "%s cannot both roll and read the target, since it would roll for each candidate; put the roll in the tactic's if, and the test of the target in the action's when", e.what)
+	case e.demands&readsTarget != 0 && !aims && c.isSound(e.Expr):
+		c.fail(start(e.Expr), "%s never reads the target here, so it is the same for every unit; write %s", e.what, c.aimed(e.Expr))
+	}
+}
+
+// aimed says how a formula would read the target.
+func (c *checker) aimed(e *rules.Expr) string {
+	advice := ""
+	rules.Walk(e, func(e *rules.Expr) {
+		switch {
+		case advice != "":
+		case e.Op == rules.StatValue:
+			advice = "target." + string(c.game.Stats[e.Index].Key)
+		case e.Op == rules.Named:
+			advice = "target." + string(c.game.Formulas[e.Index].Key)
+		case e.Op == rules.Is:
+			advice = "target is " + string(e.Word)
+		}
+	})
+	if advice == "" {
+		return "a value of the target's, such as target.hp, or multiply by count(...)"
+	}
+	return advice
+}

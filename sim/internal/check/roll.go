@@ -1,0 +1,271 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
+)
+
+// A span bounds a formula of numbers and dice alone. For any other it is not known.
+type span struct {
+	low, high float64
+	known     bool
+}
+
+func (s span) join(other span) span {
+	return span{min(s.low, other.low), max(s.high, other.high), s.known && other.known}
+}
+
+// corners bounds an operation that is monotonic in each operand.
+func corners(a, b span, op func(x, y float64) float64) span {
+	p, q, r, s := op(a.low, b.low), op(a.low, b.high), op(a.high, b.low), op(a.high, b.high)
+	return span{min(p, q, r, s), max(p, q, r, s), true}
+}
+
+func (c *checker) spanOf(e *rules.Expr) span {
+	switch {
+	case e.Op == rules.Number:
+		return span{e.Number, e.Number, true}
+	case e.Op == rules.Named:
+		return c.facts[e.Index].span
+	case len(e.Args) == 0:
+		return span{}
+	}
+	args := make([]span, len(e.Args))
+	for i, arg := range e.Args {
+		if args[i] = c.spanOf(arg); !args[i].known {
+			return span{}
+		}
+	}
+	return combine(e.Op, args)
+}
+
+func combine(op rules.Op, args []span) span {
+	first, last := args[0], args[len(args)-1]
+	times := func(x, y float64) float64 { return x * y }
+	switch op {
+	case rules.Dice:
+		return corners(first, span{1, last.high, true}, times)
+	case rules.KeepHighest, rules.KeepLowest:
+		return corners(last, span{1, args[1].high, true}, times)
+	case rules.Between, rules.OneOf, rules.Min, rules.Max:
+		for _, arg := range args {
+			first = first.join(arg)
+		}
+		return first
+	case rules.Negate:
+		return span{-first.high, -first.low, true}
+	case rules.Add:
+		return corners(first, last, func(x, y float64) float64 { return x + y })
+	case rules.Subtract:
+		return corners(first, last, func(x, y float64) float64 { return x - y })
+	case rules.Multiply:
+		return corners(first, last, times)
+	case rules.Divide:
+		if last.low > 0 {
+			return corners(first, last, func(x, y float64) float64 { return x / y })
+		}
+	default:
+	}
+	return span{}
+}
+
+// roll refuses dice whose written numbers can never be rolled.
+func (r reader) roll(e *rules.Expr, offset int) {
+	within := func(i int, low, high float64, what string) {
+		if x := e.Args[i]; x.Op == rules.Number && (x.Number < low || x.Number > high || x.Number != float64(int64(x.Number))) {
+			r.refuse(offset, "%s must be a whole number from %.0f to %.0f, not %s", what, low, high, written(x.Number, x.Percent))
+		}
+	}
+	switch e.Op {
+	case rules.Chance:
+		r.pending.chances = append(r.pending.chances, placed{e.Args[0], "chance"})
+	case rules.Dice, rules.KeepHighest, rules.KeepLowest:
+		within(0, 0, rules.MaxDice, "the number of dice")
+		within(1, 1, rules.MaxSides, "the sides of a die")
+		if e.Op != rules.Dice && e.Args[0].Number <= rules.MaxDice {
+			within(2, 1, e.Args[0].Number, "the number of dice kept")
+		}
+	case rules.Between:
+		r.between(e.Args[0], e.Args[1], offset)
+	default:
+	}
+}
+
+func (r reader) between(low, high *rules.Expr, offset int) {
+	for _, end := range []*rules.Expr{low, high} {
+		if end.Op == rules.Number && end.Number != float64(int64(end.Number)) {
+			r.refuse(offset, "a range draws whole numbers, so it cannot end at %s; write (85..100) / 100 to draw from 85%% to 100%%", written(end.Number, end.Percent))
+			return
+		}
+	}
+	switch {
+	case low.Op != rules.Number || high.Op != rules.Number:
+	case low.Number > high.Number:
+		r.refuse(offset, "this range runs backwards; write %.0f..%.0f", high.Number, low.Number)
+	case high.Number-low.Number >= rules.MaxSides:
+		r.refuse(offset, "this range holds more than %d numbers, which is the limit", rules.MaxSides)
+	}
+}
+
+// checkRange refuses a range beside a product, which could scale one end or the roll. If both
+// ends read one name, as in power..2 * power, only the ends can be meant.
+func (r reader) checkRange(e *syntax.Expr) {
+	low, high := e.Args[0], e.Args[1]
+	sharesName := low.Has(func(a *syntax.Expr) bool {
+		return a.Kind == syntax.Name && high.Has(func(b *syntax.Expr) bool {
+			return !r.spend(r.at(e.At), 1) || b.Kind == syntax.Name && b.Name.Key == a.Name.Key
+		})
+	})
+	if (low.Loose() || high.Loose()) && !sharesName {
+		r.refuse(e.At, "this could scale an end of the range, or the roll; "+
+			"write 1..(level * 2) to move the end, or (1..level) * 2 to scale the roll")
+	}
+}
+
+// A dashPlace is where a subtraction stands in its formula.
+type dashPlace uint8
+
+const (
+	dashWithin dashPlace = iota
+	dashAlone
+	dashOpensSum
+)
+
+// checkDash refuses a subtraction that looks like a range: 3-8 as a whole formula, 1 - 6 + str, or str + 1-6.
+// It reports whether the formula passed.
+func (r reader) checkDash(e *syntax.Expr, where dashPlace) bool {
+	if e.Kind != syntax.Operation || e.Op != rules.Subtract {
+		return true
+	}
+	// The numbers beside the dash, if the operators around them are sums or are set off by spaces.
+	isTight := func(e *syntax.Expr) bool { return firstOperand(e.Args[1]).At == e.At+1 }
+	low, high := e.Args[0], e.Args[1]
+	for isTight(e) && low.Loose() && (low.Op == rules.Add || !isTight(low)) {
+		low = low.Args[1]
+	}
+	for isTight(e) && high.Loose() && !isTight(high) {
+		high = high.Args[0]
+	}
+	if low.Kind != syntax.Number || high.Kind != syntax.Number {
+		return true
+	}
+	from, to := written(low.Number, low.Percent), written(high.Number, high.Percent)
+	difference := written(low.Number-high.Number, low.Percent || high.Percent)
+	switch isAll := where == dashAlone && low == e.Args[0] && high == e.Args[1]; {
+	case isAll && low.Number > high.Number:
+		r.refuse(e.At, "%s-%s could be a range or a subtraction; write %[2]s..%[1]s for the range, "+
+			"or %[3]s for the difference", from, to, difference)
+	case isAll:
+		r.refuse(e.At, "%s-%s is a subtraction; write %[1]s..%[2]s for a range, or %[3]s for the difference",
+			from, to, difference)
+	case low.Number < high.Number && low.Percent == high.Percent && (isTight(e) || where == dashOpensSum):
+		r.refuse(e.At, "%s-%s is a subtraction; write (%[1]s..%[2]s) for a range, or %[3]s for the difference",
+			from, to, difference)
+	default:
+		return true
+	}
+	return false
+}
+
+func firstOperand(e *syntax.Expr) *syntax.Expr {
+	for e.Loose() {
+		e = e.Args[0]
+	}
+	return e
+}
+
+// isUncompared reports whether a formula is a roll that is never below 1, with or without bonuses. One from which
+// a threshold is subtracted (d20 + bonus - target.armor) is a comparison of its own.
+func (c *checker) isUncompared(e *rules.Expr) bool {
+	if e == nil || !c.spend(e.Pos, 1) {
+		return false
+	}
+	if s := c.spanOf(e); s.known {
+		return s.low >= 1-rules.Epsilon && s.high > 1+rules.Epsilon && c.study(e).reads&seesDice != 0
+	}
+	switch e.Op {
+	case rules.Dice, rules.KeepHighest, rules.KeepLowest:
+		return true
+	case rules.Between:
+		return e.Args[0].Number >= 1
+	case rules.Add:
+		return slices.ContainsFunc(e.Args, c.isUncompared)
+	case rules.If:
+		return slices.ContainsFunc(e.Args[1:], c.isUncompared)
+	case rules.Subtract:
+		threshold := c.study(e.Args[1]).reads&(seesOther|seesDice) != 0 || e.Args[1].Number >= leastPoints
+		return !threshold && c.isUncompared(e.Args[0])
+	case rules.Named:
+		return slices.ContainsFunc(c.facts[e.Index].bodies, c.isUncompared)
+	case rules.Local:
+		return c.isUncompared(c.pending.letValue(e))
+	default:
+		return false
+	}
+}
+
+// checkConditions refuses a roll or a probability as a condition, for which any value but 0 is true.
+func (c *checker) checkConditions() {
+	// A percent that is also read as a number may be tested for being 0.
+	tests := map[rules.Symbol]int{}
+	for _, e := range c.pending.conditions {
+		tests[symbolOf(e)]++
+	}
+	for _, e := range c.pending.conditions {
+		switch {
+		case c.isUncompared(e):
+			c.fail(start(e), "any value but 0 is true, so this roll would always pass; compare it, as in d20 + 5 >= 15")
+		case e.Op == rules.Number && 0 < e.Number && e.Number < 1,
+			c.original == nil && c.isShare(e) && symbolOf(e).Kind != rules.Undefined &&
+				tests[symbolOf(e)] == c.pending.timesRead[symbolOf(e)]:
+			c.fail(e.Pos, "any value but 0 is true, so this is no probability; write chance(%s), or %[1]s > 0", c.spell(e))
+		}
+	}
+}
+
+// checkRollCompared refuses a comparison of written dice with a written number that cannot come out both ways.
+func (c *checker) checkRollCompared(e *rules.Expr) {
+	roll, number := e.Args[0], e.Args[1]
+	if roll.Op == rules.Number {
+		roll, number = number, roll
+	}
+	// A change may give a named formula other dice, as a sweep over weapons does.
+	facts := c.study(roll)
+	if number.Op != rules.Number || !c.spanOf(roll).known || facts.reads&seesDice == 0 ||
+		c.original != nil && facts.chain > 0 {
+		return
+	}
+	s := c.spanOf(roll)
+	holds := func(x float64) bool {
+		values := []float64{x, number.Number}
+		if number == e.Args[0] {
+			slices.Reverse(values)
+		}
+		result, _ := fold.Apply(e.Op, values)
+		return result != 0
+	}
+	// A comparison changes its answer only at the number, so the ends and the number tell all.
+	answer := holds(s.low)
+	if holds(s.high) != answer || holds(min(max(number.Number, s.low), s.high)) != answer {
+		return
+	}
+	advice := "compare it with a number that it can both reach and miss"
+	if roll.Op == rules.Dice && roll.Args[0].Number > 1 && number.Number <= roll.Args[1].Number {
+		advice = fmt.Sprintf("the dice are added up, so to count those that pass, write total(%.0f, d%.0f %s %s)",
+			roll.Args[0].Number, roll.Args[1].Number, signOf(e.Op, number == e.Args[0]), c.spell(number))
+	}
+	c.fail(start(e), "this roll is from %s to %s, so the comparison is always %t; %s",
+		written(s.low, false), written(s.high, false), answer, advice)
+}
+
+// signOf returns a comparison's sign, or the one that says the same with its sides swapped.
+func signOf(op rules.Op, swapped bool) string {
+	if swapped {
+		return [...]string{"==", "!=", ">", ">=", "<", "<="}[op-rules.Equal]
+	}
+	return [...]string{"==", "!=", "<", "<=", ">", ">="}[op-rules.Equal]
+}

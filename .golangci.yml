@@ -11,6 +11,7 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - exhaustive
     - gocheckcompilerdirectives
     - gocritic
     - godox
@@ -44,6 +45,10 @@ linters:
             - {pkg: go.temporal.io, desc: oddsmith itself needs no cluster}
     errorlint:
       errorf: false # %v is how an error is quoted without becoming part of the API
+    exhaustive:
+      # A default does not excuse a missing kind, or it would swallow each new one.
+      default-signifies-exhaustive: false
+      ignore-enum-types: '^(reflect|github\.com/xuri|go\.temporal\.io|go\.yaml\.in|google\.golang\.org)\b'
     gocritic:
       disabled-checks: [ifElseChain, singleCaseSwitch]
     nolintlint:

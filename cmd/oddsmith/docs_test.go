@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"os"
 	"os/exec"
@@ -61,7 +62,10 @@ func read(t *testing.T, path string) string {
 var (
 	fenced = regexp.MustCompile("(?ms)^```([^\n]*)\n(.*?)^```$")
 	titled = regexp.MustCompile(`^(\w+) title=(\S+)$`)
-	link   = regexp.MustCompile(`\]\(([^)#:\s]+)(?:#[^)]*)?\)`)
+	link   = regexp.MustCompile(`\]\(([^)#:\s]*)(?:#([^)]*))?\)`)
+
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
 func testPage(t *testing.T, path string) {
@@ -245,11 +249,20 @@ func TestGapsInDocs(t *testing.T) {
 }
 
 func TestLinksInDocs(t *testing.T) {
+	prose := func(path string) string { return fenced.ReplaceAllString(read(t, path), "") }
 	for _, path := range pages(t) {
-		for _, target := range link.FindAllStringSubmatch(fenced.ReplaceAllString(read(t, path), ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), target[1])); err != nil {
-				t.Errorf("%s links to %s, which does not exist", filepath.Base(path), target[1])
+		for _, found := range link.FindAllStringSubmatch(prose(path), -1) {
+			target, anchor := filepath.Join(filepath.Dir(path), cmp.Or(found[1], filepath.Base(path))), found[2]
+			if _, err := os.Stat(target); err != nil || anchor != "" && !hasAnchor(prose(target), anchor) {
+				t.Errorf("%s has the dead link %s", filepath.Base(path), found[0][1:])
 			}
 		}
 	}
+}
+
+// hasAnchor names headings as GitHub does.
+func hasAnchor(page, anchor string) bool {
+	return slices.ContainsFunc(heading.FindAllStringSubmatch(page, -1), func(h []string) bool {
+		return strings.ReplaceAll(strings.ToLower(punctuation.ReplaceAllString(h[1], "")), " ", "-") == anchor
+	})
 }

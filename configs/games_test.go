@@ -124,8 +124,10 @@ func TestAttackTableOfTheBrothers(t *testing.T) {
 			check := func(what string, got []float64, want, share float64) {
 				got = slices.DeleteFunc(got, func(x float64) bool { return x == 0 })
 				slack := 4 * math.Sqrt(fights*share*(1-share))
-				if want == 0 && len(got) > 0 || want != 0 && (!all(got, want) || math.Abs(float64(len(got))-share*fights) > slack) {
-					t.Errorf("%s %v in %d of %d fights, want %v in %v of them", what, slices.Compact(slices.Clone(got)), len(got), fights, want, share)
+				if want == 0 && len(got) > 0 ||
+					want != 0 && (!all(got, want) || math.Abs(float64(len(got))-share*fights) > slack) {
+					t.Errorf("%s %v in %d of %d fights, want %v in %v of them", what, slices.Compact(slices.Clone(got)),
+						len(got), fights, want, share)
 				}
 			}
 			check("paid", paid, c.paid, 1)

@@ -78,7 +78,8 @@ func TestWhatMovesTheChanceToHit(t *testing.T) {
 }
 
 func TestDamageIsWeaponPlusStrengthLessArmor(t *testing.T) {
-	if got, want := strike(t, sparring(t, "weapon: club, strength: 7", "armor: 4")).Amounts, []float64{5, 6, 7, 8, 9}; !slices.Equal(got, want) {
+	if got, want := strike(t, sparring(t, "weapon: club, strength: 7", "armor: 4")).Amounts,
+		[]float64{5, 6, 7, 8, 9}; !slices.Equal(got, want) {
 		t.Errorf("a club (2-6) with strength 7 on armor 4 deals %v, want %v", got, want)
 	}
 	a := strike(t, sparring(t, "weapon: club, critical_luck: 10", ""))
@@ -122,7 +123,8 @@ func TestEdgedWeaponsWearDownToTheirLeast(t *testing.T) {
 				t.Fatalf("after %d hits a %s does up to %v, want %v", hits, weapon, player.Stats[statWeaponHigh], want)
 			}
 		})
-		if low, high := last.Stats[statWeaponLow], last.Stats[statWeaponHigh]; blunt == (low == high) || weapon == "halberd" && high != 12 {
+		if low, high := last.Stats[statWeaponLow], last.Stats[statWeaponHigh]; blunt == (low == high) ||
+			weapon == "halberd" && high != 12 {
 			t.Errorf("a %s ends at %v-%v", weapon, low, high)
 		}
 	}
@@ -132,8 +134,10 @@ func TestArmorAndStrengthWearByHitsTaken(t *testing.T) {
 	s := sparring(t, "", "hp: 100000", "armor_rate=3", "strength_rate=7")
 	if hits := afterEachHit(t, s, func(hits int, player, monster sim.Unit) {
 		armor, strength := max(10-hits/3, 1), max(10-hits/7, 1)
-		if monster.Stats[statArmor] != float64(armor) || monster.Stats[statStrength] != float64(strength) || player.Stats[statArmor] != 10 {
-			t.Fatalf("after %d hits the monster has %v, want armor %d and strength %d", hits, monster.Stats, armor, strength)
+		if monster.Stats[statArmor] != float64(armor) || monster.Stats[statStrength] != float64(strength) ||
+			player.Stats[statArmor] != 10 {
+			t.Fatalf("after %d hits the monster has %v, want armor %d and strength %d", hits, monster.Stats,
+				armor, strength)
 		}
 	}); hits < 70 {
 		t.Errorf("only %d hits", hits)
@@ -150,7 +154,8 @@ func TestResting(t *testing.T) {
 		{"P#M", 24, nil}, // not below 30% of 80
 		{"PM", 23, nil},  // next to an enemy
 	} {
-		s := sparring(t, fmt.Sprintf("hp: 80, actions: [rest], on_start: hp = %d", c.hp), "", "fight.board={map: ['"+c.board+"']}")
+		s := sparring(t, fmt.Sprintf("hp: 80, actions: [rest], on_start: hp = %d", c.hp), "",
+			"fight.board={map: ['"+c.board+"']}")
 		if log, _ := events(t, s, 0); !slices.Equal(amounts(log, sim.Healed, 0), c.want) {
 			t.Errorf("at %d hp on %s it rests for %v, want %v", c.hp, c.board, amounts(log, sim.Healed, 0), c.want)
 		}
@@ -191,7 +196,8 @@ func TestBravery(t *testing.T) {
 		{"P..M", "1", 30, 4, "advance"},
 		{"P..M", "1", 20, 4, ""},
 	} {
-		s := sparring(t, "actions: [], count: "+c.players, "", "fight.board={map: ["+c.board+"]}", fmt.Sprint("bravery=", c.bravery), "max_rounds=1")
+		s := sparring(t, "actions: [], count: "+c.players, "", "fight.board={map: ["+c.board+"]}",
+			fmt.Sprint("bravery=", c.bravery), "max_rounds=1")
 		s.Monsters = fmt.Sprintf("{<<: {%s}, unit: monster, hp: %d}", plainStats, c.hp)
 		log, _ := events(t, s, 0)
 		got := ""
@@ -206,7 +212,8 @@ func TestBravery(t *testing.T) {
 
 func TestQuotasOfTheSetUpScreen(t *testing.T) {
 	s := scenario(t, "scombat", "skirmish.monsters.count=10",
-		"skirmish.monsters.quota.strength={value: 8, share: 50%}", "skirmish.monsters.quota.armor={value: 3, share: 50%}",
+		"skirmish.monsters.quota.strength={value: 8, share: 50%}",
+		"skirmish.monsters.quota.armor={value: 3, share: 50%}",
 		"skirmish.players.quota.hp={value: 40, share: 100%}", "skirmish.players.quota.strength={value: 8, share: 0%}")
 	overlaps, unbound := map[int]bool{}, map[float64]bool{}
 	for index := range 60 {
@@ -230,13 +237,17 @@ func TestQuotasOfTheSetUpScreen(t *testing.T) {
 		}
 	}
 	if len(overlaps) < 3 || len(unbound) != 15 {
-		t.Errorf("the two quotas overlap in %d ways, and a share of 0%% gives %d strengths", len(overlaps), len(unbound))
+		t.Errorf("the two quotas overlap in %d ways, and a share of 0%% gives %d strengths", len(overlaps),
+			len(unbound))
 	}
 }
 
 func TestBoardsAndObstacles(t *testing.T) {
-	for _, c := range []struct{ width, height, percent, want int }{{5, 5, 0, 0}, {40, 20, 25, 200}, {5, 5, 100, 25 - 12}} {
-		s := scenario(t, "scombat", fmt.Sprint("board.width=", c.width), fmt.Sprint("board.height=", c.height), fmt.Sprintf("obstacles=%d%%", c.percent))
+	for _, c := range []struct{ width, height, percent, want int }{
+		{5, 5, 0, 0}, {40, 20, 25, 200}, {5, 5, 100, 25 - 12},
+	} {
+		s := scenario(t, "scombat", fmt.Sprint("board.width=", c.width), fmt.Sprint("board.height=", c.height),
+			fmt.Sprintf("obstacles=%d%%", c.percent))
 		if b := begun(t, s, 0).Board(); b.Width != c.width || b.Height != c.height || len(b.Obstacles) != c.want {
 			t.Errorf("%+v gives %dx%d with %d obstacles", c, b.Width, b.Height, len(b.Obstacles))
 		}
@@ -248,7 +259,8 @@ func TestBoardsAndObstacles(t *testing.T) {
 }
 
 func TestAWalledOffFightTimesOutAtOnce(t *testing.T) {
-	s := scenario(t, "scombat", "fight.board={map: ['P.#.M']}", "skirmish.players.count=1", "skirmish.monsters.count=1", "max_rounds=100000")
+	s := scenario(t, "scombat", "fight.board={map: ['P.#.M']}", "skirmish.players.count=1", "skirmish.monsters.count=1",
+		"max_rounds=100000")
 	if got := tally(t, s, 10); got.Outcomes[sim.Timeout] != 10 || got.Work > 100_000 {
 		t.Errorf("outcomes %v after %d work", got.Outcomes, got.Work)
 	}
@@ -259,7 +271,8 @@ func TestMirrorPartiesWinEquallyOften(t *testing.T) {
 		s := scenario(t, "scombat", "board.width=8", "board.height=6")
 		s.Players, s.Monsters = "3 "+unit, "3 "+unit
 		outcomes := tally(t, s, 4000).Outcomes
-		if win, loss := float64(outcomes[sim.Win]), float64(outcomes[sim.Loss]); win < 1000 || math.Abs(win-loss) > 4*math.Sqrt(win+loss) {
+		if win, loss := float64(outcomes[sim.Win]), float64(outcomes[sim.Loss]); win < 1000 ||
+			math.Abs(win-loss) > 4*math.Sqrt(win+loss) {
 			t.Errorf("mirrored %ss: %v", unit, outcomes)
 		}
 	}

@@ -60,7 +60,10 @@ func splitGameOnDisk(t *testing.T) (*sim.Game, string) {
 
 func TestPackedGameNeedsNoFiles(t *testing.T) {
 	game, folder := splitGameOnDisk(t)
-	want := []string{filepath.Join(folder, "game.yaml"), filepath.Join(folder, "rules", "base.yaml"), filepath.Join(folder, "rules", "beasts.csv")}
+	want := []string{
+		filepath.Join(folder, "game.yaml"), filepath.Join(folder, "rules", "base.yaml"),
+		filepath.Join(folder, "rules", "beasts.csv"),
+	}
 	if !slices.Equal(game.Files(), want) {
 		t.Errorf("the files are %v", game.Files())
 	}
@@ -72,7 +75,8 @@ func TestPackedGameNeedsNoFiles(t *testing.T) {
 	if err := received.UnmarshalBinary(packed); err != nil {
 		t.Fatal(err)
 	}
-	if again, _ := received.MarshalBinary(); revisionOf(t, &received).Hash() != revisionOf(t, game).Hash() || !bytes.Equal(again, packed) {
+	if again, _ := received.MarshalBinary(); revisionOf(t, &received).Hash() != revisionOf(t, game).Hash() ||
+		!bytes.Equal(again, packed) {
 		t.Error("the game changed on its way")
 	}
 	for _, size := range []int{0, 5, len(packed) / 2, len(packed) - 1} {
@@ -112,7 +116,8 @@ func TestPlace(t *testing.T) {
 		"rat.hp":         {Path: "units.rat.hp", Value: "1", File: "rules/beasts.csv", InSheet: true},
 		"bat.attack":     {Path: "units.bat.attack", Value: "", File: "rules/beasts.csv", InSheet: true},
 	} {
-		if got, err := inspect.Locate(s, path); got != want || err != nil || slices.Contains(places, want) != (want.Value != "") {
+		if got, err := inspect.Locate(s, path); got != want || err != nil ||
+			slices.Contains(places, want) != (want.Value != "") {
 			t.Errorf("%s: got %+v, %v", path, got, err)
 		}
 	}
@@ -125,7 +130,9 @@ func TestPlace(t *testing.T) {
 
 func TestEdits(t *testing.T) {
 	game, folder := splitGameOnDisk(t)
-	edits, err := game.Edits([]sim.Setting{{Path: "sword.attack", Value: "3"}, {Path: "knight.hp", Value: "20 * level"}})
+	edits, err := game.Edits([]sim.Setting{
+		{Path: "sword.attack", Value: "3"}, {Path: "knight.hp", Value: "20 * level"},
+	})
 	if err != nil || len(edits) != 1 {
 		t.Fatal(edits, err)
 	}
@@ -134,7 +141,8 @@ func TestEdits(t *testing.T) {
 		string(e.After) != strings.Replace(string(before), "+2", "+3", 1) {
 		t.Errorf("%s becomes:\n%s", e.File, e.After)
 	}
-	if _, err := game.Edits([]sim.Setting{{Path: "rat.hp", Value: "3"}}); err == nil || !strings.Contains(err.Error(), "lives in a sheet") {
+	if _, err := game.Edits([]sim.Setting{{Path: "rat.hp", Value: "3"}}); err == nil ||
+		!strings.Contains(err.Error(), "lives in a sheet") {
 		t.Errorf("editing a sheet: %v", err)
 	}
 }
@@ -151,9 +159,12 @@ func TestSavedScenarioFightsTheSame(t *testing.T) {
 		includes bool
 	}{
 		{sim.Scenario{Game: onDisk}, true},
-		{sim.Scenario{Game: onDisk, Encounter: "Cave", Variants: []string{"weak"}, Set: []sim.Setting{{Path: "bat.attack", Value: "9"}}}, true},
-		{sim.Scenario{Game: onDisk, Encounter: "cave", Monsters: "[2 rat, {unit: bat, hp: 9}]", Set: []sim.Setting{{Path: "level", Value: "2"}}}, true},
-		{sim.Scenario{Game: onDisk, Players: "2 knight, bat", Set: []sim.Setting{{Path: "order", Value: "{delay: d4}"}}}, false},
+		{sim.Scenario{Game: onDisk, Encounter: "Cave", Variants: []string{"weak"},
+			Set: []sim.Setting{{Path: "bat.attack", Value: "9"}}}, true},
+		{sim.Scenario{Game: onDisk, Encounter: "cave", Monsters: "[2 rat, {unit: bat, hp: 9}]",
+			Set: []sim.Setting{{Path: "level", Value: "2"}}}, true},
+		{sim.Scenario{Game: onDisk, Players: "2 knight, bat",
+			Set: []sim.Setting{{Path: "order", Value: "{delay: d4}"}}}, false},
 		{sim.Scenario{Game: builtIn, Encounter: "cave", Monsters: "3 bat"}, false},
 	} {
 		text, err := c.s.Saved(path, "match", "Three: bats # or so")
@@ -164,7 +175,9 @@ func TestSavedScenarioFightsTheSame(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v\n%s", err, text)
 		}
-		tallies, err := sim.Pool{}.Run(t.Context(), []sim.Job{{Scenario: c.s, Fights: 300}, {Scenario: sim.Scenario{Game: saved}, Fights: 300}})
+		tallies, err := sim.Pool{}.Run(t.Context(), []sim.Job{
+			{Scenario: c.s, Fights: 300}, {Scenario: sim.Scenario{Game: saved}, Fights: 300},
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -218,7 +231,10 @@ func FuzzLoad(f *testing.F) {
 	}
 	f.Add(splitGame["game.yaml"].Data)
 	f.Fuzz(func(t *testing.T, text []byte) {
-		files := fstest.MapFS{"game.yaml": {Data: text}, "rules/base.yaml": splitGame["rules/base.yaml"], "rules/beasts.csv": splitGame["rules/beasts.csv"]}
+		files := fstest.MapFS{
+			"game.yaml": {Data: text}, "rules/base.yaml": splitGame["rules/base.yaml"],
+			"rules/beasts.csv": splitGame["rules/beasts.csv"],
+		}
 		game, err := sim.LoadFS(files, "game.yaml")
 		if err != nil {
 			wantInputFault(t, err)
@@ -236,7 +252,8 @@ func FuzzLoad(f *testing.F) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		for _, s := range scenarios {
-			if _, err := (sim.Pool{Workers: 1}).Run(ctx, []sim.Job{{Scenario: s, Fights: 3, Detail: 1}}); ctx.Err() != nil {
+			if _, err := (sim.Pool{Workers: 1}).Run(ctx,
+				[]sim.Job{{Scenario: s, Fights: 3, Detail: 1}}); ctx.Err() != nil {
 				return
 			} else if err != nil {
 				wantInputFault(t, err)
@@ -255,10 +272,12 @@ func wantInputFault(t *testing.T, err error) {
 // bestiary returns a game with so many monsters, in a sheet or in YAML.
 func bestiary(rows int, format string) fs.FS {
 	rules := "stats: {hp: 1, aim: 0, guard: 0, dodge: 0%}\nformulas: {blow: 1}\n" +
-		"actions: {strike: {hit: d20 + aim >= target.guard, damage: blow}}\nencounters: {e: {players: beast 0, monsters: beast 1}}\n"
+		"actions: {strike: {hit: d20 + aim >= target.guard, damage: blow}}\n" +
+		"encounters: {e: {players: beast 0, monsters: beast 1}}\n"
 	head, row := "name,hp,aim,guard,dodge,blow,actions\n", "beast %d,%d (2d6),+%d,%d,10%%,2-7,strike\n"
 	if format == "yaml" {
-		head, row = "units:\n", "  beast %d: {hp: %d + 2d6, aim: %d, guard: %d, dodge: 10%%, blow: 2..7, actions: [strike]}\n"
+		head, row = "units:\n", "  beast %d: {hp: %d + 2d6, aim: %d, guard: %d, dodge: 10%%, blow: 2..7, actions: "+
+			"[strike]}\n"
 		rules += "include: beasts.yaml\n"
 	} else {
 		rules += "sheets: [{file: beasts.csv, into: units}]\n"

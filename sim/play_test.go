@@ -78,7 +78,9 @@ encounters: {duel: {players: dragon, monsters: post}}`
 
 func playedScenarios(t *testing.T) []sim.Scenario {
 	all := []sim.Scenario{scenarioFrom(t, moody)}
-	for file, encounter := range map[string]string{"attack-the-monsters": "", "marco-and-luis": "campaign", "scombat": "melee", "lantern-road": "fen"} {
+	for file, encounter := range map[string]string{
+		"attack-the-monsters": "", "marco-and-luis": "campaign", "scombat": "melee", "lantern-road": "fen",
+	} {
 		game, err := sim.LoadFS(configs.Files, file+".yaml")
 		if err != nil {
 			t.Fatal(err)
@@ -136,7 +138,8 @@ func TestAPositionResumesAnyHumansFight(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !reflect.DeepEqual(twin.Units(), played.Units()) || !slices.Equal((&table{T: t, Fight: twin}).finish(), played.finish()) {
+		if !reflect.DeepEqual(twin.Units(), played.Units()) ||
+			!slices.Equal((&table{T: t, Fight: twin}).finish(), played.finish()) {
 			t.Errorf("%q: the resumed fight differs", s.Encounter)
 		}
 	}
@@ -168,7 +171,9 @@ encounters: {a: {players: hero, monsters: [rat, ghoul]}}`), 1)
 		}
 	}
 	want(sim.Usable, sim.Usable, sim.Usable, sim.Usable, sim.Usable, sim.Forbidden)
-	for _, m := range []sim.Move{use("smite", 1), use("never", 1), use("bolt", 0), {Kind: sim.StepTo}, {Kind: sim.RemoveObstacle}} {
+	for _, m := range []sim.Move{
+		use("smite", 1), use("never", 1), use("bolt", 0), {Kind: sim.StepTo}, {Kind: sim.RemoveObstacle},
+	} {
 		if _, err := game.Play(m); !errors.Is(err, sim.ErrIllegalMove) {
 			t.Errorf("%+v gave %v", m, err)
 		}
@@ -221,7 +226,8 @@ fight:
   board: {map: [".P#..M", "..#..."]}
 encounters: {a: {players: hero, monsters: post}}`), 1)
 	c, _ := game.next()
-	if want := []sim.Square{{X: 0}, {Y: 1}, {X: 1, Y: 1}}; !slices.Equal(c.Steps, want) || c.Offers[1].Hindrance != sim.NoTarget {
+	if want := []sim.Square{{X: 0}, {Y: 1}, {X: 1, Y: 1}}; !slices.Equal(c.Steps, want) ||
+		c.Offers[1].Hindrance != sim.NoTarget {
 		t.Errorf("behind the wall: %+v", c)
 	}
 	game.note(game.Play(sim.Move{Kind: sim.RemoveObstacle, Square: sim.Square{X: 2}}))
@@ -238,7 +244,8 @@ encounters: {a: {players: hero, monsters: post}}`), 1)
 		}
 		game.note(game.Play(move))
 	}
-	if units := game.Units(); len(c.Steps) > 0 || units[0].Square.X != 2 || throws < 8 || throws > 32 || units[1].HP() != 100-throws {
+	if units := game.Units(); len(c.Steps) > 0 || units[0].Square.X != 2 || throws < 8 || throws > 32 ||
+		units[1].HP() != 100-throws {
 		t.Errorf("with no legs left and after %v throws: %+v, %+v", throws, c, units)
 	}
 }
@@ -260,11 +267,13 @@ encounters: {a: {players: hero, waves: [rat, rat | ogre]}}`), 1)
 	}
 	// A win fells every monster and no player; a loss to the ogre, half of them and the player.
 	win := float64(r[0].Outcomes[sim.Win]) / 2000
-	if math.Abs(win-0.5) > 0.05 || math.Abs(r[0].Toll.Mean()-(win-(1-win)/2)) > 1e-6 || r[0].Waves[0] != 2000 || r[1].Outcomes[sim.Loss] != 2000 {
+	if math.Abs(win-0.5) > 0.05 || math.Abs(r[0].Toll.Mean()-(win-(1-win)/2)) > 1e-6 || r[0].Waves[0] != 2000 ||
+		r[1].Outcomes[sim.Loss] != 2000 {
 		t.Errorf("striking wins %v with toll %v, and skipping gives %v", win, r[0].Toll.Mean(), r[1].Outcomes)
 	}
 	o.Work = r[0].Work / 10
-	if r, _ = game.Position().Rollouts(t.Context(), o); r[0].Fights == 0 || r[0].Fights > 200 || r[1].Fights != r[0].Fights {
+	if r, _ = game.Position().Rollouts(t.Context(), o); r[0].Fights == 0 || r[0].Fights > 200 ||
+		r[1].Fights != r[0].Fights {
 		t.Errorf("a tenth of the work gave %d and %d fights", r[0].Fights, r[1].Fights)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

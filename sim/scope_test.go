@@ -46,17 +46,22 @@ encounters: {e: {players: {unit: u, count: "2 * <count>"}, waves: [u, u]}}
 // The engine trusts the checker, so whatever it lets a place read must be there in a fight.
 func TestWhatAPlaceMayReadIsThereInAFight(t *testing.T) {
 	var triggers strings.Builder
-	for _, event := range strings.Fields("start round_start round_end turn_start turn_end attacked damage hurt hit kill death wave_end") {
+	for _, event := range strings.Fields("start round_start round_end turn_start turn_end attacked damage hurt hit " +
+		"kill death wave_end") {
 		fmt.Fprintf(&triggers, "  on_%s: s += <on_%[1]s>\n", event)
 	}
 	accepted, refused := 0, 0
-	for _, read := range []string{"target.hp", "attacker.hp", "distance", "amount", "action.k", "count(allies)", "round", "d2", "max_hp"} {
+	for _, read := range []string{
+		"target.hp", "attacker.hp", "distance", "amount", "action.k", "count(allies)", "round", "d2", "max_hp",
+	} {
 		for _, use := range []string{read, "own"} {
 			body := "1"
 			if use == "own" {
 				body = read
 			}
-			parts := strings.FieldsFunc(fmt.Sprintf(scopeRules, body, &triggers), func(r rune) bool { return r == '<' || r == '>' })
+			parts := strings.FieldsFunc(fmt.Sprintf(scopeRules, body, &triggers), func(r rune) bool {
+				return r == '<' || r == '>'
+			})
 			for place := 1; place < len(parts); place += 2 {
 				text := ""
 				for i, part := range parts {
@@ -73,7 +78,8 @@ func TestWhatAPlaceMayReadIsThereInAFight(t *testing.T) {
 					continue
 				}
 				accepted++
-				if _, err := (Pool{Workers: 1}).Run(t.Context(), []Job{{Scenario: Scenario{Game: g}, Fights: 8}}); err != nil {
+				if _, err := (Pool{Workers: 1}).Run(t.Context(),
+					[]Job{{Scenario: Scenario{Game: g}, Fights: 8}}); err != nil {
 					t.Errorf("%s in %s, by %s: %v", read, parts[place], use, err)
 				}
 			}

@@ -128,7 +128,8 @@ func runBlock(t *testing.T, folder, block string) string {
 		case *update:
 			want = refit(want, got)
 		default:
-			t.Errorf("$ %s\nprints:\n%s\n\nbut the page has:\n%s", command, strings.Join(got, "\n"), strings.Join(want, "\n"))
+			t.Errorf("$ %s\nprints:\n%s\n\nbut the page has:\n%s", command, strings.Join(got, "\n"),
+				strings.Join(want, "\n"))
 		}
 		now = append(now, want...)
 		if end > 0 && rest[end-1] == "" {
@@ -141,7 +142,8 @@ func runBlock(t *testing.T, folder, block string) string {
 
 func runLine(t *testing.T, folder, command string) (output []string, code int) {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "sh", "-c", strings.Replace(command, "go run ./cmd/oddsmith ", "oddsmith ", 1))
+	cmd := exec.CommandContext(t.Context(), "sh", "-c",
+		strings.Replace(command, "go run ./cmd/oddsmith ", "oddsmith ", 1))
 	cmd.Dir, cmd.Env = folder, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
 	text, err := cmd.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {

@@ -27,7 +27,8 @@ func TestAnotherModule(t *testing.T) {
 	// The module gets our requirements, as go mod tidy would give it, so that the module cache is enough.
 	scratch := t.TempDir()
 	_, required, _ := strings.Cut(read(t, root+"/go.mod"), "\nrequire")
-	must(t, os.WriteFile(filepath.Join(scratch, "go.mod"), []byte(read(t, studio+"/go.mod")+"\nrequire"+required), 0o666))
+	must(t, os.WriteFile(filepath.Join(scratch, "go.mod"),
+		[]byte(read(t, studio+"/go.mod")+"\nrequire"+required), 0o666))
 	must(t, os.WriteFile(filepath.Join(scratch, "go.sum"), []byte(read(t, root+"/go.sum")), 0o666))
 
 	goTool := func(verb string, args ...string) string {

@@ -92,6 +92,12 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error
 		Before: edits(base, changed), After: edits(changed, base),
 		Warnings: addedWarnings(after.Warnings, before.Warnings),
 	}
+	r.Files = slices.Concat(after.Files, before.Files)
+	for _, list := range [][]string{r.Before, r.After} {
+		for i := range list {
+			list[i] = inspect.Portable(list[i], r.Files)
+		}
+	}
 	if !coversAll(base, before) {
 		r.Encounters = []Comparison{{Encounter: before.Encounter}}
 		return r, []*trial{{scenario: changed, base: &base}}, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // Check presents the result of [analysis.Check]. Its table is goals.csv.
@@ -168,8 +169,8 @@ func adviseOnUndecided(d *doc.Document, goals []analysis.GoalResult) {
 			d.Say("No number of fights can show that %s is exactly %s: give %s a range.",
 				goal.Figures[i].Figure, wanted(goal.Figures[i]), goal.Goal)
 		default:
-			d.Say("%s is too near a bound to judge in %s. Allow more with -n, or move the figure or the bound.",
-				goal.Goal, doc.Plural(goal.Figures[i].Fights, "fight"))
+			d.Advise(fmt.Sprintf("%s is too near a bound to judge in %s. Move the figure or the bound, or allow more fights.",
+				goal.Goal, doc.Plural(goal.Figures[i].Fights, "fight")), option.Fights)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
@@ -15,7 +16,7 @@ type Document struct{ body *doc.Document }
 // A FrontEnd is what the program that shows a document adds to it. It is not promised.
 type FrontEnd struct {
 	Speller  option.Speller // names the options that advice points to
-	Warnings []string       // all that the user was warned of, for the JSON
+	Warnings []sim.Problem  // all that the user was warned of, for the JSON
 }
 
 // For returns the document as a front end shows it.

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
@@ -107,5 +108,25 @@ func TestAFailureLeavesTheFolderAsItWas(t *testing.T) {
 	}
 	if got := fileNames(t, dir); !slices.Equal(got, []string{"units.png"}) {
 		t.Errorf("the folder holds %q", got)
+	}
+}
+
+func TestAGamesFilesAndWarningsFollowItsResult(t *testing.T) {
+	dir := t.TempDir()
+	sheet := filepath.Join(dir, "goals.csv")
+	if err := os.WriteFile(sheet, []byte("name\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	r := &analysis.CheckResult{}
+	r.Files, r.RuleWarnings = []string{sheet}, []sim.Problem{{File: sheet, Line: 2, Message: "look", Source: "x"}}
+	if _, err := Check(r).WriteFolder(t.Context(), Folder{Path: dir, Force: true}); err == nil {
+		t.Error("a file of the game was replaced")
+	}
+	if text := output(t, Check(r).WriteJSON); !strings.Contains(text, `"warnings": ["goals.csv:2: look"]`) {
+		t.Errorf("the JSON is %s", text)
+	}
+	junit := output(t, func(w io.Writer) error { return WriteJUnit(w, r) })
+	if !strings.Contains(junit, "<system-err>goals.csv:2: look<") {
+		t.Errorf("the XML is %s", junit)
 	}
 }

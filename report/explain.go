@@ -11,6 +11,7 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
@@ -99,7 +100,7 @@ func addUnusable(d *doc.Document, r *analysis.ExplainResult) {
 		d.Find(doc.Warning, "No unit, trait or script has %s, unless a variant gives it one.", someOf(r.Orphans, 6))
 	}
 	for _, p := range r.Unused {
-		d.Find(doc.Info, "Line %d of %s: %s.", p.Line, p.File, strings.TrimSuffix(p.Message, "."))
+		d.Find(doc.Info, "Line %d of %s: %s.", p.Line, inspect.Portable(p.File, r.Files), strings.TrimSuffix(p.Message, "."))
 	}
 }
 

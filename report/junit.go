@@ -16,6 +16,7 @@ type junitCounts struct {
 	Tests    int    `xml:"tests,attr"`
 	Failures int    `xml:"failures,attr"`
 	Errors   int    `xml:"errors,attr"`
+	Time     int    `xml:"time,attr"` // readers need one; it is 0, so that equal inputs give equal bytes
 }
 
 type junitFile struct {
@@ -23,13 +24,15 @@ type junitFile struct {
 	junitCounts
 	Suite struct {
 		junitCounts
-		Cases []junitCase `xml:"testcase"`
+		Cases    []junitCase `xml:"testcase"`
+		Warnings string      `xml:"system-err,omitempty"`
 	} `xml:"testsuite"`
 }
 
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
+	Time    int           `xml:"time,attr"`
 	Failure *junitFailure `xml:"failure"`
 	Output  string        `xml:"system-out"`
 }
@@ -52,12 +55,15 @@ func WriteJUnit(w io.Writer, r *analysis.CheckResult) error {
 			if !f.Exact {
 				basis = "in " + doc.Plural(f.Fights, "fight")
 			}
-			line := fmt.Sprintf("%s is %s %s; wanted %s: %s", figureName(goal, f), found(f).Long(), basis, wanted(f), f.Verdict)
-			if all = append(all, line); f.Verdict == goal.Verdict {
+			line := fmt.Sprintf("%s is %s %s; wanted %s: %s",
+				figureName(goal, f), found(f).Long(), basis, wanted(f), f.Verdict)
+			all = append(all, line)
+			if f.Verdict == goal.Verdict {
 				blamed = append(blamed, line)
 			}
 		}
-		test := junitCase{Name: goal.Goal, Class: joined(".", file.Name, goal.Encounter), Output: strings.Join(all, "\n")}
+		test := junitCase{Name: goal.Goal, Class: joined(".", file.Name, goal.Encounter)}
+		test.Output = strings.Join(all, "\n")
 		if goal.Verdict != analysis.Pass {
 			test.Failure = &junitFailure{goal.Verdict, blamed[0], strings.Join(blamed, "\n")}
 			file.Failures++
@@ -65,6 +71,7 @@ func WriteJUnit(w io.Writer, r *analysis.CheckResult) error {
 		file.Suite.Cases = append(file.Suite.Cases, test)
 	}
 	file.Suite.junitCounts = file.junitCounts
+	file.Suite.Warnings = strings.Join(doc.Sentences(r.RuleWarnings, r.Files), "\n")
 	text, err := xml.MarshalIndent(file, "", "  ")
 	if err != nil {
 		return err

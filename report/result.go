@@ -16,6 +16,7 @@ import (
 func newDocument(command string, o analysis.Origin, result any, basis string) *doc.Document {
 	return &doc.Document{
 		Command: command, Seed: o.Seed, RulesHash: o.RulesHash, JSON: result,
+		Inputs: o.Files, Warnings: o.RuleWarnings,
 		Title:    joined(": ", o.Game, o.Encounter),
 		Subtitle: basis,
 	}

@@ -6,13 +6,18 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // Tune presents the result of [analysis.Tune]. Its tables are changes.csv, goals.csv and before.csv.
 func Tune(r *analysis.TuneResult) *Document {
 	d := newDocument("tune", r.Origin, r, basisOf(r.Seed, slices.Concat(cellsOf(r.Before), cellsOf(r.Goals))...))
 	d.Partial = r.Partial
-	d.Say("%s", tuneVerdict(r))
+	if !r.Reached && !r.Partial && len(r.Conflict) == 0 {
+		d.Advise(tuneVerdict(r), option.Fights)
+	} else {
+		d.Say("%s", tuneVerdict(r))
+	}
 
 	var diff doc.Diff
 	csv := d.CSV("changes", "path", "place", "from", "to")
@@ -55,7 +60,7 @@ func tuneVerdict(r *analysis.TuneResult) string {
 	text := "Not reached."
 	switch {
 	case len(r.Conflict) == 0 && !r.Partial:
-		text += " These fights can neither confirm nor rule out the goals: allow more with -n, or widen a goal."
+		text += " These fights can neither confirm nor rule out the goals: widen a goal, or allow more fights."
 	case len(r.Conflict) == 1:
 		text += fmt.Sprintf(" No setting that was tried meets %s, even alone: widen the tune ranges, or the goal.", r.Conflict[0])
 	case len(r.Conflict) > 1:

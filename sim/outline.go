@@ -14,7 +14,8 @@ import (
 // An Outline describes a scenario's rules, after its changes. Names are as their definitions write them.
 type Outline struct {
 	Name, About string
-	Hash        string // of what the changed rules say, however the files were saved
+	Hash        string   // of what the changed rules say, however the files were saved
+	Files       []string // those on disk that the game was read from, its own first
 	Warnings    []Problem
 	Idle        []Problem // those of Warnings that say a change cannot affect the scenario's own encounter
 
@@ -110,7 +111,7 @@ func (s Scenario) Outline() (*Outline, error) {
 	}
 	g, enc, idle := st.Rules, st.Encounter, scenario.Scenario(s).IdleChanges(st)
 	o := &Outline{
-		Name: g.Name, About: g.About, Hash: st.Revision.Hash(),
+		Name: g.Name, About: g.About, Hash: st.Revision.Hash(), Files: scenario.DiskFiles(s.Game),
 		Warnings: scenario.Flatten(slices.Concat(st.Warnings(), idle)), Idle: scenario.Flatten(idle),
 
 		Stats: each(g.Stats, func(s rules.Stat) Stat {

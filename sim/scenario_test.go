@@ -154,7 +154,7 @@ func TestFaultsOfAScenario(t *testing.T) {
 	for want, s := range map[string]sim.Scenario{
 		`unknown encounter "liar"; did you mean "lair"?`:                 {Encounter: "liar"},
 		`the game has Camp Fire, lair`:                                   {Encounter: "zzz"},
-		`--monsters:1:3: unknown unit "goblins"; did you mean "goblin"?`: {Monsters: "3 goblins"},
+		`<monsters>:1:3: unknown unit "goblins"; did you mean "goblin"?`: {Monsters: "3 goblins"},
 		`unknown weapon "ax"; did you mean "axe"?`:                       {Give: []sim.Gift{{Unit: "knight", Group: "weapon", Option: "ax"}}},
 		`no dragon takes part`:                                           {Give: []sim.Gift{{Unit: "dragon", Group: "weapon", Option: "axe"}}},
 		`unknown stat "atack"`:                                           {Nudge: []sim.Nudge{{Unit: "knight", Stat: "atack", By: 1}}},

@@ -2,6 +2,8 @@ package inspect
 
 import (
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/check"
@@ -39,4 +41,25 @@ func Gifts(s sim.Scenario, path string) ([]sim.Gift, error) {
 		gifts = append(gifts, sim.Gift{Unit: unit.Name, Group: group.Name, Option: option.Name})
 	}
 	return gifts, nil
+}
+
+// NearestName returns the one of names that written is, or is most likely a slip for.
+func NearestName(written string, names []string) (string, bool) { return name.Nearest(written, names) }
+
+// Portable returns text in which no file of a game has its full path, which may hold the user's name.
+// Such a file is named from the folder of the first, and one outside that folder as .../NAME.
+func Portable(text string, files []string) string {
+	for _, file := range files {
+		if !filepath.IsAbs(file) {
+			continue
+		}
+		folder, _ := filepath.Abs(filepath.Dir(files[0])) // without it, Rel fails
+		short, err := filepath.Rel(folder, file)
+		if err != nil || !filepath.IsLocal(short) {
+			short = ".../" + filepath.Base(file)
+		}
+		short = filepath.ToSlash(short)
+		text = strings.NewReplacer(file, short, filepath.ToSlash(file), short).Replace(text)
+	}
+	return text
 }

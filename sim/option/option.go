@@ -13,6 +13,7 @@ type Name string
 // The choices that messages point to.
 const (
 	Set      Name = "set"
+	Variant  Name = "variant"
 	Players  Name = "players"
 	Monsters Name = "monsters"
 

@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/analysis"
-	"github.com/oddsmith/oddsmith/report/files"
+	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -16,17 +20,17 @@ type Call struct {
 	Streams
 	Args []string // what is left after the flags
 
-	// For a command that takes a game: its encounter, with the shared flags applied.
+	// For a command that takes a game: that game, and its encounter with the shared flags applied.
+	work     *workspace.Workspace
 	scenario sim.Scenario
-	outline  *sim.Outline
 
 	program  Options
 	command  Command
+	parsed   *cobra.Command
 	flags    *pflag.FlagSet
 	shared   sharedFlags
 	runner   sim.Runner
-	guard    files.Guard
-	warnings []string // those that were printed
+	warnings []sim.Problem // those that were printed
 	progress progress
 	unread   bool // standard output is a pipe that its reader has closed
 }
@@ -42,26 +46,21 @@ func (c *Call) Notef(format string, args ...any) {
 	c.progress.above(c.Err, fmt.Sprintf(format, args...)+"\n")
 }
 
-// warn prints warnings about the rules.
+// warn prints warnings about the rules, each once, and keeps them for the JSON.
 func (c *Call) warn(warnings []sim.Problem) {
 	for _, w := range warnings {
-		c.warnings = append(c.warnings, w.Message)
+		w.File = c.placeName(w.File)
+		if slices.Contains(c.warnings, w) {
+			continue
+		}
+		c.warnings = append(c.warnings, w)
 		w.Message = "warning: " + w.Message
 		c.Notef("%s", w)
 	}
 }
 
 // options are the shared flags as a study takes them.
-func (c *Call) options() analysis.Options {
-	return analysis.Options{
-		Runner:    c.progress.follow(c.runner),
-		Workers:   c.shared.workers,
-		Seed:      c.shared.seed,
-		Fights:    c.shared.fights,
-		Precision: c.shared.precision,
-		Exact:     c.shared.exact,
-	}
-}
+func (c *Call) options() analysis.Options { return c.work.Options }
 
 // seedOrDrawn is --seed if it was given, and else a new seed that is short enough to type again.
 func (c *Call) seedOrDrawn() uint64 {
@@ -69,4 +68,75 @@ func (c *Call) seedOrDrawn() uint64 {
 		return c.shared.seed
 	}
 	return rand.Uint64N(1_000_000)
+}
+
+// withGame runs a command that takes a game.
+func (c *Call) withGame(ctx context.Context, action Action) error {
+	c.runner = sim.Pool{Workers: c.shared.workers, Progress: c.Progress}
+	if c.program.Runner != nil {
+		runner, err := c.program.Runner(c)
+		if err != nil {
+			return err
+		}
+		if closer, ok := runner.(io.Closer); ok {
+			defer closer.Close()
+		}
+		c.runner = runner
+	}
+	if c.shared.watch {
+		return c.watch(ctx, action)
+	}
+	return c.once(ctx, action)
+}
+
+// once loads the game, tries the places to write to, and only then acts.
+func (c *Call) once(ctx context.Context, action Action) error {
+	defer c.progress.stop()
+	if !c.command.Interactive {
+		c.progress.start(c.Err)
+	}
+	if err := c.load(ctx); err != nil {
+		return err
+	}
+	if err := c.checkOutputs(); err != nil {
+		return err
+	}
+	return action(ctx, c)
+}
+
+// load opens the command line's game, prints its warnings, and reads the flags that depend on it.
+func (c *Call) load(ctx context.Context) (err error) {
+	s := c.shared
+	request := workspace.Request{
+		Game: c.Args[0], Variants: s.variants, Set: s.set, Players: s.players, Monsters: s.monsters,
+		Roams: c.command.Roams || c.Given("by"), Force: s.force,
+		Options: analysis.Options{
+			Runner: c.progress.follow(c.runner), Workers: s.workers,
+			Seed: s.seed, Fights: s.fights, Precision: s.precision, Exact: s.exact,
+		},
+	}
+	if len(c.Args) > 1 {
+		request.Encounter = c.Args[1]
+	}
+	if c.work, err = workspace.Open(ctx, request); err != nil {
+		return err
+	}
+	c.scenario, c.warnings = c.work.Scenario, nil
+	c.warn(c.work.Warnings)
+	return c.given(func(f *pflag.Flag) error {
+		if late, ok := f.Value.(lateValue); ok {
+			return late.read(c.work, f)
+		}
+		return nil
+	})
+}
+
+// given calls visit for each flag on the command line, until one call fails.
+func (c *Call) given(visit func(*pflag.Flag) error) (err error) {
+	c.flags.Visit(func(f *pflag.Flag) {
+		if err == nil {
+			err = visit(f)
+		}
+	})
+	return err
 }

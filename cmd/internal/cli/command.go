@@ -1,15 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"io"
+	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 	"github.com/oddsmith/oddsmith/report"
-	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
@@ -50,126 +51,114 @@ func (cmd Command) args() string {
 	return cmd.Args
 }
 
-// findCommand returns the program's command of that name.
-func (c *Call) findCommand(written string) (Command, error) {
-	byName := map[string]Command{}
-	var names []string
+func init() {
+	cobra.EnableCommandSorting, cobra.EnableCaseInsensitive = false, true
+	cobra.MousetrapHelpText = "Oddsmith runs in a terminal. Open PowerShell in this folder, and type: .\\oddsmith help\n"
+}
+
+// root builds the program's commands.
+func (c *Call) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:               c.program.Name,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+
+		// The root runs only if no command was found, to say why.
+		DisableFlagParsing: true,
+		Args:               cobra.ArbitraryArgs,
+		RunE:               c.noCommand,
+	}
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
+	if c.program.Flags != nil {
+		root.PersistentFlags().SortFlags = false
+		c.program.Flags(root.PersistentFlags())
+	}
 	for _, cmd := range c.program.Commands {
-		byName[cmd.Name], names = cmd, append(names, cmd.Name)
+		sub := c.subcommand(cmd, root.PersistentFlags())
+		root.AddCommand(sub)
+		if cmd.Name == "help" {
+			root.SetHelpCommand(sub)
+		}
+	}
+	describeRoot(root, c.program.Commands[0].Examples[0])
+	return root
+}
+
+func (c *Call) noCommand(root *cobra.Command, args []string) error {
+	switch {
+	case len(args) == 0:
+		root.SetOut(c.Err)
+		return cmp.Or(root.Help(), error(exitWith(exitBadInput)))
+	case strings.HasPrefix(args[0], "-"):
+		return Usagef("the command comes before %s, as in: %s run GAME %[1]s", args[0], c.program.Name)
+	}
+	_, err := findCommand(root, args[0])
+	return cmp.Or(err, Usagef("unknown command %q", args[0]))
+}
+
+func findCommand(root *cobra.Command, written string) (*cobra.Command, error) {
+	var names []string
+	for _, sub := range root.Commands() {
+		names = append(names, sub.Name())
 	}
 	name, err := inspect.FindName("command", written, names)
 	if err != nil {
-		return Command{}, Usagef("%v", err)
+		return nil, Usagef("%v", err)
 	}
-	return byName[name], nil
+	return root.Commands()[slices.Index(names, name)], nil
 }
 
-// dispatch finds the command, parses its flags and runs it.
-func (c *Call) dispatch(ctx context.Context, args []string) error {
-	if len(args) == 0 {
-		_, _ = io.WriteString(c.Err, c.overview())
-		return exitWith(exitBadInput)
+// subcommand declares a command and its flags. everywhere are those that the program gives every command.
+func (c *Call) subcommand(cmd Command, everywhere *pflag.FlagSet) *cobra.Command {
+	sub := &cobra.Command{Use: strings.TrimSpace(cmd.Name + " " + cmd.args()), Short: cmd.Summary}
+	sub.Long = strings.TrimSpace(cmd.About)
+	for _, example := range cmd.Examples {
+		sub.Example += "  " + c.program.Name + " " + example + "\n"
 	}
-	name := args[0]
-	switch {
-	case name == "-h" || name == "--help":
-		name = "help"
-	case name == "--version":
-		name = "version"
-	case strings.HasPrefix(name, "-"):
-		return Usagef("the command comes before %s, as in: %s run GAME %[1]s", name, c.program.Name)
-	}
-	cmd, err := c.findCommand(name)
-	if err != nil {
-		return err
-	}
-	action := c.prepare(cmd)
-	switch err := c.flags.Parse(args[1:]); {
-	case errors.Is(err, pflag.ErrHelp):
-		return c.print(c.help())
-	case err != nil:
-		return c.flagError(err)
-	}
-	c.Args = c.flags.Args()
-	if err := c.checkArgs(); err != nil {
-		return err
-	}
-	if !cmd.Game {
-		return action(ctx, c)
-	}
-	return c.withGame(ctx, action)
-}
-
-// prepare declares every flag of a command.
-func (c *Call) prepare(cmd Command) Action {
-	c.command = cmd
-	c.flags = pflag.NewFlagSet(cmd.Name, pflag.ContinueOnError)
-	c.flags.SortFlags = false
-	c.flags.SetOutput(io.Discard)
-	c.flags.Usage = func() {}
-	action := cmd.Setup(c.flags)
+	flags := sub.Flags()
+	flags.SortFlags = false
+	action := cmd.Setup(flags)
 	if cmd.Exact {
-		c.flags.BoolVar(&c.shared.exact, "exact", false, "solve the fight exactly, without sampling; small fights only")
+		flags.BoolVar(&c.shared.exact, "exact", false, "solve the fight exactly, without sampling; small fights only")
 	}
 	if cmd.Watch {
-		c.flags.BoolVar(&c.shared.watch, "watch", false, "run again whenever the game's files are saved")
+		flags.BoolVar(&c.shared.watch, "watch", false, "run again whenever the game's files are saved")
 	}
 	if cmd.Game {
-		c.flags.AddFlagSet(c.shared.declare(cmd.Hide))
+		flags.AddFlagSet(c.shared.declare(cmd.Hide))
 	}
-	if c.program.Flags != nil {
-		c.program.Flags(c.flags)
-	}
-	return action
-}
+	completeWith(sub, cmd)
+	flags.AddFlagSet(everywhere)
+	flags.BoolP("help", "h", false, "describe the command")
 
-func (c *Call) checkArgs() error {
-	names := strings.Fields(c.command.args())
-	if len(c.Args) > len(names) && !c.Given("for") { // completion is given a whole command line
-		return Usagef("unexpected argument %q; a value with spaces in it needs quotes", c.Args[len(names)])
-	}
-	if len(c.Args) >= len(names) || strings.HasPrefix(names[len(c.Args)], "[") {
-		return nil
-	}
-	if c.command.Game {
-		return Usagef("%s needs a GAME: a rules file, or one of %s", c.command.Name, strings.Join(builtIn(), ", "))
-	}
-	return Usagef("%s needs a %s", c.command.Name, names[len(c.Args)])
-}
-
-// withGame runs a command that takes a game.
-func (c *Call) withGame(ctx context.Context, action Action) error {
-	c.runner = sim.Pool{Workers: c.shared.workers, Progress: c.Progress}
-	if c.program.Runner != nil {
-		runner, err := c.program.Runner(c)
-		if err != nil {
+	sub.SetHelpTemplate(commandHelp)
+	sub.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		c.command = cmd
+		return flagError(sub, err)
+	})
+	sub.RunE = func(_ *cobra.Command, args []string) error {
+		c.command, c.parsed, c.flags, c.Args = cmd, sub, flags, args
+		if err := cmd.checkArgs(args); err != nil {
 			return err
 		}
-		if closer, ok := runner.(io.Closer); ok {
-			defer closer.Close()
+		if cmd.Game {
+			return c.withGame(sub.Context(), action)
 		}
-		c.runner = runner
+		return action(sub.Context(), c)
 	}
-	if c.shared.watch {
-		return c.watch(ctx, action)
-	}
-	return c.once(ctx, action)
+	return sub
 }
 
-// once loads the game, tries the places to write to, and only then acts.
-func (c *Call) once(ctx context.Context, action Action) error {
-	defer c.progress.stop()
-	if !c.command.Interactive {
-		c.progress.start(c.Err)
+func (cmd Command) checkArgs(args []string) error {
+	names := strings.Fields(cmd.args())
+	switch {
+	case len(args) > len(names):
+		return Usagef("unexpected argument %q; a value with spaces in it needs quotes", args[len(names)])
+	case len(args) == len(names) || strings.HasPrefix(names[len(args)], "["):
+		return nil
+	case cmd.Game:
+		return Usagef("%s needs a GAME: a rules file, or one of %s", cmd.Name, strings.Join(workspace.BuiltIn(), ", "))
 	}
-	if err := c.load(ctx); err != nil {
-		return err
-	}
-	if err := c.guardInputs(); err != nil {
-		return err
-	}
-	if err := c.checkOutputs(); err != nil {
-		return err
-	}
-	return action(ctx, c)
+	return Usagef("%s needs a %s", cmd.Name, names[len(args)])
 }

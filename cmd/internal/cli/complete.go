@@ -6,139 +6,84 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
-// anyFile asks the shell to complete a file's name in its own way.
-const anyFile = ":files"
-
-// complete lists what can stand for the last of a command line's words: one a line,
-// with any description after a tab. One that ends in "=" or "/" is only a start.
-func (c *Call) complete(words []string) string {
-	if len(words) == 0 {
-		words = []string{""}
-	}
-	typed := words[len(words)-1]
-	var lines strings.Builder
-	for _, offer := range c.offers(words[:len(words)-1], typed) {
-		word, _, _ := strings.Cut(offer, "\t")
-		if strings.HasSuffix(word, anyFile) {
-			return anyFile + "\n"
+// completeWith has cobra complete a command's arguments and the values of its flags,
+// going by the word that the help has for each, such as ENCOUNTER.
+func completeWith(sub *cobra.Command, cmd Command) {
+	sub.ValidArgsFunction = func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		kinds := strings.Fields(cmd.args())
+		if len(args) >= len(kinds) {
+			return fitting(nil, typed)
 		}
-		if strings.HasPrefix(word, typed) && shown(word) == word {
-			lines.WriteString(offer + "\n")
-		}
+		return complete(sub, strings.Trim(kinds[len(args)], "[]"), args, typed)
 	}
-	return lines.String()
-}
-
-func (c *Call) offers(before []string, typed string) []string {
-	if len(before) == 0 {
-		return c.commandOffers()
-	}
-	cmd, err := c.findCommand(before[0])
-	if err != nil {
-		return nil
-	}
-	line := &Call{program: c.program}
-	line.prepare(cmd)
-	pending := line.skim(before[1:])
-	if name, _, joined := strings.Cut(typed, "="); joined && pending == nil && strings.HasPrefix(name, "--") {
-		flag := line.flags.Lookup(name[2:])
-		if flag == nil {
-			return nil
-		}
-		return affixed(name+"=", line.valueOffers(flag, typed[len(name)+1:]))
-	}
-	switch {
-	case pending != nil:
-		return line.valueOffers(pending, typed)
-	case strings.HasPrefix(typed, "-"):
-		offers := []string{"--help\tdescribe the command"}
-		line.flags.VisitAll(func(f *pflag.Flag) {
-			if _, usage := pflag.UnquoteUsage(f); !f.Hidden {
-				offers = append(offers, "--"+f.Name+"\t"+usage)
-			}
-		})
-		return offers
-	}
-	if names := strings.Fields(cmd.args()); len(line.Args) < len(names) {
-		return line.kindOffers(strings.Trim(names[len(line.Args)], "[]"), typed)
-	}
-	return nil
-}
-
-// skim collects the arguments of an unfinished line, and returns the flag that waits for a value.
-func (c *Call) skim(words []string) (pending *pflag.Flag) {
-	for _, word := range words {
+	sub.Flags().VisitAll(func(f *pflag.Flag) {
+		kind, _ := pflag.UnquoteUsage(f)
 		switch {
-		case pending != nil:
-			pending = nil
-		case strings.HasPrefix(word, "--"):
-			pending = c.flags.Lookup(word[2:])
-		case len(word) == 2 && word[0] == '-':
-			pending = c.flags.ShorthandLookup(word[1:])
-		case !strings.HasPrefix(word, "-"):
-			c.Args = append(c.Args, word)
+		case strings.HasSuffix(f.Name, "variant"):
+			kind = "VARIANT"
+		case f.Name == "unit":
+			kind = "MEMBERS"
+		case kind == "GAME":
+			kind = "BUILT-IN"
 		}
-		if pending != nil && pending.NoOptDefVal != "" {
-			pending = nil
+		offer := func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			if choice, ok := f.Value.(choiceValue); ok {
+				return fitting(choice.words, typed)
+			}
+			return complete(sub, kind, args, typed)
 		}
-	}
-	return pending
+		_ = sub.RegisterFlagCompletionFunc(f.Name, offer) // it fails only for a flag that is unknown, or has one
+	})
 }
 
-func (c *Call) commandOffers() []string {
+func complete(sub *cobra.Command, kind string, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var offers []string
-	for _, cmd := range c.program.Commands {
-		offers = append(offers, cmd.Name+"\t"+cmd.Summary)
-	}
-	return offers
-}
-
-// valueOffers goes by the word that the flag's help has for its value.
-func (c *Call) valueOffers(flag *pflag.Flag, typed string) []string {
-	if choice, ok := flag.Value.(choiceValue); ok {
-		return choice.words
-	}
-	kind, _ := pflag.UnquoteUsage(flag)
 	switch {
-	case strings.HasSuffix(flag.Name, "variant"):
-		kind = "VARIANT"
-	case flag.Name == "unit":
-		kind = "MEMBERS"
-	case kind == "GAME" && !c.command.Game:
-		return builtIn()
+	case kind == "DIR":
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	case kind == "FILE", kind == "GAME" && strings.HasPrefix(typed, "~"):
+		return nil, cobra.ShellCompDirectiveDefault
+	case kind == "GAME":
+		offers = append(workspace.BuiltIn(), gameFileOffers(typed)...)
+	case kind == "BUILT-IN":
+		offers = workspace.BuiltIn()
+	case kind == "SHELL":
+		offers = shellNames
+	case kind == "COMMAND":
+		for _, other := range sub.Root().Commands() {
+			if !other.Hidden {
+				offers = append(offers, other.Name())
+			}
+		}
+	case len(args) > 0:
+		if game, _, err := workspace.Load(args[0]); err == nil {
+			offers = gameOffers(sim.Scenario{Game: game, Encounter: append(args, "")[1]}, kind, typed)
+		}
 	}
-	return c.kindOffers(kind, typed)
+	return fitting(offers, typed)
 }
 
-func (c *Call) kindOffers(kind, typed string) []string {
-	switch kind {
-	case "FILE", "DIR":
-		return []string{anyFile}
-	case "COMMAND":
-		return c.commandOffers()
-	case "SHELL":
-		return shellNames
-	case "GAME":
-		return append(builtIn(), gameFileOffers(typed)...)
+// fitting keeps the offers that start as typed. One that ends in "=" or "/" is only the start of a word.
+func fitting(offers []string, typed string) (fit []string, directive cobra.ShellCompDirective) {
+	directive = cobra.ShellCompDirectiveNoFileComp
+	for _, offer := range offers {
+		if !strings.HasPrefix(offer, typed) || shown(offer) != offer {
+			continue
+		}
+		fit = append(fit, offer)
+		if strings.HasSuffix(offer, "=") || strings.HasSuffix(offer, "/") {
+			directive |= cobra.ShellCompDirectiveNoSpace
+		}
 	}
-	if len(c.Args) == 0 {
-		return nil
-	}
-	game, err := loadGame(c.Args[0])
-	if err != nil {
-		return nil
-	}
-	s := sim.Scenario{Game: game}
-	if len(c.Args) > 1 {
-		s.Encounter = c.Args[1]
-	}
-	return gameOffers(s, kind, typed)
+	return fit, directive
 }
 
 // gameOffers lists the names of some kind that a game defines.
@@ -153,7 +98,7 @@ func gameOffers(s sim.Scenario, kind, typed string) []string {
 		return outline.Encounters
 	case "VARIANT":
 		return outline.Variants
-	case "MEMBERS":
+	case "MEMBERS", "UNITS":
 		return outline.Units
 	case "UNIT.GROUP":
 		for _, member := range slices.Concat(outline.Players, slices.Concat(outline.Waves...)) {
@@ -184,11 +129,8 @@ func shortPath(path, typed string) string {
 // gameFileOffers lists the rules files and folders of the folder that is being typed.
 func gameFileOffers(typed string) []string {
 	folder, _ := filepath.Split(typed)
-	if strings.HasPrefix(folder, "~") {
-		return []string{anyFile}
-	}
 	var offers []string
-	for _, file := range rulesFiles(folder + ".") {
+	for _, file := range workspace.RulesFiles(folder + ".") {
 		offers = append(offers, filepath.Base(file))
 	}
 	entries, _ := os.ReadDir(folder + ".") // none, if it cannot be read

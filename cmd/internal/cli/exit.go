@@ -50,35 +50,32 @@ func (c *Call) finish(err error) int {
 	if code, ok := errors.AsType[exitWith](err); ok {
 		return int(code)
 	}
-	name, text := c.program.Name, err.Error()
+	if errors.Is(err, context.Canceled) {
+		c.Notef("%s: interrupted", c.program.Name)
+		return exitInterrupted
+	}
+	lead, text, code := c.program.Name+": ", err.Error(), exitBadInput
 	if advice, ok := errors.AsType[*option.Error](err); ok {
 		text = option.Advise(flagSpeller{}, text, advice.Options...)
 	}
-	if _, ok := errors.AsType[*files.RefusedError](err); ok {
-		c.Notef("%s: %s", name, text)
-		return exitBadInput
-	}
-	if errors.Is(err, context.Canceled) {
-		c.Notef("%s: interrupted", name)
-		return exitInterrupted
-	}
-	if _, ok := errors.AsType[usageError](err); ok {
-		c.Notef("%s: %v\nSee \"%s --help\".", name, err, strings.TrimSpace(name+" "+c.command.Name))
-		return exitBadInput
-	}
-	if problems, ok := errors.AsType[sim.Problems](err); ok {
-		// A problem with a place starts its line with it, for editors to jump to.
-		if len(problems) > 0 && problems[0].File != "" {
-			c.Notef("%s", text)
-		} else {
-			c.Notef("%s: %s", name, text)
+	_, misused := errors.AsType[usageError](err)
+	_, refused := errors.AsType[*files.RefusedError](err)
+	problems, inRules := errors.AsType[sim.Problems](err)
+	switch {
+	case misused:
+		text += fmt.Sprintf("\nSee \"%s --help\".", strings.TrimSpace(c.program.Name+" "+c.command.Name))
+	case inRules:
+		for _, p := range problems {
+			text = strings.ReplaceAll(text, p.File, c.placeName(p.File))
 		}
-		return exitBadInput
+		if len(problems) > 0 && problems[0].File != "" {
+			lead = "" // the line starts with the place, for editors to jump to
+		}
+	case errors.Is(err, sim.ErrTooLarge):
+		text += "\nSample it instead: run the command without --exact, and with --precision 0.1% for a close answer."
+	case !refused:
+		code = exitFailed
 	}
-	if errors.Is(err, sim.ErrTooLarge) {
-		c.Notef("%s: %v\nSample it instead: run the command without --exact, and with --precision 0.1%% for a close answer.", name, err)
-		return exitBadInput
-	}
-	c.Notef("%s: %s", name, text)
-	return exitFailed
+	c.Notef("%s%s", lead, text)
+	return code
 }

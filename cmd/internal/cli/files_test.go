@@ -37,9 +37,7 @@ var writers = map[string]string{
 func TestEveryFlagThatWritesIsTried(t *testing.T) {
 	readOnly := []string{"font", "against"}
 	for _, cmd := range commands() {
-		c := &Call{}
-		c.prepare(cmd)
-		c.flags.VisitAll(func(f *pflag.Flag) {
+		flagsOf(cmd).VisitAll(func(f *pflag.Flag) {
 			kind, usage := pflag.UnquoteUsage(f)
 			touches := kind == "FILE" || kind == "DIR" || regexp.MustCompile(`\b(write|save|files)\b`).MatchString(usage)
 			flag := cmd.Name + " --" + f.Name
@@ -201,5 +199,25 @@ func TestASecondOutRemovesOnlyStaleFiles(t *testing.T) {
 	want := []string{"events.csv", "fighters.csv", "game.yaml", "result.json", "sheet.csv", "summary.csv"}
 	if got := slices.Sorted(maps.Keys(readAll(t, ".", ""))); !slices.Equal(got, want) {
 		t.Errorf("the folder holds %q", got)
+	}
+}
+
+// An interrupter ends a context as soon as anything is printed.
+type interrupter context.CancelFunc
+
+func (stop interrupter) Write(p []byte) (int, error) { stop(); return len(p), nil }
+
+func TestAnInterruptionSaysWhatWasNotWritten(t *testing.T) {
+	inSmallGame(t)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var stderr strings.Builder
+	args := strings.Fields("check game.yaml --junit goals.xml")
+	code := Main(ctx, args, Streams{Out: interrupter(stop), Err: &stderr}, Options{})
+	if code != exitInterrupted || !strings.Contains(stderr.String(), "Nothing was written to goals.xml.") {
+		t.Errorf("exit %d with %q", code, stderr.String())
+	}
+	if left := readAll(t, ".", ""); len(left) != 2 {
+		t.Errorf("the folder holds %q", left)
 	}
 }

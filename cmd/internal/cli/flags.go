@@ -5,22 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // sharedFlags are the flags of every command that takes a game.
 type sharedFlags struct {
-	set                 []sim.Setting
+	set                 []string
 	variants            []string
 	players, monsters   string
 	fights              int64
 	precision           float64
 	seed                uint64
 	workers             int
-	json                *bool
+	json                bool
 	out, font           string
 	exact, watch, force bool
 }
@@ -37,15 +37,16 @@ func (s *sharedFlags) declare(hide []string) *pflag.FlagSet {
 	s.seed = defaultSeed
 	f := pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.SortFlags = false
-	f.Var(settingsValue(&s.set), "set", "change a value of the rules, as `PATH=VALUE`; repeatable")
+	f.Var(pairsValue{&s.set, settingForm}, "set", "change a value of the rules, as `PATH=VALUE`; repeatable")
 	f.StringArrayVar(&s.variants, "variant", nil, "apply the file's variant `NAME`, before any --set; repeatable")
 	f.Var(textValue(&s.players), "players", "replace the players with `MEMBERS`: \"knight, 2 archer\"")
 	f.Var(textValue(&s.monsters), "monsters", "replace the monsters with `MEMBERS`: \"3 goblin, ogre\"")
-	f.VarP(countValue(&s.fights, 1), "fights", "n", "`N` fights per estimate: 50000, 1e6, 2M (default: a few seconds' worth)")
+	f.VarP(countValue(&s.fights, 1), "fights", "n",
+		"`N` fights per estimate: 50000, 1e6, 2M (default: a few seconds' worth)")
 	f.Var(shareValue(&s.precision, false), "precision", "fight until the win rate is known to within `PERCENT`: 0.1%")
 	f.Var(seedValue(&s.seed), "seed", "the seed `S` of all chance (default 1)")
 	f.VarP(workersValue(&s.workers), "workers", "j", "use `N` cores; never changes a result (default: all)")
-	s.json = jsonFlag(f)
+	f.BoolVar(&s.json, "json", false, jsonUsage)
 	f.Var(textValue(&s.out), "out", "write result.json, CSV tables and charts to `DIR`")
 	f.Var(textValue(&s.font), "font", "a font `FILE` for characters that the PNG charts lack")
 	f.BoolVar(&s.force, "force", false, "replace files that Oddsmith did not write, or that were edited since")
@@ -56,14 +57,12 @@ func (s *sharedFlags) declare(hide []string) *pflag.FlagSet {
 	return f
 }
 
-func jsonFlag(flags *pflag.FlagSet) *bool {
-	return flags.Bool("json", false, "print one JSON document")
-}
+const jsonUsage = "print one JSON document"
 
 // flagError words an error of pflag's, with a suggestion for a mistyped flag.
-func (c *Call) flagError(err error) error {
+func flagError(cmd *cobra.Command, err error) error {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return Usagef("--%s %q: %v", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
+		return badValue(invalid.GetFlag(), invalid.GetValue(), invalid.Unwrap())
 	}
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		kind, _ := pflag.UnquoteUsage(missing.GetFlag())
@@ -78,37 +77,26 @@ func (c *Call) flagError(err error) error {
 		name, _, _ = strings.Cut(letters, "=")
 		written = "-" + name
 	}
-	if owners := c.commandsWithFlag(name); len(owners) > 0 && c.flags.Lookup(name) == nil {
-		return Usagef("%s has no flag %s; it belongs to %s", c.command.Name, written, strings.Join(owners, ", "))
-	}
-	meant, err := inspect.FindName("flag", name, flagNames(c.flags))
-	if err == nil {
-		return Usagef("unknown flag %q; did you mean %q?", written, "--"+meant)
-	}
-	_, hint, _ := strings.Cut(err.Error(), "; did you mean \"")
-	if hint != "" {
-		hint = "; did you mean \"--" + hint
-	}
-	return Usagef("unknown flag %q%s", written, hint)
-}
-
-func (c *Call) commandsWithFlag(name string) []string {
-	var owners []string
-	for _, cmd := range c.program.Commands {
-		other := &Call{program: c.program}
-		if other.prepare(cmd); other.flags.Lookup(name) != nil {
-			owners = append(owners, cmd.Name)
+	var owners, names []string
+	for _, other := range cmd.Root().Commands() {
+		if other.Flags().Lookup(name) != nil {
+			owners = append(owners, other.Name())
 		}
 	}
-	return owners
-}
-
-func flagNames(flags *pflag.FlagSet) []string {
-	names := []string{"help"}
-	flags.VisitAll(func(f *pflag.Flag) {
+	if len(owners) > 0 && cmd.Flags().Lookup(name) == nil {
+		return Usagef("%s has no flag %s; it belongs to %s", cmd.Name(), written, strings.Join(owners, ", "))
+	}
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		if !f.Hidden {
 			names = append(names, f.Name)
 		}
 	})
-	return names
+	if meant, ok := inspect.NearestName(name, names); ok {
+		return Usagef("unknown flag %q; did you mean %q?", written, "--"+meant)
+	}
+	return Usagef("unknown flag %q", written)
+}
+
+func badValue(f *pflag.Flag, written string, err error) error {
+	return Usagef("--%s %q: %v", f.Name, written, err)
 }

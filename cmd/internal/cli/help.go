@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 )
 
 func helpCommand() Command {
@@ -15,61 +18,59 @@ func helpCommand() Command {
 		Args:     "[COMMAND]",
 		Examples: []string{"help run"},
 		Setup: func(*pflag.FlagSet) Action {
-			return func(_ context.Context, c *Call) error {
-				if len(c.Args) == 0 {
-					return c.print(c.overview())
+			return func(_ context.Context, c *Call) (err error) {
+				topic := c.parsed.Root()
+				if len(c.Args) > 0 {
+					if topic, err = findCommand(topic, c.Args[0]); err != nil {
+						return err
+					}
 				}
-				cmd, err := c.findCommand(c.Args[0])
-				if err != nil {
-					return err
-				}
-				c.prepare(cmd)
-				return c.print(c.help())
+				return topic.Help()
 			}
 		},
 	}
 }
 
-// overview lists the commands.
-func (c *Call) overview() string {
-	var b strings.Builder
-	name := c.program.Name
-	fmt.Fprintf(&b, "Oddsmith fights your game's combat millions of times, and tells you how it is balanced.\n\n")
-	fmt.Fprintf(&b, "Usage: %s COMMAND GAME [ENCOUNTER] [flags]\n\nCommands:\n", name)
-	for _, cmd := range c.program.Commands {
-		fmt.Fprintf(&b, "  %-11s %s\n", cmd.Name, cmd.Summary)
-	}
-	fmt.Fprintf(&b, "\nGAME is a rules file, or one of %s.\n\n", strings.Join(builtIn(), ", "))
-	fmt.Fprintf(&b, "Example:\n  %s %s\n\nFor a command's flags: %[1]s COMMAND --help\n", name, c.program.Commands[0].Examples[0])
-	return b.String()
+func describeRoot(root *cobra.Command, example string) {
+	root.Long = fmt.Sprintf("GAME is a rules file, or one of %s.", strings.Join(workspace.BuiltIn(), ", "))
+	root.Example = example
+	root.SetHelpTemplate(`Oddsmith fights your game's combat millions of times, and tells you how it is balanced.
+
+Usage: {{.Name}} COMMAND GAME [ENCOUNTER] [flags]
+
+Commands:
+{{range .Commands}}  {{rpad .Name 11}} {{.Short}}
+{{end}}
+{{.Long}}
+
+Example:
+  {{.Name}} {{.Example}}
+
+For a command's flags: {{.Name}} COMMAND --help
+`)
 }
 
-// help describes the command that has been prepared.
-func (c *Call) help() string {
-	var b strings.Builder
-	cmd := c.command
-	usage := strings.Fields(c.program.Name + " " + cmd.Name + " " + cmd.args())
-	if c.flags.HasAvailableFlags() {
-		usage = append(usage, "[flags]")
-	}
-	fmt.Fprintf(&b, "%s\n\nUsage: %s\n", cmd.Summary, strings.Join(usage, " "))
-	if cmd.About != "" {
-		fmt.Fprintf(&b, "\n%s\n", strings.TrimSpace(cmd.About))
-	}
-	b.WriteString("\nExamples:\n")
-	for _, example := range cmd.Examples {
-		fmt.Fprintf(&b, "  %s %s\n", c.program.Name, example)
-	}
-	b.WriteString(c.flagSection("Flags", false))
-	b.WriteString(c.flagSection("Shared flags", true))
-	return b.String()
-}
+const commandHelp = `{{$own := flagUsages .Flags false}}{{$shared := flagUsages .Flags true}}{{.Short}}
 
-func (c *Call) flagSection(title string, shared bool) string {
+Usage: {{.Root.Name}} {{.Use}}{{if or $own $shared}} [flags]{{end}}
+{{with .Long}}
+{{.}}
+{{end}}
+Examples:
+{{.Example}}{{with $own}}
+Flags:
+{{.}}{{end}}{{with $shared}}
+Shared flags:
+{{.}}{{end}}`
+
+func init() { cobra.AddTemplateFunc("flagUsages", flagUsages) }
+
+// flagUsages lists a command's own flags, or else the shared ones.
+func flagUsages(flags *pflag.FlagSet, shared bool) string {
 	section := pflag.NewFlagSet("", pflag.ContinueOnError)
 	section.SortFlags = false
-	c.flags.VisitAll(func(f *pflag.Flag) {
-		if _, marked := f.Annotations[sharedMark]; marked == shared {
+	flags.VisitAll(func(f *pflag.Flag) {
+		if _, marked := f.Annotations[sharedMark]; marked == shared && f.Name != "help" {
 			plain := *f
 			if f.Value.Type() == "bool" {
 				plain.Value, plain.DefValue, plain.NoOptDefVal = valueless{}, "", ""
@@ -77,11 +78,8 @@ func (c *Call) flagSection(title string, shared bool) string {
 			section.AddFlag(&plain)
 		}
 	})
-	if !section.HasAvailableFlags() {
-		return ""
-	}
 	const columns = 80
-	return fmt.Sprintf("\n%s:\n%s", title, section.FlagUsagesWrapped(columns))
+	return section.FlagUsagesWrapped(columns)
 }
 
 // valueless stands for a switch in the help, which would otherwise read --json[=true|false].

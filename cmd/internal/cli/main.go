@@ -1,11 +1,11 @@
-// Package cli is the command line that the programs share. It only wires: sim
+// Package cli is the command line that the programs share. It only wires: workspace
 // loads the game, analysis measures it and report presents the result.
 //
 // A command is one file with a [Command], and a line in commands.go; run.go is
 // the pattern. Loading, the shared flags, progress, printing, --out, --watch, help,
 // completion and exit codes all follow from that.
 //
-// The package depends on sim, analysis, report, configs and play, and never on a cluster.
+// The package depends on workspace, the libraries and play, and never on a cluster.
 package cli
 
 import (
@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -66,5 +67,19 @@ func Main(ctx context.Context, args []string, streams Streams, options Options) 
 	options.Name = cmp.Or(options.Name, "oddsmith")
 	options.Commands = slices.Concat(commands(), options.Commands)
 	c := &Call{Streams: streams, program: options}
-	return c.finish(c.dispatch(ctx, args))
+	root := c.root()
+	// These three are other names of commands. The list is never nil, which would stand for os.Args.
+	args = append([]string{}, args...)
+	if len(args) > 0 {
+		args[0] = cmp.Or(map[string]string{"-h": "help", "--help": "help", "--version": "version"}[args[0]], args[0])
+	}
+	root.SetArgs(args)
+	var said strings.Builder // by cobra: help and completions
+	root.SetOut(&said)
+	root.SetErr(io.Discard)
+	err := root.ExecuteContext(ctx)
+	if err == nil && said.Len() > 0 {
+		err = c.print(said.String())
+	}
+	return c.finish(err)
 }

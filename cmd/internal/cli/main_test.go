@@ -15,18 +15,18 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
+func flagsOf(cmd Command) *pflag.FlagSet { return new(Call).subcommand(cmd, nil).Flags() }
+
 func TestEveryExampleParses(t *testing.T) {
 	for _, cmd := range commands() {
 		if cmd.Summary == "" || len(cmd.Examples) == 0 {
 			t.Errorf("%s needs a summary and an example", cmd.Name)
 		}
 		for _, example := range cmd.Examples {
-			c := &Call{}
-			c.prepare(cmd)
-			words := shellWords(example)
-			err := c.flags.Parse(words[1:])
-			if c.Args = c.flags.Args(); err == nil {
-				err = c.checkArgs()
+			flags, words := flagsOf(cmd), shellWords(example)
+			err := flags.Parse(words[1:])
+			if err == nil {
+				err = cmd.checkArgs(flags.Args())
 			}
 			if words[0] != cmd.Name || err != nil {
 				t.Errorf("%s: %q: %v", cmd.Name, example, err)
@@ -59,9 +59,7 @@ func TestEveryFlagIsInTheDocs(t *testing.T) {
 		if !bytes.Contains(page, []byte("`"+cmd.Name)) {
 			t.Errorf("docs/commands.md lacks %s", cmd.Name)
 		}
-		c := &Call{}
-		c.prepare(cmd)
-		c.flags.VisitAll(func(f *pflag.Flag) {
+		flagsOf(cmd).VisitAll(func(f *pflag.Flag) {
 			if !f.Hidden && !bytes.Contains(page, []byte("--"+f.Name)) {
 				t.Errorf("docs/commands.md lacks %s --%s", cmd.Name, f.Name)
 			}
@@ -85,7 +83,8 @@ func (r *scriptedRunner) Close() error { r.closed = true; return nil }
 
 func runWith(ctx context.Context, runner sim.Runner, args ...string) (code int, stdout, stderr string) {
 	var out, errs strings.Builder
-	code = Main(ctx, append([]string{"run", "attack-the-monsters", "-n", "1000"}, args...), Streams{Out: &out, Err: &errs}, Options{
+	args = append([]string{"run", "attack-the-monsters", "-n", "1000"}, args...)
+	code = Main(ctx, args, Streams{Out: &out, Err: &errs}, Options{
 		Name:   "other",
 		Flags:  func(f *pflag.FlagSet) { f.String("extra", "", "") },
 		Runner: func(*Call) (sim.Runner, error) { return runner, nil },

@@ -3,10 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/pflag"
@@ -14,6 +12,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/cmd/internal/shell"
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 const (
@@ -62,6 +61,7 @@ func reportCommand() Command {
 // that the page is the same at any -j, in any folder and on a cluster.
 func (c *Call) repeatable() string {
 	words := append([]string{"oddsmith", c.command.Name}, c.Args...)
+	words[2] = inspect.Portable(words[2], append(slices.Clone(c.work.Files), words[2]))
 	flag := func(name, value string) {
 		if value != "" && value != "0" {
 			words = append(words, name, value)
@@ -70,7 +70,7 @@ func (c *Call) repeatable() string {
 	for _, variant := range c.shared.variants {
 		words = append(words, "--variant", variant)
 	}
-	for _, set := range c.shared.set {
+	for _, set := range c.scenario.Set {
 		flag("--set", set.Path+"="+set.Value)
 	}
 	flag("--players", c.shared.players)
@@ -79,26 +79,4 @@ func (c *Call) repeatable() string {
 	flag("--precision", strconv.FormatFloat(c.shared.precision, 'f', -1, 64))
 	words = append(words, "--seed", strconv.FormatUint(c.shared.seed, 10))
 	return shell.Join(words...)
-}
-
-// browse hands a file to $BROWSER, or else to the system, and does not wait for it.
-func browse(file string) error {
-	file, err := filepath.Abs(file) // so that it cannot be taken for a flag
-	if err != nil {
-		return err
-	}
-	opener := []string{"xdg-open"}
-	switch {
-	case os.Getenv("BROWSER") != "":
-		opener = []string{os.Getenv("BROWSER")}
-	case runtime.GOOS == "darwin":
-		opener = []string{"open"}
-	case runtime.GOOS == "windows":
-		opener = []string{"rundll32", "url.dll,FileProtocolHandler"}
-	}
-	cmd := exec.Command(opener[0], append(opener[1:], file)...) //nolint:noctx // the browser outlives the command
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	return cmd.Process.Release()
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 
+	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/spf13/pflag"
 )
@@ -13,8 +14,8 @@ func schemaCommand() Command {
 		Name:    "schema",
 		Summary: "Print the JSON Schema of a rules file, for editors",
 		About: `An editor with the YAML language server finds it by a first line of
-  # yaml-language-server: $schema=` + schemaFile,
-		Examples: []string{"schema > " + schemaFile},
+  # yaml-language-server: $schema=` + workspace.SchemaFile,
+		Examples: []string{"schema > " + workspace.SchemaFile},
 		Setup: func(*pflag.FlagSet) Action {
 			return func(_ context.Context, c *Call) error {
 				return c.print(string(bytes.TrimSpace(inspect.Schema())) + "\n")

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -23,7 +22,9 @@ const partialGrace = 750 * time.Millisecond
 
 // present prints a study's result, even a partial one, and returns the study's
 // error or else its own. document is the study's function in package report.
-func present[R any](ctx context.Context, c *Call, document func(*R) *report.Document, result *R, studyErr error) error {
+func present[R any](
+	ctx context.Context, c *Call, document func(*R) *report.Document, result *R, studyErr error,
+) error {
 	if result == nil || errors.Is(context.Cause(ctx), errStale) {
 		return studyErr
 	}
@@ -36,7 +37,7 @@ func present[R any](ctx context.Context, c *Call, document func(*R) *report.Docu
 // show prints a document as text or JSON, and writes its files if it has a folder.
 func (c *Call) show(ctx context.Context, d *report.Document) error {
 	d = d.For(report.FrontEnd{Speller: flagSpeller{}, Warnings: c.warnings})
-	if !*c.shared.json {
+	if !c.shared.json {
 		if err := c.printFrom(d.WriteText); err != nil {
 			return err
 		}
@@ -104,10 +105,10 @@ func closedPipe(err error) bool {
 }
 
 // printJSON prints the document of a command that measures nothing.
-func (c *Call) printJSON(rulesHash string, keys any) error {
-	var text bytes.Buffer
-	if err := report.WriteJSON(&text, c.command.Name, analysis.Origin{Seed: defaultSeed, RulesHash: rulesHash}, keys); err != nil {
-		return err
+func (c *Call) printJSON(keys any) error {
+	origin := analysis.Origin{Seed: defaultSeed}
+	if c.work != nil {
+		origin.RulesHash, origin.Files, origin.RuleWarnings = c.work.Outline.Hash, c.work.Files, c.warnings
 	}
-	return c.print(text.String())
+	return c.printFrom(func(w io.Writer) error { return report.WriteJSON(w, c.command.Name, origin, keys) })
 }

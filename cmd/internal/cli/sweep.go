@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -42,13 +40,8 @@ func sweepCommand() Command {
 
 // axesValue collects PATH=RANGE.
 func axesValue(to *[]analysis.Axis) pflag.Value {
-	return parser(func(written string) error {
-		path, span, _ := strings.Cut(written, "=")
-		if path = strings.TrimSpace(path); path == "" || strings.TrimSpace(span) == "" {
-			return errors.New("write PATH=RANGE, as in knight.hp=10..30")
-		}
-		values, err := sim.ExpandRange(span)
-		*to = append(*to, analysis.Axis{Path: path, Values: values})
-		return err
+	return pathsValue(to, "PATH=RANGE, as in knight.hp=10..30", func(s sim.Setting) (analysis.Axis, error) {
+		values, err := sim.ExpandRange(s.Value)
+		return analysis.Axis{Path: s.Path, Values: values}, err
 	})
 }

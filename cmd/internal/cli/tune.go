@@ -2,16 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/analysis"
-	"github.com/oddsmith/oddsmith/cmd/internal/shell"
+	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 	"github.com/oddsmith/oddsmith/report"
-	"github.com/oddsmith/oddsmith/report/files"
-	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/inspect"
-	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 func tuneCommand() Command {
@@ -53,64 +50,24 @@ func (c *Call) tune(ctx context.Context, write bool, save string) error {
 	}
 	switch {
 	case write:
-		return c.writeChanges(ctx, result.Diff)
+		changed, err := c.work.WriteTuned(ctx, result.Diff)
+		for _, file := range changed {
+			c.Notef("Changed %s.", file)
+		}
+		return c.unwritten("the game's files", err)
 	case save != "":
-		return c.save(ctx, save, result.Scenario, c.outline.Encounter, "")
+		return c.save(ctx, save, result.Scenario, c.work.Outline.Encounter, "")
 	}
 	return nil
 }
 
-// checkWritable refuses --write where the written files would not be the game that was tuned,
-// or where a file that holds a value to tune cannot be changed.
 func (c *Call) checkWritable(save string) error {
-	if len(c.ownFiles()) == 0 {
-		return refusef("--write cannot change a built-in game; use --save FILE, or first copy it with: %s",
-			shell.Join(c.program.Name, "init", "game.yaml", "--from", c.Args[0]))
-	}
 	if save != "" {
 		return Usagef("--write changes the game's own files, and --save leaves them alone; give one of the two")
 	}
-	for _, flag := range []string{"set", "variant", "players", "monsters"} {
-		if c.Given(flag) {
-			return refusef("--write cannot be used with --%s, as the file would meet its goals only with that flag; "+
-				"use --save FILE", flag)
-		}
+	err := c.work.CheckTunable()
+	if errors.Is(err, workspace.ErrBuiltIn) {
+		return refusef("%v; use --save FILE, or first copy it with: %s", err, c.copyCommand(c.Args[0]))
 	}
-	checked := map[string]bool{}
-	for _, knob := range c.outline.Knobs {
-		if place, err := inspect.Locate(c.scenario, knob.Path); err == nil && !place.InSheet && !checked[place.File] {
-			if err := files.CheckEdit(place.File); err != nil {
-				return err
-			}
-			checked[place.File] = true
-		}
-	}
-	return nil
-}
-
-// writeChanges puts all of the changes in the game's own files, or none.
-func (c *Call) writeChanges(ctx context.Context, diff []analysis.KnobChange) error {
-	var set []sim.Setting
-	for _, change := range diff {
-		if change.InSheet {
-			return refusef("nothing was written: %s is in the sheet %s, which --write leaves alone; "+
-				"use --save FILE, or make the changes by hand", change.Path, change.File)
-		}
-		set = append(set, sim.Setting{Path: change.Path, Value: change.To})
-	}
-	edits, err := c.scenario.Game.Edits(set)
-	if err != nil {
-		return option.Suggest(err, option.Save)
-	}
-	changes := make([]files.Change, len(edits))
-	for i, edit := range edits {
-		changes[i] = files.Change{Path: edit.File, Before: edit.Before, After: edit.After}
-	}
-	if err := files.Edit(ctx, changes); err != nil {
-		return c.unwritten("the game's files", err)
-	}
-	for _, edit := range edits {
-		c.Notef("Changed %s.", edit.File)
-	}
-	return nil
+	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -33,17 +34,74 @@ func textValue(to *string) pflag.Value {
 	})
 }
 
+// A lateValue is read once the game is loaded, and again at each run under --watch.
+type lateValue interface {
+	read(*workspace.Workspace, *pflag.Flag) error
+}
+
+// gameValue names a second game.
+func gameValue(to **sim.Game) pflag.Value {
+	var name string
+	return otherGame{textValue(&name), &name, to}
+}
+
+type otherGame struct {
+	pflag.Value
+	name *string
+	game **sim.Game
+}
+
+func (v otherGame) read(w *workspace.Workspace, _ *pflag.Flag) (err error) {
+	*v.game, err = w.LoadOther(*v.name)
+	return err
+}
+
+const settingForm = "PATH=VALUE, as in knight.hp=25"
+
+// A pairsValue collects PATH=TEXT as it is written, since only the game can say which "=" ends the path.
+type pairsValue struct {
+	written *[]string
+	form    string
+}
+
+func (v pairsValue) Set(written string) error {
+	if !regexp.MustCompile(`(?s)\S.*=.*\S`).MatchString(written) {
+		return errors.New("write " + v.form)
+	}
+	*v.written = append(*v.written, written)
+	return nil
+}
+
+func (pairsValue) String() string    { return "" }
+func (pairsValue) Type() string      { return "stringArray" } // so completion offers the flag again
+func (v pairsValue) pairs() []string { return *v.written }
+
+// pathsValue collects PATH=TEXT, and turns each into a T.
+func pathsValue[T any](to *[]T, form string, convert func(sim.Setting) (T, error)) pflag.Value {
+	return latePairs[T]{pairsValue{new([]string), form}, to, convert}
+}
+
+type latePairs[T any] struct {
+	pairsValue
+	to      *[]T
+	convert func(sim.Setting) (T, error)
+}
+
+func (v latePairs[T]) read(w *workspace.Workspace, f *pflag.Flag) error {
+	*v.to = nil
+	for _, written := range v.pairs() {
+		value, err := v.convert(w.Split(written))
+		if err != nil {
+			return badValue(f, written, err)
+		}
+		*v.to = append(*v.to, value)
+	}
+	return nil
+}
+
 // settingsValue collects PATH=VALUE.
 func settingsValue(to *[]sim.Setting) pflag.Value {
-	return parser(func(written string) error {
-		path, value, _ := strings.Cut(written, "=")
-		path, value = strings.TrimSpace(path), strings.TrimSpace(value)
-		if path == "" || value == "" {
-			return errors.New("write PATH=VALUE, as in knight.hp=25")
-		}
-		*to = append(*to, sim.Setting{Path: path, Value: value})
-		return nil
-	})
+	return pathsValue(to, settingForm, func(s sim.Setting) (sim.Setting, error) { return s, nil })
 }
 
 // choiceValue takes one of some words, which completion then offers.
@@ -68,7 +126,8 @@ const mostCount = 1e12
 func countValue(to *int64, least int64) pflag.Value {
 	return parser(func(written string) error {
 		text := strings.ToLower(strings.TrimSpace(written))
-		form := regexp.MustCompile(`^(\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+)((\.\d+)?(e\+?\d+|[kmbg]))?$`) // 1.000 may mean a thousand
+		// A point needs an exponent after it, as 1.000 may mean a thousand.
+		form := regexp.MustCompile(`^(\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+)((\.\d+)?(e\+?\d+|[kmbg]))?$`)
 		plain := strings.NewReplacer("_", "", ",", "", "k", "e3", "m", "e6", "b", "e9", "g", "e9")
 		n, err := strconv.ParseFloat(plain.Replace(text), 64)
 		if !form.MatchString(text) || err != nil || n != math.Trunc(n) || n < float64(least) || n > mostCount {

@@ -17,12 +17,13 @@ func versionCommand() Command {
 		About:    "The engine number rises whenever the same seed gives other fights.",
 		Examples: []string{"version"},
 		Setup: func(flags *pflag.FlagSet) Action {
-			asJSON := jsonFlag(flags)
+			asJSON := flags.Bool("json", false, jsonUsage)
 			return func(_ context.Context, c *Call) error {
 				if *asJSON {
-					return c.printJSON("", map[string]string{"version": version()})
+					return c.printJSON(map[string]string{"version": version()})
 				}
-				return c.print(fmt.Sprintf("%s %s (format %d, engine %d)\n", c.program.Name, version(), sim.Format, sim.Engine))
+				return c.print(fmt.Sprintf("%s %s (format %d, engine %d)\n",
+					c.program.Name, version(), sim.Format, sim.Engine))
 			}
 		},
 	}

@@ -40,10 +40,11 @@ func weightsCommand() Command {
 // stepsValue collects STAT=STEP.
 func stepsValue(to *[]analysis.StatStep) pflag.Value {
 	return parser(func(written string) error {
-		stat, step, _ := strings.Cut(written, "=")
+		at := strings.LastIndex(written, "=") // a name may hold one too
+		stat, step := written[:max(at, 0)], written[at+1:]
 		step, percent := strings.CutSuffix(strings.TrimSpace(step), "%")
 		by, err := strconv.ParseFloat(strings.TrimSpace(step), 64)
-		if err != nil {
+		if err != nil || at < 0 {
 			return errors.New("write STAT=STEP, as in hp=5 or crit=10%")
 		}
 		if percent {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
@@ -14,6 +15,8 @@ import (
 	"go.temporal.io/sdk/log"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"github.com/oddsmith/oddsmith/cmd/internal/shell"
 )
 
 // protocol rises with any change to the workflow's decisions or to what is sent,
@@ -25,6 +28,8 @@ type endpoint struct {
 	options   client.Options
 	taskQueue string // as the user names it
 	engine    int
+	flags     []string // lead another command to the same namespace; never the API key
+	keyed     bool     // the API key was on the command line
 }
 
 // queue is the task queue's name on the server. Programs that would fight other
@@ -37,22 +42,24 @@ func (e endpoint) String() string {
 	return fmt.Sprintf("task queue %q of namespace %q at %s", e.taskQueue, e.options.Namespace, e.options.HostPort)
 }
 
-// flags returns the flags that lead another command to the same namespace, each after a space.
-func (e endpoint) flags() string {
-	flags := " --address " + e.options.HostPort
-	if e.options.Namespace != client.DefaultNamespace {
-		flags += " --namespace " + e.options.Namespace
-	}
-	return flags
-}
-
 // workerCommand is the command line of a worker for this endpoint.
 func (e endpoint) workerCommand() string {
-	command := programName + " worker" + e.flags()
-	if e.taskQueue != defaultTaskQueue {
-		command += fmt.Sprintf(" --task-queue %q", e.taskQueue)
+	if e.taskQueue == defaultTaskQueue {
+		return e.command([]string{programName, "worker"})
 	}
-	return command
+	return e.command([]string{programName, "worker"}, "--task-queue", e.taskQueue)
+}
+
+func (e endpoint) cancelCommand(workflow string) string {
+	return e.command([]string{"temporal", "workflow", "cancel"}, "--workflow-id", workflow)
+}
+
+func (e endpoint) command(start []string, more ...string) string {
+	line := shell.Join(slices.Concat(start, e.flags, more)...)
+	if e.keyed {
+		line += "\nFirst put your API key in the variable TEMPORAL_API_KEY."
+	}
+	return line
 }
 
 // dial connects, or says within the time given why it cannot.

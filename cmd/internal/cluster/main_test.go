@@ -159,7 +159,8 @@ func (s *server) newQueue() queue { return queue{s, fmt.Sprint("test-", queues.A
 func (s *server) endpoint(taskQueue string) endpoint { return endpointAt(s.address(), taskQueue) }
 
 func endpointAt(address, taskQueue string) endpoint {
-	return endpoint{client.Options{HostPort: address, Namespace: client.DefaultNamespace}, taskQueue, sim.Engine}
+	options := client.Options{HostPort: address, Namespace: client.DefaultNamespace}
+	return endpoint{options: options, taskQueue: taskQueue, engine: sim.Engine, flags: []string{"--address", address}}
 }
 
 func (q queue) args(args ...string) []string {

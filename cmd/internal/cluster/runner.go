@@ -30,12 +30,15 @@ type runner struct {
 
 	mu        sync.Mutex // calls take turns
 	client    client.Client
-	games     recent[*sim.Game, []byte]
+	games     cache[*sim.Game, []byte]
 	abandoned string // the workflow that an interrupted call left running
 }
 
 func newRunner(to endpoint, out console) *runner {
-	return &runner{to: to, sizes: usualSizes, patience: usualPatience, out: out, pulse: pulse{out: out}}
+	return &runner{
+		to: to, sizes: usualSizes, patience: usualPatience, out: out, pulse: pulse{out: out},
+		games: newCache[*sim.Game, []byte](),
+	}
 }
 
 // Run implements [sim.Runner].
@@ -143,7 +146,7 @@ func (r *runner) terminate(ctx context.Context, id, reason string) {
 func (r *runner) Close() error {
 	if r.abandoned != "" {
 		r.out.Notef("The cluster goes on with the study. To resume, run the same command again. To cancel:\n"+
-			"  temporal workflow cancel%s --workflow-id %s", r.to.flags(), r.abandoned)
+			"  %s", r.to.cancelCommand(r.abandoned))
 	}
 	if r.client != nil {
 		r.client.Close()

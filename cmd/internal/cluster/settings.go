@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -46,9 +47,13 @@ func (f *connectionFlags) declare(set *pflag.FlagSet) {
 // resolve lays the flags over Temporal's environment variables, and those over its profile.
 func (f *connectionFlags) resolve() (endpoint, error) {
 	// The library passes over a missing file, which would send the study to another server.
-	if f.configFile != "" {
-		if _, err := os.Stat(f.configFile); err != nil {
-			return endpoint{}, cli.Usagef("--config-file: %v", err)
+	from, file := "--config-file", f.configFile
+	if file == "" {
+		from, file = "TEMPORAL_CONFIG_FILE", os.Getenv("TEMPORAL_CONFIG_FILE")
+	}
+	if file != "" {
+		if _, err := os.Stat(file); err != nil {
+			return endpoint{}, cli.Usagef("%s: %v", from, err)
 		}
 	}
 	profile, err := envconfig.LoadClientConfigProfile(envconfig.LoadClientConfigProfileOptions{
@@ -69,13 +74,38 @@ func (f *connectionFlags) resolve() (endpoint, error) {
 		return endpoint{}, cli.Usagef("Temporal's settings: %v", err)
 	}
 	queue := cmp.Or(f.taskQueue, os.Getenv("TEMPORAL_TASK_QUEUE"), defaultTaskQueue)
-	return endpoint{options: options, taskQueue: queue, engine: sim.Engine}, nil
+	return endpoint{options, queue, sim.Engine, f.repeated(options), f.apiKey != ""}, nil
+}
+
+// repeated lists the flags that were given, but for the key and the queue. It adds the address, the
+// namespace and the use of TLS from wherever they came, as the next command may run on another machine.
+func (f *connectionFlags) repeated(options client.Options) []string {
+	words := []string{"--address", options.HostPort}
+	if options.Namespace != client.DefaultNamespace || f.namespace != "" {
+		words = append(words, "--namespace", options.Namespace)
+	}
+	if options.ConnectionOptions.TLS != nil && !f.set.Changed("tls") {
+		words = append(words, "--tls")
+	}
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		name, value := "--"+flag.Name, flag.Value.String()
+		switch {
+		case !flag.Changed || slices.Contains([]string{"address", "namespace", "task-queue", "api-key"}, flag.Name):
+		case flag.Value.Type() != "bool":
+			words = append(words, name, value)
+		case value == "true":
+			words = append(words, name)
+		default:
+			words = append(words, name+"=false")
+		}
+	})
+	return words
 }
 
 // secure applies the TLS flags to the settings from elsewhere. Nil is none.
 func (f *connectionFlags) secure(tls *envconfig.ClientConfigTLS) *envconfig.ClientConfigTLS {
 	given := false
-	f.set.Visit(func(flag *pflag.Flag) { given = given || strings.HasPrefix(flag.Name, "tls") })
+	f.set.VisitAll(func(flag *pflag.Flag) { given = given || flag.Changed && strings.HasPrefix(flag.Name, "tls") })
 	if !given {
 		return tls
 	}

@@ -42,6 +42,11 @@ func TestSettings(t *testing.T) {
 		{"", "--api-key k --tls=false", "oddsmith plain"},
 		{"", "--config-file FILE --profile typo", "unable to find profile typo"},
 		{"", "--config-file missing.toml", "missing.toml"},
+		{"TEMPORAL_CONFIG_FILE=missing.toml", "", "TEMPORAL_CONFIG_FILE: stat missing.toml"},
+		{"TEMPORAL_CONFIG_FILE=missing.toml", "--config-file FILE --profile studio", "file.invalid:1 filed"},
+		{"", "--config-file FILE --profile studio --tls", "temporal.toml --profile studio --tls\n"},
+		{"TEMPORAL_TLS=true", "--task-queue a$b", "worker --address 127.0.0.1:7233 --tls --task-queue 'a$b'\n"},
+		{"", "--api-key sesame --tls=false", "--address 127.0.0.1:7233 --tls=false\nFirst put your API key"},
 		{"", "--tls-cert-path alone.pem", "other must be present"},
 		{"", "--tls-ca-path missing.pem", "missing.pem"},
 		{"", "--address https://flag.invalid", "HOST:PORT, not a URL"},
@@ -61,8 +66,8 @@ func TestSettings(t *testing.T) {
 			must(t, set.Parse(args))
 			to, err := flags.resolve()
 			security := map[bool]string{false: "plain", true: "tls"}[to.options.ConnectionOptions.TLS != nil]
-			got := fmt.Sprintln(to.options.HostPort, to.options.Namespace, to.taskQueue, security, err)
-			if !strings.Contains(got, c.want) {
+			got := fmt.Sprintln(to.options.HostPort, to.options.Namespace, to.taskQueue, security, err, to.workerCommand())
+			if !strings.Contains(got, c.want) || strings.Contains(got, "sesame") {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})

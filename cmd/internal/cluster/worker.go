@@ -44,7 +44,10 @@ func serve(ctx context.Context, to endpoint, cores int, patience time.Duration, 
 		OnFatalError:              func(err error) { fatal <- err },
 	})
 	w.RegisterWorkflowWithOptions(study, workflow.RegisterOptions{Name: workflowName})
-	w.RegisterActivityWithOptions((&fighter{client: c, engine: to.engine}).fight, activity.RegisterOptions{Name: activityName})
+	w.RegisterActivityWithOptions((&fighter{
+		client: c, engine: to.engine,
+		batches: newCache[string, []sim.Job](), games: newCache[string, *sim.Game](),
+	}).fight, activity.RegisterOptions{Name: activityName})
 	if err := w.Start(); err != nil {
 		return to.refusal(err)
 	}
@@ -85,8 +88,8 @@ func (w logWriter) Write(line []byte) (int, error) {
 type fighter struct {
 	client  client.Client
 	engine  int
-	batches recent[string, []sim.Job] // by workflow id, which is a hash of the batch
-	games   recent[string, *sim.Game] // by their bytes: a search sends many batches of one game
+	batches cache[string, []sim.Job] // by workflow id, which is a hash of the batch
+	games   cache[string, *sim.Game] // by their bytes: a search sends many batches of one game
 }
 
 // fight is the activity.

@@ -26,6 +26,7 @@ import (
 	"fmt"
 
 	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
@@ -40,11 +41,11 @@ type Document struct {
 	Partial   bool // the work was interrupted; every form says so
 
 	// JSON encodes as an object, whose keys follow those of the envelope: format,
-	// command, seed, engine, rules_hash and partial. It may repeat them. NaN and
+	// command, seed, engine, rules_hash, partial and warnings. It may repeat them. NaN and
 	// infinities become null, and nil lists and maps empty ones.
 	JSON any
 
-	Warnings []string       // about the rules, for the JSON
+	Warnings []sim.Problem  // about the rules, for the JSON
 	Inputs   []string       // the files that were read
 	Speller  option.Speller // the front end's names for options, or nil
 

@@ -160,6 +160,7 @@ func TestJSON(t *testing.T) {
 	_, got, _ := strings.Cut(written(t, d.WriteJSON), `"rules_hash": "abc",`)
 	want := `
   "partial": false,
+  "warnings": [],
   "Hidden": null,
   "Win": {"value": 0.3, "low": null, "high": null},
   "List": [null, 9007199254740992],

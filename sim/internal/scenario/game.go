@@ -131,3 +131,11 @@ func unpack(packed []byte) (source.Packed, error) {
 	}
 	return files, nil
 }
+
+// DiskFiles is [Game.Files] for a game that was read from disk, and none for any other.
+func DiskFiles(g *Game) []string {
+	if !g.onDisk {
+		return nil
+	}
+	return g.Files()
+}

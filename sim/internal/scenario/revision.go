@@ -10,6 +10,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // A Revision is a game's rules after variants and settings. It never changes.
@@ -59,7 +60,7 @@ func (g *Game) draft(variants []string, set []Setting) (*source.Draft, error) {
 		found = append(found, draft.Variant(variant)...)
 	}
 	for _, s := range set {
-		value, err := source.Text("--set "+s.Path, s.Value)
+		value, err := source.Text(option.Label(option.Set, s.Path), s.Value)
 		if list, failed := errors.AsType[diag.List](err); failed {
 			found = append(found, list...)
 			continue

@@ -10,6 +10,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // An Edit is the new content of one of a game's files.
@@ -107,7 +108,7 @@ func (s Scenario) savedEncounter(encounters *source.Node, about string) (*source
 		if side.Value == "" {
 			continue
 		}
-		members, err := source.Text("--"+side.Path, side.Value)
+		members, err := source.Text(option.Label(option.Name(side.Path), ""), side.Value)
 		if err != nil {
 			return nil, Public(err)
 		}

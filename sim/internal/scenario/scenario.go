@@ -15,6 +15,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // A Scenario has the fields of sim.Scenario, which explains them.
@@ -77,10 +78,10 @@ func (s Scenario) Stage() (*Stage, error) {
 		return nil, err
 	}
 	st := &Stage{Revision: rev, Rules: rev.rules}
-	if st.Players, err = s.Game.readSide("--players", s.Players); err != nil {
+	if st.Players, err = s.Game.readSide(option.Players, s.Players); err != nil {
 		return nil, err
 	}
-	if st.Monsters, err = s.Game.readSide("--monsters", s.Monsters); err != nil {
+	if st.Monsters, err = s.Game.readSide(option.Monsters, s.Monsters); err != nil {
 		return nil, err
 	}
 	var sides [2][]rules.Member
@@ -127,7 +128,7 @@ func (s Scenario) recast(st *Stage, players, monsters []rules.Member) error {
 const recentSides = 1024
 
 // readSide returns nil for no text.
-func (g *Game) readSide(label, text string) (*source.Node, error) {
+func (g *Game) readSide(side option.Name, text string) (*source.Node, error) {
 	text = strings.TrimSpace(text)
 	if text == "" {
 		return nil, nil
@@ -135,8 +136,9 @@ func (g *Game) readSide(label, text string) (*source.Node, error) {
 	if strings.Contains(text, "{") && !strings.HasPrefix(text, "[") {
 		text = "[" + text + "]"
 	}
-	side, err := g.sides.get(label+text, func() (*source.Node, error) { return source.Text(label, text) })
-	return side, Public(err)
+	label := option.Label(side, "")
+	members, err := g.sides.get(label+text, func() (*source.Node, error) { return source.Text(label, text) })
+	return members, Public(err)
 }
 
 func findEncounter(g *rules.Game, written string) (*rules.Encounter, error) {

@@ -38,14 +38,17 @@ type Scenario struct {
 	Nudge []Nudge
 }
 
-// A Setting replaces the value at its Path with its Value, which is YAML text.
+// A Setting changes the value at its Path to its Value, which is YAML text. A map merges. A change to a
+// unit's key also reaches its members in the game's encounters, but not those of Players and Monsters.
 type Setting = scenario.Setting
 
-// A Gift is a Unit's Option in a trait Group, or "none". It beats any other choice,
-// for every member of that unit or of one like it.
+// A Gift is a Unit's Option in a trait Group, or "none". It beats any other choice.
+//
+// It changes the unit on one side only: the players', if it is on both. Write "players.hero" or
+// "monsters.hero" to choose. Units like it are changed only where it has no member of its own.
 type Gift = scenario.Gift
 
-// A Nudge adds By to the base value of a Stat, for every member of a Unit or of one like it.
+// A Nudge adds By to the base value of a Stat, for the same members of a Unit as a [Gift].
 type Nudge = scenario.Nudge
 
 // An Edit is the content of one File of a game, Before and After a change.

@@ -108,35 +108,88 @@ func TestAMembersTextGivesTheSameMember(t *testing.T) {
 	}
 }
 
-func TestGiftsAndNudgesReachHeirsAndLeaveTheGameAlone(t *testing.T) {
+func TestGiftsAndNudgesChangeOneSide(t *testing.T) {
 	g := rulesGame(t, campRules)
+	// Each member's hp, with the first letter of its weapon if it has just one.
 	describe := func(s sim.Scenario) string {
-		_, enc, err := scenario.Scenario(s).Resolve()
+		game, enc, err := scenario.Scenario(s).Resolve()
 		if err != nil {
 			return err.Error()
 		}
-		return fmt.Sprint(each([]*rules.Unit{enc.Players[0].Units[0], enc.Waves[0][0].Units[0]}, func(u *rules.Unit) string {
-			hp, _ := check.Constant(u.Stats[rules.HP], enc)
-			return fmt.Sprint(hp, u.Choices[0])
+		return fmt.Sprint(each(append([][]rules.Member{enc.Players}, enc.Waves...), func(side []rules.Member) []string {
+			return each(side, func(m rules.Member) string {
+				u := m.Units[len(m.Units)-1]
+				hp, _ := check.Constant(u.Stats[rules.HP], enc)
+				if choices := u.Choices[0]; choices != nil && choices[0][0].Option != rules.None {
+					return fmt.Sprint(hp, game.Groups[0].Options[choices[0][0].Option].Name[:1])
+				}
+				return fmt.Sprint(hp)
+			})
 		}))
 	}
 	var running sync.WaitGroup
-	for want, s := range map[string]sim.Scenario{
-		"[32 [[{1 <nil>}]] 14 [[{1 <nil>}]]]": {Give: []sim.Gift{{Unit: "Soldier", Group: "weapon", Option: "AXE"}}, Nudge: []sim.Nudge{{Unit: "soldier", Stat: "hp", By: 2}}},
-		"[30 [[{-1 <nil>}]] 11 []]":           {Give: []sim.Gift{{Unit: "knight", Group: "weapon", Option: "none"}}, Nudge: []sim.Nudge{{Unit: "goblin", Stat: "hp", By: -1}}},
-		"[30 [[{0 <nil>}]] 41 []]":            {Monsters: "{unit: dragon, hp: 40}", Nudge: []sim.Nudge{{Unit: "dragon", Stat: "hp", By: 1}}},
-		"[30 [[{0 <nil>}]] 8 []]":             {Monsters: "{unit: dragon, hp: 2 * pack, tags: [old], blow: 3}"},
+	for _, c := range []struct{ unit, option, players, monsters, want string }{
+		{"Soldier", "AXE", "", "", "[[30S 14a] [12] [12 30S]]"},
+		{"players.soldier", "axe", "", "", "[[30S 14a] [12] [12 30S]]"},
+		{"monsters.soldier", "axe", "", "", "[[30S 12] [12] [14a 30S]]"},
+		{"knight", "none", "", "", "[[32 12] [12] [12 30S]]"},
+		{"goblin", "axe", "", "", "[[30S 12] [14a] [12 30S]]"},
+		{"soldier", "axe", "knight", "", "[[30S] [12] [14a 30S]]"},
+		{"soldier", "axe", "knight, goblin", "goblin", "[[32a 14a] [12]]"},
+		{"Monsters.soldier", "axe", "knight", "goblin, dragon", "[[30S] [14a 200]]"},
+		{"dragon", "none", "", "{unit: dragon, hp: 2 * pack, tags: [old], blow: 3}", "[[30S 12] [10]]"},
+		{"players.goblin", "axe", "", "", "no players.goblin takes part in this fight"},
 	} {
-		s.Game = g
+		s := sim.Scenario{
+			Game: g, Players: c.players, Monsters: c.monsters,
+			Give:  []sim.Gift{{Unit: c.unit, Group: "weapon", Option: c.option}},
+			Nudge: []sim.Nudge{{Unit: c.unit, Stat: "hp", By: 2}},
+		}
 		running.Go(func() {
-			if got := describe(s); got != want {
-				t.Errorf("got %s, want %s", got, want)
+			if got := describe(s); got != c.want {
+				t.Errorf("%v: got %s", c, got)
 			}
 		})
 	}
 	running.Wait()
-	if got, want := describe(sim.Scenario{Game: g}), "[30 [[{0 <nil>}]] 12 []]"; got != want {
+	if got, want := describe(sim.Scenario{Game: g}), "[[30S 12] [12] [12 30S]]"; got != want {
 		t.Errorf("the game itself is now %s, not %s", got, want)
+	}
+	got, err := inspect.SubjectOf(sim.Scenario{Game: g, Monsters: "goblin, knight, dragon"}, "MONSTERS.Soldier")
+	want := inspect.Subject{Name: "monsters.soldier", Unit: "soldier", Side: sim.Monsters, Units: []string{"goblin", "Knight"}}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Error(got, err)
+	}
+}
+
+func TestAGiftThatAnotherRulesOut(t *testing.T) {
+	g := rulesGame(t, `
+stats: {hp: 1}
+traits:
+  weapon: {axe: {}, staff: {}, bow: {}}
+  kit: {heavy: {weapon: axe | none}}
+  class: {knight: {kit: heavy}, mage: {weapon: staff}, rogue: {}}
+units: {hero: {class: any}, free: {weapon: any}}
+encounters: {e: {players: [hero, free], monsters: hero}}`)
+	for gifts, want := range map[string]string{
+		"hero class mage, hero weapon staff":        "[]",
+		"hero class mage, hero weapon axe":          "[{hero weapon axe}]",
+		"hero weapon none, hero class mage":         "[{hero weapon none}]",
+		"hero class knight, hero weapon none":       "[]",
+		"hero class knight, hero weapon bow":        "[{hero weapon bow}]",
+		"hero class rogue, hero weapon bow":         "[]",
+		"free class mage, free weapon axe":          "[]",
+		"monsters.hero class mage, hero weapon axe": "[]",
+		"players.hero class mage, hero weapon axe":  "[{hero weapon axe}]",
+	} {
+		s := sim.Scenario{Game: g}
+		for gift := range strings.SplitSeq(gifts, ",") {
+			words := strings.Fields(gift)
+			s.Give = append(s.Give, sim.Gift{Unit: words[0], Group: words[1], Option: words[2]})
+		}
+		if got, err := inspect.Overriding(s); err != nil || fmt.Sprint(got) != want {
+			t.Errorf("%s: got %v, %v", gifts, got, err)
+		}
 	}
 }
 

@@ -80,7 +80,7 @@ func Builds(ctx context.Context, s sim.Scenario, o CatalogOptions) (*Catalog, er
 	if e.Err() != nil {
 		return nil, scenario.Public(e.Err())
 	}
-	catalog := &Catalog{Complete: complete, Orphans: orphans(e.World().Game, e.World().Encounter, revision.Root)}
+	catalog := &Catalog{Complete: complete, Orphans: orphans(revision.Rules(), e.World().Encounter, revision.Root)}
 	for _, entry := range entries {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -76,11 +77,18 @@ func unless(matters bool, why string) string {
 }
 
 func (f *Effects) idleInUnit(unit *rules.Unit, key rules.Symbol) string {
+	const replaced = "every such unit there has its own value"
+	members, choices := everyone(f.encounter), unit.Choices[key.Index]
 	switch {
-	case !takesPart(f.encounter, unit):
+	case !hasUnit(members, func(u *rules.Unit) bool { return descends(u, unit) }):
 		return "that unit takes no part"
 	case key.Kind == rules.AStat:
-		return unless(f.spawnsFrom(key.Index, unit.Stats[key.Index]), "every such unit there has its own value")
+		return unless(f.spawnsFrom(key.Index, unit.Stats[key.Index]), replaced)
+	case key.Kind == rules.AGroup && len(choices) > 0:
+		inherits := func(u *rules.Unit) bool {
+			return descends(u, unit) && reflect.DeepEqual(u.Choices[key.Index], choices)
+		}
+		return unless(hasUnit(members, inherits), replaced)
 	}
 	return ""
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
@@ -69,18 +68,28 @@ func (c *checker) goal(entry source.Entry, encounters map[name.Key]int) rules.Go
 }
 
 func (c *checker) by(paths []phrase, enc *rules.Encounter) (by []string) {
+	type axis struct {
+		unit     name.Key
+		monsters bool
+		group    int
+	}
+	seen := map[axis]bool{}
 	for _, p := range paths {
 		unit, group, ok := c.splitPath(p.Text, p.pos())
-		if !ok {
+		if unit == "" {
 			continue
 		}
-		path := unit.Name + "." + c.game.Groups[group].Name
-		if slices.Contains(by, path) {
-			c.fail(p.pos(), "%s is named twice; keep one", path)
-		} else if c.original == nil && len(c.errors) == 0 && !takesPart(enc, unit) {
-			c.fail(p.pos(), "no %s takes part in %s", unit.Name, enc.Name)
+		s, known, present := c.subject(unit, p.pos(), enc)
+		if !ok || !known {
+			continue
 		}
-		by = append(by, path)
+		path, this := s.Name+"."+c.game.Groups[group].Name, axis{s.Unit.Key, s.Monsters, group}
+		if seen[this] {
+			c.fail(p.pos(), "%s is named twice; keep one", path)
+		} else if c.original == nil && len(c.errors) == 0 && !present {
+			c.fail(p.pos(), "no %s takes part in %s", s.Name, enc.Name)
+		}
+		seen[this], by = true, append(by, path)
 	}
 	return by
 }
@@ -97,33 +106,19 @@ func (c *checker) examplePath(group string) string {
 	return "player.weapon"
 }
 
-// splitPath reads UNIT.GROUP.
-func (c *checker) splitPath(path string, pos diag.Pos) (unit *rules.Unit, group int, ok bool) {
+// splitPath reads UNIT.GROUP, and reports whether there is such a group. The unit is empty if there is no dot.
+func (c *checker) splitPath(path string, pos diag.Pos) (unit string, group int, ok bool) {
 	dot := strings.LastIndexByte(path, '.')
-	if dot < 0 {
+	if dot <= 0 {
 		c.fail(pos, "%q is not a unit and a trait group; write UNIT.GROUP, such as %s", path, c.examplePath(path))
-		return nil, 0, false
+		return "", 0, false
 	}
-	owner := path[:dot]
-	if section, rest, found := strings.Cut(owner, "."); found && name.Fold(section) == "units" {
-		owner = rest
-	}
-	unit, ok = c.unitCalled(owner, pos)
-	group, found := c.lookUp(keyed(path[dot+1:], pos), rules.AGroup)
-	return unit, group, ok && found
+	group, ok = c.lookUp(keyed(path[dot+1:], pos), rules.AGroup)
+	return path[:dot], group, ok
 }
 
 func keyed(written string, pos diag.Pos) source.Entry {
 	return source.Entry{Name: written, Key: name.Fold(written), Pos: pos}
-}
-
-func (c *checker) unitCalled(written string, pos diag.Pos) (*rules.Unit, bool) {
-	i, found := c.game.Index.Units[name.Fold(written)]
-	if !found {
-		c.unknown(pos, "unit", written, c.spelled(c.game.Index.Units))
-		return nil, false
-	}
-	return c.game.Units[i], true
 }
 
 func (c *checker) span(n *source.Node) (syntax.Range, bool) {

@@ -204,31 +204,42 @@ func (s *spawnSearch) cycle(cycle []rules.Symbol, closing *rules.Expr) {
 // Traits returns the traits that a unit can spawn with, by group, and the groups
 // in which it can have more than one at once.
 func Traits(g *rules.Game, u *rules.Unit) (traits map[int][]*rules.Trait, several map[int]bool) {
-	traits, several = map[int][]*rules.Trait{}, map[int]bool{}
-	offers := map[int][][]rules.Choice{}
+	o := optionsOf(g, u)
+	return o.traits, o.several
+}
+
+// options are what a unit can draw, by group.
+type options struct {
+	offered map[int][]rules.Alternative
+	traits  map[int][]*rules.Trait
+	several map[int]bool
+}
+
+func optionsOf(g *rules.Game, u *rules.Unit) options {
+	o := options{map[int][]rules.Alternative{}, map[int][]*rules.Trait{}, map[int]bool{}}
+	offer := func(group int, choices []rules.Choice, twice bool) {
+		o.offered[group] = append(o.offered[group], slices.Concat(choices...)...)
+		o.several[group] = o.several[group] || twice || len(choices) > 1
+	}
 	for group, choices := range u.Choices {
-		offers[group] = append(offers[group], choices)
+		offer(group, choices, false)
 	}
 	// A trait chooses only in groups above its own, so one pass upward finds them all.
 	for group := len(g.Groups) - 1; group >= 0; group-- {
 		seen := map[int]bool{rules.None: true}
-		for _, choices := range offers[group] {
-			several[group] = several[group] || len(choices) > 1
-			for _, alternative := range slices.Concat(choices...) {
-				if !seen[alternative.Option] {
-					seen[alternative.Option] = true
-					traits[group] = append(traits[group], &g.Groups[group].Options[alternative.Option])
-				}
+		for _, alternative := range o.offered[group] {
+			if !seen[alternative.Option] {
+				seen[alternative.Option] = true
+				o.traits[group] = append(o.traits[group], &g.Groups[group].Options[alternative.Option])
 			}
 		}
-		for _, t := range traits[group] {
+		for _, t := range o.traits[group] {
 			for above, choices := range t.Choices {
 				if u.Choices[above] == nil {
-					offers[above] = append(offers[above], choices)
-					several[above] = several[above] || several[group]
+					offer(above, choices, o.several[group])
 				}
 			}
 		}
 	}
-	return traits, several
+	return o
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
@@ -18,6 +19,7 @@ import (
 // never changes, and is safe for concurrent use.
 type Game struct {
 	tree      *source.Tree
+	core      func() *source.Core
 	onDisk    bool
 	base      *Revision
 	revisions *recent[*Revision]
@@ -44,6 +46,7 @@ func load(store source.Store, name string) (*Game, error) {
 		return nil, Public(found)
 	}
 	g := &Game{tree: tree, revisions: newRevisions(tree), sides: &recent[*source.Node]{room: recentSides}, shelf: new(engine.Shelf)}
+	g.core = sync.OnceValue(tree.Core)
 	var err error
 	if g.base, err = g.checked(tree.Draft(), append(found, tree.CheckPaths()...)); err != nil {
 		return nil, err

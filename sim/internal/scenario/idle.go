@@ -8,9 +8,9 @@ import (
 )
 
 // IdleChanges warns of each setting that cannot affect the encounter. Variants
-// often change more than one encounter meets, so they are judged all together.
+// often change more than one encounter meets, so they are taken all together.
 func (s Scenario) IdleChanges(st *Stage) (warnings diag.List) {
-	changed := st.Revision.changed
+	changed := st.Revision.draft.Changed
 	if len(changed) == 0 || !st.HasSides() {
 		return nil
 	}

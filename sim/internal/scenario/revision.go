@@ -17,8 +17,8 @@ import (
 type Revision struct {
 	Root     *source.Node
 	rules    *rules.Game
+	draft    *source.Draft
 	warnings diag.List
-	changed  []string // full paths
 
 	hashOnce sync.Once
 	digest   string
@@ -40,14 +40,31 @@ func (g *Game) revise(variants []string, set []Setting) (*Revision, error) {
 	if len(variants)+len(set) == 0 {
 		return g.base, nil
 	}
-	return g.revisions.get(fmt.Sprintf("%q%q", variants, set), func() (*Revision, error) {
-		draft, err := g.draft(variants, set)
-		if err != nil {
+	return g.revised(fmt.Sprintf("%q%q", variants, set), g.tree.Draft, variants, set)
+}
+
+// reviseCore is revise for the game's core, with the units that the settings or the other texts mention.
+func (g *Game) reviseCore(core *source.Core, variants []string, set []Setting, texts []string) (*Revision, error) {
+	for _, s := range set {
+		texts = append(texts, s.Path, s.Value)
+	}
+	spare := core.Needs(texts...)
+	start := func() *source.Draft { return core.Draft(spare) }
+	return g.revised(fmt.Sprintf("%q%q%d", variants, set, spare), start, variants, set)
+}
+
+func (g *Game) revised(key string, start func() *source.Draft, variants []string, set []Setting) (*Revision, error) {
+	return g.revisions.get(key, func() (*Revision, error) {
+		draft := start()
+		if err := change(draft, variants, set); err != nil {
 			return nil, err
 		}
 		return g.checked(draft, nil)
 	})
 }
+
+// Rules returns the checked rules, with every unit.
+func (r *Revision) Rules() *rules.Game { return r.rules }
 
 // draft makes the changes, without checking the rules that result.
 func (g *Game) draft(variants []string, set []Setting) (*source.Draft, error) {
@@ -55,6 +72,10 @@ func (g *Game) draft(variants []string, set []Setting) (*source.Draft, error) {
 		return nil, errNoGame
 	}
 	draft := g.tree.Draft()
+	return draft, change(draft, variants, set)
+}
+
+func change(draft *source.Draft, variants []string, set []Setting) error {
 	var found diag.List
 	for _, variant := range variants {
 		found = append(found, draft.Variant(variant)...)
@@ -67,7 +88,7 @@ func (g *Game) draft(variants []string, set []Setting) (*source.Draft, error) {
 		}
 		found = append(found, draft.Set(s.Path, diag.Pos{}, value)...)
 	}
-	return draft, Public(found)
+	return Public(found)
 }
 
 // checked checks a draft. Its problems come together with those found before.
@@ -84,7 +105,7 @@ func (g *Game) checked(draft *source.Draft, found diag.List) (*Revision, error) 
 		return nil, err
 	}
 	warnings = slices.Concat(g.tree.Warnings, draft.Warnings, warnings)
-	return &Revision{Root: draft.Root, rules: game, warnings: warnings, changed: draft.Changed}, nil
+	return &Revision{Root: draft.Root, rules: game, draft: draft, warnings: warnings}, nil
 }
 
 // newRevisions keeps fewer of a large game's, since each holds all of its checked rules.

@@ -32,11 +32,10 @@ type Scenario struct {
 // A Setting replaces the value at a path with YAML text.
 type Setting struct{ Path, Value string }
 
-// A Gift is a unit's option in a trait group, or "none". It beats any other choice,
-// for every member of that unit or of one like it.
-type Gift struct{ Unit, Group, Option string }
+// A Gift is a unit's option in a trait group, or "none". It beats any other choice.
+type Gift = check.Gift
 
-// A Nudge adds to the base value of a stat, for every member of that unit or of one like it.
+// A Nudge adds to a unit's base value of a stat.
 type Nudge struct {
 	Unit, Stat string
 	By         float64
@@ -56,11 +55,15 @@ const givenSides = "custom"
 
 var errNoSides = Problems{{Message: "the game has no encounter; add one under encounters, or give both the players and the monsters"}}
 
-// Resolve returns the rules and the encounter to fight. Faults are [Problems].
+// Resolve returns the rules and the encounter to fight. Faults are [Problems]. Studies call it for
+// every value that they try, so the rules may lack the units that nothing in the scenario mentions.
 func (s Scenario) Resolve() (*rules.Game, *rules.Encounter, error) {
-	st, err := s.Stage()
+	st, err := s.coreStage()
 	if err != nil {
-		return nil, nil, err
+		// The whole game words a fault best, and holds any unit that the core lacked.
+		if st, err = s.Stage(); err != nil {
+			return nil, nil, err
+		}
 	}
 	if !st.HasSides() {
 		return nil, nil, errNoSides
@@ -68,39 +71,91 @@ func (s Scenario) Resolve() (*rules.Game, *rules.Encounter, error) {
 	return st.Rules, st.Encounter, nil
 }
 
-// HasSides reports whether there is anything to fight.
-func (st *Stage) HasSides() bool { return st.Encounter.Players != nil && st.Encounter.Waves != nil }
-
-// Stage checks the scenario, which need not have sides.
-func (s Scenario) Stage() (*Stage, error) {
-	rev, err := s.Game.revise(s.Variants, s.Set)
+// coreStage is Stage for the game's core, where that saves checking the whole again.
+func (s Scenario) coreStage() (*Stage, error) {
+	if s.Game == nil || s.Game.tree == nil {
+		return nil, errNoGame
+	}
+	sides, err := s.sides()
 	if err != nil {
 		return nil, err
 	}
-	st := &Stage{Revision: rev, Rules: rev.rules}
-	if st.Players, err = s.Game.readSide(option.Players, s.Players); err != nil {
+	base := s.Game.base.rules
+	if len(s.Variants)+len(s.Set) == 0 && check.IsSimple(base, sides[0]) && check.IsSimple(base, sides[1]) {
+		return s.stage(s.Game.base)
+	}
+	core := s.Game.core()
+	if core == nil {
+		return s.Stage()
+	}
+	rev, err := s.Game.reviseCore(core, s.Variants, s.Set, s.texts())
+	if err != nil {
 		return nil, err
 	}
-	if st.Monsters, err = s.Game.readSide(option.Monsters, s.Monsters); err != nil {
+	return s.stage(rev)
+}
+
+// texts returns where the scenario can name a definition, apart from its settings.
+func (s Scenario) texts() []string {
+	texts := []string{s.Players, s.Monsters}
+	for _, gift := range s.Give {
+		texts = append(texts, gift.Unit, gift.Option)
+	}
+	for _, nudge := range s.Nudge {
+		texts = append(texts, nudge.Unit)
+	}
+	return texts
+}
+
+// HasSides reports whether there is anything to fight.
+func (st *Stage) HasSides() bool { return st.Encounter.Players != nil && st.Encounter.Waves != nil }
+
+// Stage checks the scenario, which need not have sides. Its rules have every unit.
+func (s Scenario) Stage() (*Stage, error) {
+	rev, err := s.Revise()
+	if err != nil {
 		return nil, err
 	}
+	return s.stage(rev)
+}
+
+func (s Scenario) stage(rev *Revision) (*Stage, error) {
+	if typos := rev.draft.Typos(s.texts()...); typos != nil {
+		return nil, Public(typos)
+	}
+	written, err := s.sides()
+	if err != nil {
+		return nil, err
+	}
+	st := &Stage{Revision: rev, Rules: rev.rules, Players: written[0], Monsters: written[1]}
 	var sides [2][]rules.Member
 	if st.Players != nil || st.Monsters != nil {
-		if st.Rules, sides, err = check.Sides(rev.Root, rev.rules, st.Players, st.Monsters); err != nil {
+		if st.Rules, sides, err = check.Sides(rev.Root, rev.rules, s.Game.base.rules, written); err != nil {
 			return nil, Public(err)
 		}
 	}
 	if st.Encounter, err = findEncounter(st.Rules, s.Encounter); err != nil {
 		return nil, err
 	}
+	if stranded := rev.draft.Stranded(st.Encounter.Key); stranded != nil && (sides[0] == nil || sides[1] == nil) {
+		return nil, Public(stranded)
+	}
 	if sides[0] != nil || sides[1] != nil || len(s.Give)+len(s.Nudge) > 0 {
-		return st, s.recast(st, sides[0], sides[1])
+		return st, s.lineUp(st, sides[0], sides[1])
 	}
 	return st, nil
 }
 
-// recast gives the stage its own copy of the encounter, with the scenario's sides, gifts and nudges.
-func (s Scenario) recast(st *Stage, players, monsters []rules.Member) error {
+// sides returns the players and the monsters, each nil unless it is given from outside.
+func (s Scenario) sides() (sides [2]*source.Node, err error) {
+	if sides[0], err = s.Game.readSide(option.Players, s.Players); err == nil {
+		sides[1], err = s.Game.readSide(option.Monsters, s.Monsters)
+	}
+	return sides, err
+}
+
+// lineUp gives the stage its own copy of the encounter, with the scenario's sides, gifts and nudges.
+func (s Scenario) lineUp(st *Stage, players, monsters []rules.Member) error {
 	st.Encounter = new(*st.Encounter)
 	if players != nil {
 		st.Encounter.Players = players
@@ -114,14 +169,14 @@ func (s Scenario) recast(st *Stage, players, monsters []rules.Member) error {
 	if st.Encounter.Key == "" {
 		st.Encounter.Name = givenSides
 	}
-	cast := check.NewCast(st.Rules, st.Encounter)
+	lineup := check.NewLineup(st.Rules, st.Encounter)
 	for _, gift := range s.Give {
-		cast.Give(gift.Unit, gift.Group, gift.Option)
+		lineup.Give(gift)
 	}
 	for _, nudge := range s.Nudge {
-		cast.Nudge(nudge.Unit, nudge.Stat, nudge.By)
+		lineup.Nudge(nudge.Unit, nudge.Stat, nudge.By)
 	}
-	return Public(cast.Err())
+	return Public(lineup.Err())
 }
 
 // recentSides is enough for both seats of the largest matrix.

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,12 +16,16 @@ type Draft struct {
 	Changed  []string // the full path of each change
 	Warnings diag.List
 
-	tree  *Tree
-	added index // of the keys that changes brought
+	tree     *Tree
+	typos    []typo
+	stranded map[name.Key]diag.List // by encounter: members that a change could not reach
+	added    index                  // of the keys that changes brought
 }
 
 // Draft returns the tree with no change yet.
-func (t *Tree) Draft() *Draft { return &Draft{Root: t.Root, tree: t, added: index{}} }
+func (t *Tree) Draft() *Draft {
+	return &Draft{Root: t.Root, tree: t, added: index{}, stranded: map[name.Key]diag.List{}}
+}
 
 // Variant makes the changes of one of the file's variants.
 func (d *Draft) Variant(written string) diag.List {
@@ -44,7 +49,8 @@ func (d *Draft) apply(variant *Node) (problems diag.List) {
 	return problems
 }
 
-// Set replaces the value at a path, which is written at pos.
+// Set changes the value at a path, which is written at pos. A map merges as an include's does, and
+// anything else replaces. The change also reaches each encounter and member that has its own value there.
 func (d *Draft) Set(written string, pos diag.Pos, value *Node) diag.List {
 	p, err := d.Resolve(written)
 	switch {
@@ -56,13 +62,55 @@ func (d *Draft) Set(written string, pos diag.Pos, value *Node) diag.List {
 		p = d.valueOf(p)
 		value = d.signedPercent(p, pos, value)
 	}
-	d.warn(p, pos, value)
-	d.put(p, value)
 	d.Changed = append(d.Changed, p.String())
-	if section := p.key(0); section == "params" || section == "fight" {
-		d.beatEncounters(p)
-	}
+	d.eachChange(p, value, func(p Path, value *Node) {
+		d.noteNew(p, pos, value)
+		d.put(p, value)
+		switch section := p.key(0); {
+		case section == "params" || section == "fight":
+			d.changeEncounters(func(e Entry) *Node { return beaten(e.Value, d.Root, p) })
+		case section == "units" && len(p) > 2:
+			d.reachMembers(p[:3], pos)
+		}
+	})
 	return nil
+}
+
+// eachChange visits the smallest values that a change writes, by going into maps that merge.
+func (d *Draft) eachChange(p Path, value *Node, visit func(Path, *Node)) {
+	old := longhand(d.Root.at(p), p)
+	if p.isStat() && value.Kind == Scalar {
+		p = d.valueOf(p)
+	}
+	if !old.is(Map) || len(value.Entries) == 0 || !merges(p, d.Root.at(p), value) {
+		visit(p, value)
+		return
+	}
+	for _, e := range value.Entries {
+		if below := p.then(e.Name); e.Value.Kind != Empty || d.Root.at(below) == nil {
+			d.eachChange(below, e.Value, visit)
+		}
+	}
+}
+
+// merges reports whether a map adds to the old value at a path, rather than being another of its kind.
+func merges(p Path, old, value *Node) bool {
+	differs := func(key name.Key) bool { return (old.Get(key) == nil) != (value.Get(key) == nil) }
+	lacksValue := func(e Entry) bool { return e.Value.Kind == Empty && e.Key != "about" }
+	switch last := p.key(len(p) - 1); {
+	case len(p) >= definitionDepth(p.key(0)) && slices.ContainsFunc(value.Entries, lacksValue):
+		return false // a mistake, such as a value that YAML cut at a comma, which the checker explains in its own map
+	case len(p) == 1 && (last == "tune" || last == "goals"):
+		return false // these say what a study is to do, so a new list is the whole of it
+	case value.Get("unit") != nil && p.sideDepth() > 0:
+		return old.Get("unit") != nil && name.Fold(old.Get("unit").Text) == name.Fold(value.Get("unit").Text)
+	case p.key(len(p)-2) != "fight":
+		return true
+	case last == "order":
+		return !differs("delay") || !differs("initiative")
+	default:
+		return last != "board" || !differs("map")
+	}
 }
 
 // signedPercent gives a + to a percent modifier that plainly adds: one that replaces a +, or that
@@ -85,28 +133,52 @@ func (d *Draft) valueOf(p Path) Path {
 	return p
 }
 
-// warn points out the changes that are allowed, but seldom meant.
-func (d *Draft) warn(p Path, pos diag.Pos, value *Node) {
-	old := d.Root.at(p)
+// A typo is a new definition whose name is nearly an old one's.
+type typo struct {
+	diag.Problem
+	name string
+}
+
+// noteNew looks at a change that adds a definition, for it may have been meant for one that is there.
+func (d *Draft) noteNew(p Path, pos diag.Pos, value *Node) {
 	depth := definitionDepth(p.key(0))
-	if old == nil && len(p) > 1 && len(p) <= max(depth, 2) && depth != 1 {
-		if hint := name.Suggest(p[len(p)-1], d.Root.at(p[:len(p)-1]).names()); hint != "" {
-			d.Warnings.Add(pos, "%s is new%s", p, hint)
-		}
-	}
-	if !old.is(Map) || value.Kind != Map || len(p) > max(depth, 1) {
+	if len(p) < 2 || len(p) > max(depth, 2) || depth == 1 || d.Root.at(p) != nil || value.Get("like") != nil {
 		return
 	}
-	for _, e := range old.Entries {
-		if e.Key != "about" && value.Get(e.Key) == nil {
-			d.Warnings.Add(pos, "this replaces all of %s, and so drops its %q; to change one key, end the path with that key", p, e.Name)
-			return
+	written := p[len(p)-1]
+	meant, found := name.Nearest(written, d.Root.at(p[:len(p)-1]).names())
+	switch {
+	case found && p.isRule() && name.Mistyped(name.Fold(written), name.Fold(meant)):
+		message := fmt.Sprintf("%s is new, and nothing names it; did you mean %q? If not, define it in a file", p, meant)
+		d.typos = append(d.typos, typo{diag.Problem{Pos: pos, Message: message}, written})
+	case found:
+		d.Warnings.Add(pos, "%s is new; did you mean %q?", p, meant)
+	}
+}
+
+// Typos returns a problem for each new definition whose name is nearly an
+// old one's, unless the rules or one of the texts put it to use.
+func (d *Draft) Typos(texts ...string) (problems diag.List) {
+	for _, t := range d.typos {
+		names, used := newNameFinder([]string{t.name}), false
+		use := func(text string) { names.find(text, func(int) { used = true }) }
+		for _, text := range texts {
+			use(text)
+		}
+		if d.Root.Without("variants").visitText(false, use); !used {
+			problems = append(problems, t.Problem)
 		}
 	}
+	return problems
 }
 
 func (d *Draft) put(p Path, value *Node) {
 	d.Root = d.replaced(d.Root, p, 0, value)
+	d.noteAdded(p, value)
+}
+
+// noteAdded lets later paths find the keys on the way to a value, and in it.
+func (d *Draft) noteAdded(p Path, value *Node) {
 	var at *trail
 	for _, key := range p {
 		d.added.addKey(at, key)
@@ -149,31 +221,6 @@ func inherited(section, definition *Node, key name.Key) *Node {
 		}
 	}
 	return nil
-}
-
-// beatEncounters gives the new value at p to each encounter that has its own there.
-func (d *Draft) beatEncounters(p Path) {
-	encounters := d.Root.Get("encounters")
-	if !encounters.is(Map) {
-		return
-	}
-	changed := *encounters
-	changed.Entries = slices.Clone(encounters.Entries)
-	for i, e := range changed.Entries {
-		changed.Entries[i].Value = beaten(e.Value, d.Root, p)
-	}
-	d.Root = d.Root.With("encounters", &changed)
-}
-
-// beaten returns own, which is merged over general, so that general shows through at p.
-func beaten(own, general *Node, p Path) *Node {
-	switch {
-	case len(p) == 0 || !own.is(Map) && general.is(Map):
-		return general
-	case own.Get(p.key(0)) == nil || general.Get(p.key(0)) == nil:
-		return own
-	}
-	return own.With(p[0], beaten(own.Get(p.key(0)), general.Get(p.key(0)), p[1:]))
 }
 
 // CheckPaths returns the problems of the paths in variants and tune.

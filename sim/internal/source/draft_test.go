@@ -126,6 +126,25 @@ func TestSet(t *testing.T) {
 		{"fight.order={initiative: d20}; fight.max_rounds=3", "encounters.camp.fight", "{order: {initiative: d20}, max_rounds: 3}"},
 		{"fight.order=listed", "encounters.knight", "{players: knight, waves: [2 goblin, axe]}"},
 		{"units.orc={hp: 3}; orc.hp=4; orc.attack=1", "units.orc", "{hp: 4, attack: 1}"},
+
+		// A change to a unit reaches its members.
+		{"St. George.hp=7", "encounters.camp.players", "[knight, {unit: St. George, count: 2, hp: 7}]"},
+		{"St. George={hp: 7, attack: 2}", "encounters.camp.players.2", "{unit: St. George, count: 2, hp: 7}"},
+		{"waves.2={unit: axe | goblin, hp: 1}; goblin.hp=2", "encounters.knight.waves.2.hp", "if(self is goblin, 2, 1)"},
+		{"knight.hp=7", "encounters.camp.players.2.hp", "25"},
+		{"waves.2={unit: axe, hp: 1}; units.axe.hp=2", "encounters.knight.waves", "[2 goblin, {unit: axe, hp: 2}]"},
+
+		// A map merges, unless it is another of its kind.
+		{"units.knight={attack: 2}", "units.knight", "{hp: 20, attack: 2}"},
+		{"jump={cost: {hp: 2}, k: 3}", "actions.jump", "{k: 3, cost: {mana: 1, hp: 2}, damage: action.k + action.bonus}"},
+		{"stats={mana: 7, hp: {max: 20}}", "stats", "{hp: {value: 10, max: 20}, attack: 1, mana: {value: 7, start: 0}}"},
+		{"params={rate: 3}", "encounters.camp.params", "{level: 5}"},
+		{"params={level: 3}", "encounters.camp.params", "{level: 3}"},
+		{"camp.players.2={attack: 2}", "encounters.camp.players.2", "{unit: St. George, count: 2, hp: 25, attack: 2}"},
+		{"camp.players.2={unit: axe}", "encounters.camp.players.2", "{unit: axe}"},
+		{"camp.fight.order={initiative: d6}", "encounters.camp.fight.order", "{initiative: d6}"},
+		{"jump.cost={}", "actions.jump.cost", "{}"},
+		{"weapon.axe.hp=20%", "traits.weapon.axe", "{hp: +20%}"},
 	} {
 		if got := changed(t, tree, c.settings).Root.at(strings.Split(c.at, ".")).String(); got != c.want {
 			t.Errorf("%s: %s is %s, want %s", c.settings, c.at, got, c.want)
@@ -139,10 +158,29 @@ func TestSet(t *testing.T) {
 	}
 }
 
-func TestSetWarnings(t *testing.T) {
+func TestANewNameThatIsNearlyAnOldOne(t *testing.T) {
 	tree := mustLoad(t, pathRules)
-	wantProblems(t, changed(t, tree, "params.levl=2").Warnings, `params.levl is new; did you mean "level"?`)
-	wantProblems(t, changed(t, tree, "knight={attack: 2}").Warnings, `this replaces all of units.knight, and so drops its "hp"`)
+	wantProblems(t, changed(t, tree, "params.levl=2").Typos(), `params.levl is new, and nothing names it; did you mean "level"?`)
+	wantProblems(t, changed(t, tree, "units={knigt: {hp: 2}}").Typos("3 goblin"), `units.knigt is new`)
+	for settings, side := range map[string]string{
+		"units.knigt={hp: 2}":                        "2 KNIGT, axe",
+		"units.knigt={hp: 2}; camp.monsters=2 knigt": "",
+		"units.knigt={like: knight}":                 "",
+		"units.knight2={hp: 2}":                      "",
+		"params.rote=2; knight.hp=rote * 2":          "",
+	} {
+		if typos := changed(t, tree, settings).Typos(side); typos != nil {
+			t.Errorf("%s: %v", settings, typos)
+		}
+	}
+}
+
+func TestAMemberOfSeveralUnitsCannotFollowTheChoiceOfOne(t *testing.T) {
+	draft := changed(t, mustLoad(t, pathRules), "camp.monsters={unit: goblin | axe, weapon: none}; goblin.weapon=axe")
+	wantProblems(t, draft.Stranded("camp"), "the member at --set:1:1 gives its own weapon to several")
+	if draft.Stranded("knight") != nil {
+		t.Error("another encounter can still be fought")
+	}
 }
 
 func TestVariants(t *testing.T) {

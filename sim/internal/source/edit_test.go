@@ -138,7 +138,7 @@ tables:
 	if got := strings.Replace(string(save("level=3; growth.2=5")), `"../game.yaml"`, "../game.yaml", 1); got != want {
 		t.Errorf("got:\n%s", got)
 	}
-	if got := save("jump.cost={hp: 1}"); got != nil {
+	if got := save("jump.cost={}"); got != nil {
 		t.Errorf("an overlay cannot drop the cost in mana, yet got:\n%s", got)
 	}
 }

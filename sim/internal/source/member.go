@@ -1,6 +1,14 @@
 package source
 
-import "github.com/oddsmith/oddsmith/sim/internal/name"
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+)
 
 // Member returns a member of a side as a map, even if it is written as text.
 func Member(n *Node) *Node {
@@ -17,4 +25,81 @@ func UnitKey(root *Node, unit, key name.Key) *Node {
 		return own
 	}
 	return inherited(units, units.Get(unit), key)
+}
+
+// changeEncounters replaces each encounter by what change makes of it.
+func (d *Draft) changeEncounters(change func(Entry) *Node) {
+	encounters := d.Root.Get("encounters")
+	if !encounters.is(Map) {
+		return
+	}
+	changed := *encounters
+	changed.Entries = slices.Clone(encounters.Entries)
+	for i, e := range changed.Entries {
+		changed.Entries[i].Value = change(e)
+	}
+	d.Root = d.Root.With("encounters", &changed)
+}
+
+// reachMembers gives the new value of units.UNIT.KEY to each member of that unit that has its own.
+func (d *Draft) reachMembers(p Path, pos diag.Pos) {
+	if key := p.key(2); key == "tags" || key == "about" || key == "like" {
+		return // a member adds to these, or has none
+	}
+	d.changeEncounters(func(e Entry) *Node {
+		for _, side := range []name.Key{"players", "monsters", "waves"} {
+			if members := e.Value.Get(side); members != nil && members.Kind != Scalar {
+				e.Value = e.Value.With(string(side), d.reached(members, e.Key, p, pos))
+			}
+		}
+		return e.Value
+	})
+}
+
+var formulaWord = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
+
+// reached returns a member, or a list of them, after the change at p.
+func (d *Draft) reached(n *Node, encounter name.Key, p Path, pos diag.Pos) *Node {
+	if n.Kind == List {
+		list := *n
+		list.Items = make([]*Node, len(n.Items))
+		for i, item := range n.Items {
+			list.Items[i] = d.reached(item, encounter, p, pos)
+		}
+		return &list
+	}
+	unit, key := p.key(1), p.key(2)
+	own, value := n.Get(key), d.Root.at(p)
+	if own == nil || n.Get("unit") == nil {
+		return n
+	}
+	units := strings.Split(n.Get("unit").Text, "|")
+	isFormula := d.Root.Get("stats").Get(key) != nil || d.Root.Get("formulas").Get(key) != nil
+	switch {
+	case !among(unit, units):
+		return n
+	case len(units) == 1:
+		return n.With(p[2], value)
+	case isFormula && own.Kind == Scalar && formulaWord.MatchString(string(unit)):
+		// The member's other units keep its value.
+		text := fmt.Sprintf("if(self is %s, %s, %s)", unit, value.Text, own.Text)
+		return n.With(p[2], &Node{Kind: Scalar, Pos: own.Pos, Text: text})
+	}
+	d.stranded[encounter] = diag.Errorf(pos, "the member at %s gives its own %s to several units, so it cannot "+
+		"follow %s alone; change the member's, or write a member for each unit", n.Pos, p[2], p[1])
+	return n
+}
+
+// Stranded returns a problem if a change to a unit could not reach one of its members in an encounter.
+func (d *Draft) Stranded(encounter name.Key) diag.List { return d.stranded[encounter] }
+
+// beaten returns own, which is merged over general, so that general shows through at p.
+func beaten(own, general *Node, p Path) *Node {
+	switch {
+	case len(p) == 0 || !own.is(Map) && general.is(Map):
+		return general
+	case own.Get(p.key(0)) == nil || general.Get(p.key(0)) == nil:
+		return own
+	}
+	return own.With(p[0], beaten(own.Get(p.key(0)), general.Get(p.key(0)), p[1:]))
 }

@@ -104,7 +104,8 @@ func await(ts *testscript.TestScript, negated bool, args []string) {
 	pattern := regexp.MustCompile(args[1])
 	var content []byte
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if content, _ = os.ReadFile(ts.MkAbs(args[0])); pattern.Match(content) {
+		content, _ = os.ReadFile(ts.MkAbs(args[0]))
+		if pattern.Match(content) {
 			return
 		}
 	}

@@ -25,16 +25,15 @@ func CheckEdit(path string) error {
 	if errors.Is(err, fs.ErrPermission) {
 		return &RefusedError{path, ReadOnly}
 	}
-	if err == nil {
-		err = file.Close()
+	if err != nil {
+		return failure(path, err)
 	}
-	if err == nil {
-		var target string
-		if target, err = filepath.EvalSymlinks(path); err == nil {
-			err = try(target)
-		}
+	defer file.Close()
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return failure(path, err)
 	}
-	return failure(path, err)
+	return failure(path, try(target))
 }
 
 // Edit makes all of the changes or none. Each file keeps its owner, permissions and links.

@@ -36,7 +36,8 @@ func startBrowser(choices, file string) (err error) {
 	for _, choice := range filepath.SplitList(choices) {
 		words := []string{choice}
 		if _, missing := exec.LookPath(choice); missing != nil { // it is more than a path with spaces
-			if words, err = shlex.Split(choice); len(words) == 0 {
+			words, err = shlex.Split(choice)
+			if len(words) == 0 {
 				continue
 			}
 		}
@@ -47,7 +48,8 @@ func startBrowser(choices, file string) (err error) {
 			words[i] = strings.ReplaceAll(words[i], "%s", file)
 		}
 		cmd := exec.Command(words[0], words[1:]...) //nolint:noctx // the browser outlives the command
-		if err = cmd.Start(); err == nil {
+		err = cmd.Start()
+		if err == nil {
 			return cmd.Process.Release()
 		}
 	}

@@ -118,7 +118,8 @@ func (c *Call) load(ctx context.Context) (err error) {
 	if len(c.Args) > 1 {
 		request.Encounter = c.Args[1]
 	}
-	if c.work, err = workspace.Open(ctx, request); err != nil {
+	c.work, err = workspace.Open(ctx, request)
+	if err != nil {
 		return err
 	}
 	c.scenario, c.warnings = c.work.Scenario, nil

@@ -21,7 +21,8 @@ func helpCommand() Command {
 			return func(_ context.Context, c *Call) (err error) {
 				topic := c.parsed.Root()
 				if len(c.Args) > 0 {
-					if topic, err = findCommand(topic, c.Args[0]); err != nil {
+					topic, err = findCommand(topic, c.Args[0])
+					if err != nil {
 						return err
 					}
 				}

@@ -15,8 +15,8 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-// patience is how long work goes on before it is worth showing.
-const patience = 400 * time.Millisecond
+// showAfter is how long work goes on before it is worth showing.
+const showAfter = 400 * time.Millisecond
 
 // progress shows one line on a terminal for a whole command. A study cannot know
 // how many calls of its Runner it will make, so the line counts the fights of them
@@ -47,7 +47,7 @@ func (p *progress) start(w io.Writer) {
 	p.meter.reset()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.timer = time.AfterFunc(patience, func() {
+	p.timer = time.AfterFunc(showAfter, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if p.timer == nil || p.display != nil {
@@ -132,7 +132,7 @@ func (m *meter) read() reading {
 	r := reading{fights: m.before + m.done}
 	if spent := time.Since(m.began); m.done > 0 && m.total > 0 {
 		share := float64(m.done) / float64(m.total)
-		if whole := spent.Seconds() / share; whole >= 1 && spent >= patience/2 {
+		if whole := spent.Seconds() / share; whole >= 1 && spent >= showAfter/2 {
 			r.share, r.secondsLeft = share, whole-spent.Seconds()
 		}
 	}

@@ -112,7 +112,8 @@ type choiceValue struct {
 
 func oneOf(to *string, words ...string) pflag.Value {
 	return choiceValue{func(written string) (err error) {
-		if *to, err = inspect.FindName("choice", written, words); err != nil {
+		*to, err = inspect.FindName("choice", written, words)
+		if err != nil {
 			return fmt.Errorf("write one of %s", strings.Join(words, ", "))
 		}
 		return nil
@@ -166,7 +167,8 @@ func shareValue(to *float64, zero bool) pflag.Value {
 // seedValue reads decimal alone, so that 010 is ten, as in a rules file.
 func seedValue(to *uint64) pflag.Value {
 	return parser(func(written string) (err error) {
-		if *to, err = strconv.ParseUint(strings.TrimSpace(written), 10, 64); err != nil {
+		*to, err = strconv.ParseUint(strings.TrimSpace(written), 10, 64)
+		if err != nil {
 			return fmt.Errorf("write a whole number from 0 to %d", uint64(math.MaxUint64))
 		}
 		return nil
@@ -177,7 +179,8 @@ const mostWorkers = 4096
 
 func workersValue(to *int) pflag.Value {
 	return parser(func(written string) (err error) {
-		if *to, err = strconv.Atoi(strings.TrimSpace(written)); err != nil || *to < 1 || *to > mostWorkers {
+		*to, err = strconv.Atoi(strings.TrimSpace(written))
+		if err != nil || *to < 1 || *to > mostWorkers {
 			return fmt.Errorf("write a whole number from 1 to %d", mostWorkers)
 		}
 		return nil

@@ -22,10 +22,10 @@ const (
 )
 
 // Current is the dialect of the shell that started this program. On Windows, Git's bash sets
-// SHELL and the command prompt sets PROMPT, and PowerShell sets neither.
+// MSYSTEM and the command prompt sets PROMPT, and PowerShell sets neither.
 func Current() Dialect {
 	switch {
-	case runtime.GOOS != "windows" || os.Getenv("SHELL") != "":
+	case runtime.GOOS != "windows" || os.Getenv("MSYSTEM") != "":
 		return POSIX
 	case os.Getenv("PROMPT") != "":
 		return Cmd
@@ -72,19 +72,18 @@ func (d Dialect) Join(words ...string) string {
 }
 
 // Wrap returns the parts of a command, already quoted, on lines that fit a terminal where they can.
+// Windows' shells get one line, as each continues a line in its own way.
 func (d Dialect) Wrap(parts []string) []string {
 	const width = 72
-	continued := [...]string{POSIX: ` \`, PowerShell: " `", Cmd: " ^"}[d]
 	var lines []string
 	for _, part := range parts {
 		switch last := len(lines) - 1; {
-		case last >= 0 && len(lines[last])+len(part) < width:
-			lines[last] += " " + part
-		case last >= 0:
-			lines[last] += continued
-			fallthrough
-		default:
+		case last < 0:
 			lines = append(lines, part)
+		case d != POSIX || len(lines[last])+len(part) < width:
+			lines[last] += " " + part
+		default:
+			lines = append(lines[:last], lines[last]+` \`, part)
 		}
 	}
 	return lines

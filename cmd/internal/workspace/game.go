@@ -72,7 +72,8 @@ func Load(game string) (loaded *sim.Game, read []string, err error) {
 		loaded, err = loadBuiltIn(name)
 		return loaded, nil, err
 	}
-	if loaded, err = sim.Load(game); err != nil {
+	loaded, err = sim.Load(game)
+	if err != nil {
 		return nil, nil, err
 	}
 	return loaded, loaded.Files(), nil

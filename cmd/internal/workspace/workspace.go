@@ -61,14 +61,16 @@ func Open(ctx context.Context, r Request) (*Workspace, error) {
 
 func (w *Workspace) load(r Request) (err error) {
 	w.Scenario = sim.Scenario{Encounter: r.Encounter, Variants: r.Variants, Players: r.Players, Monsters: r.Monsters}
-	if w.Scenario.Game, w.Files, err = Load(r.Game); err != nil {
+	w.Scenario.Game, w.Files, err = Load(r.Game)
+	if err != nil {
 		return err
 	}
 	w.Guard = files.Guard{Inputs: slices.Clone(w.Files), Force: r.Force}
 	for _, written := range r.Set {
 		w.Scenario.Set = append(w.Scenario.Set, w.Split(written))
 	}
-	if w.Outline, err = w.Scenario.Outline(); err != nil {
+	w.Outline, err = w.Scenario.Outline()
+	if err != nil {
 		return err
 	}
 	w.Warnings = slices.DeleteFunc(slices.Clone(w.Outline.Warnings), func(p sim.Problem) bool {

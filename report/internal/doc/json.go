@@ -99,7 +99,8 @@ func layOut(text []byte, value jsontext.Value, newline string) ([]byte, error) {
 			key = fmt.Appendf(nil, "%s: ", name)
 		}
 		var member jsontext.Value
-		if member, err = decoder.ReadValue(); err != nil || key != nil && seen[string(key)] {
+		member, err = decoder.ReadValue()
+		if err != nil || key != nil && seen[string(key)] {
 			continue
 		}
 		seen[string(key)] = true

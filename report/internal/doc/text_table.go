@@ -15,8 +15,8 @@ const (
 	narrowestText = 14
 )
 
-// A strip is a column laid out for a terminal.
-type strip struct {
+// A textColumn is a column laid out for a terminal.
+type textColumn struct {
 	header  string
 	figures bool
 	cells   []string
@@ -39,8 +39,8 @@ func padRight(s string, width int) string {
 	return s + strings.Repeat(" ", max(0, width-plain.Width(s)))
 }
 
-func newStrip(c column) strip {
-	s := strip{header: c.header, figures: c.figures, cells: c.values}
+func newTextColumn(c column) textColumn {
+	s := textColumn{header: c.header, figures: c.figures, cells: c.values}
 	if margin := widest(c.margins); margin > 0 {
 		// The header stands over the figures, and reaches over their margins only if it must.
 		s.header = padRight(s.header, min(plain.Width(s.header), widest(c.values))+1+margin)
@@ -52,8 +52,8 @@ func newStrip(c column) strip {
 	return s
 }
 
-// least is the narrowest that the strip can be without breaking a word or a figure.
-func (s strip) least() int {
+// least is the narrowest that the textColumn can be without breaking a word or a figure.
+func (s textColumn) least() int {
 	width := widest(strings.Fields(s.header))
 	if s.figures {
 		return max(width, widest(s.cells))
@@ -65,51 +65,51 @@ func (s strip) least() int {
 	return width
 }
 
-func span(strips []strip) int {
+func span(columns []textColumn) int {
 	width := -len(gutter)
-	for _, s := range strips {
+	for _, s := range columns {
 		width += len(gutter) + s.width
 	}
 	return width
 }
 
-// narrowed wraps headers, and then the widest texts, until the strips fit the screen or can give no more.
-func narrowed(strips []strip) []strip {
-	strips = slices.Clone(strips)
-	least, unwrapped := make([]int, len(strips)), make([]int, len(strips))
-	for j, s := range strips {
+// narrowed wraps headers, and then the widest texts, until the columns fit the screen or can give no more.
+func narrowed(columns []textColumn) []textColumn {
+	columns = slices.Clone(columns)
+	least, unwrapped := make([]int, len(columns)), make([]int, len(columns))
+	for j, s := range columns {
 		least[j] = s.least()
 		unwrapped[j] = max(least[j], widest(s.cells))
 	}
 	for _, floor := range [][]int{unwrapped, least} {
-		for over := span(strips) - screenWidth; over > 0; over-- {
+		for over := span(columns) - screenWidth; over > 0; over-- {
 			roomiest := 0
-			for j, s := range strips {
-				if s.width-floor[j] > strips[roomiest].width-floor[roomiest] {
+			for j, s := range columns {
+				if s.width-floor[j] > columns[roomiest].width-floor[roomiest] {
 					roomiest = j
 				}
 			}
-			if strips[roomiest].width <= floor[roomiest] {
+			if columns[roomiest].width <= floor[roomiest] {
 				break
 			}
-			strips[roomiest].width--
+			columns[roomiest].width--
 		}
 	}
-	return strips
+	return columns
 }
 
 // panels splits a table that is too wide into several, each led by its first column.
-func panels(strips []strip) [][]strip {
-	fitted := narrowed(strips)
-	if len(strips) < 3 || span(fitted) <= screenWidth {
-		return [][]strip{fitted}
+func panels(columns []textColumn) [][]textColumn {
+	fitted := narrowed(columns)
+	if len(columns) < 3 || span(fitted) <= screenWidth {
+		return [][]textColumn{fitted}
 	}
-	for j, s := range strips { // it is split anyway, so its texts may have room again
+	for j, s := range columns { // it is split anyway, so its texts may have room again
 		if !s.figures {
 			fitted[j].width = max(fitted[j].width, min(widest(s.cells), screenWidth/3))
 		}
 	}
-	var list [][]strip
+	var list [][]textColumn
 	panel := fitted[:2:2]
 	for _, s := range fitted[2:] {
 		if span(panel)+len(gutter)+s.width > screenWidth {
@@ -120,16 +120,16 @@ func panels(strips []strip) [][]strip {
 	return append(list, panel)
 }
 
-func (t *Table) strips(rows int) []strip {
-	var strips []strip
+func (t *Table) textColumns(rows int) []textColumn {
+	var columns []textColumn
 	for _, c := range t.printed(rows) {
-		strips = append(strips, newStrip(c))
+		columns = append(columns, newTextColumn(c))
 	}
-	return strips
+	return columns
 }
 
 // Fits reports whether a terminal shows the table in one piece, with no text wrapped.
-func (t *Table) Fits() bool { return span(t.strips(len(t.Rows))) <= screenWidth }
+func (t *Table) Fits() bool { return span(t.textColumns(len(t.Rows))) <= screenWidth }
 
 func (s *screen) table(t *Table) {
 	rows := len(t.Rows)
@@ -139,13 +139,13 @@ func (s *screen) table(t *Table) {
 	if rows == 0 {
 		return
 	}
-	for _, panel := range panels(t.strips(rows)) {
+	for _, panel := range panels(t.textColumns(rows)) {
 		s.gap()
 		if t.headed() {
-			s.row(panel, true, func(c strip) string { return c.header })
+			s.row(panel, true, func(c textColumn) string { return c.header })
 		}
 		for i := range rows {
-			s.row(panel, false, func(c strip) string { return c.cells[i] })
+			s.row(panel, false, func(c textColumn) string { return c.cells[i] })
 		}
 	}
 	if rest := len(t.Rows) - rows; rest > 0 {
@@ -155,10 +155,10 @@ func (s *screen) table(t *Table) {
 }
 
 // row adds one row, on as many lines as its cells need. A header's lines sink to the bottom.
-func (s *screen) row(strips []strip, sink bool, text func(strip) string) {
-	cells := make([][]string, len(strips))
+func (s *screen) row(columns []textColumn, sink bool, text func(textColumn) string) {
+	cells := make([][]string, len(columns))
 	height := 1
-	for j, c := range strips {
+	for j, c := range columns {
 		cells[j] = []string{text(c)}
 		if plain.Width(text(c)) > c.width {
 			cells[j] = plain.Wrap(text(c), within(c.width))
@@ -166,8 +166,8 @@ func (s *screen) row(strips []strip, sink bool, text func(strip) string) {
 		height = max(height, len(cells[j]))
 	}
 	for line := range height {
-		parts := make([]string, len(strips))
-		for j, c := range strips {
+		parts := make([]string, len(columns))
+		for j, c := range columns {
 			i := line
 			if sink {
 				i -= height - len(cells[j])

@@ -79,6 +79,18 @@ func (c *checker) checkActions() {
 	}
 }
 
+// checkLoops refuses a loop that would revive its members, who all stand.
+func (c *checker) checkLoops() {
+	for _, loop := range c.pending.loops {
+		var d deeds
+		c.gatherDeeds(&d, loop.Body)
+		if d.revive != nil && !d.harms && !d.uses {
+			c.fail(d.revive.Pos, "for visits only units that stand, so revive does nothing; "+
+				"use an action with target: fallen")
+		}
+	}
+}
+
 func (c *checker) checkFallen(a *rules.Action, d deeds, use actionUse) {
 	const message = `%s does nothing to the fallen; write do: "revive(target, x)" first, or target: ally`
 	switch {

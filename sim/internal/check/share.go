@@ -58,7 +58,10 @@ func (c *checker) checkShares() {
 	for _, p := range c.pending.chances {
 		if c.checkChance(p) {
 			// A sweep of a probability that is written as 0.8 may run on past 1.
-			shares.trace(p.Expr, func(t term) { c.refusePoints(t, c.original == nil, p.place+" takes a probability") })
+			shares.trace(p.Expr, func(t term) {
+				c.note(rules.ReadAsChance, name.Fold(t.holder))
+				c.refusePoints(t, c.original == nil, p.place+" takes a probability")
+			})
 		}
 	}
 	for _, e := range c.pending.percents {
@@ -96,7 +99,11 @@ func (c *checker) checkChance(p placed) bool {
 }
 
 // isUsuallySmall reports whether the file itself gives a percent param or stat less than 100%.
+// A change may take one on to 200%, unless it is a probability.
 func (c *checker) isUsuallySmall(key name.Key) bool {
+	if c.original != nil && !c.played(key, rules.ReadAsChance) {
+		return false
+	}
 	g := cmp.Or(c.original, c.game)
 	switch symbol := g.Index.Symbols[key]; symbol.Kind {
 	case rules.AParam:
@@ -104,7 +111,7 @@ func (c *checker) isUsuallySmall(key name.Key) bool {
 	case rules.AStat:
 		value := g.Stats[symbol.Index].Default
 		if value.Op == rules.ParamValue {
-			return c.isUsuallySmall(g.Params[value.Index].Key)
+			return math.Abs(g.Params[value.Index].Value) < 1
 		}
 		return math.Abs(value.Number) < 1
 	default:

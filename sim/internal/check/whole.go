@@ -43,6 +43,7 @@ type pending struct {
 	// Whom rules are aimed at.
 	actions        []actionUse // by action
 	triggers       []*rules.Script
+	loops          []*rules.Statement
 	bareDefenses   map[*rules.Expr]bool // defenses that are read with no unit before them
 	watchesAttacks bool                 // some rule makes it matter whether an action counts as an attack
 	hasBoard       bool
@@ -107,6 +108,7 @@ func (c *checker) checkWhole() {
 	}
 	c.checkCalls()
 	c.checkActions()
+	c.checkLoops()
 	c.checkDefenses()
 	for _, e := range c.pending.expectations {
 		c.checkExpectation(e)

@@ -53,8 +53,9 @@ const (
 	KeysTable
 
 	// What the checker learned of the file itself, which a change from outside does not undo.
-	Tested      // it follows "is"
-	HoldsPoints // a stat that counts in points, not in shares of one
-	ReadAsShare // a stat that is no percent, but is read as a probability or a share
-	ReadInFight // a stat that is read after spawn
+	Tested       // it follows "is"
+	HoldsPoints  // a stat that counts in points, not in shares of one
+	ReadAsShare  // a stat that is no percent, but is read as a probability or a share
+	ReadAsChance // a name that is read as a probability
+	ReadInFight  // a stat that is read after spawn
 )

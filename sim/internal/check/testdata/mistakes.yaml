@@ -267,4 +267,5 @@ units:
   orc:
     actions: [i]
     on_death: revive(self, 1)                            ## error `revive` write hp = x
+    on_kill: for allies { revive(target, 1) }            ## error `revive` only units that stand
     on_move: leave                                       ## error `on_move` it takes on_start

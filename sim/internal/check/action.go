@@ -166,7 +166,8 @@ func (c *checker) pick(n *source.Node, s scope) (pick rules.Pick) {
 	parts := c.phrases(n, wanted)
 	for _, p := range parts {
 		if key := p.Key(); key == "random" || key == "first" {
-			if pick.First = key == "first"; len(parts) > 1 {
+			pick.First = key == "first"
+			if len(parts) > 1 {
 				c.fail(p.pos(), "a list of picks holds only lowest X and highest X; remaining ties go to the first listed")
 			}
 			continue

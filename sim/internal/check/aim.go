@@ -226,7 +226,8 @@ func (r *defenseReads) opposes(e *rules.Expr, arg int) bool {
 func (c *checker) checkTemplateTests() {
 	var templates map[name.Key]bool
 	for _, t := range c.pending.tests {
-		if c.note(rules.Tested, t.Word); templates == nil {
+		c.note(rules.Tested, t.Word)
+		if templates == nil {
 			templates = c.templateUnits()
 		}
 		_, isStatus := c.game.Index.Statuses[t.Word]

@@ -106,7 +106,8 @@ func (f *Effects) usesAction(key name.Key) bool {
 	written, seen := f.root.Get("actions").Entries, map[int]bool{}
 	for i := range f.reached.Actions {
 		for !seen[i] {
-			if seen[i] = true; written[i].Key == key {
+			seen[i] = true
+			if written[i].Key == key {
 				return true
 			}
 			if like := written[i].Value.Get("like"); like != nil {

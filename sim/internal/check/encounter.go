@@ -154,7 +154,8 @@ func (c *checker) memberInFull(n *source.Node) rules.Member {
 		case "unit":
 			if _, ok := c.text(e.Value, "a unit, or units with | between them"); ok {
 				drawn := c.member(whole(e.Value))
-				if m.Units = drawn.Units; drawn.Count != nil {
+				m.Units = drawn.Units
+				if drawn.Count != nil {
 					c.fail(e.Value.Pos, "a member in braces has its count in a key of its own; write count: 3")
 				}
 			}

@@ -114,7 +114,8 @@ func (r reader) side(e *syntax.Expr, usage string) (side int, where *rules.Expr,
 		r.refuse(e.At, "expected enemies or allies; write %s", usage)
 		return 0, nil, false
 	}
-	if ok = r.canSee(e.At, seesSelf|seesSides); ok && condition != nil {
+	ok = r.canSee(e.At, seesSelf|seesSides)
+	if ok && condition != nil {
 		r.scope = r.among()
 		where = r.expr(condition)
 		r.expect(where, "a where", readsTarget|neverRolls)

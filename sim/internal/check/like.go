@@ -31,7 +31,8 @@ func (c *checker) lineage(entries []source.Entry, kind string, index map[name.Ke
 			parents[chain[len(chain)-1]] = noParent
 		}
 		for _, j := range slices.Backward(chain) {
-			if depths[j] = 1; parents[j] != noParent {
+			depths[j] = 1
+			if parents[j] != noParent {
 				depths[j] += depths[parents[j]]
 			}
 			if depths[j] > MaxChain+1 {

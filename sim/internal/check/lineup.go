@@ -154,7 +154,8 @@ func (l *Lineup) Overriding(written []Gift) (found []Gift) {
 	gifts := make([]gift, len(written))
 	for i, w := range written {
 		var ok bool
-		if gifts[i], ok = l.gift(w); !ok {
+		gifts[i], ok = l.gift(w)
+		if !ok {
 			return nil
 		}
 	}

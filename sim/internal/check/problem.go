@@ -31,7 +31,8 @@ func (c *checker) fail(pos diag.Pos, format string, args ...any) {
 	if c.stopped() {
 		return
 	}
-	if c.errors.Add(pos, format, args...); len(c.errors) == maxErrors {
+	c.errors.Add(pos, format, args...)
+	if len(c.errors) == maxErrors {
 		c.errors.Add(diag.Pos{}, "checking stopped early, since there are so many problems")
 	}
 }

@@ -36,7 +36,8 @@ func (c *checker) spanOf(e *rules.Expr) span {
 	}
 	args := make([]span, len(e.Args))
 	for i, arg := range e.Args {
-		if args[i] = c.spanOf(arg); !args[i].known {
+		args[i] = c.spanOf(arg)
+		if !args[i].known {
 			return span{}
 		}
 	}

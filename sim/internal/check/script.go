@@ -35,7 +35,8 @@ func (c *checker) lines(n *source.Node) (text string, at func(int) diag.Pos, ok 
 	items := c.items(n)
 	texts, starts, length := make([]string, len(items)), make([]int, len(items)), 0
 	for i, item := range items {
-		if texts[i], ok = c.text(item, "a script, such as hp += 1"); !ok {
+		texts[i], ok = c.text(item, "a script, such as hp += 1")
+		if !ok {
 			return "", nil, false
 		}
 		if item.Style == source.Folded {
@@ -115,7 +116,8 @@ func (r reader) statement(s syntax.Statement, out *rules.Statement) {
 		out.Verb, out.Value, out.Body = rules.Repeat, r.count(r.whole(s.Value), "repeat"), r.block(s.Body)
 	case syntax.For:
 		out.Verb = rules.ForEach
-		if out.Index, out.Value, _ = r.side(s.Subject, "for enemies where target.hp < 5 { ... }"); out.Value != nil {
+		out.Index, out.Value, _ = r.side(s.Subject, "for enemies where target.hp < 5 { ... }")
+		if out.Value != nil {
 			r.pending.inlined = append(r.pending.inlined, out.Value)
 		}
 		r.scope = r.among()
@@ -163,7 +165,8 @@ func (r reader) assignment(subject *syntax.Expr, out *rules.Statement) {
 			r.amount(out.Value, out.Index)
 		}
 	case place.Op == rules.Amount && r.place == rules.OnDamage.String():
-		if out.Verb = rules.SetAmount; out.Assign != rules.Times && out.Assign != rules.Over {
+		out.Verb = rules.SetAmount
+		if out.Assign != rules.Times && out.Assign != rules.Over {
 			r.amount(out.Value, rules.HP)
 		}
 	case place.Op == rules.Amount:
@@ -206,7 +209,8 @@ func (r reader) command(e *syntax.Expr, out *rules.Statement) {
 		r.refuse(e.At, "%s does not take %d values; write %s", e.Name.Key, len(e.Args), cmd.usage)
 		return
 	}
-	switch out.Verb = cmd.verb; cmd.verb {
+	out.Verb = cmd.verb
+	switch cmd.verb {
 	case rules.Damage, rules.Heal, rules.Revive:
 		out.Who, out.Value = r.unit(e.Args[0], cmd), r.amount(r.whole(e.Args[1]), rules.HP)
 		if out.Verb == rules.Revive && out.Who == rules.Self && r.place == rules.OnDeath.String() {

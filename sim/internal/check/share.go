@@ -139,15 +139,17 @@ func (c *checker) checkBase(n *source.Node, stat int, base *rules.Expr) {
 
 // notePoints marks the stats that count in points, and not in shares of one. A change does not alter which do.
 func (c *checker) notePoints() {
+	const greatestMultiplier = 2.5 // as a default, such as that of critical hits
 	for i, stat := range c.game.Stats {
 		if c.original != nil || stat.Percent {
 			continue
 		}
 		isLarge := func(e *rules.Expr) bool {
 			s := c.spanOf(e)
-			return !c.isPercent(e) && (s.known && s.high >= leastPoints || i == rules.HP && (!s.known || s.high > 1))
+			return !c.isPercent(e) && (s.high >= leastPoints || i == rules.HP && (!s.known || s.high > 1))
 		}
-		if isLarge(stat.Default) || slices.ContainsFunc(c.bases(i), isLarge) {
+		if c.spanOf(stat.Default).high > greatestMultiplier || isLarge(stat.Default) ||
+			slices.ContainsFunc(c.bases(i), isLarge) {
 			c.note(rules.HoldsPoints, stat.Key)
 		}
 	}

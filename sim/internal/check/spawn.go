@@ -59,7 +59,8 @@ func unsettled(readers map[rules.Symbol][]rules.Symbol, waits map[rules.Symbol]i
 	}
 	for i := 0; i < len(ready); i++ {
 		for _, reader := range readers[ready[i]] {
-			if waits[reader]--; waits[reader] == 0 {
+			waits[reader]--
+			if waits[reader] == 0 {
 				ready = append(ready, reader)
 			}
 		}

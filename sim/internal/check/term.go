@@ -43,7 +43,8 @@ func (t *tracer) trace(e *rules.Expr, visit func(term)) {
 
 func (t *tracer) follow(way term, formulas ...*rules.Expr) {
 	for _, e := range formulas {
-		if way.Expr = e; e != nil && t.spend(e.Pos, 1) {
+		way.Expr = e
+		if e != nil && t.spend(e.Pos, 1) {
 			t.step(way)
 		}
 	}
@@ -60,11 +61,13 @@ func (t *tracer) step(way term) {
 	case rules.Add, rules.Subtract, rules.Min, rules.Max, rules.Clamp:
 		// With a die among its terms, as in d20 - 10, a sum counts in the die's points.
 		isRoll := way.alone && t.contains(e, t.isDie)
-		if way.alone = false; !isRoll {
+		way.alone = false
+		if !isRoll {
 			t.follow(way, e.Args...)
 		}
 	case rules.Multiply:
-		if way.alone = false; way.product == nil {
+		way.alone = false
+		if way.product == nil {
 			way.product = e
 		}
 		for i, factor := range e.Args {
@@ -111,7 +114,8 @@ func (t *tracer) named(way term) {
 
 func (t *tracer) stat(way term) {
 	stat := t.game.Stats[way.Index]
-	if way.holder = stat.Name; stat.Percent {
+	way.holder = stat.Name
+	if stat.Percent {
 		t.visit(way)
 		return
 	}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
@@ -65,12 +66,15 @@ func (c *checker) stats(entries []source.Entry) {
 			stat.Default = c.formula(e.Value, inStat)
 		}
 		stat.Percent = c.isPercent(stat.Default) || c.wasPercent(e)
-		// A change such as -10% does not turn a stat that counts in points into a percent.
-		stat.Percent = stat.Percent && !c.played(e.Key, rules.HoldsPoints)
-		c.checkBase(cmp.Or(e.Value.Get("value"), e.Value), i, stat.Default)
-		for _, value := range []*rules.Expr{stat.Min, stat.Max, stat.Start} {
-			if value != nil {
-				c.amount(value, i)
+		value := cmp.Or(e.Value.Get("value"), e.Value)
+		// A change such as -10% does not turn a stat into a percent, nor does any in one that counts in points.
+		if c.original != nil && c.original.Index.Symbols[e.Key].Kind == rules.AStat && !c.wasPercent(e) {
+			stat.Percent = stat.Percent && !c.played(e.Key, rules.HoldsPoints) && !strings.ContainsAny(value.Text, "+-")
+		}
+		c.checkBase(value, i, stat.Default)
+		for _, bound := range []*rules.Expr{stat.Min, stat.Max, stat.Start} {
+			if bound != nil {
+				c.amount(bound, i)
 			}
 		}
 	}
@@ -94,7 +98,8 @@ func (c *checker) statInFull(stat *rules.Stat, n *source.Node) {
 		}
 	}
 	if stat.Default == nil {
-		if stat.Default = invalid(); len(c.errors) == faults {
+		stat.Default = invalid()
+		if len(c.errors) == faults {
 			c.fail(stat.Pos, "%s has no default; add a key such as value: 0", stat.Name)
 		}
 	}

@@ -119,7 +119,8 @@ func (c *checker) checkWhole() {
 	for _, e := range c.pending.comparisons {
 		faults := len(c.errors)
 		c.checkShareCompared(e.Args[0], e.Args[1])
-		if c.checkShareCompared(e.Args[1], e.Args[0]); len(c.errors) == faults {
+		c.checkShareCompared(e.Args[1], e.Args[0])
+		if len(c.errors) == faults {
 			c.checkRollCompared(e)
 		}
 	}

@@ -61,7 +61,8 @@ func (s Scenario) Resolve() (*rules.Game, *rules.Encounter, error) {
 	st, err := s.coreStage()
 	if err != nil {
 		// The whole game words a fault best, and holds any unit that the core lacked.
-		if st, err = s.Stage(); err != nil {
+		st, err = s.Stage()
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -130,11 +131,13 @@ func (s Scenario) stage(rev *Revision) (*Stage, error) {
 	st := &Stage{Revision: rev, Rules: rev.rules, Players: written[0], Monsters: written[1]}
 	var sides [2][]rules.Member
 	if st.Players != nil || st.Monsters != nil {
-		if st.Rules, sides, err = check.Sides(rev.Root, rev.rules, s.Game.base.rules, written); err != nil {
+		st.Rules, sides, err = check.Sides(rev.Root, rev.rules, s.Game.base.rules, written)
+		if err != nil {
 			return nil, Public(err)
 		}
 	}
-	if st.Encounter, err = findEncounter(st.Rules, s.Encounter); err != nil {
+	st.Encounter, err = findEncounter(st.Rules, s.Encounter)
+	if err != nil {
 		return nil, err
 	}
 	if stranded := rev.draft.Stranded(st.Encounter.Key); stranded != nil && (sides[0] == nil || sides[1] == nil) {
@@ -148,7 +151,8 @@ func (s Scenario) stage(rev *Revision) (*Stage, error) {
 
 // sides returns the players and the monsters, each nil unless it is given from outside.
 func (s Scenario) sides() (sides [2]*source.Node, err error) {
-	if sides[0], err = s.Game.readSide(option.Players, s.Players); err == nil {
+	sides[0], err = s.Game.readSide(option.Players, s.Players)
+	if err == nil {
 		sides[1], err = s.Game.readSide(option.Monsters, s.Monsters)
 	}
 	return sides, err

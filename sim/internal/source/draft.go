@@ -165,7 +165,8 @@ func (d *Draft) Typos(texts ...string) (problems diag.List) {
 		for _, text := range texts {
 			use(text)
 		}
-		if d.Root.Without("variants").visitText(false, use); !used {
+		d.Root.Without("variants").visitText(false, use)
+		if !used {
 			problems = append(problems, t.Problem)
 		}
 	}

@@ -176,7 +176,8 @@ func (d *Draft) mend(keys []string) []string {
 	}
 	if !among(name.Fold(keys[0]), known) {
 		var ok bool
-		if keys[0], ok = name.Nearest(keys[0], known); !ok {
+		keys[0], ok = name.Nearest(keys[0], known)
+		if !ok {
 			return nil
 		}
 	}
@@ -194,7 +195,8 @@ func (d *Draft) mend(keys []string) []string {
 		if len(d.readings(mended)) > 0 {
 			return mended
 		}
-		if tries++; tries > listed {
+		tries++
+		if tries > listed {
 			break
 		}
 	}

@@ -67,7 +67,8 @@ func Values(written string) ([]string, error) {
 			return nil, fmt.Errorf("%q is not a range; write %s..%s%s", item, near[1], near[2], near[3])
 		case strings.Contains(text, "..") && !strings.ContainsAny(text, `([{"'`):
 			var err error
-			if values, err = appendRange(values, text); err != nil {
+			values, err = appendRange(values, text)
+			if err != nil {
 				return nil, err
 			}
 		default:

@@ -52,7 +52,8 @@ func (p *parser) finish() {
 }
 
 func (p *parser) descend() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		p.fail(p.token.At, "this is nested more than %d deep, which is the limit", MaxNesting)
 	}
 }

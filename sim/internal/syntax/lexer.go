@@ -54,7 +54,8 @@ func (l *lexer) next() token {
 	start, rest := l.offset, l.text[l.offset:]
 	l.token = token{Word: Word{At: start}}
 	r, size := utf8.DecodeRuneInString(rest)
-	switch l.count++; {
+	l.count++
+	switch {
 	case rest == "":
 	case l.count > MaxTokens:
 		l.fail(start, "this has more than %d names, numbers and signs, which is the limit", MaxTokens)
@@ -107,7 +108,8 @@ func (l *lexer) take(c class, size int) {
 
 func (l *lexer) word(size int) {
 	l.take(word, size)
-	if l.token.Key = name.Fold(l.token.Text); IsDice(l.token.Key) {
+	l.token.Key = name.Fold(l.token.Text)
+	if IsDice(l.token.Key) {
 		l.token.class = dice
 	}
 }

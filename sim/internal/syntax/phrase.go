@@ -73,7 +73,8 @@ func (p Phrase) Counted(known func(name.Key) bool) (count, unit Phrase) {
 		if known(after.Key()) && !(IsPhrase(before.Text) && strings.Contains(before.Text, " ")) {
 			return before.withoutTimes(), after
 		}
-		if tried++; tried == 1 && isDigit(p.Text, 0) {
+		tried++
+		if tried == 1 && isDigit(p.Text, 0) {
 			count, unit = before.withoutTimes(), after
 		}
 	}

@@ -59,7 +59,8 @@ func (p *parser) statement() Statement {
 			p.unexpected("a name")
 		}
 		s.Form, s.Subject = Let, &Expr{Kind: Name, At: p.token.At, Name: p.token.Word}
-		if p.next(); !p.accept("=") {
+		p.next()
+		if !p.accept("=") {
 			p.unexpected(`"="`)
 		}
 		s.Value = p.assigned()
@@ -87,7 +88,8 @@ func (p *parser) assigned() *Expr {
 }
 
 func (p *parser) otherwise() []Statement {
-	if p.skipLines(); !p.accept("else") {
+	p.skipLines()
+	if !p.accept("else") {
 		return nil
 	}
 	if p.at("if") {

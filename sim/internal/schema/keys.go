@@ -154,11 +154,13 @@ func sheet() *shape {
 	into := like(&shape{Type: "string", Pattern: `^(units|actions|statuses|traits\..+)$`}, "units", "actions", "statuses")
 	return requiring(record(nil, []key{
 		{"file", text(), "A .csv, .tsv or .xlsx file, relative to this one."},
-		{"sheet", text(), "Which sheet of a workbook. Default: the first."},
+		{"sheet", text(), "Which sheet of a workbook. Default: the only one that has such a table."},
 		{"into", into, "What the rows define: units, actions, statuses or traits.GROUP."},
 		{"like", text(), "The definition to start from, for rows that give none."},
 		{"columns", mapOf(text()), "Titles, and the keys that they stand for: {Hit Points: hp}."},
 		{"ignore", like(oneOrMore(text()), "rest"), "Titles of columns to leave out, or rest for all that match no key."},
+		{"skip", oneOrMore(text()), "Names of rows to leave out."},
+		{"encoding", text(), "For a text sheet that is not Unicode: windows-1252, shift_jis or another WHATWG name."},
 		{"decimal", words("comma", "point"), "Settles whether 1,200 and 1.200 are 1200 or 1.2."},
 	}), "file", "into")
 }

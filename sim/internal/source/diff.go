@@ -20,7 +20,8 @@ func diff(before, after *Node, at Path) []change {
 	}
 	var changes []change
 	switch {
-	case before.Kind != after.Kind, before.Kind == Scalar && strings.TrimSpace(before.Text) != strings.TrimSpace(after.Text),
+	case before.Kind != after.Kind, before.Kind == Scalar &&
+		strings.TrimSpace(before.Text) != strings.TrimSpace(after.Text),
 		len(before.Items) != len(after.Items), !extends(after, before):
 		return []change{{at, after, before}}
 	case before.Kind == List:
@@ -41,5 +42,7 @@ func diff(before, after *Node, at Path) []change {
 // extends reports whether a map begins with the keys of another.
 func extends(long, short *Node) bool {
 	return len(long.Entries) >= len(short.Entries) &&
-		slices.EqualFunc(long.Entries[:len(short.Entries)], short.Entries, func(a, b Entry) bool { return a.Key == b.Key })
+		slices.EqualFunc(long.Entries[:len(short.Entries)], short.Entries, func(a, b Entry) bool {
+			return a.Key == b.Key
+		})
 }

@@ -33,7 +33,7 @@ func (d *Draft) Variant(written string) diag.List {
 	if variant := variants.Get(name.Fold(written)); variant != nil {
 		return d.apply(variant)
 	}
-	hint := offer(written, variants.names())
+	hint := name.Offer(written, variants.names())
 	if len(variants.entries()) == 0 {
 		hint = "; the game has none"
 	}

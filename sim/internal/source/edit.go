@@ -17,7 +17,8 @@ func (t *Tree) Edited(revised *Node) ([]File, diag.List) {
 	changes := diff(t.Root, revised, nil)
 	for _, c := range changes {
 		if c.site.Style == Cell {
-			problems.Add(c.site.Pos, "%s lives in a sheet, which is never changed; save the change to a new file", c.path)
+			problems.Add(c.site.Pos, "%s lives in a sheet, which is never changed; save the change to a new file",
+				c.path)
 			continue
 		}
 		file := files[slices.IndexFunc(files, func(f File) bool { return f.Name == c.site.Pos.File.Name })]
@@ -43,13 +44,18 @@ func verify(files []File, revised *Node, changes []change) diag.List {
 	first := changes[0]
 	reloaded, problems := Load(Packed(files), files[0].Asked)
 	if problems != nil {
-		return diag.Errorf(first.site.Pos, "cannot write %s without breaking the file (%s); change it by hand", first.path, problems[0].Message)
+		return diag.Errorf(first.site.Pos, "cannot write %s without breaking the file (%s); change it by hand",
+			first.path, problems[0].Message)
 	}
 	for _, wrong := range diff(reloaded.Root, revised, nil) {
 		if slices.ContainsFunc(changes, func(c change) bool { return slices.Equal(c.path, wrong.path) }) {
-			problems.Add(wrong.site.Pos, "cannot write %s, since it is also written elsewhere; change it by hand, or save to a new file", wrong.path)
+			problems.Add(wrong.site.Pos,
+				"cannot write %s, since it is also written elsewhere; change it by hand, or save to a new file",
+				wrong.path)
 		} else {
-			problems.Add(wrong.site.Pos, "writing this would also change %s, which shares it through an anchor (&); give that its own value, or save to a new file", wrong.path)
+			problems.Add(wrong.site.Pos,
+				"writing this would also change %s, which shares it through an anchor (&); give that its own value, "+
+					"or save to a new file", wrong.path)
 		}
 	}
 	return problems
@@ -57,16 +63,17 @@ func verify(files []File, revised *Node, changes []change) diag.List {
 
 // edit returns a file with revised's value at a path written in.
 func edit(saved File, p Path, revised *Node) ([]byte, error) {
-	charset := charsetOf(saved.Data)
-	original := charset.decode(saved.Data)
-	if again, err := charset.encode(original); err != nil || !bytes.Equal(again, saved.Data) {
+	original, err := unicodeText(saved.Data, nil)
+	if err != nil || !bytes.Equal(encodeLike(saved.Data, original), saved.Data) {
 		return nil, errDamaged
 	}
-	file, problems := decode(saved.Name, saved.Data)
+	file, problems := decode(saved, nil, saveText)
 	if problems != nil {
 		return nil, problems
 	}
-	s := splicer{text: straighten(file.Text), revised: revised, json: strings.HasSuffix(strings.ToLower(saved.Name), ".json")}
+	s := splicer{
+		text: straighten(file.Text), revised: revised, json: strings.HasSuffix(strings.ToLower(saved.Name), ".json"),
+	}
 	document, problems := compose(file, s.text)
 	if problems != nil {
 		return nil, problems
@@ -75,7 +82,7 @@ func edit(saved File, p Path, revised *Node) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return charset.encode(splice.apply(original))
+	return encodeLike(saved.Data, splice.apply(original)), nil
 }
 
 var unsignedNumber = regexp.MustCompile(`^[\d.]+\s*%?$`)

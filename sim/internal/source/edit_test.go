@@ -16,7 +16,8 @@ var edits = []struct{ settings, text string }{
 	{"a.hp=25", "# é\nunits:\n  a:\n    hp:   «20»«25»   # tough\n"},
 	{"a.hp=5; b.hp=6", "units: {é: {}, a: {hp: «100»«5»}, b: {hp: «1»«6»}}"},
 	{"sword.hp=3; axe.hp=2; bow.hp=10%; dart.hp=-1; mace.hp=4",
-		"traits: {w: {sword: {hp: «+2»«+3»}, axe: {hp: «-1»«+2»}, bow: {«»«hp: +10%»}, dart: {hp: «+1»«-1»}, mace: {hp: «2»«4»}}}"},
+		"traits: {w: {sword: {hp: «+2»«+3»}, axe: {hp: «-1»«+2»}, bow: {«»«hp: +10%»}, dart: {hp: «+1»«-1»}, mace: " +
+			"{hp: «2»«4»}}}"},
 	{"a.hp=max(1, 2)", "units: {a: {hp: «1»«\"max(1, 2)\"»}}"},
 	{"a.hp=3; b.hp=4; c.hp=5", "units: {a: {hp: \"«1»«3»\"}, b: {hp: '«2 »«4»'}, c: {hp: “«1, 2»«5»”}}"},
 	{"a.hp=3", "units:\n  a:\n    hp: «1 +\n      2»«3» # sum\n"},
@@ -105,9 +106,12 @@ func TestRefusedEdits(t *testing.T) {
 	for _, c := range []struct{ settings, text, want string }{
 		{"a.hp=2", "units: {a: {hp: &x 1}, b: {hp: *x}}", "game.yaml:1:20: writing this would also change units.b.hp"},
 		{"a.hp=2", "units: {a: &a {hp: 1}, b: {<<: *a}}", "game.yaml:1:20: writing this would also change units.b.hp"},
-		{"b.hp=2", "units: {a: &a {hp: 1}, b: *a}", "game.yaml:1:20: cannot write units.b.hp: it is part of a value that is shared"},
-		{"a.hp=Ω", "units: {a: {hp: \xe9}}", "game.yaml:1:17: cannot write units.a.hp: the file's encoding cannot hold"},
-		{"a.hp=2", "stats: {hp: 1}\nsheets: [{file: u.csv, into: units}]\n-- u.csv --\nname,hp\na,1", "u.csv:2:3: row 2, column B (hp): units.a.hp lives in a sheet"},
+		{"b.hp=2", "units: {a: &a {hp: 1}, b: *a}",
+			"game.yaml:1:20: cannot write units.b.hp: it is part of a value that is shared"},
+		{"a.hp=2", savedAs(utf16LE)("units: {a: {hp: 1}} #") + "\x00\xd8 \x00", // half of a surrogate pair
+			"game.yaml:1:17: cannot write units.a.hp: the file has characters that would not survive"},
+		{"a.hp=2", "stats: {hp: 1}\nsheets: [{file: u.csv, into: units}]\n-- u.csv --\nname,hp\na,1",
+			"u.csv:2:3: row 2, column B (hp): units.a.hp lives in a sheet"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			tree := mustLoad(t, c.text)

@@ -4,34 +4,33 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
 )
 
 // savings are the ways in which programs save one text.
 var savings = map[string]func(string) string{
 	"UTF-8":           func(s string) string { return s },
-	"BOM":             savedAs(marked[0]),
-	"UTF-32":          savedAs(marked[1]),
-	"UTF-16LE":        savedAs(marked[3]),
-	"UTF-16BE":        savedAs(marked[4]),
-	"bare UTF-16LE":   savedAs(charset{encoding: utf16LE}),
-	"bare UTF-16BE":   savedAs(charset{encoding: utf16BE}),
-	"Windows-1252":    savedAs(charset{encoding: charmap.Windows1252}),
+	"BOM":             savedAs(unicode.UTF8BOM),
+	"UTF-16LE":        savedAs(utf16LE),
+	"UTF-16BE":        savedAs(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
 	"CRLF":            replacing("\n", "\r\n"),
 	"CR":              replacing("\n", "\r"),
-	"UTF-16 and CRLF": func(s string) string { return savedAs(marked[3])(replacing("\n", "\r\n")(s)) },
+	"UTF-16 and CRLF": func(s string) string { return savedAs(utf16LE)(replacing("\n", "\r\n")(s)) },
 	"NFD":             norm.NFD.String,
 	"no-break spaces": replacing(" ", "\u00a0"),
 }
 
-func savedAs(c charset) func(string) string {
+var utf16LE = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+
+func savedAs(e encoding.Encoding) func(string) string {
 	return func(text string) string {
-		data, err := c.encode(text)
+		data, err := e.NewEncoder().String(text)
 		if err != nil {
 			panic(err)
 		}
-		return string(data)
+		return data
 	}
 }
 
@@ -64,8 +63,10 @@ func TestRulesHoweverSaved(t *testing.T) {
 		"Ctrl-Z":          func(s string) string { return s + "\x1a" },
 		"about":           replacing("hit: 80%", "hit: 80%, about: cuts"),
 		"JSON": func(string) string {
-			return "{\n\t\"units\": {\"Ma\\u00eetre\": {\"actions\": [\"cut\"]}},\n\t\"name\":\"Épée\",\"about\":\"\\ud83d\\ude00 a\\/b\"," +
-				`"actions":{"cut":{"hit":"80%","damage":"max(1, 2 * attack - 1)"},"jab":{"when":"hp <= 3","do":"hp -= 1\nhp += 2"}}}`
+			return "{\n\t\"units\": {\"Ma\\u00eetre\": {\"actions\": [\"cut\"]}},\n" +
+				"\t\"name\":\"Épée\",\"about\":\"\\ud83d\\ude00 a\\/b\"," +
+				`"actions":{"cut":{"hit":"80%","damage":"max(1, 2 * attack - 1)"},` +
+				`"jab":{"when":"hp <= 3","do":"hp -= 1\nhp += 2"}}}`
 		},
 	}
 	want := Hash(mustLoad(t, cleanRules).Root)
@@ -100,6 +101,34 @@ func TestProseKeepsItsTypography(t *testing.T) {
 			if got := mustLoad(t, text).Root.Get("about").Text; got != about {
 				t.Errorf("%s: got %s", text, got)
 			}
+		}
+	}
+}
+
+func TestOtherEncodings(t *testing.T) {
+	const orc = "name,hp\n\xce\xf0\xea,20\n" // Орк in Windows-1251
+	for _, c := range []struct{ encoding, sheet, want string }{
+		{"windows-1251", orc, "{Орк: {hp: 20}}"},
+		{"CP1251", orc, "{Орк: {hp: 20}}"},
+		{"shift_jis", "name,hp\n\x8b\x53\x95\x5c,7", "{鬼表: {hp: 7}}"}, // the last byte is that of a backslash
+		{"windows-1252", "\xef\xbb\xbfname,hp\nMaître,1", "{Maître: {hp: 1}}"},
+		{"utf-16le", "n\x00a\x00m\x00e\x00\n\x00a\x00", "{a: {}}"},
+		{"", orc, `u.csv:2:1: the text is not UTF-8 from here on; save the sheet as "CSV UTF-8" or as an .xlsx`},
+		{"", "name,hp\r\nab\xc3", "u.csv:2:3: the text is not UTF-8"},
+		{"", "\xef\xbb\xbfname,hp\na\xe9,1", "u.csv:2:2: the text is not UTF-8"},
+		{"", "n\x00a\x00m\x00e\x00", "u.csv:1:2: the text is not UTF-8"},
+		{"shift_jis", "name,hp\n\x81 ,1", "u.csv:2:1: this character is not of the encoding that the rules name"},
+		{"ansi", orc, `game.yaml:2:47: unknown encoding "ansi"`},
+	} {
+		if c.encoding != "" {
+			c.encoding = ", encoding: " + c.encoding
+		}
+		game := "stats: {hp: 1}\nsheets: [{file: u.csv, into: units" + c.encoding + "}]"
+		tree, problems := Load(filesOf(map[string]string{"game.yaml": game, "u.csv": c.sheet}), "game.yaml")
+		if problems != nil {
+			wantProblems(t, problems, c.want)
+		} else if got := tree.Root.Get("units").String(); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
 }

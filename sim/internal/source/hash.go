@@ -39,11 +39,12 @@ func digest(w *bufio.Writer, n *Node, section name.Key, depth int) {
 			digest(w, item, section, depth+1)
 		}
 		write("]")
-	default:
+	case Map, Empty:
 		entries := n.Entries
 		// The order of definitions can matter, but not that of one's keys or of the file's.
 		if depth == 0 || depth == definitionDepth(section) {
-			entries = slices.SortedFunc(slices.Values(entries), func(a, b Entry) int { return cmp.Compare(a.Key, b.Key) })
+			entries = slices.Clone(entries)
+			slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Key, b.Key) })
 		}
 		write("{")
 		for _, e := range entries {
@@ -65,7 +66,7 @@ func essence(text string) string {
 	isWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 	var out strings.Builder
 	var last, blank rune
-	for _, r := range strings.TrimSpace(name.Lower(plainValue(text))) {
+	for _, r := range strings.TrimSpace(name.Lower(name.PlainValue(text))) {
 		if unicode.IsSpace(r) {
 			if blank != '\n' {
 				blank = r

@@ -8,6 +8,21 @@ type keyed struct {
 	index   map[name.Key]int // nil while a search is as quick
 }
 
+func keyedOf(n *Node) (k keyed) {
+	for _, e := range n.entries() {
+		k.add(e)
+	}
+	return k
+}
+
+// get returns a key's value, or nil.
+func (k *keyed) get(key name.Key) *Node {
+	if i := k.find(key); i >= 0 {
+		return k.entries[i].Value
+	}
+	return nil
+}
+
 func (k *keyed) find(key name.Key) int {
 	if k.index == nil {
 		return (&Node{Entries: k.entries}).find(key)

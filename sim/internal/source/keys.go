@@ -63,10 +63,7 @@ func among(key name.Key, names []string) bool {
 	return slices.ContainsFunc(names, func(n string) bool { return name.Fold(n) == key })
 }
 
-var (
-	fieldRead = regexp.MustCompile(`\baction\s*\.\s*([\pL\pM\pN_]+)`)
-	wordRead  = regexp.MustCompile(`\baction\s+is\s+(?:not\s+)?([\pL\pM\pN_]+)`)
-)
+var fieldRead = regexp.MustCompile(`\baction\s*\.\s*([\pL\pM\pN_]+)`)
 
 // actionFields lists the fields that an action has, or that a formula reads as action.NAME.
 func actionFields(root *Node) []string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/sheet"
 )
 
 // A Tree is a game's files, merged. It is safe for concurrent use.
@@ -23,7 +24,7 @@ type Tree struct {
 // Load reads a rules file with its includes and sheets. With problems, the tree
 // is nil unless it is still worth checking for more.
 func Load(store Store, file string) (*Tree, diag.List) {
-	l := loader{store: store, room: MaxValues, done: map[string]bool{}}
+	l := loader{store: store, room: MaxValues, done: map[string]bool{}, books: map[string]*sheet.Workbook{}}
 	l.rules(file, diag.Pos{})
 	if l.broken {
 		return nil, l.problems
@@ -47,12 +48,12 @@ type loader struct {
 	store      Store
 	files      []File
 	bytes      int
-	room       int              // for more values
-	open       []string         // the files whose includes are being read
-	done       map[string]bool  // the rules files that were read
-	books      map[string]*book // the workbooks that are open
-	layers     []*Node          // each file after those that it includes
-	encounters []Entry          // each file's before those of its includes
+	room       int                        // for more values
+	open       []string                   // the files whose includes are being read
+	done       map[string]bool            // the rules files that were read
+	books      map[string]*sheet.Workbook // the workbooks that are open
+	layers     []*Node                    // each file after those that it includes
+	encounters []Entry                    // each file's before those of its includes
 
 	problems, warnings diag.List
 	broken             bool // something is missing, so that checking would only add noise
@@ -122,12 +123,13 @@ func (l *loader) rules(asked string, at diag.Pos) {
 
 // layer parses one rules file into a map, or returns nil.
 func (l *loader) layer(saved File) *Node {
-	if formatOf(saved.Name) != notSheet {
+	if hasExtension(saved.Name, textSheets, workbooks, otherWorkbooks) {
 		l.fail(diag.Pos{File: &diag.File{Name: saved.Name}},
-			"this is a sheet, not a rules file; name it in one, as in sheets: [{file: %s, into: units}]", path.Base(saved.Name))
+			"this is a sheet, not a rules file; name it in one, as in sheets: [{file: %s, into: units}]",
+			path.Base(saved.Name))
 		return nil
 	}
-	file, problems := decode(saved.Name, saved.Data)
+	file, problems := decode(saved, nil, saveText)
 	var root *Node
 	if problems == nil {
 		root, problems = parse(file, &l.room)
@@ -139,7 +141,8 @@ func (l *loader) layer(saved File) *Node {
 	case root.Kind == Empty:
 		return &Node{Kind: Map, Pos: root.Pos}
 	}
-	l.fail(root.Pos, `a rules file is a map of keys such as "stats:", "units:" and "encounters:", with a space after each colon`)
+	l.fail(root.Pos, `a rules file is a map of keys such as "stats:", "units:" and "encounters:", `+
+		"with a space after each colon")
 	return nil
 }
 
@@ -161,7 +164,9 @@ func merge(layers []*Node, at []name.Key) *Node {
 	if len(layers) == 1 {
 		return layers[0]
 	}
-	isStat := len(at) == 2 && at[0] == "stats" && slices.ContainsFunc(layers, func(n *Node) bool { return n.Kind == Map })
+	isStat := len(at) == 2 && at[0] == "stats" && slices.ContainsFunc(layers, func(n *Node) bool {
+		return n.Kind == Map
+	})
 	var maps []*Node
 	for _, n := range layers {
 		switch {

@@ -61,17 +61,26 @@ func TestLoad(t *testing.T) {
 		{"empty", "# nothing\n", "{}"},
 		{"scalars are text", "a: [010, no, ~, 1e3, 0x10]", `{a: [010, no, "~", 1e3, 0x10]}`},
 		{"document marks", "%YAML 1.1\n---\na: 1\n...\n---\n", "{a: 1}"},
+		{"YAML 1.2", "# note\n%YAML 1.2\n---\na: 1\n...\n", "{a: 1}"},
+		{"JSON's null is no value", `{"fight": null, "a": "null", "units": {"k": null, "j": {"hp": null}}}`,
+			`{a: "null", units: {k: {}, j: {}}}`},
+		{"so is YAML's, for what is only shown", "{name: null, names: ~, a: null}", `{a: "null"}`},
 		{"alias", "a: &x {b: 1}\nc: *x", "{a: {b: 1}, c: {b: 1}}"},
-		{"own keys beat <<, and the earlier map the later", "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc: {w: 0, <<: [*a, *b], X: 3}",
+		{"own keys beat <<, and the earlier map the later",
+			"a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc: {w: 0, <<: [*a, *b], X: 3}",
 			"{a: {x: 1, y: 1}, b: {y: 2, z: 2}, c: {w: 0, X: 3, y: 1, z: 2}}"},
 		{"maps merge, lists replace, the first spelling stays", `include: [base.yaml]
 units: {GOBLIN: {hp: 2, actions: [c]}, orc: {}}
 -- base.yaml --
 units: {Goblin: {hp: 1, attack: 3, actions: [a, b]}}`, "{units: {Goblin: {hp: 2, attack: 3, actions: [c]}, orc: {}}}"},
-		{"a stat's two forms merge", "include: base.yaml\nstats: {hp: {min: 1}, mp: 7}\n-- base.yaml --\nstats: {hp: 10, mp: {value: 5, start: 0}}",
+		{"a stat's two forms merge",
+			"include: base.yaml\nstats: {hp: {min: 1}, mp: 7}\n-- base.yaml --\n" +
+				"stats: {hp: 10, mp: {value: 5, start: 0}}",
 			"{stats: {hp: {value: 10, min: 1}, mp: {value: 7, start: 0}}}"},
-		{"an empty heading adds nothing", "include: base.yaml\nunits:\n-- base.yaml --\nunits: {a: {}}", "{units: {a: {}}}"},
-		{"own encounters first", "include: base.yaml\nencounters: {mine: {}}\n-- base.yaml --\nencounters: {a: {}, b: {}}",
+		{"an empty heading adds nothing", "include: base.yaml\nunits:\n-- base.yaml --\nunits: {a: {}}",
+			"{units: {a: {}}}"},
+		{"own encounters first", "include: base.yaml\nencounters: {mine: {}}\n-- base.yaml --\n" +
+			"encounters: {a: {}, b: {}}",
 			"{encounters: {mine: {}, a: {}, b: {}}}"},
 		{"a file that two include is read once", `include: [mods/a.yaml, 'Mods\B.yaml']
 -- mods/a.yaml --
@@ -91,8 +100,10 @@ params: {x: 1, y: 1}`, "{params: {x: 2, y: 2}}"},
 
 func TestRefusedFiles(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
-		{"a: 1\nb: {x: 1, x: 2}\na: 2", "game.yaml:2:11: duplicate key \"x\"\ngame.yaml:3:1: duplicate key \"a\", first written on line 1"},
-		{"Spiked Maul: 1\nspiked-maul: 2", `game.yaml:2:1: duplicate key "spiked-maul": it is the same name as "Spiked Maul"`},
+		{"a: 1\nb: {x: 1, x: 2}\na: 2",
+			"game.yaml:2:11: duplicate key \"x\"\ngame.yaml:3:1: duplicate key \"a\", first written on line 1"},
+		{"Spiked Maul: 1\nspiked-maul: 2",
+			`game.yaml:2:1: duplicate key "spiked-maul": it is the same name as "Spiked Maul"`},
 		{"a: {hp: 1,200, mp: 1,200}", "game.yaml:1:22: YAML splits a value in { } at each comma"},
 		{"a: !!int 3", `game.yaml:1:4: YAML reads "!!int" as a tag`},
 		{"when: !asleep", `game.yaml:1:7: YAML reads "!asleep" as a tag`},
@@ -123,11 +134,17 @@ func TestRefusedFiles(t *testing.T) {
 		{"```yaml\na: 1\n```", "game.yaml:1:1: this is a code fence"},
 		{"- a", "game.yaml:1:1: a rules file is a map"},
 		{"a: b\x1b[31m", "game.yaml:1:5: control character U+001B"},
-		{"a: ééé\xe9", "game.yaml:1:7: this character is not UTF-8"},
-		{"include: [bsae.yaml]\n-- base.yaml --", `game.yaml:1:11: cannot read bsae.yaml: there is no such file; did you mean "base.yaml"?`},
+		{"a: ééé\xe9", "game.yaml:1:7: the text is not UTF-8 from here on; save the file as UTF-8"},
+		{"\xff\xfe\x00\x00a\x00\x00\x00", "game.yaml:1:1: the text is not UTF-8"},
+		{"// exported\n{\n  \"a\": 1,\n  \"b\": 2\n}", "game.yaml:1:1: neither JSON nor YAML has this kind of comment"},
+		{"{\n  \"a\": \"//\", // why\n  \"b\": 2\n}", "game.yaml:2:14: neither JSON nor YAML"},
+		{"{\n  /* why */\n  \"b\": 2\n}", "game.yaml:2:3: neither JSON nor YAML"},
+		{"include: [bsae.yaml]\n-- base.yaml --",
+			`game.yaml:1:11: cannot read bsae.yaml: there is no such file; did you mean "base.yaml"?`},
 		{"include: [a]\n-- a/b.yaml --", "game.yaml:1:11: cannot read a: it is a folder"},
 		{"include: {a: b}", "game.yaml:1:10: include takes the names of files"},
-		{"include: a.yaml\n-- a.yaml --\ninclude: ./game.yaml", "a.yaml:1:10: these files include each other in a circle: game.yaml -> a.yaml -> game.yaml"},
+		{"include: a.yaml\n-- a.yaml --\ninclude: ./game.yaml",
+			"a.yaml:1:10: these files include each other in a circle: game.yaml -> a.yaml -> game.yaml"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			_, problems := Load(store(c.text), "game.yaml")
@@ -147,11 +164,13 @@ func TestLimits(t *testing.T) {
 	}
 	for _, c := range []struct{ text, want string }{
 		{laughs, "game.yaml:18:18: aliases stand for more than 1000000 values"},
-		{"a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a,", 300) + "]", "game.yaml:2:773: aliases stand for more than 16 MB"},
+		{"a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a,", 300) + "]",
+			"game.yaml:2:773: aliases stand for more than 16 MB"},
 		{deep, "game.yaml:101:14: maps and lists are nested more than 100 deep"},
 		{"a: " + strings.Repeat("[", 100_000), "game.yaml:1:104: maps and lists are nested"},
 		{"a:\n" + strings.Repeat("- ", 100_000), "game.yaml:2:201: maps and lists are nested"},
-		{"a: [" + strings.Repeat("1,", MaxValues) + "]", "game.yaml:1:1: the game's files hold more than 3500000 keys and values"},
+		{"a: [" + strings.Repeat("1,", MaxValues) + "]",
+			"game.yaml:1:1: the game's files hold more than 3500000 keys and values"},
 		{strings.Repeat(" ", MaxFileBytes+1), "cannot read game.yaml: it is larger than 32 MB"},
 		{chain, "998.yaml:1:10: the game has more than 1000 files"},
 	} {

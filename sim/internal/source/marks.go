@@ -164,7 +164,7 @@ func (c *cursor) skipRune(quote byte) {
 	}
 }
 
-// marks returns the places of plainValue(value), for the scalar at the cursor.
+// marks returns the places of name.PlainValue(value), for the scalar at the cursor.
 func (c cursor) marks(value string) (marks []mark, joined bool) {
 	var expected mark
 	shift := 0 // how much longer the plain text is than value, so far
@@ -179,7 +179,7 @@ func (c cursor) marks(value string) (marks []mark, joined bool) {
 		size := utf8.RuneLen(r)
 		last, expected = offset+size, mark{here.offset + int32(size), c.line, c.column + 1}
 		if r >= utf8.RuneSelf {
-			shift += len(signs.Replace(name.Plain(string(r)))) - size
+			shift += len(name.PlainValue(string(r))) - size
 		}
 	})
 	return marks, joined

@@ -1,6 +1,6 @@
 // Package source reads a game's files into one tree of positioned text: YAML,
 // includes and sheets merged, and changes from outside applied. It gives no
-// meaning to a value. It may depend on diag, name and rules.
+// meaning to a value. It may depend on diag, name, rules and sheet.
 package source
 
 import (

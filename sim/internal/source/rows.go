@@ -1,144 +1,150 @@
 package source
 
 import (
-	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/sheet"
 )
 
-// readRows adds a definition for each row below the header.
-func (t *table) readRows(into *section) {
-	t.numbers = t.numberStyle()
-	titled := len(t.header.cells)
-	for titled > 0 && t.header.cells[titled-1].text == "" {
-		titled--
-	}
-	for _, r := range t.body {
-		switch {
-		case len(t.problems) > diag.MaxProblems:
-			return
-		case t.isComment(r), t.repeatsHeader(r):
-		case t.looksLikeHeader(r) && name.Fold(titleOf(r.cell(t.names))) == name.Fold(titleOf(t.header.cell(t.names))):
-			t.secondHeader(r, t.header)
-			return
-		case t.separator == 0 || t.fits(r, titled):
-			t.readRow(r, into)
+// withRows returns root with the rows for one section, under the definitions that it has there.
+func (l *loader) withRows(root *Node, entries []*sheetEntry, section name.Key) *Node {
+	done := map[name.Key]bool{}
+	for i, first := range entries {
+		into := name.Fold(first.Into)
+		if first.into.key(0) != section || done[into] {
+			continue
 		}
+		done[into] = true
+		var rows keyed
+		own := keyedOf(root.at(first.into))
+		for _, e := range entries[i:] {
+			if e.table == nil || name.Fold(e.Into) != into {
+				continue
+			}
+			for _, row := range e.table.Rows {
+				if !row.InDoubt() && len(l.problems) <= diag.MaxProblems {
+					l.define(&rows, Entry{row.Name, row.Key, row.Pos, l.definition(row, own.get(row.Key))}, e.like)
+				}
+			}
+		}
+		root = under(root, first.into, &Node{Kind: Map, Entries: rows.entries})
 	}
+	return root
 }
 
-// isComment reports whether a row starts with a # that is not part of a value, as in #12 or #REF!.
-func (t *table) isComment(r row) bool {
-	first := r.cells[0].text
-	return strings.HasPrefix(first, "#") && !spreadsheetError.MatchString(first) &&
-		(t.names <= 0 || r.cell(t.names).text == "" || strings.HasPrefix(first, "# "))
-}
-
-func (t *table) repeatsHeader(r row) bool {
-	for i := range max(len(r.cells), len(t.header.cells)) {
-		if !strings.EqualFold(r.cell(i).text, t.header.cell(i).text) {
-			return false
-		}
-	}
-	return true
-}
-
-var (
-	thousands = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}$`)
-	hundreds  = regexp.MustCompile(`^0\d\d$|^\d00$`)
-)
-
-// fits reports whether a row of a text file ends where the titles do. One that
-// runs on most likely has a separator inside a cell, which shifts all after it.
-func (t *table) fits(r row, titled int) bool {
-	for _, c := range r.cells[min(titled, len(r.cells)):] {
-		if c.text != "" && (t.separator == ',' || len(r.cells) > len(t.header.cells)) {
-			t.fail(t.pos(c), "this row has more cells than the header has titles; put a cell that holds %q in quotes, or give this column a title", t.separator)
-			return false
-		}
-	}
-	for i := 1; t.separator == ',' && len(r.cells) > len(t.header.cells) && i < len(r.cells); i++ {
-		if left, right := r.cells[i-1], r.cells[i]; thousands.MatchString(left.text) && hundreds.MatchString(right.text) {
-			t.warnings.Add(t.pos(left), "this row is longer than the header, and %s,%s is read as two cells; if it is one number, write %[1]s%[2]s", left.text, right.text)
-		}
-	}
-	return true
-}
-
-func (t *table) readRow(r row, into *section) {
-	nameCell := r.cell(t.names)
-	definition := &Node{Kind: Map, Style: Cell, Pos: t.pos(nameCell), Entries: make([]Entry, 0, r.filled())}
-	for i, c := range r.cells {
-		if column := t.columns[i]; i != t.names && column.key != "" {
-			t.put(definition, column, t.value(c, column))
-		}
-	}
-	written := strings.Join(strings.Fields(nameCell.text), " ")
-	key := name.Fold(written)
+// under returns n with the rows under the definitions that it has at p.
+func under(n *Node, p Path, rows *Node) *Node {
 	switch {
-	case spreadsheetError.MatchString(written) || nameCell.fault != "":
-		t.value(nameCell, t.columns[t.names])
-		return
-	case strings.Trim(string(key), "_=`*") == "": // nothing, or a ruled line
-		if len(definition.Entries) > 0 {
-			t.fail(definition.Entries[0].Pos, "this row has no name in column %s", letters(t.names))
-		}
-		return
-	case r.number == t.body[len(t.body)-1].number && (key == "total" || key == "totals" || key == "grand_total"):
-		t.warnings.Add(definition.Pos, "%q is taken to sum up the table, and is left out; start it with # to say so, or move it up if it is a definition", written)
-		return
-	case r.filled() == 1 && t.header.filled() > 1 && t.root.at(t.spec.into).Get(key) == nil:
-		t.warnings.Add(definition.Pos, "%q has no values, and is read as a definition; if it is a heading or a note, start it with #", written)
-	case key == "total" || key == "sum" || key == "average":
-		t.warnings.Add(definition.Pos, "%q is read as a definition; if it sums up the others, start it with #", written)
+	case n.Kind != Map: // for the checker to report
+		return n
+	case len(p) > 0:
+		return n.With(p[0], under(n.Get(p.key(0)), p[1:], rows))
 	}
-	t.define(Entry{written, key, definition.Pos, definition}, into)
+	return merge([]*Node{rows, n}, nil)
 }
 
-// put adds a cell's value, if it has one, to a definition that is being made.
-func (t *table) put(definition *Node, c column, value *Node) {
-	if value == nil {
-		return
-	}
-	i := definition.find(c.folded)
-	if c.subkey != "" {
-		if i >= 0 && definition.Entries[i].Value.Kind == Map {
-			definition.Entries[i].Value = definition.Entries[i].Value.With(c.subkey, value)
-			return
+// definition returns a row as a map. A cell that cannot be read is no fault where the rules have their own value.
+func (l *loader) definition(row sheet.Row, own *Node) *Node {
+	n := &Node{Kind: Map, Style: Cell, Pos: row.Pos, Entries: make([]Entry, 0, len(row.Values)+1)}
+	for _, v := range row.Values {
+		value, fault := l.cell(v)
+		if value == nil {
+			if over := own.Get(v.Folded); over == nil ||
+				over.is(Map) && v.Part != "" && over.Get(name.Fold(v.Part)) == nil {
+				l.fail(v.Pos, "%s", fault)
+			}
+			continue
 		}
-		value = (&Node{Kind: Map, Style: Cell, Pos: value.Pos}).With(c.subkey, value)
+		switch i := n.find(v.Folded); {
+		case i < 0 && v.Part != "":
+			value = (&Node{Kind: Map, Style: Cell, Pos: v.Pos}).With(v.Part, value)
+			fallthrough
+		case i < 0:
+			n.Entries = append(n.Entries, Entry{v.Key, v.Folded, v.Pos, value})
+		case v.Part != "" && n.Entries[i].Value.is(Map) && n.Entries[i].Value.Get(name.Fold(v.Part)) == nil:
+			n.Entries[i].Value = n.Entries[i].Value.With(v.Part, value)
+		default:
+			l.fail(v.Pos, "this row gives %s twice", v.Key)
+		}
 	}
-	if i >= 0 {
-		t.fail(value.Pos, "this row gives %s twice", c.key)
-		return
-	}
-	definition.Entries = append(definition.Entries, Entry{c.key, c.folded, value.Pos, value})
+	return n
 }
 
-// define adds a row to a section. Several sheets may each give some keys of one definition.
-func (t *table) define(e Entry, into *section) {
-	i := into.rows.find(e.Key)
-	if i >= 0 {
-		other := into.rows.entries[i]
-		if other.Value.Pos.File == t.file {
-			t.fail(e.Pos, "%q is also the name of the row at %s; give each row a name of its own", e.Name, other.Value.Pos)
+// cell returns a cell's value, or why it has none.
+func (l *loader) cell(v sheet.Value) (n *Node, fault string) {
+	n = &Node{Kind: Scalar, Style: Cell, Pos: v.Pos}
+	switch v.Form {
+	case sheet.Scalar:
+		n.Text = v.Text
+	case sheet.List:
+		n.Kind = List
+		for _, item := range v.Items {
+			n.Items = append(n.Items, &Node{Kind: Scalar, Style: Cell, Pos: v.Pos, Text: item})
+		}
+	case sheet.YAML:
+		parsed, problems := parse(&diag.File{Text: v.Text}, &l.room)
+		if problems != nil {
+			return nil, problems[0].Message
+		}
+		n = inCell(parsed, v.Pos)
+	case sheet.Fault:
+		return nil, v.Text
+	}
+	return n, ""
+}
+
+func inCell(n *Node, pos diag.Pos) *Node {
+	moved := &Node{Kind: n.Kind, Style: Cell, Flow: n.Flow, Pos: pos, Text: n.Text}
+	for _, item := range n.Items {
+		moved.Items = append(moved.Items, inCell(item, pos))
+	}
+	for _, e := range n.Entries {
+		moved.Entries = append(moved.Entries, Entry{e.Name, e.Key, pos, inCell(e.Value, pos)})
+	}
+	return moved
+}
+
+// define adds a row to those of its section. Several sheets may each give some keys of one definition.
+func (l *loader) define(rows *keyed, e Entry, like *Node) {
+	i := rows.addNew(e)
+	if other := rows.entries[i]; other.Value != e.Value {
+		if other.Value.Pos.File == e.Pos.File {
+			l.fail(e.Pos, "%q is also the name of the row at %s; give each row a name of its own", e.Name,
+				other.Value.Pos)
 			return
 		}
 		for _, own := range e.Value.Entries {
-			if first := other.Value.Get(own.Key); first != nil && first.Style == Cell && len(diff(first, own.Value, nil)) > 0 {
-				t.fail(own.Pos, "%q already has its %s from %s; keep one", e.Name, own.Name, first.Pos)
+			if first := other.Value.Get(own.Key); first != nil && first.Style == Cell &&
+				diff(first, own.Value, nil) != nil {
+				l.fail(own.Pos, "%q already has its %s from %s; keep one", e.Name, own.Name, first.Pos)
 			}
 		}
-		e = Entry{other.Name, e.Key, other.Pos, merge([]*Node{other.Value, e.Value}, nil)}
+		rows.entries[i].Value = merge([]*Node{other.Value, e.Value}, nil)
 	}
-	if like := t.spec.like; like != nil && e.Value.Get("like") == nil && name.Fold(like.Text) != e.Key {
-		e.Value.Entries = append(e.Value.Entries, Entry{"like", "like", like.Pos, like})
+	if row := rows.entries[i].Value; like != nil && row.Get("like") == nil && name.Fold(like.Text) != e.Key {
+		row.Entries = append(row.Entries, Entry{"like", "like", like.Pos, like})
 	}
-	if i >= 0 {
-		into.rows.entries[i] = e
-	} else {
-		into.rows.add(e)
+}
+
+// placeGroups moves each group that only sheets have from the end of traits to
+// just above the first group that chooses in it, since choices only look up.
+func placeGroups(root, written *Node) *Node {
+	traits := root.Get("traits")
+	if len(traits.entries()) == len(written.entries()) {
+		return root
 	}
+	placed := *traits
+	placed.Entries = slices.Clone(traits.Entries)
+	for i := len(written.entries()); i < len(placed.Entries); i++ {
+		group := placed.Entries[i]
+		first := slices.IndexFunc(placed.Entries[:i], func(other Entry) bool {
+			return slices.ContainsFunc(other.Value.Entries, func(e Entry) bool { return e.Value.Get(group.Key) != nil })
+		})
+		if first >= 0 {
+			placed.Entries = slices.Insert(slices.Delete(placed.Entries, i, i+1), first, group)
+		}
+	}
+	return root.With("traits", &placed)
 }

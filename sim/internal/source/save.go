@@ -55,7 +55,8 @@ func Copy(root *Node) []byte { return Format(signedCells(root, root, nil)) }
 // signedCells gives a + to the percent modifiers that came from a sheet, which need none there.
 func signedCells(root, n *Node, at Path) *Node {
 	switch {
-	case n.Style == Cell && strings.HasSuffix(n.Text, "%") && unsignedNumber.MatchString(n.Text) && isModifier(root, at):
+	case n.Style == Cell && strings.HasSuffix(n.Text, "%") && unsignedNumber.MatchString(n.Text) &&
+		isModifier(root, at):
 		return Word("+" + n.Text)
 	case n.Kind != Map || len(at) > 0 && at.key(0) != "traits" && at.key(0) != "statuses":
 		return n

@@ -13,8 +13,9 @@ import (
 
 var (
 	errDamaged = errors.New("the file has characters that would not survive being saved; save it as UTF-8 first")
-	errAliased = errors.New("it is part of a value that is shared through an alias (*); give it its own value, or save to a new file")
-	errShape   = errors.New("it is put together from several places; change it by hand, or save to a new file")
+	errAliased = errors.New("it is part of a value that is shared through an alias (*); give it its own value, or " +
+		"save to a new file")
+	errShape = errors.New("it is put together from several places; change it by hand, or save to a new file")
 )
 
 // A splice replaces the text between two places.
@@ -72,7 +73,11 @@ func (s splicer) plan(y *yaml.Node, p Path) (splice, error) {
 		case y.Kind == yaml.MappingNode:
 			i := ownKey(y, p.key(depth))
 			if i < 0 {
-				return s.insert(y, keyText(p[depth], in)+": "+s.revised.at(p[:depth+1]).line(in)), nil
+				key := Word(p[depth]).line(in)
+				if in == inJSON {
+					key = strconv.Quote(p[depth])
+				}
+				return s.insert(y, key+": "+s.revised.at(p[:depth+1]).line(in)), nil
 			}
 			key, y = y.Content[i], y.Content[i+1]
 		case y.Kind == yaml.SequenceNode:
@@ -105,7 +110,8 @@ func (s splicer) replace(key, y *yaml.Node, value *Node, in setting) splice {
 	from, to := s.start(y), s.end(y)
 	quote := from.peek()
 	switch {
-	case y.Kind == yaml.ScalarNode && value.Kind == Scalar && (quote == '"' || quote == '\'' && !strings.Contains(value.Text, "\n")):
+	case y.Kind == yaml.ScalarNode && value.Kind == Scalar &&
+		(quote == '"' || quote == '\'' && !strings.Contains(value.Text, "\n")):
 		// The quotes stay, whether straight or curly.
 		from.next()
 		to.column--

@@ -16,6 +16,9 @@ import (
 // rune for rune, so that lines and columns hold.
 func straighten(text string) string {
 	text = hideSurrogates(text)
+	if strings.Contains(text, "%YAML 1.2") { // the parser knows only 1.1, but every scalar is text here in either
+		text = yamlVersion.ReplaceAllString(text, "%YAML 1.1")
+	}
 	if !needsStraightening(text) {
 		return text
 	}
@@ -32,6 +35,8 @@ func straighten(text string) string {
 	}
 	return out.String()
 }
+
+var yamlVersion = regexp.MustCompile(`(?m)^%YAML 1\.2`)
 
 // JSON writes an emoji as a pair of escapes that YAML refuses. They pass the
 // parser as private characters, this far above.
@@ -93,7 +98,8 @@ func straightenQuotes(line []rune) {
 		if r == ' ' || r == '\t' {
 			continue
 		}
-		if quote := name.PlainRune(r); atStart && (quote == '"' || quote == '\'') && !strings.ContainsRune(unclosed, r) {
+		quote := name.PlainRune(r)
+		if atStart && (quote == '"' || quote == '\'') && !strings.ContainsRune(unclosed, r) {
 			if end := closingQuote(line, i); end > 0 {
 				line[i], line[end], i = quote, quote, end
 			} else {
@@ -127,16 +133,6 @@ func closingQuote(line []rune, start int) int {
 func endsValue(rest []rune) bool {
 	i := slices.IndexFunc(rest, func(r rune) bool { return r != ' ' })
 	return i < 0 || strings.ContainsRune("\n,]}:#", rest[i])
-}
-
-var signs = strings.NewReplacer("≤", "<=", "≥", ">=", "≠", "!=", "…", "..")
-
-// plainValue returns a value as it would be typed on a plain keyboard.
-func plainValue(text string) string {
-	if !needsStraightening(text) {
-		return text
-	}
-	return signs.Replace(name.Plain(text))
 }
 
 // isProse reports whether a key's value is only shown, and so keeps its typography.

@@ -1,129 +1,117 @@
 package source
 
 import (
+	"bytes"
 	"encoding/json"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-	"unicode"
+
+	"go.yaml.in/yaml/v4"
 )
 
 // A setting is where a value is written, which decides what needs quotes.
 type setting int
 
 const (
-	inBlock setting = iota
+	inFile setting = iota // with as many lines as it needs
+	inBlock
 	inBrackets
 	inJSON
 )
-
-// lineWidth is the longest that a map or list may be to be written on one line.
-const lineWidth = 100
 
 // String returns the value as YAML on one line.
 func (n *Node) String() string { return n.line(inBlock) }
 
 func (n *Node) line(in setting) string {
-	inner := max(in, inBrackets)
-	var parts []string
-	switch n.Kind {
-	case Scalar:
-		return quoted(n.Text, in)
-	case List:
-		for _, item := range n.Items {
-			parts = append(parts, item.line(inner))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	case Map:
-		for _, e := range n.Entries {
-			parts = append(parts, keyText(e.Name, inner)+": "+e.Value.line(inner))
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	case Empty:
+	if n.Kind == Empty {
+		return ""
 	}
-	return ""
+	// The encoder must see what the value is written in.
+	y := &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{n.encoded(in, 0)}}
+	if in != inBlock {
+		y.Style = yaml.FlowStyle
+		text := dump(y)
+		return string(text[len("[") : len(text)-len("]\n")])
+	}
+	return string(bytes.TrimSuffix(dump(y)[len("- "):], []byte("\n")))
 }
 
-func keyText(key string, in setting) string {
-	if in == inJSON {
-		return strconv.Quote(key)
-	}
-	return quoted(key, in)
-}
-
-var plainStart = regexp.MustCompile(`^(?:[\pL\pN(+_]|[-.][\pL\pN(])`)
-
-// quoted returns text as a scalar, in quotes only if YAML would read it otherwise without.
-func quoted(text string, in setting) string {
-	plain := plainStart.MatchString(text) && text == strings.TrimSpace(text) &&
-		!strings.Contains(text, " #") && !strings.ContainsAny(text, ":\"‘’‚“”„") &&
-		!strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
-	switch in {
-	case inBrackets:
-		plain = plain && !strings.ContainsAny(text, ",[]{}?")
-	case inJSON:
-		plain = json.Unmarshal([]byte(text), new(float64)) == nil && text != "null" || text == "true" || text == "false"
-	case inBlock:
-	}
-	if plain {
-		return text
-	}
-	return strconv.Quote(text)
-}
-
-// Format returns a map as a rules file.
-func Format(root *Node) []byte {
-	var out strings.Builder
+// Format returns a map as a rules file, with an empty line above each section.
+func Format(root *Node) (text []byte) {
 	for i, e := range root.Entries {
 		if i > 0 && e.Value.Kind == Map {
-			out.WriteByte('\n')
+			text = append(text, '\n')
 		}
-		writeEntry(&out, "", keyText(e.Name, inBlock)+":", e.Value)
+		text = append(text, dump((&Node{Kind: Map, Entries: root.Entries[i : i+1]}).encoded(inFile, 0))...)
 	}
-	return []byte(out.String())
+	return text
 }
 
-// writeEntry writes a value after its key or its dash.
-func writeEntry(out *strings.Builder, indent, head string, n *Node) {
-	out.WriteString(indent + head)
-	inner := indent + "  "
-	if isScript(n) {
-		out.WriteString(" |\n")
-		for line := range strings.Lines(strings.TrimSpace(n.Text)) {
-			out.WriteString(strings.TrimRight(inner+line, " \n") + "\n")
-		}
-		return
+func dump(y *yaml.Node) []byte {
+	text, err := yaml.Dump(y, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1),
+		yaml.WithQuotePreference(yaml.QuoteDouble))
+	if err != nil {
+		panic(err) // any tree of decoded text can be written
 	}
-	if n.Kind < List || len(n.Items)+len(n.Entries) == 0 || (indent != "" || n.Kind == List) && fitsLine(n, lineWidth-len(indent+head)) >= 0 {
-		out.WriteString(strings.TrimRight(" "+n.String(), " ") + "\n")
-		return
+	return text
+}
+
+// encoded returns the value for the encoder. In a file, the maps and lists within a section go on one line if short.
+func (n *Node) encoded(in setting, depth int) *yaml.Node {
+	const lineWidth = 90
+	y := &yaml.Node{Kind: map[Kind]yaml.Kind{List: yaml.SequenceNode, Map: yaml.MappingNode}[n.Kind]}
+	switch {
+	case n.Kind == Empty && in == inFile:
+		return &yaml.Node{Kind: yaml.ScalarNode}
+	case n.Kind == Empty:
+		return &yaml.Node{Kind: yaml.MappingNode} // brackets cannot hold nothing
+	case n.Kind == Scalar:
+		return scalar(n.Text, in)
+	case in != inFile || (depth > 1 || n.Kind == List) && roomAfter(n, lineWidth-2*depth) >= 0:
+		y.Style, in = yaml.FlowStyle, max(in, inBrackets)
 	}
-	out.WriteByte('\n')
 	for _, item := range n.Items {
-		writeEntry(out, inner, "-", item)
+		y.Content = append(y.Content, item.encoded(in, depth+1))
 	}
 	for _, e := range n.Entries {
-		writeEntry(out, inner, keyText(e.Name, inBlock)+":", e.Value)
+		key := scalar(e.Name, max(in, inBlock))
+		if in == inJSON {
+			key.Style = yaml.DoubleQuotedStyle
+		}
+		y.Content = append(y.Content, key, e.Value.encoded(in, depth+1))
 	}
+	return y
+}
+
+// scalar leaves quotes to the encoder, but for JSON and for what our own reading would change or take for no value.
+func scalar(text string, in setting) *yaml.Node {
+	y := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
+	switch {
+	case in == inFile && isScript(text):
+		y.Value, y.Style = strings.TrimSpace(text)+"\n", yaml.LiteralStyle
+	case slices.Contains([]string{"", "null", "~", "<<"}, text), strings.ContainsAny(text, "\n\"‘’‚“”„"),
+		in == inJSON && json.Unmarshal([]byte(text), new(float64)) != nil && text != "true" && text != "false":
+		y.Style = yaml.DoubleQuotedStyle
+	}
+	return y
 }
 
 // isScript reports whether a value is lines of text that a | block would keep as they are.
-func isScript(n *Node) bool {
-	text := strings.TrimSpace(n.Text)
-	return strings.Contains(text, "\n") && !strings.Contains(text, " \n") && !needsStraightening(text)
+func isScript(text string) bool {
+	return strings.Contains(strings.TrimSpace(text), "\n") && !needsStraightening(text)
 }
 
-// fitsLine returns about how much room is left after n, or a negative number.
-func fitsLine(n *Node, room int) int {
-	if isScript(n) || n.Kind == Empty {
+// roomAfter returns about how much of a line is left after n, or a negative number.
+func roomAfter(n *Node, room int) int {
+	if isScript(n.Text) || n.Kind == Empty {
 		return -1
 	}
 	room -= len(n.Text) + len(", ")
 	for i := 0; i < len(n.Items) && room >= 0; i++ {
-		room = fitsLine(n.Items[i], room)
+		room = roomAfter(n.Items[i], room)
 	}
 	for i := 0; i < len(n.Entries) && room >= 0; i++ {
-		room = fitsLine(n.Entries[i].Value, room-len(n.Entries[i].Name)-len(": "))
+		room = roomAfter(n.Entries[i].Value, room-len(n.Entries[i].Name)-len(": "))
 	}
 	return room
 }

@@ -12,7 +12,7 @@ import (
 // Text reads YAML that was given in a flag. Its positions are in a file named label.
 func Text(label, text string) (*Node, error) {
 	file := &diag.File{Name: label, Text: lineEnds.Replace(text)}
-	if problems := checkText(file); problems != nil {
+	if problems := checkText(file, "type it again"); problems != nil {
 		return nil, problems
 	}
 	room := MaxValues
@@ -28,7 +28,8 @@ func Text(label, text string) (*Node, error) {
 func parse(file *diag.File, room *int) (*Node, diag.List) {
 	text := straighten(file.Text)
 	if offset := spend(text, room); offset >= 0 {
-		return nil, diag.Errorf(diag.Pos{File: file, Line: int32(1 + strings.Count(text[:offset], "\n")), Column: 1}, "%s", tooManyValues)
+		return nil, diag.Errorf(diag.Pos{File: file, Line: int32(1 + strings.Count(text[:offset], "\n")), Column: 1},
+			"%s", tooManyValues)
 	}
 	document, problems := compose(file, text)
 	if problems != nil {
@@ -53,6 +54,7 @@ type converter struct {
 	seen     extent // of all that is converted, with aliases written out
 	aliased  extent
 	deepest  int
+	section  name.Key // the key at the top that is being read
 	problems diag.List
 	stopped  bool
 }
@@ -90,7 +92,8 @@ func (c *converter) node(y *yaml.Node, depth int, prose bool) *Node {
 	case depth > MaxDepth+1:
 		return c.stop(y, "%v", errTooDeep)
 	case y.Style&yaml.TaggedStyle != 0 || y.Tag == "!":
-		c.problems.Add(c.pos(y), `YAML reads %q as a tag, which rules files do not have; remove it, or write "not" for a negation`, y.Tag)
+		c.problems.Add(c.pos(y), `YAML reads %q as a tag, which rules files do not have; `+
+			`remove it, or write "not" for a negation`, y.Tag)
 	}
 	before, deepest := c.seen, c.deepest
 	c.seen.values++
@@ -128,7 +131,8 @@ func (c *converter) alias(y *yaml.Node, depth int) *Node {
 	c.deepest = max(c.deepest, depth+a.height)
 	switch {
 	case c.aliased.values > MaxAliased:
-		return c.stop(y, "aliases stand for more than %d values, which is the limit; use like to share a definition", MaxAliased)
+		return c.stop(y, "aliases stand for more than %d values, which is the limit; use like to share a definition",
+			MaxAliased)
 	case c.aliased.bytes > MaxAliasBytes:
 		return c.stop(y, "aliases stand for more than %d MB of text, which is the limit", MaxAliasBytes>>20)
 	case c.deepest > MaxDepth+1:
@@ -143,7 +147,7 @@ func (c *converter) scalar(n *Node, y *yaml.Node, prose bool) {
 	}
 	n.Kind, n.Text = Scalar, joinSurrogates(y.Value)
 	if !prose {
-		n.Text = plainValue(n.Text)
+		n.Text = name.PlainValue(n.Text)
 	}
 	c.cursor.seek(y.Line, y.Column)
 	at := c.cursor
@@ -175,12 +179,25 @@ func (c *converter) mapping(n *Node, y *yaml.Node, depth int) {
 		k := y.Content[i]
 		key := c.key(k, depth+1)
 		entry := Entry{Name: strings.TrimSpace(key.Text), Key: name.Fold(key.Text), Pos: c.pos(k)}
+		if depth == 1 {
+			c.section = entry.Key
+		}
 		entry.Value = c.node(y.Content[i+1], depth+1, isProse(entry.Key))
+		// null is a word like any other, but in JSON and for text that is only shown. There it is no value.
+		if v := entry.Value; v.Style == Plain && (v.Text == "null" || v.Text == "~") &&
+			(isProse(entry.Key) || n.Flow && k.Style&yaml.DoubleQuotedStyle != 0) {
+			if depth == 1 || depth != definitionDepth(c.section) {
+				continue
+			}
+			entry.Value = &Node{Pos: v.Pos} // a definition with no keys
+		}
 		switch first := own.find(entry.Key); {
 		case c.stopped:
 			return
 		case key.Kind != Scalar || entry.Key == "":
 			c.problems.Add(entry.Pos, "a key must be a name; put text that has brackets or a colon in quotes")
+		case k.Style == 0 && (strings.HasPrefix(key.Text, "//") || strings.HasPrefix(key.Text, "/*")):
+			c.stop(k, otherComment)
 		case key.Text == "<<" && key.Style == Plain:
 			inherited, inheritAt = append(inherited, entry.Value.items()...), len(own.entries)
 			for _, m := range entry.Value.items() {
@@ -210,11 +227,13 @@ func (c *converter) key(y *yaml.Node, depth int) Node {
 func (c *converter) duplicate(first, again Entry, flow bool) {
 	switch {
 	case flow && again.Value.Kind == Empty:
-		c.problems.Add(again.Pos, "YAML splits a value in { } at each comma, and reads %q as a key; put the whole value in quotes", again.Name)
+		c.problems.Add(again.Pos, "YAML splits a value in { } at each comma, and reads %q as a key; put the whole "+
+			"value in quotes", again.Name)
 	case first.Name == again.Name:
 		c.problems.Add(again.Pos, "duplicate key %q, first written on line %d; keep one", again.Name, first.Pos.Line)
 	default:
-		c.problems.Add(again.Pos, "duplicate key %q: it is the same name as %q on line %d; keep one", again.Name, first.Name, first.Pos.Line)
+		c.problems.Add(again.Pos, "duplicate key %q: it is the same name as %q on line %d; keep one", again.Name,
+			first.Name, first.Pos.Line)
 	}
 }
 

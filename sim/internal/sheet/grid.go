@@ -1,13 +1,16 @@
-package source
+package sheet
 
 import (
-	"bytes"
 	"fmt"
-	"path"
+	"slices"
 	"sort"
 	"strings"
+	"unicode"
+
+	"github.com/xuri/excelize/v2"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
 
 // A grid is a sheet's cells, before any has a meaning.
@@ -20,18 +23,36 @@ type grid struct {
 }
 
 type row struct {
-	number int // as a spreadsheet shows it
-	cells  []cell
+	number  int // as a spreadsheet shows it
+	cells   []cell
+	wrapped []string // in a text file, the lines that begin inside a quoted cell
 }
 
 type cell struct {
 	text         string // trimmed
 	line, column int32
-	exact        bool   // a workbook's own number, which needs no reading
-	fault        string // why it has no value to take
+	kind         cellKind
 }
 
+// A cellKind is what a workbook tells of a cell beside its text.
+type cellKind uint8
+
+const (
+	textCell     cellKind = iota
+	numberCell            // needs no reading
+	dateCell              // a number that is shown as a date or a time
+	uncalculated          // a formula that was saved without its value
+	bannerCell            // merged across the start of its row
+)
+
 func (g *grid) pos(c cell) diag.Pos { return diag.Pos{File: g.file, Line: c.line, Column: c.column} }
+
+func (g *grid) size() (cells int) {
+	for _, r := range g.rows {
+		cells += len(r.cells)
+	}
+	return cells
+}
 
 // cell returns an empty cell past the row's end.
 func (r row) cell(column int) cell {
@@ -42,15 +63,17 @@ func (r row) cell(column int) cell {
 }
 
 // filled counts the cells that have text.
-func (r row) filled() int {
-	n := 0
+func (r row) filled() (n int) {
 	for _, c := range r.cells {
-		if c.text != "" || c.fault != "" {
+		if c.text != "" {
 			n++
 		}
 	}
 	return n
 }
+
+// first returns the column of the first cell that has text, or -1.
+func (r row) first() int { return slices.IndexFunc(r.cells, func(c cell) bool { return c.text != "" }) }
 
 // label names the cell at a place of the file's text.
 func (g *grid) label(line, column int) string {
@@ -73,48 +96,13 @@ func (g *grid) label(line, column int) string {
 
 // letters names a column, counted from 0, as spreadsheets do.
 func letters(column int) string {
-	const alphabet = 26
-	last := string(rune('A' + column%alphabet))
-	if column < alphabet {
-		return last
-	}
-	return letters(column/alphabet-1) + last
+	text, _ := excelize.ColumnNumberToName(column + 1) // no grid is too wide for it
+	return text
 }
 
-// A format is a way of saving a sheet.
-type format int
+func isPadding(r rune) bool { return unicode.IsSpace(r) || name.PlainRune(r) < 0 }
 
-const (
-	notSheet format = iota
-	delimited
-	workbook
-	otherWorkbook
-)
+func trimmed(text string) string { return strings.TrimFunc(text, isPadding) }
 
-func formatOf(file string) format {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".csv", ".tsv", ".tab":
-		return delimited
-	case ".xlsx", ".xlsm":
-		return workbook
-	case ".xls", ".xlsb", ".ods", ".numbers":
-		return otherWorkbook
-	}
-	return notSheet
-}
-
-// contentFormat trusts a file's first bytes over its name.
-func contentFormat(f File) format {
-	switch {
-	case formatOf(f.Name) == otherWorkbook, bytes.HasPrefix(f.Data, []byte("\xd0\xcf\x11\xe0")):
-		return otherWorkbook
-	case bytes.HasPrefix(f.Data, []byte("PK\x03\x04")):
-		return workbook
-	}
-	return delimited
-}
-
-var (
-	tooManyRows    = fmt.Sprintf("the sheet has more than %d rows, which is the limit", MaxRows)
-	tooManyColumns = fmt.Sprintf("the sheet has more than %d columns, which is the limit", MaxColumns)
-)
+// oneLine returns text with single spaces between its words.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,0 +1,185 @@
+// Package sheet reads a table as a designer keeps it, in a text file or a workbook, into rows of keys and values.
+//
+// A file is first split into a grid of cells. Then the header is found, each column gets its key, and each row
+// its values. What is plain is read; what has two readings is refused, with how to write each. No row or column
+// that could change a figure is left out unless the rules say so.
+//
+// It knows the rules only through [Rules], and may depend on diag and name.
+package sheet
+
+import (
+	"fmt"
+
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+)
+
+// Limits on a sheet. They only ever rise.
+const (
+	MaxRows          = 200_000 // that are not empty
+	MaxColumns       = 1_000
+	MaxHeaderRow     = 200       // not counting empty rows
+	MaxUnzipped      = 32 << 20  // a workbook, unpacked
+	MaxWorkbookCells = 1_000_000 // of one tab, with the gaps to their left
+	MaxMerges        = 10_000    // merged ranges of one tab
+)
+
+var (
+	errRows    = fmt.Errorf("the sheet has more than %d rows, which is the limit", MaxRows)
+	errColumns = fmt.Errorf("the sheet has more than %d columns, which is the limit", MaxColumns)
+)
+
+// A Word is a text of the rules, with its place.
+type Word struct {
+	Text string
+	Pos  diag.Pos
+}
+
+// A Spec is what one entry of sheets says about reading its file.
+type Spec struct {
+	File, Tab  Word
+	OtherTabs  []string // of the same file, which other entries read
+	Into       string
+	Renames    []Rename
+	Ignore     []Word // titles
+	IgnoreRest bool
+	Skip       []Word // names of rows
+	Decimal    byte   // the decimal mark, or 0 if the cells must show it
+	MaxCells   int    // what is left of the game's limit on values
+}
+
+// A Rename gives the key that a title stands for.
+type Rename struct{ Title, Key Word }
+
+// Rules is what the reader must know of the game.
+type Rules struct {
+	Keys   []Key // that a column may be; of two with one name the later counts
+	Fields bool  // whether a definition may have further keys, as an action has
+
+	ActionTitles []string // what games call a unit's actions
+
+	// Word reports whether the game has a name, and gives the key that takes it as a value, if any: "actions"
+	// for an action, its group for an option, "tags" for a word that "is" asks about.
+	Word func(name.Key) (takenBy name.Key, known bool)
+}
+
+// A Key is a key of the definitions that a sheet gives.
+type Key struct {
+	Name  string
+	Holds Content
+	Nests bool // whether a column may give one part of it, as cost.mana does
+}
+
+// Content is what the cells of a column hold.
+type Content uint8
+
+// The contents.
+const (
+	Formula Content = iota
+	Number          // a formula for a stat or the like, which a column of numbers may be meant for
+	Prose           // text that is only shown
+	Name
+	Script
+	Switch
+	Map
+	Words   // with commas, semicolons or bars between them
+	Choices // with commas or semicolons, since a bar is within one
+)
+
+// A Column is what a title stands for.
+type Column struct {
+	Key    string // as the rules write it; empty for a column that is left out
+	Folded name.Key
+	Part   string // mana, in cost.mana
+
+	holds Content
+}
+
+// A Table is a sheet, read.
+type Table struct {
+	Rows     []Row
+	Cells    int // how many the file has
+	Warnings diag.List
+}
+
+// A Row is a definition, unless it is in doubt: then [Table.Settle] decides.
+type Row struct {
+	Name   string
+	Key    name.Key
+	Pos    diag.Pos
+	Values []Value
+
+	doubt doubt
+}
+
+// A Value is what a cell says: a scalar's Text, a list's Items, or YAML.
+type Value struct {
+	*Column
+	Pos   diag.Pos
+	Form  Form
+	Text  string
+	Items []string
+}
+
+// Form is the shape of a Value.
+type Form uint8
+
+// The forms. The Text of a Fault says why the cell cannot be read, which matters only if its value is needed.
+const (
+	Scalar Form = iota
+	List
+	YAML
+	Fault
+)
+
+// A reader makes a Table of a grid.
+type reader struct {
+	Spec
+	Rules
+	*grid
+	keys    map[name.Key]Key
+	renames map[name.Key]string
+
+	above, body []row // the rows on either side of the header
+	titles      []string
+	columns     []Column
+	names       int // the column of the names
+
+	problems, warnings diag.List
+}
+
+func newReader(spec Spec, rules Rules) *reader {
+	r := &reader{Spec: spec, Rules: rules, renames: map[name.Key]string{}}
+	r.keys = map[name.Key]Key{"name": {Name: "name", Holds: Prose}}
+	for _, key := range rules.Keys {
+		r.keys[name.Fold(key.Name)] = key
+	}
+	for _, rename := range spec.Renames {
+		r.renames[name.Fold(rename.Title.Text)] = rename.Key.Text
+	}
+	return r
+}
+
+// read gives a grid its meaning. Each step needs those before it to have found no fault.
+func (r *reader) read(g *grid) (*Table, diag.List) {
+	r.grid = g
+	for _, step := range []func(){r.findHeader, r.matchColumns, r.selectRows, r.checkUnmatched} {
+		step()
+		if r.problems != nil {
+			return nil, r.problems
+		}
+	}
+	rows := r.readRows()
+	if r.problems != nil {
+		return nil, r.problems
+	}
+	return &Table{Rows: rows, Cells: g.size(), Warnings: r.warnings}, nil
+}
+
+func (r *reader) fail(at cell, format string, args ...any) {
+	r.problems.Add(r.pos(at), format, args...)
+}
+
+func (r *reader) errCells() error {
+	return fmt.Errorf("the sheet has more than the %d cells that the game's limit on values leaves", r.MaxCells)
+}

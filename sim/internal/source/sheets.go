@@ -1,0 +1,220 @@
+package source
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/sheet"
+)
+
+// A sheetEntry is one entry of sheets.
+type sheetEntry struct {
+	sheet.Spec
+	into     Path // the map that takes the rows
+	like     *Node
+	encoding encoding.Encoding // nil for Unicode
+	table    *sheet.Table      // once it is read
+}
+
+var (
+	sheetKeys = strings.Fields("file sheet into like columns ignore skip decimal encoding about")
+
+	// sheetSections are in the order of reading. The columns of actions are the fields that the others read.
+	sheetSections = []name.Key{"statuses", "traits", "units", "actions"}
+
+	textSheets     = []string{".csv", ".tsv", ".tab"}
+	workbooks      = []string{".xlsx", ".xlsm"}
+	otherWorkbooks = []string{".xls", ".xlsb", ".ods", ".numbers"}
+)
+
+func hasExtension(file string, extensions ...[]string) bool {
+	return slices.Contains(slices.Concat(extensions...), strings.ToLower(path.Ext(file)))
+}
+
+// sheets returns root with the rows of its sheets in place of the sheets key.
+func (l *loader) sheets(root *Node) *Node {
+	list, written := root.Get("sheets").items(), root.Without("sheets")
+	if len(list) > MaxFiles {
+		l.fail(list[MaxFiles].Pos, "the game has more than %d sheets, which is the limit", MaxFiles)
+		return written
+	}
+	var entries []*sheetEntry
+	bare := written
+	for _, item := range list {
+		if e := l.sheetEntry(item); e != nil {
+			entries, bare = append(entries, e), withSection(bare, e.into, item.Pos)
+		}
+	}
+	root = bare
+	for _, section := range sheetSections {
+		var known *sheet.Rules
+		for _, e := range entries {
+			if e.into.key(0) != section {
+				continue
+			}
+			if known == nil {
+				known = rulesFor(root, section)
+			}
+			e.table = l.table(e, entries, *known)
+		}
+		if known != nil {
+			root = l.withRows(root, entries, section)
+		}
+	}
+	if !l.broken && l.settle(root, entries) {
+		root = bare
+		for _, section := range sheetSections {
+			root = l.withRows(root, entries, section)
+		}
+	}
+	return placeGroups(root, written.Get("traits"))
+}
+
+// sheetEntry reads an entry of sheets, or returns nil.
+func (l *loader) sheetEntry(n *Node) *sheetEntry {
+	before := len(l.problems)
+	for _, e := range n.Entries {
+		switch {
+		case !among(e.Key, sheetKeys):
+			l.fail(e.Pos, "unknown key %q in a sheet%s", e.Name, name.Offer(e.Name, sheetKeys))
+		case e.Key == "columns" && e.Value.Kind != Map:
+			l.fail(e.Value.Pos, "columns takes titles and their keys, as in columns: {Life: hp}")
+		case e.Key == "ignore" || e.Key == "skip":
+			if slices.ContainsFunc(e.Value.items(), func(item *Node) bool { return item.Kind != Scalar }) {
+				l.fail(e.Value.Pos, "%s takes a list of names; put one that has a colon or brackets in quotes", e.Name)
+			}
+		case e.Key != "columns" && e.Value.Kind != Scalar:
+			l.fail(e.Pos, "%s takes one value", e.Name)
+		}
+	}
+	into := n.Get("into")
+	if len(l.problems) == before && (n.Get("file") == nil || into == nil) {
+		l.fail(n.Pos, "a sheet needs file and into, as in {file: bestiary.csv, into: units}")
+	}
+	if len(l.problems) > before {
+		return nil
+	}
+	e := &sheetEntry{into: walk{rest: strings.SplitN(into.Text, ".", 2)}.full(), like: n.Get("like")}
+	e.File, e.Tab, e.Into = wordOf(n.Get("file")), wordOf(n.Get("sheet")), e.into.String()
+	e.File.Text = beside(e.File.Pos.File.Name, e.File.Text)
+	e.Ignore, e.Skip = wordsOf(n.Get("ignore")), wordsOf(n.Get("skip"))
+	if ignore := n.Get("ignore"); ignore.is(Scalar) && name.Fold(ignore.Text) == "rest" {
+		e.Ignore, e.IgnoreRest = nil, true
+	}
+	for _, column := range n.Get("columns").entries() {
+		title := sheet.Word{Text: column.Name, Pos: column.Pos}
+		e.Renames = append(e.Renames, sheet.Rename{Title: title, Key: wordOf(column.Value)})
+	}
+	if section := e.into.key(0); !slices.Contains(sheetSections, section) ||
+		len(e.into) != definitionDepth(section)-1 || slices.Contains(e.into, "") {
+		l.fail(into.Pos, "into takes units, actions, statuses or traits.GROUP, not %q", into.Text)
+	}
+	if decimal := n.Get("decimal"); decimal != nil {
+		e.Decimal = map[name.Key]byte{"comma": ',', "point": '.'}[name.Fold(decimal.Text)]
+		if e.Decimal == 0 {
+			l.fail(decimal.Pos, "decimal takes comma or point")
+		}
+	}
+	if named := n.Get("encoding"); named != nil {
+		var err error
+		if e.encoding, err = htmlindex.Get(named.Text); err != nil {
+			l.fail(named.Pos, "unknown encoding %q; write a name of the WHATWG list, such as %s",
+				named.Text, "windows-1252, windows-1251, shift_jis or gbk")
+		}
+	}
+	if len(l.problems) > before {
+		return nil
+	}
+	return e
+}
+
+func wordOf(n *Node) sheet.Word {
+	if n == nil {
+		return sheet.Word{}
+	}
+	return sheet.Word{Text: n.Text, Pos: n.Pos}
+}
+
+func wordsOf(n *Node) (words []sheet.Word) {
+	for _, item := range n.items() {
+		words = append(words, wordOf(item))
+	}
+	return words
+}
+
+// withSection returns n with a map at a path, so that a sheet's group is known to the other sheets.
+func withSection(n *Node, p Path, pos diag.Pos) *Node {
+	if n == nil || n.Kind == Empty {
+		n = &Node{Kind: Map, Pos: pos}
+	}
+	if len(p) == 0 || n.Kind != Map {
+		return n
+	}
+	return n.With(p[0], withSection(n.Get(p.key(0)), p[1:], pos))
+}
+
+// table reads an entry's file, or returns nil. It trusts the file's first bytes over its name.
+func (l *loader) table(e *sheetEntry, all []*sheetEntry, known sheet.Rules) (table *sheet.Table) {
+	saved, ok := l.read(e.File.Text, e.File.Pos)
+	if !ok || l.room < 0 {
+		return nil
+	}
+	e.MaxCells = l.room
+	var problems diag.List
+	switch {
+	case hasExtension(saved.Name, otherWorkbooks), bytes.HasPrefix(saved.Data, []byte("\xd0\xcf\x11\xe0")):
+		problems.Add(e.File.Pos, "cannot read %s: save it as .xlsx, without a password, or as .csv", saved.Name)
+	case bytes.HasPrefix(saved.Data, []byte("PK\x03\x04")):
+		for _, other := range all {
+			if other.File.Text == e.File.Text {
+				e.OtherTabs = append(e.OtherTabs, other.Tab.Text)
+			}
+		}
+		var err error
+		if l.books[saved.Name] == nil {
+			l.books[saved.Name], err = sheet.Open(saved.Name, saved.Data)
+		}
+		if err != nil {
+			problems.Add(e.File.Pos, "cannot read %s: %v", saved.Name, err)
+		} else {
+			table, problems = l.books[saved.Name].Read(e.Spec, known)
+		}
+	default:
+		var file *diag.File
+		if file, problems = decode(saved, e.encoding, saveSheet); problems == nil {
+			table, problems = sheet.ReadText(file, e.Spec, known)
+		}
+	}
+	if table == nil {
+		l.problems, l.broken = append(l.problems, problems...), true
+		return nil
+	}
+	l.room -= table.Cells
+	return table
+}
+
+// settle decides the rows that may be headings or totals, now that root has all else that could name them. It
+// reports whether any became a definition.
+func (l *loader) settle(root *Node, entries []*sheetEntry) (added bool) {
+	tests := map[name.Key]func(name.Key) bool{}
+	for _, e := range entries {
+		section := name.Fold(e.Into)
+		problems := e.table.Settle(func(row name.Key) bool {
+			if tests[section] == nil {
+				tests[section] = namedIn(root, e.into)
+			}
+			added = added || tests[section](row)
+			return tests[section](row)
+		}, e.into.key(0) == "traits")
+		l.problems, l.broken = append(l.problems, problems...), l.broken || problems != nil
+		l.warnings = append(l.warnings, e.table.Warnings...)
+	}
+	return added
+}

@@ -276,3 +276,27 @@ func each[From, To any](items []From, convert func(From) To) (converted []To) {
 	}
 	return converted
 }
+
+// A change is fought without the game's spare rows, and the unchanged game with them. Paired comparisons
+// need the two to draw alike.
+func TestSpareRowsDoNotChangeAFight(t *testing.T) {
+	var rows [4]string
+	for i := range 20 {
+		rows[0] += fmt.Sprintf("    blade %d: {attack: +%[1]d}\n", i)
+		rows[1] += fmt.Sprintf("  hex %d: {turns: 2, attack: -%[1]d}\n", i)
+		rows[2] += fmt.Sprintf("  spell %d: {hit: 60%%, damage: d4 + attack, apply: hex %[1]d}\n", i)
+		rows[3] += fmt.Sprintf("  beast %d: {weapon: blade %[1]d | blade 5, actions: [spell %[1]d | spell 1]}\n", i)
+	}
+	g := rulesGame(t, "stats: {hp: 30, attack: 3}\ntraits:\n  weapon:\n"+rows[0]+"statuses:\n"+rows[1]+
+		"actions:\n"+rows[2]+"units:\n"+rows[3]+"encounters: {e: {players: beast 3, monsters: beast 4}}")
+	tallies, err := (&sim.Pool{}).Run(t.Context(), []sim.Job{
+		{Scenario: sim.Scenario{Game: g}, Seed: 1, Fights: 300},
+		{Scenario: sim.Scenario{Game: g, Set: []sim.Setting{{Path: "stats.hp", Value: "30"}}}, Seed: 1, Fights: 300},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(tallies[0], tallies[1]) {
+		t.Errorf("with the rows: %+v\nwithout: %+v", tallies[0], tallies[1])
+	}
+}

@@ -65,7 +65,7 @@ func Builds(ctx context.Context, s sim.Scenario, o CatalogOptions) (*Catalog, er
 	if err != nil {
 		return nil, err
 	}
-	revision, err := scenario.Scenario(s).Revise()
+	whole, err := scenario.Scenario(s).Stage()
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func Builds(ctx context.Context, s sim.Scenario, o CatalogOptions) (*Catalog, er
 	if e.Err() != nil {
 		return nil, scenario.Public(e.Err())
 	}
-	catalog := &Catalog{Complete: complete, Orphans: orphans(revision.Rules(), e.World().Encounter, revision.Root)}
+	catalog := &Catalog{Complete: complete, Orphans: orphans(whole.Rules, whole.Encounter, whole.Revision.Root)}
 	for _, entry := range entries {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -89,7 +89,7 @@ func Builds(ctx context.Context, s sim.Scenario, o CatalogOptions) (*Catalog, er
 		if entry.Monster {
 			b.Side = sim.Monsters
 		}
-		p := provenance{e.World().Game, revision.Root, entry, scenario.MemberOf(outline.Players, outline.Waves, e.World().Encounter, entry.Unit, b.Side)}
+		p := provenance{e.World().Game, whole.Revision.Root, entry, scenario.MemberOf(outline.Players, outline.Waves, e.World().Encounter, entry.Unit, b.Side)}
 		if err := p.fill(&b, engine.Effort{Paths: rollPaths, Halt: ctx.Err}); err != nil {
 			return nil, scenario.Public(err)
 		}

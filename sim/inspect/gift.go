@@ -11,7 +11,7 @@ import (
 // Gifts returns a gift for each option of the group that a path such as "player.weapon"
 // or "monsters.orc.weapon" names. It is an error if no such unit takes part.
 func Gifts(s sim.Scenario, path string) ([]sim.Gift, error) {
-	game, encounter, err := scenario.Scenario(s).Resolve()
+	game, encounter, err := scenario.Scenario(s).ResolveWith(path, "any") // so that the group has all its options
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ type Subject struct {
 // SubjectOf returns what "hero", "players.hero" or "monsters.hero" means in a scenario. It is an
 // error if no such unit takes part.
 func SubjectOf(s sim.Scenario, written string) (Subject, error) {
-	game, encounter, err := scenario.Scenario(s).Resolve()
+	game, encounter, err := scenario.Scenario(s).ResolveWith(written)
 	if err != nil {
 		return Subject{}, err
 	}
@@ -68,8 +68,12 @@ func Overriding(s sim.Scenario) ([]sim.Gift, error) {
 	if len(gifts) < 2 {
 		return nil, nil
 	}
+	var options []string
+	for _, gift := range gifts {
+		options = append(options, gift.Option)
+	}
 	s.Give = nil
-	game, encounter, err := scenario.Scenario(s).Resolve()
+	game, encounter, err := scenario.Scenario(s).ResolveWith(options...)
 	if err != nil {
 		return nil, err
 	}

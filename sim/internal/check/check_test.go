@@ -237,7 +237,7 @@ units: {a: {armor: %d, tags: [%s], actions: [jab if target is slow]}}`
 	original := sound(t, fmt.Sprintf(game, "20%", "action.k", 5, "slow"))
 	changed := parse(t, fmt.Sprintf(game, "0.5", "1", 0, ""))
 	if _, _, err := Game(changed); err == nil {
-		t.Fatal("as a file of its own, this has slips")
+		t.Fatal("as a file of its own, this has mistakes")
 	}
 	g, _, err := Changed(changed, original)
 	if err != nil {

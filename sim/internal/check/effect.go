@@ -9,7 +9,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
-// Effects tells which places of a file an encounter depends on. In doubt, a place counts.
+// Effects tells which places of a file an encounter depends on. A place counts unless it is known not to.
 type Effects struct {
 	root      *source.Node
 	game      *rules.Game

@@ -4,7 +4,7 @@
 // place can see, and nothing depends on itself.
 //
 // It works in three passes: declare every name, read every definition, and then
-// judge what needs the whole game. It may depend on syntax, source, rules,
+// check what needs the whole game. It may depend on syntax, source, rules,
 // fold, diag and name.
 package check
 

@@ -194,7 +194,7 @@ func (r reader) field(e *syntax.Expr, asKey bool) *rules.Expr {
 	return &rules.Expr{Op: rules.ActionField, Word: e.Name.Key}
 }
 
-// is reads a test. Its word is judged once every tag is known.
+// is reads a test. Its word is checked once every tag is known.
 func (r reader) is(e *syntax.Expr) *rules.Expr {
 	subject, out, ok := e.Args[0], &rules.Expr{Op: rules.Is, Word: e.Name.Key}, false
 	_, isUnit := whos[subject.Bare()]

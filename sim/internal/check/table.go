@@ -144,7 +144,7 @@ func (l *level) usedBy(key *rules.Expr) {
 	}
 }
 
-// checkKeys refuses a word that no lookup can give, since a default would hide the slip.
+// checkKeys refuses a word that no lookup can give, since a default would hide the mistake.
 // A chart may have rows for elements that no action has yet, so there only a near miss counts.
 func (c *checker) checkKeys(l level) {
 	groups := inOrder(l.groups)

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -114,4 +115,63 @@ func BenchmarkResolve(b *testing.B) {
 			})
 		}
 	}
+}
+
+// Among spare rows of every kind, changed rules must reach just what they reach in the whole game.
+func TestTheCoreHoldsAllThatAFightReaches(t *testing.T) {
+	var rows [4]string
+	for i := range 20 {
+		rows[0] += fmt.Sprintf("    blade %d: {attack: +%[1]d}\n", i)
+		rows[1] += fmt.Sprintf("  hex %d: {turns: 2, attack: -%[1]d}\n", i)
+		rows[2] += fmt.Sprintf("  spell %d: {hit: 60%%, damage: d4 + attack, apply: hex %[1]d}\n", i)
+		rows[3] += fmt.Sprintf("  beast %d: {weapon: blade %[1]d, actions: [spell %[1]d]}\n", i)
+	}
+	text := "stats: {hp: 30, attack: 3}\ntraits:\n  perk: {quick: {hp: +9}, slow: {}}\n  weapon:\n" + rows[0] +
+		"statuses:\n" + rows[1] + "actions:\n" + rows[2] + "units:\n" + rows[3] +
+		"encounters: {e: {players: {unit: beast 3, perk: any}, monsters: beast 4}}"
+	game, err := LoadFS(fstest.MapFS{"g.yaml": {Data: []byte(text)}}, "g.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		path, value, gift string
+		want              string // units, actions, statuses, perks and weapons
+	}{
+		{"beast 3.hp", "31", "", "2 2 2 2 2"},
+		{"beast 3.actions", "[spell 9 | spell 1]", "", "2 4 4 2 2"},
+		{"e.monsters", "beast 2", "blade 7", "3 3 3 2 4"},
+		{"beast 4.weapon", "any", "", "2 2 2 2 20"},
+		{"beast 4.weapon", "{blade 1: 2, none: 1}", "", "2 2 2 2 3"},
+	} {
+		s := Scenario{Game: game, Set: []Setting{{c.path, c.value}}}
+		if c.gift != "" {
+			s.Give = []Gift{{Unit: "beast 3", Group: "weapon", Option: c.gift}}
+		}
+		g, enc, err := s.Resolve()
+		whole, wholeErr := s.Stage()
+		if err != nil || wholeErr != nil {
+			t.Fatal(err, wholeErr)
+		}
+		got := fmt.Sprint(len(g.Units), len(g.Actions), len(g.Statuses), len(g.Groups[0].Options), len(g.Groups[1].Options))
+		if got != c.want {
+			t.Errorf("%v: checked %s", c, got)
+		}
+		if got, want := inReach(g, enc), inReach(whole.Rules, whole.Encounter); !slices.Equal(got, want) {
+			t.Errorf("%v: the core reaches %v, and the whole game %v", c, got, want)
+		}
+	}
+}
+
+func inReach(g *rules.Game, enc *rules.Encounter) (names []string) {
+	reached := rules.Reach(g, enc)
+	for trait := range reached.Traits {
+		names = append(names, trait.Name)
+	}
+	for i := range reached.Actions {
+		names = append(names, g.Actions[i].Name)
+	}
+	for i := range reached.Statuses {
+		names = append(names, g.Statuses[i].Name)
+	}
+	return slices.Sorted(slices.Values(names))
 }

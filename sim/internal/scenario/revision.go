@@ -43,7 +43,7 @@ func (g *Game) revise(variants []string, set []Setting) (*Revision, error) {
 	return g.revised(fmt.Sprintf("%q%q", variants, set), g.tree.Draft, variants, set)
 }
 
-// reviseCore is revise for the game's core, with the units that the settings or the other texts mention.
+// reviseCore is revise for the game's core, with the definitions that the settings or the other texts mention.
 func (g *Game) reviseCore(core *source.Core, variants []string, set []Setting, texts []string) (*Revision, error) {
 	for _, s := range set {
 		texts = append(texts, s.Path, s.Value)
@@ -62,9 +62,6 @@ func (g *Game) revised(key string, start func() *source.Draft, variants []string
 		return g.checked(draft, nil)
 	})
 }
-
-// Rules returns the checked rules, with every unit.
-func (r *Revision) Rules() *rules.Game { return r.rules }
 
 // draft makes the changes, without checking the rules that result.
 func (g *Game) draft(variants []string, set []Setting) (*source.Draft, error) {

@@ -56,11 +56,15 @@ const givenSides = "custom"
 var errNoSides = Problems{{Message: "the game has no encounter; add one under encounters, or give both the players and the monsters"}}
 
 // Resolve returns the rules and the encounter to fight. Faults are [Problems]. Studies call it for
-// every value that they try, so the rules may lack the units that nothing in the scenario mentions.
-func (s Scenario) Resolve() (*rules.Game, *rules.Encounter, error) {
-	st, err := s.coreStage()
+// every value that they try, so the rules may lack the units, actions, statuses and trait
+// options that nothing in the scenario mentions. Their indexes are then not those of [Scenario.Stage].
+func (s Scenario) Resolve() (*rules.Game, *rules.Encounter, error) { return s.ResolveWith() }
+
+// ResolveWith is Resolve for rules that also hold all that some texts mention.
+func (s Scenario) ResolveWith(texts ...string) (*rules.Game, *rules.Encounter, error) {
+	st, err := s.coreStage(texts)
 	if err != nil {
-		// The whole game words a fault best, and holds any unit that the core lacked.
+		// The whole game words a fault best, and holds anything that the core lacked.
 		st, err = s.Stage()
 		if err != nil {
 			return nil, nil, err
@@ -73,7 +77,7 @@ func (s Scenario) Resolve() (*rules.Game, *rules.Encounter, error) {
 }
 
 // coreStage is Stage for the game's core, where that saves checking the whole again.
-func (s Scenario) coreStage() (*Stage, error) {
+func (s Scenario) coreStage(texts []string) (*Stage, error) {
 	if s.Game == nil || s.Game.tree == nil {
 		return nil, errNoGame
 	}
@@ -89,7 +93,7 @@ func (s Scenario) coreStage() (*Stage, error) {
 	if core == nil {
 		return s.Stage()
 	}
-	rev, err := s.Game.reviseCore(core, s.Variants, s.Set, s.texts())
+	rev, err := s.Game.reviseCore(core, s.Variants, s.Set, append(s.texts(), texts...))
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +115,7 @@ func (s Scenario) texts() []string {
 // HasSides reports whether there is anything to fight.
 func (st *Stage) HasSides() bool { return st.Encounter.Players != nil && st.Encounter.Waves != nil }
 
-// Stage checks the scenario, which need not have sides. Its rules have every unit.
+// Stage checks the scenario, which need not have sides. Its rules have every definition.
 func (s Scenario) Stage() (*Stage, error) {
 	rev, err := s.Revise()
 	if err != nil {

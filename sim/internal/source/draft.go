@@ -160,13 +160,15 @@ func (d *Draft) noteNew(p Path, pos diag.Pos, value *Node) {
 // old one's, unless the rules or one of the texts put it to use.
 func (d *Draft) Typos(texts ...string) (problems diag.List) {
 	for _, t := range d.typos {
-		names, used := newNameFinder([]string{t.name}), false
-		use := func(text string) { names.find(text, func(int) { used = true }) }
-		for _, text := range texts {
-			use(text)
+		names, mentions := newNameFinder([]string{t.name}), 0
+		use := func(_ name.Key, text string) {
+			names.find(splitWords(text), func(int) { mentions++ })
 		}
-		d.Root.Without("variants").visitText(false, use)
-		if !used {
+		for _, text := range texts {
+			use("", text)
+		}
+		d.Root.Without("variants").eachMention("", use)
+		if mentions <= 1 { // its definition is one
 			problems = append(problems, t.Problem)
 		}
 	}

@@ -273,7 +273,7 @@ func (p *parser) filtered() *Expr {
 	return e
 }
 
-// unexpected fails at the token, with what to write if the slip is a known one.
+// unexpected fails at the token, with what to write if the mistake is a known one.
 func (p *parser) unexpected(wanted string) {
 	t := p.token
 	if advice := p.advice(); advice != "" {

@@ -1,4 +1,4 @@
-# Games that come close to a slip, and must draw neither an error nor a warning.
+# Games that come close to a mistake, and must draw neither an error nor a warning.
 params: {spare: 0, low: 30%}
 stats: {hp: 10, attack: 2, armor: 0, rage: 0, ward: spare, shield: {value: 0, min: 1}, mana: {value: 5, start: 0}, dodge: 0%}
 formulas: {aim: 2, crowd: count(enemies where distance == 1), wounded: target.hp < low * target.max_hp}

@@ -73,22 +73,29 @@ func TestOutlineDescribesTheEncounter(t *testing.T) {
 	inf := math.Inf(1)
 	want := &sim.Outline{
 		Name: "Camp", Hash: got.Hash,
-		Params:     []sim.Param{{"pack", 4, false}, {"unused", 1, false}, {"rounds", 40, false}},
-		Stats:      []sim.Stat{{"hp", -inf, inf, false}, {"attack", 1, 12, false}, {"armor", -inf, inf, false}, {"crit", -inf, inf, true}},
-		Groups:     []sim.Group{{"weapon", []string{"Short Sword", "axe"}}, {"class", []string{"raider"}}, {"style", []string{"heavy", "light"}}},
+		Params: []sim.Param{{"pack", 4, false}, {"unused", 1, false}, {"rounds", 40, false}},
+		Stats: []sim.Stat{
+			{"hp", -inf, inf, false}, {"attack", 1, 12, false}, {"armor", -inf, inf, false}, {"crit", -inf, inf, true},
+		},
+		Groups: []sim.Group{
+			{"weapon", []string{"Short Sword", "axe"}}, {"class", []string{"raider"}},
+			{"style", []string{"heavy", "light"}},
+		},
 		Units:      []string{"soldier", "Knight", "goblin", "dragon"},
 		Variants:   []string{"wyrm", "hard"},
 		Encounters: []string{"Camp Fire", "lair"},
-		Goals:      []sim.Goal{{"fair", "", "Camp Fire", []string{"Knight.weapon"}, []sim.Bound{{sim.FigureWin, 0.4, 0.6}, {sim.FigureSpread, 0, 0.05}}}},
-		Knobs:      []sim.Knob{{"axe.attack", 0, 6, 1, false}},
-		Encounter:  "Camp Fire", EncounterAbout: "At night.", MaxRounds: 40, Width: 8, Height: 5,
+		Goals: []sim.Goal{{"fair", "", "Camp Fire", []string{"Knight.weapon"},
+			[]sim.Bound{{sim.FigureWin, 0.4, 0.6}, {sim.FigureSpread, 0, 0.05}}}},
+		Knobs:     []sim.Knob{{"axe.attack", 0, 6, 1, false}},
+		Encounter: "Camp Fire", EncounterAbout: "At night.", MaxRounds: 40, Width: 8, Height: 5,
 		Players: []sim.Member{
 			{[]string{"Knight"}, 1, []string{"weapon"}, "knight"},
 			{[]string{"soldier"}, 2, nil, `{unit: soldier, count: 2, armor: "max(1, pack)"}`},
 		},
 		Waves: [][]sim.Member{
 			{{[]string{"goblin"}, 4, []string{"weapon", "class"}, "pack goblin"}},
-			{{[]string{"goblin", "soldier"}, -1, []string{"weapon", "class"}, "d4 goblin | soldier"}, {[]string{"Knight"}, 1, []string{"weapon"}, "knight"}},
+			{{[]string{"goblin", "soldier"}, -1, []string{"weapon", "class"}, "d4 goblin | soldier"},
+				{[]string{"Knight"}, 1, []string{"weapon"}, "knight"}},
 		},
 	}
 	if !reflect.DeepEqual(got, want) {
@@ -156,7 +163,9 @@ func TestGiftsAndNudgesChangeOneSide(t *testing.T) {
 		t.Errorf("the game itself is now %s, not %s", got, want)
 	}
 	got, err := inspect.SubjectOf(sim.Scenario{Game: g, Monsters: "goblin, knight, dragon"}, "MONSTERS.Soldier")
-	want := inspect.Subject{Name: "monsters.soldier", Unit: "soldier", Side: sim.Monsters, Units: []string{"goblin", "Knight"}}
+	want := inspect.Subject{
+		Name: "monsters.soldier", Unit: "soldier", Side: sim.Monsters, Units: []string{"goblin", "Knight"},
+	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Error(got, err)
 	}
@@ -196,7 +205,8 @@ encounters: {e: {players: [hero, free], monsters: hero}}`)
 func TestPlainSidesDoNotCheckTheFileAgain(t *testing.T) {
 	g := rulesGame(t, campRules)
 	loaded, _, _ := scenario.Scenario{Game: g}.Resolve()
-	game, _, err := scenario.Scenario{Game: g, Players: "2 goblin", Monsters: "{unit: dragon, hp: 5, weapon: any}"}.Resolve()
+	game, _, err := scenario.Scenario{Game: g, Players: "2 goblin",
+		Monsters: "{unit: dragon, hp: 5, weapon: any}"}.Resolve()
 	if err != nil || game != loaded {
 		t.Error("the rules were made anew", err)
 	}
@@ -208,17 +218,33 @@ func TestFaultsOfAScenario(t *testing.T) {
 		`unknown encounter "liar"; did you mean "lair"?`:                 {Encounter: "liar"},
 		`the game has Camp Fire, lair`:                                   {Encounter: "zzz"},
 		`<monsters>:1:3: unknown unit "goblins"; did you mean "goblin"?`: {Monsters: "3 goblins"},
-		`unknown weapon "ax"; did you mean "axe"?`:                       {Give: []sim.Gift{{Unit: "knight", Group: "weapon", Option: "ax"}}},
-		`no dragon takes part`:                                           {Give: []sim.Gift{{Unit: "dragon", Group: "weapon", Option: "axe"}}},
-		`unknown stat "atack"`:                                           {Nudge: []sim.Nudge{{Unit: "knight", Stat: "atack", By: 1}}},
-		`attack reads armor, which reads attack`:                         {Players: "{unit: knight, style: [heavy, light]}"},
-		`a stat cannot depend on itself`:                                 {Players: "{unit: knight, armor: attack}", Give: []sim.Gift{{Unit: "knight", Group: "style", Option: "heavy"}}},
-		`blow reads itself`:                                              {Players: "{unit: knight, blow: target.blow}"},
-		`cannot both roll and read the target`:                           {Players: "{unit: knight, morale: d6 > target.hp}"},
+		`unknown weapon "ax"; did you mean "axe"?`: {
+			Give: []sim.Gift{{Unit: "knight", Group: "weapon", Option: "ax"}},
+		},
+		`no dragon takes part`: {
+			Give: []sim.Gift{{Unit: "dragon", Group: "weapon", Option: "axe"}},
+		},
+		`unknown stat "atack"`: {
+			Nudge: []sim.Nudge{{Unit: "knight", Stat: "atack", By: 1}},
+		},
+		`attack reads armor, which reads attack`: {
+			Players: "{unit: knight, style: [heavy, light]}",
+		},
+		`a stat cannot depend on itself`: {
+			Players: "{unit: knight, armor: attack}",
+			Give:    []sim.Gift{{Unit: "knight", Group: "style", Option: "heavy"}},
+		},
+		`blow reads itself`: {
+			Players: "{unit: knight, blow: target.blow}",
+		},
+		`cannot both roll and read the target`: {
+			Players: "{unit: knight, morale: d6 > target.hp}",
+		},
 	} {
 		s.Game = g
 		_, _, err := scenario.Scenario(s).Resolve()
-		if _, ok := err.(sim.Problems); !ok || !strings.Contains(err.Error(), want) { //nolint:errorlint // it must be Problems itself
+		//nolint:errorlint // it must be Problems itself
+		if _, ok := err.(sim.Problems); !ok || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %s, got %v", want, err)
 		}
 	}
@@ -242,10 +268,13 @@ func TestAGameWithNoEncounterNeedsBothSides(t *testing.T) {
 func TestGiftsOfAGroup(t *testing.T) {
 	s := sim.Scenario{Game: rulesGame(t, campRules)}
 	got, err := inspect.Gifts(s, "KNIGHT.Weapon")
-	if want := []sim.Gift{{Unit: "Knight", Group: "weapon", Option: "Short Sword"}, {Unit: "Knight", Group: "weapon", Option: "axe"}}; err != nil || !reflect.DeepEqual(got, want) {
+	if want := []sim.Gift{{Unit: "Knight", Group: "weapon", Option: "Short Sword"},
+		{Unit: "Knight", Group: "weapon", Option: "axe"}}; err != nil || !reflect.DeepEqual(got, want) {
 		t.Error(got, err)
 	}
-	for path, want := range map[string]string{"dragon.weapon": "no dragon takes part", "knight.hp": "is a stat", "weapon": "UNIT.GROUP"} {
+	for path, want := range map[string]string{
+		"dragon.weapon": "no dragon takes part", "knight.hp": "is a stat", "weapon": "UNIT.GROUP",
+	} {
 		if _, err := inspect.Gifts(s, path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: want %s, got %v", path, want, err)
 		}
@@ -255,8 +284,10 @@ func TestGiftsOfAGroup(t *testing.T) {
 func TestAChangeThatCannotMatterIsWarnedOf(t *testing.T) {
 	g := rulesGame(t, campRules)
 	for path, idle := range map[string]bool{
-		"unused": true, "dragon.hp": true, "breathe.damage": true, "stats.hp": true, "heavy.attack": true, "knight.armor": true, "lair.fight.max_rounds": true,
-		"pack": false, "rounds": false, "soldier.hp": false, "swing.damage": false, "axe.attack": false, "stats.attack": false, "blow": false,
+		"unused": true, "dragon.hp": true, "breathe.damage": true, "stats.hp": true, "heavy.attack": true,
+		"knight.armor": true, "lair.fight.max_rounds": true,
+		"pack": false, "rounds": false, "soldier.hp": false, "swing.damage": false, "axe.attack": false,
+		"stats.attack": false, "blow": false,
 	} {
 		warnings := outlineOf(t, sim.Scenario{Game: g, Set: []sim.Setting{{Path: path, Value: "3"}}}).Idle
 		if warned := strings.Contains(sim.Problems(warnings).Error(), "cannot affect Camp Fire"); warned != idle {

@@ -10,9 +10,6 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
-// aims is in the order of rules.Aim.
-var aims = []string{"enemy", "ally", "self", "fallen", "enemies", "allies"}
-
 // actions reads each action from its own keys and those that it inherits, since
 // an inherited formula may read the heir's lets.
 func (c *checker) actions(entries []source.Entry) {
@@ -53,7 +50,7 @@ func inherited(parent, own []source.Entry) []source.Entry {
 	return append(slices.DeleteFunc(slices.Clone(parent), func(e source.Entry) bool { return replaced[e.Key] }), own...)
 }
 
-func isField(key name.Key) bool { return !among(rules.ActionKeys, key) }
+func isField(key name.Key) bool { return !rules.ActionKeys.Has(key) }
 
 func (c *checker) noteFields(entries []source.Entry) {
 	for _, e := range entries {
@@ -71,61 +68,35 @@ func (c *checker) action(a *rules.Action, entries []source.Entry) {
 			c.let(lets, e.Name, e.Pos, a.Let[len(a.Let)-1])
 		}
 	}
+	keys := a.Keys()
 	for _, e := range entries {
-		attack := scope{string(e.Key), inTactic.sees, lets}
-		switch e.Key {
-		case "hit":
-			a.Hit = c.formula(e.Value, attack)
-			c.pending.chances = append(c.pending.chances, placed{a.Hit, "hit"})
-		case "damage":
-			a.Damage = c.amount(c.formula(e.Value, attack), rules.HP)
-		case "heal":
-			a.Heal = c.amount(c.formula(e.Value, attack), rules.HP)
-		case "apply":
-			for _, p := range c.phrases(e.Value, "a status") {
-				if status, found := c.find(p, "status", c.game.Index.Statuses); found {
-					a.Apply = append(a.Apply, status)
-				}
-			}
-		case "do":
-			a.Do = c.script(e.Value, attack)
-		case "miss":
-			a.Miss = c.script(e.Value, attack)
-		case "tags":
-			a.Tags = append(a.Tags, c.tags(e.Value, rules.NamesAction)...)
-		case "let", "like", "about":
-		default:
-			c.useKey(a, e)
+		if !c.store(keys, e, lets) {
+			c.actionKey(a, e)
 		}
 	}
 }
 
-// useKey reads a key that says when and on whom an action is used, or else a field.
-func (c *checker) useKey(a *rules.Action, e source.Entry) {
+// actionKey reads a key that is no plain formula or script, or else a field.
+func (c *checker) actionKey(a *rules.Action, e source.Entry) {
 	alone := scope{place: string(e.Key), sees: inFight | seesAction}
 	switch e.Key {
 	case "target":
 		a.Target = c.aim(e)
-	case "targets":
-		a.Targets = c.count(c.formula(e.Value, alone), "targets")
-	case "when":
-		a.When = c.formula(e.Value, alone.among())
-		c.condition(a.When)
-		c.expect(a.When, "a when", rollsOrReadsTarget)
 	case "pick":
 		a.Pick = c.pick(e.Value, alone.among())
 	case "cost":
 		a.Cost = c.cost(e.Value, alone)
-	case "uses":
-		a.Uses = c.count(c.formula(e.Value, scope{place: "uses", sees: atSpawn | seesAction}), "uses")
-	case "cooldown":
-		a.Cooldown = c.count(c.formula(e.Value, alone), "cooldown")
-	case "range":
-		a.Range = c.formula(e.Value, alone)
-	case "times":
-		a.Times = c.count(c.formula(e.Value, alone), "times")
 	case "move":
-		a.Move = rules.Toward + rules.Move(c.keyword(e, "toward", "away"))
+		a.Move = rules.Toward + rules.Move(c.keyword(e, rules.Moves...))
+	case "apply":
+		for _, p := range c.phrases(e.Value, "a status") {
+			if status, found := c.find(p, "status", c.game.Index.Statuses); found {
+				a.Apply = append(a.Apply, status)
+			}
+		}
+	case "tags":
+		a.Tags = append(a.Tags, c.tags(e.Value, rules.NamesAction)...)
+	case "let", "like":
 	default:
 		c.actionField(a, e)
 	}
@@ -133,11 +104,12 @@ func (c *checker) useKey(a *rules.Action, e source.Entry) {
 
 func (c *checker) aim(e source.Entry) rules.Aim {
 	// By its spelling alone, all would be taken for ally.
-	if first, _, _ := strings.Cut(string(name.Fold(e.Value.Text)), "_"); among([]string{"all", "every", "everyone", "aoe"}, name.Key(first)) {
+	if first, _, _ := strings.Cut(string(name.Fold(e.Value.Text)),
+		"_"); among([]string{"all", "every", "everyone", "aoe"}, name.Key(first)) {
 		c.fail(e.Value.Pos, "to reach a whole side, write target: enemies or target: allies")
 		return rules.AtEnemies
 	}
-	return rules.Aim(c.keyword(e, aims...))
+	return rules.Aim(c.keyword(e, rules.Aims...))
 }
 
 func (c *checker) cost(n *source.Node, s scope) []rules.Cost {
@@ -168,7 +140,8 @@ func (c *checker) pick(n *source.Node, s scope) (pick rules.Pick) {
 		if key := p.Key(); key == "random" || key == "first" {
 			pick.First = key == "first"
 			if len(parts) > 1 {
-				c.fail(p.pos(), "a list of picks holds only lowest X and highest X; remaining ties go to the first listed")
+				c.fail(p.pos(), "a list of picks holds only lowest X and highest X; remaining ties go to the "+
+					"first listed")
 			}
 			continue
 		}

@@ -15,7 +15,7 @@ func (c *checker) checkAim(a *rules.Action, ownTargets bool) {
 	if a.Targets != nil && (a.Target == rules.AtSelf || a.Target >= rules.AtEnemies) {
 		if ownTargets {
 			c.fail(a.Targets.Pos, "targets cannot go with target: %s; "+
-				"write target: enemy or target: ally, or leave targets out", aims[a.Target])
+				"write target: enemy or target: ally, or leave targets out", rules.Aims[a.Target])
 		}
 		a.Targets = nil
 	}
@@ -211,7 +211,7 @@ func (r *defenseReads) gather(e *rules.Expr, against bool) {
 
 // opposes reports whether an argument works against an attack as it grows.
 func (r *defenseReads) opposes(e *rules.Expr, arg int) bool {
-	switch e.Op {
+	switch e.Op { //nolint:exhaustive // no other kind opposes
 	case rules.Subtract, rules.Divide, rules.Greater, rules.GreaterOrEqual:
 		return arg == 1
 	case rules.Less, rules.LessOrEqual:

@@ -122,8 +122,10 @@ func TestModifierKinds(t *testing.T) {
 func TestValuesOfFormulas(t *testing.T) {
 	for text, want := range map[string]float64{
 		"010": 10, "1_000 + 1e3 + .5": 2000.5, "-2 ^ 2": -4, "2 ^ 3 ^ 2": 512, "2 ^ -1": 0.5, "10 - 4 - 3": 3,
-		"12 / 2 / 3": 2, "30% - 10% * 2 < 11%": 1, "not 1 == 2": 1, "1 or 0 and 0": 1, "not 0 and 0": 0, "TRUE + True": 2,
-		"7\u00a0\u2212\u00a02 \u00d7 3": 1, "8 \u2013 1 * 2": 6, "2 \u2264 3": 1, "MAX(1, 2)": 2, "Größe * GRÖSSE": 9, "力 + hit_points": 11,
+		"12 / 2 / 3": 2, "30% - 10% * 2 < 11%": 1, "not 1 == 2": 1, "1 or 0 and 0": 1, "not 0 and 0": 0,
+		"TRUE + True":                   2,
+		"7\u00a0\u2212\u00a02 \u00d7 3": 1, "8 \u2013 1 * 2": 6, "2 \u2264 3": 1, "MAX(1, 2)": 2, "Größe * GRÖSSE": 9,
+		"力 + hit_points": 11,
 	} {
 		g := sound(t, fmt.Sprintf("params: {Größe: 3, 力: 5, Hit Points: 6}\nformulas: {f: '%s'}", text))
 		if got, ok := Constant(g.Formulas[0].Body, Open(g)); !ok || got != want {
@@ -147,7 +149,8 @@ encounters: {camp: {players: {unit: chief, attack: 9, tags: [hero]}, monsters: o
 	}
 	chief, orc, hero := g.Units[0], g.Units[1], g.Encounters[0].Players[0].Units[0]
 	got := fmt.Sprint(cleave.Tags, slash.Tags, hero.Tags, chief.Tags, orc.Tags, len(hero.Tactics), len(orc.Tactics),
-		hero.Stats[0].Number, hero.Stats[1].Number, chief.Stats[1].Number, orc.Stats[0].Number, hero.Triggers[rules.OnStart] != nil)
+		hero.Stats[0].Number, hero.Stats[1].Number, chief.Stats[1].Number, orc.Stats[0].Number,
+		hero.Triggers[rules.OnStart] != nil)
 	if want := "[edged wide] [edged] [green boss hero] [green boss] [green] 0 2 30 9 4 12 true"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -165,11 +168,12 @@ encounters:
 	for what, holds := range map[string]bool{
 		"the file's is left alone": g.Fight.Board.Width.Number == 9 && !g.Fight.EachRound,
 		"sizes merge":              wider.Board.Width.Number == 20 && wider.Board.Height.Number == 5,
-		"the order merges":         wider.Order == rules.Initiative && wider.EachRound && wider.OrderValue.Op == rules.Dice,
-		"a map replaces sizes":     drawn.Board.Width == nil && slices.Equal(drawn.Board.Map, []string{"P..", "..M"}),
-		"a delay replaces a roll":  drawn.Order == rules.Timeline && drawn.OrderValue.Number == 2,
-		"none and coin replace":    open.Board == nil && open.Order == rules.Coin && open.OrderValue == nil,
-		"triggers stay":            open.Triggers[rules.OnStart] != nil,
+		"the order merges": wider.Order == rules.Initiative && wider.EachRound &&
+			wider.OrderValue.Op == rules.Dice,
+		"a map replaces sizes":    drawn.Board.Width == nil && slices.Equal(drawn.Board.Map, []string{"P..", "..M"}),
+		"a delay replaces a roll": drawn.Order == rules.Timeline && drawn.OrderValue.Number == 2,
+		"none and coin replace":   open.Board == nil && open.Order == rules.Coin && open.OrderValue == nil,
+		"triggers stay":           open.Triggers[rules.OnStart] != nil,
 	} {
 		if !holds {
 			t.Errorf("not so: %s", what)
@@ -208,8 +212,9 @@ encounters: {e: {players: goblin, monsters: %q}}`
 
 // A file's names must win over the language's keys and functions, or the next one added would break it.
 func TestEveryUnreservedWordIsFreeAsAStat(t *testing.T) {
-	words := slices.Concat(rules.FileKeys, rules.ActionKeys, rules.FightKeys, rules.StatKeys, rules.GoalKeys, boardKeys, orderKeys, rules.EncounterKeys, aims,
-		keysOf(functions)(), keysOf(commands)(), []string{"percent", "flat", "step", "first", "random", "default", "x", "to", "then", "elif"})
+	words := slices.Concat(allKeys(), rules.Aims,
+		keysOf(functions)(), keysOf(commands)(),
+		[]string{"percent", "flat", "step", "first", "random", "default", "x", "to", "then", "elif"})
 	for _, word := range words {
 		if among(reserved, name.Key(word)) {
 			continue

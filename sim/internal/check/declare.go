@@ -25,7 +25,9 @@ type sections struct {
 // declare gives every definition its index, so that any may name any other.
 func (c *checker) declare(root *source.Node) sections {
 	g := c.game
-	g.Index = rules.Index{Symbols: map[name.Key]rules.Symbol{}, Words: map[name.Key]rules.Roles{}, Spellings: map[name.Key]string{}}
+	g.Index = rules.Index{
+		Symbols: map[name.Key]rules.Symbol{}, Words: map[name.Key]rules.Roles{}, Spellings: map[name.Key]string{},
+	}
 	var s sections
 	s.stats = c.symbols(c.hpFirst(root), rules.AStat)
 	s.params = c.symbols(c.entries(root.Get("params"), "params"), rules.AParam)

@@ -53,14 +53,16 @@ func (f *Effects) Idle(path string) string {
 	case "tables":
 		return unless(f.reached.Tables[symbol], unread)
 	case "stats":
-		return unless(key != "" && key != "value" || f.spawnsFrom(symbol, f.game.Stats[symbol].Default), "every unit there has its own value")
+		return unless(key != "" && key != "value" ||
+			f.spawnsFrom(symbol, f.game.Stats[symbol].Default), "every unit there has its own value")
 	case "statuses":
 		return unless(f.reached.Statuses[index.Statuses[definition]], "nothing there applies that status")
 	case "actions":
 		return unless(f.usesAction(definition), "no unit there uses that action")
 	case "traits":
 		option, found := index.Options[symbol][key]
-		return unless(!found || f.reached.Traits[&f.game.Groups[symbol].Options[option]], "no unit there has that trait")
+		return unless(!found || f.reached.Traits[&f.game.Groups[symbol].Options[option]],
+			"no unit there has that trait")
 	case "units":
 		return f.idleInUnit(f.game.Units[index.Units[definition]], index.Symbols[key])
 	case "encounters":

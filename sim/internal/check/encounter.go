@@ -9,8 +9,6 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
-var quotaKeys = []string{"value", "share"}
-
 // Open returns an encounter with the file's own terms and no sides.
 func Open(g *rules.Game) *rules.Encounter {
 	params := make([]float64, len(g.Params))
@@ -44,7 +42,7 @@ func (c *checker) encounter(entry source.Entry, enc rules.Encounter) *rules.Enco
 			enc.Params = c.ownParams(e.Value, enc.Params)
 		case "about":
 		default:
-			c.unknownKey(e, "an encounter", rules.EncounterKeys)
+			c.unknownKey(e, rules.EncounterKeys)
 		}
 	}
 	switch {
@@ -106,7 +104,8 @@ func (c *checker) writtenMembers(n *source.Node) (all []phrase) {
 			all = append(all, phrase{node: item})
 		} else if _, ok := c.text(item, wanted); !ok {
 			continue
-		} else if _, unit := whole(item).Counted(c.isUnit); c.isUnit(unit.Key()) && slices.Contains([]byte(unit.Text), ',') {
+		} else if _, unit := whole(item).Counted(c.isUnit); c.isUnit(unit.Key()) &&
+			slices.Contains([]byte(unit.Text), ',') {
 			all = append(all, whole(item))
 		} else {
 			all = append(all, c.split(whole(item), ",\n", wanted)...)
@@ -131,7 +130,8 @@ func (c *checker) member(p phrase) rules.Member {
 			count, unit = syntax.Phrase{}, part.Phrase
 		}
 		if count.Text != "" && i > 0 {
-			c.fail(part.pos(), "one count covers the whole member; write 3 goblin | wolf, and each of the three is drawn on its own")
+			c.fail(part.pos(), "one count covers the whole member; write 3 goblin | wolf, and each of the three is "+
+				"drawn on its own")
 		} else if count.Text != "" {
 			m.Count = c.count(c.formulaIn(p.with(count), inCount), "count")
 		}
@@ -178,7 +178,8 @@ func (c *checker) memberInFull(n *source.Node) rules.Member {
 }
 
 func (c *checker) memberKey(own *rules.Unit, e source.Entry) {
-	if meant, found := name.Nearest(e.Name, []string{"count", "quota"}); found && c.symbol(e.Key).Kind == rules.Undefined {
+	isUnknown := c.symbol(e.Key).Kind == rules.Undefined && !rules.MemberKeys.Has(e.Key)
+	if meant, found := name.Nearest(e.Name, rules.MemberKeys.Names()); found && isUnknown {
 		c.fail(e.Pos, "unknown key %q in a member; did you mean %q?", e.Name, meant)
 	} else if e.Key == "like" {
 		c.fail(e.Pos, "a member starts from its unit; leave out like")
@@ -193,13 +194,8 @@ func (c *checker) quotas(n *source.Node) (quotas []rules.Quota) {
 		faults := len(c.errors)
 		q.Stat, _ = c.lookUp(quota, rules.AStat)
 		for _, e := range c.entries(quota.Value, "a stat's quota") {
-			switch e.Key {
-			case "value":
-				q.Value = c.inUnitsOf(c.constant(e.Value, "a quota"), q.Stat)
-			case "share":
-				q.Share = c.constant(e.Value, "a quota")
-			default:
-				c.unknownKey(e, "a quota", quotaKeys)
+			if !c.store(q.Keys(), e, nil) {
+				c.unknownKey(e, rules.QuotaKeys)
 			}
 		}
 		switch stat := c.game.Stats[q.Stat]; {
@@ -207,11 +203,13 @@ func (c *checker) quotas(n *source.Node) (quotas []rules.Quota) {
 		case q.Value == nil || q.Share == nil:
 			c.fail(quota.Pos, "a quota needs a value and a share; write %s: {value: 8, share: 50%%}", quota.Name)
 		case stat.Min == nil || stat.Max == nil:
-			c.fail(quota.Pos, "a quota keeps the other units a tenth of the stat's range away; give %s a min and a max under stats", stat.Name)
+			c.fail(quota.Pos, "a quota keeps the other units a tenth of the stat's range away; give %s a min and a "+
+				"max under stats", stat.Name)
 		case q.Share.Op == rules.Number && (q.Share.Number < 0 || q.Share.Number > 1):
 			c.fail(q.Share.Pos, "a share lies from 0%% to 100%%; write, say, 50%%")
 		default:
 			quotas = append(quotas, q)
+			c.amount(q.Value, q.Stat)
 			c.pending.underQuota = append(c.pending.underQuota, q.Stat)
 		}
 	}

@@ -46,7 +46,9 @@ func (c *checker) contains(e *rules.Expr, test func(*rules.Expr) bool) bool {
 	if e.Op == rules.Named {
 		parts = c.facts[e.Index].bodies
 	}
-	return test(e) || c.spend(e.Pos, 1) && slices.ContainsFunc(parts, func(part *rules.Expr) bool { return c.contains(part, test) })
+	return test(e) || c.spend(e.Pos, 1) && slices.ContainsFunc(parts, func(part *rules.Expr) bool {
+		return c.contains(part, test)
+	})
 }
 
 func (c *checker) checkExpectation(e expectation) {
@@ -54,11 +56,14 @@ func (c *checker) checkExpectation(e expectation) {
 	rolls, aims := reads&seesDice != 0, reads&seesOther != 0
 	switch {
 	case e.demands&neverRolls != 0 && rolls:
-		c.fail(start(e.Expr), "%s cannot roll, since the odds would depend on how often it is evaluated; roll into a stat or a local first, and read that", e.what)
+		c.fail(start(e.Expr), "%s cannot roll, since the odds would depend on how often it is evaluated; roll into "+
+			"a stat or a local first, and read that", e.what)
 	case e.demands&rollsOrReadsTarget != 0 && rolls && aims:
-		c.fail(start(e.Expr), "%s cannot both roll and read the target, since it would roll for each candidate; put the roll in the tactic's if, and the test of the target in the action's when", e.what)
+		c.fail(start(e.Expr), "%s cannot both roll and read the target, since it would roll for each candidate; put "+
+			"the roll in the tactic's if, and the test of the target in the action's when", e.what)
 	case e.demands&readsTarget != 0 && !aims && c.isSound(e.Expr):
-		c.fail(start(e.Expr), "%s never reads the target here, so it is the same for every unit; write %s", e.what, c.aimed(e.Expr))
+		c.fail(start(e.Expr), "%s never reads the target here, so it is the same for every unit; write %s", e.what,
+			c.aimed(e.Expr))
 	}
 }
 

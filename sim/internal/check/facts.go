@@ -69,7 +69,8 @@ func (c *checker) learn(i int, path []int) {
 		}
 	}
 	if f.chain >= MaxChain {
-		c.fail(def.Pos, "%s leads through more than %d formulas, each inside the last, which is the limit", def.Name, MaxChain)
+		c.fail(def.Pos, "%s leads through more than %d formulas, each inside the last, which is the limit",
+			def.Name, MaxChain)
 		f.chain = 0
 	}
 	f.state = visited
@@ -82,7 +83,8 @@ func (c *checker) formulaCycle(closing *rules.Expr, cycle []int) {
 	}
 	advice := "a formula cannot depend on itself"
 	if len(cycle) == 1 && len(c.facts[cycle[0]].bodies) > 1 {
-		advice = "a redefinition replaces a formula and cannot build on it, so move the shared part to a formula of another name"
+		advice = "a redefinition replaces a formula and cannot build on it, so move the shared part to a formula of " +
+			"another name"
 	}
 	c.fail(closing.Pos, "%s; %s", circle(names), advice)
 }
@@ -136,12 +138,14 @@ func (c *checker) checkCalls() {
 			needs &^= seesOther
 		}
 		if missing := needs &^ call.scope.sees; missing != 0 {
-			c.fail(call.Pos, "the formula %s cannot be used here: %s", c.game.Formulas[call.Index].Name, call.scope.lacks(missing))
+			c.fail(call.Pos, "the formula %s cannot be used here: %s", c.game.Formulas[call.Index].Name,
+				call.scope.lacks(missing))
 		}
 	}
 	for _, e := range c.pending.inlined {
 		if c.study(e).size > MaxInlined && !c.namesOversized(e) {
-			c.fail(e.Pos, "with its named formulas written out, this has more than %d parts, which is the limit; keep a shared value in a let or a stat", MaxInlined)
+			c.fail(e.Pos, "with its named formulas written out, this has more than %d parts, which is the limit; "+
+				"keep a shared value in a let or a stat", MaxInlined)
 		}
 	}
 }
@@ -158,5 +162,7 @@ func (c *checker) everyVersion(e *rules.Expr, test func(*rules.Expr) bool) bool 
 		return test(e)
 	}
 	bodies := c.facts[e.Index].bodies
-	return c.spend(e.Pos, 1) && !slices.ContainsFunc(bodies, func(body *rules.Expr) bool { return !c.everyVersion(body, test) })
+	return c.spend(e.Pos, 1) && !slices.ContainsFunc(bodies, func(body *rules.Expr) bool {
+		return !c.everyVersion(body, test)
+	})
 }

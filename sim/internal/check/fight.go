@@ -8,35 +8,17 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
-var (
-	orderKeys = []string{"initiative", "each_round", "delay"}
-	boardKeys = []string{"width", "height", "obstacles", "map", "about"}
-
-	// plainOrders is in the order of rules.Order.
-	plainOrders = []string{"listed", "coin", "shuffle"}
-)
-
 // fight returns the terms of a fight with a map's keys merged over them.
 func (c *checker) fight(n *source.Node, f rules.Fight) rules.Fight {
 	entries := c.entries(n, "fight")
 	for _, e := range entries {
-		switch e.Key {
-		case "order":
+		switch {
+		case e.Key == "order":
 			c.order(e, &f)
-		case "actions_per_turn":
-			f.ActionsPerTurn = c.count(c.formula(e.Value, scope{place: "actions_per_turn", sees: inFight}), "actions_per_turn")
-		case "fallen_strike":
-			f.FallenStrike = c.truth(e)
-		case "max_rounds":
-			f.MaxRounds = c.count(c.constant(e.Value, "max_rounds"), "max_rounds")
-		case "board":
+		case e.Key == "board":
 			f.Board = c.board(e, f.Board)
-		case "about":
-			c.prose(e.Value)
-		default:
-			if !c.trigger(e, &f.Triggers, false) {
-				c.unknownKey(e, "fight", rules.FightKeys)
-			}
+		case !c.store(f.Keys(), e, nil) && !c.trigger(e, &f.Triggers, false):
+			c.unknownKey(e, rules.FightKeys)
 		}
 	}
 	for _, e := range entries {
@@ -49,7 +31,8 @@ func (c *checker) fight(n *source.Node, f rules.Fight) rules.Fight {
 
 func (c *checker) checkFallenStrike(e source.Entry, f rules.Fight) {
 	if f.Order == rules.Timeline && (e.Key == "fallen_strike" || e.Key == "order") {
-		c.fail(e.Pos, "fallen_strike cannot be combined with a timeline; choose another order, or write fallen_strike: false")
+		c.fail(e.Pos, "fallen_strike cannot be combined with a timeline; choose another order, or write "+
+			"fallen_strike: false")
 	}
 	if f.Board != nil && (e.Key == "fallen_strike" || e.Key == "board") {
 		c.fail(e.Pos, "fallen_strike cannot be combined with a board; write board: none, or fallen_strike: false")
@@ -59,15 +42,17 @@ func (c *checker) checkFallenStrike(e source.Entry, f rules.Fight) {
 func (c *checker) order(order source.Entry, f *rules.Fight) {
 	n := order.Value
 	if key := name.Fold(n.Text); key == "initiative" || key == "delay" {
-		c.fail(n.Pos, "this order needs a formula; write order: {initiative: d20 + speed} or order: {delay: 10 / speed}")
+		c.fail(n.Pos, "this order needs a formula; write order: {initiative: d20 + speed} or order: {delay: 10 "+
+			"/ speed}")
 		return
 	}
-	if kind := c.symbol(name.Fold(n.Text)).Kind; (kind == rules.AStat || kind == rules.AFormula) && !among(plainOrders, name.Fold(n.Text)) {
+	if kind := c.symbol(name.Fold(n.Text)).Kind; (kind == rules.AStat || kind == rules.AFormula) &&
+		!among(rules.Orders, name.Fold(n.Text)) {
 		c.fail(n.Pos, "to let the highest %s act first, write order: {initiative: %[1]s}", n.Text)
 		return
 	}
 	if n.Kind != source.Map {
-		f.Order, f.OrderValue, f.EachRound = rules.Order(c.keyword(order, plainOrders...)), nil, false
+		f.Order, f.OrderValue, f.EachRound = rules.Order(c.keyword(order, rules.Orders...)), nil, false
 		return
 	}
 	faults := len(c.errors)
@@ -81,7 +66,7 @@ func (c *checker) order(order source.Entry, f *rules.Fight) {
 		case "each_round":
 			f.EachRound = c.truth(e)
 		default:
-			c.unknownKey(e, "order", orderKeys)
+			c.unknownKey(e, rules.OrderKeys)
 		}
 	}
 	switch {
@@ -110,25 +95,17 @@ func (c *checker) board(board source.Entry, under *rules.Board) *rules.Board {
 	b.Pos, c.pending.hasBoard = board.Pos, true
 	faults := len(c.errors)
 	for _, e := range c.entries(n, "board") {
-		switch e.Key {
-		case "width":
-			b.Width = c.constant(e.Value, "width")
-		case "height":
-			b.Height = c.constant(e.Value, "height")
-		case "obstacles":
-			b.Obstacles = c.constant(e.Value, "obstacles")
-		case "map":
+		if e.Key == "map" {
 			b.Map = c.boardMap(e.Value)
-		case "about":
-			c.prose(e.Value)
-		default:
-			c.unknownKey(e, "board", boardKeys)
+		} else if !c.store(b.Keys(), e, nil) {
+			c.unknownKey(e, rules.BoardKeys)
 		}
 	}
 	switch {
 	case len(c.errors) > faults:
 	case b.Map != nil && (b.Width != nil || b.Height != nil || b.Obstacles != nil):
-		c.fail(b.Pos, "a map gives the board's size and obstacles; leave out either map, or width, height and obstacles")
+		c.fail(b.Pos, "a map gives the board's size and obstacles; leave out either map, or width, height and "+
+			"obstacles")
 	case b.Map == nil && (b.Width == nil || b.Height == nil):
 		c.fail(b.Pos, "a board needs both width and height, or a map")
 	}
@@ -141,21 +118,26 @@ func (c *checker) boardMap(n *source.Node) (rows []string) {
 	for _, item := range c.items(n) {
 		text, _ := c.text(item, "rows of . # P and M, in quotes or after |")
 		if item.Style == source.Folded {
-			c.fail(item.Pos, "YAML folds the rows of this map into one; write map: | and the rows on the lines below it")
+			c.fail(item.Pos, "YAML folds the rows of this map into one; write map: | and the rows on the lines "+
+				"below it")
 			return nil
 		}
 		offset := 0
 		for line := range strings.Lines(text) {
 			row := strings.ToUpper(strings.Join(strings.Fields(line), ""))
-			switch bad := strings.IndexFunc(line, func(r rune) bool { return !strings.ContainsRune(".#PMpm \t\n", r) }); {
+			switch bad := strings.IndexFunc(line,
+				func(r rune) bool { return !strings.ContainsRune(".#PMpm \t\n", r) }); {
 			case bad >= 0:
-				c.fail(item.PosAt(offset+bad), "a square of a map is . (free), # (an obstacle), P or M (where a player or a monster starts)")
+				c.fail(item.PosAt(offset+bad),
+					"a square of a map is . (free), # (an obstacle), P or M (where a player or a monster starts)")
 			case row == "":
 			case len(row) > rules.MaxBoardSide || len(rows) == rules.MaxBoardSide:
-				c.fail(item.PosAt(offset), "a board has at most %d squares a side, which is the limit", rules.MaxBoardSide)
+				c.fail(item.PosAt(offset), "a board has at most %d squares a side, which is the limit",
+					rules.MaxBoardSide)
 				return nil
 			case rows != nil && len(row) != len(rows[0]):
-				c.fail(item.PosAt(offset), "this row has %d squares, but the first has %d; make them equal", len(row), len(rows[0]))
+				c.fail(item.PosAt(offset), "this row has %d squares, but the first has %d; make them equal", len(row),
+					len(rows[0]))
 			default:
 				rows = append(rows, row)
 			}

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -135,7 +134,8 @@ func (r reader) apply(op rules.Op, e *syntax.Expr) *rules.Expr {
 
 func (r reader) operation(e *syntax.Expr) *rules.Expr {
 	if (e.Op == rules.Equal || e.Op == rules.NotEqual) && r.holdsWord(e.Args[0], e.Args[1]) {
-		return r.refuse(e.At, `== and != compare numbers; test a name with "is" or "is not", as in weapon is sword or action is fire`)
+		return r.refuse(e.At, `== and != compare numbers; test a name with "is" or "is not", `+
+			`as in weapon is sword or action is fire`)
 	}
 	if joined, found := r.hyphenated(e); found {
 		return r.refuse(e.At, "in a formula a hyphen subtracts; write %s", joined)
@@ -166,10 +166,12 @@ func (r reader) operation(e *syntax.Expr) *rules.Expr {
 // holdsWord reports whether one side of a comparison is a name that only "is" can test.
 func (r reader) holdsWord(left, right *syntax.Expr) bool {
 	_, isLocal := r.locals.find(right.Bare())
-	isWord := right.Bare() != "" && !isLocal && r.symbol(right.Bare()).Kind == rules.Undefined && r.taken(right.Bare()) == ""
+	isWord := right.Bare() != "" && !isLocal && r.symbol(right.Bare()).Kind == rules.Undefined &&
+		r.taken(right.Bare()) == ""
 	_, isUnit := whos[left.Bare()]
 	return left.Kind == syntax.Name && (isUnit || left.Bare() == "action" ||
-		left.Owner.Key == "action" && isWord || left.Owner.Key != "action" && r.symbol(left.Name.Key).Kind == rules.AGroup)
+		left.Owner.Key == "action" && isWord ||
+		left.Owner.Key != "action" && r.symbol(left.Name.Key).Kind == rules.AGroup)
 }
 
 // hyphenated returns the name that a subtraction such as spell-power was meant to be.
@@ -185,37 +187,4 @@ func (r reader) hyphenated(e *syntax.Expr) (name.Key, bool) {
 // condition notes formulas that are only asked whether they are true.
 func (c *checker) condition(formulas ...*rules.Expr) {
 	c.pending.conditions = append(c.pending.conditions, formulas...)
-}
-
-// count notes a formula whose value rounds down, and refuses a written fraction.
-func (c *checker) count(e *rules.Expr, place string) *rules.Expr {
-	if place == "turns" || place == "cooldown" {
-		c.pending.turns = append(c.pending.turns, placed{e, place})
-	}
-	isWritten := true
-	rules.Walk(e, func(e *rules.Expr) { isWritten = isWritten && (e.Op == rules.Number || e.Op == rules.Divide) })
-	if isWritten {
-		x, _ := Constant(e, nil)
-		c.refuseFraction(start(e), x, place)
-	}
-	return e
-}
-
-// checkTurns refuses a fraction that is a count of turns by way of a name.
-func (c *checker) checkTurns() {
-	turns := c.tracer(0)
-	for _, p := range c.pending.turns {
-		turns.trace(p.Expr, func(t term) {
-			if t.alone && t.Op == rules.Number {
-				c.refuseFraction(t.Pos, t.Number, p.place)
-			}
-		})
-	}
-}
-
-func (c *checker) refuseFraction(pos diag.Pos, x float64, place string) {
-	if whole := math.Floor(x); x > 0 && !isWhole(x) {
-		c.fail(pos, "%s is a whole count, so %s would be only %.0f; write %.0[3]f or %.0[4]f", place, written(x, false),
-			whole, whole+1)
-	}
 }

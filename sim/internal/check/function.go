@@ -43,7 +43,8 @@ var functions = map[name.Key]function{
 var elsewhere = map[name.Key]string{
 	"rand": "a..b or chance(p)", "random": "a..b or chance(p)", "randint": "a..b", "randbetween": "a..b",
 	"roll": "2d6 or dice(count, sides)", "pow": "a ^ b", "power": "a ^ b", "exp": "2.718281828459045 ^ x",
-	"ln": "log(x)", "int": "floor(x)", "trunc": "floor(x)", "rounddown": "floor(x)", "roundup": "ceil(x)", "ceiling": "ceil(x)",
+	"ln": "log(x)", "int": "floor(x)", "trunc": "floor(x)", "rounddown": "floor(x)", "roundup": "ceil(x)",
+	"ceiling": "ceil(x)",
 }
 
 func (r reader) call(e *syntax.Expr) *rules.Expr {
@@ -74,7 +75,8 @@ func (r reader) unknownFunction(e *syntax.Expr) *rules.Expr {
 	case r.defines(key):
 		return r.refuse(e.At, "%s takes no brackets; write it alone, or %[1]s * (...) to multiply", e.Name.Text)
 	case isCommand:
-		return r.refuse(e.At, "%s(...) is a statement, which belongs in do or a trigger; only a value belongs here", key)
+		return r.refuse(e.At, "%s(...) is a statement, which belongs in do or a trigger; only a value belongs here",
+			key)
 	case elsewhere[key] != "":
 		return r.refuse(e.At, "unknown function %q; write %s", e.Name.Text, elsewhere[key])
 	}

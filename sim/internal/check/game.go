@@ -82,8 +82,8 @@ func (c *checker) header(root *source.Node) {
 		case "about":
 			c.game.About = c.prose(e.Value)
 		default:
-			if !among(rules.FileKeys, e.Key) {
-				c.unknownKey(e, "a rules file", rules.FileKeys)
+			if !rules.FileKeys.Has(e.Key) {
+				c.unknownKey(e, rules.FileKeys)
 			}
 		}
 	}

@@ -46,10 +46,10 @@ func (c *checker) goal(entry source.Entry, encounters map[name.Key]int) rules.Go
 			}
 		case e.Key == "by":
 			by = c.phrases(e.Value, "UNIT.GROUP, such as player.weapon")
-		case among(rules.Figures, e.Key):
-			goal.Bounds = append(goal.Bounds, c.bound(e))
+		case !rules.GoalKeys.Has(e.Key):
+			c.unknownKey(e, rules.GoalKeys)
 		case e.Key != "about":
-			c.unknownKey(e, "a goal", rules.GoalKeys)
+			goal.Bounds = append(goal.Bounds, c.bound(e))
 		}
 	}
 	switch {
@@ -156,7 +156,9 @@ func (c *checker) knobs(n *source.Node) {
 			continue
 		}
 		if r, ok := c.span(e.Value); ok {
-			c.game.Knobs = append(c.game.Knobs, rules.Knob{Path: e.Name, Pos: e.Pos, Low: r.Low, High: r.High, Step: r.Step, Percent: r.Percent})
+			c.game.Knobs = append(c.game.Knobs, rules.Knob{
+				Path: e.Name, Pos: e.Pos, Low: r.Low, High: r.High, Step: r.Step, Percent: r.Percent,
+			})
 		}
 	}
 }

@@ -36,7 +36,8 @@ func (c *checker) lineage(entries []source.Entry, kind string, index map[name.Ke
 				depths[j] += depths[parents[j]]
 			}
 			if depths[j] > MaxChain+1 {
-				c.fail(entries[j].Pos, "%s is at the end of a chain of more than %d likes, which is the limit", entries[j].Name, MaxChain)
+				c.fail(entries[j].Pos, "%s is at the end of a chain of more than %d likes, which is the limit",
+					entries[j].Name, MaxChain)
 				depths[j], parents[j] = 1, noParent
 			}
 			visit(j, parents[j])

@@ -28,7 +28,8 @@ func TestLimits(t *testing.T) {
 	downward := func(n int) string { return "formulas:\n" + lines(n, "  f%[2]d: f%[1]d") + fmt.Sprintf("  f%d: 1", n) }
 	doubling := func(n int) string { return "formulas:\n  f0: d6\n" + lines(n, "  f%d: f%d + f%[2]d") }
 	heirs := func(n int) string {
-		return "units:\n  u: {tags: [" + strings.Repeat("t, ", 10_000) + "]}\n" + lines(n, "  u%d: {like: u, tags: [t%d]}")
+		return "units:\n  u: {tags: [" + strings.Repeat("t, ", 10_000) + "]}\n" +
+			lines(n, "  u%d: {like: u, tags: [t%d]}")
 	}
 	for _, c := range []struct {
 		game         func(int) string
@@ -44,7 +45,8 @@ func TestLimits(t *testing.T) {
 		{heirs, 10, 2100, "pass the limit"},
 	} {
 		sound(t, c.game(c.within))
-		if _, _, err := Game(withStats(t, c.game(c.past))); err == nil || !strings.Contains(err.Error(), c.message) || !strings.Contains(err.Error(), "game.yaml:") {
+		if _, _, err := Game(withStats(t, c.game(c.past))); err == nil || !strings.Contains(err.Error(), c.message) ||
+			!strings.Contains(err.Error(), "game.yaml:") {
 			t.Errorf("want %q with a position, got %.300v", c.message, err)
 		}
 	}
@@ -53,7 +55,8 @@ func TestLimits(t *testing.T) {
 func bestiary(n int) string {
 	return "stats: {hp: 1, size: 1, attack: size}\ntraits:\n  kind:\n" + lines(n, "    k%d: {attack: +%d}") +
 		"actions:\n" + lines(n, "  a%d: {hit: 80%%, damage: 2d6 + %d + attack}") +
-		"units:\n  u0: {kind: any}\n" + lines(n, "  u%d: {like: u0, hp: 3d8 + %d * size, actions: [a%[1]d if target is k%[1]d]}")
+		"units:\n  u0: {kind: any}\n" +
+		lines(n, "  u%d: {like: u0, hp: 3d8 + %d * size, actions: [a%[1]d if target is k%[1]d]}")
 }
 
 func TestWorkGrowsInProportion(t *testing.T) {

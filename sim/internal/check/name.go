@@ -11,14 +11,17 @@ import (
 
 var (
 	whos     = map[name.Key]rules.Who{"self": rules.Self, "target": rules.Target, "attacker": rules.Attacker}
-	whoViews = [...]view{rules.Self: seesSelf, rules.Target: seesSelf | seesTarget, rules.Attacker: seesSelf | seesAttacker}
+	whoViews = [...]view{
+		rules.Self: seesSelf, rules.Target: seesSelf | seesTarget, rules.Attacker: seesSelf | seesAttacker,
+	}
 )
 
 // who reads self, target or attacker.
 func (r reader) who(w syntax.Word) (rules.Who, bool) {
 	who, found := whos[w.Key]
 	if !found {
-		r.refuse(w.At, "expected self, target or attacker, but found %q%s", w.Text, r.hint(w.Text, keysOf(whos, "action")))
+		r.refuse(w.At, "expected self, target or attacker, but found %q%s", w.Text,
+			r.hint(w.Text, keysOf(whos, "action")))
 	}
 	return who, found && r.canSee(w.At, whoViews[who])
 }
@@ -74,7 +77,8 @@ func (r reader) name(e *syntax.Expr) *rules.Expr {
 	case symbol.Kind == rules.ATable:
 		return r.refuse(e.At, "%s is a table; give it a key, as in %[1]s[level]", e.Name.Text)
 	case symbol.Kind == rules.AGroup:
-		return r.refuse(e.At, "%s is a trait group, not a number; write %[1]s is OPTION, or use it as a table's key", e.Name.Text)
+		return r.refuse(e.At, "%s is a trait group, not a number; write %[1]s is OPTION, or use it as a table's key",
+			e.Name.Text)
 	case isSpawnValue:
 		return r.owned(e, rules.SpawnValue, stat)
 	}
@@ -100,7 +104,7 @@ func (r reader) owned(e *syntax.Expr, op rules.Op, index int) *rules.Expr {
 	if r.place != inFormula.place {
 		r.pending.reads = append(r.pending.reads, read{out, !r.has(seesSides)})
 	}
-	switch op {
+	switch op { //nolint:exhaustive // no other kind needs a later check
 	case rules.Named:
 		r.pending.calls = append(r.pending.calls, call{out, r.scope})
 	case rules.SpawnValue:
@@ -187,8 +191,10 @@ func (r reader) field(e *syntax.Expr, asKey bool) *rules.Expr {
 	if !r.canSee(e.At, seesSelf|seesAction) {
 		return invalid()
 	}
-	if among(rules.ActionKeys, e.Name.Key) {
-		return r.refuse(e.Name.At, "%s is a key of the language, which a formula cannot read; give the action a field of another name, such as base_%[1]s", e.Name.Key)
+	if rules.ActionKeys.Has(e.Name.Key) {
+		return r.refuse(e.Name.At,
+			"%s is a key of the language, which a formula cannot read; give the action a field of another name, "+
+				"such as base_%[1]s", e.Name.Key)
 	}
 	r.pending.fields = append(r.pending.fields, fieldRead{e.Name, r.at(e.Name.At), asKey})
 	return &rules.Expr{Op: rules.ActionField, Word: e.Name.Key}
@@ -211,7 +217,8 @@ func (r reader) is(e *syntax.Expr) *rules.Expr {
 	case r.defines(subject.Name.Key):
 		r.refuse(subject.At, `%s is a number; compare it with == or !=, since "is" tests a name`, subject.Name.Text)
 	default:
-		r.unknown(r.at(subject.Name.At), "trait group", subject.Name.Text, r.namesOf(keysOf(whos, "action")(), rules.AGroup))
+		r.unknown(r.at(subject.Name.At), "trait group", subject.Name.Text,
+			r.namesOf(keysOf(whos, "action")(), rules.AGroup))
 	}
 	if !ok {
 		return invalid()
@@ -222,7 +229,7 @@ func (r reader) is(e *syntax.Expr) *rules.Expr {
 
 // symbolOf returns the param, stat or formula that a node reads, or the zero Symbol.
 func symbolOf(e *rules.Expr) rules.Symbol {
-	switch e.Op {
+	switch e.Op { //nolint:exhaustive // no other kind reads a name
 	case rules.ParamValue:
 		return rules.Symbol{Kind: rules.AParam, Index: e.Index}
 	case rules.StatValue, rules.SpawnValue:

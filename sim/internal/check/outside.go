@@ -12,7 +12,9 @@ import (
 // as, which is original after any changes. A nil side stays nil. Members that only name units, options and
 // numbers take time in proportion to their own text. Any others may change what
 // holds for the whole game, so it is checked again, and that game is returned.
-func Sides(root *source.Node, g, original *rules.Game, written [2]*source.Node) (*rules.Game, [2][]rules.Member, error) {
+func Sides(
+	root *source.Node, g, original *rules.Game, written [2]*source.Node,
+) (*rules.Game, [2][]rules.Member, error) {
 	var sides [2][]rules.Member
 	c := &checker{game: g, original: original}
 	if !c.isSimple(written[0]) || !c.isSimple(written[1]) {

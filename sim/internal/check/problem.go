@@ -8,7 +8,6 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
-	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
 // Limits on a game's rules. They only ever rise.
@@ -65,14 +64,6 @@ func (c *checker) hint(written string, names func() []string) string {
 // unknown reports a name that is not among those of its kind.
 func (c *checker) unknown(pos diag.Pos, kind, written string, names func() []string) {
 	c.fail(pos, "unknown %s %q%s", kind, written, c.hint(written, names))
-}
-
-func (c *checker) unknownKey(e source.Entry, owner string, keys []string) {
-	hint := c.hint(e.Name, func() []string { return keys })
-	if hint == "" {
-		hint = "; it takes " + series(keys)
-	}
-	c.fail(e.Pos, "unknown key %q in %s%s", e.Name, owner, hint)
 }
 
 func series(words []string) string {

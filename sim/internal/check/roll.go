@@ -47,7 +47,7 @@ func (c *checker) spanOf(e *rules.Expr) span {
 func combine(op rules.Op, args []span) span {
 	first, last := args[0], args[len(args)-1]
 	times := func(x, y float64) float64 { return x * y }
-	switch op {
+	switch op { //nolint:exhaustive // any other kind has no known span
 	case rules.Dice:
 		return corners(first, span{1, last.high, true}, times)
 	case rules.KeepHighest, rules.KeepLowest:
@@ -77,11 +77,13 @@ func combine(op rules.Op, args []span) span {
 // roll refuses dice whose written numbers can never be rolled.
 func (r reader) roll(e *rules.Expr, offset int) {
 	within := func(i int, low, high float64, what string) {
-		if x := e.Args[i]; x.Op == rules.Number && (x.Number < low || x.Number > high || x.Number != float64(int64(x.Number))) {
-			r.refuse(offset, "%s must be a whole number from %.0f to %.0f, not %s", what, low, high, written(x.Number, x.Percent))
+		if x := e.Args[i]; x.Op == rules.Number &&
+			(x.Number < low || x.Number > high || x.Number != float64(int64(x.Number))) {
+			r.refuse(offset, "%s must be a whole number from %.0f to %.0f, not %s", what, low, high,
+				written(x.Number, x.Percent))
 		}
 	}
-	switch e.Op {
+	switch e.Op { //nolint:exhaustive // only rolls come here
 	case rules.Chance:
 		r.pending.chances = append(r.pending.chances, placed{e.Args[0], "chance"})
 	case rules.Dice, rules.KeepHighest, rules.KeepLowest:
@@ -99,7 +101,8 @@ func (r reader) roll(e *rules.Expr, offset int) {
 func (r reader) between(low, high *rules.Expr, offset int) {
 	for _, end := range []*rules.Expr{low, high} {
 		if end.Op == rules.Number && end.Number != float64(int64(end.Number)) {
-			r.refuse(offset, "a range draws whole numbers, so it cannot end at %s; write (85..100) / 100 to draw from 85%% to 100%%", written(end.Number, end.Percent))
+			r.refuse(offset, "a range draws whole numbers, so it cannot end at %s; write (85..100) / 100 to draw "+
+				"from 85%% to 100%%", written(end.Number, end.Percent))
 			return
 		}
 	}
@@ -188,7 +191,7 @@ func (c *checker) isUncompared(e *rules.Expr) bool {
 	if s := c.spanOf(e); s.known {
 		return s.low >= 1-rules.Epsilon && s.high > 1+rules.Epsilon && c.study(e).reads&seesDice != 0
 	}
-	switch e.Op {
+	switch e.Op { //nolint:exhaustive // any other kind is not known to be such a roll
 	case rules.Dice, rules.KeepHighest, rules.KeepLowest:
 		return true
 	case rules.Between:
@@ -223,7 +226,8 @@ func (c *checker) checkConditions() {
 		case e.Op == rules.Number && 0 < e.Number && e.Number < 1,
 			c.original == nil && c.isShare(e) && symbolOf(e).Kind != rules.Undefined &&
 				tests[symbolOf(e)] == c.pending.timesRead[symbolOf(e)]:
-			c.fail(e.Pos, "any value but 0 is true, so this is no probability; write chance(%s), or %[1]s > 0", c.spell(e))
+			c.fail(e.Pos, "any value but 0 is true, so this is no probability; write chance(%s), or %[1]s > 0",
+				c.spell(e))
 		}
 	}
 }

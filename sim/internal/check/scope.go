@@ -38,14 +38,19 @@ var (
 	inTactic  = scope{place: "a tactic", sees: inFight | facing | seesAction}
 )
 
-// triggerViews holds what each trigger sees, beyond its own unit and the sides.
-var triggerViews = [rules.Events]view{
-	rules.OnAttacked: underAttack | seesAction,
-	rules.OnDamage:   underAttack | seesAction | seesAmount,
-	rules.OnHurt:     underAttack | seesAction | seesAmount,
-	rules.OnHit:      facing | seesAction | seesAmount,
-	rules.OnKill:     facing,
-	rules.OnDeath:    underAttack,
+var extraViews = map[rules.Extras]view{
+	rules.SeesTarget: facing, rules.SeesAttacker: underAttack, rules.SeesAction: seesAction,
+	rules.SeesAmount: seesAmount,
+}
+
+func inTrigger(event rules.Event) scope {
+	s := scope{event.String(), inFight, &locals{}}
+	for extra, v := range extraViews {
+		if rules.TriggerKeys[event].Sees&extra != 0 {
+			s.sees |= v
+		}
+	}
+	return s
 }
 
 func (s scope) has(v view) bool { return s.sees&v == v }
@@ -58,10 +63,11 @@ func (s scope) among() scope {
 
 // workarounds holds how to get more from a place that reads only params.
 var workarounds = map[string]string{
-	"turns":               "; to roll them or read a stat, write apply(target, STATUS, 1..3) in a script",
-	"max":                 "; to cap each unit at its own value, write mana = min(max_mana, mana + 2) in a script",
-	"a status's modifier": "; to scale with a stat, test for the status in a formula, as in if(self is STATUS, level, 0)",
-	"an action's field":   "; a value that rolls or reads a unit belongs in let",
+	"turns": "; to roll them or read a stat, write apply(target, STATUS, 1..3) in a script",
+	"max":   "; to cap each unit at its own value, write mana = min(max_mana, mana + 2) in a script",
+	"a status's modifier": "; to scale with a stat, test for the status in a formula, as in if(self is STATUS, " +
+		"level, 0)",
+	"an action's field": "; a value that rolls or reads a unit belongs in let",
 }
 
 // lacks says why a place cannot read something, and what to write.
@@ -80,13 +86,16 @@ func (s scope) lacks(v view) string {
 	case v&facing != 0 && s.locals != nil:
 		return s.place + " has no target; write for enemies { ... } to visit each"
 	case v&facing != 0 && s.place == "times":
-		return `times has no target; to attack some targets again, write do: "if CONDITION { use(SECOND_ACTION, target) }"`
+		return `times has no target; to attack some targets again, ` +
+			`write do: "if CONDITION { use(SECOND_ACTION, target) }"`
 	case v&facing != 0 && s.has(seesSides):
 		return s.place + " has no target; a group such as lowest(enemies, target.hp) can read other units"
 	case v&facing != 0:
-		return s.place + " is evaluated at spawn, when there is no target; define it under formulas to have it evaluated at each use"
+		return s.place + " is evaluated at spawn, when there is no target; define it under formulas to have it " +
+			"evaluated at each use"
 	case v&seesSides != 0:
-		return s.place + " is evaluated at spawn, before the sides stand; use a named formula, or set a stat in on_start"
+		return s.place + " is evaluated at spawn, before the sides stand; use a named formula, or set a stat in " +
+			"on_start"
 	case v&seesAction != 0:
 		return s.place + " has no action; only actions, tactics, on_attacked, on_damage, on_hurt and on_hit do"
 	default:

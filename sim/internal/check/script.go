@@ -40,7 +40,8 @@ func (c *checker) lines(n *source.Node) (text string, at func(int) diag.Pos, ok 
 			return "", nil, false
 		}
 		if item.Style == source.Folded {
-			c.fail(item.Pos, "YAML folds the lines of this script into one; put | after the colon, and the script on the lines below it")
+			c.fail(item.Pos, "YAML folds the lines of this script into one; put | after the colon, and the script "+
+				"on the lines below it")
 			return "", nil, false
 		}
 		starts[i], length = length, length+len(texts[i])+1
@@ -67,11 +68,11 @@ func (c *checker) trigger(e source.Entry, into *rules.Triggers, ofStatus bool) b
 	switch event, found := events[e.Key]; {
 	case !found:
 		c.unknownTrigger(e)
-	case (event == rules.OnApply || event == rules.OnRemove) && !ofStatus:
+	case rules.TriggerKeys[event].Sees&rules.OnlyInStatus != 0 && !ofStatus:
 		c.fail(e.Pos, "only a status has %s; move it to the status's definition", event)
 	default:
 		c.pending.watchesAttacks = c.pending.watchesAttacks || event == rules.OnAttacked || event == rules.OnHit
-		into[event] = c.script(e.Value, scope{event.String(), inFight | triggerViews[event], &locals{}})
+		into[event] = c.script(e.Value, inTrigger(event))
 		c.pending.triggers = append(c.pending.triggers, into[event])
 	}
 	return true
@@ -82,7 +83,7 @@ func (c *checker) unknownTrigger(e source.Entry) {
 	for event := range rules.Events {
 		all = append(all, event.String())
 	}
-	c.unknownKey(e, "the triggers", all)
+	c.unknownAmong(e, "the triggers", all)
 }
 
 func (r reader) block(body []syntax.Statement) []rules.Statement {
@@ -210,7 +211,7 @@ func (r reader) command(e *syntax.Expr, out *rules.Statement) {
 		return
 	}
 	out.Verb = cmd.verb
-	switch cmd.verb {
+	switch cmd.verb { //nolint:exhaustive // only the verbs of commands come here
 	case rules.Damage, rules.Heal, rules.Revive:
 		out.Who, out.Value = r.unit(e.Args[0], cmd), r.amount(r.whole(e.Args[1]), rules.HP)
 		if out.Verb == rules.Revive && out.Who == rules.Self && r.place == rules.OnDeath.String() {
@@ -219,7 +220,7 @@ func (r reader) command(e *syntax.Expr, out *rules.Statement) {
 	case rules.Apply, rules.Remove:
 		out.Who, out.Index = r.unit(e.Args[0], cmd), r.definition(e.Args[1], "status", r.game.Index.Statuses)
 		if len(e.Args) > 2 {
-			out.Value = r.count(r.whole(e.Args[2]), "turns")
+			out.Value = r.turns(r.whole(e.Args[2]), "turns")
 		}
 	case rules.Use:
 		out.Index = r.definition(e.Args[0], "action", r.game.Index.Actions)

@@ -119,7 +119,8 @@ func (c *checker) splitAtComma(first *source.Node, rest string) {
 	c.unread = true
 	_, isNumber := syntax.ParseLiteral(first.Text + rest)
 	if isNumber {
-		c.fail(first.Pos, "YAML splits %s,%s at the comma; write the number without one, as 1200 or 1.5", first.Text, rest)
+		c.fail(first.Pos, "YAML splits %s,%s at the comma; write the number without one, as 1200 or 1.5",
+			first.Text, rest)
 		return
 	}
 	c.fail(first.Pos, "YAML splits this value at its comma, since it stands in brackets; put the whole value in quotes")

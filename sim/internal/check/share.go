@@ -105,7 +105,7 @@ func (c *checker) isUsuallySmall(key name.Key) bool {
 		return false
 	}
 	g := cmp.Or(c.original, c.game)
-	switch symbol := g.Index.Symbols[key]; symbol.Kind {
+	switch symbol := g.Index.Symbols[key]; symbol.Kind { //nolint:exhaustive // nothing else is a percent
 	case rules.AParam:
 		return math.Abs(g.Params[symbol.Index].Value) < 1
 	case rules.AStat:
@@ -171,7 +171,7 @@ func (c *checker) isShare(e *rules.Expr) bool {
 
 // spell returns a percent, or the name that holds one, as a formula writes it.
 func (c *checker) spell(e *rules.Expr) string {
-	switch e.Op {
+	switch e.Op { //nolint:exhaustive // nothing else is a bare share
 	case rules.Negate:
 		return "-" + c.spell(e.Args[0])
 	case rules.ParamValue:
@@ -220,7 +220,7 @@ func (c *checker) checkFlat(e *rules.Expr) {
 // beside it. A share of another value, as in strength * scaling, is plainly in points.
 func (c *checker) scalesShare(e *rules.Expr) bool {
 	parts := e.Args
-	switch e.Op {
+	switch e.Op { //nolint:exhaustive // any other kind changes the units
 	case rules.StatValue:
 		return c.isShare(e)
 	case rules.Lookup:

@@ -107,7 +107,8 @@ func (c *checker) checkSpawn(u *rules.Unit) {
 	s := spawnSearch{checker: c, unit: u, held: map[int]*rules.Trait{}, clear: map[rules.Symbol]bool{}}
 	s.traits, s.several = Traits(c.game, u)
 	for i := range c.game.Stats {
-		if stat := (rules.Symbol{Kind: rules.AStat, Index: i}); !c.spend(u.Pos, 1) || c.game.Index.Tangled[stat] && s.visit(stat, nil) {
+		if stat := (rules.Symbol{Kind: rules.AStat, Index: i}); !c.spend(u.Pos, 1) ||
+			c.game.Index.Tangled[stat] && s.visit(stat, nil) {
 			return
 		}
 	}
@@ -168,7 +169,8 @@ func (s *spawnSearch) through(group int, t *rules.Trait, symbol rules.Symbol) bo
 	var value *rules.Expr
 	if symbol.Kind == rules.AFormula {
 		value = t.Formulas[symbol.Index]
-	} else if i := slices.IndexFunc(t.Modifiers, func(m rules.Modifier) bool { return m.Stat == symbol.Index }); i >= 0 {
+	} else if i := slices.IndexFunc(t.Modifiers,
+		func(m rules.Modifier) bool { return m.Stat == symbol.Index }); i >= 0 {
 		value = t.Modifiers[i].Value
 	}
 	switch held := s.held[group]; {

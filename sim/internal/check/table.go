@@ -33,7 +33,9 @@ func (c *checker) tables(entries []source.Entry) {
 			c.fail(e.Value.Pos, "a table is a list, such as [1, 3, 7], or a map; one number belongs under params")
 			e.Value = reported
 		}
-		c.game.Tables[i] = rules.Table{Def: c.define(e), Root: c.cell(e.Value.Without("about"), &c.pending.charts[i], 0)}
+		c.game.Tables[i] = rules.Table{
+			Def: c.define(e), Root: c.cell(e.Value.Without("about"), &c.pending.charts[i], 0),
+		}
 	}
 }
 
@@ -115,7 +117,8 @@ func (c *checker) checkTables() {
 		t := &c.pending.charts[e.Index]
 		if len(e.Args) != t.depth {
 			if t.depth > 0 {
-				c.fail(e.Pos, "%s takes %s", c.game.Tables[e.Index].Name, [...]string{1: "one key", 2: "two keys, as in effect[a, b]"}[t.depth])
+				c.fail(e.Pos, "%s takes %s", c.game.Tables[e.Index].Name,
+					[...]string{1: "one key", 2: "two keys, as in effect[a, b]"}[t.depth])
 			}
 			continue
 		}
@@ -149,7 +152,10 @@ func (l *level) usedBy(key *rules.Expr) {
 func (c *checker) checkKeys(l level) {
 	groups := inOrder(l.groups)
 	for _, e := range l.words {
-		isOption := slices.ContainsFunc(groups, func(g int) bool { _, found := c.game.Index.Options[g][e.Key]; return found })
+		isOption := slices.ContainsFunc(groups, func(g int) bool {
+			_, found := c.game.Index.Options[g][e.Key]
+			return found
+		})
 		switch {
 		case !c.spend(e.Pos, len(groups)):
 			return
@@ -157,9 +163,11 @@ func (c *checker) checkKeys(l level) {
 		case l.byField:
 			c.checkFieldKey(e)
 		case len(groups) > 0:
-			c.unknown(e.Pos, c.game.Groups[groups[0]].Name, e.Name, c.spelled(c.game.Index.Options[groups[0]], "default"))
+			c.unknown(e.Pos, c.game.Groups[groups[0]].Name, e.Name,
+				c.spelled(c.game.Index.Options[groups[0]], "default"))
 		case l.byArithmetic:
-			c.fail(e.Pos, "this table is looked up by number, so the key %q is never found; write one number, or default", e.Name)
+			c.fail(e.Pos, "this table is looked up by number, so the key %q is never found; write one number, or "+
+				"default", e.Name)
 		}
 	}
 }

@@ -51,7 +51,7 @@ func (t *tracer) follow(way term, formulas ...*rules.Expr) {
 }
 
 func (t *tracer) step(way term) {
-	switch e := way.Expr; e.Op {
+	switch e := way.Expr; e.Op { //nolint:exhaustive // any other kind changes the units
 	case rules.Number:
 		t.visit(way)
 	case rules.If:
@@ -90,7 +90,7 @@ func (t *tracer) step(way term) {
 
 // named follows a name to every value that it can have.
 func (t *tracer) named(way term) {
-	switch e := way.Expr; e.Op {
+	switch e := way.Expr; e.Op { //nolint:exhaustive // only names come here
 	case rules.ParamValue:
 		way.holder = t.game.Params[e.Index].Name
 		t.follow(way, t.pending.params[e.Index]...)

@@ -15,7 +15,7 @@ func (c *checker) traits(options [][]source.Entry) {
 				if symbol := c.symbol(e.Key); symbol.Kind == rules.AStat {
 					t.Modifiers = append(t.Modifiers, c.modifier(e, symbol.Index, inStat))
 				} else if !c.kitKey(&t.Kit, e, group) {
-					c.unknownProperty(e, "a trait", rules.TraitKeys, rules.AStat, rules.AFormula, rules.AGroup)
+					c.unknownProperty(e, rules.TraitKeys)
 				}
 			}
 		}
@@ -41,14 +41,10 @@ func (c *checker) statusKey(s *rules.Status, e source.Entry) {
 		m := c.modifier(e, symbol.Index, scope{place: "a status's modifier"})
 		s.Modifiers = append(s.Modifiers, m)
 		c.pending.constants = append(c.pending.constants, m.Value)
-	case e.Key == "turns":
-		s.Turns = c.count(c.constant(e.Value, "turns"), "turns")
-	case e.Key == "skip":
-		s.Skip = c.truth(e)
 	case e.Key == "tags":
 		s.Tags = c.tags(e.Value, rules.NamesUnit)
-	case e.Key != "about" && !c.trigger(e, &s.Triggers, true):
-		c.unknownProperty(e, "a status", rules.StatusKeys, rules.AStat)
+	case !c.store(s.Keys(), e, nil) && !c.trigger(e, &s.Triggers, true):
+		c.unknownProperty(e, rules.StatusKeys)
 	}
 }
 
@@ -134,7 +130,9 @@ func (c *checker) choice(p phrase, group int) (choice rules.Choice) {
 		return c.anyOf(group)
 	}
 	for _, one := range c.split(p, "|", "an option or none") {
-		choice = append(choice, rules.Alternative{Option: c.option(source.Entry{Name: one.Text, Key: one.Key(), Pos: one.pos()}, group)})
+		choice = append(choice, rules.Alternative{
+			Option: c.option(source.Entry{Name: one.Text, Key: one.Key(), Pos: one.pos()}, group),
+		})
 	}
 	return choice
 }

@@ -37,7 +37,7 @@ func (c *checker) unitKey(u *rules.Unit, e source.Entry) {
 	case e.Key == "names":
 		u.Names = c.displayNames(e.Value)
 	case !c.kitKey(&u.Kit, e, len(c.game.Groups)):
-		c.unknownProperty(e, "a unit", rules.UnitKeys, rules.AStat, rules.AFormula, rules.AGroup)
+		c.unknownProperty(e, rules.UnitKeys)
 	}
 }
 
@@ -65,7 +65,8 @@ func (c *checker) kitKey(k *rules.Kit, e source.Entry, groups int) bool {
 		set(&k.Formulas, symbol.Index, body)
 		c.pending.versions = append(c.pending.versions, version{symbol.Index, body})
 	case symbol.Kind == rules.AGroup && symbol.Index >= groups:
-		c.fail(e.Pos, "a trait chooses only in groups declared above its own; move %s above %s", e.Name, c.game.Groups[groups].Name)
+		c.fail(e.Pos, "a trait chooses only in groups declared above its own; move %s above %s", e.Name,
+			c.game.Groups[groups].Name)
 	case symbol.Kind == rules.AGroup:
 		set(&k.Choices, symbol.Index, c.choices(e.Value, symbol.Index))
 	case e.Key == "actions":
@@ -81,8 +82,9 @@ func (c *checker) kitKey(k *rules.Kit, e source.Entry, groups int) bool {
 }
 
 // unknownProperty reports a key of a unit, trait or status that is neither the language's nor the file's.
-func (c *checker) unknownProperty(e source.Entry, owner string, keys []string, kinds ...rules.SymbolKind) {
-	names := c.namesOf(keys, kinds...)
+func (c *checker) unknownProperty(e source.Entry, r *rules.Record) {
+	owner, keys := r.Name, r.Names()
+	names := c.namesOf(keys, r.Own...)
 	_, isSpawnValue := c.spawnValue(e.Key)
 	switch kind := c.symbol(e.Key).Kind; {
 	case kind != rules.Undefined:

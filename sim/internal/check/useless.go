@@ -18,7 +18,8 @@ func (c *checker) checkZeros() {
 	spawns := c.raisedAtSpawn()
 	for _, e := range c.pending.spawnValues {
 		if stat := c.game.Stats[e.Index]; !spawns[e.Index] {
-			c.fail(e.Pos, "max_%s is the value at spawn, which is 0 for every unit; to begin empty, write %s: {value: 10, start: 0} under stats", stat.Key, stat.Name)
+			c.fail(e.Pos, "max_%s is the value at spawn, which is 0 for every unit; to begin empty, write %s: "+
+				"{value: 10, start: 0} under stats", stat.Key, stat.Name)
 		}
 	}
 	for _, g := range c.game.Groups {
@@ -77,7 +78,8 @@ func (c *checker) raise(raised []bool, modifiers []rules.Modifier) {
 func (c *checker) checkPercents(modifiers []rules.Modifier, raised []bool) {
 	for _, m := range modifiers {
 		if stat := c.game.Stats[m.Stat].Name; m.Percent && !raised[m.Stat] {
-			c.fail(start(m.Value), "a percent multiplies %s, which is 0 for every unit, so this has no effect; write %[1]s: 0%% under stats if it is a chance, or give it a value", stat)
+			c.fail(start(m.Value), "a percent multiplies %s, which is 0 for every unit, so this has no effect; "+
+				"write %[1]s: 0%% under stats if it is a chance, or give it a value", stat)
 		}
 	}
 }
@@ -92,8 +94,10 @@ func (c *checker) checkWrites() {
 	}
 	for _, w := range c.pending.writes {
 		status := modifiedBy[w.Index]
-		if status != "" && (w.Assign == rules.Times || w.Assign == rules.Over || w.Assign == rules.Becomes && c.carries(w.Value, w.Who, w.Index)) {
-			c.fail(w.Pos, "the status %s modifies %s, and this would store the modified value for good; change it with += or -=", status, c.game.Stats[w.Index].Name)
+		if status != "" && (w.Assign == rules.Times || w.Assign == rules.Over ||
+			w.Assign == rules.Becomes && c.carries(w.Value, w.Who, w.Index)) {
+			c.fail(w.Pos, "the status %s modifies %s, and this would store the modified value for good; change it "+
+				"with += or -=", status, c.game.Stats[w.Index].Name)
 		}
 	}
 }
@@ -114,7 +118,9 @@ func (c *checker) carries(e *rules.Expr, who rules.Who, stat int) bool {
 			who = rules.Target
 		}
 	}
-	return c.spend(e.Pos, 1) && slices.ContainsFunc(parts, func(part *rules.Expr) bool { return c.carries(part, who, stat) })
+	return c.spend(e.Pos, 1) && slices.ContainsFunc(parts, func(part *rules.Expr) bool {
+		return c.carries(part, who, stat)
+	})
 }
 
 // A read is a use of a stat or a named formula, outside named formulas.

@@ -39,7 +39,8 @@ func (c *checker) literal(n *source.Node) syntax.Literal {
 		if _, err := syntax.Formula(text); err != nil && err.At > 0 {
 			c.fail(n.PosAt(err.At), "%s", err.Message)
 		} else {
-			c.fail(n.Pos, "a param is one number, such as 3, 1.5 or 30%%, not %q; anything else belongs under formulas", text)
+			c.fail(n.Pos, "a param is one number, such as 3, 1.5 or 30%%, not %q; anything else belongs under formulas",
+				text)
 		}
 	}
 	return value
@@ -83,18 +84,8 @@ func (c *checker) stats(entries []source.Entry) {
 func (c *checker) statInFull(stat *rules.Stat, n *source.Node) {
 	faults := len(c.errors)
 	for _, e := range c.entries(n, "a stat") {
-		switch e.Key {
-		case "value":
-			stat.Default = c.formula(e.Value, inStat)
-		case "min":
-			stat.Min = c.constant(e.Value, "min")
-		case "max":
-			stat.Max = c.constant(e.Value, "max")
-		case "start":
-			stat.Start = c.formula(e.Value, inStat)
-		case "about":
-		default:
-			c.unknownKey(e, "a stat", rules.StatKeys)
+		if !c.store(stat.Keys(), e, nil) {
+			c.unknownKey(e, rules.StatKeys)
 		}
 	}
 	if stat.Default == nil {

@@ -137,7 +137,7 @@ func (c *checker) checkWhole() {
 func (c *checker) checkTests() {
 	inGroups := map[int]map[name.Key]bool{}
 	for _, t := range c.pending.tests {
-		switch t.Op {
+		switch t.Op { //nolint:exhaustive // only tests come here
 		case rules.HasOption:
 			if inGroups[t.Index] == nil {
 				inGroups[t.Index] = optionWords(&c.game.Groups[t.Index])
@@ -167,7 +167,8 @@ func optionWords(g *rules.Group) map[name.Key]bool {
 func (c *checker) checkWord(t test, kind string, role rules.Roles, builtIn ...string) {
 	switch isBuiltIn := among(builtIn, t.Word); {
 	case isBuiltIn && c.game.Index.Words[t.Word]&role != 0:
-		c.fail(t.wordPos, "%q has a meaning of its own after is, and the file defines it too; rename the file's", t.written)
+		c.fail(t.wordPos, "%q has a meaning of its own after is, and the file defines it too; rename the file's",
+			t.written)
 	case !isBuiltIn && !c.plays(t.Word, role):
 		c.unknown(t.wordPos, kind, t.written, func() []string { return append(c.wordsWith(role, 0), builtIn...) })
 	}
@@ -184,7 +185,9 @@ func (c *checker) checkFields() {
 	for _, f := range c.pending.fields {
 		read[f.Key], asNumber[f.Key] = true, asNumber[f.Key] || !f.asKey
 		if !c.plays(f.Key, rules.NamesField) {
-			c.fail(f.pos, "no action has the field %q%s", f.Text, c.hint(f.Text, func() []string { return c.wordsWith(rules.NamesField, 0) }))
+			c.fail(f.pos, "no action has the field %q%s", f.Text, c.hint(f.Text, func() []string {
+				return c.wordsWith(rules.NamesField, 0)
+			}))
 		}
 	}
 	for _, f := range c.pending.written {
@@ -192,7 +195,8 @@ func (c *checker) checkFields() {
 		case !read[f.Key] && !c.played(f.Key, rules.NamesField):
 			c.unreadField(f, read)
 		case f.word != "" && asNumber[f.Key]:
-			c.fail(f.Value.Pos, "a formula reads action.%s as a number, but here it is the word %q; a field may read only numbers and params%s",
+			c.fail(f.Value.Pos, "a formula reads action.%s as a number, but here it is the word %q; a field may "+
+				"read only numbers and params%s",
 				f.Key, f.Value.Text, c.hint(f.Value.Text, c.namesOf(nil, rules.AParam)))
 		default:
 			c.setField(f)
@@ -213,7 +217,7 @@ func (c *checker) setField(f writtenField) {
 
 func (c *checker) unreadField(f writtenField, read map[name.Key]bool) {
 	_, isTrigger := events[f.Key]
-	switch hint := c.hint(f.Name, keysOf(read, rules.ActionKeys...)); {
+	switch hint := c.hint(f.Name, keysOf(read, rules.ActionKeys.Names()...)); {
 	case isTrigger || f.Key == "on_miss":
 		c.fail(f.Pos, "an action has no triggers; write do for what follows a hit, and miss for what follows a miss")
 	case hint != "":
@@ -221,11 +225,14 @@ func (c *checker) unreadField(f writtenField, read map[name.Key]bool) {
 	case !c.unread && f.word == "" && c.symbol(f.Key).Kind == rules.AStat:
 		c.fail(f.Pos, "nothing reads action.%s; if the action spends it, write cost: {%[1]s: %s}", f.Key, f.Value.Text)
 	case !c.unread && f.word != "" && c.symbol(f.Key).Kind == rules.AGroup:
-		c.fail(f.Pos, "nothing reads action.%s; in a formula, a bare %[1]s is the acting unit's own, so write action.%[1]s", f.Key)
+		c.fail(f.Pos, "nothing reads action.%s; in a formula, a bare %[1]s is the acting unit's own, so write "+
+			"action.%[1]s", f.Key)
 	case !c.unread && f.Key == "chance":
-		c.fail(f.Pos, `nothing reads action.chance; write hit for the chance to hit, or do: "if chance(30%%) { apply(target, STATUS) }"`)
+		c.fail(f.Pos, `nothing reads action.chance; write hit for the chance to hit, `+
+			`or do: "if chance(30%%) { apply(target, STATUS) }"`)
 	case !c.unread:
-		c.fail(f.Pos, "unknown key %q in an action: nothing reads action.%s; use it in a formula, or remove it", f.Name, f.Key)
+		c.fail(f.Pos, "unknown key %q in an action: nothing reads action.%s; use it in a formula, or remove it",
+			f.Name, f.Key)
 	}
 }
 

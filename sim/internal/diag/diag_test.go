@@ -18,7 +18,8 @@ func TestCaret(t *testing.T) {
 		file := &File{Name: "game.yaml", Text: "first\n" + c.line + "\nlast"}
 		offset := strings.Index(file.Text, "@")
 		pos := file.At(offset)
-		if got, want := Errorf(pos, "wrong").Error(), pos.String()+": wrong\n"+c.want; got != want || pos.Line != 2 || pos.Offset() != offset {
+		if got, want := Errorf(pos, "wrong").Error(), pos.String()+": wrong\n"+c.want; got != want || pos.Line != 2 ||
+			pos.Offset() != offset {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
 		}
 	}
@@ -32,7 +33,8 @@ func TestListIsSortedAndCapped(t *testing.T) {
 		list.Add(Pos{file, line, 1}, "wrong")
 	}
 	got := list.Error()
-	if !strings.HasPrefix(got, "f:1:1: wrong\nf:2:1: wrong\n") || !strings.HasSuffix(got, "f:100:1: wrong\nand 20 more problems") {
+	if !strings.HasPrefix(got, "f:1:1: wrong\nf:2:1: wrong\n") ||
+		!strings.HasSuffix(got, "f:100:1: wrong\nand 20 more problems") {
 		t.Errorf("got:\n%s", got)
 	}
 }

@@ -20,8 +20,9 @@ func TestFold(t *testing.T) {
 func TestNearest(t *testing.T) {
 	known := []string{"attack", "hp", "mp", "names", "Spiked Maul", "defense", "x"}
 	for written, want := range map[string]string{
-		"atack": "attack", "attcak": "attack", "atak": "attack", "DEFENCE": "defense", "def": "defense", "maul": "Spiked Maul",
-		"ph": "hp", "xp": "hp", "y": "", "notes": "", "dragon": "", "": "",
+		"atack": "attack", "attcak": "attack", "atak": "attack", "DEFENCE": "defense", "def": "defense",
+		"maul": "Spiked Maul",
+		"ph":   "hp", "xp": "hp", "y": "", "notes": "", "dragon": "", "": "",
 	} {
 		if got, _ := Nearest(written, known); got != want {
 			t.Errorf("%q: got %q, want %q", written, got, want)

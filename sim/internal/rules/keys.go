@@ -1,26 +1,272 @@
 package rules
 
-// The language's own keys in each kind of map, beside triggers and the names that a file defines.
-var (
-	FileKeys = []string{
-		"format", "name", "about", "include", "params", "stats", "formulas", "tables", "actions", "traits",
-		"statuses", "units", "sheets", "fight", "encounters", "variants", "goals", "tune",
-	}
-	ActionKeys = []string{
-		"target", "targets", "when", "pick", "cost", "uses", "cooldown", "range", "move", "times", "let",
-		"hit", "damage", "heal", "apply", "do", "miss", "like", "tags", "about",
-	}
-	StatKeys      = []string{"value", "min", "max", "start", "about"}
-	TraitKeys     = []string{"actions", "tags", "about"}
-	StatusKeys    = []string{"turns", "skip", "tags", "about"}
-	UnitKeys      = []string{"like", "actions", "tags", "names", "about"}
-	FightKeys     = []string{"order", "actions_per_turn", "fallen_strike", "max_rounds", "board", "about"}
-	EncounterKeys = []string{"players", "monsters", "waves", "fight", "params", "about"}
-	GoalKeys      = append([]string{"encounter", "by", "about"}, Figures...)
+import (
+	"slices"
+)
 
-	// Figures are the keys of a goal that bound something.
-	Figures = []string{"win", "loss", "draw", "timeout", "hp_left", "spread", "rounds", "survivors"}
+// This file is the one table of the language's keys. The checker, the schema, paths, sheets and hints all read it.
+
+// The words of keys that take one, each in the order of its type.
+var (
+	Aims   = []string{"enemy", "ally", "self", "fallen", "enemies", "allies"}
+	Moves  = []string{"toward", "away"} // from Toward on
+	Orders = []string{"listed", "coin", "shuffle"}
 )
 
 // ActionsSynonyms are what games call a unit's actions. They serve only for hints.
 var ActionsSynonyms = []string{"skills", "moves", "abilities", "attacks", "spells", "tactics"}
+
+var (
+	text     = &Shape{Form: AsText}
+	texts    = oneOrMore(text)
+	script   = &Shape{Form: AsScript}
+	truth    = &Shape{Form: AsSwitch}
+	number   = &Shape{Form: AsNumber}
+	span     = &Shape{Form: AsRange}
+	constant = formula(AnyValue, OfParams)
+	spawned  = formula(AnyValue, InSpawn)
+	counted  = formula(WholeCount, InFight)
+
+	statShape = either(spawned, record(StatKeys))
+	side      = oneOrMore(either(text, record(MemberKeys)))
+	row       = either(constant, listOf(constant), mapOf(constant))
+	choice    = either(text, mapOf(constant))
+	property  = oneOrMore(choice) // a stat's value, a formula's own version, or a choice in a trait group
+	picks     = oneOrMore(&Shape{Words: []string{"random", "first", "lowest target.hp", "highest target.hp"}})
+
+	about   = Key{"about", &Shape{Form: AsNote}, nil, "A note for readers. It changes no result."}
+	tags    = Key{"tags", texts, nil, "Words that a formula can test for, with is."}
+	names   = Key{"names", texts, nil, "Display names, of which one is drawn at spawn."}
+	like    = Key{"like", text, nil, "Another to start from. Each key here replaces its key, but tags add up."}
+	tactics = Key{"actions", texts, nil, "Tactics, in order of preference: ACTION, ACTION if CONDITION, " +
+		"or ACTION | ACTION. A trait's are tried before the unit's own."}
+
+	kitNames = []SymbolKind{AStat, AFormula, AGroup}
+)
+
+// FileKeys are the top-level keys.
+var FileKeys = &Record{Name: "a rules file", Keys: []Key{
+	{"format", keyword("1"), nil, "The version of the rules language."},
+	{"name", text, nil, "The game's name, shown in titles."},
+	about,
+	{"include", texts, nil, "Rules files to read first. Maps merge, lists replace, and the later file wins."},
+	{"params", mapOf(number), nil, "Named numbers: the knobs of the game."},
+	{"stats", mapOf(statShape), nil,
+		"Numbers that each unit stores, worked out once, at spawn. hp must be among them."},
+	{"formulas", mapOf(formula(AnyValue, WithTarget)), nil,
+		"Evaluated at each use. A unit or a trait may redefine one."},
+	{"tables", mapOf(either(listOf(row), mapOf(row))), nil, "Lists (from 1) and maps, read as growth[level]. " +
+		"A map's default serves the keys that it lacks."},
+	{"actions", mapOf(record(ActionKeys)), nil, "What units can do in their turn."},
+	{"traits", mapOf(mapOf(record(TraitKeys))), nil, "Groups of options, such as weapons, classes and perks."},
+	{"statuses", mapOf(record(StatusKeys)), nil, "Passing conditions, such as poison or a stun."},
+	{"units", mapOf(record(UnitKeys)), nil, "The kinds of fighter."},
+	{"sheets", oneOrMore(record(SheetKeys)), nil, "Spreadsheets in which each row is a definition."},
+	{"fight", record(FightKeys), nil, "Turn order, limits, the board, and triggers for every unit."},
+	{"encounters", mapOf(record(EncounterKeys)), nil, "Who fights whom. The first is the default."},
+	{"variants", mapOf(mapOf(&Shape{Form: AsAnything})), nil, "Named sets of changes, each path: value."},
+	{"goals", mapOf(record(GoalKeys)), nil, "Bounds on the odds, for check and tune."},
+	{"tune", mapOf(span), nil, "What tune may change: each path, and the range it may take."},
+}}
+
+// The records whose keys have fields.
+var (
+	StatKeys   = &Record{Name: "a stat", Keys: new(Stat).Keys()}
+	ActionKeys = &Record{Name: "an action", Keys: new(Action).Keys(), Others: text}
+	StatusKeys = &Record{
+		Name: "a status", Keys: new(Status).Keys(), Triggers: events(true), Own: []SymbolKind{AStat}, Others: constant,
+	}
+	FightKeys = &Record{Name: "fight", Keys: new(Fight).Keys(), Triggers: events(false)}
+	BoardKeys = &Record{Name: "board", Keys: new(Board).Keys()}
+	QuotaKeys = &Record{Name: "a quota", Keys: new(Quota).Keys()}
+)
+
+// Keys returns the keys of a stat that is written in full.
+func (s *Stat) Keys() []Key {
+	return []Key{
+		{"value", spawned, &s.Default, "The default, for a unit that gives none."},
+		{"min", constant, &s.Min, "The least value: at spawn, for match and tune, and on every write except to hp."},
+		{"max", constant, &s.Max, "The greatest value: at spawn, for match and tune, and on every write except to hp."},
+		{"start", spawned, &s.Start, "What a unit begins the fight with. max_NAME is still the spawn value."},
+		about,
+	}
+}
+
+// Keys returns an action's keys. Any other is a field, which formulas read as action.NAME.
+func (a *Action) Keys() []Key {
+	return []Key{
+		{"target", keyword(Aims...), nil, "Whom it is used on. ally includes self. Default: enemy."},
+		{"targets", counted, &a.Targets, "Up to this many different candidates, best pick first. Default: 1."},
+		{"when", formula(Condition, WithTarget), &a.When,
+			"A condition on self and a candidate, which every use needs."},
+		{"pick", picks, nil, "Which candidate: random (the default), first, lowest X or highest X. A list " +
+			"breaks ties."},
+		{"cost", mapOf(formula(AnyValue, InFight)), nil, "Stats that must be at least this, and are paid: {mana: 2}."},
+		{"uses", formula(WholeCount, InSpawn), &a.Uses, "Uses per unit and fight. Default: no limit."},
+		{"cooldown", formula(TurnCount, InFight), &a.Cooldown, "The unit's later turns during which it is unusable."},
+		{"range", formula(AnyValue, InFight), &a.Range, "The greatest distance. Default: 1, or no limit for a move."},
+		{"move", keyword(Moves...), nil, "One step on the board, toward the target or away from it."},
+		{"times", counted, &a.Times, "Attacks on each target. Default: 1."},
+		{"let", mapOf(formula(AnyValue, InAttack)), nil,
+			"Named values, evaluated in order once per attack: {roll: d20}."},
+		{"hit", formula(Probability, InAttack, "80%"), &a.Hit, "A probability, or a condition. Default: 100%."},
+		{"damage", formula(HitPoints, InAttack), &a.Damage, "The damage that a hit deals."},
+		{"heal", formula(HitPoints, InAttack), &a.Heal,
+			"The hp that a hit restores. The action must state its target."},
+		{"apply", texts, nil, "A status that a hit gives the target."},
+		{"do", script, &a.Do, "A script that runs on a hit, after damage, heal and apply."},
+		{"miss", script, &a.Miss, "A script that runs on a miss."},
+		like, tags, about,
+	}
+}
+
+// Keys returns a status's keys.
+func (s *Status) Keys() []Key {
+	return []Key{
+		{"turns", formula(TurnCount, OfParams), &s.Turns, "The bearer's turns that it lasts. Default: until removed."},
+		{"skip", truth, &s.Skip, "Whether the bearer takes no actions."},
+		tags, about,
+	}
+}
+
+// Keys returns the keys of fight.
+func (f *Fight) Keys() []Key {
+	return []Key{
+		{"order", either(keyword(Orders...), record(OrderKeys)), nil, "Who acts when. listed (the default): " +
+			"players first. coin: one flip picks the first side. shuffle: anew each round."},
+		{"actions_per_turn", counted, &f.ActionsPerTurn, "Evaluated at each turn, and rounded down. Default: 1."},
+		{"fallen_strike", truth, &f.FallenStrike, "Whether a unit that stood as the round began still acts in it."},
+		{"max_rounds", formula(WholeCount, OfParams), &f.MaxRounds, "Rounds until a timeout. Default: 1000."},
+		{"board", either(keyword("none"), record(BoardKeys)), nil, "A grid on which units move, and range counts."},
+		about,
+	}
+}
+
+// Keys returns a board's keys.
+func (b *Board) Keys() []Key {
+	return []Key{
+		{"width", constant, &b.Width, "Squares from left to right."},
+		{"height", constant, &b.Height, "Squares from top to bottom."},
+		{"obstacles", formula(AnyValue, OfParams, "10%"), &b.Obstacles, "The share of squares that hold an obstacle."},
+		{"map", texts, nil, "In place of the sizes, rows of . (free), # (an obstacle), P and M (start squares)."},
+		about,
+	}
+}
+
+// Keys returns the keys of one stat's quota.
+func (q *Quota) Keys() []Key {
+	return []Key{
+		{"value", constant, &q.Value, "The base value that those units get."},
+		{"share", formula(AnyValue, OfParams, "50%"), &q.Share, "The share of the member's units that get it."},
+	}
+}
+
+// The records whose keys are all read by code of their own.
+var (
+	TraitKeys = &Record{
+		Name: "a trait", Keys: []Key{tactics, tags, about}, Triggers: events(false), Own: kitNames, Others: property,
+	}
+	UnitKeys = &Record{
+		Name: "a unit", Keys: []Key{like, tactics, tags, names, about},
+		Triggers: events(false), Own: kitNames, Others: property,
+	}
+	MemberKeys = &Record{Name: "a member", Triggers: events(false), Own: kitNames, Others: property, Keys: []Key{
+		{"unit", text, nil, "A unit, or several with | between them to draw from. The other keys replace its own."},
+		{"count", formula(WholeCount, OfDice), nil, "How many. It may roll. Default: 1."},
+		{"quota", mapOf(record(QuotaKeys)), nil, "For some stats, a base value that a share of the units get."},
+		tactics, tags, names, about,
+	}}
+	OrderKeys = &Record{Name: "order", Keys: []Key{
+		{"initiative", formula(AnyValue, InFight, "d20"), nil, "Highest first, with ties in listed order."},
+		{"each_round", truth, nil, "Whether initiative is rolled anew in each round, and not just once."},
+		{"delay", formula(AnyValue, InFight), nil,
+			"A timeline: the rounds before a unit's first turn, and after each."},
+	}}
+	EncounterKeys = &Record{Name: "an encounter", Keys: []Key{
+		{"players", side, nil, "The side whose odds are shown: knight, 2 archer."},
+		{"monsters", side, nil, "The other side. In 3 goblin | wolf, each of the three is drawn on its own."},
+		{"waves", listOf(side), nil, "In place of monsters, sides that the players meet one after another."},
+		{"fight", record(FightKeys), nil, "Merged over the file's fight."},
+		{"params", mapOf(number), nil, "Values of the file's params for this encounter."},
+		about,
+	}}
+	GoalKeys = &Record{Name: "a goal", Keys: slices.Concat([]Key{
+		{"encounter", text, nil, "The encounter that it is for. Default: the first."},
+		{"by", texts, nil, "UNIT.GROUP, or a list of them: the bounds hold for each option or combination."},
+		about,
+	}, bounds())}
+	SheetKeys = &Record{Name: "a sheet", Required: []string{"file", "into"}, Keys: []Key{
+		{"file", text, nil, "A .csv, .tsv or .xlsx file, relative to this one."},
+		{"sheet", text, nil, "Which sheet of a workbook. Default: the only one that has such a table."},
+		{"into", &Shape{Form: AsSection, Words: []string{"units", "actions", "statuses"}}, nil,
+			"What the rows define: units, actions, statuses or traits.GROUP."},
+		{"like", text, nil, "The definition to start from, for rows that give none."},
+		{"columns", mapOf(text), nil, "Titles, and the keys that they stand for: {Life: hp}."},
+		{"ignore", texts, nil, "Titles of columns to leave out, or rest for all that match no key."},
+		{"skip", texts, nil, "Names of rows to leave out."},
+		{"decimal", keyword("comma", "point"), nil, "Settles whether 1,200 and 1.200 are 1200 or 1.2."},
+		{"encoding", text, nil, "For a text sheet that is not Unicode: windows-1252, shift_jis or another " +
+			"WHATWG name."},
+		about,
+	}}
+)
+
+// bounds returns a goal's key for each figure that it can bound.
+func bounds() []Key {
+	return []Key{
+		{"win", span, nil, "Bounds on the share of fights won: 55%..65%."},
+		{"loss", span, nil, "Bounds on the share of fights lost."},
+		{"draw", span, nil, "Bounds on the share of fights in which nobody is left."},
+		{"timeout", span, nil, "Bounds on the share of fights that reach max_rounds."},
+		{"rounds", span, nil, "Bounds on the mean length of a fight."},
+		{"hp_left", span, nil, "Bounds on the players' mean final hp, as a share of their hp at spawn."},
+		{"survivors", span, nil, "Bounds on the mean number of players who survive."},
+		{"spread", span, nil, "With by: bounds on the best win rate minus the worst."},
+	}
+}
+
+// A Trigger is the key of an event, with what its script sees beyond its own unit and the sides.
+type Trigger struct {
+	Name string
+	Sees Extras
+	Help string
+}
+
+// Extras is a set of what only some triggers see.
+type Extras uint8
+
+// The members of the set. OnlyInStatus marks a status's own event.
+const (
+	SeesTarget Extras = 1 << iota
+	SeesAttacker
+	SeesAction
+	SeesAmount
+	OnlyInStatus
+)
+
+// TriggerKeys holds each event's key.
+var TriggerKeys = [Events]Trigger{
+	OnStart:      {"on_start", 0, "Runs once, when the unit's side or wave has spawned and faces its enemies."},
+	OnRoundStart: {"on_round_start", 0, "Runs as each round begins."},
+	OnRoundEnd:   {"on_round_end", 0, "Runs as each round ends."},
+	OnTurnStart:  {"on_turn_start", 0, "Runs before the unit's actions."},
+	OnTurnEnd:    {"on_turn_end", 0, "Runs after the unit's actions."},
+	OnAttacked:   {"on_attacked", SeesAttacker | SeesAction, "Runs before an enemy's hit roll, and may cancel it."},
+	OnDamage:     {"on_damage", SeesAttacker | SeesAction | SeesAmount, "Runs before hp drops, and may change amount."},
+	OnHurt:       {"on_hurt", SeesAttacker | SeesAction | SeesAmount, "Runs after hp drops, even on a fatal blow."},
+	OnHit:        {"on_hit", SeesTarget | SeesAction | SeesAmount, "Runs after the effects of its hit on an enemy."},
+	OnKill:       {"on_kill", SeesTarget, "Runs when the unit fells another."},
+	OnDeath:      {"on_death", SeesAttacker, "Runs at 0 hp, and saves the unit if it sets hp above 0."},
+	OnApply:      {"on_apply", OnlyInStatus, "Runs each time this status is applied."},
+	OnRemove:     {"on_remove", OnlyInStatus, "Runs once this status has run out or been removed."},
+	OnWaveEnd:    {"on_wave_end", 0, "Runs for standing players, between waves."},
+}
+
+func events(inStatus bool) (all []Event) {
+	for e := range Events {
+		if inStatus || TriggerKeys[e].Sees&OnlyInStatus == 0 {
+			all = append(all, e)
+		}
+	}
+	return all
+}

@@ -33,12 +33,13 @@ func Reach(g *Game, e *Encounter) *Reached {
 		InFormulas: map[int]bool{},
 		Assigned:   map[int]bool{}, Read: map[int]bool{HP: true}, game: g,
 	}
-	for _, s := range g.Stats {
-		r.formulas(s.Default, s.Min, s.Max, s.Start)
+	for i := range g.Stats {
+		r.keys(g.Stats[i].Keys())
 	}
-	r.formulas(e.Fight.OrderValue, e.Fight.ActionsPerTurn, e.Fight.MaxRounds)
+	r.formulas(e.Fight.OrderValue)
+	r.keys(e.Fight.Keys())
 	if b := e.Fight.Board; b != nil {
-		r.formulas(b.Width, b.Height, b.Obstacles)
+		r.keys(b.Keys())
 	}
 	r.scripts(e.Fight.Triggers[:]...)
 	r.members(e.Players)
@@ -55,11 +56,23 @@ func first[K comparable](set map[K]bool, key K) bool {
 	return !seen
 }
 
+// keys follows the formulas and scripts that keys hold in their fields.
+func (r *Reached) keys(keys []Key) {
+	for _, k := range keys {
+		switch field := k.Field.(type) {
+		case **Expr:
+			r.formulas(*field)
+		case **Script:
+			r.scripts(*field)
+		}
+	}
+}
+
 func (r *Reached) members(side []Member) {
 	for _, m := range side {
 		r.formulas(m.Count)
 		for _, q := range m.Quotas {
-			r.formulas(q.Value, q.Share)
+			r.keys(q.Keys())
 		}
 		for _, u := range m.Units {
 			if first(r.Units, u) {
@@ -111,7 +124,7 @@ func (r *Reached) action(i int) {
 		return
 	}
 	a := &r.game.Actions[i]
-	r.formulas(a.Targets, a.When, a.Uses, a.Cooldown, a.Range, a.Times, a.Hit, a.Damage, a.Heal)
+	r.keys(a.Keys())
 	r.formulas(a.Let...)
 	for _, rank := range a.Pick.Ranks {
 		r.formulas(rank.Value)
@@ -126,7 +139,6 @@ func (r *Reached) action(i int) {
 	for _, s := range a.Apply {
 		r.status(s)
 	}
-	r.scripts(a.Do, a.Miss)
 }
 
 func (r *Reached) status(i int) {
@@ -138,7 +150,7 @@ func (r *Reached) status(i int) {
 		r.Modified[m.Stat] = true
 		r.formulas(m.Value)
 	}
-	r.formulas(s.Turns)
+	r.keys(s.Keys())
 	r.scripts(s.Triggers[:]...)
 }
 
@@ -162,7 +174,7 @@ func (r *Reached) statement(s *Statement) {
 		r.action(s.Index)
 	case Revive:
 		r.Revives = true
-	default:
+	case SetLocal, SetAmount, Damage, Heal, Remove, Branch, Repeat, ForEach, Cancel, Leave:
 	}
 }
 
@@ -198,7 +210,12 @@ func (r *Reached) node(e *Expr) {
 		if first(r.Tables, e.Index) {
 			r.cell(r.game.Tables[e.Index].Root)
 		}
-	default:
+	case Number, Local, Amount, Distance, ActionField, OptionOf, Is, HasOption, ActionIs,
+		Dice, KeepHighest, KeepLowest, Between, Chance, OneOf, Total,
+		Or, And, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual,
+		Add, Subtract, Multiply, Divide, Power, Not, Negate,
+		If, Min, Max, Clamp, Abs, Floor, Ceil, Round, Sqrt, Log, Mod, Large,
+		Count, Sum, Highest, Lowest, Swapped, Remembered:
 	}
 }
 

@@ -80,9 +80,4 @@ const (
 )
 
 // String returns the trigger's key.
-func (e Event) String() string {
-	return [Events]string{
-		"on_start", "on_round_start", "on_round_end", "on_turn_start", "on_turn_end", "on_attacked", "on_damage",
-		"on_hurt", "on_hit", "on_kill", "on_death", "on_apply", "on_remove", "on_wave_end",
-	}[e]
-}
+func (e Event) String() string { return TriggerKeys[e].Name }

@@ -152,7 +152,8 @@ func TestTheCoreHoldsAllThatAFightReaches(t *testing.T) {
 		if err != nil || wholeErr != nil {
 			t.Fatal(err, wholeErr)
 		}
-		got := fmt.Sprint(len(g.Units), len(g.Actions), len(g.Statuses), len(g.Groups[0].Options), len(g.Groups[1].Options))
+		got := fmt.Sprint(len(g.Units), len(g.Actions), len(g.Statuses), len(g.Groups[0].Options),
+			len(g.Groups[1].Options))
 		if got != c.want {
 			t.Errorf("%v: checked %s", c, got)
 		}

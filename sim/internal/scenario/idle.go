@@ -26,7 +26,8 @@ func (s Scenario) IdleChanges(st *Stage) (warnings diag.List) {
 		}
 	}
 	if variantsIdle {
-		warnings.Add(diag.Pos{}, "the variant %s changes nothing that can affect %s", strings.Join(s.Variants, " with "), st.Encounter.Name)
+		warnings.Add(diag.Pos{}, "the variant %s changes nothing that can affect %s",
+			strings.Join(s.Variants, " with "), st.Encounter.Name)
 	}
 	return warnings
 }

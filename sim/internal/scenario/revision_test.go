@@ -26,7 +26,8 @@ func TestRevisionsAreSharedAndBounded(t *testing.T) {
 		wg.Go(func() { got[i] = at(2) })
 	}
 	wg.Wait()
-	if len(slices.Compact(got)) != 1 || got[0].Hash() == game.base.Hash() || !slices.Equal(got[0].draft.Changed, []string{"params.level"}) {
+	if len(slices.Compact(got)) != 1 || got[0].Hash() == game.base.Hash() ||
+		!slices.Equal(got[0].draft.Changed, []string{"params.level"}) {
 		t.Errorf("got %v", got)
 	}
 	for level := range 2 * game.revisions.room {

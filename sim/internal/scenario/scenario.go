@@ -53,7 +53,9 @@ type Stage struct {
 // givenSides names the encounter of a file that has none.
 const givenSides = "custom"
 
-var errNoSides = Problems{{Message: "the game has no encounter; add one under encounters, or give both the players and the monsters"}}
+var errNoSides = Problems{
+	{Message: "the game has no encounter; add one under encounters, or give both the players and the monsters"},
+}
 
 // Resolve returns the rules and the encounter to fight. Faults are [Problems]. Studies call it for
 // every value that they try, so the rules may lack the units, actions, statuses and trait

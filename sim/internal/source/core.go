@@ -42,6 +42,9 @@ func (t *Tree) Core() *Core {
 	c := &Core{kept: map[int]bool{}}
 	paths := []Path{{"units"}, {"actions"}, {"statuses"}}
 	for _, group := range t.Root.Get("traits").names() {
+		if isProse(name.Fold(group)) {
+			return nil // eachText would pass over its choices
+		}
 		paths = append(paths, Path{"traits", group})
 	}
 	var names []string
@@ -54,7 +57,7 @@ func (t *Tree) Core() *Core {
 	}
 	c.names = newNameFinder(names)
 	rest := t.Root.Without("units").Without("actions").Without("statuses").Without("traits")
-	rest.eachMention("", func(under name.Key, text string) { c.gather(under, text, c.kept) })
+	rest.eachText("", func(under name.Key, text string) { c.gather(under, text, c.kept) })
 	if len(c.definitions)-len(c.kept) < leastSpare {
 		return nil
 	}
@@ -68,7 +71,7 @@ func (c *Core) gather(under name.Key, text string, found map[int]bool) {
 	add := func(i int) {
 		if !c.kept[i] && !found[i] {
 			found[i] = true
-			c.definitions[i].Value.eachMention("", func(under name.Key, text string) { c.gather(under, text, found) })
+			c.definitions[i].Value.eachText("", func(under name.Key, text string) { c.gather(under, text, found) })
 		}
 	}
 	words := splitWords(text)
@@ -76,7 +79,9 @@ func (c *Core) gather(under name.Key, text string, found map[int]bool) {
 	if !slices.Contains(words, "any") {
 		return
 	}
-	inGroup := slices.ContainsFunc(c.sections, func(s coreSection) bool { return s.path.key(1) == under && under != "" })
+	inGroup := slices.ContainsFunc(c.sections, func(s coreSection) bool {
+		return s.path.key(1) == under && under != ""
+	})
 	for _, s := range c.sections {
 		for i := s.start; i < s.end && s.path.key(0) == "traits" && (!inGroup || s.path.key(1) == under); i++ {
 			add(i)
@@ -165,20 +170,6 @@ func (v nameFinder) find(words []string, visit func(int)) {
 			for _, i := range ending {
 				visit(i)
 			}
-		}
-	}
-}
-
-// eachMention visits the keys and scalars under n, but for notes. Each comes with the key that it is under.
-func (n *Node) eachMention(under name.Key, visit func(under name.Key, text string)) {
-	visit(under, n.Text)
-	for _, item := range n.Items {
-		item.eachMention(under, visit)
-	}
-	for _, e := range n.Entries {
-		visit(under, e.Name)
-		if e.Key != "about" {
-			e.Value.eachMention(e.Key, visit)
 		}
 	}
 }

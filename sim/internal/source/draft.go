@@ -149,7 +149,8 @@ func (d *Draft) noteNew(p Path, pos diag.Pos, value *Node) {
 	meant, found := name.Nearest(written, d.Root.at(p[:len(p)-1]).names())
 	switch {
 	case found && p.isRule() && name.Mistyped(name.Fold(written), name.Fold(meant)):
-		message := fmt.Sprintf("%s is new, and nothing names it; did you mean %q? If not, define it in a file", p, meant)
+		message := fmt.Sprintf("%s is new, and nothing names it; did you mean %q? If not, define it in a file", p,
+			meant)
 		d.typos = append(d.typos, typo{diag.Problem{Pos: pos, Message: message}, written})
 	case found:
 		d.Warnings.Add(pos, "%s is new; did you mean %q?", p, meant)
@@ -167,7 +168,7 @@ func (d *Draft) Typos(texts ...string) (problems diag.List) {
 		for _, text := range texts {
 			use("", text)
 		}
-		d.Root.Without("variants").eachMention("", use)
+		d.Root.Without("variants").eachText("", use)
 		if mentions <= 1 { // its definition is one
 			problems = append(problems, t.Problem)
 		}
@@ -235,7 +236,8 @@ func (t *Tree) CheckPaths() (problems diag.List) {
 	}
 	for _, variant := range t.Root.Get("variants").entries() {
 		// A path may need what an earlier one of its variant adds. Only then is it worth making the changes.
-		if len(problems) <= diag.MaxProblems && slices.ContainsFunc(variant.Value.Entries, func(e Entry) bool { return !resolves(e) }) {
+		if len(problems) <= diag.MaxProblems &&
+			slices.ContainsFunc(variant.Value.Entries, func(e Entry) bool { return !resolves(e) }) {
 			problems = append(problems, t.Draft().apply(variant.Value)...)
 		}
 	}

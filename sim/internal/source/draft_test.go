@@ -67,19 +67,23 @@ func TestResolve(t *testing.T) {
 		"knight.players.count":       "encounters.knight.players.count",
 		"waves.1.count":              "encounters.knight.waves.1.count",
 
-		"hp":                  `the path "hp" could mean several places; write more of it: stats.hp, units.knight.hp, units.St. George.hp`,
-		"axe.hp":              `the path "axe.hp" could mean several places; write more of it: traits.weapon.axe.hp, units.axe.hp`,
-		"knigt.atack":         `unknown path "knigt.atack"; did you mean "knight.attack"?`,
-		"units.gobiln.hp":     `unknown path "units.gobiln.hp"; did you mean "units.goblin.hp"?`,
-		"levle":               `unknown path "levle"; did you mean "level"?`,
-		"hammer.damge":        `unknown path "hammer.damge"; did you mean "hammer.damage"?`,
-		"goblin.charm":        `unknown path "goblin.charm": units.goblin has no "charm"`,
-		"units.dragon.hp":     `unknown path "units.dragon.hp": units has no "dragon"`,
-		"dragon.hp":           `unknown path "dragon.hp": nothing in the rules is called "dragon"`,
-		"growth.4":            `unknown path "growth.4": tables.growth is a list; name an item by its number, from 1 to 3`,
-		"camp.monsters.count": `unknown path "camp.monsters.count": encounters.camp.monsters is a list; name an item by its number, from 1 to 2`,
-		"sheets.1.file":       "sheets is read with the file, and cannot be changed from outside it",
-		"knight..hp":          `"knight..hp" is not a path; write keys joined by dots, as in units.knight.hp`,
+		"hp": `the path "hp" could mean several places; ` +
+			`write more of it: stats.hp, units.knight.hp, units.St. George.hp`,
+		"axe.hp": `the path "axe.hp" could mean several places; ` +
+			`write more of it: traits.weapon.axe.hp, units.axe.hp`,
+		"knigt.atack":     `unknown path "knigt.atack"; did you mean "knight.attack"?`,
+		"units.gobiln.hp": `unknown path "units.gobiln.hp"; did you mean "units.goblin.hp"?`,
+		"levle":           `unknown path "levle"; did you mean "level"?`,
+		"hammer.damge":    `unknown path "hammer.damge"; did you mean "hammer.damage"?`,
+		"goblin.charm":    `unknown path "goblin.charm": units.goblin has no "charm"`,
+		"units.dragon.hp": `unknown path "units.dragon.hp": units has no "dragon"`,
+		"dragon.hp":       `unknown path "dragon.hp": nothing in the rules is called "dragon"`,
+		"growth.4": `unknown path "growth.4": tables.growth is a list; ` +
+			`name an item by its number, from 1 to 3`,
+		"camp.monsters.count": `unknown path "camp.monsters.count": encounters.camp.monsters is a list; ` +
+			`name an item by its number, from 1 to 2`,
+		"sheets.1.file": "sheets is read with the file, and cannot be changed from outside it",
+		"knight..hp":    `"knight..hp" is not a path; write keys joined by dots, as in units.knight.hp`,
 	} {
 		p, err := draft.Resolve(written)
 		got := p.String()
@@ -123,21 +127,25 @@ func TestSet(t *testing.T) {
 		{"rate=3", "encounters.camp.params", "{level: 5}"},
 		{"level=2; camp.params.level=7", "encounters.camp.params", "{level: 7}"},
 		{"order=shuffle", "encounters.camp.fight", "{order: shuffle, max_rounds: 9}"},
-		{"fight.order={initiative: d20}; fight.max_rounds=3", "encounters.camp.fight", "{order: {initiative: d20}, max_rounds: 3}"},
+		{"fight.order={initiative: d20}; fight.max_rounds=3", "encounters.camp.fight",
+			"{order: {initiative: d20}, max_rounds: 3}"},
 		{"fight.order=listed", "encounters.knight", "{players: knight, waves: [2 goblin, axe]}"},
 		{"units.orc={hp: 3}; orc.hp=4; orc.attack=1", "units.orc", "{hp: 4, attack: 1}"},
 
 		// A change to a unit reaches its members.
 		{"St. George.hp=7", "encounters.camp.players", "[knight, {unit: St. George, count: 2, hp: 7}]"},
 		{"St. George={hp: 7, attack: 2}", "encounters.camp.players.2", "{unit: St. George, count: 2, hp: 7}"},
-		{"waves.2={unit: axe | goblin, hp: 1}; goblin.hp=2", "encounters.knight.waves.2.hp", "if(self is goblin, 2, 1)"},
+		{"waves.2={unit: axe | goblin, hp: 1}; goblin.hp=2", "encounters.knight.waves.2.hp",
+			"if(self is goblin, 2, 1)"},
 		{"knight.hp=7", "encounters.camp.players.2.hp", "25"},
 		{"waves.2={unit: axe, hp: 1}; units.axe.hp=2", "encounters.knight.waves", "[2 goblin, {unit: axe, hp: 2}]"},
 
 		// A map merges, unless it is another of its kind.
 		{"units.knight={attack: 2}", "units.knight", "{hp: 20, attack: 2}"},
-		{"jump={cost: {hp: 2}, k: 3}", "actions.jump", "{k: 3, cost: {mana: 1, hp: 2}, damage: action.k + action.bonus}"},
-		{"stats={mana: 7, hp: {max: 20}}", "stats", "{hp: {value: 10, max: 20}, attack: 1, mana: {value: 7, start: 0}}"},
+		{"jump={cost: {hp: 2}, k: 3}", "actions.jump",
+			"{k: 3, cost: {mana: 1, hp: 2}, damage: action.k + action.bonus}"},
+		{"stats={mana: 7, hp: {max: 20}}", "stats",
+			"{hp: {value: 10, max: 20}, attack: 1, mana: {value: 7, start: 0}}"},
 		{"params={rate: 3}", "encounters.camp.params", "{level: 5}"},
 		{"params={level: 3}", "encounters.camp.params", "{level: 3}"},
 		{"camp.players.2={attack: 2}", "encounters.camp.players.2", "{unit: St. George, count: 2, hp: 25, attack: 2}"},
@@ -160,7 +168,8 @@ func TestSet(t *testing.T) {
 
 func TestANewNameThatIsNearlyAnOldOne(t *testing.T) {
 	tree := mustLoad(t, pathRules)
-	wantProblems(t, changed(t, tree, "params.levl=2").Typos(), `params.levl is new, and nothing names it; did you mean "level"?`)
+	wantProblems(t, changed(t, tree, "params.levl=2").Typos(),
+		`params.levl is new, and nothing names it; did you mean "level"?`)
 	wantProblems(t, changed(t, tree, "units={knigt: {hp: 2}}").Typos("3 goblin"), `units.knigt is new`)
 	for settings, side := range map[string]string{
 		"units.knigt={hp: 2}":                        "2 KNIGT, axe",
@@ -194,7 +203,8 @@ func TestVariants(t *testing.T) {
 	}
 	wantProblems(t, draft.Variant("mgae"), `unknown variant "mgae"; did you mean "mage"?`)
 	wantProblems(t, mustLoad(t, pathRules+`  bad: {knigt.hp: 1, level: }
-tune: {levle: 1..3, rate: 1..2, params.rate: 1..3}`).CheckPaths(), `game.yaml:26:9: unknown path "knigt.hp"; did you mean "knight.hp"?
+tune: {levle: 1..3, rate: 1..2, params.rate: 1..3}`).CheckPaths(),
+		`game.yaml:26:9: unknown path "knigt.hp"; did you mean "knight.hp"?
 game.yaml:26:22: "level" needs a value
 game.yaml:27:8: unknown path "levle"
 game.yaml:27:33: "params.rate" is the same place as "rate"`)

@@ -3,12 +3,15 @@ package source
 import (
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"go.yaml.in/yaml/v4"
 	"pgregory.net/rapid"
 
 	"github.com/oddsmith/oddsmith/configs"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
 
 // In these files, «old»«new» marks each edit.
@@ -91,12 +94,20 @@ func TestEveryShippedValueCanBeEdited(t *testing.T) {
 			t.Fatal(problems)
 		}
 		for _, place := range tree.Draft().Places() {
-			if place.Site.Style == Cell || place.Path.sideDepth() > 0 {
-				continue // sides may be shared through anchors
+			if place.Site.Style == Cell || place.Path.key(2) == "like" || place.Path.sideDepth() > 0 {
+				continue // a sheet may give the like, and anchors may share a side
 			}
 			files, problems := tree.Edited(changed(t, tree, place.Path.String()+"=max(1, 2)").Root)
-			if problems != nil || !strings.Contains(string(files[0].Data), "max(1, 2)") {
-				t.Errorf("%s in %s: %v", place.Path, game, problems)
+			if problems != nil {
+				t.Fatalf("%s in %s: %v", place.Path, game, problems)
+			}
+			// A param is also written in each encounter that has its own.
+			kept := regexp.MustCompile(`"?max\(1, 2\)"?`).Split(string(files[0].Data), -1)
+			before, dropped := string(tree.Files[0].Data), len(tree.Files[0].Data)-len(strings.Join(kept, ""))
+			if len(kept) < 2 || !strings.HasPrefix(before, strings.TrimRight(kept[0], " ")) ||
+				!strings.HasSuffix(before, kept[len(kept)-1]) ||
+				place.Value.Kind == Scalar && dropped > (len(kept)-1)*2*(len(place.Value.String())+2) {
+				t.Errorf("%s in %s: more than the value changed, in\n%s", place.Path, game, files[0].Data)
 			}
 		}
 	}
@@ -173,6 +184,27 @@ func TestWrittenValuesReadBack(t *testing.T) {
 			if err != nil || diff(root, read, nil) != nil {
 				t.Fatalf("%s\nread as %v, %v", written, read, err)
 			}
+			var document yaml.Node
+			err = yaml.Unmarshal([]byte(written), &document)
+			if err != nil || !slices.Equal(scalarsOf(&document), textsOf(root)) {
+				t.Fatalf("%s\nthe YAML library reads %q, %v", written, scalarsOf(&document), err)
+			}
 		}
 	})
+}
+
+// scalarsOf and textsOf list keys and values in order, less the blanks at their ends, which mean nothing to the rules.
+func scalarsOf(y *yaml.Node) (texts []string) {
+	if y.Kind == yaml.ScalarNode {
+		return []string{strings.TrimSpace(y.Value)}
+	}
+	for _, child := range y.Content {
+		texts = append(texts, scalarsOf(child)...)
+	}
+	return texts
+}
+
+func textsOf(n *Node) (texts []string) {
+	n.eachText("", func(_ name.Key, text string) { texts = append(texts, strings.TrimSpace(text)) })
+	return texts
 }

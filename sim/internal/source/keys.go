@@ -9,53 +9,42 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// nestingKeys are the keys of a definition that hold keys of their own.
-var nestingKeys = strings.Fields("cost let order board params fight players monsters waves")
-
-var triggerKeys = func() (keys []string) {
-	for event := range rules.Events {
-		keys = append(keys, event.String())
-	}
-	return keys
-}()
-
 // definitionDepth returns the length of the paths of a section's definitions, or 0.
 func definitionDepth(section name.Key) int {
-	switch section {
-	case "fight":
-		return 1
-	case "stats", "units", "actions", "statuses", "encounters", "goals":
-		return 2
-	case "traits":
-		return 3
-	}
-	return 0
+	_, depth := rules.Definition(section)
+	return depth
 }
+
+// declared returns the language's own key of a section's definitions, or nil.
+func declared(section, key name.Key) *rules.Key {
+	if record, _ := rules.Definition(section); record != nil {
+		return rules.Find(record.Keys, key)
+	}
+	return nil
+}
+
+// nests reports whether a key of a section's definitions holds keys of its own.
+func nests(section, key name.Key) bool {
+	k := declared(section, key)
+	return k != nil && k.Value.Nests()
+}
+
+var sectionOf = map[rules.SymbolKind]name.Key{rules.AStat: "stats", rules.AFormula: "formulas", rules.AGroup: "traits"}
 
 // keysOf lists the keys that a path or a column may mean in a definition of a section,
 // less the fields of actions. Whether one is allowed where it stands is for the checker to say.
-func keysOf(root *Node, section name.Key) []string {
-	stats := root.Get("stats").names()
-	kit := slices.Concat(stats, root.Get("formulas").names(), root.Get("traits").names(), triggerKeys)
-	switch section {
-	case "fight":
-		return slices.Concat(rules.FightKeys, triggerKeys)
-	case "stats":
-		return rules.StatKeys
-	case "units":
-		return append(kit, rules.UnitKeys...)
-	case "traits":
-		return append(kit, rules.TraitKeys...)
-	case "statuses":
-		return slices.Concat(stats, rules.StatusKeys, triggerKeys)
-	case "actions":
-		return rules.ActionKeys
-	case "encounters":
-		return rules.EncounterKeys
-	case "goals":
-		return rules.GoalKeys
+func keysOf(root *Node, section name.Key) (keys []string) {
+	record, _ := rules.Definition(section)
+	if record == nil {
+		return nil
 	}
-	return nil
+	for _, kind := range record.Own {
+		keys = append(keys, root.Get(sectionOf[kind]).names()...)
+	}
+	for _, event := range record.Triggers {
+		keys = append(keys, event.String())
+	}
+	return append(keys, record.Names()...)
 }
 
 // among reports whether one of the names has the key.

@@ -21,7 +21,7 @@ const (
 	Map
 )
 
-// Style is how a scalar was written, which some slips depend on.
+// Style is how a scalar was written, which some checks depend on.
 type Style uint8
 
 // The styles.

@@ -36,7 +36,8 @@ func (d *Draft) Places() []Place {
 		switch {
 		case n.Kind == Map:
 			for i, e := range n.Entries {
-				if e.Key == "about" || len(at) == 0 && among(e.Key, []string{"format", "name", "variants", "goals", "tune"}) {
+				if e.Key == "about" || len(at) == 0 &&
+					among(e.Key, []string{"format", "name", "variants", "goals", "tune"}) {
 					continue
 				}
 				var under *Node

@@ -38,8 +38,9 @@ func (d *Draft) Resolve(written string) (Path, error) {
 	if len(keys) <= MaxDepth {
 		found = d.readings(keys)
 	}
-	// An empty key is a slip unless it belongs to a name that ends in a dot, such as "Jr.".
-	if len(keys) > MaxDepth || len(found) == 0 && slices.Contains(keys, "") || len(found) > 0 && slices.Contains(found[0], "") {
+	// An empty key is a mistake unless it belongs to a name that ends in a dot, such as "Jr.".
+	if len(keys) > MaxDepth || len(found) == 0 && slices.Contains(keys, "") ||
+		len(found) > 0 && slices.Contains(found[0], "") {
 		return nil, fmt.Errorf("%q is not a path; write keys joined by dots, as in units.knight.hp", written)
 	}
 	switch len(found) {
@@ -55,7 +56,8 @@ func (d *Draft) Resolve(written string) (Path, error) {
 	if len(found) > listed {
 		all = append(all, "and more")
 	}
-	return nil, fmt.Errorf("the path %q could mean several places; write more of it: %s", written, strings.Join(all, ", "))
+	return nil, fmt.Errorf("the path %q could mean several places; write more of it: %s", written,
+		strings.Join(all, ", "))
 }
 
 // readings returns the places of the best rank that the keys could mean.
@@ -68,7 +70,8 @@ func (d *Draft) readings(keys []string) []Path {
 		if r < best {
 			best, found = r, nil
 		}
-		if r == best && r != noReading && len(found) <= listed && !slices.ContainsFunc(found, func(q Path) bool { return slices.Equal(p, q) }) {
+		if r == best && r != noReading && len(found) <= listed &&
+			!slices.ContainsFunc(found, func(q Path) bool { return slices.Equal(p, q) }) {
 			found = append(found, p)
 		}
 		if best == fullPath || best == writtenRule && len(found) > listed {
@@ -82,7 +85,7 @@ func (d *Draft) readings(keys []string) []Path {
 func (d *Draft) starts(keys []string) iter.Seq[walk] {
 	first := name.Fold(keys[0])
 	return func(yield func(walk) bool) {
-		if among(first, rules.FileKeys) && !yield(walk{nil, d.Root, keys}) {
+		if rules.FileKeys.Has(first) && !yield(walk{nil, d.Root, keys}) {
 			return
 		}
 		for _, at := range slices.Concat(d.tree.index()[first], d.added[first]) {
@@ -92,13 +95,13 @@ func (d *Draft) starts(keys []string) iter.Seq[walk] {
 				return
 			}
 		}
-		if among(first, rules.FightKeys) {
+		if rules.FightKeys.Has(first) {
 			yield(walk{Path{"fight"}, d.Root.Get("fight"), keys})
 		}
 	}
 }
 
-// rank judges a walk that began at a depth.
+// rank rates a walk that began at a depth.
 func (d *Draft) rank(began int, w walk) rank {
 	p := w.full()
 	written := len(w.rest) == 0
@@ -124,18 +127,19 @@ func (d *Draft) rank(began int, w walk) rank {
 // mayLack reports whether p, of which so many keys are written, is a key that its definition could have.
 func (d *Draft) mayLack(p Path, written int) bool {
 	depth := definitionDepth(p.key(0))
-	if depth == 0 || len(p) <= depth || written < depth && p.key(0) != "fight" || !among(p.key(depth), d.keysOf(p.key(0))) {
+	if depth == 0 || len(p) <= depth || written < depth && p.key(0) != "fight" ||
+		!among(p.key(depth), d.keysOf(p.key(0))) {
 		return false
 	}
 	if side := p.sideDepth(); side > 0 && written >= side && written < len(p) {
 		// What follows a member is one of its keys, not another member.
 		return p.key(written) == "count" || slices.Contains(p, "quota") || among(p.key(written), d.keysOf("units"))
 	}
-	return len(p) == depth+1 || among(p.key(depth), nestingKeys) || d.Root.Get("traits").Get(p.key(depth)) != nil
+	return len(p) == depth+1 || nests(p.key(0), p.key(depth)) || d.Root.Get("traits").Get(p.key(depth)) != nil
 }
 
 // makesUpDefinition reports whether p goes through a definition that is not
-// there, which is far more often a slip than a wish for a new one.
+// there, which is far more often a mistake than a wish for a new one.
 func makesUpDefinition(p Path, written int) bool {
 	depth := max(definitionDepth(p.key(0)), 2)
 	return p.key(0) != "fight" && written < depth && len(p) > depth
@@ -143,7 +147,7 @@ func makesUpDefinition(p Path, written int) bool {
 
 func (d *Draft) keysOf(section name.Key) []string {
 	if section == "actions" {
-		return slices.Concat(rules.ActionKeys, d.tree.fields())
+		return slices.Concat(rules.ActionKeys.Names(), d.tree.fields())
 	}
 	return keysOf(d.Root, section)
 }
@@ -159,7 +163,8 @@ func (d *Draft) unknown(written string, keys []string) string {
 		switch n := longhand(w.node, w.path); {
 		case len(w.rest) == 0 || len(w.path) == len(start.path):
 		case n.is(List):
-			return fmt.Sprintf("%s: %s is a list; name an item by its number, from 1 to %d", message, w.path, len(n.Items))
+			return fmt.Sprintf("%s: %s is a list; name an item by its number, from 1 to %d", message, w.path,
+				len(n.Items))
 		default:
 			return fmt.Sprintf("%s: %s has no %q", message, w.path, w.rest[0])
 		}
@@ -167,10 +172,10 @@ func (d *Draft) unknown(written string, keys []string) string {
 	return fmt.Sprintf("%s: nothing in the rules is called %q", message, keys[0])
 }
 
-// mend returns the keys with their slips put right, or nil.
+// mend returns the keys with their mistakes put right, or nil.
 func (d *Draft) mend(keys []string) []string {
 	keys = slices.Clone(keys)
-	known := slices.Concat(rules.FileKeys, rules.FightKeys)
+	known := slices.Concat(rules.FileKeys.Names(), rules.FightKeys.Names())
 	for key := range maps.Keys(d.tree.index()) {
 		known = append(known, string(key))
 	}

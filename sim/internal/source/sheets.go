@@ -11,6 +11,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/sheet"
 )
 
@@ -24,7 +25,6 @@ type sheetEntry struct {
 }
 
 var (
-	sheetKeys = strings.Fields("file sheet into like columns ignore skip decimal encoding about")
 
 	// sheetSections are in the order of reading. The columns of actions are the fields that the others read.
 	sheetSections = []name.Key{"statuses", "traits", "units", "actions"}
@@ -82,8 +82,8 @@ func (l *loader) sheetEntry(n *Node) *sheetEntry {
 	before := len(l.problems)
 	for _, e := range n.Entries {
 		switch {
-		case !among(e.Key, sheetKeys):
-			l.fail(e.Pos, "unknown key %q in a sheet%s", e.Name, name.Offer(e.Name, sheetKeys))
+		case !rules.SheetKeys.Has(e.Key):
+			l.fail(e.Pos, "unknown key %q in a sheet%s", e.Name, name.Offer(e.Name, rules.SheetKeys.Names()))
 		case e.Key == "columns" && e.Value.Kind != Map:
 			l.fail(e.Value.Pos, "columns takes titles and their keys, as in columns: {Life: hp}")
 		case e.Key == "ignore" || e.Key == "skip":

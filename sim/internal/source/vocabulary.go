@@ -26,19 +26,23 @@ func rulesFor(root *Node, section name.Key) *sheet.Rules {
 	for _, key := range keys {
 		folded := name.Fold(key)
 		known.Keys = append(known.Keys,
-			sheet.Key{Name: key, Holds: contentOf(root, section, folded), Nests: among(folded, nestingKeys)})
+			sheet.Key{Name: key, Holds: contentOf(root, section, folded), Nests: nests(section, folded)})
 	}
 	return known
 }
 
-var contents = map[name.Key]sheet.Content{
-	"about": sheet.Prose, "name": sheet.Prose, "skip": sheet.Switch, "do": sheet.Script, "miss": sheet.Script,
-	"like": sheet.Name, "apply": sheet.Name, "target": sheet.Name, "move": sheet.Name,
-	"cost": sheet.Map, "let": sheet.Map, "tags": sheet.Words, "names": sheet.Words,
-	"actions": sheet.Choices, "pick": sheet.Choices,
-	"turns": sheet.Number, "damage": sheet.Number, "heal": sheet.Number, "hit": sheet.Number, "times": sheet.Number,
-	"uses": sheet.Number, "cooldown": sheet.Number, "range": sheet.Number, "targets": sheet.Number,
-}
+// contents holds what the cells for a key of the language hold, by its form, and then the keys that differ.
+var (
+	contents = map[rules.Form]sheet.Content{
+		rules.AsNote: sheet.Prose, rules.AsSwitch: sheet.Switch, rules.AsScript: sheet.Script, rules.AsMap: sheet.Map,
+		rules.AsText: sheet.Name, rules.AsKeyword: sheet.Name, rules.AsEither: sheet.Words,
+		rules.AsFormula: sheet.Number,
+	}
+	ownContents = map[name.Key]sheet.Content{
+		"name": sheet.Prose, "apply": sheet.Name, "actions": sheet.Choices, "pick": sheet.Choices,
+		"when": sheet.Formula,
+	}
+)
 
 // contentOf says what the cells for a key hold. The game's own names beat the language's.
 func contentOf(root *Node, section, key name.Key) sheet.Content {
@@ -53,7 +57,10 @@ func contentOf(root *Node, section, key name.Key) sheet.Content {
 	case defines("traits"):
 		return sheet.Choices
 	}
-	return contents[key]
+	if _, differs := ownContents[key]; !differs && declared(section, key) != nil {
+		return contents[declared(section, key).Value.Form]
+	}
+	return ownContents[key]
 }
 
 var wordTested = regexp.MustCompile(`(\w+)\s+is\s+(?:not\s+)?([\pL\pM\pN_]+)`)

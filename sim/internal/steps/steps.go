@@ -19,7 +19,7 @@ import (
 const MaxValues = 10_000
 
 // nearRange matches a range in another notation, which would pass for one value.
-var nearRange = regexp.MustCompile(`(?i)^([+-]?\d+(?:\.\d+)?\s*%?)\s*(?:-|~|to|:|\.\.\.)\s*([+-]?\d+(?:\.\d+)?\s*%?)(\s*step.*)?$`)
+var nearRange = regexp.MustCompile(`(?i)^` + rangeEnd + `\s*(?:-|~|to|:|\.\.\.)\s*` + rangeEnd + `(\s*step.*)?$`)
 
 // appendRange appends a range's values. It stops once there are more than MaxValues.
 func appendRange(values []string, text string) ([]string, error) {
@@ -75,7 +75,8 @@ func Values(written string) ([]string, error) {
 			values = append(values, item)
 		}
 		if len(values) > MaxValues {
-			return nil, fmt.Errorf("%q has more than %d values, which is the limit; give a larger step", written, MaxValues)
+			return nil, fmt.Errorf("%q has more than %d values, which is the limit; give a larger step", written,
+				MaxValues)
 		}
 	}
 	sorted := slices.Sorted(slices.Values(values))
@@ -110,3 +111,5 @@ func split(text string) []string {
 	}
 	return append(items, strings.TrimSpace(text[start:]))
 }
+
+const rangeEnd = `([+-]?\d+(?:\.\d+)?\s*%?)`

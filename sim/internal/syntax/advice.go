@@ -43,7 +43,8 @@ func (p *parser) advice() string {
 		return "write 2d6 with no space, or dice(n, 6) for a count that is a formula"
 	case t.class == word && last.class == word && !isConnective(t.Key) && !isConnective(last.Key):
 		return fmt.Sprintf("write %s_%s if that is one name, or put an operator between the two", last.Text, t.Text)
-	case startsValue && !isConnective(t.Key) && (last.class == number || last.class == dice || last.Key == ")") && !p.linesCount:
+	case startsValue && !isConnective(t.Key) && (last.class == number || last.class == dice || last.Key == ")") &&
+		!p.linesCount:
 		return "put an operator such as * or + before it"
 	}
 	return ""

@@ -112,7 +112,8 @@ func (p *parser) formula(floor power) *Expr {
 			left = operation(o.op, at, left, p.formula(o.power))
 		}
 		if o.op == rules.Between && p.err == nil && isMisleading(left) {
-			p.fail(at, "a range beside arithmetic needs brackets; write (3..8) + str to add to the roll, or 3..(8 + str) to move its end")
+			p.fail(at, "a range beside arithmetic needs brackets; write (3..8) + str to add to the roll, or 3..(8 + "+
+				"str) to move its end")
 		}
 		previous = o.power
 	}
@@ -167,7 +168,8 @@ func (p *parser) prefixed(floor power) *Expr {
 func (p *parser) test(subject *Expr) *Expr {
 	denied := p.accept("not")
 	if subject.Kind != Name {
-		p.fail(subject.At, `"is" tests a unit, a trait group or the action, as in target is undead; compare numbers with ==`)
+		p.fail(subject.At, `"is" tests a unit, a trait group or the action, as in target is undead; `+
+			`compare numbers with ==`)
 	}
 	if c := p.token.class; c != word && c != dice && c != number {
 		p.unexpected("a name")

@@ -161,7 +161,8 @@ func isLetter(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r == '_' || 'a' <= r|' ' && r|' ' <= 'z'
 	}
-	return r == '·' || r == '・' || unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.So, unicode.Sk, unicode.Join_Control)
+	return r == '·' || r == '・' ||
+		unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.So, unicode.Sk, unicode.Join_Control)
 }
 
 func wordLength(text string) int {

@@ -47,7 +47,8 @@ func (p Phrase) Split(separators string) []Phrase {
 func (p Phrase) Cut(keyword string) (before, after Phrase, found bool) {
 	for i := 0; i+len(keyword) <= len(p.Text); i++ {
 		rest := p.Text[i+len(keyword):]
-		if (i == 0 || strings.IndexByte(blanks, p.Text[i-1]) >= 0) && strings.EqualFold(p.Text[i:i+len(keyword)], keyword) &&
+		if (i == 0 || strings.IndexByte(blanks, p.Text[i-1]) >= 0) &&
+			strings.EqualFold(p.Text[i:i+len(keyword)], keyword) &&
 			(rest == "" || strings.IndexByte(blanks+"(", rest[0]) >= 0) {
 			return p.part(0, i), p.part(i+len(keyword), len(p.Text)), true
 		}

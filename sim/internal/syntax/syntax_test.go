@@ -64,13 +64,16 @@ func TestForms(t *testing.T) {
 }
 
 // levels is the manual's table of operators, loosest first.
-var levels = [][]string{{"or"}, {"and"}, {"not"}, {"==", "!=", "<", "<=", ">", ">="}, {".."}, {"+", "-"}, {"*", "/"}, {"neg"}, {"^"}}
+var levels = [][]string{
+	{"or"}, {"and"}, {"not"}, {"==", "!=", "<", "<=", ">", ">="}, {".."}, {"+", "-"}, {"*", "/"}, {"neg"}, {"^"},
+}
 
 // drawFormula returns a random formula's text, with the fewest brackets that the
 // manual asks for, its tree, and the level of its outermost operator.
 func drawFormula(t *rapid.T, depth int) (text, want string, level int) {
 	if depth == 0 || rapid.IntRange(0, 4).Draw(t, "leaf") == 0 {
-		leaf := rapid.SampledFrom([][2]string{{"7", "7"}, {"2.5", "2.5"}, {"40%", "0.4"}, {"Hp", "hp"}, {"target.力", "target.力"}, {"3d8", "(dice 3 8)"}}).Draw(t, "value")
+		leaf := rapid.SampledFrom([][2]string{{"7", "7"}, {"2.5", "2.5"}, {"40%", "0.4"}, {"Hp", "hp"},
+			{"target.力", "target.力"}, {"3d8", "(dice 3 8)"}}).Draw(t, "value")
 		return leaf[0], leaf[1], len(levels)
 	}
 	level = rapid.IntRange(0, len(levels)-1).Draw(t, "level")
@@ -114,12 +117,15 @@ func TestPrecedenceIsTheManuals(t *testing.T) {
 func TestAFormulaMeansTheSameInAScript(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text, want, _ := drawFormula(t, 4)
-		body, err := Script(fmt.Sprintf("if (%s) { x -= (%[1]s) } else if 0 {}\n\nelse { leave }; repeat (%[1]s) {}", text))
+		body, err := Script(fmt.Sprintf("if (%s) { x -= (%[1]s) } else if 0 {}\n\nelse { leave }; repeat (%[1]s) {}",
+			text))
 		if err != nil || len(body) != 2 {
 			t.Fatal(len(body), err)
 		}
 		write := body[0].Body[0]
-		got := []string{tree(body[0].Value), tree(write.Value), tree(body[1].Value), tree(body[0].Else[0].Else[0].Subject)}
+		got := []string{
+			tree(body[0].Value), tree(write.Value), tree(body[1].Value), tree(body[0].Else[0].Else[0].Subject),
+		}
 		if !slices.Equal(got, []string{want, want, want, "leave"}) || write.Assign != rules.Loses {
 			t.Fatalf("%q: got %q, want %s", text, got, want)
 		}
@@ -145,8 +151,10 @@ func TestRanges(t *testing.T) {
 // FuzzFormula holds every parser to ending, with a fault inside the text or a tree whose names stand where it says.
 func FuzzFormula(f *testing.F) {
 	for _, seed := range []string{
-		"max(1, attack + 4d6kh3 - target.defense) * 30 %", "count(enemies where not target is boo) ^ -(1..2)", "t[action.k, .5e3]",
-		"let a = d6; if a > 3 { use(bite, target) } else { cancel }\nfor allies { target.hp += 1 } # rest", "0%..50% step 5%", "3x cave troll | 狼, ogre if (x)",
+		"max(1, attack + 4d6kh3 - target.defense) * 30 %", "count(enemies where not target is boo) ^ -(1..2)",
+		"t[action.k, .5e3]",
+		"let a = d6; if a > 3 { use(bite, target) } else { cancel }\nfor allies { target.hp += 1 } # rest",
+		"0%..50% step 5%", "3x cave troll | 狼, ogre if (x)",
 	} {
 		f.Add(seed)
 	}

@@ -41,13 +41,16 @@ func (c *checker) gatherDeeds(d *deeds, body []rules.Statement) {
 			continue
 		}
 		d.involves = d.involves || s.Who == rules.Target || s.Value != nil && c.study(s.Value).reads&seesOther != 0
+		writesHP := s.Verb == rules.SetStat && s.Index == rules.HP
 		switch {
 		case s.Who != rules.Target:
-		case s.Verb == rules.Heal && d.heal == nil && d.revive == nil:
-			d.heal = s
+		case s.Verb == rules.Heal || writesHP && s.Assign == rules.Gains:
+			if d.heal == nil && d.revive == nil {
+				d.heal = s
+			}
 		case s.Verb == rules.Revive && d.revive == nil:
 			d.revive = s
-		case s.Verb == rules.Damage || s.Verb == rules.SetStat && s.Index == rules.HP:
+		case s.Verb == rules.Damage || writesHP:
 			d.harms = true
 		}
 		c.gatherDeeds(d, s.Body)
@@ -98,6 +101,8 @@ func (c *checker) checkFallen(a *rules.Action, d deeds, use actionUse) {
 		c.fail(start(a.Heal), message, "heal")
 	case d.heal != nil:
 		c.fail(d.heal.Pos, message, "heal")
+	case d.harms && d.revive == nil && !d.uses && a.Damage == nil:
+		c.fail(a.Do.Pos, message, "a change to hp")
 	case a.Apply != nil && use.ownsApply:
 		c.fail(a.Pos, `apply comes before do, and does nothing to the fallen; `+
 			`write do: "revive(target, x); apply(target, STATUS)"`)

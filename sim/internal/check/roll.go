@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
@@ -52,7 +53,17 @@ func combine(op rules.Op, args []span) span {
 		return corners(first, span{1, last.high, true}, times)
 	case rules.KeepHighest, rules.KeepLowest:
 		return corners(last, span{1, args[1].high, true}, times)
-	case rules.Between, rules.OneOf, rules.Min, rules.Max:
+	case rules.Total:
+		return corners(span{max(fold.Floor(first.low), 0), max(fold.Floor(first.high), 0), true}, last, times)
+	case rules.Min, rules.Max, rules.Floor, rules.Ceil, rules.Round: // these never fall as an argument grows
+		lows, highs := make([]float64, len(args)), make([]float64, len(args))
+		for i, arg := range args {
+			lows[i], highs[i] = arg.low, arg.high
+		}
+		low, lowErr := fold.Apply(op, lows)
+		high, highErr := fold.Apply(op, highs)
+		return span{low, high, lowErr == nil && highErr == nil}
+	case rules.Between, rules.OneOf:
 		for _, arg := range args {
 			first = first.join(arg)
 		}
@@ -234,38 +245,44 @@ func (c *checker) checkConditions() {
 
 // checkRollCompared refuses a comparison of written dice with a written number that cannot come out both ways.
 func (c *checker) checkRollCompared(e *rules.Expr) {
-	roll, number := e.Args[0], e.Args[1]
-	if roll.Op == rules.Number {
-		roll, number = number, roll
+	roll, other := e.Args[0], e.Args[1]
+	swapped := c.study(roll).reads&seesDice == 0
+	if swapped {
+		roll, other = other, roll
 	}
+	s, number, facts := c.spanOf(roll), c.spanOf(other), c.study(roll)
+	isWritten := number.known && number.low == number.high && c.study(other).chain == 0
 	// A change may give a named formula other dice, as a sweep over weapons does.
-	facts := c.study(roll)
-	if number.Op != rules.Number || !c.spanOf(roll).known || facts.reads&seesDice == 0 ||
-		c.original != nil && facts.chain > 0 {
+	if !isWritten || !s.known || facts.reads&seesDice == 0 || c.original != nil && facts.chain > 0 {
 		return
 	}
-	s := c.spanOf(roll)
 	holds := func(x float64) bool {
-		values := []float64{x, number.Number}
-		if number == e.Args[0] {
+		values := []float64{x, number.low}
+		if swapped {
 			slices.Reverse(values)
 		}
 		result, _ := fold.Apply(e.Op, values)
 		return result != 0
 	}
 	// A comparison changes its answer only at the number, so the ends and the number tell all.
-	answer := holds(s.low)
-	if holds(s.high) != answer || holds(min(max(number.Number, s.low), s.high)) != answer {
+	answer, nearest := holds(s.low), min(max(number.low, s.low), s.high)
+	if isDie(roll) {
+		nearest = math.Round(nearest)
+	}
+	if holds(s.high) != answer || holds(nearest) != answer {
 		return
 	}
 	advice := "compare it with a number that it can both reach and miss"
-	if roll.Op == rules.Dice && roll.Args[0].Number > 1 && number.Number <= roll.Args[1].Number {
+	if roll.Op == rules.Dice && roll.Args[0].Number > 1 && number.low <= roll.Args[1].Number {
 		advice = fmt.Sprintf("the dice are added up, so to count those that pass, write total(%.0f, d%.0f %s %s)",
-			roll.Args[0].Number, roll.Args[1].Number, signOf(e.Op, number == e.Args[0]), c.spell(number))
+			roll.Args[0].Number, roll.Args[1].Number, signOf(e.Op, swapped), written(number.low, false))
 	}
 	c.fail(start(e), "this roll is from %s to %s, so the comparison is always %t; %s",
 		written(s.low, false), written(s.high, false), answer, advice)
 }
+
+// isDie reports whether a node draws a whole number from a range.
+func isDie(e *rules.Expr) bool { return rules.Dice <= e.Op && e.Op <= rules.Between }
 
 // signOf returns a comparison's sign, or the one that says the same with its sides swapped.
 func signOf(op rules.Op, swapped bool) string {

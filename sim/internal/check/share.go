@@ -130,7 +130,8 @@ func (c *checker) checkBase(n *source.Node, stat int, base *rules.Expr) {
 	switch {
 	case isSigned && stat == rules.HP:
 		c.fail(n.Pos, message, s.Name, text)
-	case isSigned && !s.Percent && c.isPercent(base):
+	case isSigned && !s.Percent &&
+		(c.isPercent(base) || text[0] == '+' && base.Op == rules.Multiply && base.Args[0].Percent):
 		c.fail(n.Pos, message+"; if %[1]s is a percent, give it a default such as 0%% under stats", s.Name, text)
 	default:
 		c.amount(base, stat)

@@ -146,5 +146,5 @@ func (t *tracer) isDie(e *rules.Expr) bool {
 	if value := t.pending.letValue(e); value != nil {
 		return t.contains(value, t.isDie)
 	}
-	return e.Op.Rolls() && e.Op != rules.Chance && e.Op != rules.OneOf
+	return isDie(e) || e.Op == rules.Total
 }

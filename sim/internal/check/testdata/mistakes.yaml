@@ -269,3 +269,14 @@ units:
     on_death: revive(self, 1)                            ## error `revive` write hp = x
     on_kill: for allies { revive(target, 1) }            ## error `revive` only units that stand
     on_move: leave                                       ## error `on_move` it takes on_start
+
+---
+actions:
+  a: {hit: "floor(d6 / 2) >= 4"}                     ## error `floor` from 0 to 3
+  b: {hit: d6 == 2.5}                                ## error `d6` always false
+  c: {hit: "min(d6 + 3, d6) >= 7"}                   ## error `min` from 1 to 6
+  d: {hit: d20 + 5 >= 10 + 20}                       ## error `d20` always false
+  e: {hit: "total(3, d6) > 18"}                      ## error `total` from 3 to 18
+  f: {do: target.hp += 5}                            ## error `f` add target: ally
+  g: {target: fallen, do: target.hp = 5}             ## error `target.hp` revive(target, x)
+units: {orc: {attack: +10% * level}}                 ## error `+10%` the whole of attack

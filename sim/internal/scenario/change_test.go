@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -62,5 +63,18 @@ variants: {halved: {weak.power: 75%}, bigger: {big.hp: 30%}}`)}}, "g.yaml")
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", change, err, want)
 		}
+	}
+}
+
+func TestAPercentIsWrittenBackAsOne(t *testing.T) {
+	const text = "params: {boost: %s}\nstats: {hp: 1, crit: {value: %s, min: 0}}\n"
+	files := fstest.MapFS{"g.yaml": {Data: fmt.Appendf(nil, text, "20%", "5%")}}
+	game, err := LoadFS(files, "g.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	edits, err := game.Edits([]Setting{{"boost", "0.3"}, {"stats.crit", "0.07"}})
+	if err != nil || string(edits[0].After) != fmt.Sprintf(text, "30%", "7%") {
+		t.Errorf("got %s, %v", edits, err)
 	}
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,8 +9,10 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/check"
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
@@ -113,4 +116,37 @@ func newRevisions(tree *source.Tree) *recent[*Revision] {
 		size += len(f.Data)
 	}
 	return &recent[*Revision]{room: min(most, max(fewest, sourceBytes/size))}
+}
+
+// keepPercents writes each changed param or stat that was a percent as one. A change
+// to 0.3 leaves it a percent, but in a file of its own only the sign says so.
+func (g *Game) keepPercents(root *source.Node) *source.Node {
+	keep := func(section string, def rules.Def) {
+		all := root.Get(name.Key(section))
+		whole := all.Get(def.Key)
+		value := cmp.Or(whole.Get("value"), whole)
+		if value == nil {
+			return
+		}
+		number, isNumber := syntax.ParseLiteral(value.Text)
+		if !isNumber || number.Percent {
+			return
+		}
+		changed := source.Word(fmt.Sprintf("%.15g%%", number.Value*100))
+		if value != whole {
+			changed = whole.With("value", changed)
+		}
+		root = root.With(section, all.With(def.Name, changed))
+	}
+	for _, p := range g.base.rules.Params {
+		if p.Percent {
+			keep("params", p.Def)
+		}
+	}
+	for _, s := range g.base.rules.Stats {
+		if s.Percent {
+			keep("stats", s.Def)
+		}
+	}
+	return root
 }

@@ -43,7 +43,7 @@ func (g *Game) Edits(set []Setting) ([]Edit, error) {
 	return edits, nil
 }
 
-// reviseAsWritten is revise with the + signs that the file's own values have.
+// reviseAsWritten is revise with the + and % signs that the file's own values have.
 func (g *Game) reviseAsWritten(variants []string, set []Setting) (*Revision, error) {
 	draft, err := g.draft(variants, nil)
 	if err != nil {
@@ -53,7 +53,11 @@ func (g *Game) reviseAsWritten(variants []string, set []Setting) (*Revision, err
 	for i, s := range set {
 		set[i].Value = draft.Signed(s.Path, s.Value)
 	}
-	return g.revise(variants, set)
+	revised, err := g.revise(variants, set)
+	if err != nil {
+		return nil, err
+	}
+	return &Revision{Root: g.keepPercents(revised.Root)}, nil
 }
 
 // Saved returns a rules file, to be stored at path, whose first encounter is

@@ -1,9 +1,9 @@
 package scenario
 
 import (
+	"archive/zip"
 	"bytes"
-	"compress/gzip"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -45,7 +45,10 @@ func load(store source.Store, name string) (*Game, error) {
 	if tree == nil {
 		return nil, Public(found)
 	}
-	g := &Game{tree: tree, revisions: newRevisions(tree), sides: &recent[*source.Node]{room: recentSides}, shelf: new(engine.Shelf)}
+	g := &Game{
+		tree: tree, revisions: newRevisions(tree), sides: newRecent[*source.Node](recentSides),
+		shelf: new(engine.Shelf),
+	}
 	g.core = sync.OnceValue(tree.Core)
 	var err error
 	if g.base, err = g.checked(tree.Draft(), append(found, tree.CheckPaths()...)); err != nil {
@@ -73,28 +76,22 @@ func (g *Game) fileName(name string) string {
 	return name
 }
 
-// MarshalBinary packs the game's files, compressed, to be read on another machine.
+// MarshalBinary packs the game's files as a zip archive, to be read on another machine.
 // The same files give the same bytes.
 func (g *Game) MarshalBinary() ([]byte, error) {
 	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
+	archive := zip.NewWriter(&packed)
 	for _, f := range g.tree.Files {
-		head, err := json.Marshal(packedFile{f.Asked, f.Name, len(f.Data)})
+		w, err := archive.CreateHeader(&zip.FileHeader{Name: f.Name, Comment: f.Asked, Method: zip.Deflate})
 		if err == nil {
-			_, err = w.Write(slices.Concat(head, []byte{'\n'}, f.Data))
+			_, err = w.Write(f.Data)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	err := w.Close()
+	err := archive.Close()
 	return packed.Bytes(), err
-}
-
-// A packedFile is the line before each file's bytes in a packed game.
-type packedFile struct {
-	Asked, Name string
-	Size        int
 }
 
 // UnmarshalBinary loads a game that MarshalBinary packed. It reads no file.
@@ -111,26 +108,29 @@ func (g *Game) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-func unpack(packed []byte) (source.Packed, error) {
-	r, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
+func unpack(packed []byte) (files source.Packed, err error) {
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // the names are never opened
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(r, 2*source.MaxGameBytes))
-	if err != nil {
-		return nil, err
-	}
-	var files source.Packed
-	for len(files) == 0 || len(data) > 0 {
-		head, rest, _ := bytes.Cut(data, []byte{'\n'})
-		var f packedFile
-		if err := json.Unmarshal(head, &f); err != nil {
+	room := uint64(source.MaxGameBytes)
+	for _, f := range archive.File {
+		if f.UncompressedSize64 > room { // reading fails past the stated size
+			return nil, errors.New("its files are too large")
+		}
+		room -= f.UncompressedSize64
+		r, err := f.Open()
+		if err != nil {
 			return nil, err
 		}
-		if f.Size < 0 || f.Size > len(rest) {
-			return nil, io.ErrUnexpectedEOF
+		data, err := io.ReadAll(r)
+		if err != nil {
+			return nil, err
 		}
-		files, data = append(files, source.File{Asked: f.Asked, Name: f.Name, Data: rest[:f.Size]}), rest[f.Size:]
+		files = append(files, source.File{Asked: f.Comment, Name: f.Name, Data: data})
+	}
+	if files == nil {
+		return nil, errors.New("it has no files")
 	}
 	return files, nil
 }

@@ -1,36 +1,29 @@
 package scenario
 
 import (
-	"slices"
 	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // recent keeps the values that were last asked for. A study asks for the same few thousands of times.
 type recent[T any] struct {
-	mu    sync.Mutex
-	room  int
-	asked []recalled[T] // the latest last
+	values *lru.Cache[string, func() (T, error)]
 }
 
-type recalled[T any] struct {
-	key   string
-	value func() (T, error)
+func newRecent[T any](room int) *recent[T] {
+	values, _ := lru.New[string, func() (T, error)](max(room, 1)) // it fails only for no room
+	return &recent[T]{values}
 }
 
 // get returns the value with a key. Callers that ask at once share one making of it.
 func (c *recent[T]) get(key string, create func() (T, error)) (T, error) {
-	c.mu.Lock()
-	var entry recalled[T]
-	if i := slices.IndexFunc(c.asked, func(r recalled[T]) bool { return r.key == key }); i >= 0 {
-		entry = c.asked[i]
-		c.asked = slices.Delete(c.asked, i, i+1)
-	} else {
-		entry = recalled[T]{key, sync.OnceValues(create)}
-		if len(c.asked) == c.room {
-			c.asked = slices.Delete(c.asked, 0, 1)
+	value, kept := c.values.Get(key)
+	if !kept {
+		value = sync.OnceValues(create)
+		if earlier, raced, _ := c.values.PeekOrAdd(key, value); raced {
+			value = earlier
 		}
 	}
-	c.asked = append(c.asked, entry)
-	c.mu.Unlock()
-	return entry.value()
+	return value()
 }

@@ -115,7 +115,7 @@ func newRevisions(tree *source.Tree) *recent[*Revision] {
 	for _, f := range tree.Files {
 		size += len(f.Data)
 	}
-	return &recent[*Revision]{room: min(most, max(fewest, sourceBytes/size))}
+	return newRecent[*Revision](min(most, max(fewest, sourceBytes/size)))
 }
 
 // keepPercents writes each changed param or stat that was a percent as one. A change

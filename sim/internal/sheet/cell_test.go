@@ -31,6 +31,7 @@ func TestRefusedCells(t *testing.T) {
 		"10-20%":              "looks like a range, but only whole numbers make one",
 		"1.5-2.5":             "looks like a range",
 		"(2)":                 "is how accounts write a negative number; write -2 or 2",
+		"2-":                  "write -2 or 2",
 		"30/30":               "could be several values or a division; write…such as 30, or (30/30) to divide",
 		"7/8":                 "could be several values",
 		"25 / 30":             "could be several values",

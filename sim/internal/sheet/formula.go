@@ -30,7 +30,7 @@ var (
 	lone      = regexp.MustCompile(`^([+-]?)\s*([\d.]+)\s*(%?)$`)
 	dashRange = regexp.MustCompile(`^([+-]?[\d.]+)\s*(%?)\s*(?:-|~|to)\s*([+-]?[\d.]+)\s*(%?)$`)
 	mixed     = regexp.MustCompile(`^([+-]?)(\d+) +(\d+/\d+)$`)
-	negative  = regexp.MustCompile(`^\(\s*([\d.,]+\s*%?)\s*\)$`)
+	negative  = regexp.MustCompile(`^\(\s*([\d.,]+\s*%?)\s*\)$|^([\d.,]+)-$`)
 	vulgar    = regexp.MustCompile(`[¼-¾⅐-⅞]`)
 	length    = regexp.MustCompile(`^(.*[\d¼-¾]) ?(?:("|''|″|in\.?|inch(?:es)?)|('|′|ft\.?|feet))$`)
 	orMore    = regexp.MustCompile(`^(\d+)\+$`)
@@ -71,7 +71,7 @@ func (n *notation) read(text string) (string, error) {
 		return "", errors.New(madeDate(text))
 	}
 	if m := negative.FindStringSubmatch(text); m != nil {
-		return "", fmt.Errorf("%s is how accounts write a negative number; write -%s or %[2]s", text, m[1])
+		return "", fmt.Errorf("%s is how accounts write a negative number; write -%s or %[2]s", text, m[1]+m[2])
 	}
 	if m := length.FindStringSubmatch(text); m != nil {
 		n.inches, n.feet = n.inches || m[2] != "", n.feet || m[3] != ""

@@ -71,7 +71,9 @@ func checkText(file *diag.File, advice string) diag.List {
 	for i, r := range file.Text {
 		switch {
 		case r >= ' ' && r < 0x7f || r == '\n' || r == '\t' || r == '\f' || r == '\v' || r == '\u0085':
-		case r == 0 || r == utf8.RuneError && !strings.HasPrefix(file.Text[i:], string(utf8.RuneError)):
+		case r == 0:
+			return diag.Errorf(file.At(i), "the text is not UTF-8: it has a zero byte here; %s", advice)
+		case r == utf8.RuneError && !strings.HasPrefix(file.Text[i:], string(utf8.RuneError)):
 			return diag.Errorf(file.At(i), notUTF8, advice)
 		case r < 0xa0 || r == 0xfffe || r == 0xffff:
 			return diag.Errorf(file.At(i), "control character %U; the file must be plain text", r)

@@ -19,7 +19,7 @@ func (c *Column) isFormula() bool { return c.Key != "" && (c.holds == Formula ||
 
 // isBlank reports whether plain text gives no value.
 func isBlank(text string) bool {
-	return strings.Trim(text, "-") == "" || strings.EqualFold(text, "n/a")
+	return strings.TrimLeft(text, "-") == "" || strings.EqualFold(text, "n/a")
 }
 
 // faultOf says why a cell has no value to take, or returns "".
@@ -29,7 +29,7 @@ func faultOf(c cell) string {
 		return madeDate(c.text)
 	case c.kind == uncalculated:
 		return "this formula was saved without its value; open the workbook in a spreadsheet, recalculate and save it"
-	case strings.IndexAny(c.text, "#E") == 0 && spreadsheetError.MatchString(c.text):
+	case c.text != "" && (c.text[0] == '#' || c.text[0] == 'E') && spreadsheetError.MatchString(c.text):
 		return "the spreadsheet shows " + c.text + " in place of a value; mend the cell there"
 	}
 	return ""
@@ -52,7 +52,7 @@ func (r *reader) value(c cell, in *Column, numbers *notation) Value {
 	} else if v.Text[0] == '=' || v.Text[0] == '\'' {
 		v.Text = keptAsText.ReplaceAllString(v.Text, "$1$2")
 	}
-	if in.holds != Prose && strings.IndexAny(v.Text, "[{") == 0 {
+	if in.holds != Prose && (strings.HasPrefix(v.Text, "[") || strings.HasPrefix(v.Text, "{")) {
 		v.Form = YAML
 		return v
 	}
@@ -71,10 +71,10 @@ func (r *reader) value(c cell, in *Column, numbers *notation) Value {
 		if in.Folded == "tags" {
 			v.Text = strings.TrimSuffix(v.Text, ".") // no formula could name a tag that ends a sentence
 		}
-		v.Form, v.Items = List, splitOutside(v.Text, ",;|\n")
+		v.Form, v.Text = List, strings.Join(splitOutside(v.Text, ",;|\n"), "\n")
 	case Choices:
 		if items := splitOutside(v.Text, ",;\n"); len(items) > 1 || in.Folded == "actions" {
-			v.Form, v.Items = List, items
+			v.Form, v.Text = List, strings.Join(items, "\n")
 		}
 	case Prose, Name, Script:
 	}
@@ -93,7 +93,7 @@ func splitOutside(text, separators string) []string {
 			depth--
 		case i == len(text) || depth <= 0 && strings.ContainsRune(separators, r):
 			if part := strings.TrimSpace(text[start:i]); part != "" {
-				parts = append(parts, part)
+				parts = append(parts, strings.ReplaceAll(part, "\n", " "))
 			}
 			start = i + 1
 		}

@@ -62,6 +62,10 @@ func (r *reader) matchColumns() {
 	for i, c := range r.header.cells {
 		r.titles[i] = titleOf(c)
 	}
+	// In a list, rest is the word too, unless a column has that title.
+	isRest := func(text string) bool { return name.Fold(text) == "rest" }
+	r.IgnoreRest = r.IgnoreRest || !slices.ContainsFunc(r.titles, isRest) &&
+		slices.ContainsFunc(r.Ignore, func(w Word) bool { return isRest(w.Text) })
 	r.checkRenames()
 	for i, title := range r.titles {
 		if r.unmatched(i) {

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
@@ -22,9 +23,12 @@ func ReadText(file *diag.File, spec Spec, rules Rules) (*Table, diag.List) {
 	if m := separatorLine.FindStringSubmatch(text); m != nil {
 		text, separator = strings.Repeat(" ", len(m[0])-1)+text[len(m[0])-1:], m[1][0]
 	} else {
-		best := -1
+		best, top := -1, topOf(text)
 		for _, candidate := range []byte(separators) {
-			trial, _ := r.split(file, text, candidate, MaxHeaderRow) // a fault shows below, if this one wins
+			if best >= 0 && strings.IndexByte(top, candidate) < 0 {
+				continue
+			}
+			trial, _ := r.split(file, top, candidate, MaxHeaderRow) // a fault shows below, if this one wins
 			if rating := r.rate(trial.rows); rating > best {
 				best, separator = rating, candidate
 			}
@@ -38,6 +42,21 @@ func ReadText(file *diag.File, spec Spec, rules Rules) (*Table, diag.List) {
 		return nil, problems
 	}
 	return r.read(g)
+}
+
+// topOf returns enough of a text to hold its header.
+func topOf(text string) string {
+	length, lines := 0, 0
+	for line := range strings.Lines(text) {
+		length += len(line)
+		if strings.ContainsFunc(line, unicode.IsLetter) {
+			lines++
+		}
+		if lines > 2*MaxHeaderRow {
+			break
+		}
+	}
+	return text[:length]
 }
 
 // rate says how well some rows are split: by their header or, with none, by their width.
@@ -57,6 +76,7 @@ func (r *reader) split(file *diag.File, text string, separator byte, most int) (
 	data, unclosed := tightenQuotes([]byte(text), separator)
 	records := csv.NewReader(bytes.NewReader(data))
 	records.Comma, records.FieldsPerRecord, records.LazyQuotes, records.ReuseRecord = rune(separator), -1, true, true
+	g.rows = make([]row, 0, min(most, strings.Count(text, "\n")+1))
 	for wraps := 0; len(g.rows) < most; {
 		fields, err := records.Read()
 		if err != nil { // the end, since lazy quotes and ragged rows leave no other error
@@ -73,7 +93,10 @@ func (r *reader) split(file *diag.File, text string, separator byte, most int) (
 			start := file.Offset(line) + column - 1
 			start += padding(data[start:], separator)
 			at.column, offset = at.column+int32(utf8.RuneCountInString(text[offset:start])), start
-			at.text = trimmed(strings.ReplaceAll(field, string(literalQuote), `"`))
+			at.text = trimmed(field)
+			if at.text != "" && at.text[0] == literalQuote {
+				at.text = `"` + at.text[1:]
+			}
 			if i < MaxColumns {
 				next.cells = append(next.cells, at)
 			} else if at.text != "" {
@@ -131,17 +154,22 @@ func tightenQuotes(data []byte, separator byte) (tight []byte, unclosed int) {
 // closingQuote returns the offset of the quote that matches the one at open, or else open.
 func closingQuote(data []byte, open int) int {
 	for i := open + 1; i < len(data); i++ {
-		if bytes.HasPrefix(data[i:], []byte(`""`)) {
-			i++
-		} else if data[i] == '"' {
+		if data[i] != '"' {
+			continue
+		}
+		if i+1 == len(data) || data[i+1] != '"' {
 			return i
 		}
+		i++
 	}
 	return open
 }
 
 // padding returns the length of the spaces at the start of data, up to the end of the cell.
 func padding(data []byte, separator byte) int {
+	if len(data) == 0 || isVisible(data[0]) {
+		return 0
+	}
 	within := func(r rune) bool { return r != rune(separator) && r != '\n' && isPadding(r) }
 	return len(data) - len(bytes.TrimLeftFunc(data, within))
 }

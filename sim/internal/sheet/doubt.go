@@ -27,6 +27,9 @@ func (r *Row) InDoubt() bool { return r.doubt != noDoubt }
 // Settle makes a definition of each row in doubt that the rules name, and leaves out or refuses the others. Where
 // the rows are options, even one that nothing names may be drawn, so only what is plainly no option is left out.
 func (t *Table) Settle(named func(name.Key) bool, options bool) (problems diag.List) {
+	if !slices.ContainsFunc(t.Rows, func(r Row) bool { return r.InDoubt() }) {
+		return nil
+	}
 	defined := map[name.Key]bool{}
 	for _, r := range t.Rows {
 		defined[r.Key] = defined[r.Key] || !r.InDoubt()
@@ -64,7 +67,7 @@ func (r *reader) markDoubts(rows []Row, sources []row) {
 	hasLowerCase := slices.ContainsFunc(rows, func(x Row) bool { return strings.ContainsFunc(x.Name, unicode.IsLower) })
 	for i, x := range sources {
 		switch this := &rows[i]; {
-		case x.first() == r.names && numberSign.MatchString(this.Name):
+		case this.Name[0] == '#' && x.first() == r.names:
 			this.doubt = maybeComment
 		case x.filled() > 1 || !hasValues || this.Key == "none":
 		case r.isUnsplit(this.Name):

@@ -50,7 +50,7 @@ func isDate(text string) bool {
 // formula returns a cell's text in the language's own notation, or its fault.
 func (n *notation) formula(text string) (string, Form) {
 	const mostKept = 10_000
-	if _, err := strconv.Atoi(text); err == nil {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' }) {
 		return text, Scalar
 	}
 	if formula, ok := n.known[text]; ok {

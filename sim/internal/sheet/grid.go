@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 
@@ -102,7 +103,15 @@ func letters(column int) string {
 
 func isPadding(r rune) bool { return unicode.IsSpace(r) || name.PlainRune(r) < 0 }
 
-func trimmed(text string) string { return strings.TrimFunc(text, isPadding) }
+func trimmed(text string) string {
+	if text != "" && isVisible(text[0]) && isVisible(text[len(text)-1]) {
+		return text
+	}
+	return strings.TrimFunc(text, isPadding)
+}
+
+// isVisible is a quick test for most of what is not padding.
+func isVisible(b byte) bool { return ' ' < b && b < utf8.RuneSelf }
 
 // oneLine returns text with single spaces between its words.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

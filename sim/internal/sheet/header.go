@@ -3,6 +3,7 @@ package sheet
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -80,8 +81,8 @@ func (r *reader) keysIn(x row) int {
 
 func hasNumber(x row) bool {
 	return slices.ContainsFunc(x.cells, func(c cell) bool {
-		digits := strings.TrimRight(c.text, " %")
-		return digits != "" && strings.Trim(digits, "0123456789.") == ""
+		digits := strings.TrimSpace(strings.TrimSuffix(c.text, "%"))
+		return digits != "" && !strings.ContainsFunc(digits, func(r rune) bool { return r != '.' && !unicode.IsDigit(r) })
 	})
 }
 

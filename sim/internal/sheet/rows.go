@@ -14,12 +14,12 @@ func (r *reader) selectRows() {
 	r.checkWrapped()
 	skipped := r.skipped()
 	for i, x := range r.above {
-		if !skipped(x) && !r.isComment(x) && r.looksLikeData(x) {
+		if _, sums := summaryOf(r.nameOf(x)); !sums && !skipped(x) && !r.isComment(x) && r.looksLikeData(x) {
 			r.checkAbove(x, r.header.number-x.number > len(r.above)-i)
 		}
 	}
 	nameTitle := name.Fold(r.titles[r.names])
-	var body []row
+	body := make([]row, 0, len(r.body))
 	for _, x := range r.body {
 		switch {
 		case skipped(x), r.isComment(x), isRuledLine(x), r.repeatsHeader(x):
@@ -268,7 +268,7 @@ func (r *reader) splitNumber(x row, fits bool) int {
 func (r *reader) readRows() []Row {
 	notations := r.notations()
 	rows := make([]Row, 0, len(r.body))
-	var sources []row
+	sources := make([]row, 0, len(r.body))
 	for _, x := range r.body {
 		at := x.cell(r.names)
 		next := Row{Name: oneLine(at.text), Pos: r.pos(at), Values: make([]Value, 0, x.filled()-1)}

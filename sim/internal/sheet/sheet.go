@@ -112,13 +112,12 @@ type Row struct {
 	doubt doubt
 }
 
-// A Value is what a cell says: a scalar's Text, a list's Items, or YAML.
+// A Value is what a cell says: a scalar, a list with an item on each line of Text, or YAML.
 type Value struct {
 	*Column
 	Pos   diag.Pos
 	Form  Form
 	Text  string
-	Items []string
 }
 
 // Form is the shape of a Value.

@@ -111,6 +111,7 @@ func TestHeaders(t *testing.T) {
 	checkAll(t, []example{
 		{plain, titles(sheet.MaxHeaderRow - 1), "{Rat: {hp: 1}}"},
 		{plain, "Version,3\nAuthor:,7\nname,hp,attack\nRat,1", "{Rat: {hp: 1}}"},
+		{plain, "Average,1\nname,hp\nRat,1", "{Rat: {hp: 1}}"},
 		{with("skip: dragon"), "Dragon,90\nname,hp\nRat,1", "{Rat: {hp: 1}}"},
 		{plain, "name,hp,attack\nRat,1\nBosses,hp,attack\nKing,9", "{Rat: {hp: 1}, King: {hp: 9}}"},
 		{plain, "| name | hp |\n|:--|--:|\n| Rat | 1 |", "{Rat: {hp: 1}}"},

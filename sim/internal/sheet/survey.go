@@ -60,6 +60,16 @@ func attribute(e xml.StartElement, key string) string {
 	return ""
 }
 
+// filledRows counts the rows that have a value, in the usual spelling of the XML. It is far quicker than a survey.
+func filledRows(part []byte) (rows int) {
+	for row := range bytes.SplitSeq(part, []byte("</row>")) {
+		if bytes.Contains(row, []byte("<v>")) || bytes.Contains(row, []byte("<is>")) {
+			rows++
+		}
+	}
+	return rows
+}
+
 // surveyOf looks through one part, as far as so many rows that are not empty. It stops at the first limit.
 func surveyOf(part []byte, mostRows int) (*survey, error) {
 	decoder := xml.NewDecoder(bytes.NewReader(part))

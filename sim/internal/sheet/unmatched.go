@@ -60,10 +60,6 @@ func (r *reader) checkUnmatched() {
 			r.Into)
 		return
 	}
-	// In a list, rest is the word too, unless a column has that title.
-	isRest := func(text string) bool { return name.Fold(text) == "rest" }
-	r.IgnoreRest = r.IgnoreRest || !slices.ContainsFunc(r.titles, isRest) &&
-		slices.ContainsFunc(r.Ignore, func(w Word) bool { return isRest(w.Text) })
 	for i, title := range r.titles {
 		if !r.unmatched(i) {
 			continue

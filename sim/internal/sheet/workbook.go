@@ -127,6 +127,9 @@ func (b *Workbook) worksheets() map[string][]byte {
 // grid reads a tab whole or, for a look at its top, only so many rows that are not empty.
 func (b *Workbook) grid(t tab, top int) (g *grid, err error) {
 	defer guarded(&err)
+	if top == MaxRows && filledRows(t.xml) > MaxRows {
+		return nil, errRows
+	}
 	s, err := surveyOf(t.xml, top)
 	if err != nil && (top == MaxRows || !errors.Is(err, errRows)) {
 		return nil, err

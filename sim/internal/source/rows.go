@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -23,6 +24,7 @@ func (l *loader) withRows(root *Node, entries []*sheetEntry, section name.Key) *
 			if e.table == nil || name.Fold(e.Into) != into {
 				continue
 			}
+			rows.entries = slices.Grow(rows.entries, len(e.table.Rows))
 			for _, row := range e.table.Rows {
 				if !row.InDoubt() && len(l.problems) <= diag.MaxProblems {
 					l.define(&rows, Entry{row.Name, row.Key, row.Pos, l.definition(row, own.get(row.Key))}, e.like)
@@ -80,7 +82,7 @@ func (l *loader) cell(v sheet.Value) (n *Node, fault string) {
 		n.Text = v.Text
 	case sheet.List:
 		n.Kind = List
-		for _, item := range v.Items {
+		for item := range strings.FieldsFuncSeq(v.Text, func(r rune) bool { return r == '\n' }) {
 			n.Items = append(n.Items, &Node{Kind: Scalar, Style: Cell, Pos: v.Pos, Text: item})
 		}
 	case sheet.YAML:

@@ -3,7 +3,7 @@ package source
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -83,13 +83,17 @@ func (n *Node) encoded(in setting, depth int) *yaml.Node {
 	return y
 }
 
-// scalar leaves quotes to the encoder, but for JSON and for what our own reading would change or take for no value.
+// misread matches what our own reading would change without quotes: no value, a merge, a comment, a dash or a
+// space that a word processor made, and its quotes.
+var misread = regexp.MustCompile(`^(?:null|~|<<|)$|^(?:/|[^\pL\pN!-~])|[\n"‘’‚“”„]`)
+
+// scalar leaves quotes to the encoder, but for JSON and for what would be misread.
 func scalar(text string, in setting) *yaml.Node {
-	y := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
+	y := &yaml.Node{Kind: yaml.ScalarNode, Value: strings.ToValidUTF8(text, "?")}
 	switch {
 	case in == inFile && isScript(text):
 		y.Value, y.Style = strings.TrimSpace(text)+"\n", yaml.LiteralStyle
-	case slices.Contains([]string{"", "null", "~", "<<"}, text), strings.ContainsAny(text, "\n\"‘’‚“”„"),
+	case misread.MatchString(text),
 		in == inJSON && json.Unmarshal([]byte(text), new(float64)) != nil && text != "true" && text != "false":
 		y.Style = yaml.DoubleQuotedStyle
 	}

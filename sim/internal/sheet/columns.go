@@ -11,7 +11,7 @@ import (
 
 // Titles that games use for hp, and for a column that only numbers the rows.
 var (
-	hpTitles    = []name.Key{"hit_points", "hitpoints", "health", "health_points"}
+	hpTitles    = []string{"hit_points", "hitpoints", "health", "health_points"}
 	indexTitles = []name.Key{"id", "no", "no.", "nr", "nr.", "index", "row"}
 )
 
@@ -32,7 +32,7 @@ func (r *reader) columnFor(title string) Column {
 }
 
 func (r *reader) meansHP(title name.Key) bool {
-	return slices.Contains(hpTitles, title) && r.keys["hp"].Holds == Number && !r.knows(title)
+	return slices.Contains(hpTitles, string(title)) && r.keys["hp"].Holds == Number && !r.knows(title)
 }
 
 func (r *reader) knows(word name.Key) bool {

@@ -107,12 +107,14 @@ const (
 	average
 	least
 	greatest
+	otherSummary
 )
 
 var summaries = map[string]summary{
 	"total": total, "totals": total, "subtotal": total, "sum": total,
 	"average": average, "averages": average, "avg": average, "mean": average, "median": average,
 	"min": least, "minimum": least, "max": greatest, "maximum": greatest,
+	"count": otherSummary, "stdev": otherSummary,
 }
 
 // summaryOf returns the summary that a word of a row's name speaks of, and whether the name says nothing else.
@@ -193,7 +195,8 @@ func (ts tallies) bearOut(r *Row, s summary, alone bool) bool {
 	for _, v := range r.Values {
 		n, rounding, ok := numberIn(v)
 		t := ts[v.Column]
-		want := [...]float64{total: t.sum, average: t.sum / t.count, least: t.least, greatest: t.greatest}[s]
+		want := [...]float64{total: t.sum, average: t.sum / t.count, least: t.least, greatest: t.greatest,
+			otherSummary: math.Inf(1)}[s]
 		if ok && t.count > 0 && math.Abs(n-want) > rounding || !ok && v.Form != Fault {
 			return false
 		}

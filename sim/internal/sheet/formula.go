@@ -37,6 +37,8 @@ var (
 	remark    = regexp.MustCompile(`^(` + roll + `|[+-]?[\d.]+%?(?: *- *\d+)?)\s*\(\s*([^()]*?)\s*\)$`)
 	oneValue  = regexp.MustCompile(`^ *(?:[+-]?(?:` + roll + `|[\d.]+ *[%+"]?|\d+(?:-|\.\.)\d+)|[x*]\d) *$`)
 	halved    = regexp.MustCompile(`^` + roll + ` */ *(?:[2-9]|10)$`)
+	between   = regexp.MustCompile(`(?i) */ *| +(?:or|and) +`)
+	overDice  = regexp.MustCompile(`^[^(]*/ *\d*[dD]\d`)
 	fraction  = regexp.MustCompile(`^[+-]?(\d{1,9}) */ *(\d{1,9})$`)
 )
 
@@ -101,7 +103,7 @@ func (n *notation) read(text string) (string, error) {
 		return rangeOf(formula, m[1], m[3], m[2]+m[4] != "")
 	}
 	if spelled == text { // ½ is a fraction in any column
-		err = n.checkSlashes(formula)
+		err = n.checkList(formula)
 	}
 	return formula, err
 }
@@ -137,16 +139,21 @@ func rangeOf(text, from, to string, percent bool) (string, error) {
 	return fmt.Sprintf("%d..%d", low, high), nil
 }
 
-// checkSlashes refuses values with slashes between them, as in 30/30 (now and at most) and 1d4/1d4/1d8 (three
-// attacks). A common fraction and a roll that is divided by a small number are plain.
-func (n *notation) checkSlashes(text string) error {
-	parts := strings.Split(text, "/")
-	if len(parts) == 1 || halved.MatchString(text) || n.isFraction(text) ||
-		slices.ContainsFunc(parts, func(part string) bool { return !oneValue.MatchString(part) }) {
+// checkList refuses a list of values, as in 30/30 (now and at most), 1d4/1d4/1d8 (three attacks) and 1d6 or
+// 1d8. A common fraction and a roll that is divided by a small number are plain.
+func (n *notation) checkList(text string) error {
+	parts := between.Split(text, -1)
+	if len(parts) == 1 || halved.MatchString(text) || n.isFraction(text) {
 		return nil
 	}
-	for i := range parts {
-		parts[i] = strings.TrimSpace(parts[i])
+	if !overDice.MatchString(text) &&
+		slices.ContainsFunc(parts, func(s string) bool { return !oneValue.MatchString(s) }) {
+		return nil
+	}
+	if !strings.Contains(text, "/") {
+		return fmt.Errorf("%s would be read as a condition; write one value, %s for their sum, or one_of(%s) to "+
+			"draw one",
+			text, strings.Join(parts, " + "), strings.Join(parts, ", "))
 	}
 	readings := "the one you mean, such as " + parts[len(parts)-1]
 	if dice.MatchString(parts[len(parts)-1]) {

@@ -82,7 +82,9 @@ func (r *reader) keysIn(x row) int {
 func hasNumber(x row) bool {
 	return slices.ContainsFunc(x.cells, func(c cell) bool {
 		digits := strings.TrimSpace(strings.TrimSuffix(c.text, "%"))
-		return digits != "" && !strings.ContainsFunc(digits, func(r rune) bool { return r != '.' && !unicode.IsDigit(r) })
+		return digits != "" && !strings.ContainsFunc(digits, func(r rune) bool {
+			return r != '.' && !unicode.IsDigit(r)
+		})
 	})
 }
 

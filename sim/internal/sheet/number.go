@@ -82,17 +82,17 @@ func (n *notation) numbers(text string) (string, error) {
 	var out strings.Builder
 	done, depth := 0, 0
 	for _, at := range digitRun.FindAllStringIndex(text, -1) {
-		between, number := text[done:at[0]], text[at[0]:at[1]]
-		depth += strings.Count(between, "(") + strings.Count(between, "[")
-		depth -= strings.Count(between, ")") + strings.Count(between, "]")
-		before, _ := utf8.DecodeLastRuneInString(between)
+		gap, number := text[done:at[0]], text[at[0]:at[1]]
+		depth += strings.Count(gap, "(") + strings.Count(gap, "[")
+		depth -= strings.Count(gap, ")") + strings.Count(gap, "]")
+		before, _ := utf8.DecodeLastRuneInString(gap)
 		if depth == 0 && before != '.' && before != '_' && !unicode.IsLetter(before) {
 			var err error
 			if number, err = n.number(number, strings.ContainsAny(text, "*%")); err != nil {
 				return "", err
 			}
 		}
-		out.WriteString(between + number)
+		out.WriteString(gap + number)
 		done = at[1]
 	}
 	return out.String() + text[done:], nil

@@ -22,8 +22,13 @@ func (r *reader) selectRows() {
 	body := make([]row, 0, len(r.body))
 	for _, x := range r.body {
 		switch {
-		case skipped(x), r.isComment(x), isRuledLine(x), r.repeatsHeader(x):
-		case r.looksLikeHeader(x) && name.Fold(titleOf(x.cell(r.names))) == nameTitle:
+		case skipped(x), isRuledLine(x), r.repeatsHeader(x):
+		case r.isComment(x):
+			if first := x.cells[x.first()]; !commentMark.MatchString(first.text) && r.looksLikeData(x) {
+				r.warnings.Add(r.pos(first), "this row is left out as a comment; put a space after the # to say so")
+			}
+		case r.looksLikeHeader(x) && name.Fold(titleOf(x.cell(r.names))) == nameTitle &&
+			(len(body) == 0 || !r.describes(body[len(body)-1], true)):
 			r.secondHeader(x, r.header)
 			return
 		default:
@@ -193,6 +198,9 @@ func (r *reader) checkDescriptions() {
 // describes reports whether a row has types, or unknown words, in every column of numbers. One word alone may be
 // a slip, unless the row follows another such.
 func (r *reader) describes(x row, follows bool) bool {
+	if follows && r.looksLikeHeader(x) {
+		return true
+	}
 	typed, words := typeName.MatchString(x.cell(r.names).text), 0
 	for i, column := range r.columns {
 		text := x.cell(i).text

@@ -115,9 +115,9 @@ type Row struct {
 // A Value is what a cell says: a scalar, a list with an item on each line of Text, or YAML.
 type Value struct {
 	*Column
-	Pos   diag.Pos
-	Form  Form
-	Text  string
+	Pos  diag.Pos
+	Form Form
+	Text string
 }
 
 // Form is the shape of a Value.

@@ -163,6 +163,7 @@ func TestColumns(t *testing.T) {
 		{plain, "name,atack\nRat,1", `"atack" is not a key of units; did you mean "attack"?…ignore: [atack]`},
 		{rest, "name,atack\nRat,1", `did you mean "attack"?…ignore: [atack, rest]`},
 		{rest, "name,Crit Chance\nRat,1%", `did you mean "crit"?`},
+		{rest, "name,Hit Pionts\nRat,1", `did you mean "hp"?`},
 		{rest, "name,Weapons\nRat,axe", `did you mean "weapon"?`},
 		{plain, "name,Skills\nRat,bite", "holds values for actions"},
 		{plain, "name,Arms\nRat,axe", "holds values for weapon; write columns: {Arms: weapon}"},
@@ -180,8 +181,8 @@ func TestColumns(t *testing.T) {
 func TestRows(t *testing.T) {
 	const types = "name,hp,attack\nstring,int,int\n名字,生命,攻击\nWolf,12,4"
 	checkAll(t, []example{
-		{plain, "#,name,hp\n#,string,int\n##type,a,b\n,Wolf,12\n,#Bear,30", "{Wolf: {hp: 12}}"},
-		{plain, "name,hp\n#Rat,1\n# 2 Guard,9\n#2nd draft\nBat,3", "{Bat: {hp: 3}}"},
+		{plain, "#,name,hp\n#,string,int\n##type,a,b\n,Wolf,12\n,# Bear,30", "{Wolf: {hp: 12}}"},
+		{plain, "name,hp\n# Rat,1\n# 2 Guard,9\n#2nd draft\nBat,3", "{Bat: {hp: 3}}"},
 		{game{rules: "units: {'#2 Guard': {}}"}, "name,hp\n#2 Guard,9", `{"#2 Guard": {hp: 9}}`},
 		{with("skip: [string, 名字]"), types, "{Wolf: {hp: 12, attack: 4}}"},
 		{game{rules: "params: {big: 9, weak: 1}"}, "name,hp,attack\nOx,big,weak", "{Ox: {hp: big, attack: weak}}"},
@@ -197,6 +198,7 @@ func TestRows(t *testing.T) {
 
 		{plain, "name,hp\nBat,3\n#2 Guard,9", `u.csv:3:1:…could be a comment or a name; write skip: ["#2 Guard"]`},
 		{plain, types, "u.csv:2:1:…this row is not data…skip: [string, 名字]"},
+		{plain, "name,hp,attack\nstring,int,int\nName,Health,Attack\nRat,1", "not data…skip: [string, Name]"},
 		{game{rules: "params: {int: 1}"}, "name,hp\nstr,int\nRat,1", "this row is not data"},
 		{with("skip: [Wlof]"), "name,hp\nWolf,1",
 			`game.yaml:1:44: u.csv has no row "Wlof" to skip; did you mean "Wolf"?`},
@@ -228,8 +230,9 @@ func TestWarnings(t *testing.T) {
 		"left out: UNDEAD, Average;":     {plain, "name,hp\nUNDEAD,\nRat,1\nBat,4\nAverage,#DIV/0!", both},
 		`left out: Bat, "Total:";`:       {plain, "name,hp\nRat,1\nBat\nBat,4\nTotal:,99", both},
 		"left out: Rat total, Subtotal;": {plain, "name,hp\nRat,1\nRat total,1\nBat,4\nSubtotal,4", both},
-		"left out: Max, Min, Median;":    {plain, "name,hp\nRat,1\nBat,4\nMax,4\nMin,1\nMedian,7", both},
+		"left out: Max, Min, Count;":     {plain, "name,hp\nRat,1\nBat,4\nMax,4\nMin,1\nCount,2", both},
 		"left out: MELEE, Mean;":         {options, "name,hp\nMELEE\nRat,1\nBat,4\nMean,2.5", both},
+		"left out as a comment":          {plain, "name,hp\nRat,1\n#Cat,2\nBat,4", both},
 		"taken for part of a title":      {plain, "Level,5\n\nname,hp,attack,crit\nRat,1\nBat,4", both},
 	} {
 		if got := e.check(t); !has(got, want) || strings.Contains(got, "\n") {

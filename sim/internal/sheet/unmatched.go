@@ -148,6 +148,9 @@ func (r *reader) nearKey(title string, numbers bool) string {
 	if near, ok := name.Nearest(title, keys); ok {
 		return near
 	}
+	if _, ok := name.Nearest(title, hpTitles); ok && numbers && slices.Contains(keys, r.keys["hp"].Name) {
+		return "hp"
+	}
 	for _, part := range word.FindAllString(strings.ReplaceAll(string(folded), "_", " "), -1) {
 		if key := r.keys[name.Key(part)]; numbers && key.Holds == Number && slices.Contains(keys, key.Name) {
 			return key.Name

@@ -202,14 +202,14 @@ func widened(cells []cell, width int) []cell {
 // layOut writes a row as a line, and gives each cell its place in it. It reports whether the text is within bounds,
 // which merged cells that share a long one could pass.
 func layOut(out *strings.Builder, r row) bool {
-	const between = " | "
+	const bar = " | "
 	column := 1
 	for i, c := range r.cells {
 		if i > 0 {
-			out.WriteString(between)
+			out.WriteString(bar)
 		}
 		r.cells[i].line, r.cells[i].column = int32(r.number), int32(column)
-		column += utf8.RuneCountInString(c.text) + len(between)
+		column += utf8.RuneCountInString(c.text) + len(bar)
 		out.WriteString(strings.ReplaceAll(c.text, "\n", " "))
 		if out.Len() > 2*MaxUnzipped {
 			return false

@@ -23,8 +23,8 @@ const (
 func (n *Node) String() string { return n.line(inBlock) }
 
 func (n *Node) line(in setting) string {
-	if n.Kind == Empty {
-		return ""
+	if n.Kind == Empty || n.Kind == Scalar && in != inJSON && isSimple(n.Text) {
+		return n.Text
 	}
 	// The encoder must see what the value is written in.
 	y := &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{n.encoded(in, 0)}}
@@ -34,6 +34,13 @@ func (n *Node) line(in setting) string {
 		return string(text[len("[") : len(text)-len("]\n")])
 	}
 	return string(bytes.TrimSuffix(dump(y)[len("- "):], []byte("\n")))
+}
+
+// isSimple spares most values the encoder, which is slow to set up.
+func isSimple(text string) bool {
+	const wordLike = "0123456789+abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	return text != "" && text != "null" && strings.IndexByte(wordLike, text[0]) >= 0 && !strings.HasSuffix(text, " ") &&
+		strings.Trim(text, wordLike+" _.-*/%()") == ""
 }
 
 // Format returns a map as a rules file, with an empty line above each section.

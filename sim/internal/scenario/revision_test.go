@@ -30,10 +30,11 @@ func TestRevisionsAreSharedAndBounded(t *testing.T) {
 		!slices.Equal(got[0].draft.Changed, []string{"params.level"}) {
 		t.Errorf("got %v", got)
 	}
-	for level := range 2 * game.revisions.room {
+	const asked = 300 // more than are ever kept
+	for level := range asked {
 		at(level + 3)
 	}
-	if len(game.revisions.asked) > game.revisions.room || at(2) == got[0] {
+	if game.revisions.values.Len() >= asked || at(2) == got[0] {
 		t.Error("old revisions are kept")
 	}
 }

@@ -196,7 +196,7 @@ func (r *reader) checkDescriptions() {
 }
 
 // describes reports whether a row has types, or unknown words, in every column of numbers. One word alone may be
-// a slip, unless the row follows another such.
+// a mistake, unless the row follows another such.
 func (r *reader) describes(x row, follows bool) bool {
 	if follows && r.looksLikeHeader(x) {
 		return true
@@ -293,10 +293,10 @@ func (r *reader) readRows() []Row {
 			r.fail(at, "%s", fault)
 		case strings.Trim(string(next.Key), "_=`*") != "":
 			rows, sources = append(rows, next), append(sources, x)
-		case len(next.Values) > 0 && !r.isNamelessAside(x):
+		case len(next.Values) > 0 && !r.isNamelessHeading(x):
 			r.problems.Add(next.Values[0].Pos, "this row has no name in column %s", letters(r.names))
 		}
 	}
-	r.markDoubts(rows, sources)
+	r.markRoles(rows, sources)
 	return rows
 }

@@ -59,7 +59,7 @@ type Rules struct {
 	ActionTitles []string // what games call a unit's actions
 
 	// Word reports whether the game has a name, and gives the key that takes it as a value, if any: "actions"
-	// for an action, its group for an option, "tags" for a word that "is" asks about.
+	// for an action, its group for an option, "tags" for a word that "is" asks about, and so on.
 	Word func(name.Key) (takenBy name.Key, known bool)
 }
 
@@ -102,14 +102,14 @@ type Table struct {
 	Warnings diag.List
 }
 
-// A Row is a definition, unless it is in doubt: then [Table.Settle] decides.
+// A Row is a definition, unless it is uncertain: then [Table.Settle] decides.
 type Row struct {
 	Name   string
 	Key    name.Key
 	Pos    diag.Pos
 	Values []Value
 
-	doubt doubt
+	role role
 }
 
 // A Value is what a cell says: a scalar, a list with an item on each line of Text, or YAML.

@@ -167,6 +167,8 @@ func TestColumns(t *testing.T) {
 		{rest, "name,Weapons\nRat,axe", `did you mean "weapon"?`},
 		{plain, "name,Skills\nRat,bite", "holds values for actions"},
 		{plain, "name,Arms\nRat,axe", "holds values for weapon; write columns: {Arms: weapon}"},
+		{game{rules: "units: {brute: {}}"}, "name,Template\nOgre,brute", "holds values for like"},
+		{game{into: "actions", rules: "statuses: {stun: {}}"}, "name,Effect\nbash,stun", "holds values for apply"},
 		{undead, "name,Type\nRat,beast\nWight,Undead", "holds values for tags"},
 		{plain, "name,hp,HP\nRat,1,2", "u.csv:1:9: row 1, column C: columns B and C both give hp"},
 		{plain, "hp\n11\n14", "the rows have no names: the first column gives hp"},

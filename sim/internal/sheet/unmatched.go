@@ -34,7 +34,8 @@ func (r *reader) areNumbers(texts []string) bool {
 	return amounts > 0 && 2*amounts >= len(texts)
 }
 
-// keyTaking returns the key whose values a column holds: half are options or actions, or one is a tested word.
+// keyTaking returns the key whose values a column holds: half are its options, actions or the like,
+// or one is a tested word.
 func (r *reader) keyTaking(texts []string) name.Key {
 	counts := map[name.Key]int{}
 	for _, text := range texts {
@@ -136,9 +137,9 @@ func (r *reader) nearKey(title string, numbers bool) string {
 	keys := r.lacking(func(k Key) bool {
 		switch k.Holds {
 		case Number, Formula, Switch, Map:
-			return len(k.Name) > 2 || len(title) > 2 // XP is no slip for mp
+			return len(k.Name) > 2 || len(title) > 2 // XP is no misspelling of mp
 		case Script:
-			return !numbers && strings.HasPrefix(string(folded), "on") // Death is no slip for on_death
+			return !numbers && strings.HasPrefix(string(folded), "on") // Death is no misspelling of on_death
 		case Name, Words, Choices:
 			return !numbers && k.Name != "names"
 		case Prose:
@@ -148,7 +149,8 @@ func (r *reader) nearKey(title string, numbers bool) string {
 	if near, ok := name.Nearest(title, keys); ok {
 		return near
 	}
-	if _, ok := name.Nearest(title, hpTitles); ok && numbers && slices.Contains(keys, r.keys["hp"].Name) {
+	if _, ok := name.Nearest(title, hpTitles); ok && numbers && !r.knows(folded) &&
+		slices.Contains(keys, r.keys["hp"].Name) {
 		return "hp"
 	}
 	for _, part := range word.FindAllString(strings.ReplaceAll(string(folded), "_", " "), -1) {

@@ -85,7 +85,7 @@ func (b *Workbook) checkSize(data []byte) error {
 			continue
 		}
 		content, _ := fs.ReadFile(archive, part.Name) // the library objects to a fault in a part that it needs
-		s, _ := surveyOf(content, MaxRows)
+		s, _ := scanPart(content, MaxRows)
 		b.shared, elements = append(b.shared, s.shared...), elements+s.elements
 	}
 	if elements > 3*MaxWorkbookCells {
@@ -130,7 +130,7 @@ func (b *Workbook) grid(t tab, top int) (g *grid, err error) {
 	if top == MaxRows && filledRows(t.xml) > MaxRows {
 		return nil, errRows
 	}
-	s, err := surveyOf(t.xml, top)
+	s, err := scanPart(t.xml, top)
 	if err != nil && (top == MaxRows || !errors.Is(err, errRows)) {
 		return nil, err
 	}
@@ -157,7 +157,7 @@ func (b *Workbook) grid(t tab, top int) (g *grid, err error) {
 	return g, nil
 }
 
-// rows returns the surveyed cells with their values, by row and column.
+// rows returns the scanned cells with their values, by row and column.
 func (b *Workbook) rows(tab string, cells []savedCell) (rows [][]cell, err error) {
 	size := 0
 	for _, c := range cells {

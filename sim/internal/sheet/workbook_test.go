@@ -156,6 +156,11 @@ func TestWorkbooks(t *testing.T) {
 			draft(b)
 			b.xml = []string{`name="Old draft"`, `name="Old draft" state="hidden"`}
 		}, hp("5")},
+		"a later tab that another entry reads": {
+			with("decimal: point}, {file: u.csv, into: traits.gear, sheet: Gear"), func(b *testBook) {
+				b.tabWith("Gear", []any{"name", "hp"}, []any{"belt", 2})
+				b.must(b.MoveSheet(tab, "Gear"))
+			}, hp("5")},
 		"chart": {plain, func(b *testBook) {
 			series := []excelize.ChartSeries{{Values: "Sheet1!$B$3:$B$3"}}
 			b.must(b.AddChartSheet("Chart", &excelize.Chart{Type: excelize.Col, Series: series}))

@@ -13,9 +13,9 @@ import (
 
 var tooManyValues = fmt.Sprintf("the game's files hold more than %d keys and values, which is the limit", MaxValues)
 
-// spend counts a text's keys and values by their separators, since the parser
+// countValues counts a text's keys and values by their separators, since the parser
 // cannot be stopped once it runs. It returns the offset at which room ran out, or -1.
-func spend(text string, room *int) int {
+func countValues(text string, room *int) int {
 	inValue := false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {

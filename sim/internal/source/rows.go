@@ -26,7 +26,7 @@ func (l *loader) withRows(root *Node, entries []*sheetEntry, section name.Key) *
 			}
 			rows.entries = slices.Grow(rows.entries, len(e.table.Rows))
 			for _, row := range e.table.Rows {
-				if !row.InDoubt() && len(l.problems) <= diag.MaxProblems {
+				if !row.Uncertain() && len(l.problems) <= diag.MaxProblems {
 					l.define(&rows, Entry{row.Name, row.Key, row.Pos, l.definition(row, own.get(row.Key))}, e.like)
 				}
 			}

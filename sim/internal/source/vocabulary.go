@@ -68,13 +68,12 @@ var wordTested = regexp.MustCompile(`(\w+)\s+is\s+(?:not\s+)?([\pL\pM\pN_]+)`)
 // wordsFor returns the game's names, each with the key of a section's definitions that takes it, or "".
 func wordsFor(root *Node, section name.Key) map[name.Key]name.Key {
 	words := map[name.Key]name.Key{}
+	takenBy := map[name.Key]name.Key{"actions": "actions", "statuses": "apply"}
+	takenBy[section] = "like"
 	for _, in := range definers {
 		for _, e := range root.Get(in).entries() {
-			words[e.Key] = ""
+			words[e.Key] = takenBy[in]
 		}
-	}
-	for _, action := range root.Get("actions").entries() {
-		words[action.Key] = "actions"
 	}
 	for _, group := range root.Get("traits").entries() {
 		for _, option := range group.Value.Entries {

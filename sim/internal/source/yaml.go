@@ -27,7 +27,7 @@ func Text(label, text string) (*Node, error) {
 // problems, the node is nil unless the rest of the file is still worth checking.
 func parse(file *diag.File, room *int) (*Node, diag.List) {
 	text := straighten(file.Text)
-	if offset := spend(text, room); offset >= 0 {
+	if offset := countValues(text, room); offset >= 0 {
 		return nil, diag.Errorf(diag.Pos{File: file, Line: int32(1 + strings.Count(text[:offset], "\n")), Column: 1},
 			"%s", tooManyValues)
 	}

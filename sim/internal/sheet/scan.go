@@ -13,7 +13,7 @@ import (
 )
 
 // excelize tells a cell's style, type and formula only after making room for every cell up to the farthest, and
-// gives a cell of the plain style that of its column. So a survey of the XML gathers those and checks the limits,
+// gives a cell of the plain style that of its column. So a scan of the XML gathers those and checks the limits,
 // and the library streams the values.
 
 var (
@@ -25,8 +25,8 @@ var (
 	errMerges = fmt.Errorf("it has more than %d merged ranges, which is the limit", MaxMerges)
 )
 
-// A survey is what one part of a workbook holds.
-type survey struct {
+// A scan is what one part of a workbook holds.
+type scan struct {
 	cells    []savedCell // those with a value or a formula, in order
 	merges   []area
 	shared   []int // the length of each text that cells may share
@@ -60,7 +60,7 @@ func attribute(e xml.StartElement, key string) string {
 	return ""
 }
 
-// filledRows counts the rows that have a value, in the usual spelling of the XML. It is far quicker than a survey.
+// filledRows counts the rows that have a value, in the usual spelling of the XML. It is far quicker than a scan.
 func filledRows(part []byte) (rows int) {
 	for row := range bytes.SplitSeq(part, []byte("</row>")) {
 		if bytes.Contains(row, []byte("<v>")) || bytes.Contains(row, []byte("<is>")) {
@@ -70,11 +70,11 @@ func filledRows(part []byte) (rows int) {
 	return rows
 }
 
-// surveyOf looks through one part, as far as so many rows that are not empty. It stops at the first limit.
-func surveyOf(part []byte, mostRows int) (*survey, error) {
+// scanPart looks through one part, as far as so many rows that are not empty. It stops at the first limit.
+func scanPart(part []byte, mostRows int) (*scan, error) {
 	decoder := xml.NewDecoder(bytes.NewReader(part))
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	s := &survey{}
+	s := &scan{}
 	var c, last savedCell
 	var within string
 	rows, spanned := 0, 0
@@ -120,7 +120,7 @@ func surveyOf(part []byte, mostRows int) (*survey, error) {
 }
 
 // start takes in an element, of which c is the latest cell. A row or a cell without a reference is the next one.
-func (s *survey) start(e xml.StartElement, c *savedCell) (err error) {
+func (s *scan) start(e xml.StartElement, c *savedCell) (err error) {
 	s.elements++
 	switch e.Name.Local {
 	case "row":

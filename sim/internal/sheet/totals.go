@@ -11,28 +11,28 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
 
-// A doubt is why a row may be no definition.
-type doubt uint8
+// A role is what a row seems to be.
+type role uint8
 
 const (
-	noDoubt      doubt = iota
-	plainAside         // a heading or a total, by its looks or its arithmetic
-	likelyAside        // a name with no values, or an average that the rows above do not bear out
-	maybeComment       // #2 Guard
+	definition     role = iota
+	headingOrTotal      // a heading or a total, by its looks or its arithmetic
+	maybeHeading        // a name with no values, or an average that the rows above do not give
+	maybeComment        // #2 Guard
 )
 
-// InDoubt reports whether a row may be a heading, a total or a comment.
-func (r *Row) InDoubt() bool { return r.doubt != noDoubt }
+// Uncertain reports whether a row may be a heading, a total or a comment.
+func (r *Row) Uncertain() bool { return r.role != definition }
 
-// Settle makes a definition of each row in doubt that the rules name, and leaves out or refuses the others. Where
+// Settle makes a definition of each uncertain row that the rules name, and leaves out or refuses the others. Where
 // the rows are options, even one that nothing names may be drawn, so only what is plainly no option is left out.
 func (t *Table) Settle(named func(name.Key) bool, options bool) (problems diag.List) {
-	if !slices.ContainsFunc(t.Rows, func(r Row) bool { return r.InDoubt() }) {
+	if !slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Uncertain() }) {
 		return nil
 	}
 	defined := map[name.Key]bool{}
 	for _, r := range t.Rows {
-		defined[r.Key] = defined[r.Key] || !r.InDoubt()
+		defined[r.Key] = defined[r.Key] || !r.Uncertain()
 	}
 	var kept []Row
 	var omitted []string
@@ -40,12 +40,12 @@ func (t *Table) Settle(named func(name.Key) bool, options bool) (problems diag.L
 	for _, r := range t.Rows {
 		const both = "%q could be %s; write skip: [%s] to leave it out, or name it in the rules, as in %[3]s: {}"
 		switch {
-		case !r.InDoubt() || !defined[r.Key] && named(r.Key):
-			r.doubt = noDoubt
+		case !r.Uncertain() || !defined[r.Key] && named(r.Key):
+			r.role = definition
 			kept = append(kept, r)
-		case r.doubt == maybeComment:
+		case r.role == maybeComment:
 			problems.Add(r.Pos, both, r.Name, "a comment or a name", inYAML(r.Name))
-		case r.doubt == likelyAside && options && !defined[r.Key]:
+		case r.role == maybeHeading && options && !defined[r.Key]:
 			problems.Add(r.Pos, both, r.Name, "an option, or a heading or a total", inYAML(r.Name))
 		case omitted == nil:
 			omitted, first = []string{inYAML(r.Name)}, r.Pos
@@ -61,23 +61,23 @@ func (t *Table) Settle(named func(name.Key) bool, options bool) (problems diag.L
 	return problems
 }
 
-// markDoubts finds the rows that may be no definitions. Each comes with the cells that it was read from.
-func (r *reader) markDoubts(rows []Row, sources []row) {
+// markRoles finds the rows that may be no definitions. Each comes with the cells that it was read from.
+func (r *reader) markRoles(rows []Row, sources []row) {
 	hasValues := slices.ContainsFunc(sources, func(x row) bool { return x.filled() > 1 })
 	hasLowerCase := slices.ContainsFunc(rows, func(x Row) bool { return strings.ContainsFunc(x.Name, unicode.IsLower) })
 	for i, x := range sources {
 		switch this := &rows[i]; {
 		case this.Name[0] == '#' && x.first() == r.names:
-			this.doubt = maybeComment
+			this.role = maybeComment
 		case x.filled() > 1 || !hasValues || this.Key == "none":
 		case r.isUnsplit(this.Name):
 			r.fail(x.cell(r.names), "this row is all in one cell; part its values as the header's are, or start "+
 				"it with #")
 		case x.cell(r.names).kind == bannerCell, strings.Trim(this.Name, ":-=*_[]<>~") != this.Name,
 			hasLowerCase && this.Name == strings.ToUpper(this.Name) && this.Name != strings.ToLower(this.Name):
-			this.doubt = plainAside
+			this.role = headingOrTotal
 		default:
-			this.doubt = likelyAside
+			this.role = maybeHeading
 		}
 	}
 	markTotals(rows, sources)
@@ -91,8 +91,8 @@ func (r *reader) isUnsplit(text string) bool {
 	})
 }
 
-// isNamelessAside reports whether a row without a name is a heading or a total that stands left of the names.
-func (r *reader) isNamelessAside(x row) bool {
+// isNamelessHeading reports whether a row without a name is a heading or a total that stands left of the names.
+func (r *reader) isNamelessHeading(x row) bool {
 	label := x.cells[x.first()].text
 	_, alone := summaryOf(label)
 	return x.first() < r.names && (alone || x.filled() == 1 && !isNumeric(label))
@@ -140,22 +140,22 @@ func markTotals(rows []Row, sources []row) {
 	for i := range rows {
 		this := &rows[i]
 		s, alone := summaryOf(this.Name)
-		endsBlock := i+1 == len(rows) || rows[i+1].InDoubt() || sources[i+1].number > sources[i].number+1
+		endsBlock := i+1 == len(rows) || rows[i+1].Uncertain() || sources[i+1].number > sources[i].number+1
 		if !endsBlock {
 			_, endsBlock = summaryOf(rows[i+1].Name)
 		}
-		afterTotal := i > 0 && rows[i-1].InDoubt() && len(rows[i-1].Values) > 0
+		afterTotal := i > 0 && rows[i-1].Uncertain() && len(rows[i-1].Values) > 0
 		switch {
-		case s == noSummary || this.InDoubt():
-		case s == total && alone, all.bearOut(this, s, alone), block.bearOut(this, s, alone):
-			this.doubt = plainAside
+		case s == noSummary || this.Uncertain():
+		case s == total && alone, all.match(this, s, alone), block.match(this, s, alone):
+			this.role = headingOrTotal
 		case alone && (s == average && endsBlock || afterTotal):
-			this.doubt = likelyAside
+			this.role = maybeHeading
 		}
-		if this.InDoubt() {
+		if this.Uncertain() {
 			continue
 		}
-		if i > 0 && rows[i-1].InDoubt() {
+		if i > 0 && rows[i-1].Uncertain() {
 			block = tallies{}
 		}
 		all.add(this)
@@ -188,9 +188,9 @@ func (ts tallies) add(r *Row) {
 	}
 }
 
-// bearOut reports whether a row's numbers are all that summary of their columns, and not by mere chance: a column
+// match reports whether a row's numbers are all that summary of their columns, and not by mere chance: a column
 // of equal numbers shows nothing, and a name that says more than "Average" needs two that do.
-func (ts tallies) bearOut(r *Row, s summary, alone bool) bool {
+func (ts tallies) match(r *Row, s summary, alone bool) bool {
 	shown := 0
 	for _, v := range r.Values {
 		n, rounding, ok := numberIn(v)

@@ -23,7 +23,8 @@ const plainStats = "hp: 99, strength: 10, agility: 10, quickness: 1, armor: 10, 
 func sparring(t *testing.T, player, monster string, settings ...string) sim.Scenario {
 	t.Helper()
 	s := scenario(t, "scombat", append([]string{
-		"fight.board={map: [PM]}", "stats.hp.max=100000", "stats.luck={value: 0}", "stats.critical_luck={value: 0}",
+		"fight.board={map: [PM]}", "stats.hp.max=100000",
+		"stats.luck={value: 0, min: 0}", "stats.critical_luck={value: 0, min: 0}",
 	}, settings...)...)
 	s.Players = fmt.Sprintf("{<<: {%s}, unit: player, %s}", plainStats, player)
 	s.Monsters = fmt.Sprintf("{<<: {%s, actions: []}, unit: monster, %s}", plainStats, monster)

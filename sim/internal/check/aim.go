@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
@@ -26,10 +25,11 @@ func (c *checker) checkAim(a *rules.Action, ownTargets bool) {
 
 // deeds are what an action's script does to the action's own target.
 type deeds struct {
-	heal, revive *rules.Statement // the first of each
-	harms        bool             // damages it, or writes to its hp
-	involves     bool             // acts on it or reads it, or acts on the enemies
-	uses         bool             // uses another action
+	heal, revive *rules.Statement   // the first of each
+	done         []*rules.Statement // all that act on it
+	harms        bool               // damages it, or writes to its hp
+	involves     bool               // acts on it or reads it, or acts on the enemies
+	uses         bool               // uses another action
 }
 
 func (c *checker) gatherDeeds(d *deeds, body []rules.Statement) {
@@ -41,6 +41,9 @@ func (c *checker) gatherDeeds(d *deeds, body []rules.Statement) {
 			continue
 		}
 		d.involves = d.involves || s.Who == rules.Target || s.Value != nil && c.study(s.Value).reads&seesOther != 0
+		if s.Who == rules.Target {
+			d.done = append(d.done, s)
+		}
 		writesHP := s.Verb == rules.SetStat && s.Index == rules.HP
 		switch {
 		case s.Who != rules.Target:
@@ -109,6 +112,15 @@ func (c *checker) checkFallen(a *rules.Action, d deeds, use actionUse) {
 	}
 }
 
+// onlyHelps reports whether a script plainly does its target good. A change
+// may turn a modifier's sign, as a sweep does.
+func (c *checker) onlyHelps(d deeds) bool {
+	if d.harms || len(d.done) == 0 || c.original != nil {
+		return false
+	}
+	return !slices.ContainsFunc(d.done, func(s *rules.Statement) bool { return c.statementWorth(s) != good })
+}
+
 func (c *checker) checkDefaultAim(a *rules.Action, d deeds, use actionUse) {
 	const aimed = "%s %s, but an action is aimed at an enemy unless it says otherwise; add target: %s"
 	isAttack := !use.isUsed || a.Do == nil || d.harms || d.involves || a.Move != rules.Stay
@@ -117,6 +129,8 @@ func (c *checker) checkDefaultAim(a *rules.Action, d deeds, use actionUse) {
 		c.fail(a.Pos, aimed, a.Name, "heals", "ally, self or allies, or target: enemy if that is meant")
 	case d.revive != nil && !d.harms:
 		c.fail(a.Pos, aimed, a.Name, "revives", "fallen")
+	case c.onlyHelps(d) && use.isUsed:
+		c.fail(a.Pos, aimed, a.Name, "only helps its target", "ally, self or allies, or target: enemy if that is meant")
 	case a.Apply != nil && a.Damage == nil:
 		c.fail(a.Pos, "%s applies a status and deals no damage, so it must say to whom; "+
 			"add target: enemy, ally or self", a.Name)
@@ -126,103 +140,6 @@ func (c *checker) checkDefaultAim(a *rules.Action, d deeds, use actionUse) {
 	case !isAttack && c.pending.hasBoard && !d.uses && a.Range == nil && a.When == nil:
 		c.fail(a.Pos, aimed, a.Name, "does nothing to its target",
 			"self, or target: enemy if it is to be used only next to one")
-	}
-}
-
-// defenses are the last words in the names of values that protect their owner. Only the name
-// tells such a value from one like fatigue, which rightly lessens its owner's blows.
-var defenses = strings.Fields(`def mdef pdef defense defence armor armour ac res resist resistance
-	evasion evade dodge parry block guard toughness protection mitigation soak dr`)
-
-func isDefense(key name.Key) bool {
-	words := strings.Split(string(key), "_")
-	last := len(words) - 1
-	if last > 0 && slices.Contains([]string{"class", "value", "rating", "points", "chance"}, words[last]) {
-		last--
-	}
-	return slices.Contains(defenses, words[last])
-}
-
-// checkDefenses refuses an attack that the attacker's own defense works against, as in damage: attack - armor.
-func (c *checker) checkDefenses() {
-	if len(c.pending.bareDefenses) == 0 {
-		return
-	}
-	for i := range c.game.Actions {
-		a := &c.game.Actions[i]
-		if a.Target != rules.AtEnemy && a.Target != rules.AtEnemies {
-			continue
-		}
-		c.checkAttack(slices.Concat([]*rules.Expr{a.Hit, a.Damage}, a.Let, damages(a.Do), damages(a.Miss)))
-	}
-	for _, script := range c.pending.triggers {
-		c.checkAttack(damages(script))
-	}
-}
-
-// damages returns the amounts that a script deals to other units.
-func damages(script *rules.Script) (amounts []*rules.Expr) {
-	if script != nil {
-		rules.WalkStatements(script.Body, func(s *rules.Statement) {
-			if s.Verb == rules.Damage && s.Who != rules.Self {
-				amounts = append(amounts, s.Value)
-			}
-		})
-	}
-	return amounts
-}
-
-func (c *checker) checkAttack(formulas []*rules.Expr) {
-	reads := defenseReads{checker: c, ofTarget: map[rules.Symbol]bool{}, followed: map[int]bool{}}
-	for _, e := range formulas {
-		reads.gather(e, false)
-	}
-	for _, e := range reads.own {
-		if !reads.ofTarget[symbolOf(e)] {
-			c.fail(e.Pos, "%s is the attacker's own here; write target.%[1]s for that of the unit it attacks, "+
-				"or self.%[1]s if its own is meant", c.spell(e))
-		}
-	}
-}
-
-type defenseReads struct {
-	*checker
-	own      []*rules.Expr // own defenses that are subtracted, divided by or to be reached
-	ofTarget map[rules.Symbol]bool
-	followed map[int]bool // by named formula
-}
-
-func (r *defenseReads) gather(e *rules.Expr, against bool) {
-	if e == nil || e.Op.IsGroup() || !r.spend(e.Pos, 1) {
-		return
-	}
-	switch {
-	case e.Who != rules.Self:
-		r.ofTarget[symbolOf(e)] = true
-	case against && r.pending.bareDefenses[e] && r.study(e).reads&seesOther == 0:
-		r.own = append(r.own, e)
-	case e.Op == rules.Named && !r.followed[e.Index]:
-		r.followed[e.Index] = true
-		for _, body := range r.facts[e.Index].bodies {
-			r.gather(body, against)
-		}
-	case e.Op == rules.Local:
-		r.gather(r.pending.letValue(e), against)
-	}
-	for i, arg := range e.Args {
-		r.gather(arg, against != r.opposes(e, i))
-	}
-}
-
-// opposes reports whether an argument works against an attack as it grows.
-func (r *defenseReads) opposes(e *rules.Expr, arg int) bool {
-	switch e.Op { //nolint:exhaustive // no other kind opposes
-	case rules.Subtract, rules.Divide, rules.Greater, rules.GreaterOrEqual:
-		return arg == 1
-	case rules.Less, rules.LessOrEqual:
-		return arg == 0 && r.study(e.Args[1]).reads&seesDice != 0
-	default:
-		return e.Op == rules.Negate || e.Op == rules.Not && e.Args[0].Op == rules.Chance
 	}
 }
 

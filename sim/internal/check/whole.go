@@ -46,6 +46,7 @@ type pending struct {
 	loops          []*rules.Statement
 	bareDefenses   map[*rules.Expr]bool // defenses that are read with no unit before them
 	watchesAttacks bool                 // some rule makes it matter whether an action counts as an attack
+	worths         map[int]worth        // by stat; nil until asked for
 	hasBoard       bool
 }
 

@@ -280,3 +280,23 @@ actions:
   f: {do: target.hp += 5}                            ## error `f` add target: ally
   g: {target: fallen, do: target.hp = 5}             ## error `target.hp` revive(target, x)
 units: {orc: {attack: +10% * level}}                 ## error `+10%` the whole of attack
+
+---
+statuses:
+  blessed: {attack: +2, armor: +10%}
+  poisoned: {on_turn_start: "damage(self, 1)"}
+  exposed: {armor: -1}
+  tired: {level: +1}
+  marked: {}
+actions:
+  blow: {hit: d20 > level, damage: attack - target.armor}
+  bless: {do: "apply(target, blessed, 3)"}           ## error `bless` only helps its target
+  cure: {do: "remove(target, poisoned)"}             ## error `cure` only helps its target
+  rally: {do: target.attack += 2}                    ## error `rally` only helps its target
+  dispel: {do: "remove(target, blessed)"}
+  sting: {do: "apply(target, poisoned); apply(target, blessed)"}
+  expose: {do: "apply(target, exposed)"}
+  tire: {do: "apply(target, tired)"}
+  mark: {do: "apply(target, marked)"}
+  soak: {do: target.mana += 1}
+units: {orc: {actions: [bless, cure, rally, dispel, sting, expose, tire, mark, soak]}}

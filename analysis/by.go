@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -20,6 +21,7 @@ const mostCombinations = 100_000
 type combination struct {
 	scenario sim.Scenario
 	values   map[string]string // by path
+	ruledOut bool              // one of the options overrides a choice that another makes
 }
 
 // combine gives each unit of paths such as "player.weapon" each option of the group
@@ -27,17 +29,25 @@ type combination struct {
 func combine(s sim.Scenario, paths []string) ([]Axis, []combination, error) {
 	var axes []Axis
 	var groups [][]sim.Gift
-	total := 1
+	total, taken := 1, map[[3]string]bool{}
 	for _, path := range paths {
 		gifts, err := inspect.Gifts(s, path)
 		if err != nil {
 			return nil, nil, err
 		}
-		if slices.ContainsFunc(groups, func(g []sim.Gift) bool { return slices.Equal(g, gifts) }) {
+		subject, err := inspect.SubjectOf(s, gifts[0].Unit)
+		if err != nil {
+			return nil, nil, err
+		}
+		target := [...]string{subject.Side.String(), subject.Unit, gifts[0].Group}
+		if taken[target] {
 			return nil, nil, refuse("cannot split by %s twice", path)
 		}
-		if total *= len(gifts); total > mostCombinations {
-			return nil, nil, refuse("splitting by %s makes %d combinations; the limit is %d", path, total, mostCombinations)
+		taken[target] = true
+		total *= len(gifts)
+		if total > mostCombinations {
+			return nil, nil, refuse("splitting by %s makes %d combinations; the limit is %d",
+				path, total, mostCombinations)
 		}
 		axis := Axis{Path: path}
 		for _, gift := range gifts {
@@ -47,7 +57,7 @@ func combine(s sim.Scenario, paths []string) ([]Axis, []combination, error) {
 	}
 	all := make([]combination, total)
 	for i := range all {
-		c := combination{s, map[string]string{}}
+		c := combination{scenario: s, values: map[string]string{}}
 		c.scenario.Give = slices.Clone(s.Give)
 		stride := total
 		for a, gifts := range groups {
@@ -56,7 +66,16 @@ func combine(s sim.Scenario, paths []string) ([]Axis, []combination, error) {
 			c.scenario.Give = append(c.scenario.Give, gift)
 			c.values[paths[a]] = gift.Option
 		}
+		overriding, err := inspect.Overriding(c.scenario)
+		if err != nil {
+			return nil, nil, err
+		}
+		c.ruledOut = len(overriding) > 0
 		all[i] = c
+	}
+	if !slices.ContainsFunc(all, func(c combination) bool { return !c.ruledOut }) {
+		return nil, nil, refuse("no unit can have any combination of %s: one option rules out the others",
+			strings.Join(paths, " and "))
 	}
 	return axes, all, nil
 }

@@ -6,7 +6,18 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
+)
+
+// A Verdict says whether a figure lies within its bounds: "pass", "fail" or "undecided".
+type Verdict = stats.Verdict
+
+// The verdicts.
+const (
+	Pass      = stats.Pass
+	Fail      = stats.Fail
+	Undecided = stats.Undecided // the fights allowed do not settle it
 )
 
 // CheckOptions are the options of [Check]. Fights and Precision give the most
@@ -21,7 +32,7 @@ type CheckResult struct {
 	Passed  bool `json:"passed"` // every goal passes
 	Partial bool `json:"partial,omitempty"`
 
-	// Risk bounds the chance that any figure's pass or fail is wrong.
+	// Risk bounds the chance that any figure's pass or fail is wrong, but for those that are approximate.
 	Risk  float64      `json:"risk"`
 	Goals []GoalResult `json:"goals"`
 }
@@ -35,6 +46,9 @@ type GoalResult struct {
 	Verdict   Verdict      `json:"verdict"`
 	Figures   []GoalFigure `json:"figures"`
 	Cells     []Cell       `json:"cells"` // each combination of By; one if there is none
+
+	// RuledOut are the combinations of By that no unit can have, as in [Cell]. They are not judged.
+	RuledOut []map[string]string `json:"ruled_out,omitempty"`
 }
 
 // A GoalFigure is one figure that a goal bounds.
@@ -50,11 +64,18 @@ type GoalFigure struct {
 	// early, and for all the other figures.
 	Sure    Span    `json:"sure"`
 	Verdict Verdict `json:"verdict"`
+
+	// Approximate is set where the rules give the figure no greatest value, so that a fight too rare
+	// to be seen could move its mean by any amount. It is judged only at full effort.
+	Approximate bool `json:"approximate,omitempty"`
 }
 
 const (
 	checkRisk    = 1e-3
 	checkSeconds = 30 // of counted work on one core
+
+	// fullEffort is the fights from which an approximate figure is judged, unless the options or the work say otherwise.
+	fullEffort = 1_000_000
 )
 
 // Check judges the game's goals: those of the scenario's encounter if it names one,
@@ -76,6 +97,7 @@ func check(ctx context.Context, s sim.Scenario, o Options, risk float64) (*Check
 		return nil, err
 	}
 	c := &checker{plan: p, options: o, trials: p.trials(nil), looks: make([]int, len(p.cells))}
+	c.lastFights = -1
 	var ends int
 	for _, goal := range p.goals {
 		ends += 2 * len(goal.Bounds) * len(goal.cells)
@@ -100,6 +122,8 @@ type checker struct {
 	trials  []*trial // by cell
 	looks   []int    // the last look at each
 	risk    float64  // for one end of one figure, over all its looks
+
+	lastFights int64 // those of the last look that the effort allowed, once it was taken; else -1
 }
 
 // fightsAt is the fights of a look: 500, 2,000, 8,000, and from there twice as many each time.
@@ -111,10 +135,24 @@ func (c *checker) settle(ctx context.Context) error {
 		return solveAll(ctx, o, c.trials)
 	}
 	most := cmp.Or(o.Fights, o.fightsForPrecision())
+	seconds, first := cmp.Or(o.portion, 1)*checkSeconds, fightsAt(0)
+	if most == 0 {
+		piloted, err := pilot(ctx, o, c.trials, pilotFights, seconds*sim.WorkPerSecond)
+		if err != nil {
+			return err
+		}
+		first = max(int64(min(float64(first), seconds*sim.WorkPerSecond/workPerFight(c.trials))), piloted)
+	}
 	var solvedUpTo int64
-	open := c.open()
+	open := make([]int, len(c.cells))
+	for cell := range open {
+		open[cell] = cell
+	}
 	for look := 0; len(open) > 0; look++ {
 		n := min(fightsAt(look), cmp.Or(most, mostFights))
+		if look == 0 {
+			n = min(n, first)
+		}
 		var trials []*trial
 		for _, cell := range open {
 			trials, c.looks[cell] = append(trials, c.trials[cell]), look
@@ -125,7 +163,7 @@ func (c *checker) settle(ctx context.Context) error {
 		if look > 0 { // an exact figure is better than a settled one, if it is cheap
 			open = c.open()
 		}
-		last := n == most || most == 0 && c.secondsWith(open, fightsAt(look+1)) > cmp.Or(o.portion, 1)*checkSeconds
+		last := n == most || most == 0 && c.secondsWith(open, fightsAt(look+1)) > seconds
 		// Solving may take the work of the fights still to come. Each try is allowed far more than the last.
 		const worth = 40
 		if o.Fights == 0 && (n >= solvedUpTo || last) {
@@ -134,9 +172,11 @@ func (c *checker) settle(ctx context.Context) error {
 				return err
 			}
 		}
-		if open = c.open(); last {
+		if last {
+			c.lastFights = n
 			break
 		}
+		open = c.open()
 	}
 	return nil
 }
@@ -172,8 +212,16 @@ func (c *checker) secondsWith(cells []int, n int64) float64 {
 	return work / sim.WorkPerSecond
 }
 
-func (c *checker) sure(cell int, f sim.Figure) Span {
-	return c.cells[cell].sure(c.trials[cell], f, riskAt(c.looks[cell], c.risk))
+// bounds is where a figure of a cell surely lies.
+func (c *checker) bounds(cell int, f sim.Figure) Span {
+	t, o := c.trials[cell], c.options
+	switch {
+	case !t.unbounded(f):
+		return t.bounds(f, stats.RiskAt(c.looks[cell], c.risk))
+	case t.tally.Fights == c.lastFights, o.usualEffort() && t.tally.Fights >= fullEffort:
+		return t.bounds(f, c.risk)
+	}
+	return Span{High: math.Inf(1)}
 }
 
 // open returns the cells whose fights could still change a goal's verdict.
@@ -183,12 +231,13 @@ func (c *checker) open() []int {
 		var cells []int
 		verdict := Pass
 		for _, claim := range goal.claims() {
-			own := verdictOf(claim.span(c.sure), claim.band)
-			if verdict = verdict.and(own); own == Undecided || !c.trials[claim.cells[0]].begun() {
+			own := stats.Test(claim.span(c.bounds), claim.band)
+			verdict = stats.Both(verdict, own)
+			if own == Undecided {
 				cells = append(cells, claim.cells...)
 			}
 		}
-		if verdict == Undecided || !c.trials[goal.cells[0]].begun() {
+		if verdict == Undecided {
 			open = append(open, cells...)
 		}
 	}
@@ -202,13 +251,14 @@ func (c *checker) results() []GoalResult {
 	}
 	var goals []GoalResult
 	for _, goal := range c.goals {
-		g := GoalResult{Goal: goal.Name, About: goal.About, Encounter: goal.Encounter, By: goal.By, Verdict: Pass}
+		g := GoalResult{Goal: goal.Name, About: goal.About, Encounter: goal.Encounter, By: goal.By}
+		g.Verdict, g.RuledOut = Pass, goal.ruledOut
 		for i, cell := range goal.cells {
-			g.Cells = append(g.Cells, Cell{goal.values[i], results[cell]})
+			g.Cells = append(g.Cells, Cell{Values: goal.values[i], Result: results[cell]})
 		}
 		for _, claim := range goal.claims() {
 			f := c.figure(claim, results)
-			g.Figures, g.Verdict = append(g.Figures, f), g.Verdict.and(f.Verdict)
+			g.Figures, g.Verdict = append(g.Figures, f), stats.Both(g.Verdict, f.Verdict)
 		}
 		goals = append(goals, g)
 	}
@@ -216,21 +266,23 @@ func (c *checker) results() []GoalResult {
 }
 
 func (c *checker) figure(claim claim, results []Result) GoalFigure {
-	f := GoalFigure{Figure: claim.figure, Values: claim.values, Bounds: claim.band, Exact: true, Sure: claim.span(c.sure)}
+	f := GoalFigure{Figure: claim.figure, Values: claim.values, Bounds: claim.band, Exact: true}
+	f.Sure = claim.span(c.bounds)
 	value := claim.span(func(cell int, figure sim.Figure) Span {
-		return Span{results[cell].figure(figure).Value, results[cell].figure(figure).Value}
+		return Span{Low: results[cell].Of(figure).Value, High: results[cell].Of(figure).Value}
 	})
 	interval := claim.span(func(cell int, figure sim.Figure) Span {
-		return Span{results[cell].figure(figure).Low, results[cell].figure(figure).High}
+		return Span{Low: results[cell].Of(figure).Low, High: results[cell].Of(figure).High}
 	})
-	f.Estimate, f.Verdict = Estimate{value.Low, interval.Low, interval.High}, verdictOf(f.Sure, claim.band)
+	f.Estimate, f.Verdict = Estimate{Value: value.Low, Low: interval.Low, High: interval.High}, stats.Test(f.Sure, claim.band)
 	for _, cell := range claim.cells {
+		f.Approximate = f.Approximate || c.trials[cell].unbounded(claim.figure)
 		if r := results[cell]; !r.Exact && (f.Exact || r.Fights < f.Fights) {
 			f.Exact, f.Fights = false, r.Fights
 		}
 	}
 	if !f.Exact && f.Fights == 0 {
-		f.Estimate, f.Verdict = exactly(math.NaN()), Undecided
+		f.Estimate, f.Verdict = stats.Exactly(math.NaN()), Undecided
 	}
 	return f
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -20,7 +21,7 @@ const (
 type Edge float64
 
 // Even reports whether the odds are under 1.1 to 1.
-func (e Edge) Even() bool { return math.Abs(float64(e)) < evenBelow-slack }
+func (e Edge) Even() bool { return math.Abs(float64(e)) < evenBelow-stats.Negligible }
 
 // Odds is the players' odds to 1, which are below 1 if the monsters have the edge.
 func (e Edge) Odds() float64 {
@@ -53,7 +54,9 @@ type Pairing struct {
 }
 
 // Anomaly reports whether the ratio is beyond 10 to 1, either way.
-func (p Pairing) Anomaly() bool { return p.Ratio > anomalous+slack || p.Ratio*anomalous < 1-slack }
+func (p Pairing) Anomaly() bool {
+	return p.Ratio > anomalous+stats.Negligible || p.Ratio*anomalous < 1-stats.Negligible
+}
 
 // Tide is the classic figure for the units of a fight that still stand: the tide of
 // battle. It reports false if a side has none. It does not change the fight.
@@ -155,7 +158,7 @@ func edgeOf(pairings []Pairing, counted func(Pairing) (ratio float64, kept bool)
 		total, count = total+edge(first), count+1
 	}
 	mean := total / count
-	if mean < -slack {
+	if mean < -stats.Negligible {
 		return Edge(mean - 1)
 	}
 	return Edge(1 + max(mean, 0))

@@ -9,13 +9,19 @@ import (
 )
 
 // CompareOptions are the options of [Compare].
-type CompareOptions struct{ Options }
+type CompareOptions struct {
+	Options
+
+	// Figure, unless empty, is the [Criterion].
+	Figure sim.Figure
+}
 
 // A CompareResult says what an edit changed. Its Origin is that of the base, and
 // names an encounter only if one was asked for.
 type CompareResult struct {
 	Origin
 	Partial bool `json:"partial"`
+	Criterion
 
 	ChangedHash string `json:"changed_rules_hash"`
 
@@ -41,6 +47,9 @@ type Comparison struct {
 	Changed    Result       `json:"changed"`
 	Difference Difference   `json:"difference"`
 	Real       Significance `json:"real"`
+
+	// Unsure marks a difference that stands out in these fights, but whose sign a rare fight could turn.
+	Unsure Significance `json:"unsure"`
 }
 
 // compareBudget is for all encounters together.
@@ -50,11 +59,15 @@ var compareBudget = budget{seconds: 6, maySolve: true}
 // where that is cheaper. If base names no encounter, it compares every one that both
 // have. The encounter that changed names is ignored.
 func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) (*CompareResult, error) {
+	figure, err := askedFigure(o.Figure)
+	if err != nil {
+		return nil, err
+	}
 	r, trials, err := planComparison(base, changed)
 	if err != nil {
 		return nil, err
 	}
-	r.Seed = o.Seed
+	r.Seed, r.Tests = o.Seed, len(inspect.Compared())*len(trials)
 	// One at a time, since encounters differ in what a fight costs and in whether it can be solved.
 	each := o.share(1 / float64(len(trials)))
 	for _, t := range trials {
@@ -63,16 +76,22 @@ func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) 
 			continue
 		}
 		err = measure(ctx, each, []*trial{t}, compareBudget)
+		if err == nil {
+			err = referChanges(ctx, each, []*trial{t}, r.Tests)
+		}
 	}
 	if err != nil && !(stopped(err) && trials[0].begun()) {
 		return nil, err
 	}
-	const figures = 3 // of a Difference
-	r.Partial, r.Tests = err != nil, figures*len(trials)
+	r.Partial = err != nil
+	var sides [][]Result
 	for i, t := range trials {
 		c := &r.Encounters[i]
-		c.Base, c.Changed, c.Difference, c.Real = t.baseResult(), t.result(), t.difference(), t.real(r.Tests)
+		c.Base, c.Changed, c.Difference = t.baseResult(), t.result(), t.difference()
+		c.Real, c.Unsure = t.significance(r.Tests)
+		sides = append(sides, []Result{c.Base, c.Changed})
 	}
+	r.Criterion = criterionOf(figure, func(f sim.Figure) bool { return anyMoves(trials, f, r.Tests) }, sides...)
 	return r, err
 }
 
@@ -118,7 +137,7 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error
 		if err != nil {
 			return nil, nil, err
 		}
-		r.Warnings = slices.DeleteFunc(r.Warnings, func(w sim.Problem) bool { return !slices.Contains(outline.Warnings, w) })
+		r.Warnings = filter(r.Warnings, func(w sim.Problem) bool { return slices.Contains(outline.Warnings, w) })
 		r.Encounters, trials = append(r.Encounters, Comparison{Encounter: name}), append(trials, t)
 	}
 	if len(trials) == 0 {

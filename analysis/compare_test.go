@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
 func mustCompare(t testing.TB, base, changed sim.Scenario, o Options) *CompareResult {
 	t.Helper()
-	r, err := Compare(t.Context(), base, changed, CompareOptions{o})
+	r, err := Compare(t.Context(), base, changed, CompareOptions{Options: o})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,7 +84,7 @@ func TestNoiseIsSeldomCalledReal(t *testing.T) {
 		}
 		if slices.ContainsFunc(r.Encounters, func(c Comparison) bool {
 			d := c.Difference
-			return d.Win.clear() || d.Rounds.clear() || d.HPLeft.clear()
+			return stats.Nonzero(d.Win) || stats.Nonzero(d.Rounds) || stats.Nonzero(d.HPLeft)
 		}) {
 			apart++
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -198,11 +199,11 @@ func (r *ExplainResult) tryPairs(ctx context.Context, builds []inspect.Build) er
 func attackOf(attacker, target string, a inspect.Attack, threat inspect.Threat) Attack {
 	attack := Attack{
 		Attacker: attacker, Action: a.Action, Target: target, Allowed: a.Allowed, Distance: a.Distance, Times: a.Times,
-		Hit: chanceOf(a.Hit, a.Samples), Foiled: a.Foiled, Mean: exactly(a.Mean), Lingers: a.Lingers, Recoil: a.Recoil, Applies: a.Applies,
+		Hit: chanceOf(a.Hit, a.Samples), Foiled: a.Foiled, Mean: stats.Exactly(a.Mean), Lingers: a.Lingers, Recoil: a.Recoil, Applies: a.Applies,
 		TargetHP: threat.HP, Hits: hitsOf(a, threat.HP), Never: a.Never, Lucky: threat.Lucky, Samples: a.Samples,
 	}
 	if a.Samples > 0 {
-		attack.Mean = positiveMean(a.Mean, a.Variance, int64(a.Samples))
+		attack.Mean = stats.Sample{N: int64(a.Samples), Mean: a.Mean, Variance: a.Variance}.Positive()
 	}
 	for i, amount := range a.Amounts {
 		attack.Damage = append(attack.Damage, DamageChance{amount, a.Chances[i]})

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -19,6 +21,12 @@ type Finding struct {
 	// Figure is what was measured, if anything, and Fights on how many fights: 0 if it is exact.
 	Figure *Estimate `json:"figure,omitempty"`
 	Fights int64     `json:"fights"`
+
+	// Of is what changes, where Figure is a change: the win rate, unless that is stuck.
+	Of sim.Figure `json:"of,omitempty"`
+
+	// Leeway is the most by which a dominated unit may truly do better, as in a [Standing].
+	Leeway float64 `json:"leeway,omitempty"`
 
 	Cliff  *Cliff      `json:"cliff,omitempty"`
 	Missed *GoalFigure `json:"missed,omitempty"`
@@ -38,13 +46,14 @@ const (
 // FindingKind says what a [Finding] tells. Later releases may add kinds.
 type FindingKind string
 
-// The kinds of finding, with what their Names and Figure hold. The first five are of an
+// The kinds of finding, with what their Names and Figure hold. The first six are of an
 // encounter, and if they have Names, of one option in it: the unit, its side, the group and the option.
 const (
 	FoundNeverWins  FindingKind = "never_wins"  // the win rate
 	FoundNeverLoses FindingKind = "never_loses" // the win rate
 	FoundTimeouts   FindingKind = "timeouts"    // their rate
-	FoundLopsided   FindingKind = "lopsided"    // the win rate, below 5% or above 95%
+	FoundDraws      FindingKind = "draws"       // their rate
+	FoundLopsided   FindingKind = "lopsided"    // the win rate; one side wins most fights, and 95% of those decided
 	FoundContested  FindingKind = "contested"   // the win rate
 
 	FoundGoalFailed    FindingKind = "goal_failed"    // the goal; Missed is its figure that lies farthest out
@@ -55,16 +64,19 @@ const (
 	FoundUnusable     FindingKind = "unusable"      // an action, then the units that can never use it
 	FoundRulesWarning FindingKind = "rules_warning" // the message
 
-	FoundSpread     FindingKind = "spread"     // the unit, the group, the players' best option and their worst; the gap in win rate
-	FoundIdleTrait  FindingKind = "idle_trait" // the unit, the group and the options that show no effect
-	FoundBadTrait   FindingKind = "bad_trait"  // the unit, the group and an option that is worse than none; its weight
-	FoundWeightiest FindingKind = "weightiest" // the unit and the stat whose step up gains the most; its weight
-	FoundCliff      FindingKind = "cliff"      // none; the change in win rate, and Cliff
-	FoundVariant    FindingKind = "variant"    // the variant, as "variant NAME"; the change in win rate where that is largest
-	FoundDominant   FindingKind = "dominant"   // a unit that beats every other; its score
-	FoundDominated  FindingKind = "dominated"  // the units
-	FoundCycle      FindingKind = "cycle"      // the units of the clearest counter cycle
-	FoundFirstMove  FindingKind = "first_move" // none; the advantage
+	FoundSpread    FindingKind = "spread"     // the unit, the group, the players' best option and their worst; the gap
+	FoundIdleTrait FindingKind = "idle_trait" // the unit, the group and the options that show no effect
+	FoundBadTrait  FindingKind = "bad_trait"  // the unit, the group and an option that is worse than none; its weight
+
+	FoundWeightiest FindingKind = "weightiest" // the unit and the stat whose step up clearly gains most; its weight
+	FoundWeighty    FindingKind = "weighty"    // the unit and the stats of which any may gain most; the first's weight
+
+	FoundCliff     FindingKind = "cliff"      // none; the change in win rate, and Cliff
+	FoundVariant   FindingKind = "variant"    // the variant, as "variant NAME"; its largest change
+	FoundDominant  FindingKind = "dominant"   // a unit that beats every other; its score
+	FoundDominated FindingKind = "dominated"  // the units
+	FoundCycle     FindingKind = "cycle"      // the units of the clearest counter cycle
+	FoundFirstMove FindingKind = "first_move" // none; the advantage
 )
 
 // The sizes from which something is worth a finding. The whole interval must be past them.
@@ -72,6 +84,8 @@ const (
 	lopsided      = 0.05
 	someTimeouts  = 0.01
 	manyTimeouts  = 0.10
+	someDraws     = 0.10
+	manyDraws     = 0.50
 	wideSpread    = 0.10
 	highCliff     = 0.10
 	bigFirstMove  = 0.05
@@ -86,14 +100,18 @@ func (f *findings) add(severity Severity, kind FindingKind, encounter string, na
 	return &(*f)[len(*f)-1]
 }
 
-func (f *Finding) rests(figure Estimate, fights int64) { f.Figure, f.Fights = &figure, fights }
+func (f *Finding) rests(figure Estimate, fights int64) *Finding {
+	f.Figure, f.Fights = &figure, fights
+	return f
+}
 
-func (g gathering) findings() []Finding {
+func (g reportBuilder) findings() []Finding {
 	var f findings
 	if g.Goals != nil {
 		f.ofGoals(g.Goals)
 	}
 	for _, run := range g.Encounters {
+		f.ofUndecided(run.Result, run.Encounter)
 		if !f.ofOutcomes(run.Result, run.Encounter) {
 			f.add(SeverityNote, FoundContested, run.Encounter).rests(run.Outcomes.Win.Estimate, run.Fights)
 		}
@@ -120,7 +138,7 @@ func (g gathering) findings() []Finding {
 		f.ofMatrix(g.Matrix)
 	}
 	order := []Severity{SeverityProblem, SeverityWarning, SeverityNote, SeverityGood}
-	slices.SortStableFunc(f, func(a, b Finding) int { return slices.Index(order, a.Severity) - slices.Index(order, b.Severity) })
+	sortBy(f, func(found Finding) float64 { return float64(slices.Index(order, found.Severity)) })
 	return f
 }
 
@@ -131,13 +149,15 @@ func (f *findings) ofGoals(r *CheckResult) {
 		case Pass:
 			met = append(met, goal.Goal)
 		case Undecided:
-			f.add(SeverityWarning, FoundGoalUndecided, goal.Encounter, goal.Goal)
+			open := filter(goal.Figures, func(figure GoalFigure) bool { return figure.Verdict == Undecided })
+			f.add(SeverityWarning, FoundGoalUndecided, goal.Encounter, goal.Goal).Fights = open[0].Fights
 		case Fail:
 			missed := filter(goal.Figures, func(figure GoalFigure) bool { return figure.Verdict == Fail })
-			sortBy(missed, func(figure GoalFigure) float64 { return -ranked(math.Abs(figure.Bounds.beyond(figure.Value))) })
-			found := f.add(SeverityProblem, FoundGoalFailed, goal.Encounter, goal.Goal)
-			found.rests(missed[0].Estimate, missed[0].Fights)
-			found.Missed = &missed[0]
+			sortBy(missed, func(figure GoalFigure) float64 {
+				return -stats.Rounded(math.Abs(stats.Beyond(figure.Value, figure.Bounds)))
+			})
+			f.add(SeverityProblem, FoundGoalFailed, goal.Encounter, goal.Goal).
+				rests(missed[0].Estimate, missed[0].Fights).Missed = &missed[0]
 		}
 	}
 	if r.Passed {
@@ -175,44 +195,59 @@ func (f *findings) ofRules(r *ExplainResult) {
 
 // ofOutcomes reports whether it found the result one-sided.
 func (f *findings) ofOutcomes(r Result, encounter string, names ...string) (oneSided bool) {
-	win, loss, timeout := r.Outcomes.Win, r.Outcomes.Loss, r.Outcomes.Timeout
-	oneSided = true
+	win, loss := r.Outcomes.Win, r.Outcomes.Loss
+	share, decided := r.Decided()
 	switch {
-	case win.Value == 0 && win.High < lopsided:
+	case !decided: // the finding is the draws or the timeouts
+		return names == nil
+	case win.Value == 0 && share.High < lopsided:
 		f.add(SeverityProblem, FoundNeverWins, encounter, names...).rests(win.Estimate, r.Fights)
-	case loss.Value == 0 && loss.High < lopsided:
+	case loss.Value == 0 && share.Low > 1-lopsided:
 		f.add(SeverityProblem, FoundNeverLoses, encounter, names...).rests(win.Estimate, r.Fights)
-	case win.High < lopsided || win.Low > 1-lopsided:
+	case share.High < lopsided && loss.Low > 0.5, share.Low > 1-lopsided && win.Low > 0.5:
 		f.add(SeverityWarning, FoundLopsided, encounter, names...).rests(win.Estimate, r.Fights)
 	default:
-		oneSided = false
+		return false
 	}
-	if timeout.Low >= manyTimeouts && names == nil {
+	return true
+}
+
+func (f *findings) ofUndecided(r Result, encounter string) {
+	switch timeout := r.Outcomes.Timeout; {
+	case timeout.Low >= manyTimeouts:
 		f.add(SeverityProblem, FoundTimeouts, encounter).rests(timeout.Estimate, r.Fights)
-	} else if timeout.Low >= someTimeouts && names == nil {
+	case timeout.Low >= someTimeouts:
 		f.add(SeverityWarning, FoundTimeouts, encounter).rests(timeout.Estimate, r.Fights)
 	}
-	return oneSided
+	switch draw := r.Outcomes.Draw; {
+	case draw.Low >= manyDraws:
+		f.add(SeverityWarning, FoundDraws, encounter).rests(draw.Estimate, r.Fights)
+	case draw.Low >= someDraws:
+		f.add(SeverityNote, FoundDraws, encounter).rests(draw.Estimate, r.Fights)
+	}
 }
 
 func (f *findings) ofSplit(split Split, whole Result) {
+	unit := strings.TrimSuffix(split.Axis.Path, "."+split.Group) // with its side, if it is on both
 	// Of an encounter that is one-sided as a whole, its options being so is no news.
 	if !new(findings).ofOutcomes(whole, "") {
 		var own findings
 		for i, cell := range split.By {
-			own.ofOutcomes(cell.Result, split.Encounter, split.Unit, split.Side.String(), split.Group, split.Axis.Values[i])
+			names := []string{unit, split.Side.String(), split.Group, split.Axis.Values[i]}
+			own.ofOutcomes(cell.Result, split.Encounter, names...)
 		}
-		slices.SortStableFunc(own, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) }) // problems first
+		// Problems come first.
+		slices.SortStableFunc(own, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 		*f = append(*f, own[:min(len(own), mostAlike)]...)
 	}
-	byWins := func(a, b Cell) int { return cmp.Compare(ranked(a.Outcomes.Win.Value), ranked(b.Outcomes.Win.Value)) }
-	best, worst := slices.MaxFunc(split.By, byWins), slices.MinFunc(split.By, byWins)
-	// The best and the worst of many are picked partly by luck.
-	sure := func(c Cell) Estimate { return shareBand(c.Result, c.Outcomes.Win.Value, zAmong(len(split.By))) }
-	if sure(best).minus(sure(worst)).Low >= wideSpread {
-		path := split.Axis.Path
-		f.add(SeverityWarning, FoundSpread, split.Encounter, split.Unit, split.Group, best.Values[path], worst.Values[path]).
-			rests(sure(best).minus(sure(worst)), max(best.Fights, worst.Fights))
+	if split.Figure != sim.FigureWin || split.Highest == nil {
+		return
+	}
+	best, worst := split.Highest[0], split.Lowest[0]
+	if gap := stats.Minus(split.bands[best], split.bands[worst]); gap.Low >= wideSpread {
+		names := []string{unit, split.Group, split.Axis.Values[best], split.Axis.Values[worst]}
+		f.add(SeverityWarning, FoundSpread, split.Encounter, names...).
+			rests(gap, max(split.By[best].Fights, split.By[worst].Fights)).Of = sim.FigureWin
 	}
 }
 
@@ -222,7 +257,7 @@ func (f *findings) ofSweep(r *SweepResult) {
 	beside := func(c Cliff) bool {
 		return axis.Numbers[c.Before] == axis.CurrentNumber || axis.Numbers[c.After] == axis.CurrentNumber
 	}
-	high := slices.DeleteFunc(slices.Clone(r.Cliffs), func(c Cliff) bool { return c.Win.Low < highCliff && c.Win.High > -highCliff })
+	high := filter(r.Cliffs, func(c Cliff) bool { return c.Win.Low >= highCliff || c.Win.High <= -highCliff })
 	if len(high) == 0 {
 		return
 	}
@@ -232,23 +267,33 @@ func (f *findings) ofSweep(r *SweepResult) {
 	}
 	found := f.add(severity, FoundCliff, r.Encounter)
 	found.rests(cliff.Win, max(r.Points[cliff.Before].Fights, r.Points[cliff.After].Fights))
-	found.Cliff = &cliff
+	found.Cliff, found.Of = &cliff, sim.FigureWin
 }
 
 func (f *findings) ofWeights(r *WeightsResult) {
 	for _, trait := range r.Traits {
 		switch {
-		case trait.Real.Win && trait.Win.Value < 0:
-			f.add(SeverityWarning, FoundBadTrait, r.Encounter, r.Unit, trait.Group, trait.Trait).rests(trait.Win, trait.Fights)
-		case !trait.Real.Any() && max(-trait.Win.Low, trait.Win.High) < idleTraitSize:
+		case trait.Against != none:
+		case r.Favours != 0 && trait.gain.High < -stats.Negligible:
+			f.add(SeverityWarning, FoundBadTrait, r.Encounter, r.Unit, trait.Group, trait.Trait).
+				rests(trait.Of(r.Figure), trait.Fights).Of = r.Figure
+		case !trait.Real.Any() && !trait.Unsure.Any() && max(-trait.Win.Low, trait.Win.High) < idleTraitSize:
 			f.gather(SeverityWarning, FoundIdleTrait, r.Encounter, trait.Trait, r.Unit, trait.Group).Fights = trait.Fights
 		}
 	}
-	gains := slices.DeleteFunc(slices.Clone(r.Stats), func(s StatWeight) bool { return s.Weight == nil || !s.Real.Win || s.Win.Value < 0 })
-	if len(gains) > 0 {
-		best := slices.MaxFunc(gains, func(a, b StatWeight) int { return cmp.Compare(ranked(a.Win.Value), ranked(b.Win.Value)) })
-		f.add(SeverityNote, FoundWeightiest, r.Encounter, r.Unit, best.Stat).rests(best.Win, best.Fights)
+	// A stat gains the most only if it clearly gains, and clearly more than each of the others.
+	ups := filter(r.Stats, func(s StatWeight) bool { return s.Weight != nil })
+	sortBy(ups, func(s StatWeight) float64 { return -stats.Rounded(s.gain.Value) })
+	if len(ups) == 0 || r.Favours == 0 || ups[0].gain.Low <= stats.Negligible {
+		return
 	}
+	kind, names := FoundWeightiest, []string{r.Unit, ups[0].Stat}
+	for _, rival := range ups[1:] {
+		if !stats.Nonzero(stats.Minus(ups[0].gain, rival.gain)) {
+			kind, names = FoundWeighty, append(names, rival.Stat)
+		}
+	}
+	f.add(SeverityNote, kind, r.Encounter, names...).rests(ups[0].Of(r.Figure), ups[0].Fights).Of = r.Figure
 }
 
 // ofWarnings keeps the warnings about the rules, and those that fighting the first encounter gave.
@@ -262,20 +307,19 @@ func (f *findings) ofWarnings(written []sim.Problem, runs []*RunResult) {
 }
 
 func (f *findings) ofVariant(r *CompareResult) {
-	real := slices.DeleteFunc(slices.Clone(r.Encounters), func(c Comparison) bool { return !c.Real.Win })
-	if len(real) == 0 {
+	moved := filter(r.Encounters, func(c Comparison) bool { return c.Real.Of(r.Figure) })
+	if len(moved) == 0 {
 		return
 	}
-	most := slices.MaxFunc(real, func(a, b Comparison) int {
-		return cmp.Compare(ranked(math.Abs(a.Difference.Win.Value)), ranked(math.Abs(b.Difference.Win.Value)))
-	})
-	f.add(SeverityNote, FoundVariant, most.Encounter, r.After...).rests(most.Difference.Win, most.Changed.Fights)
+	sortBy(moved, func(c Comparison) float64 { return -stats.Rounded(math.Abs(c.Difference.Of(r.Figure).Value)) })
+	f.add(SeverityNote, FoundVariant, moved[0].Encounter, r.After...).
+		rests(moved[0].Difference.Of(r.Figure), moved[0].Changed.Fights).Of = r.Figure
 }
 
 // ofMatrix gives notes alone, since most rosters are not meant to be even one on one.
 func (f *findings) ofMatrix(r *MatrixResult) {
 	if r.FirstMove.Low >= bigFirstMove || r.FirstMove.High <= -bigFirstMove {
-		f.add(SeverityNote, FoundFirstMove, "").rests(r.FirstMove, r.Cells[0][0].Fights)
+		f.add(SeverityNote, FoundFirstMove, "").rests(r.FirstMove, r.Fights)
 	}
 	if len(r.Units) < 3 { // of two, one is nearly always dominated
 		return
@@ -284,7 +328,10 @@ func (f *findings) ofMatrix(r *MatrixResult) {
 		f.add(SeverityNote, FoundDominant, "", top.Unit).rests(top.Score, r.Fights)
 	}
 	if len(r.Dominated) > 0 {
-		f.add(SeverityNote, FoundDominated, "", r.Dominated...).Fights = r.Fights
+		found := f.add(SeverityNote, FoundDominated, "", r.Dominated...)
+		for _, standing := range r.Standings {
+			found.Fights, found.Leeway = r.Fights, max(found.Leeway, standing.Leeway)
+		}
 	}
 	if len(r.Cycles) > 0 {
 		f.add(SeverityGood, FoundCycle, "", r.Cycles[0]...).Fights = r.Fights

@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A plan is a game's goals, and the scenarios that they are judged on. Goals that
@@ -19,6 +21,8 @@ type plannedGoal struct {
 	sim.Goal
 	cells  []int               // in plan.cells, one for each combination of By
 	values []map[string]string // of each combination
+
+	ruledOut []map[string]string // the combinations that no unit can have, which are left out
 }
 
 type goalCell struct {
@@ -45,7 +49,11 @@ func planGoals(s sim.Scenario, outline *sim.Outline) (*plan, error) {
 		}
 		planned := plannedGoal{Goal: goal}
 		for _, c := range combinations {
-			key := fmt.Sprintf("%q%q", goal.Encounter, c.scenario.Give)
+			if c.ruledOut {
+				planned.ruledOut = append(planned.ruledOut, c.values)
+				continue
+			}
+			key := fmt.Sprintf("%q%#v", goal.Encounter, c.scenario.Give)
 			if _, known := cells[key]; !known {
 				cells[key], p.cells = len(p.cells), append(p.cells, goalCell{c.scenario, outlines[goal.Encounter]})
 			}
@@ -55,7 +63,8 @@ func planGoals(s sim.Scenario, outline *sim.Outline) (*plan, error) {
 	}
 	switch {
 	case len(outline.Goals) == 0:
-		return nil, refuse("the game has no goals; add some, as in\n  goals:\n    fair: {encounter: %s, win: 55%%..65%%}", outline.Encounter)
+		return nil, refuse("the game has no goals; add some, as in\n  goals:\n    fair: {encounter: %s, win: 55%%..65%%}",
+			outline.Encounter)
 	case len(p.goals) == 0:
 		return nil, refuse("no goal is about the encounter %q; leave it out to take every goal", outline.Encounter)
 	}
@@ -83,7 +92,7 @@ type claim struct {
 func (g plannedGoal) claims() []claim {
 	var claims []claim
 	for _, bound := range g.Bounds {
-		band := Span{bound.Low, bound.High}
+		band := Span{Low: bound.Low, High: bound.High}
 		if bound.Figure == sim.FigureSpread {
 			claims = append(claims, claim{bound.Figure, band, g.cells, nil})
 			continue
@@ -103,55 +112,31 @@ func (c claim) span(of func(cell int, figure sim.Figure) Span) Span {
 	if len(c.cells) == 1 {
 		return Span{}
 	}
-	best, worst := Span{math.Inf(-1), math.Inf(-1)}, Span{math.Inf(1), math.Inf(1)}
+	best, worst := Span{Low: math.Inf(-1), High: math.Inf(-1)}, Span{Low: math.Inf(1), High: math.Inf(1)}
 	for _, cell := range c.cells {
 		win := of(cell, sim.FigureWin)
-		best = Span{max(best.Low, win.Low), max(best.High, win.High)}
-		worst = Span{min(worst.Low, win.Low), min(worst.High, win.High)}
+		best = Span{Low: max(best.Low, win.Low), High: max(best.High, win.High)}
+		worst = Span{Low: min(worst.Low, win.Low), High: min(worst.High, win.High)}
 	}
-	return Span{max(best.Low-worst.High, 0), best.High - worst.Low}
+	return Span{Low: max(best.Low-worst.High, 0), High: best.High - worst.Low}
 }
 
-var outcomeOf = map[sim.Figure]sim.Outcome{
-	sim.FigureWin: sim.Win, sim.FigureLoss: sim.Loss, sim.FigureDraw: sim.Draw, sim.FigureTimeout: sim.Timeout,
+// bounds bounds a figure of a trial for a sequential test, each end at the given risk. The bound on a mean needs
+// the figure's greatest value. Where the rules give none, it is the approximate one of a single look.
+func (t *trial) bounds(f sim.Figure, risk float64) Span {
+	m := t.tally.Figures[f]
+	switch {
+	case t.solved():
+		return Span{Low: t.solution.Figures[f], High: t.solution.Figures[f]}
+	case inspect.Figure(f).Kind == inspect.Condition:
+		count, _ := m.Totals()
+		return stats.RateBounds(count, m.Count(), risk)
+	case t.unbounded(f):
+		e := sampleOf(m).Interval(max(1, m.Mean()), int(math.Ceil(0.025/risk)))
+		return Span{Low: max(e.Low, 0), High: e.High}
+	}
+	return sampleOf(m).Bounds(t.most(f), risk)
 }
 
-// figure returns any figure that a goal can bound but the spread.
-func (r Result) figure(f sim.Figure) Estimate {
-	switch f { //nolint:exhaustive // the rest are outcomes
-	case sim.FigureRounds:
-		return r.Rounds.Estimate
-	case sim.FigureHPLeft:
-		return r.Players.HPLeft
-	case sim.FigureSurvivors:
-		return r.Players.Survivors
-	}
-	return r.Outcomes.Of(outcomeOf[f]).Estimate
-}
-
-// sure bounds a figure of a trial of the cell, each end at the given risk.
-func (cell goalCell) sure(t *trial, f sim.Figure, risk float64) Span {
-	if t.solved() {
-		value := t.result().figure(f).Value
-		return Span{value, value}
-	}
-	n := t.tally.Fights
-	if outcome, isRate := outcomeOf[f]; isRate {
-		return sureRate(t.tally.Outcomes[outcome], n, risk)
-	}
-	if f == sim.FigureRounds {
-		rounds, variance := roundsOf(t.tally.Rounds)
-		return sureMean(rounds.Value, variance*float64(n)/float64(max(n-1, 1)), n, float64(cell.outline.MaxRounds), risk)
-	}
-	m, most, known := t.tally.HPLeft[sim.Players], 1.0, true
-	if f == sim.FigureSurvivors {
-		players, fixed := headCount(cell.outline.Players)
-		m, most, known = t.tally.Survivors[sim.Players], float64(players), fixed
-	}
-	// The rules give no greatest value for a rolled count, or for hp that has been seen above its start.
-	if meanSquare := m.Variance()*float64(n-1)/float64(max(n, 1)) + float64(m.Mean()*m.Mean()); !known || meanSquare > float64(m.Mean()*most)+1e-4 {
-		const deviations = 10
-		most = max(most, float64(2*m.Mean())+float64(deviations*math.Sqrt(m.Variance())))
-	}
-	return sureMean(m.Mean(), m.Variance(), n, most, risk)
-}
+// unbounded reports whether a figure was sampled, and the rules give it no greatest value.
+func (t *trial) unbounded(f sim.Figure) bool { return !t.solved() && math.IsInf(t.most(f), 1) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -27,11 +28,11 @@ type HitsToFell struct {
 
 // hitsOf is nil if no hit does damage.
 func hitsOf(a inspect.Attack, hp float64) *HitsToFell {
-	first := slices.IndexFunc(a.Amounts, func(x float64) bool { return x > slack })
+	first := slices.IndexFunc(a.Amounts, func(x float64) bool { return x > stats.Negligible })
 	if first < 0 {
 		return nil
 	}
-	of := func(amount float64) int { return int(min(max(math.Ceil((hp-slack)/amount), 1), 1e15)) }
+	of := func(amount float64) int { return int(min(max(math.Ceil((hp-stats.Negligible)/amount), 1), 1e15)) }
 	amounts, chances := a.Amounts[first:], a.Chances[first:]
 	h := &HitsToFell{Fewest: of(amounts[len(amounts)-1])}
 	if first == 0 {
@@ -42,7 +43,7 @@ func hitsOf(a inspect.Attack, hp float64) *HitsToFell {
 		harms += chance
 	}
 	for i, x := range amounts {
-		if below < harms/2-float64(slack*harms) {
+		if below < harms/2-float64(stats.Negligible*harms) {
 			h.Usual = of(x)
 		}
 		below, mean, square = below+chances[i], mean+float64(chances[i]*x), square+float64(chances[i]*x*x)
@@ -61,8 +62,8 @@ func meanHits(amounts, chances []float64, harms, hp float64) float64 {
 	steps, known := 0, map[float64]float64{}
 	var expect func(left float64) float64
 	expect = func(left float64) float64 {
-		key := math.Round(left / slack)
-		if left <= slack || known[key] > 0 {
+		key := math.Round(left / stats.Negligible)
+		if left <= stats.Negligible || known[key] > 0 {
 			return known[key]
 		}
 		if steps += len(amounts); steps > mostSteps {

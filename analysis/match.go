@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -183,7 +184,7 @@ func (m *matcher) search(r *MatchResult) error {
 		if err != nil {
 			return err
 		}
-		r.Size = &Span{float64(pool.least + pool.kept), float64(pool.most + pool.kept)}
+		r.Size = &Span{Low: float64(pool.least + pool.kept), High: float64(pool.most + pool.kept)}
 		if err := pool.search(); err != nil || len(o.Adjust) == 0 {
 			return err
 		}
@@ -242,7 +243,7 @@ func (m *matcher) party(c *candidate) Party {
 	if m.target.Decided {
 		var counted bool
 		if p.Share, counted = p.Decided(); !counted {
-			p.Share = exactly(math.NaN())
+			p.Share = stats.Exactly(math.NaN())
 		}
 	}
 	return p

@@ -179,7 +179,7 @@ func (a *adjuster) together() (*line, error) {
 		if low, high := probes[2*i], probes[2*i+1]; a.fought(low) && a.fought(high) {
 			gain[l.stat] += low.lead() - high.lead()
 			noise[l.stat] += leadVariance(&low.trial) + leadVariance(&high.trial)
-			if low.tally.HPLeft == high.tally.HPLeft && low.tally.Outcomes == high.tally.Outcomes {
+			if low.lead() == high.lead() && low.tally.Outcomes == high.tally.Outcomes {
 				ways[i] = 0
 			}
 		}
@@ -196,7 +196,7 @@ func (a *adjuster) together() (*line, error) {
 }
 
 func leadVariance(t *trial) float64 {
-	return (t.tally.HPLeft[sim.Players].Variance() + t.tally.HPLeft[sim.Monsters].Variance()) / float64(t.tally.Fights)
+	return (t.tally.Figures[sim.FigureHPLeft].Variance() + t.tally.Figures[sim.FigureMonstersHPLeft].Variance()) / float64(t.tally.Fights)
 }
 
 // along is the line on which one lever goes all its way, and the others stay at their steps.
@@ -239,13 +239,13 @@ func (a *adjuster) narrow(l *line) bool {
 	var crossings []Span
 	for i := 1; i < len(stops); i++ {
 		if gapAt(stops[i-1]) > 0 != (gapAt(stops[i]) > 0) {
-			crossings = append(crossings, Span{stops[i-1], stops[i]})
+			crossings = append(crossings, Span{Low: stops[i-1], High: stops[i]})
 		}
 	}
 	// Where the rules fail at an end, as when a stat divides, the target may lie just short of it.
 	for i := 1; i < len(l.stops) && len(crossings) == 0; i++ {
 		if slices.Contains(stops, l.stops[i-1]) != slices.Contains(stops, l.stops[i]) {
-			if t, ok := a.between(l, Span{l.stops[i-1], l.stops[i]}, 0.5); ok {
+			if t, ok := a.between(l, Span{Low: l.stops[i-1], High: l.stops[i]}, 0.5); ok {
 				l.stops = slices.Insert(l.stops, i, t)
 				return true
 			}

@@ -3,6 +3,8 @@ package analysis
 import (
 	"math"
 	"slices"
+
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
 
 // conclude confirms the best candidates. If none holds, it measures the nearest on each side.
@@ -126,7 +128,7 @@ func (m *matcher) confirm(candidates []*candidate) error {
 			if m.faults.has(c.fresh) {
 				m.faults.of[&c.trial], c.verdict = m.faults.of[c.fresh], Fail
 			} else {
-				c.verdict = m.target.judge(c.fresh, riskAt(look, matchRisk))
+				c.verdict = m.target.judge(c.fresh, stats.RiskAt(look, matchRisk))
 			}
 		}
 		// Proving one outside that already looks it would take fights from those that may be inside.
@@ -146,10 +148,10 @@ func (t Target) judge(of *trial, risk float64) Verdict {
 	case !counted:
 		return Fail
 	case of.solved():
-		return verdictOf(Span{t.Share + gap, t.Share + gap}, t.band())
+		return stats.Test(Span{Low: t.Share + gap, High: t.Share + gap}, t.band())
 	}
 	wins, n := t.counts(of.tally)
-	return verdictOf(sureRate(wins, n, risk), t.band())
+	return stats.Test(stats.RateBounds(wins, n, risk), t.band())
 }
 
 // fightsForPrecision is enough for Options.Precision at any win rate, or 0 without it.
@@ -157,6 +159,6 @@ func (o Options) fightsForPrecision() int64 {
 	if o.Precision == 0 {
 		return 0
 	}
-	root := z95 / 2 / o.Precision
-	return min(roundUp(max(root*root, z95*z95/o.Precision)), mostFights)
+	root := stats.Z95 / 2 / o.Precision
+	return min(roundUp(max(root*root, stats.Z95*stats.Z95/o.Precision)), mostFights)
 }

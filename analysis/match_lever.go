@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -173,7 +174,7 @@ func (m *matcher) shape(l *lever, own member) bool {
 		ceiling = 1
 	}
 	const mostSteps = 1e9
-	steps := func(distance float64) int { return int(min(max(distance/step+slack, 0), mostSteps)) }
+	steps := func(distance float64) int { return int(min(max(distance/step+stats.Negligible, 0), mostSteps)) }
 	l.down, l.up = steps(values.High-floor), steps(ceiling-values.Low)
 	if math.IsInf(ceiling, 0) {
 		l.size = max(math.Abs(values.Low+values.High)/2/step, 2)
@@ -219,9 +220,9 @@ func plus(formula string, by float64, percent bool) (text string, lowest float64
 		lowest = float64(max(count, 1)) + by
 	}
 	switch {
-	case by > slack:
+	case by > stats.Negligible:
 		formula += " + " + numberText(by, percent)
-	case by < -slack:
+	case by < -stats.Negligible:
 		formula += " - " + numberText(-by, percent)
 	}
 	return formula, lowest
@@ -245,7 +246,7 @@ func (m *matcher) spawned(l *lever, own member) (values Span, step float64) {
 		}
 	}
 	if len(seen) > 0 {
-		values = Span{slices.Min(seen), slices.Max(seen)}
+		values = Span{Low: slices.Min(seen), High: slices.Max(seen)}
 	}
 	switch size := max(math.Abs(values.Low), math.Abs(values.High)); {
 	case l.stat.Percent:

@@ -195,7 +195,8 @@ func (p *pool) try(ideas []idea) error {
 // Lanchester's square law, it grows about in step with the number of monsters.
 func pressure(t *trial) float64 {
 	const scratch = 0.002 // keeps it above 0, and finite
-	lost := func(side sim.Side) float64 { return max(1-t.tally.HPLeft[side].Mean(), 0) + scratch }
+	left := [2]sim.Figure{sim.FigureHPLeft, sim.FigureMonstersHPLeft}
+	lost := func(side sim.Side) float64 { return max(1-t.tally.Figures[left[side]].Mean(), 0) + scratch }
 	return math.Sqrt(lost(sim.Players) / lost(sim.Monsters))
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -114,7 +115,7 @@ func (t Target) gap(of *trial) (gap, sigma float64, counted bool) {
 	return float64(wins)/float64(n) - t.Share, math.Sqrt(p * (1 - p) / float64(n+4)), true
 }
 
-func (t Target) band() Span { return Span{t.Share - t.Tolerance, t.Share + t.Tolerance} }
+func (t Target) band() Span { return Span{Low: t.Share - t.Tolerance, High: t.Share + t.Tolerance} }
 
 // variance is that of one fight, at the worst end of the tolerance.
 func (t Target) variance() float64 {
@@ -125,9 +126,9 @@ func (t Target) variance() float64 {
 // lead is the players' hp left minus the monsters'. It still moves where the win rate is stuck at 0% or 100%.
 func (t *trial) lead() float64 {
 	if t.solved() {
-		return t.solution.HPLeft[sim.Players] - t.solution.HPLeft[sim.Monsters]
+		return t.solution.Figures[sim.FigureHPLeft] - t.solution.Figures[sim.FigureMonstersHPLeft]
 	}
-	return t.tally.HPLeft[sim.Players].Mean() - t.tally.HPLeft[sim.Monsters].Mean()
+	return t.tally.Figures[sim.FigureHPLeft].Mean() - t.tally.Figures[sim.FigureMonstersHPLeft].Mean()
 }
 
 func (m *matcher) fought(c *candidate) bool { return c.begun() && !m.faults.has(&c.trial) }
@@ -136,7 +137,7 @@ func (m *matcher) fought(c *candidate) bool { return c.begun() && !m.faults.has(
 func (m *matcher) miss(c *candidate) float64 {
 	gap, sigma, _ := m.target.gap(c.best())
 	miss := math.Abs(gap) + sigma/2 + c.effort/1e6 // the effort only breaks ties
-	if share := gap + m.target.Share; miss > m.target.Tolerance && (share < slack || share > 1-slack) {
+	if share := gap + m.target.Share; miss > m.target.Tolerance && (share < stats.Negligible || share > 1-stats.Negligible) {
 		miss += math.Abs(c.best().lead()) / 10
 	}
 	return miss
@@ -167,7 +168,7 @@ func resemblesAny(r roster, others []*candidate) bool {
 // mayBeWithin reports whether the fights so far leave a candidate a chance of being within reach of the target.
 func (m *matcher) mayBeWithin(c *candidate, reach float64) bool {
 	gap, sigma, _ := m.target.gap(c.best())
-	return !m.faults.has(&c.trial) && (!c.begun() || math.Abs(gap)-float64(raceSigmas*sigma) <= reach+slack)
+	return !m.faults.has(&c.trial) && (!c.begun() || math.Abs(gap)-float64(raceSigmas*sigma) <= reach+stats.Negligible)
 }
 
 // promising reports whether a candidate is likely to be confirmed.

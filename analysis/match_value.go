@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
 )
@@ -83,7 +84,7 @@ func MatchValue(ctx context.Context, s sim.Scenario, o MatchValueOptions) (*Matc
 	}
 	r.Party = Party{
 		Monsters: r.Frozen.Monsters, Set: map[string]string{}, Scenario: r.Frozen,
-		Roster: fmt.Sprint(len(m.best.monsters), " drawn"), Reached: r.Reached, Share: exactly(math.NaN()),
+		Roster: fmt.Sprint(len(m.best.monsters), " drawn"), Reached: r.Reached, Share: stats.Exactly(math.NaN()),
 	}
 	r.Party.Result = r.Simulated
 	if share, decided := r.Simulated.Decided(); decided {
@@ -132,7 +133,7 @@ func (m *valueSearch) miss(e Edge) float64 {
 	return math.Abs(float64(-e)-m.value) / m.value
 }
 
-func (m *valueSearch) meets(e Edge) bool { return m.miss(e) <= valueTolerance+slack }
+func (m *valueSearch) meets(e Edge) bool { return m.miss(e) <= valueTolerance+stats.Negligible }
 
 func (m *valueSearch) tooWeak(l *lineup) bool { return l.Conservative.Odds()*m.value > 1 }
 

@@ -56,9 +56,9 @@ func (m *valueSearch) sliders(ctx context.Context, l *lineup, stats []sim.Stat) 
 		for _, monster := range l.monsters {
 			s.whole = s.whole && monster.Base(stat) == math.Round(monster.Base(stat))
 		}
-		if gain := m.strength(ctx, l, s, 0.5) - m.strength(ctx, l, s, -0.5); gain > slack {
+		if gain := m.strength(ctx, l, s, 0.5) - m.strength(ctx, l, s, -0.5); gain > 1e-9 {
 			found = append(found, s)
-		} else if gain < -slack {
+		} else if gain < -1e-9 {
 			found = append(found, slider{stat, high, low, s.whole})
 		}
 	}

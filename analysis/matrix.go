@@ -1,19 +1,22 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
+	"math"
+	"math/rand/v2"
 	"slices"
+	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/inspect"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // MatrixOptions are the options of [Matrix].
 type MatrixOptions struct {
 	Options
 
-	// Units are from 2 to 500 units. Nil is every unit of the game.
+	// Units are from 2 to 500 units. Nil, or "all", is every unit of the game but its templates.
 	Units []string
 }
 
@@ -33,10 +36,18 @@ type MatrixResult struct {
 	Cells [][]Result   `json:"-"`     // the results that Win is from
 	Score [][]Estimate `json:"score"` // of the row's unit against the column's, over both seats
 
+	// Templates are the units that were left out as such: others are like them, they have no hp
+	// of their own, and no encounter names them.
+	Templates []string `json:"templates"`
+
+	// Opponents, unless 0, says that the fights took too long to settle any pair, and is how many others
+	// each unit met. Then only Standings' scores and FirstMove follow, and a cell that was not fought is NaN.
+	Opponents int `json:"opponents,omitempty"`
+
 	Standings []Standing `json:"standings"` // the strongest first
 
-	// FirstMove is by how much the players' seat scores above a half when a unit meets
-	// itself, as a mean over the units. That seat moves first in listed order, and wins ties of initiative.
+	// FirstMove is by how much the players' seat scores above a half, as a mean over the pairs of
+	// different units in both seats. That seat moves first in listed order, and wins ties of initiative.
 	FirstMove Estimate `json:"first_move"`
 
 	Dominated []string `json:"dominated"` // in the order of Units; the standings say by whom
@@ -68,11 +79,7 @@ type Standing struct {
 
 const mostMatrixUnits = 500
 
-var (
-	matrixBudget = budget{seconds: 8, most: 200_000, maySolve: true}
-	// The first move rests on the few mirror matches alone, so they get more fights each.
-	mirrorBudget = budget{seconds: 1, most: 200_000, maySolve: true}
-)
+var matrixBudget = budget{seconds: 8, most: 200_000, maySolve: true}
 
 // Matrix fights every unit against every other in both seats, under the fight
 // settings of the scenario's encounter. It solves exactly where that is cheaper.
@@ -80,68 +87,74 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 	if s.Players != "" || s.Monsters != "" {
 		return nil, refuse("a matrix chooses both sides itself; name its units instead")
 	}
+	if err := o.check(); err != nil {
+		return nil, err
+	}
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
 	}
 	r := &MatrixResult{Origin: originOf(outline, o.Seed)}
-	if r.Units, err = matrixUnits(outline.Units, o.Units); err != nil {
+	if err := r.chooseUnits(s, o.Units); err != nil {
 		return nil, err
 	}
-	var all, pairs, mirrors []*trial
-	for i, row := range r.Units {
-		for j, column := range r.Units {
-			t := &trial{scenario: s, partial: true}
-			t.scenario.Players, t.scenario.Monsters = memberText(row), memberText(column)
-			if all = append(all, t); i == j {
-				mirrors = append(mirrors, t)
-			} else {
-				pairs = append(pairs, t)
-			}
-		}
+	duel := func(i, j int) *trial {
+		t := &trial{scenario: s, partial: true}
+		t.scenario.Players, t.scenario.Monsters = memberText(r.Units[i]), memberText(r.Units[j])
+		return t
 	}
-	// The mirrors are first, since they soonest show a unit that cannot spawn.
-	if err = measure(ctx, o.Options, mirrors, mirrorBudget); err == nil {
-		err = measure(ctx, o.Options, pairs, matrixBudget)
+	var all, mirrors []*trial
+	for i := range r.Units {
+		for j := range r.Units {
+			all = append(all, duel(i, j))
+		}
+		mirrors = append(mirrors, duel(i, i))
+	}
+	// One fight of each unit with itself shows any that cannot spawn, and what a fight costs.
+	if !o.Exact {
+		err = sample(ctx, o.Options, mirrors, 1)
+	}
+	const fewestPerCell = 10
+	affordable := matrixBudget.ceiling(o.Options) / workPerFight(mirrors) * float64(len(mirrors))
+	switch {
+	case err != nil:
+	case o.usualEffort() && affordable < fewestPerCell*float64(len(all)):
+		err = r.survey(ctx, o.Options, all, int64(affordable))
+	default:
+		err = measure(ctx, o.Options, all, matrixBudget)
+		r.fill(all)
+		if !slices.ContainsFunc(all, func(t *trial) bool { return !t.begun() }) {
+			r.conclude()
+		}
+		if err == nil {
+			err = r.mix(ctx)
+		}
 	}
 	if err != nil && !(stopped(err) && slices.ContainsFunc(all, (*trial).begun)) {
 		return nil, err
-	}
-	r.fill(all)
-	if !slices.ContainsFunc(all, func(t *trial) bool { return !t.begun() }) {
-		r.judge()
-	}
-	if err == nil {
-		if err = r.mix(ctx); err != nil && !stopped(err) {
-			return nil, err
-		}
 	}
 	r.Partial = err != nil
 	return r, err
 }
 
-func matrixUnits(all, written []string) ([]string, error) {
-	units := all
-	if written != nil {
-		units = nil
+func (r *MatrixResult) chooseUnits(s sim.Scenario, written []string) (err error) {
+	if written == nil {
+		written = []string{everyUnit}
 	}
-	for _, name := range written {
-		unit, err := inspect.FindName("unit", name, all)
-		if err != nil {
-			return nil, err
-		}
-		if slices.Contains(units, unit) {
-			return nil, refuse("the unit %s is named twice", unit)
-		}
-		units = append(units, unit)
-	}
+	r.Units, r.Templates, err = unitSet(s, written, false)
 	switch {
-	case len(units) < 2:
-		return nil, refuse("a matrix needs at least two units, and there is %d", len(units))
-	case len(units) > mostMatrixUnits:
-		return nil, refuse("a matrix of %d units is past the limit of %d; name the ones to compare", len(units), mostMatrixUnits)
+	case err != nil:
+		return err
+	case len(r.Units) < 2 && len(r.Templates) > 0:
+		return refuse("a matrix needs at least two units, and there is %d beside the templates (%s)",
+			len(r.Units), strings.Join(r.Templates, ", "))
+	case len(r.Units) < 2:
+		return refuse("a matrix needs at least two units, and there is %d", len(r.Units))
+	case len(r.Units) > mostMatrixUnits:
+		return option.Suggest(refuse("a matrix of %d units is past the limit of %d; name the ones to compare",
+			len(r.Units), mostMatrixUnits), option.Units)
 	}
-	return units, nil
+	return nil
 }
 
 func (r *MatrixResult) fill(trials []*trial) {
@@ -149,9 +162,13 @@ func (r *MatrixResult) fill(trials []*trial) {
 	for row := range slices.Chunk(trials, len(r.Units)) {
 		cells, wins := make([]Result, len(row)), make([]Estimate, len(row))
 		for j, t := range row {
+			if !t.begun() {
+				r.Exact, cells[j].Partial, wins[j] = false, true, stats.Exactly(math.NaN())
+				continue
+			}
 			cells[j] = t.result()
 			wins[j] = cells[j].Outcomes.Win.Estimate
-			if !t.solved() && (r.Exact || t.tally.Fights < r.Fights) {
+			if !t.solved() && (r.Fights == 0 || t.tally.Fights < r.Fights) {
 				r.Exact, r.Fights = false, t.tally.Fights
 			}
 		}
@@ -159,71 +176,50 @@ func (r *MatrixResult) fill(trials []*trial) {
 	}
 }
 
-// seatScore is the players' score in a cell, to z standard errors.
-func seatScore(cell Result, z float64) Estimate {
-	return shareBand(cell, (1+cell.Outcomes.Win.Value-cell.Outcomes.Loss.Value)/2, z)
-}
-
-// scores gives each unit's score against each other over both seats, to z standard errors.
-func (r *MatrixResult) scores(z float64) [][]Estimate {
-	scores := make([][]Estimate, len(r.Units))
-	for i := range scores {
-		scores[i] = make([]Estimate, len(r.Units))
-		for j := range scores[i] {
-			scores[i][j] = averaged(seatScore(r.Cells[i][j], z), exactly(1).minus(seatScore(r.Cells[j][i], z)))
-		}
-		scores[i][i] = exactly(0.5)
-	}
-	return scores
-}
-
-// sureScores are scores whose intervals all hold at once.
-func (r *MatrixResult) sureScores() [][]Estimate {
+// survey spends so many fights on a roster for which that is too few to settle any pair. The units
+// stand in a ring, in random order, and each meets its nearest neighbours in both seats. Each cell
+// has fights of its own, so a unit's fights pool into one score.
+func (r *MatrixResult) survey(ctx context.Context, o Options, all []*trial, fights int64) error {
 	n := len(r.Units)
-	return r.scores(zAmong(n * (n - 1) / 2))
-}
-
-// judge draws the conclusions that the cells allow.
-func (r *MatrixResult) judge() {
-	r.Score = r.scores(z95)
-	sure := r.sureScores()
-	mirrors := make([]Estimate, len(r.Units))
-	standings := make([]Standing, len(r.Units))
-	order := make([]int, len(r.Units))
+	ring := rand.New(rand.NewPCG(o.Seed, 0)).Perm(n)
+	reach, each := max(int(fights)/(2*n), 1), max(fights/int64(n*(n-1)), 1)
+	var met []*trial
+	for place, i := range ring {
+		for step := 1; step <= min(reach, n/2); step++ {
+			j := ring[(place+step)%n]
+			met = append(met, all[i*n+j], all[j*n+i])
+		}
+	}
+	met = unique(met)
+	for i, t := range met {
+		t.first = int64(i) * each
+	}
+	err := sample(ctx, o, met, each)
+	r.fill(all)
+	if err != nil {
+		return err
+	}
+	r.Opponents = len(met) / n
+	// A pair's two seats are one draw from the roster, unless every pair has met.
+	pooled := func(cells []Estimate) Estimate {
+		draws := int64(len(cells) / 2)
+		if r.Opponents == n-1 {
+			draws = int64(len(cells)) * each
+		}
+		return stats.Share(stats.Average(cells...).Value, draws, stats.Z95)
+	}
+	var seats []Estimate
 	for i, unit := range r.Units {
-		mirrors[i], order[i] = seatScore(r.Cells[i][i], z95), i
-		standings[i] = Standing{Unit: unit, Score: averaged(slices.Concat(r.Score[i][:i], r.Score[i][i+1:])...)}
-		for j := range r.Units {
-			if beats(sure[i][j]) {
-				standings[i].Beats++
-			} else if beats(sure[j][i]) {
-				standings[i].LosesTo++
+		var own []Estimate
+		for j, cell := range r.Cells[i] {
+			if cell.measured() {
+				seats = append(seats, seatScore(cell, 0))
+				own = append(own, seatScore(cell, 0), stats.Minus(stats.Exactly(1), seatScore(r.Cells[j][i], 0)))
 			}
 		}
+		r.Standings = append(r.Standings, Standing{Unit: unit, Score: pooled(own)})
 	}
-	r.FirstMove = averaged(mirrors...).minus(exactly(0.5))
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Compare(ranked(standings[b].Score.Value), ranked(standings[a].Score.Value))
-	})
-	for i := range standings {
-		for _, other := range order {
-			if leeway, ok := dominates(sure[other], sure[i], r.Score[other], r.Score[i]); ok {
-				standings[i].DominatedBy, standings[i].Leeway = r.Units[other], leeway
-				r.Dominated = append(r.Dominated, r.Units[i])
-				break
-			}
-		}
-	}
-	for _, i := range order {
-		r.Standings = append(r.Standings, standings[i])
-	}
-	var cycles [][]int
-	cycles, r.Triangles = counterCycles(sure)
-	for _, cycle := range cycles {
-		var names []string
-		for _, i := range cycle {
-			names = append(names, r.Units[i])
-		}
-		r.Cycles = append(r.Cycles, names)
-	}
+	sortBy(r.Standings, func(s Standing) float64 { return -stats.Rounded(s.Score.Value) })
+	r.FirstMove = stats.Minus(pooled(seats), stats.Exactly(0.5))
+	return nil
 }

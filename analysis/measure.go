@@ -3,20 +3,42 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
+	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
 // A budget guides measure where the options leave the choice to it.
 type budget struct {
-	seconds     float64 // of counted work on one core, for all the trials together
-	least, most int64   // fights per trial; 0 is 100, and a million
-	maySolve    bool    // solve exactly, unasked, where that is cheaper than sampling
+	seconds  float64 // of counted work on one core, for all the trials together
+	most     int64   // fights per trial; 0 is a million
+	maySolve bool    // solve exactly, unasked, where that is cheaper than sampling
 }
 
-// pilotFights show what a fight costs. They count towards the result.
-const pilotFights = 32
+// usual is the counted work that a study aims at.
+func (b budget) usual(o Options) float64 { return cmp.Or(o.portion, 1) * b.seconds * sim.WorkPerSecond }
+
+// ceiling is the work to which it may go on for leastFights. Past that it takes fewer, and
+// gives wider intervals. A part of a report gets no more than its share.
+func (b budget) ceiling(o Options) float64 {
+	if o.most > 0 {
+		return b.usual(o)
+	}
+	return 4 * b.usual(o)
+}
+
+const (
+	pilotFights = 32 // show what a fight costs, and count towards the result
+	leastFights = 100
+)
+
+// errTooSlow is why a report leaves out a study of which it could afford only a handful of fights.
+var errTooSlow = errors.New("its fights take too long for a report; run it on its own")
 
 // measure solves or samples every trial, as the options ask and the budget allows.
 // All that are sampled get the same number of fights, on the same seeds. If ctx
@@ -44,27 +66,26 @@ func measure(ctx context.Context, o Options, trials []*trial, b budget) error {
 	return err
 }
 
-func measureToBudget(ctx context.Context, o Options, trials []*trial, b budget) error {
-	least, most := b.least, b.most
-	if least == 0 {
-		least = 100
-	}
-	if most == 0 {
-		most = 1_000_000
-	}
-	if err := pilot(ctx, o, trials, min(pilotFights, least, most)); err != nil {
-		return err
-	}
-	var workPerFight float64
-	for _, t := range unsolved(trials) {
-		workPerFight += t.workPerFight()
-	}
-	affordable := min(cmp.Or(o.portion, 1)*b.seconds*sim.WorkPerSecond/workPerFight, mostFights)
+// fights is how many the budget gives each of some trials, which have been through a pilot.
+func (b budget) fights(o Options, trials []*trial) int64 {
+	work, most := workPerFight(trials), cmp.Or(b.most, 1_000_000)
 	if o.most > 0 { // but fights that take no time are not worth saving
 		const trifle = sim.WorkPerSecond / 200
-		most = min(most, max(o.most, roundDown(int64(trifle*float64(len(unsolved(trials)))/max(workPerFight, 1)))))
+		most = min(most, max(o.most, roundDown(int64(trifle*float64(len(unsolved(trials)))/work))))
 	}
-	n := min(max(roundDown(int64(affordable)), least), most)
+	usual := roundDown(int64(min(b.usual(o)/work, mostFights)))
+	return min(max(usual, int64(min(leastFights, b.ceiling(o)/work))), most)
+}
+
+func measureToBudget(ctx context.Context, o Options, trials []*trial, b budget) error {
+	piloted, err := pilot(ctx, o, trials, min(pilotFights, cmp.Or(b.most, pilotFights)), b.ceiling(o))
+	if err != nil {
+		return err
+	}
+	n := max(b.fights(o, trials), piloted)
+	if n < o.fewest {
+		return errTooSlow
+	}
 	if b.maySolve {
 		if err := solveCheaper(ctx, o, trials, n); err != nil {
 			return err
@@ -73,38 +94,57 @@ func measureToBudget(ctx context.Context, o Options, trials []*trial, b budget) 
 	return sample(ctx, o, trials, n)
 }
 
-// pilot learns what a fight costs. Every call of the Runner compiles its scenarios anew,
-// so of many trials it fights only a spread, and takes their mean for the others.
-func pilot(ctx context.Context, o Options, trials []*trial, n int64) error {
+// pilot learns what a fight costs, from up to n fights of each trial and about a tenth of a
+// ceiling on work. It returns the most fights that it gave any. Every call of the Runner compiles
+// its scenarios anew, so of many trials it fights only a spread, and takes their mean for the others.
+func pilot(ctx context.Context, o Options, trials []*trial, n int64, ceiling float64) (int64, error) {
+	trials = unsolved(trials)
+	if len(trials) == 0 {
+		return 0, nil
+	}
+	learn := func(some []*trial, n int64) error {
+		err := sample(ctx, o, some, n)
+		mean := workPerFight(some) / float64(len(some))
+		for _, t := range trials {
+			t.guessedWork = mean
+		}
+		return err
+	}
+	if err := learn(unique([]*trial{trials[0], trials[len(trials)/2], trials[len(trials)-1]}), 1); err != nil {
+		return 0, err
+	}
 	const mostPilots = 128
-	if len(trials) <= 2*mostPilots {
-		return sample(ctx, o, trials, n)
+	spread := trials
+	if len(trials) > 2*mostPilots {
+		spread = make([]*trial, mostPilots)
+		for i := range spread { // steps of the golden ratio fall in with no row or column of a grid
+			spread[i] = trials[int(math.Mod(float64(i)*math.Phi, 1)*float64(len(trials)))]
+		}
+		spread = unique(spread)
 	}
-	spread := make([]*trial, mostPilots)
-	for i := range spread { // steps of the golden ratio fall in with no row or column of a grid
-		spread[i] = trials[int(math.Mod(float64(i)*math.Phi, 1)*float64(len(trials)))]
+	n = int64(min(float64(n), ceiling/10/workPerFight(spread)))
+	if n == 0 {
+		return 1, nil
 	}
-	spread = unique(spread)
-	err := sample(ctx, o, spread, n)
-	var sum float64
-	for _, t := range spread {
-		sum += t.workPerFight()
+	return n, learn(spread, n)
+}
+
+// workPerFight is the counted work of one more fight of each unsolved trial.
+func workPerFight(trials []*trial) float64 {
+	var work float64
+	for _, t := range unsolved(trials) {
+		work += t.workPerFight()
 	}
-	for _, t := range trials {
-		t.guessedWork = sum / float64(len(spread))
-	}
-	return err
+	return max(work, 1)
 }
 
 func measureToPrecision(ctx context.Context, o Options, trials []*trial, b budget) error {
-	// Even a rate of 0% needs this many.
-	n := roundUp(z95 * z95 / o.Precision)
+	n := roundUp(stats.Z95 * stats.Z95 / o.Precision) // even a rate of 0% needs this many
 	if b.maySolve {
-		if err := pilot(ctx, o, trials, min(pilotFights, n)); err != nil {
+		if _, err := pilot(ctx, o, trials, min(pilotFights, n), math.Inf(1)); err != nil {
 			return err
 		}
-		even := z95 / 2 / o.Precision // the root of the fights that a rate of 50% needs
-		if err := solveCheaper(ctx, o, trials, roundUp(even*even)); err != nil {
+		if err := solveCheaper(ctx, o, trials, roundUp(stats.SampleSize(o.Precision))); err != nil {
 			return err
 		}
 	}
@@ -128,9 +168,100 @@ func measureToPrecision(ctx context.Context, o Options, trials []*trial, b budge
 // winMargin is the margin that Options.Precision bounds.
 func (t *trial) winMargin() float64 {
 	if t.base != nil {
-		return t.difference().Win.Margin()
+		return t.change(sim.FigureWin, 1).usual.Margin()
 	}
-	return rateOf(t.tally.Outcomes[sim.Win], t.tally.Fights).Margin()
+	return stats.Rate(t.tally.Outcomes[sim.Win], t.tally.Fights).Margin()
+}
+
+// solveAll solves every trial, or fails.
+func solveAll(ctx context.Context, o Options, trials []*trial) error {
+	return solve(ctx, o, trials, func(*trial) int64 { return 0 }, true)
+}
+
+// solveCheaper solves the trials for which that is less work than n fights. Each
+// must have been through a pilot, to show what a fight costs.
+func solveCheaper(ctx context.Context, o Options, trials []*trial, n int64) error {
+	return solve(ctx, o, trials, func(t *trial) int64 {
+		// A second at most, since a failed attempt is wasted, and holds memory.
+		return int64(min(max(t.workPerFight()*float64(n), 1), sim.WorkPerSecond))
+	}, false)
+}
+
+// refer gives sampled trials their exact solutions as a reference, where all of them together
+// take about a second. The figures that are shown stay those of the fights.
+func refer(ctx context.Context, o Options, trials []*trial) error {
+	trials = unsolved(trials)
+	twins := make([]*trial, len(trials))
+	for i, t := range trials {
+		twins[i] = &trial{scenario: t.scenario, base: t.base}
+	}
+	each := int64(cmp.Or(o.portion, 1)*sim.WorkPerSecond) / int64(max(len(trials), 4))
+	err := solve(ctx, o, twins, func(*trial) int64 { return max(each, 1) }, false)
+	for i, t := range trials {
+		t.reference, t.baseReference = twins[i].solution, twins[i].baseSolution
+	}
+	if !stopped(err) {
+		return nil // a rule may fail on a path that no fight took, which only costs the reference
+	}
+	return err
+}
+
+// solve tries each unsolved trial within its allowance of work. One that is too large is an error if
+// must is set, and is otherwise left unsolved. Trials of one batch are alike, so if the first or a
+// base is too large, it tries no other.
+func solve(ctx context.Context, o Options, trials []*trial, allowance func(*trial) int64, must bool) error {
+	trials = unsolved(trials)
+	if len(trials) == 0 {
+		return nil
+	}
+	tolerated := func(err error) error {
+		if !must && errors.Is(err, sim.ErrTooLarge) {
+			return nil
+		}
+		return err
+	}
+	bases := map[*sim.Scenario]*sim.Solution{}
+	for _, t := range trials {
+		if t.base == nil || bases[t.base] != nil {
+			continue
+		}
+		solution, err := sim.Solve(ctx, *t.base, sim.SolveOptions{MaxWork: allowance(t)})
+		if err != nil {
+			return tolerated(err)
+		}
+		bases[t.base] = solution
+	}
+	one := func(t *trial) error {
+		solution, err := sim.Solve(ctx, t.scenario, sim.SolveOptions{MaxWork: allowance(t)})
+		if err == nil {
+			t.solution, t.baseSolution, t.partial = solution, bases[t.base], false
+		}
+		return err
+	}
+	if err := one(trials[0]); err != nil {
+		return tolerated(err)
+	}
+	return inParallel(o.cores(), len(trials)-1, func(i int) error { return tolerated(one(trials[i+1])) })
+}
+
+// inParallel calls do for each index below n, until one fails. It returns the
+// error of the lowest index, which is the same on any number of cores.
+func inParallel(cores, n int, do func(i int) error) error {
+	errs := make([]error, n)
+	var failed atomic.Bool
+	var workers errgroup.Group
+	workers.SetLimit(cores)
+	for i := 0; i < n && !failed.Load(); i++ {
+		workers.Go(func() error {
+			errs[i] = do(i)
+			failed.CompareAndSwap(false, errs[i] != nil)
+			return errs[i]
+		})
+	}
+	if workers.Wait() != nil {
+		return cmp.Or(errs...)
+	}
+	return nil
 }
 
 // roundDown returns the largest of 1, 2, 5, 10, 20, 50, ... that is at most n, or 1.

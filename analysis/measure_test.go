@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -38,7 +39,7 @@ func TestBudgetPicksARoundCountAndKeepsThePilot(t *testing.T) {
 	runner, trials, b := &countingRunner{}, trialsOf(s, s, s), budget{seconds: 0.02}
 	mustMeasure(t, Options{Runner: runner}, b, trials...)
 	n := trials[0].tally.Fights
-	if n != roundDown(n) || runner.calls != 2 || runner.fights != 3*n {
+	if n != roundDown(n) || runner.calls != 3 || runner.fights != 3*n {
 		t.Errorf("%d fights each took %d calls and %d fights", n, runner.calls, runner.fights)
 	}
 	if share := 3 * float64(trials[0].tally.Work) / (b.seconds * sim.WorkPerSecond); share < 0.2 || share > 1.5 {
@@ -55,7 +56,7 @@ func TestPrecisionIsMetWithoutWaste(t *testing.T) {
 	const precision = 0.004
 	runner, duel := &countingRunner{}, &trial{scenario: shippedGame(t, "attack-the-monsters")}
 	mustMeasure(t, Options{Runner: runner, Precision: precision}, budget{}, duel)
-	needed := z95 * z95 * duelWin * (1 - duelWin) / precision / precision
+	needed := stats.Z95 * stats.Z95 * duelWin * (1 - duelWin) / precision / precision
 	if r := duel.result(); r.Outcomes.Win.Margin() > precision || float64(r.Fights) > 1.3*needed || runner.calls > 3 {
 		t.Errorf("%d fights in %d calls give %v; about %.0f are needed", r.Fights, runner.calls, r.Outcomes.Win, needed)
 	}

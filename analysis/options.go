@@ -33,9 +33,10 @@ type Options struct {
 	Exact bool
 
 	// A study that is part of a larger one gets only a portion of its usual counted
-	// work, and at most so many fights for an estimate. 0 leaves either as usual.
-	portion float64
-	most    int64
+	// work, and at most so many fights for an estimate. If it cannot afford the fewest, it
+	// fails with errTooSlow. 0 leaves each as usual.
+	portion      float64
+	fewest, most int64
 }
 
 // share returns the options for a part of a study, with that fraction of its counted work.
@@ -60,6 +61,9 @@ func (o Options) check() error {
 	}
 	return nil
 }
+
+// usualEffort reports whether the study is left to choose how many fights it takes.
+func (o Options) usualEffort() bool { return !o.Exact && o.Fights == 0 && o.Precision == 0 }
 
 func (o Options) runner() sim.Runner {
 	if o.Runner == nil {

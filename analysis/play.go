@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -113,7 +114,7 @@ func Vulnerability(ctx context.Context, f *sim.Fight, player int) (Estimate, err
 			return Estimate{}, err
 		}
 		ratio := m.Reversed().Ratio
-		sum = Estimate{sum.Value + ratio.Value, sum.Low + ratio.Low, sum.High + ratio.High}
+		sum = Estimate{Value: sum.Value + ratio.Value, Low: sum.Low + ratio.Low, High: sum.High + ratio.High}
 	}
 	return sum, nil
 }
@@ -149,7 +150,7 @@ func Generalship(ctx context.Context, start sim.Position, end []sim.Unit, o Play
 	}
 	toll := rollouts[0].Toll
 	r := &Rating{Score: 100 * (fallen[sim.Monsters]/all[sim.Monsters] - fallen[sim.Players]/max(all[sim.Players], 1)), Fights: toll.Count()}
-	r.Par = around(100*toll.Mean(), 100*meanMargin(toll.Variance(), toll.Count(), 2)).within(-100, 100)
-	r.Estimate = Estimate{r.Score - r.Par.Value, r.Score - r.Par.High, r.Score - r.Par.Low}
+	r.Par = stats.Clamp(stats.Around(100*toll.Mean(), 100*sampleOf(toll).Interval(2, 1).Margin()), -100, 100)
+	r.Estimate = Estimate{Value: r.Score - r.Par.Value, Low: r.Score - r.Par.High, High: r.Score - r.Par.Low}
 	return r, nil
 }

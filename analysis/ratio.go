@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -27,7 +28,7 @@ type Matchup struct {
 
 // Reversed is the same matchup as the opponent sees it.
 func (m Matchup) Reversed() Matchup {
-	m.Ratio = Estimate{1 / m.Ratio.Value, 1 / m.Ratio.High, 1 / m.Ratio.Low}
+	m.Ratio = Estimate{Value: 1 / m.Ratio.Value, Low: 1 / m.Ratio.High, High: 1 / m.Ratio.Low}
 	m.Deals, m.Takes = m.Takes, m.Deals
 	return m
 }
@@ -93,7 +94,7 @@ func matchupOf(ctx context.Context, player, monster inspect.Specimen, o inspect.
 		return 1
 	}
 	dealt, taken := m.Deals.PerTurn, m.Takes.PerTurn
-	m.Ratio = Estimate{ratio(dealt.Value, taken.Value), ratio(dealt.Low, taken.High), ratio(dealt.High, taken.Low)}
+	m.Ratio = Estimate{Value: ratio(dealt.Value, taken.Value), Low: ratio(dealt.Low, taken.High), High: ratio(dealt.High, taken.Low)}
 	m.Sampled = deals.Samples+takes.Samples > 0
 	return m, nil
 }
@@ -109,13 +110,14 @@ func readRatio(ctx context.Context, player, monster inspect.Specimen, o inspect.
 	if err == nil && r.Value < 0 {
 		err = refuse("the formula %s gives %.4g, but a ratio cannot be below 0", ratioFormula, r.Value)
 	}
-	return Matchup{Ratio: exactly(math.Abs(r.Value)), Formula: r.Defined, Sampled: r.Samples > 0}, err
+	return Matchup{Ratio: stats.Exactly(math.Abs(r.Value)), Formula: r.Defined, Sampled: r.Samples > 0}, err
 }
 
 func offenseOf(t inspect.Threat) Offense {
-	o := Offense{PerTurn: exactly(t.PerTurn), Samples: t.Samples}
+	o := Offense{PerTurn: stats.Exactly(t.PerTurn), Samples: t.Samples}
 	if t.Samples > 0 {
-		o.PerTurn = positiveMean(t.PerTurn, t.PerTurnVariance*float64(t.Samples), int64(t.Samples))
+		variance := t.PerTurnVariance * float64(t.Samples)
+		o.PerTurn = stats.Sample{N: int64(t.Samples), Mean: t.PerTurn, Variance: variance}.Positive()
 	}
 	most := 0.0
 	for _, a := range t.Attacks {
@@ -126,7 +128,7 @@ func offenseOf(t inspect.Threat) Offense {
 		most, o.Action, o.Hit = part, a.Action, chanceOf(a.Hit, a.Samples)
 		o.Greatest, o.Sure, o.SureChance = 0, 0, 0
 		for i, x := range a.Amounts {
-			if x > slack && o.Sure == 0 {
+			if x > stats.Negligible && o.Sure == 0 {
 				o.Sure, o.SureChance = x, 1
 				if i > 0 {
 					o.SureChance -= a.Chances[0]
@@ -141,7 +143,7 @@ func offenseOf(t inspect.Threat) Offense {
 // chanceOf is a probe's chance, which is exact unless it has samples.
 func chanceOf(p float64, samples int) Estimate {
 	if samples == 0 {
-		return exactly(p)
+		return stats.Exactly(p)
 	}
 	return rateOf(int64(math.Round(p*float64(samples))), int64(samples)).Estimate
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // Find names a kind of fight to look for.
@@ -78,7 +79,8 @@ func Replay(ctx context.Context, s sim.Scenario, o ReplayOptions) (*ReplayResult
 		if err = r.search(ctx, s, o); err != nil && !(stopped(err) && r.Searched > 0) {
 			return nil, err
 		}
-		if r.Partial = err != nil; !r.Found {
+		r.Partial = err != nil
+		if !r.Found {
 			return r, err
 		}
 		if r.Partial { // the best so far is still worth showing
@@ -104,7 +106,8 @@ func (o ReplayOptions) check() error {
 	case o.Find != "" && o.Index != 0:
 		return refuse("give a fight's index or a kind of fight to find, not both")
 	case !slices.Contains([]Find{"", FindWin, FindLoss, FindDraw, FindTimeout, FindLongest, FindClosest}, o.Find):
-		return refuse("cannot find a fight of the kind %q: the kinds are win, loss, draw, timeout, longest and closest", o.Find)
+		return refuse(
+			"cannot find a fight of the kind %q: the kinds are win, loss, draw, timeout, longest and closest", o.Find)
 	}
 	return Options{Fights: o.Fights}.check()
 }
@@ -125,8 +128,10 @@ func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario) error {
 		if err != nil {
 			return err
 		}
-		if r.Events = append(r.Events, events...); len(r.Events) > mostEvents {
-			return refuse("fight %d is too long to tell: it passed %d events in round %d; lower fight.max_rounds", r.Ending.Index, mostEvents, f.Round())
+		r.Events = append(r.Events, events...)
+		if len(r.Events) > mostEvents {
+			return refuse("fight %d is too long to tell: it passed %d events in round %d; lower fight.max_rounds",
+				r.Ending.Index, mostEvents, f.Round())
 		}
 		if slices.ContainsFunc(events, func(e sim.Event) bool { return e.Kind == sim.WaveBegan }) {
 			r.Start = append(r.Start, f.Units()[len(r.Start):]...)
@@ -140,4 +145,50 @@ func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario) error {
 	}
 	r.Ending.Rounds = f.Round()
 	return ctx.Err()
+}
+
+// search sets the index of the fight that the options ask for, if it finds one.
+func (r *ReplayResult) search(ctx context.Context, s sim.Scenario, o ReplayOptions) error {
+	r.Found = false
+	limit, err := searchLimit(ctx, s, o)
+	if err != nil {
+		return err
+	}
+	var best float64
+	for ending, err := range inspect.Endings(ctx, s, o.Seed) {
+		if err != nil {
+			return err
+		}
+		r.Searched++
+		if merit, fits := o.Find.merit(ending); fits && (!r.Found || merit > best) {
+			r.Found, r.Ending.Index, best = true, ending.Index, merit
+		}
+		if r.Searched == limit || r.Found && o.Find != FindLongest && o.Find != FindClosest {
+			return nil
+		}
+	}
+	return ctx.Err()
+}
+
+// searchLimit is as many fights as a run would take, so that what a run counted can be found.
+func searchLimit(ctx context.Context, s sim.Scenario, o ReplayOptions) (int64, error) {
+	if o.Fights > 0 {
+		return o.Fights, nil
+	}
+	trials := trialsOf(s)
+	_, err := pilot(ctx, Options{Seed: o.Seed}, trials, pilotFights, runBudget.ceiling(Options{}))
+	return runBudget.fights(Options{}, trials), err
+}
+
+// merit says whether a fight is of this kind, and how good an example.
+func (f Find) merit(e sim.Ending) (merit float64, fits bool) {
+	switch {
+	case f == FindLongest:
+		return float64(e.Rounds), true
+	case f == FindClosest && e.Outcome == sim.Win:
+		return -e.HPLeft[sim.Players], true
+	case f == FindClosest && e.Outcome == sim.Loss:
+		return -e.HPLeft[sim.Monsters], true
+	}
+	return 0, string(f) == e.Outcome.String()
 }

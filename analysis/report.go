@@ -45,6 +45,7 @@ type Split struct {
 	Group     string   `json:"group"`
 	Axis      Axis     `json:"axis"`
 	By        []Cell   `json:"by"`
+	Ranking
 
 	whatIf bool // of a monster that always has one option, so the others are in no fight of the game
 }
@@ -56,10 +57,11 @@ const (
 	reportWeights    = 4
 	reportVariants   = 6
 	reportUnits      = 100
+	reportFewest     = 10 // fights for an estimate; a study that cannot afford them is left out
 )
 
-// A gathering is a report in the making.
-type gathering struct {
+// A reportBuilder is a report in the making.
+type reportBuilder struct {
 	*ReportResult
 	scenario sim.Scenario
 	outline  *sim.Outline
@@ -68,13 +70,13 @@ type gathering struct {
 
 // Report runs the studies that fit a game, and draws findings from them. If the scenario names
 // no encounter, it runs each, and studies the first in depth. Unless the options give a number of
-// fights or a precision, all of it takes at most about 100 seconds of counted work on one core.
+// fights or a precision, all of it takes at most about 40 seconds of counted work on one core.
 func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult, error) {
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
 	}
-	g := gathering{&ReportResult{Origin: originOf(outline, o.Seed), About: outline.About}, s, outline, o.Options}
+	g := reportBuilder{&ReportResult{Origin: originOf(outline, o.Seed), About: outline.About}, s, outline, o.Options}
 	for _, gather := range []func(context.Context) error{
 		g.runs, g.fight, g.goals, g.explain, g.analyze, g.splits, g.weights, g.sweeps, g.variants, g.matrix,
 	} {
@@ -91,19 +93,19 @@ func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult
 
 // allow returns the options for one of so many studies of a kind, which together get
 // seconds of counted work in place of the usual, and most fights for an estimate.
-func (g gathering) allow(seconds float64, usual budget, studies int, most int64) Options {
+func (g reportBuilder) allow(seconds float64, usual budget, studies int, most int64) Options {
 	o := g.options.share(seconds / usual.seconds / float64(studies))
-	o.most = most
+	o.fewest, o.most = reportFewest, most
 	return o
 }
 
 // passOver notes a study that a rule fails in, or that is too large, and returns any other error.
-func (g gathering) passOver(what string, err error) error {
+func (g reportBuilder) passOver(what string, err error) error {
 	if problems, inRules := errors.AsType[sim.Problems](err); inRules {
 		g.Skipped = append(g.Skipped, Skip{what, problems[0].Message})
 		return nil
 	}
-	if errors.Is(err, sim.ErrTooLarge) {
+	if errors.Is(err, sim.ErrTooLarge) || errors.Is(err, errTooSlow) {
 		g.Skipped = append(g.Skipped, Skip{what, err.Error()})
 		return nil
 	}
@@ -111,15 +113,16 @@ func (g gathering) passOver(what string, err error) error {
 }
 
 // firstOf cuts a list to what a report covers.
-func firstOf[T any](g gathering, list []T, most int, what string) []T {
+func firstOf[T any](g reportBuilder, list []T, most int, what string) []T {
 	if len(list) > most {
-		g.Skipped = append(g.Skipped, Skip{fmt.Sprintf("%d of the %d %s", len(list)-most, len(list), what), fmt.Sprintf("a report covers the first %d", most)})
+		rest := fmt.Sprintf("%d of the %d %s", len(list)-most, len(list), what)
+		g.Skipped = append(g.Skipped, Skip{rest, fmt.Sprintf("a report covers the first %d", most)})
 	}
 	return list[:min(len(list), most)]
 }
 
 // runs fails if a rule does, since these are the game as its designer wrote it.
-func (g gathering) runs(ctx context.Context) error {
+func (g reportBuilder) runs(ctx context.Context) error {
 	names := []string{g.scenario.Encounter}
 	if coversAll(g.scenario, g.outline) {
 		names = firstOf(g, g.outline.Encounters, reportEncounters, "encounters")
@@ -127,7 +130,9 @@ func (g gathering) runs(ctx context.Context) error {
 	for _, name := range names {
 		s := g.scenario
 		s.Encounter = name
-		r, err := Run(ctx, s, RunOptions{Options: g.allow(18, runBudget, len(names), 50_000)})
+		o := g.allow(8, runBudget, len(names), 50_000)
+		o.fewest = 0
+		r, err := Run(ctx, s, RunOptions{Options: o})
 		if r != nil {
 			g.Encounters = append(g.Encounters, r)
 		}
@@ -138,36 +143,37 @@ func (g gathering) runs(ctx context.Context) error {
 	return nil
 }
 
-func (g gathering) fight(ctx context.Context) (err error) {
+func (g reportBuilder) fight(ctx context.Context) (err error) {
 	g.Fight, err = Replay(ctx, g.scenario, ReplayOptions{Seed: g.Seed})
 	return g.passOver("the sample fight", err)
 }
 
-func (g gathering) goals(ctx context.Context) (err error) {
-	if !slices.ContainsFunc(g.outline.Goals, func(goal sim.Goal) bool { return g.scenario.Encounter == "" || goal.Encounter == g.Encounter }) {
+func (g reportBuilder) goals(ctx context.Context) (err error) {
+	covered := func(goal sim.Goal) bool { return g.scenario.Encounter == "" || goal.Encounter == g.Encounter }
+	if !slices.ContainsFunc(g.outline.Goals, covered) {
 		return nil
 	}
-	g.Goals, err = Check(ctx, g.scenario, CheckOptions{g.options.share(10.0 / checkSeconds)})
+	g.Goals, err = Check(ctx, g.scenario, CheckOptions{g.options.share(4.0 / checkSeconds)})
 	return g.passOver("the goals", err)
 }
 
-func (g gathering) explain(ctx context.Context) (err error) {
-	g.Explain, err = Explain(ctx, g.scenario, ExplainOptions{g.options})
+func (g reportBuilder) explain(ctx context.Context) (err error) {
+	g.Explain, err = Explain(ctx, g.scenario, ExplainOptions{g.options.share(0.5)})
 	return g.passOver("the rules as they were understood", err)
 }
 
 // analyze is left out of a duel, which has no parties to pair.
-func (g gathering) analyze(ctx context.Context) (err error) {
+func (g reportBuilder) analyze(ctx context.Context) (err error) {
 	members := slices.Concat(g.outline.Players, g.outline.Waves[0])
 	if len(members) == 2 && members[0].Count == 1 && members[1].Count == 1 {
 		return nil
 	}
-	g.Analyze, err = Analyze(ctx, g.scenario, AnalyzeOptions{g.allow(2, analyzeBudget, 1, 20_000)})
+	g.Analyze, err = Analyze(ctx, g.scenario, AnalyzeOptions{g.allow(1, analyzeBudget, 1, 20_000)})
 	return g.passOver("the analysis of two drawn parties", err)
 }
 
 // splits gives each unit that has a choice in a group each of its options.
-func (g gathering) splits(ctx context.Context) error {
+func (g reportBuilder) splits(ctx context.Context) error {
 	places, err := inspect.Places(g.scenario)
 	if err != nil {
 		return err
@@ -182,12 +188,18 @@ func (g gathering) splits(ctx context.Context) error {
 		return !chosenIn("traits.") || chosenIn("units."+unit+".")
 	}
 	var splits []Split
-	for side, members := range [][]sim.Member{sim.Players: g.outline.Players, sim.Monsters: slices.Concat(g.outline.Waves...)} {
+	for side, members := range [][]sim.Member{g.outline.Players, slices.Concat(g.outline.Waves...)} {
 		for _, member := range members {
 			for _, group := range member.Groups {
 				for _, unit := range member.Units {
-					if own(unit, group) && !slices.ContainsFunc(splits, func(s Split) bool { return s.Unit == unit && s.Group == group }) {
-						splits = append(splits, Split{Encounter: g.Encounter, Unit: unit, Side: sim.Side(side), Group: group})
+					split := Split{Encounter: g.Encounter, Unit: unit, Side: sim.Side(side), Group: group}
+					split.Axis.Path = unit + "." + group
+					if split.Side == sim.Monsters && slices.Contains(unitsIn(g.outline.Players), unit) {
+						split.Axis.Path = "monsters." + split.Axis.Path
+					}
+					same := func(other Split) bool { return other.Axis.Path == split.Axis.Path }
+					if own(unit, group) && !slices.ContainsFunc(splits, same) {
+						splits = append(splits, split)
 					}
 				}
 			}
@@ -195,11 +207,11 @@ func (g gathering) splits(ctx context.Context) error {
 	}
 	splits = firstOf(g, splits, reportSplits, "splits by trait")
 	for _, split := range splits {
-		err := split.measure(ctx, g.scenario, g.allow(14, sweepBudget, len(splits), 10_000))
+		err := split.measure(ctx, g.scenario, g.allow(5, sweepBudget, len(splits), 10_000))
 		if err == nil {
 			g.Splits = append(g.Splits, split)
 		}
-		if err := g.passOver("the split by "+split.Unit+"."+split.Group, err); err != nil {
+		if err := g.passOver("the split by "+split.Axis.Path, err); err != nil {
 			return err
 		}
 	}
@@ -207,7 +219,7 @@ func (g gathering) splits(ctx context.Context) error {
 }
 
 func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) error {
-	axes, cells, err := combine(s, []string{split.Unit + "." + split.Group})
+	axes, cells, err := combine(s, []string{split.Axis.Path})
 	if err != nil {
 		return err
 	}
@@ -217,20 +229,24 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 	}
 	err = measure(ctx, o, trials, sweepBudget)
 	split.Axis = axes[0]
-	if place, unknown := inspect.Locate(s, "units."+split.Unit+"."+split.Group); unknown == nil && split.Side == sim.Monsters {
+	place, unknown := inspect.Locate(s, "units."+split.Unit+"."+split.Group)
+	if unknown == nil && split.Side == sim.Monsters {
 		_, several := inspect.FindName("option", place.Value, split.Axis.Values)
 		split.whatIf = several == nil
 	}
 	for i, t := range trials {
-		split.By = append(split.By, Cell{cells[i].values, t.result()})
+		split.By = append(split.By, Cell{Values: cells[i].values, Result: t.result()})
+	}
+	if err == nil {
+		split.Ranking, err = rankCells(ctx, o, "", split.By, trials)
 	}
 	return err
 }
 
-func (g gathering) weights(ctx context.Context) error {
+func (g reportBuilder) weights(ctx context.Context) error {
 	units := firstOf(g, unitsIn(g.outline.Players), reportWeights, "players' stat weights")
 	for _, unit := range units {
-		r, err := Weights(ctx, g.scenario, WeightsOptions{Options: g.allow(28, weightsBudget, len(units), 10_000), Unit: unit})
+		r, err := Weights(ctx, g.scenario, WeightsOptions{Options: g.allow(9, weightsBudget, len(units), 10_000), Unit: unit})
 		if r != nil {
 			g.Weights = append(g.Weights, r)
 		}
@@ -241,10 +257,10 @@ func (g gathering) weights(ctx context.Context) error {
 	return nil
 }
 
-func (g gathering) sweeps(ctx context.Context) error {
+func (g reportBuilder) sweeps(ctx context.Context) error {
 	axes := g.worthSweeping()
 	for _, axis := range axes {
-		r, err := Sweep(ctx, g.scenario, SweepOptions{Options: g.allow(24, sweepBudget, len(axes), 5000), Vary: []Axis{axis}})
+		r, err := Sweep(ctx, g.scenario, SweepOptions{Options: g.allow(6, sweepBudget, len(axes), 5000), Vary: []Axis{axis}})
 		if r != nil {
 			g.Sweeps = append(g.Sweeps, r)
 		}
@@ -255,7 +271,7 @@ func (g gathering) sweeps(ctx context.Context) error {
 	return nil
 }
 
-func (g gathering) variants(ctx context.Context) error {
+func (g reportBuilder) variants(ctx context.Context) error {
 	names := slices.DeleteFunc(slices.Clone(g.outline.Variants), func(name string) bool {
 		_, err := inspect.FindName("variant", name, g.scenario.Variants)
 		return err == nil
@@ -268,7 +284,7 @@ func (g gathering) variants(ctx context.Context) error {
 		}
 		changed := base
 		changed.Variants = append(slices.Clone(base.Variants), name)
-		r, err := Compare(ctx, base, changed, CompareOptions{g.allow(8, compareBudget, len(names), 10_000)})
+		r, err := Compare(ctx, base, changed, CompareOptions{Options: g.allow(3, compareBudget, len(names), 10_000)})
 		if r != nil {
 			g.Variants = append(g.Variants, r)
 		}
@@ -280,8 +296,11 @@ func (g gathering) variants(ctx context.Context) error {
 }
 
 // matrix is of the whole roster if that is small enough, and else of the encounter's units.
-func (g gathering) matrix(ctx context.Context) (err error) {
-	units := g.outline.Units
+func (g reportBuilder) matrix(ctx context.Context) error {
+	units, templates, err := unitSet(g.scenario, []string{everyUnit}, false)
+	if err != nil {
+		return err
+	}
 	if len(units) > reportUnits {
 		own := unitsIn(slices.Concat(g.outline.Players, slices.Concat(g.outline.Waves...)))
 		units = firstOf(g, own, reportUnits, "units of the encounter, in the matrix")
@@ -292,7 +311,10 @@ func (g gathering) matrix(ctx context.Context) (err error) {
 	}
 	s := g.scenario
 	s.Players, s.Monsters = "", ""
-	g.Matrix, err = Matrix(ctx, s, MatrixOptions{Options: g.allow(6, matrixBudget, 1, 20_000), Units: units})
+	g.Matrix, err = Matrix(ctx, s, MatrixOptions{Options: g.allow(3, matrixBudget, 1, 20_000), Units: units})
+	if g.Matrix != nil {
+		g.Matrix.Templates = templates
+	}
 	return g.passOver("the matrix", err)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -17,7 +18,7 @@ const (
 
 // worthSweeping picks what a report sweeps: the weightiest stats of all the players,
 // then the params, then what tune may change. Each must be a plain number in the rules.
-func (g gathering) worthSweeping() []Axis {
+func (g reportBuilder) worthSweeping() []Axis {
 	var axes []Axis
 	var taken []string
 	add := func(path string, most int, low, high float64) {
@@ -56,7 +57,7 @@ func (g gathering) worthSweeping() []Axis {
 }
 
 // shortPath drops "units." or "params." where the rest names the same place.
-func (g gathering) shortPath(path string, place inspect.Place) string {
+func (g reportBuilder) shortPath(path string, place inspect.Place) string {
 	short := strings.TrimPrefix(strings.TrimPrefix(path, "units."), "params.")
 	if other, err := inspect.Locate(g.scenario, short); err == nil && other.Path == place.Path {
 		return short
@@ -80,10 +81,10 @@ func valuesAround(place inspect.Place, low, high float64) []string {
 		thousandths = max(thousandths, 1000)
 	}
 	step := float64(thousandths) / 1000 * unit
-	reach := min(max(int(now.value/2/step+negligible), 4), sweptSteps)
+	reach := min(max(int(now.value/2/step+stats.Negligible), 4), sweptSteps)
 	var values []string
 	for i := -reach; i <= reach; i++ {
-		if x := now.value + float64(float64(i)*step); x > negligible && x >= low-negligible && x <= high+negligible {
+		if x := now.value + float64(float64(i)*step); x > stats.Negligible && x >= low-stats.Negligible && x <= high+stats.Negligible {
 			values = append(values, numberText(x, now.percent))
 		}
 	}

@@ -1,11 +1,27 @@
 package analysis
 
 import (
-	"maps"
-	"slices"
+	"math"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
+
+// An Estimate is a figure's Value, and the Low and High end of its 95% confidence interval. When
+// it is exact, all three are equal. Margin() is the distance from the value to the farther end,
+// and Holds(x) reports whether x lies in the interval.
+type Estimate = stats.Estimate
+
+// A Span is the values from Low to High, both included.
+type Span = stats.Span
+
+// A Rate is the share of fights in which something happened. Count is the number
+// of those fights, and 0 when the rate is exact.
+type Rate struct {
+	Count int64 `json:"count"`
+	Estimate
+}
 
 // A Result sums up the fights of one scenario.
 type Result struct {
@@ -19,6 +35,9 @@ type Result struct {
 	Rounds   Rounds     `json:"rounds"`
 	Players  SideResult `json:"players"`
 	Monsters SideResult `json:"monsters"`
+
+	// Measures holds the figures that have no field above.
+	Measures map[sim.Figure]Estimate `json:"measures,omitempty"`
 
 	// Waves is the share of all fights in which the players beat each wave. It is
 	// nil with only one.
@@ -38,19 +57,70 @@ func (o Outcomes) Of(outcome sim.Outcome) Rate {
 	return [...]Rate{sim.Win: o.Win, sim.Loss: o.Loss, sim.Draw: o.Draw, sim.Timeout: o.Timeout}[outcome]
 }
 
-// Rounds is the mean length of a fight, and the lengths within which a tenth, a
-// half and nine tenths of fights end.
+// Rounds is the mean length of a fight, the shortest and the longest, and the lengths
+// within which a tenth, a half and nine tenths of fights end.
 type Rounds struct {
 	Estimate
+	Min int `json:"min"`
 	P10 int `json:"p10"`
 	P50 int `json:"p50"`
 	P90 int `json:"p90"`
+	Max int `json:"max"`
 }
 
 // A SideResult is what is left of a side, as means over all fights, won or not.
 type SideResult struct {
 	HPLeft    Estimate `json:"hp_left"` // as a share of its hp at spawn
 	Survivors Estimate `json:"survivors"`
+}
+
+// field is where a figure has a field of its own, or nil.
+func (r *Result) field(f sim.Figure) *Estimate {
+	switch f { //nolint:exhaustive // any other figure goes in Measures
+	case sim.FigureWin:
+		return &r.Outcomes.Win.Estimate
+	case sim.FigureLoss:
+		return &r.Outcomes.Loss.Estimate
+	case sim.FigureDraw:
+		return &r.Outcomes.Draw.Estimate
+	case sim.FigureTimeout:
+		return &r.Outcomes.Timeout.Estimate
+	case sim.FigureRounds:
+		return &r.Rounds.Estimate
+	case sim.FigureHPLeft:
+		return &r.Players.HPLeft
+	case sim.FigureSurvivors:
+		return &r.Players.Survivors
+	case sim.FigureMonstersHPLeft:
+		return &r.Monsters.HPLeft
+	case sim.FigureMonstersSurvivors:
+		return &r.Monsters.Survivors
+	default:
+		return nil
+	}
+}
+
+// Of returns any figure.
+func (r Result) Of(f sim.Figure) Estimate { return fetch(r.field(f), r.Measures, f) }
+
+// fetch reads a figure from its field if it has one, and else from the map of the others.
+func fetch[T any](field *T, others map[sim.Figure]T, f sim.Figure) T {
+	if field != nil {
+		return *field
+	}
+	return others[f]
+}
+
+// store writes what fetch reads.
+func store[T any](field *T, others *map[sim.Figure]T, f sim.Figure, value T) {
+	switch {
+	case field != nil:
+		*field = value
+	case *others == nil:
+		*others = map[sim.Figure]T{f: value}
+	default:
+		(*others)[f] = value
+	}
 }
 
 // Decided is the players' share p of the fights that one side won, so the odds
@@ -61,32 +131,32 @@ func (r Result) Decided() (Estimate, bool) {
 	case win.Value+loss.Value == 0:
 		return Estimate{}, false
 	case r.Exact:
-		return exactly(win.Value / (win.Value + loss.Value)), true
+		return stats.Exactly(win.Value / (win.Value + loss.Value)), true
 	}
-	return rateOf(win.Count, win.Count+loss.Count).Estimate, true
+	return stats.Rate(win.Count, win.Count+loss.Count), true
+}
+
+// measured reports whether the result rests on anything.
+func (r Result) measured() bool { return r.Exact || r.Fights > 0 }
+
+// shareBand bounds, to z standard errors, the mean of a figure from 0 to 1 in a result's fights.
+func shareBand(r Result, share, z float64) Estimate {
+	if r.Exact {
+		return stats.Exactly(share)
+	}
+	return stats.Share(share, r.Fights, z)
 }
 
 // Sampled estimates a scenario's figures from a tally of its fights.
 func Sampled(t sim.Tally) Result {
-	rate := func(o sim.Outcome) Rate { return rateOf(t.Outcomes[o], t.Fights) }
-	side := func(s sim.Side) SideResult {
-		r := SideResult{meanOf(t.HPLeft[s]), meanOf(t.Survivors[s])}
-		if r.HPLeft.Value <= 1 { // few games let a side end above its spawn hp
-			r.HPLeft = r.HPLeft.within(0, 1)
-		}
-		return r
-	}
-	rounds, variance := roundsOf(t.Rounds)
-	if t.Fights > 1 {
-		variance *= float64(t.Fights) / float64(t.Fights-1)
-	}
-	rounds.Estimate = positiveMean(rounds.Value, variance, t.Fights)
+	count := func(o sim.Outcome) Rate { return Rate{Count: t.Outcomes[o]} }
 	r := Result{
 		Fights:   t.Fights,
-		Outcomes: Outcomes{rate(sim.Win), rate(sim.Loss), rate(sim.Draw), rate(sim.Timeout)},
-		Rounds:   rounds,
-		Players:  side(sim.Players),
-		Monsters: side(sim.Monsters),
+		Outcomes: Outcomes{count(sim.Win), count(sim.Loss), count(sim.Draw), count(sim.Timeout)},
+		Rounds:   roundsOf(t.Rounds),
+	}
+	for _, f := range inspect.Figures() {
+		store(r.field(f.Name), &r.Measures, f.Name, meanOf(&f, t.Figures[f.Name]))
 	}
 	for _, beaten := range t.Waves {
 		r.Waves = append(r.Waves, rateOf(beaten, t.Fights))
@@ -96,15 +166,9 @@ func Sampled(t sim.Tally) Result {
 
 // solvedResult gives a scenario's exact figures as a Result.
 func solvedResult(s *sim.Solution) Result {
-	rate := func(o sim.Outcome) Rate { return exactRate(s.Outcomes[o]) }
-	side := func(i sim.Side) SideResult { return SideResult{exactly(s.HPLeft[i]), exactly(s.Survivors[i])} }
-	rounds, _ := roundsOf(s.Rounds)
-	r := Result{
-		Exact:    true,
-		Outcomes: Outcomes{rate(sim.Win), rate(sim.Loss), rate(sim.Draw), rate(sim.Timeout)},
-		Rounds:   rounds,
-		Players:  side(sim.Players),
-		Monsters: side(sim.Monsters),
+	r := Result{Exact: true, Rounds: roundsOf(s.Rounds)}
+	for _, f := range inspect.Figures() {
+		store(r.field(f.Name), &r.Measures, f.Name, stats.Exactly(s.Figures[f.Name]))
 	}
 	for _, beaten := range s.Waves {
 		r.Waves = append(r.Waves, exactRate(beaten))
@@ -112,34 +176,29 @@ func solvedResult(s *sim.Solution) Result {
 	return r
 }
 
-// exactRate keeps a sum of many chances from passing 1 by a rounding error.
-func exactRate(p float64) Rate { return Rate{Estimate: exactly(min(p, 1))} }
+func sampleOf(m sim.Moments) stats.Sample {
+	return stats.Sample{N: m.Count(), Mean: m.Mean(), Variance: m.Variance()}
+}
 
-// roundsOf describes a distribution of lengths, given as counts or chances.
-func roundsOf[W int64 | float64](weights map[int]W) (r Rounds, variance float64) {
-	lengths := slices.Sorted(maps.Keys(weights))
-	var total, sum float64
-	for _, length := range lengths {
-		total += float64(weights[length])
-		sum += float64(float64(length) * float64(weights[length]))
+func meanOf(f *inspect.Definition, m sim.Moments) Estimate {
+	if f.Kind == inspect.Condition {
+		count, _ := m.Totals()
+		return stats.Rate(count, m.Count())
 	}
-	if total == 0 {
-		return Rounds{}, 0
+	mean, most := sampleOf(m).Positive(), math.Inf(1)
+	if f.Kind == inspect.Share && mean.Value <= 1 { // few games let a side end above its spawn hp
+		most = 1
 	}
-	mean := sum / total
-	for _, length := range lengths {
-		gap := float64(length) - mean
-		variance += gap * gap * float64(weights[length]) / total
-	}
-	percentile := func(share float64) int {
-		var below float64
-		for _, length := range lengths {
-			// The slack lets chances that sum to exactly the share on paper reach it.
-			if below += float64(weights[length]); below/total >= share-1e-13 {
-				return length
-			}
-		}
-		return lengths[len(lengths)-1]
-	}
-	return Rounds{exactly(mean), percentile(0.1), percentile(0.5), percentile(0.9)}, variance
+	return stats.Clamp(mean, 0, most)
+}
+
+func rateOf(count, n int64) Rate { return Rate{count, stats.Rate(count, n)} }
+
+// exactRate keeps a sum of many chances from passing 1 by a rounding error.
+func exactRate(p float64) Rate { return Rate{Estimate: stats.Exactly(min(p, 1))} }
+
+// roundsOf gives the quantiles of some lengths, which are weighted by counts or by chances.
+func roundsOf[W int64 | float64](weights map[int]W) Rounds {
+	q := stats.Quantiles(weights, 0, 0.1, 0.5, 0.9, 1)
+	return Rounds{Min: q[0], P10: q[1], P50: q[2], P90: q[3], Max: q[4]}
 }

@@ -1,12 +1,15 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // RunOptions are the options of [Run].
@@ -16,6 +19,9 @@ type RunOptions struct {
 	// By holds up to two paths such as "player.weapon". That unit is given each
 	// option of the group in turn, on the same seeds.
 	By []string
+
+	// Figure, unless empty, is the [Criterion] of By.
+	Figure sim.Figure
 }
 
 // A RunResult says who wins an encounter, how surely, and at what cost. Its own
@@ -28,8 +34,12 @@ type RunResult struct {
 	Histogram []LengthRate `json:"histogram"`        // each length that occurred, shortest first
 	Detail    *Detail      `json:"detail,omitempty"` // nil when exact
 
-	Axes []Axis `json:"axes,omitempty"` // one for each path of RunOptions.By
-	By   []Cell `json:"by,omitempty"`   // each combination; the last axis changes fastest
+	// LongestFight is the index of the first fight that lasted Rounds.Max, to replay it. It is nil when exact.
+	LongestFight *int64 `json:"longest_fight,omitempty"`
+
+	Axes    []Axis `json:"axes,omitempty"` // one for each path of RunOptions.By
+	By      []Cell `json:"by,omitempty"`   // each combination; the last axis changes fastest
+	Ranking        // of By
 
 	// Warnings are what only fighting shows: the tactics that no fight of Detail used.
 	Warnings []sim.Problem `json:"-"`
@@ -45,6 +55,10 @@ type LengthRate struct {
 type Cell struct {
 	Values map[string]string `json:"values"` // by Axis.Path
 	Result
+
+	// RuledOut marks a build that no unit can have, as one of its options overrides a choice that
+	// another makes. It is left out of every conclusion.
+	RuledOut bool `json:"ruled_out,omitempty"`
 }
 
 // runBudget is a million fights, unless they take more than a few seconds.
@@ -54,6 +68,13 @@ var runBudget = budget{seconds: 5}
 func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) {
 	if len(o.By) > 2 {
 		return nil, refuse("a run can be split by one or two paths, not %d", len(o.By))
+	}
+	if o.Figure != "" && len(o.By) == 0 {
+		return nil, option.Suggest(refuse("a figure is for judging a split; say what to split by"), option.By)
+	}
+	figure, err := askedFigure(o.Figure)
+	if err != nil {
+		return nil, err
 	}
 	outline, err := s.Outline()
 	if err != nil {
@@ -78,9 +99,16 @@ func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) 
 	}
 	r.Result, r.Histogram = whole.result(), whole.histogram()
 	for i, cell := range cells {
-		r.By = append(r.By, Cell{cell.values, trials[i+1].result()})
+		r.By = append(r.By, Cell{cell.values, trials[i+1].result(), cell.ruledOut})
 		r.Partial = r.Partial || r.By[i].Partial
 	}
+	if !r.Exact {
+		r.LongestFight = &whole.tally.Longest.Index
+	}
+	var ranking error
+	r.Ranking, ranking = rankCells(ctx, o.Options, figure, r.By, trials[1:])
+	err = cmp.Or(err, ranking)
+	r.Partial = r.Partial || err != nil
 	if detail := whole.tally.Detail; detail != nil && detail.Fights > 0 {
 		r.Detail = detailOf(detail)
 		if !r.Partial {
@@ -105,4 +133,59 @@ func (t *trial) histogram() []LengthRate {
 		lengths = append(lengths, LengthRate{rounds, rateOf(t.tally.Rounds[rounds], t.tally.Fights)})
 	}
 	return lengths
+}
+
+// A Detail describes each kind of unit, from some of a run's fights: the first
+// twentieth, but at least 1,000 and at most 5,000 or one in 4,000, whichever is more.
+type Detail struct {
+	Fights int64        `json:"fights"`
+	Units  []UnitResult `json:"units"` // those that spawned, players first
+}
+
+// A UnitResult describes one kind of unit on one side. Each figure is for one such unit in one fight.
+type UnitResult struct {
+	Name    string         `json:"name"`
+	Side    sim.Side       `json:"side"`
+	Count   Estimate       `json:"count"` // how many of them spawn in a fight
+	Falls   Estimate       `json:"falls"` // the chance of being fallen at the end
+	Dealt   Estimate       `json:"damage_dealt"`
+	Taken   Estimate       `json:"damage_taken"`
+	Actions []ActionResult `json:"actions"`
+}
+
+// An ActionResult describes one action of a kind of unit.
+type ActionResult struct {
+	Name    string    `json:"name"`
+	Uses    Estimate  `json:"uses"`
+	HitRate *Estimate `json:"hit_rate,omitempty"` // nil if it made no attack
+}
+
+func detailOf(tally *sim.Detail) *Detail {
+	d := &Detail{Fights: tally.Fights, Units: []UnitResult{}}
+	for _, u := range tally.Units {
+		falls, spawned := ratioOf(u.Fell)
+		if !spawned {
+			continue
+		}
+		unit := UnitResult{
+			Name: u.Name, Side: u.Side,
+			Count: sampleOf(u.Fell.Bottom).Positive(), Falls: stats.Clamp(falls, 0, 1), Actions: []ActionResult{},
+		}
+		unit.Dealt, _ = ratioOf(u.Dealt)
+		unit.Taken, _ = ratioOf(u.Taken)
+		for _, a := range u.Actions {
+			action := ActionResult{Name: a.Name}
+			action.Uses, _ = ratioOf(a.Uses)
+			if hits, attacked := ratioOf(a.Hits); attacked {
+				action.HitRate = new(stats.Clamp(hits, 0, 1))
+			}
+			unit.Actions = append(unit.Actions, action)
+		}
+		d.Units = append(d.Units, unit)
+	}
+	return d
+}
+
+func ratioOf(r sim.RatioMoments) (Estimate, bool) {
+	return stats.Ratio(sampleOf(r.Top), sampleOf(r.Bottom), sampleOf(r.Sum))
 }

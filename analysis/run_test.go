@@ -166,7 +166,7 @@ func TestBadRunsAreRefused(t *testing.T) {
 
 func TestInterruptedRun(t *testing.T) {
 	s := shippedGame(t, "attack-the-monsters")
-	r, err := Run(t.Context(), s, RunOptions{Options: Options{Runner: &countingRunner{stopAt: 2}}, By: []string{"player.weapon"}})
+	r, err := Run(t.Context(), s, RunOptions{Options: Options{Runner: &countingRunner{stopAt: 3}}, By: []string{"player.weapon"}})
 	if !errors.Is(err, context.Canceled) || r == nil || !r.Partial || !r.By[2].Partial || r.Fights != pilotFights {
 		t.Errorf("stopped after the pilot, got %+v and %v", r, err)
 	}

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -66,16 +65,6 @@ func BenchmarkSweepOf1000Points(b *testing.B) {
 func BenchmarkMatrixOf100Units(b *testing.B) {
 	s := bestiary(b, 100)
 	benchmarkSetup(b, func(o Options) int64 { return mustMatrix(b, s, o).Fights })
-}
-
-// About half of the units of a random game are in its mix, which is the hardest case.
-func BenchmarkNashOf100RandomUnits(b *testing.B) {
-	edges := randomEdges(rand.New(rand.NewPCG(7, 8)), 100, 1000)
-	for b.Loop() {
-		if _, err := nash(context.Background(), edges); err != nil {
-			b.Fatal(err)
-		}
-	}
 }
 
 func BenchmarkPairingGain(b *testing.B) {

@@ -1,11 +1,13 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -17,6 +19,9 @@ type SweepOptions struct {
 	// Vary holds one or two paths, each with the values to give it, as [sim.ExpandRange]
 	// returns them. There may be up to 50,000 combinations.
 	Vary []Axis
+
+	// Figure, unless empty, is the [Criterion].
+	Figure sim.Figure
 }
 
 // A SweepResult says how the odds move with one or two values.
@@ -24,9 +29,14 @@ type SweepResult struct {
 	Origin
 	Partial bool `json:"partial"`
 
-	Axes   []SweepAxis `json:"axes"`
-	Points []Cell      `json:"points"` // each combination; the last axis changes fastest
-	Cliffs []Cliff     `json:"cliffs"` // the highest first
+	Axes    []SweepAxis `json:"axes"`
+	Points  []Cell      `json:"points"` // each combination; the last axis changes fastest
+	Cliffs  []Cliff     `json:"cliffs"` // of the win rate, the highest first
+	Ranking             // of Points
+
+	// Crossings are pairs of Points between which the win rate goes from clearly one side of 50% to
+	// clearly the other, in a sweep of one path over numbers.
+	Crossings [][2]int `json:"crossings"`
 
 	// Warnings are those that varying the paths adds to the scenario's own.
 	Warnings []sim.Problem `json:"-"`
@@ -51,6 +61,10 @@ var sweepBudget = budget{seconds: 6, maySolve: true}
 // Sweep measures a scenario at each value of one path, or each combination of two,
 // on the same seeds. It solves exactly where that is cheaper.
 func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, error) {
+	figure, err := askedFigure(o.Figure)
+	if err != nil {
+		return nil, err
+	}
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
@@ -60,6 +74,7 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 		return nil, err
 	}
 	trials := r.layOut(s)
+	r.ruleOut(s)
 	// The last point is tried too, since the first often repeats the rules' own value.
 	for _, t := range []*trial{trials[0], trials[len(trials)-1]} {
 		varied, err := t.scenario.Outline()
@@ -76,7 +91,10 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 	for i, t := range trials {
 		r.Points[i].Result = t.result()
 	}
-	r.Cliffs = r.findCliffs()
+	r.Cliffs, r.Crossings = r.findCliffs(), r.findCrossings()
+	var ranking error
+	r.Ranking, ranking = rankCells(ctx, o.Options, figure, r.Points, trials)
+	err = cmp.Or(err, ranking)
 	if err == nil {
 		if err = nameCauses(ctx, r.Cliffs, trials, o.Options); err != nil && !stopped(err) {
 			return nil, err
@@ -109,8 +127,10 @@ func sweepAxes(s sim.Scenario, encounter string, vary []Axis) ([]SweepAxis, erro
 		if len(axis.Values) == 0 {
 			return nil, refuse("%s has no values to sweep", axis.Path)
 		}
-		if points *= len(axis.Values); points > mostSweepPoints {
-			return nil, refuse("the sweep has %d points, and the limit is %d; use a larger step or a narrower range", points, mostSweepPoints)
+		points *= len(axis.Values)
+		if points > mostSweepPoints {
+			return nil, refuse("the sweep has %d points, and the limit is %d; use a larger step or a narrower range",
+				points, mostSweepPoints)
 		}
 		place, err := placeIn(s, encounter, axis.Path)
 		if err != nil {
@@ -143,6 +163,43 @@ func (r *SweepResult) layOut(s sim.Scenario) []*trial {
 		trials[i] = t
 	}
 	return trials
+}
+
+// ruleOut marks the builds that no unit can have, in a sweep of two trait groups.
+func (r *SweepResult) ruleOut(s sim.Scenario) {
+	if len(r.Axes) != 2 {
+		return
+	}
+	first, second := r.Axes[0].Path, r.Axes[1].Path
+	axes, builds, notGroups := combine(s, []string{first, second})
+	if notGroups != nil {
+		return
+	}
+	for i, point := range r.Points {
+		a, _ := inspect.FindName("option", point.Values[first], axes[0].Values)
+		b, _ := inspect.FindName("option", point.Values[second], axes[1].Values)
+		r.Points[i].RuledOut = slices.ContainsFunc(builds, func(c combination) bool {
+			return c.ruledOut && c.values[first] == a && c.values[second] == b
+		})
+	}
+}
+
+func (r *SweepResult) findCrossings() (crossings [][2]int) {
+	if len(r.Axes) > 1 || r.Axes[0].Numbers == nil {
+		return nil
+	}
+	z, last, wasAbove := stats.Z(len(r.Points)), -1, false
+	for i, point := range r.Points {
+		lead := stats.Minus(shareBand(point.Result, point.Outcomes.Win.Value, z), stats.Exactly(0.5))
+		if !stats.Nonzero(lead) {
+			continue
+		}
+		if last >= 0 && wasAbove != (lead.Value > 0) {
+			crossings = append(crossings, [2]int{last, i})
+		}
+		last, wasAbove = i, lead.Value > 0
+	}
+	return crossings
 }
 
 // stride is how far apart in Points two neighbours along an axis lie.

@@ -48,7 +48,7 @@ func varying(t testing.TB, specs ...string) []Axis {
 
 func mustSweep(t testing.TB, s sim.Scenario, o Options, specs ...string) *SweepResult {
 	t.Helper()
-	r, err := Sweep(t.Context(), s, SweepOptions{o, varying(t, specs...)})
+	r, err := Sweep(t.Context(), s, SweepOptions{Options: o, Vary: varying(t, specs...)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -118,11 +118,11 @@ func TestInterruptedStudies(t *testing.T) {
 	s := shippedGame(t, "marco-and-luis")
 	for name, study := range map[string]func(Options) (whole bool, err error){
 		"sweep": func(o Options) (bool, error) {
-			r, err := Sweep(t.Context(), s, SweepOptions{o, varying(t, "level=1..3")})
+			r, err := Sweep(t.Context(), s, SweepOptions{Options: o, Vary: varying(t, "level=1..3")})
 			return r != nil && !r.Partial, err
 		},
 		"compare": func(o Options) (bool, error) {
-			r, err := Compare(t.Context(), s, with(s, "level", "2"), CompareOptions{o})
+			r, err := Compare(t.Context(), s, with(s, "level", "2"), CompareOptions{Options: o})
 			return r != nil && !r.Partial, err
 		},
 		"weights": func(o Options) (bool, error) {

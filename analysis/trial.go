@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A trial is a scenario to measure, and what has been learned of it so far. All of
@@ -13,12 +14,15 @@ import (
 type trial struct {
 	scenario sim.Scenario
 	base     *sim.Scenario // unless nil, measured beside it; trials that share a base share the pointer
+	first    int64         // the index of its first fight
 	detail   bool          // also tally some fights unit by unit
 
-	tally                  sim.Tally
-	solution, baseSolution *sim.Solution // set together, if it was solved
-	partial                bool
-	guessedWork            float64 // of a fight, until it has had one
+	tally                    sim.Tally
+	solution, baseSolution   *sim.Solution      // set together, if it was solved
+	reference, baseReference *sim.Solution      // the same, if it was sampled and then solved to test a conclusion
+	limits                   *[2]inspect.Limits // its own and its base's, once they were asked for
+	partial                  bool
+	guessedWork              float64 // of a fight, until it has had one
 }
 
 func trialsOf(scenarios ...sim.Scenario) []*trial {
@@ -52,11 +56,19 @@ func (t *trial) resultOf(solution *sim.Solution, tally sim.Tally) Result {
 	return r
 }
 
-func (t *trial) difference() Difference {
-	if t.solved() {
-		return exactDifference(t.solution, t.baseSolution)
+// most is the greatest value of a figure in a fight of the scenario or its base, or +Inf if the rules give none.
+func (t *trial) most(f sim.Figure) float64 {
+	of := inspect.Figure(f).Most
+	if of == nil {
+		return 1
 	}
-	return differenceOf(t.tally.Pair)
+	if t.limits == nil {
+		t.limits = &[2]inspect.Limits{inspect.LimitsOf(t.scenario)}
+		if t.base != nil {
+			t.limits[1] = inspect.LimitsOf(*t.base)
+		}
+	}
+	return max(of(t.limits[0]), of(t.limits[1]))
 }
 
 // workPerFight is the mean counted work of the fights so far, the base's included.
@@ -64,11 +76,7 @@ func (t *trial) workPerFight() float64 {
 	if t.tally.Fights == 0 {
 		return max(t.guessedWork, 1)
 	}
-	work := t.tally.Work
-	if t.tally.Pair != nil {
-		work += t.tally.Pair.Base.Work
-	}
-	return float64(max(work, 1)) / float64(t.tally.Fights)
+	return float64(max(t.tally.Work, 1)) / float64(t.tally.Fights)
 }
 
 // unsolved returns the trials that have to be sampled.
@@ -85,7 +93,8 @@ func sample(ctx context.Context, o Options, trials []*trial, n int64) error {
 		if t.solved() || t.tally.Fights >= n {
 			continue
 		}
-		job := sim.Job{Scenario: t.scenario, Base: t.base, Seed: o.Seed, First: t.tally.Fights, Fights: n - t.tally.Fights}
+		job := sim.Job{Scenario: t.scenario, Base: t.base, Seed: o.Seed}
+		job.First, job.Fights = t.first+t.tally.Fights, n-t.tally.Fights
 		// Detail covers the first fights without a gap, so once it has stopped it stays so.
 		if t.detail && t.tally.Fights <= detailFights(t.tally.Fights) {
 			job.Detail = detailFights(n)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -38,7 +39,7 @@ func newDial(s sim.Scenario, outline *sim.Outline, knob sim.Knob) (*dial, error)
 	values := gridOf(knob)
 	width := max(knob.High-knob.Low, knob.Step)
 	for _, value := range values {
-		if known && math.Abs(value-now) < slack {
+		if known && math.Abs(value-now) < stats.Negligible {
 			continue
 		}
 		// Where the file has a formula, there is no telling how far a number is from it.
@@ -70,12 +71,12 @@ func gridOf(knob sim.Knob) []float64 {
 	low, step := knob.Low, knob.Step
 	for (knob.High-knob.Low)/step > mostStops {
 		step *= 10
-		if onSteps := knob.Low / knob.Step; math.Abs(onSteps-math.Round(onSteps)) < slack {
+		if onSteps := knob.Low / knob.Step; math.Abs(onSteps-math.Round(onSteps)) < stats.Negligible {
 			low = math.Ceil(knob.Low/step) * step
 		}
 	}
 	var values []float64
-	for i := range int((knob.High-low)/step+slack) + 1 {
+	for i := range int((knob.High-low)/step+stats.Negligible) + 1 {
 		values = append(values, low+float64(float64(i)*step))
 	}
 	return values

@@ -3,6 +3,7 @@ package analysis
 import (
 	"math"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -72,7 +73,7 @@ func (g *gauge) read(results []Result) []float64 {
 		case figureStall:
 			figures[i] = (players + monsters) / 2
 		default:
-			figures[i] = r.figure(at.figure).Value
+			figures[i] = r.Of(at.figure).Value
 		}
 	}
 	return figures
@@ -82,7 +83,7 @@ func (g *gauge) read(results []Result) []float64 {
 func (g *gauge) miss(goal int, figures []float64) float64 {
 	at := func(cell int, f sim.Figure) Span {
 		x := figures[g.index[reading{cell, f}]]
-		return Span{x, x}
+		return Span{Low: x, High: x}
 	}
 	var miss float64
 	for _, c := range g.claims[goal] {
@@ -90,7 +91,7 @@ func (g *gauge) miss(goal int, figures []float64) float64 {
 		if c.figure == sim.FigureRounds || c.figure == sim.FigureSurvivors {
 			scale, top = max(c.band.High, 1), math.Inf(1)
 		}
-		aim := Span{math.Inf(-1), math.Inf(1)}
+		aim := Span{Low: math.Inf(-1), High: math.Inf(1)}
 		spare := min((c.band.High-c.band.Low)/10, scale/200)
 		if c.band.Low > 0 {
 			aim.Low = c.band.Low + spare
@@ -98,7 +99,7 @@ func (g *gauge) miss(goal int, figures []float64) float64 {
 		if c.band.High < top {
 			aim.High = c.band.High - spare
 		}
-		beyond := aim.beyond(c.span(at).Low) / scale
+		beyond := stats.Beyond(c.span(at).Low, aim) / scale
 		if beyond == 0 {
 			continue
 		}

@@ -3,6 +3,8 @@ package analysis
 import (
 	"math"
 	"slices"
+
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
 
 // A proposal is a setting that has not been fought, and what the model makes of it.
@@ -85,7 +87,7 @@ func (t *tuner) listed(m *model, goals []int, bound float64) []proposal {
 		for i, d := range t.dials {
 			at[i], number = number%len(d.stops), number/len(d.stops)
 		}
-		if cost := t.costOf(at); cost < bound-slack && t.byKey[settingKey(at)] == nil {
+		if cost := t.costOf(at); cost < bound-stats.Negligible && t.byKey[settingKey(at)] == nil {
 			figures, score := m.guess(at), float64(0.005*cost)
 			for _, goal := range goals {
 				score += t.gauge.miss(goal, figures)
@@ -136,7 +138,7 @@ func (t *tuner) mutated(at []int, bound float64) []int {
 		to = t.random.IntN(len(d.stops))
 	}
 	at = turned(at, i, to)
-	for t.costOf(at) >= bound-slack {
+	for t.costOf(at) >= bound-stats.Negligible {
 		j := t.random.IntN(len(t.dials))
 		if home := t.dials[j].home; t.random.IntN(2) == 0 {
 			at[j] = home

@@ -3,7 +3,9 @@ package analysis
 import (
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // A setting is a stop of each dial, and what is known of it.
@@ -50,7 +52,7 @@ func (s *setting) verdict(goals []int) Verdict {
 	}
 	verdict := Pass
 	for _, goal := range goals {
-		verdict = verdict.and(s.goals[goal].verdict)
+		verdict = stats.Both(verdict, s.goals[goal].verdict)
 	}
 	return verdict
 }
@@ -78,15 +80,15 @@ func (t *tuner) read(s *setting) {
 	}
 	within := func(sigmas float64) func(int, sim.Figure) Span {
 		return func(cell int, f sim.Figure) Span {
-			return t.plan.cells[cell].likely(results[cell].figure(f), f, sigmas)
+			return t.plan.cells[cell].likely(results[cell].Of(f), f, sigmas)
 		}
 	}
 	s.figures = t.gauge.read(results)
 	for goal, claims := range t.gauge.claims {
 		g := showing{Pass, true, t.gauge.miss(goal, s.figures)}
 		for _, c := range claims {
-			own := verdictOf(c.span(within(3)), c.band)
-			g.verdict, g.hopeful = g.verdict.and(own), g.hopeful && !c.span(within(1)).outside(c.band)
+			own := stats.Test(c.span(within(3)), c.band)
+			g.verdict, g.hopeful = stats.Both(g.verdict, own), g.hopeful && !(stats.Test(c.span(within(1)), c.band) == Fail)
 			if own == Undecided {
 				for _, cell := range c.cells {
 					s.open = append(s.open, s.trials[cell])
@@ -100,9 +102,9 @@ func (t *tuner) read(s *setting) {
 
 // likely stretches an estimate's interval to so many standard errors, within what its figure can be.
 func (cell goalCell) likely(e Estimate, f sim.Figure, sigmas float64) Span {
-	stretch := sigmas / z95
-	span := Span{max(e.Value-float64(stretch*(e.Value-e.Low)), 0), e.Value + float64(stretch*(e.High-e.Value))}
-	if _, isRate := outcomeOf[f]; isRate || f == sim.FigureHPLeft && e.High <= 1 {
+	stretch := sigmas / stats.Z95
+	span := Span{Low: max(e.Value-float64(stretch*(e.Value-e.Low)), 0), High: e.Value + float64(stretch*(e.High-e.Value))}
+	if inspect.Figure(f).Kind == inspect.Condition || f == sim.FigureHPLeft && e.High <= 1 {
 		span.High = min(span.High, 1)
 	} else if players, fixed := headCount(cell.outline.Players); fixed && f == sim.FigureSurvivors {
 		span.High = min(span.High, max(float64(players), e.Value))

@@ -1,11 +1,13 @@
 package analysis
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -37,19 +39,21 @@ type plannedStat struct {
 
 type plannedOption struct {
 	sim.Gift
-	change *change
+	*change
+	against string
+	isBase  bool // the others are weighed against it
 }
 
 func planWeights(s sim.Scenario, outline *sim.Outline, o WeightsOptions) (*weightsPlan, error) {
-	p := &weightsPlan{whole: &trial{scenario: s}}
-	var err error
-	if p.unit, err = weighedUnit(outline, o.Unit); err != nil {
+	if len(outline.Players) == 0 {
+		return nil, refuse("the rules have no encounter to weigh in; add one, or give both sides")
+	}
+	subject, err := inspect.SubjectOf(s, cmp.Or(o.Unit, outline.Players[0].Units[0]))
+	if err != nil {
 		return nil, err
 	}
-	if _, err := p.nudged(outline.HP().Name, 0).Outline(); err != nil { // the unit must take part
-		return nil, err
-	}
-	spawns, err := spawnsOf(s, p.unit)
+	p := &weightsPlan{unit: subject.Name, whole: &trial{scenario: s}}
+	spawns, err := spawnsOf(s, subject)
 	if err != nil {
 		return nil, err
 	}
@@ -70,20 +74,10 @@ func planWeights(s sim.Scenario, outline *sim.Outline, o WeightsOptions) (*weigh
 			p.addExchange(stat, values)
 		}
 	}
-	for _, group := range weighedGroups(outline, p.unit) {
+	for _, group := range weighedGroups(outline, subject.Unit) {
 		p.addGroup(group)
 	}
 	return p, nil
-}
-
-func weighedUnit(outline *sim.Outline, written string) (string, error) {
-	switch {
-	case len(outline.Players) == 0:
-		return "", refuse("the rules have no encounter to weigh in; add one, or give both sides")
-	case written == "":
-		return outline.Players[0].Units[0], nil
-	}
-	return inspect.FindName("unit", written, outline.Units)
 }
 
 // chosenSteps returns a step for each stat, 0 where none was given.
@@ -108,9 +102,10 @@ func chosenSteps(stats []sim.Stat, given []StatStep) ([]float64, error) {
 
 // spawnsOf returns the stats with which a unit spawns in some fights. The seed is fixed,
 // so that the steps are the same for every seed.
-func spawnsOf(s sim.Scenario, unit string) ([][]float64, error) {
+func spawnsOf(s sim.Scenario, subject inspect.Subject) ([][]float64, error) {
 	alone := s
-	alone.Players = memberText(unit) // for a unit that others are like, or one of a later wave
+	alone.Players = memberText(subject.Units[0]) // for a unit of a later wave, or one that is seldom drawn
+	side := subject.Side
 	var spawns [][]float64
 	for _, s := range []sim.Scenario{s, alone} {
 		for index := int64(0); index < 16 && len(spawns) < 64; index++ {
@@ -119,7 +114,7 @@ func spawnsOf(s sim.Scenario, unit string) ([][]float64, error) {
 				return nil, err
 			}
 			for _, u := range fight.Units() {
-				if u.Kind == unit {
+				if u.Side == side && slices.Contains(subject.Units, u.Kind) {
 					spawns = append(spawns, u.Spawned)
 				}
 			}
@@ -127,6 +122,7 @@ func spawnsOf(s sim.Scenario, unit string) ([][]float64, error) {
 		if len(spawns) > 0 {
 			break
 		}
+		side = sim.Players
 	}
 	return spawns, nil
 }
@@ -136,7 +132,7 @@ func memberText(unit string) string { return "[{unit: " + strconv.Quote(unit) + 
 
 func usualStep(stat sim.Stat, values []float64) float64 {
 	size := max(slices.Max(values), -slices.Min(values))
-	whole := !slices.ContainsFunc(values, func(x float64) bool { return math.Abs(x-math.Round(x)) > negligible })
+	whole := !slices.ContainsFunc(values, func(x float64) bool { return math.Abs(x-math.Round(x)) > stats.Negligible })
 	step := 1.0
 	switch {
 	case stat.Percent:
@@ -195,17 +191,24 @@ func (p *weightsPlan) addExchange(hp sim.Stat, values []float64) {
 	}
 }
 
+// none is going without an option. A group may have an empty option of that name.
+const none = "none"
+
 func (p *weightsPlan) addGroup(group sim.Group) {
 	given := func(option string) (sim.Gift, sim.Scenario) {
 		s, gift := p.whole.scenario, sim.Gift{Unit: p.unit, Group: group.Name, Option: option}
 		s.Give = append(slices.Clone(s.Give), gift)
 		return gift, s
 	}
-	_, without := given("none")
+	_, without := given(none)
 	var options []plannedOption
 	for _, option := range group.Options {
+		if strings.EqualFold(option, none) {
+			continue
+		}
 		gift, with := given(option)
-		options = append(options, plannedOption{gift, p.add(fmt.Sprintf("%s %s", group.Name, option), with, &without)})
+		c := p.add(group.Name+" "+option, with, &without)
+		options = append(options, plannedOption{Gift: gift, change: c, against: none})
 	}
 	p.groups = append(p.groups, options)
 }

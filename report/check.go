@@ -9,7 +9,6 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
-	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
@@ -20,12 +19,32 @@ func Check(r *analysis.CheckResult) *Document {
 	d.Say("%s", tallyOfGoals(r.Goals))
 	addGoals(d, nil, r.Goals)
 	if anySampled(r.Goals) {
-		d.Note("The chance that any pass or fail is wrong is below %s.", doc.Percent(r.Risk))
+		noteRisk(d, r)
+	}
+	for _, goal := range r.Goals {
+		var names []string
+		for _, values := range goal.RuledOut {
+			names = append(names, strings.ReplaceAll(optionsOf(goal, values), ", ", " / "))
+		}
+		if names != nil {
+			d.Note("Ruled out, as one option chooses another, and so no part of %s: %s.", goal.Goal, someOf(names, 4))
+		}
 	}
 	if !r.Partial {
 		adviseOnUndecided(d, r.Goals)
 	}
 	return &Document{d}
+}
+
+func noteRisk(d *doc.Document, r *analysis.CheckResult) {
+	for _, goal := range r.Goals {
+		if slices.ContainsFunc(goal.Figures, func(f analysis.GoalFigure) bool { return f.Approximate }) {
+			d.Note(`"Approximate" marks a figure that the rules do not bound, so that a fight too rare to be among `+
+				"these could change its verdict. The chance that any other is wrong is below %s.", doc.Percent(r.Risk))
+			return
+		}
+	}
+	d.Note("The chance that any pass or fail is wrong is below %s.", doc.Percent(r.Risk))
 }
 
 func cellsOf(goals []analysis.GoalResult) []analysis.Result {
@@ -84,23 +103,25 @@ func addGoals(d *doc.Document, before, goals []analysis.GoalResult) {
 				row[0] = doc.Text(goal.Goal)
 			}
 			band := chart.Goal{Name: goal.Goal + ": " + figureName(goal, f), Low: f.Bounds.Low, High: f.Bounds.High, After: f.Estimate}
-			if isShare(f.Figure) {
+			if figureOf(f.Figure).isShare() {
 				band.Unit = chart.Rate
 			}
 			// A change can add or remove an option, and with it a figure.
 			if before != nil {
 				was := doc.Cell{}
-				if k := slices.IndexFunc(before[i].Figures, func(b analysis.GoalFigure) bool { return figureName(goal, b) == figureName(goal, f) }); k >= 0 {
+				same := func(b analysis.GoalFigure) bool { return figureName(goal, b) == figureName(goal, f) }
+				if k := slices.IndexFunc(before[i].Figures, same); k >= 0 {
 					was, band.Before = found(before[i].Figures[k]), &before[i].Figures[k].Estimate
 				}
 				row = append(row, was)
 			}
-			if row = append(row, found(f)); sampled && f.Exact {
+			row = append(row, found(f))
+			if sampled && f.Exact {
 				row = append(row, doc.Worded("exact", math.Inf(1)))
 			} else if sampled {
 				row = append(row, doc.Count(f.Fights))
 			}
-			table.Row(append(row, doc.Text(verdictWord(f.Verdict)))...)
+			table.Row(append(row, doc.Text(verdictWord(f)))...)
 			bands.Rows = append(bands.Rows, band)
 		}
 	}
@@ -114,21 +135,25 @@ func addGoals(d *doc.Document, before, goals []analysis.GoalResult) {
 func addGoalsCSV(d *doc.Document, name string, goals []analysis.GoalResult) {
 	csv := d.CSV(name, slices.Concat(
 		[]string{"goal", "encounter", "figure", "options", "wanted_low", "wanted_high", "fights", "exact"},
-		doc.Estimates("value"), []string{"verdict", "goal_verdict"})...)
+		doc.Estimates("value"), []string{"verdict", "goal_verdict", "approximate"})...)
 	for _, goal := range goals {
 		for _, f := range goal.Figures {
 			csv.Row(goal.Goal, goal.Encounter, string(f.Figure), optionsOf(goal, f.Values), f.Bounds.Low, f.Bounds.High,
-				f.Fights, f.Exact, f.Estimate, string(f.Verdict), string(goal.Verdict))
+				f.Fights, f.Exact, f.Estimate, string(f.Verdict), string(goal.Verdict), f.Approximate)
 		}
 	}
 }
 
 // verdictWord makes a failure stand out without colour.
-func verdictWord(v analysis.Verdict) string {
-	if v == analysis.Fail {
-		return "FAIL"
+func verdictWord(f analysis.GoalFigure) string {
+	word := string(f.Verdict)
+	if f.Verdict == analysis.Fail {
+		word = "FAIL"
 	}
-	return string(v)
+	if f.Approximate {
+		word += " (approximate)"
+	}
+	return word
 }
 
 func optionsOf(goal analysis.GoalResult, values map[string]string) string {
@@ -143,18 +168,11 @@ func figureName(goal analysis.GoalResult, f analysis.GoalFigure) string {
 	return joined(", ", string(f.Figure), optionsOf(goal, f.Values))
 }
 
-func isShare(f sim.Figure) bool { return f != sim.FigureRounds && f != sim.FigureSurvivors }
-
-func found(f analysis.GoalFigure) doc.Cell {
-	if isShare(f.Figure) {
-		return doc.Rate(f.Estimate)
-	}
-	return doc.Mean(f.Estimate)
-}
+func found(f analysis.GoalFigure) doc.Cell { return figureOf(f.Figure).cell(f.Estimate) }
 
 func wanted(f analysis.GoalFigure) string {
 	end := doc.Number
-	if isShare(f.Figure) {
+	if figureOf(f.Figure).isShare() {
 		end = doc.Percent
 	}
 	return strings.Join(slices.Compact([]string{end(f.Bounds.Low).String(), end(f.Bounds.High).String()}), "..")
@@ -169,8 +187,8 @@ func adviseOnUndecided(d *doc.Document, goals []analysis.GoalResult) {
 			d.Say("No number of fights can show that %s is exactly %s: give %s a range.",
 				goal.Figures[i].Figure, wanted(goal.Figures[i]), goal.Goal)
 		default:
-			d.Advise(fmt.Sprintf("%s is too near a bound to judge in %s. Move the figure or the bound, or allow more fights.",
-				goal.Goal, doc.Plural(goal.Figures[i].Fights, "fight")), option.Fights)
+			d.Advise(fmt.Sprintf("In %s, %s is not clearly inside or outside its bounds. Allow more fights.",
+				doc.Plural(goal.Figures[i].Fights, "fight"), goal.Goal), option.Fights)
 		}
 	}
 }

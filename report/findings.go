@@ -26,21 +26,25 @@ func findingText(f analysis.Finding, place bool) string {
 // findingClause starts with a word of ours, never with a name, so that it can take a capital.
 func findingClause(f analysis.Finding) string {
 	names := f.Names
-	var figure analysis.Estimate
+	var size analysis.Estimate
 	if f.Figure != nil {
-		figure = *f.Figure
+		size = *f.Figure
 	}
+	of := figureOf(f.Of)
+	moved := of.brief() + " " + of.moved(size)
 	switch f.Kind {
 	case analysis.FoundNeverWins:
 		return never("win", "won", f)
 	case analysis.FoundNeverLoses:
 		return never("lose", "lost", f)
 	case analysis.FoundLopsided:
-		return fmt.Sprintf("the fight is lopsided%s: the players win %s", withOption(names), doc.Rate(figure).Long())
+		return fmt.Sprintf("the fight is lopsided%s: the players win %s", withOption(names), doc.Rate(size).Long())
 	case analysis.FoundContested:
-		return fmt.Sprintf("the players win %s of fights", doc.Rate(figure).Long())
+		return fmt.Sprintf("the players win %s of fights", doc.Rate(size).Long())
 	case analysis.FoundTimeouts:
-		return fmt.Sprintf("the round limit ends %s of fights before either side wins", doc.Rate(figure).Long())
+		return fmt.Sprintf("the round limit ends %s of fights before either side wins", doc.Rate(size).Long())
+	case analysis.FoundDraws:
+		return fmt.Sprintf("both sides fall in %s of fights, which are draws", doc.Rate(size).Long())
 	case analysis.FoundGoalFailed:
 		missed, what := *f.Missed, string(f.Missed.Figure)
 		for _, path := range slices.Sorted(maps.Keys(missed.Values)) {
@@ -48,7 +52,7 @@ func findingClause(f analysis.Finding) string {
 		}
 		return fmt.Sprintf("the goal %s is missed: %s is %s, and should be %s", names[0], what, found(missed).Long(), wanted(missed))
 	case analysis.FoundGoalUndecided:
-		return "the goal " + names[0] + " is too close to its bounds to judge"
+		return fmt.Sprintf("the goal %s cannot be judged in %s", names[0], doc.Plural(f.Fights, "fight"))
 	case analysis.FoundGoalsMet:
 		return "every goal is met: " + someOf(names, 5)
 	case analysis.FoundCannotHurt:
@@ -58,30 +62,39 @@ func findingClause(f analysis.Finding) string {
 	case analysis.FoundRulesWarning:
 		return "the rules give a warning: " + names[0]
 	case analysis.FoundSpread:
-		return fmt.Sprintf("the %s of %s decides much: the players win %s points more with %s than with %s",
-			names[1], names[0], unsigned(doc.Points(figure)), names[2], names[3])
+		return fmt.Sprintf("the %s of %s decides much: the players win %s more with %s than with %s",
+			names[1], names[0], of.amount(size), names[2], names[3])
 	case analysis.FoundIdleTrait:
-		return fmt.Sprintf("as the %s of %s, %s %s no difference that shows", names[1], names[0], someOf(names[2:], 5), verbFor(names[2:], "make"))
+		return fmt.Sprintf("as the %s of %s, %s %s no difference that shows in wins, rounds or hp left",
+			names[1], names[0], someOf(names[2:], 5), verbFor(names[2:], "make"))
 	case analysis.FoundBadTrait:
-		return fmt.Sprintf("the %s %s is worse for %s than none: the win rate %s", names[1], names[2], names[0], pointsMoved(figure))
+		return fmt.Sprintf("the %s %s is worse for %s than none: %s", names[1], names[2], names[0], moved)
 	case analysis.FoundWeightiest:
-		return fmt.Sprintf("the stat that gains %s the most is %s: with one step up, the win rate %s", names[0], names[1], pointsMoved(figure))
+		return fmt.Sprintf("the stat that gains %s the most is %s: with one step up, %s", names[0], names[1], moved)
+	case analysis.FoundWeighty:
+		rivals := "these fights cannot tell that from the gain of"
+		if f.Fights == 0 {
+			rivals = "as much is gained by"
+		}
+		return fmt.Sprintf("with one step up in the %s of %s, %s; %s %s",
+			names[1], names[0], moved, rivals, someOf(names[2:], 5))
 	case analysis.FoundCliff:
-		text := fmt.Sprintf("there is a cliff from %s: the win rate %s", cliffStep(*f.Cliff), pointsMoved(figure))
+		text := fmt.Sprintf("there is a cliff from %s: %s", cliffStep(*f.Cliff), moved)
 		if len(f.Cliff.Causes) > 0 {
 			text += " (" + causeText(f.Cliff.Causes[0]) + ")"
 		}
 		return text
 	case analysis.FoundVariant:
-		return fmt.Sprintf("with the %s, the win rate %s", doc.And(names), pointsMoved(figure))
+		return fmt.Sprintf("with the %s, %s", doc.And(names), moved)
 	case analysis.FoundDominant:
-		return fmt.Sprintf("one on one, %s beats every other unit, and scores %s", names[0], doc.Rate(figure).Long())
+		return fmt.Sprintf("one on one, %s beats every other unit, and scores %s", names[0], doc.Rate(size).Long())
 	case analysis.FoundDominated:
-		return fmt.Sprintf("one on one, %s %s no better than some other unit against anyone", someOf(names, 5), verbFor(names, "fare"))
+		return fmt.Sprintf("one on one, %s %s no better than some other unit against anyone%s",
+			someOf(names, 5), verbFor(names, "fare"), leewayClause(f.Leeway))
 	case analysis.FoundCycle:
 		return "units counter each other: " + cycleText(names)
 	case analysis.FoundFirstMove:
-		return fmt.Sprintf("the seat matters: when a unit meets itself, the players' side scores %s", doc.Rate(aboveHalf(figure)).Long())
+		return fmt.Sprintf("the seat matters: between different units, the players' side scores %s", doc.Rate(aboveHalf(size)).Long())
 	}
 	return string(f.Kind)
 }

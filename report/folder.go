@@ -36,13 +36,13 @@ type Folder struct {
 
 // The tables and charts that each study may write. The names of a report's have a prefix.
 var studyFiles = map[string]struct{ tables, charts, prefix string }{
-	"run":     {"outcomes summary rounds waves units actions by", "outcomes rounds waves win-rate heat-map", "run-*"},
-	"by":      {"by", "win-rate heat-map", "by-*-"},
+	"run":     {"outcomes summary rounds waves units actions by", "outcomes waves heat-map " + figureFiles(), "run-*"},
+	"by":      {"by", "heat-map " + figureFiles(), "by-*-"},
 	"fight":   {"events fighters tide", "board-start board-end tide", "fight-"},
 	"explain": {"stats attacks damage", "hits-players hits-monsters", "explain-"},
 	"analyze": {"odds pairings ratios", "ratios", "analyze-"},
 	"match":   {"matches changes odds pairings ratios", "matches ratios", ""},
-	"sweep":   {"sweep cliffs", "win-rate rounds *-hp-left *-survivors", "sweep-*-"},
+	"sweep":   {"sweep cliffs", figureFiles(), "sweep-*-"},
 	"compare": {"compare results", "compare", "*-"},
 	"weights": {"stats traits", "tornado traits", "weights-*-"},
 	"matrix":  {"matrix standings", "matrix", "matrix-"},

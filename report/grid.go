@@ -27,7 +27,12 @@ func gridOf(heat chart.HeatMap, cell func(analysis.Estimate) doc.Cell) doc.TextO
 		row := []doc.Cell{doc.Text(heat.Rows[i])}
 		for _, j := range columns {
 			e := heat.Cells[i][j]
-			if row = append(row, cell(e)); e.Margin() > widest.Margin() {
+			if heat.Texts != nil && heat.Texts[i][j] != "" {
+				row = append(row, doc.Worded(heat.Texts[i][j], e.Value))
+			} else {
+				row = append(row, cell(e))
+			}
+			if e.Margin() > widest.Margin() {
 				widest = e
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // Matrix presents the result of [analysis.Matrix].
@@ -16,14 +17,26 @@ import (
 // Its tables are matrix.csv, with a row for each pair, and standings.csv.
 func Matrix(r *analysis.MatrixResult) *Document {
 	results := slices.Concat(r.Cells...)
+	if r.Opponents > 0 {
+		results = slices.DeleteFunc(results, func(cell analysis.Result) bool { return cell.Fights == 0 })
+	}
 	d := newDocument("matrix", r.Origin, r, basisOf(r.Seed, results...))
 	d.Title = joined(": ", r.Game, doc.Plural(len(r.Units), "unit")+", one on one")
 	d.Partial = r.Partial
 	csv := d.CSV("matrix", resultColumns("player", "monster")...)
 	for i, row := range r.Cells {
 		for j, cell := range row {
-			csv.Row(r.Units[i], r.Units[j], resultFields(cell))
+			if r.Opponents == 0 || cell.Fights > 0 {
+				csv.Row(r.Units[i], r.Units[j], resultFields(cell))
+			}
 		}
+	}
+	if len(r.Templates) > 0 {
+		d.Note("Left out as templates, which only serve other units to be like: %s.", someOf(r.Templates, 6))
+	}
+	if r.Opponents > 0 {
+		addSurvey(d, r)
+		return &Document{d}
 	}
 
 	heat := matrixHeat(r)
@@ -43,6 +56,21 @@ func Matrix(r *analysis.MatrixResult) *Document {
 		d.Say("%s", nashText(r))
 	}
 	return &Document{d}
+}
+
+// addSurvey shows what follows from fights that were too few to settle any pair.
+func addSurvey(d *doc.Document, r *analysis.MatrixResult) {
+	d.Advise(fmt.Sprintf("These fights are long, so each unit met %d of the %d others, and only their scores follow. "+
+		"To see who beats whom, name fewer units or give more fights.", r.Opponents, len(r.Units)-1),
+		option.Units, option.Fights)
+	bars := chart.Bars{Title: "Score of each unit", Axis: chart.Axis{Label: "Score", Unit: chart.Rate}}
+	bars.Subtitle = doc.Plural(2*r.Fights*int64(r.Opponents), "fight") + " each; lines show 95% intervals"
+	for _, s := range r.Standings {
+		bars.Bars = append(bars.Bars, chart.Bar{Name: s.Unit, Value: s.Score})
+	}
+	d.Chart("matrix", bars)
+	addStandings(d, r)
+	d.Say("%s", firstMoveText(r.FirstMove))
 }
 
 // matrixHeat puts the strongest units first, which is what makes a large map readable.
@@ -78,7 +106,11 @@ func addStandings(d *doc.Document, r *analysis.MatrixResult) {
 		if !known {
 			share = math.NaN()
 		}
-		table.Row(doc.Text(s.Unit), doc.Rate(s.Score), doc.Count(s.Beats), doc.Count(s.LosesTo), nashShare(r, share), doc.Text(s.DominatedBy))
+		row := []doc.Cell{doc.Text(s.Unit), doc.Rate(s.Score)}
+		if r.Opponents == 0 {
+			row = append(row, doc.Count(s.Beats), doc.Count(s.LosesTo), nashShare(r, share), doc.Text(s.DominatedBy))
+		}
+		table.Row(row...)
 		csv.Row(s.Unit, s.Score, s.Beats, s.LosesTo, share, s.DominatedBy)
 	}
 	d.Note("A score is the share of fights won against the others, in both seats; a draw or timeout is half a win.")
@@ -93,10 +125,12 @@ func nashShare(r *analysis.MatrixResult, share float64) doc.Cell {
 }
 
 func firstMoveText(edge analysis.Estimate) string {
-	if edge.Low <= 1e-9 && edge.High >= -1e-9 {
-		return fmt.Sprintf("First move: no advantage shows. When a unit meets itself, the players' seat scores %s.", doc.Rate(aboveHalf(edge)).Long())
+	worth := "no advantage shows"
+	if edge.Low > 1e-9 || edge.High < -1e-9 {
+		worth = "the players' seat is worth " + doc.Points(edge).Long() + " points"
 	}
-	return fmt.Sprintf("First move: the players' seat is worth %s points. When a unit meets itself, that seat scores %s.", doc.Points(edge).Long(), doc.Rate(aboveHalf(edge)))
+	return fmt.Sprintf("First move: %s. Between different units, that seat scores %s on average.",
+		worth, doc.Rate(aboveHalf(edge)).Long())
 }
 
 func aboveHalf(e analysis.Estimate) analysis.Estimate {
@@ -105,7 +139,7 @@ func aboveHalf(e analysis.Estimate) analysis.Estimate {
 
 func dominanceText(r *analysis.MatrixResult) string {
 	if len(r.Dominated) == 0 {
-		return "Dominated: none."
+		return "Dominated: none shows."
 	}
 	var weakestFirst []string
 	var leeway float64
@@ -114,11 +148,16 @@ func dominanceText(r *analysis.MatrixResult) string {
 			weakestFirst, leeway = append(weakestFirst, s.Unit), max(leeway, s.Leeway)
 		}
 	}
-	text := fmt.Sprintf("Dominated: %s. Some other unit does at least as well against everyone", someOf(weakestFirst, 6))
-	if leeway > 0 {
-		return fmt.Sprintf("%s, unless by an edge of under %s, which these fights would not show.", text, doc.Percent(math.Ceil(leeway*1000)/1000))
+	return fmt.Sprintf("Dominated: %s. Some other unit does at least as well against everyone%s.",
+		someOf(weakestFirst, 6), leewayClause(leeway))
+}
+
+func leewayClause(leeway float64) string {
+	if leeway == 0 {
+		return ""
 	}
-	return text + "."
+	return fmt.Sprintf(", unless by an edge of under %s, which these fights would not show",
+		doc.Percent(math.Ceil(leeway*1000)/1000))
 }
 
 func cycleText(cycle []string) string {
@@ -135,7 +174,7 @@ func addCycles(d *doc.Document, r *analysis.MatrixResult) {
 		d.Say("Counter cycle: %s.", cycleText(r.Cycles[0]))
 		return
 	case r.Triangles > mostShown:
-		d.Say("Counter cycles: %s of three units. The clearest:", doc.Count(r.Triangles))
+		d.Say("Counter cycles: %s of three units show. The clearest:", doc.Count(r.Triangles))
 	default:
 		d.Say("Counter cycles, the clearest first:")
 	}

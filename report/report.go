@@ -45,11 +45,10 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 		page.Include("Goals", "", Check(r.Goals).body)
 	}
 	addEncounters(page, r.Encounters)
-	for _, split := range r.Splits {
-		section := &doc.Document{}
-		addSplit(section, &analysis.RunResult{Axes: []analysis.Axis{split.Axis}, By: split.By})
-		section.Blocks = section.Blocks[1:] // its heading
-		page.Include("Win rate by "+split.Axis.Path, "by-"+split.Axis.Path+"-", section)
+	for _, by := range r.Splits {
+		section, cells := &doc.Document{}, split{[]analysis.Axis{by.Axis}, by.By, by.Ranking}
+		cells.add(section)
+		page.Include(cells.title(figureOf(by.Figure)), "by-"+by.Axis.Path+"-", section)
 	}
 	for _, weights := range r.Weights {
 		page.Include("Weights of "+weights.Unit, "weights-"+weights.Unit+"-", Weights(weights).body)

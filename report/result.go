@@ -68,33 +68,6 @@ func chartBasis(marks string, results ...analysis.Result) string {
 	return fightsOf(results...) + "; " + marks + " show 95% intervals"
 }
 
-// resultColumns are the given CSV columns, then those of a Result, which resultFields fills.
-func resultColumns(first ...string) []string {
-	return slices.Concat(first, []string{"fights", "exact"}, doc.Estimates(
-		"win", "loss", "draw", "timeout", "rounds",
-		"players_hp_left", "players_survivors", "monsters_hp_left", "monsters_survivors"))
-}
-
-func resultFields(r analysis.Result) []any {
-	fields := []any{r.Fights, r.Exact}
-	for _, e := range []analysis.Estimate{
-		r.Outcomes.Win.Estimate, r.Outcomes.Loss.Estimate, r.Outcomes.Draw.Estimate, r.Outcomes.Timeout.Estimate, r.Rounds.Estimate,
-		r.Players.HPLeft, r.Players.Survivors, r.Monsters.HPLeft, r.Monsters.Survivors,
-	} {
-		fields = append(fields, measured(r, e))
-	}
-	return fields
-}
-
-// measured is a figure of r, or else NaN, which every form shows as missing, if
-// the study was stopped before r's first fight.
-func measured(r analysis.Result, e analysis.Estimate) analysis.Estimate {
-	if r.Fights == 0 && !r.Exact {
-		return analysis.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
-	}
-	return e
-}
-
 // oddsOf is a result's odds, players to monsters, among the fights that one side won.
 func oddsOf(r analysis.Result) doc.Cell {
 	share, ok := r.Decided()

@@ -9,6 +9,7 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 var outcomes = []sim.Outcome{sim.Win, sim.Loss, sim.Draw, sim.Timeout}
@@ -19,18 +20,21 @@ var outcomes = []sim.Outcome{sim.Win, sim.Loss, sim.Draw, sim.Timeout}
 // waves.csv, units.csv, actions.csv and by.csv.
 func Run(r *analysis.RunResult) *Document {
 	d := newDocument("run", r.Origin, r, basisOf(r.Seed, r.Result))
-	d.Partial = r.Partial
+	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
 	d.Say("%s", verdict(r.Result))
 
 	// A split run's screen goes to the split, and leaves the rest to the files.
 	rest := d
 	if len(r.Axes) > 0 {
-		addSplit(d, r)
+		cells := split{r.Axes, r.By, r.Ranking}
+		d.Heading("%s", cells.title(figureOf(r.Figure)))
+		cells.add(d)
 		rest = &doc.Document{}
 		rest.Heading("The encounter as written")
 	} else {
 		d.Add(doc.TextOnly{doc.Note(lengthsText(r)), doc.Histogram{Label: "Rounds", Shares: lengthShares(r)}})
 	}
+	addOutlier(d, r)
 	addOutcomes(rest, r.Result)
 	addWaves(rest, r.Result)
 	addLengths(rest, r)
@@ -39,7 +43,8 @@ func Run(r *analysis.RunResult) *Document {
 		d.Add(doc.PageOnly(rest.Blocks))
 		d.CSVs = append(d.CSVs, rest.CSVs...)
 	}
-	d.CSV("summary", resultColumns("encounter")...).Row(r.Encounter, resultFields(r.Result))
+	d.CSV("summary", append(resultColumns("encounter"), "rounds_min", "rounds_max")...).
+		Row(r.Encounter, resultFields(r.Result), r.Rounds.Min, r.Rounds.Max)
 	return &Document{d}
 }
 
@@ -61,21 +66,27 @@ func verdict(r analysis.Result) string {
 	case o.Win.Value == 0:
 		text = "The players won no fight. Their true win rate is likely " + doc.Rate(o.Win.Estimate).Interval() + "."
 	default:
-		text = "The players win " + doc.Rate(o.Win.Estimate).Long() + " of fights" + oddsClause(share, o.Draw.Value+o.Timeout.Value > 0)
+		text = "The players win " + doc.Rate(o.Win.Estimate).Long() + " of fights" + oddsClause(r, share)
 	}
 	if o.Timeout.Value >= 0.01 {
-		text += " In " + doc.Rate(o.Timeout.Estimate).String() + " of fights the round limit comes first."
+		text += " In " + doc.Rate(o.Timeout.Estimate).Long() + " of fights the round limit comes first."
+	}
+	if o.Draw.Value >= 0.1 {
+		text += " In " + doc.Rate(o.Draw.Estimate).Long() + " of fights both sides fall: a draw."
 	}
 	return text
 }
 
-func oddsClause(share analysis.Estimate, someUndecided bool) string {
-	if share.Value == 1 {
-		return " and lose none."
+func oddsClause(r analysis.Result, share analysis.Estimate) string {
+	switch {
+	case share.Value == 1 && r.Exact:
+		return " and never lose."
+	case share.Value == 1:
+		return ", and lost none of these."
 	}
 	odds := doc.Odds(share).String()
 	switch {
-	case odds == "1 : 1" && share.Margin() < 0.05:
+	case odds == "1 : 1" && share.Low > 0.45 && share.High < 0.55:
 		odds = "even odds (1 : 1)"
 	case share.Holds(0.5):
 		odds = "odds of " + odds + ", too close to call"
@@ -84,7 +95,7 @@ func oddsClause(share analysis.Estimate, someUndecided bool) string {
 	default:
 		odds = "odds of " + odds + " against them"
 	}
-	if someUndecided {
+	if r.Outcomes.Draw.Value+r.Outcomes.Timeout.Value > 0 {
 		return ". Among decided fights, that is " + odds + "."
 	}
 	return ": " + odds + "."
@@ -136,11 +147,36 @@ func lengthShares(r *analysis.RunResult) map[int]float64 {
 
 func lengthsText(r *analysis.RunResult) string {
 	rounds := r.Rounds
-	if len(r.Histogram) == 1 {
-		return "Every fight lasts " + doc.Plural(rounds.P50, "round") + "."
+	switch {
+	case rounds.Min == rounds.Max && r.Exact:
+		return "Every fight lasts " + doc.Plural(rounds.Max, "round") + "."
+	case rounds.Min == rounds.Max:
+		return "Each of these fights lasted " + doc.Plural(rounds.Max, "round") + "."
 	}
 	return fmt.Sprintf("Fights last %s rounds on average: median %s, the middle 80%% from %s to %s.",
 		doc.Mean(rounds.Estimate).Long(), doc.Count(rounds.P50), doc.Count(rounds.P10), doc.Count(rounds.P90))
+}
+
+// addOutlier tells of fights that last far longer than the rest, which a histogram would hide in its last bar.
+func addOutlier(d *doc.Document, r *analysis.RunResult) {
+	far := 5*r.Rounds.P90 + 10
+	var share float64
+	for _, length := range r.Histogram {
+		if length.Rounds > far {
+			share += length.Value
+		}
+	}
+	switch {
+	case r.LongestFight != nil && r.Rounds.Max > far:
+		d.Say("The longest fight lasted %s. To replay it, give the fight command the same game and:",
+			doc.Plural(r.Rounds.Max, "round"))
+		d.Add(doc.Values{
+			{Name: option.Seed, Text: fmt.Sprint(r.Seed)}, {Name: option.Index, Text: fmt.Sprint(*r.LongestFight)},
+		})
+	case share >= 1e-5:
+		d.Say("%s of fights last over %s, and the longest at least %s.",
+			doc.Percent(share), doc.Plural(far, "round"), doc.Count(r.Rounds.Max))
+	}
 }
 
 // addLengths is for the files. A terminal has the lengths under the verdict, which saves a line.

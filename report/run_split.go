@@ -1,110 +1,193 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
 )
 
-var winAxis = chart.Axis{Label: "Players' win rate", Unit: chart.Rate}
+// A split is the cells of a run, one for each combination of its axes.
+type split struct {
+	axes  []analysis.Axis
+	cells []analysis.Cell
+	analysis.Ranking
+}
 
-// addSplit shows a run's cells: a list for one path, and a grid for two.
-func addSplit(d *doc.Document, r *analysis.RunResult) {
-	var paths []string
-	for _, axis := range r.Axes {
+func (s split) paths() (paths []string) {
+	for _, axis := range s.axes {
 		paths = append(paths, axis.Path)
 	}
-	title := "Win rate by " + doc.And(paths)
-	list := &doc.Table{Columns: slices.Concat(paths, []string{"Win", "Odds", "Rounds", "Hp left"})}
-	csv := d.CSV("by", resultColumns(paths...)...)
-	bars := chart.Bars{Title: title, Names: joined(" / ", paths...), Axis: winAxis}
-	var results []analysis.Result
-	for _, cell := range r.By {
-		var values []string
-		var row []doc.Cell
-		for _, path := range paths {
-			values, row = append(values, cell.Values[path]), append(row, doc.Text(cell.Values[path]))
-		}
-		csv.Row(values, resultFields(cell.Result))
-		win := measured(cell.Result, cell.Outcomes.Win.Estimate)
-		list.Row(append(row, doc.Rate(win), oddsOf(cell.Result),
-			doc.Mean(measured(cell.Result, cell.Rounds.Estimate)), doc.Rate(measured(cell.Result, cell.Players.HPLeft)))...)
-		bars.Bars = append(bars.Bars, chart.Bar{Name: joined(" / ", values...), Value: win})
+	return paths
+}
+
+func (s split) values(cell analysis.Cell) (values []string) {
+	for _, axis := range s.axes {
+		values = append(values, cell.Values[axis.Path])
+	}
+	return values
+}
+
+func (s split) name(cell int) string { return joined(" / ", s.values(s.cells[cell])...) }
+
+func (s split) title(f figure) string { return f.title() + " by " + doc.And(s.paths()) }
+
+func (s split) results() (results []analysis.Result) {
+	for _, cell := range s.cells {
 		results = append(results, cell.Result)
 	}
-	bars.Subtitle = chartBasis("lines", results...)
+	return results
+}
 
-	d.Heading("%s", title)
-	if len(r.Axes) == 1 {
-		d.Add(list)
-	} else {
-		addGrid(d, r, title, bars.Bars, results)
-		d.Add(doc.PageOnly{doc.Folded{Summary: "Every combination", Blocks: []doc.Block{list}}})
-	}
-	d.Note("%s.", fightsOf(results...))
-	if sentence := spread(bars.Bars); sentence != "" {
-		d.Say("%s", sentence)
-	}
-	const mostBars = 60 // past this only the heat map can be read
-	if len(r.Axes) == 1 || len(bars.Bars) <= mostBars {
-		d.Chart("win-rate", bars)
+// addCSV writes a row for each cell.
+func (s split) addCSV(d *doc.Document, name string) {
+	csv := d.CSV(name, append(resultColumns(s.paths()...), "ruled_out")...)
+	for _, cell := range s.cells {
+		csv.Row(s.values(cell), resultFields(cell.Result), cell.RuledOut)
 	}
 }
 
-func addGrid(d *doc.Document, r *analysis.RunResult, title string, wins []chart.Bar, results []analysis.Result) {
-	rows, columns := r.Axes[0], r.Axes[1]
+// add shows the cells: a list for one path, and a grid for two.
+func (s split) add(d *doc.Document) {
+	s.addCSV(d, "by")
+	judged := figureOf(s.Figure)
+	if len(s.axes) == 1 {
+		d.Add(s.list())
+	} else {
+		s.addGrid(d, judged, "heat-map", false)
+		d.Add(doc.PageOnly{doc.Folded{Summary: "Every combination", Blocks: []doc.Block{s.list()}}})
+	}
+	d.Note("%s.", fightsOf(s.results()...))
+	s.noteRuledOut(d)
+	if sentences := joined(" ", stuckText(s.Criterion), s.extremes()); sentences != "" {
+		d.Say("%s", sentences)
+	}
+	const mostBars = 60 // past this only the heat map can be read
+	if len(s.axes) == 1 || len(s.cells) <= mostBars {
+		for _, f := range figuresOf(s.Figure, sim.FigureWin) {
+			d.Chart(f.file(), s.bars(f))
+		}
+	}
+}
+
+func (s split) list() *doc.Table {
+	figures := figuresOf(sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, s.Figure)[1:]
+	list := &doc.Table{Columns: append(s.paths(), "Win", "Odds")}
+	for _, f := range figures {
+		list.Columns = append(list.Columns, f.Label)
+	}
+	for _, cell := range s.cells {
+		var row []doc.Cell
+		for _, value := range s.values(cell) {
+			row = append(row, doc.Text(value))
+		}
+		row = append(row, doc.Rate(winRate.of(cell.Result)), oddsOf(cell.Result))
+		for _, f := range figures {
+			row = append(row, f.cell(f.of(cell.Result)))
+		}
+		if cell.RuledOut {
+			row = append(row, doc.Text("ruled out"))
+		}
+		list.Row(row...)
+	}
+	return list
+}
+
+func (s split) bars(f figure) chart.Bars {
+	bars := chart.Bars{Title: s.title(f), Names: joined(" / ", s.paths()...), Axis: f.axis()}
+	bars.Subtitle = chartBasis("lines", s.results()...)
+	for i, cell := range s.cells {
+		bar := chart.Bar{Name: s.name(i), Value: f.of(cell.Result)}
+		if cell.RuledOut {
+			bar.Name += " (ruled out)"
+		}
+		bars.Bars = append(bars.Bars, bar)
+	}
+	return bars
+}
+
+// addGrid shows a figure over two axes, as a table and as a heat map.
+func (s split) addGrid(d *doc.Document, f figure, file string, evenLine bool) {
+	rows, columns := s.axes[0], s.axes[1]
 	table := &doc.Table{Columns: append([]string{""}, columns.Values...)}
 	heat := chart.HeatMap{
-		Title: title, Subtitle: fightsOf(results...), Scale: winAxis,
+		Title: s.title(f), Subtitle: fightsOf(s.results()...), Scale: f.axis(), EvenLine: evenLine,
 		RowLabel: rows.Path, Rows: rows.Values, ColumnLabel: columns.Path, Columns: columns.Values,
 	}
 	for i, name := range rows.Values {
-		row := []doc.Cell{doc.Text(name)}
-		var cells []analysis.Estimate
-		for _, win := range wins[i*len(columns.Values):][:len(columns.Values)] {
-			row, cells = append(row, doc.Rate(win.Value)), append(cells, win.Value)
+		row, texts := []doc.Cell{doc.Text(name)}, make([]string, len(columns.Values))
+		var estimates []analysis.Estimate
+		for j, cell := range s.cells[i*len(texts):][:len(texts)] {
+			e := f.of(cell.Result)
+			row, estimates = append(row, f.cell(e)), append(estimates, e)
+			if cell.RuledOut {
+				texts[j] = "(" + f.cell(e).String() + ")"
+				row[j+1] = doc.Worded("("+f.cell(e).Long()+")", e.Value)
+			}
 		}
 		table.Row(row...)
-		heat.Cells = append(heat.Cells, cells)
+		heat.Cells, heat.Texts = append(heat.Cells, estimates), append(heat.Texts, texts)
 	}
 	if len(rows.Values) <= mostGridRows && table.Fits() {
 		d.Add(table)
 	} else {
-		d.Add(gridOf(heat, doc.Rate))
+		d.Add(gridOf(heat, f.cell))
 	}
-	d.Chart("heat-map", heat)
+	d.Chart(file, heat)
 }
 
-// spread names the best and the worst, unless chance alone may have made them so.
-func spread(wins []chart.Bar) string {
-	wins = slices.DeleteFunc(slices.Clone(wins), func(b chart.Bar) bool { return math.IsNaN(b.Value.Value) })
-	if len(wins) < 2 {
+func (s split) noteRuledOut(d *doc.Document) {
+	var names []string
+	for i, cell := range s.cells {
+		if cell.RuledOut {
+			names = append(names, s.name(i))
+		}
+	}
+	if names != nil {
+		d.Note("Ruled out, as one option chooses another, and so in brackets and not judged: %s.", someOf(names, 4))
+	}
+}
+
+// extremes names the best and the worst, with those that the fights cannot tell from them.
+func (s split) extremes() string {
+	f := figureOf(s.Figure)
+	counted := slices.DeleteFunc(slices.Clone(s.cells), func(c analysis.Cell) bool {
+		return c.RuledOut || math.IsNaN(f.of(c.Result).Value)
+	})
+	exact := !slices.ContainsFunc(counted, func(c analysis.Cell) bool { return !c.Exact })
+	switch {
+	case len(counted) < 2:
 		return ""
+	case s.Highest == nil && exact:
+		return fmt.Sprintf("%s is the same for each.", capitalized(f.brief()))
+	case s.Highest == nil:
+		return fmt.Sprintf("These fights show no clear difference in %s.", f.brief())
 	}
-	byValue := func(a, b chart.Bar) int { return cmp.Compare(a.Value.Value, b.Value.Value) }
-	best, worst := slices.MaxFunc(wins, byValue), slices.MinFunc(wins, byValue)
-	if best.Value.Low <= worst.Value.High+1e-9 {
-		return "None is clearly better than another."
+	named := func(cells []int) string {
+		value := strings.NewReplacer(" (", ", ", ")", "").Replace(f.cell(f.of(s.cells[cells[0]].Result)).Long())
+		text := fmt.Sprintf("%s (%s)", s.name(cells[0]), value)
+		rivals := doc.Plural(len(cells)-1, "other")
+		if len(cells) == 2 {
+			rivals = s.name(cells[1])
+		}
+		switch {
+		case len(cells) == 1:
+			return text
+		case exact:
+			return text + ", level with " + rivals
+		}
+		return text + ", which these fights cannot tell from " + rivals
 	}
-	named := func(end chart.Bar) string {
-		var rivals []string
-		for _, b := range wins {
-			if b != end && b.Value.Low <= end.Value.High+1e-9 && b.Value.High >= end.Value.Low-1e-9 {
-				rivals = append(rivals, b.Name)
-			}
-		}
-		if len(rivals) > 1 {
-			rivals[0] = doc.Plural(len(rivals), "other")
-		}
-		if len(rivals) > 0 {
-			return fmt.Sprintf("%s (%s), about level with %s", end.Name, doc.Rate(end.Value), rivals[0])
-		}
-		return fmt.Sprintf("%s (%s)", end.Name, doc.Rate(end.Value))
+	switch {
+	case s.Favours > 0:
+		return fmt.Sprintf("Best for the players: %s. Worst: %s.", named(s.Highest), named(s.Lowest))
+	case s.Favours < 0:
+		return fmt.Sprintf("Best for the players: %s. Worst: %s.", named(s.Lowest), named(s.Highest))
 	}
-	return fmt.Sprintf("Best for the players: %s. Worst: %s.", named(best), named(worst))
+	return fmt.Sprintf("Highest: %s. Lowest: %s.", named(s.Highest), named(s.Lowest))
 }

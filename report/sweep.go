@@ -2,187 +2,160 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
 )
 
 // Sweep presents the result of [analysis.Sweep].
 //
 // Its tables are sweep.csv and cliffs.csv.
 func Sweep(r *analysis.SweepResult) *Document {
-	var paths []string
+	s := sweepView{r, split{cells: r.Points, Ranking: r.Ranking}}
 	for _, axis := range r.Axes {
-		paths = append(paths, axis.Path)
+		s.axes = append(s.axes, axis.Axis)
 	}
-	s := sweepView{SweepResult: r, by: " by " + doc.And(paths)}
-	for _, point := range r.Points {
-		s.results = append(s.results, point.Result)
-	}
-	d := newDocument("sweep", r.Origin, r, basisOf(r.Seed, s.results...))
-	d.Partial = r.Partial
-	d.Say("%s", s.summary())
-
-	csv := d.CSV("sweep", resultColumns(paths...)...)
-	for _, point := range r.Points {
-		csv.Row(s.values(point), resultFields(point.Result))
-	}
+	d := newDocument("sweep", r.Origin, r, basisOf(r.Seed, s.results()...))
+	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
+	d.Say("%s", joined(" ", stuckText(r.Criterion), s.summary(), s.crossings(), s.partlyStuck()))
+	s.addCSV(d, "sweep")
 	if len(r.Axes) == 1 {
 		s.addLine(d)
 	} else {
-		s.addGrids(d)
+		numbers := r.Axes[0].Numbers != nil && r.Axes[1].Numbers != nil
+		for _, f := range s.charted() {
+			d.Heading("%s by %s (down) and %s (across)", f.title(), r.Axes[0].Path, r.Axes[1].Path)
+			s.addGrid(d, f, f.file(), numbers && f == winRate)
+		}
+		s.noteRuledOut(d)
 	}
 	s.addCliffs(d)
 	return &Document{d}
 }
 
 type sweepView struct {
-	*analysis.SweepResult
-	results []analysis.Result
-	by      string // " by player.hp", for titles
+	r *analysis.SweepResult
+	split
 }
 
-// A sweptFigure is something that a sweep shows of each point.
-type sweptFigure struct {
-	file, title string
-	axis        chart.Axis
-	cell        func(analysis.Estimate) doc.Cell
-	read        func(analysis.Result) analysis.Estimate
-}
-
-func (f sweptFigure) of(r analysis.Result) analysis.Estimate { return measured(r, f.read(r)) }
-
-var (
-	sweptWin = sweptFigure{"win-rate", "Win rate", winAxis, doc.Rate,
-		func(r analysis.Result) analysis.Estimate { return r.Outcomes.Win.Estimate }}
-	sweptPlayers = sweptFigure{"players-hp-left", "Players' hp left", chart.Axis{Label: "Players' hp left", Unit: chart.Rate, Neutral: true}, doc.Rate,
-		func(r analysis.Result) analysis.Estimate { return r.Players.HPLeft }}
-	sweptMonsters = sweptFigure{"monsters-hp-left", "Monsters' hp left", chart.Axis{Label: "Monsters' hp left", Unit: chart.Rate, Neutral: true}, doc.Rate,
-		func(r analysis.Result) analysis.Estimate { return r.Monsters.HPLeft }}
-	sweptRounds = sweptFigure{"rounds", "Rounds", chart.Axis{Label: "Mean rounds"}, doc.Mean,
-		func(r analysis.Result) analysis.Estimate { return r.Rounds.Estimate }}
-)
-
-func (s sweepView) values(point analysis.Cell) []string {
-	var values []string
-	for _, axis := range s.Axes {
-		values = append(values, point.Values[axis.Path])
-	}
-	return values
-}
-
-// place names a point: "player.hp=20".
-func (s sweepView) place(point analysis.Cell) string {
-	settings := s.values(point)
-	for i, axis := range s.Axes {
+// at words a point's figure and its place: "46.2% at player.hp=20".
+func (s sweepView) at(f figure, point int) string {
+	settings := s.values(s.cells[point])
+	for i, axis := range s.axes {
 		settings[i] = axis.Path + "=" + settings[i]
 	}
-	return joined(", ", settings...)
+	return f.cell(f.of(s.cells[point].Result)).Long() + " at " + joined(", ", settings...)
 }
 
-// stuck counts the points at which the win rate, within a twentieth of a point, is the given one.
-func (s sweepView) stuck(at float64) int {
-	count := 0
-	for _, r := range s.results {
-		if math.Abs(sweptWin.of(r).Value-at) < 0.0005 {
+// stuck counts the points at which the win rate is stuck at the given one.
+func (s sweepView) stuck(rate float64) (count int) {
+	for _, point := range s.cells {
+		if point.StuckAt(rate) {
 			count++
 		}
 	}
 	return count
 }
 
-// beyondWinRate lists the figures that still move where the win rate is stuck.
-func (s sweepView) beyondWinRate() []sweptFigure {
-	var figures []sweptFigure
+// charted lists the study's figure, the win rate, and the figures that still move where that is stuck.
+func (s sweepView) charted() []figure {
+	names := []sim.Figure{s.Figure, sim.FigureWin}
 	if s.stuck(1) > 1 {
-		figures = append(figures, sweptPlayers)
+		names = append(names, sim.FigureHPLeft)
 	}
 	if s.stuck(0) > 1 {
-		figures = append(figures, sweptMonsters)
+		names = append(names, sim.FigureMonstersHPLeft)
 	}
-	if figures == nil {
-		return nil
+	if len(names) > 2 {
+		names = append(names, sim.FigureRounds)
 	}
-	return append(figures, sweptRounds)
+	return figuresOf(names...)
 }
 
 func (s sweepView) summary() string {
-	points := slices.DeleteFunc(slices.Clone(s.Points), func(p analysis.Cell) bool { return math.IsNaN(sweptWin.of(p.Result).Value) })
-	worst, best := points[0], points[0]
-	for _, p := range points {
-		if p.Outcomes.Win.Value <= worst.Outcomes.Win.Value-1e-9 {
-			worst = p
-		}
-		if p.Outcomes.Win.Value >= best.Outcomes.Win.Value+1e-9 {
-			best = p
-		}
+	f := figureOf(s.Figure)
+	if s.Highest != nil {
+		return fmt.Sprintf("%s runs from %s to %s.", capitalized(f.Phrase), s.at(f, s.Lowest[0]), s.at(f, s.Highest[0]))
 	}
-	low, high := worst.Outcomes.Win.Estimate, best.Outcomes.Win.Estimate
-	text := fmt.Sprintf("The players' win rate runs from %s at %s to %s at %s.", doc.Rate(low), s.place(worst), doc.Rate(high), s.place(best))
-	if high.Low <= low.High+1e-9 {
-		text = fmt.Sprintf("The players' win rate stays at about %s throughout.", doc.Rate(high))
+	first := slices.IndexFunc(s.cells, func(c analysis.Cell) bool { return !c.RuledOut && (c.Exact || c.Fights > 0) })
+	if first < 0 {
+		return ""
 	}
-	if len(s.Axes) == 1 && s.Axes[0].Numbers != nil {
-		text = joined(" ", text, s.crossing(points))
+	if !slices.ContainsFunc(s.cells, func(c analysis.Cell) bool { return !c.Exact }) {
+		return fmt.Sprintf("%s is %s throughout.", capitalized(f.Phrase), f.cell(f.of(s.cells[first].Result)))
 	}
-	if s.beyondWinRate() != nil {
-		text += fmt.Sprintf(" It is stuck at 0%% or 100%% for %s of the %s, where hp left and rounds tell more.",
-			doc.Count(s.stuck(0)+s.stuck(1)), doc.Plural(len(points), "point"))
-	}
-	return text
+	return fmt.Sprintf("These fights show no clear change in %s, which is %s.", f.Phrase, s.at(f, first))
 }
 
-// crossing says between which values the win rate goes from clearly one side of 50% to clearly the other.
-func (s sweepView) crossing(points []analysis.Cell) string {
-	points = slices.DeleteFunc(slices.Clone(points), func(p analysis.Cell) bool { return p.Outcomes.Win.Holds(0.5) })
+func (s sweepView) crossings() string {
 	var places []string
-	for i := 1; i < len(points); i++ {
-		if (points[i-1].Outcomes.Win.Value > 0.5) != (points[i].Outcomes.Win.Value > 0.5) {
-			places = append(places, "between "+s.values(points[i-1])[0]+" and "+s.values(points[i])[0])
-		}
+	for _, ends := range s.r.Crossings {
+		places = append(places, "between "+s.name(ends[0])+" and "+s.name(ends[1]))
+	}
+	subject := "The win rate"
+	if s.Figure == sim.FigureWin {
+		subject = "It"
 	}
 	switch {
 	case len(places) == 0:
 		return ""
 	case len(places) > 3:
-		return fmt.Sprintf("It passes 50%% %d times.", len(places))
+		return fmt.Sprintf("%s passes 50%% at least %d times.", subject, len(places))
 	}
-	return "It passes 50% " + joined(", and again ", places...) + "."
+	return subject + " passes 50% " + joined(", and again ", places...) + "."
+}
+
+func (s sweepView) partlyStuck() string {
+	if s.Figure != sim.FigureWin || len(s.charted()) == 1 || s.Highest == nil {
+		return ""
+	}
+	return fmt.Sprintf("It is stuck at 0%% or 100%% for %s of the %s, so hp left and rounds are charted too.",
+		doc.Count(s.stuck(0)+s.stuck(1)), doc.Plural(len(s.cells), "point"))
 }
 
 // mostSweepRows is how many points a terminal lists. Of more, it lists some at even distances.
 const mostSweepRows = 60
 
 func (s sweepView) addLine(d *doc.Document) {
-	axis, figures := s.Axes[0], []sweptFigure{sweptWin, sweptRounds, sweptPlayers, sweptMonsters}
-	columns := []string{axis.Path, "Win", "Rounds", "Players' hp left", "Monsters' hp left", ""}
+	axis, columns := s.r.Axes[0], s.paths()
+	figures := figuresOf(sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, sim.FigureMonstersHPLeft, s.Figure)
+	for _, f := range figures {
+		if f.Name == sim.FigureHPLeft { // beside the monsters'
+			columns = append(columns, f.title())
+		} else {
+			columns = append(columns, f.Label)
+		}
+	}
+	columns = append(columns, "")
 	all, some := &doc.Table{Columns: columns}, &doc.Table{Columns: columns}
-	every := (len(s.Points) + mostSweepRows - 1) / mostSweepRows
-	for i, r := range s.results {
+	every := (len(s.cells) + mostSweepRows - 1) / mostSweepRows
+	for i, point := range s.cells {
 		row := []doc.Cell{doc.Text(axis.Values[i])}
 		if axis.Numbers != nil {
 			row[0] = doc.Worded(axis.Values[i], axis.Numbers[i])
 		}
-		for _, figure := range figures {
-			row = append(row, figure.cell(figure.of(r)))
+		for _, f := range figures {
+			row = append(row, f.cell(f.of(point.Result)))
 		}
 		var marks []string
 		if axis.Values[i] == axis.Current || axis.Numbers != nil && axis.Numbers[i] == axis.CurrentNumber {
 			marks = append(marks, "now")
 		}
-		if slices.ContainsFunc(s.Cliffs, func(c analysis.Cliff) bool { return c.After == i }) {
+		if slices.ContainsFunc(s.r.Cliffs, func(c analysis.Cliff) bool { return c.After == i }) {
 			marks = append(marks, "cliff")
 		}
 		row = append(row, doc.Text(joined(", ", marks...)))
-		if all.Row(row...); i%every == 0 || i == len(s.results)-1 || marks != nil {
+		all.Row(row...)
+		if i%every == 0 || i == len(s.cells)-1 || marks != nil {
 			some.Row(row...)
 		}
 	}
-	for _, figure := range append([]sweptFigure{sweptWin}, s.beyondWinRate()...) {
-		d.Chart(figure.file, s.lineChart(figure))
+	for _, f := range s.charted() {
+		d.Chart(f.file(), s.lineChart(f))
 	}
 	d.Add(doc.TextOnly{some}, doc.PageOnly{doc.Folded{Summary: "Every point", Blocks: []doc.Block{all}}})
 	if len(some.Rows) < len(all.Rows) {
@@ -191,23 +164,20 @@ func (s sweepView) addLine(d *doc.Document) {
 }
 
 // lineChart is a curve over numbers, and bars over any other values.
-func (s sweepView) lineChart(figure sweptFigure) chart.Chart {
-	axis := s.Axes[0]
+func (s sweepView) lineChart(f figure) chart.Chart {
+	axis := s.r.Axes[0]
 	if len(axis.Numbers) < 2 {
-		bars := chart.Bars{Title: figure.title + s.by, Subtitle: chartBasis("lines", s.results...), Names: axis.Path, Axis: figure.axis}
-		for i, r := range s.results {
-			bars.Bars = append(bars.Bars, chart.Bar{Name: axis.Values[i], Value: figure.of(r)})
-		}
-		return bars
+		return s.bars(f)
 	}
-	curve := chart.Curve{Title: figure.title + s.by, Subtitle: chartBasis("bands", s.results...), X: chart.Axis{Label: axis.Path}, Y: figure.axis}
+	curve := chart.Curve{Title: s.title(f), Subtitle: chartBasis("bands", s.results()...), Y: f.axis()}
+	curve.X.Label = axis.Path
 	scale := 1.0
-	if last := axis.Values[len(axis.Values)-1]; last[len(last)-1] == '%' {
+	if strings.HasSuffix(axis.Values[len(axis.Values)-1], "%") {
 		curve.X.Label, scale = axis.Path+" (%)", 100
 	}
-	points := make([]chart.Point, len(s.results))
-	for i, r := range s.results {
-		points[i] = chart.Point{X: scale * axis.Numbers[i], Y: figure.of(r)}
+	points := make([]chart.Point, len(s.cells))
+	for i, point := range s.cells {
+		points[i] = chart.Point{X: scale * axis.Numbers[i], Y: f.of(point.Result)}
 	}
 	if points[0].X > points[1].X {
 		slices.Reverse(points)
@@ -216,45 +186,25 @@ func (s sweepView) lineChart(figure sweptFigure) chart.Chart {
 	if now := scale * axis.CurrentNumber; points[0].X <= now && now <= points[len(points)-1].X {
 		curve.Marks = append(curve.Marks, chart.Mark{X: now, Label: "now"})
 	}
-	if figure.file == sweptWin.file {
+	if f == winRate {
 		const mostMarks = 5
-		for _, c := range s.Cliffs[:min(len(s.Cliffs), mostMarks)] {
-			curve.Marks = append(curve.Marks, chart.Mark{X: scale * (axis.Numbers[c.Before] + axis.Numbers[c.After]) / 2, Label: cliffLabel(c)})
+		for _, c := range s.r.Cliffs[:min(len(s.r.Cliffs), mostMarks)] {
+			middle := (axis.Numbers[c.Before] + axis.Numbers[c.After]) / 2
+			curve.Marks = append(curve.Marks, chart.Mark{X: scale * middle, Label: cliffLabel(c)})
 		}
 	}
 	return curve
 }
 
-func (s sweepView) addGrids(d *doc.Document) {
-	rows, columns := s.Axes[0], s.Axes[1]
-	for i, figure := range append([]sweptFigure{sweptWin}, s.beyondWinRate()...) {
-		heat := chart.HeatMap{
-			Title: figure.title + s.by, Subtitle: fightsOf(s.results...), Scale: figure.axis,
-			RowLabel: rows.Path, Rows: rows.Values, ColumnLabel: columns.Path, Columns: columns.Values,
-			EvenLine: i == 0 && rows.Numbers != nil && columns.Numbers != nil,
-		}
-		for row := range slices.Chunk(s.results, len(columns.Values)) {
-			var cells []analysis.Estimate
-			for _, r := range row {
-				cells = append(cells, figure.of(r))
-			}
-			heat.Cells = append(heat.Cells, cells)
-		}
-		d.Heading("%s%s (down) and %s (across)", figure.title, " by "+rows.Path, columns.Path)
-		d.Add(gridOf(heat, figure.cell))
-		d.Chart(figure.file, heat)
-	}
-}
-
 func (s sweepView) addCliffs(d *doc.Document) {
 	csv := d.CSV("cliffs", slices.Concat([]string{"path", "from", "to", "at"}, doc.Estimates("win_change"), []string{"cause"})...)
-	if len(s.Cliffs) == 0 {
+	if len(s.r.Cliffs) == 0 {
 		return
 	}
 	d.Heading("Cliffs")
-	table := d.Table("Step", "Win, points", "Cause")
+	table := d.Table("Step", "Win, points", "Likely cause")
 	table.TextRows = 8
-	for i, c := range s.Cliffs {
+	for i, c := range s.r.Cliffs {
 		var causes []string
 		for _, cause := range c.Causes {
 			causes = append(causes, causeText(cause))

@@ -5,10 +5,13 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // Weights presents the result of [analysis.Weights].
@@ -16,9 +19,11 @@ import (
 // Its tables are stats.csv and traits.csv.
 func Weights(r *analysis.WeightsResult) *Document {
 	results := []analysis.Result{r.Base}
+	var unsure bool
 	note := func(w *analysis.Weight) {
 		if w != nil {
 			results = append(results, analysis.Result{Fights: w.Fights, Exact: w.Exact})
+			unsure = unsure || w.Unsure.Of(r.Figure)
 		}
 	}
 	for _, stat := range r.Stats {
@@ -32,12 +37,20 @@ func Weights(r *analysis.WeightsResult) *Document {
 	d.Partial = r.Partial
 	text := fmt.Sprintf("As written, the players win %s of fights.", doc.Rate(r.Base.Outcomes.Win.Estimate).Long())
 	if r.PerHP != nil {
-		text += fmt.Sprintf(" Each hp of %s, on average over %s either way, is worth %s points of that.", r.Unit, doc.Number(r.HPSpan), doc.Points(*r.PerHP).Long())
+		text += fmt.Sprintf(" Each hp of %s, on average over %s either way, is worth %s points of that.",
+			r.Unit, doc.Number(r.HPSpan), doc.Points(*r.PerHP).Long())
 	}
-	d.Say("%s", text)
+	d.Say("%s", joined(" ", text, stuckText(r.Criterion)))
 	addStatWeights(d, r, chartBasis("lines", results...))
 	addTraitWeights(d, r, chartBasis("lines", results...))
-	d.Note("Win and the players' hp left change in points. \"In hp\" is the hp of %s that would move the win rate as far, up to all its hp.", r.Unit)
+	units := "Win and the players' hp left change in points."
+	if r.PerHP != nil && r.Figure == sim.FigureWin {
+		units += fmt.Sprintf(` "In hp" is the hp of %s that would move the win rate as far, up to all its hp.`, r.Unit)
+	}
+	d.Note("%s", units)
+	if unsure {
+		hintAtUnsure(d)
+	}
 	if slices.ContainsFunc(results, func(r analysis.Result) bool { return !r.Exact }) {
 		d.Note("Telling a weight from zero allows for all %s, so it takes more than its ±.", doc.Plural(r.Tests, "test"))
 	}
@@ -47,32 +60,58 @@ func Weights(r *analysis.WeightsResult) *Document {
 	return &Document{d}
 }
 
+// beforeWorth is how many figures come, in a CSV file, before the columns hp and real, which are the win rate's.
+const beforeWorth = 3
+
 func weightColumns(first ...string) []string {
-	return slices.Concat(first, []string{"fights", "exact"}, doc.Estimates("win", "rounds", "players_hp_left", "hp"), []string{"real"})
+	var changes, tests []string
+	for _, f := range figuresOf(inspect.Compared()...) {
+		changes, tests = append(changes, f.Header), append(tests, f.Header+"_real")
+	}
+	return slices.Concat(first, []string{"fights", "exact"}, doc.Estimates(changes[:beforeWorth]...),
+		doc.Estimates("hp"), []string{"real"}, doc.Estimates(changes[beforeWorth:]...), tests)
 }
 
 func weightFields(w analysis.Weight) []any {
-	return []any{w.Fights, w.Exact, w.Win, w.Rounds, w.HPLeft, w.HP, w.Real.Win}
+	var changes, tests []any
+	for _, f := range inspect.Compared() {
+		changes, tests = append(changes, w.Of(f)), append(tests, w.Real.Of(f))
+	}
+	return slices.Concat([]any{w.Fights, w.Exact}, slices.Insert[[]any, any](changes, beforeWorth, w.HP, w.Real.Win), tests)
 }
 
-func weightTable(d *doc.Document, first ...string) *doc.Table {
-	return d.Table(append(first, "Win", "In hp", "Hp left", "")...)
+// weightFigures are the study's figure, and one more that shows what it misses.
+func weightFigures(r *analysis.WeightsResult) []figure {
+	return figuresOf(r.Figure, sim.FigureWin, sim.FigureHPLeft)[:2]
 }
 
-func mayBeLuck(w analysis.Weight) bool { return !w.Real.Win && !w.Exact }
+func weightTable(d *doc.Document, r *analysis.WeightsResult, first ...string) *doc.Table {
+	figures := weightFigures(r)
+	return d.Table(append(first, figures[0].Label, "In hp", figures[1].Label, "")...)
+}
 
-func weightCells(w analysis.Weight) []doc.Cell {
-	inHP, remark := doc.Worded("-", math.NaN()), ""
+func weightCells(r *analysis.WeightsResult, w analysis.Weight) []doc.Cell {
+	var inHP doc.Cell
+	if r.PerHP != nil && r.Figure == sim.FigureWin {
+		inHP = doc.Worded("-", math.NaN())
+		if w.Real.Win && w.HP != nil {
+			inHP = doc.Change(*w.HP)
+		}
+	}
+	figures, remark := weightFigures(r), ""
 	switch {
-	case w.Real.Win && w.HP != nil:
-		inHP = doc.Change(*w.HP)
-	case w.Real.Win:
-	case w.Exact:
+	case w.Real.Of(r.Figure):
+	case w.Exact && r.Figure == sim.FigureWin:
 		remark = "no effect on wins"
+	case w.Exact:
+		remark = "no effect on " + strings.ToLower(figures[0].Label)
+	case w.Unsure.Of(r.Figure):
+		remark = "unsure"
 	default:
 		remark = "cannot be told from zero"
 	}
-	return []doc.Cell{doc.Points(w.Win), inHP, doc.Points(w.HPLeft), doc.Text(remark)}
+	change := func(f figure) doc.Cell { return f.changeCell(w.Of(f.Name)) }
+	return []doc.Cell{change(figures[0]), inHP, change(figures[1]), doc.Text(remark)}
 }
 
 func stepText(w analysis.StatWeight) string {
@@ -90,24 +129,25 @@ func addStatWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
 	d.Heading("One step of each stat of %s", r.Unit)
 	tornado := chart.Tornado{
 		Title: "What one step of each stat of " + r.Unit + " is worth", Subtitle: basis,
-		Axis: winChangeAxis, UpLabel: "one step up", DownLabel: "one step down",
+		Axis: changeAxis(r.Criterion), UpLabel: "one step up", DownLabel: "one step down",
 	}
 	for _, stat := range r.Stats {
 		swing := chart.Swing{Name: stat.Stat + " ±" + stepText(stat)}
-		if stat.Weight != nil {
-			swing.Up, swing.Unsure[0] = &stat.Win, mayBeLuck(*stat.Weight)
+		if w := stat.Weight; w != nil {
+			swing.Up, swing.Unsure[0] = new(w.Of(r.Figure)), !w.Real.Of(r.Figure)
 		}
-		if stat.Down != nil {
-			swing.Down, swing.Unsure[1] = &stat.Down.Win, mayBeLuck(*stat.Down)
+		if w := stat.Down; w != nil {
+			swing.Down, swing.Unsure[1] = new(w.Of(r.Figure)), !w.Real.Of(r.Figure)
 		}
 		tornado.Rows = append(tornado.Rows, swing)
 	}
 	d.Chart("tornado", tornado)
-	table := weightTable(d, "Stat", "Step")
+	table := weightTable(d, r, "Stat", "Step")
 	for _, stat := range r.Stats {
 		row := func(w *analysis.Weight, sign string, step float64) {
 			if w != nil {
-				table.Row(append([]doc.Cell{doc.Text(stat.Stat), doc.Worded(sign+stepText(stat), step)}, weightCells(*w)...)...)
+				lead := []doc.Cell{doc.Text(stat.Stat), doc.Worded(sign+stepText(stat), step)}
+				table.Row(append(lead, weightCells(r, *w)...)...)
 				csv.Row(r.Unit, stat.Stat, step, weightFields(*w))
 			}
 		}
@@ -117,19 +157,26 @@ func addStatWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
 }
 
 func addTraitWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
-	csv := d.CSV("traits", weightColumns("unit", "group", "trait")...)
+	csv := d.CSV("traits", append(weightColumns("unit", "group", "trait"), "against")...)
 	if len(r.Traits) == 0 {
 		return
 	}
-	d.Heading("Each trait of %s, against none of its group", r.Unit)
-	bars := chart.Bars{Title: "What each trait of " + r.Unit + " is worth, against none", Subtitle: basis, Axis: winChangeAxis}
+	title, against := "against none of its group", func(analysis.TraitWeight) string { return "" }
+	if slices.ContainsFunc(r.Traits, func(t analysis.TraitWeight) bool { return t.Against != "none" }) {
+		title, against = "against another of its group", func(t analysis.TraitWeight) string { return t.Against }
+	}
+	d.Heading("Each trait of %s, %s", r.Unit, title)
+	bars := chart.Bars{Title: "What each trait of " + r.Unit + " is worth, " + title, Subtitle: basis}
+	bars.Axis = changeAxis(r.Criterion)
 	for _, trait := range r.Traits {
-		bars.Bars = append(bars.Bars, chart.Bar{Name: trait.Group + ": " + trait.Trait, Value: trait.Win})
+		name := joined(", against ", trait.Group+": "+trait.Trait, against(trait))
+		bars.Bars = append(bars.Bars, chart.Bar{Name: name, Value: trait.Of(r.Figure)})
 	}
 	d.Chart("traits", bars)
-	table := weightTable(d, "Group", "Trait")
+	table := weightTable(d, r, "Group", "Trait", "Against")
 	for _, trait := range r.Traits {
-		table.Row(append([]doc.Cell{doc.Text(trait.Group), doc.Text(trait.Trait)}, weightCells(trait.Weight)...)...)
-		csv.Row(r.Unit, trait.Group, trait.Trait, weightFields(trait.Weight))
+		lead := []doc.Cell{doc.Text(trait.Group), doc.Text(trait.Trait), doc.Text(against(trait))}
+		table.Row(append(lead, weightCells(r, trait.Weight)...)...)
+		csv.Row(r.Unit, trait.Group, trait.Trait, weightFields(trait.Weight), trait.Against)
 	}
 }

@@ -15,7 +15,9 @@ func TestTheTornadoIsPaleWhereTheTableDoubts(t *testing.T) {
 	down.Win = analysis.Estimate{Value: -0.05, Low: -0.06, High: -0.04}
 	down.Real.Win = true
 	var d doc.Document
-	addStatWeights(&d, &analysis.WeightsResult{Stats: []analysis.StatWeight{{Stat: "attack", Step: 1, Weight: &up, Down: &down}}}, "")
+	r := &analysis.WeightsResult{Stats: []analysis.StatWeight{{Stat: "attack", Step: 1, Weight: &up, Down: &down}}}
+	r.Figure = "win"
+	addStatWeights(&d, r, "")
 	for _, block := range d.Blocks {
 		if figure, ok := block.(doc.Figure); ok {
 			if got := figure.Chart.(chart.Tornado).Rows[0].Unsure; got != [2]bool{true, false} {

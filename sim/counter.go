@@ -1,21 +1,32 @@
 package sim
 
 import (
-	"math/bits"
-
-	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
+	"github.com/oddsmith/oddsmith/sim/internal/figure"
 )
+
+// load turns at most figure.BatchSize results into columns.
+func load(b *figure.Batch, results []engine.Result) {
+	b.Len, b.Ended = len(results), [4]figure.Set{}
+	for i := range results[:min(len(results), figure.BatchSize)] {
+		r := &results[i]
+		b.Ended[r.Outcome&3].Add(uint8(i))
+		b.Rounds[i] = float64(r.Rounds)
+		b.HPLeft[Players][i], b.HPLeft[Monsters][i] = r.HPLeft[Players], r.HPLeft[Monsters]
+		b.Survivors[Players][i], b.Survivors[Monsters][i] = float64(r.Survivors[Players]), float64(r.Survivors[Monsters])
+	}
+}
 
 // A counter is one worker's running tally of a scenario. Counting a fight allocates nothing.
 type counter struct {
-	waves     int
-	outcomes  [4]int64
-	rounds    histogram
-	beaten    histogram
-	survivors [2]sums
-	hpLeft    [2]sums
-	work      int64
+	waves    int
+	outcomes [4]int64
+	rounds   histogram
+	beaten   histogram
+	longest  Longest
+	figures  []sums // as figure.All
+	work     int64
+	batch    figure.Batch // the fights that were added last
 }
 
 // A histogram counts fights by a small whole number.
@@ -38,85 +49,142 @@ func (h histogram) at(n int) int64 {
 	return h[n]
 }
 
-// add takes at most engine.Batch results, whose sums fit in registers.
-func (c *counter) add(results []engine.Result) {
-	var outcomes uint64 // 16 bits for each
-	for i := range results {
-		outcomes += 1 << (uint(results[i].Outcome) * 16 & 63)
-		c.rounds.add(results[i].Rounds)
+// add takes at most figure.BatchSize results, of the fights from an index on. Indexes rise from call to call.
+func (c *counter) add(first int64, results []engine.Result) {
+	if c.figures == nil && len(results) > 0 {
+		c.figures, c.longest.Index = make([]sums, len(figure.All)), first
 	}
-	for outcome := range c.outcomes {
-		c.outcomes[outcome] += int64(uint16(outcomes >> (16 * outcome)))
+	load(&c.batch, results)
+	for i := range results {
+		r := &results[i]
+		c.rounds.add(r.Rounds)
+		if r.Rounds > c.longest.Rounds {
+			c.longest = Longest{r.Rounds, first + int64(i)}
+		}
+	}
+	for outcome, fights := range c.batch.Ended {
+		c.outcomes[outcome] += fights.Len()
 	}
 	for i := 0; c.waves > 1 && i < len(results); i++ {
 		c.beaten.add(results[i].Beaten)
 	}
-	c.addSide(results, Players)
-	c.addSide(results, Monsters)
-}
-
-func (c *counter) addSide(results []engine.Result, side Side) {
-	var survivors, survivorSquares, shares, squaresHigh, squaresLow, carry uint64
-	overfull := false
-	for i := range results {
-		n, x := uint64(results[i].Survivors[side&1]), results[i].HPLeft[side&1]
-		survivors, survivorSquares = survivors+n, survivorSquares+n*n
-		if x > maxQuickShare {
-			overfull = true
-			continue
-		}
-		share := uint64(int64(float64(x*scale) + 0.5))
-		squaresLow, carry = bits.Add64(squaresLow, share*share, 0)
-		shares, squaresHigh = shares+share, squaresHigh+carry
-	}
-	c.hpLeft[side].addWords(int64(shares), squaresHigh, squaresLow)
-	high, low := bits.Mul64(survivorSquares, scale*scale)
-	c.survivors[side].addWords(int64(survivors*scale), high, low)
-	for i := 0; overfull && i < len(results); i++ {
-		if x := results[i].HPLeft[side]; x > maxQuickShare {
-			c.hpLeft[side].add(x)
+	for i := range c.figures {
+		if f := &figure.All[i]; f.Kind == figure.Condition {
+			n := f.Holds(&c.batch).Len()
+			c.figures[i].addWhole(n, uint64(n))
+		} else {
+			c.figures[i].addColumn(f.Kind, f.Values(&c.batch))
 		}
 	}
 }
-
-// maxQuickShare is the most hp left whose square, in fixed point, fits a word.
-const maxQuickShare = 4
 
 func (c *counter) tally() Tally {
-	t := Tally{Outcomes: c.outcomes, Rounds: map[int]int64{}, Waves: wavesBeaten(c.waves, c.beaten.at), Work: c.work}
+	t := Tally{
+		Outcomes: c.outcomes, Rounds: map[int]int64{}, Longest: c.longest, Figures: map[Figure]Moments{},
+		Waves: wavesBeaten(c.waves, c.beaten.at), Work: c.work,
+	}
 	for length, n := range c.rounds {
-		if t.Fights += n; n > 0 {
-			t.Rounds[length] = n
+		if n > 0 {
+			t.Fights, t.Rounds[length] = t.Fights+n, n
 		}
 	}
-	for side := range 2 {
-		t.HPLeft[side], t.Survivors[side] = c.hpLeft[side].moments(t.Fights), c.survivors[side].moments(t.Fights)
+	for i := range c.figures {
+		t.Figures[figure.All[i].Name] = c.figures[i].moments(t.Fights)
 	}
 	return t
 }
 
 // A pairCounter tallies a base scenario, and how each fight differs from it.
 type pairCounter struct {
-	base           counter
-	gained, lost   int64
-	rounds, hpLeft sums
+	base        counter
+	differences []sums // as figure.All
+	changed     figure.Batch
 }
 
-func (p *pairCounter) add(results, baseResults []engine.Result) {
-	p.base.add(baseResults)
-	for i := range results {
-		changed, base := &results[i], &baseResults[i]
-		if won := changed.Outcome == combat.Win; won && base.Outcome != combat.Win {
-			p.gained++
-		} else if !won && base.Outcome == combat.Win {
-			p.lost++
+func (p *pairCounter) add(first int64, results, baseResults []engine.Result) {
+	if p.differences == nil && len(results) > 0 {
+		p.differences = make([]sums, len(figure.All))
+	}
+	p.base.add(first, baseResults)
+	load(&p.changed, results)
+	for i := range p.differences {
+		if f := &figure.All[i]; f.Compared {
+			before, after := f.Column(&p.base.batch), f.Column(&p.changed)
+			changes := p.changed.Scratch[:len(after)]
+			for j, x := range after {
+				changes[j] = x - before[j]
+			}
+			p.differences[i].addColumn(f.Kind, changes)
 		}
-		p.rounds.add(float64(changed.Rounds - base.Rounds))
-		p.hpLeft.add(changed.HPLeft[Players] - base.HPLeft[Players])
 	}
 }
 
 func (p *pairCounter) pair() *Pair {
-	base := p.base.tally()
-	return &Pair{base, p.gained, p.lost, p.rounds.moments(base.Fights), p.hpLeft.moments(base.Fights)}
+	pair := &Pair{Base: p.base.tally(), Differences: map[Figure]Moments{}}
+	for i := range p.differences {
+		if f := &figure.All[i]; f.Compared {
+			pair.Differences[f.Name] = p.differences[i].moments(pair.Base.Fights)
+		}
+	}
+	return pair
+}
+
+// An exactCounter sums the ways in which a fight can end, each by its chance.
+type exactCounter struct {
+	outcomes       [4]float64
+	rounds, beaten map[int]float64
+	figures        []float64 // as figure.All
+
+	results []engine.Result // not yet in figures
+	chances []float64
+	batch   figure.Batch
+}
+
+func newExactCounter() *exactCounter {
+	return &exactCounter{rounds: map[int]float64{}, beaten: map[int]float64{}, figures: make([]float64, len(figure.All))}
+}
+
+func (c *exactCounter) add(result engine.Result, chance float64) {
+	c.outcomes[result.Outcome] += chance
+	c.rounds[result.Rounds] += chance
+	c.beaten[result.Beaten] += chance
+	c.results, c.chances = append(c.results, result), append(c.chances, chance)
+	if len(c.results) == figure.BatchSize {
+		c.flush()
+	}
+}
+
+func (c *exactCounter) flush() {
+	load(&c.batch, c.results)
+	for i := range c.figures {
+		for j, x := range figure.All[i].Column(&c.batch) {
+			c.figures[i] += float64(c.chances[j] * x)
+		}
+	}
+	c.results, c.chances = c.results[:0], c.chances[:0]
+}
+
+// solution scales the chances to a total of 1, so that a sure outcome is exactly that.
+func (c *exactCounter) solution(waves int) *Solution {
+	c.flush()
+	total := c.outcomes[Win] + c.outcomes[Loss] + c.outcomes[Draw] + c.outcomes[Timeout]
+	for _, chances := range []map[int]float64{c.rounds, c.beaten} {
+		for n := range chances {
+			chances[n] /= total
+			if len(chances) == 1 {
+				chances[n] = 1
+			}
+		}
+	}
+	s := &Solution{
+		Rounds: c.rounds, Figures: map[Figure]float64{},
+		Waves: wavesBeaten(waves, func(n int) float64 { return c.beaten[n] }),
+	}
+	for outcome, chance := range c.outcomes {
+		s.Outcomes[outcome] = chance / total
+	}
+	for i, sum := range c.figures {
+		s.Figures[figure.All[i].Name] = sum / total
+	}
+	return s
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // An expectation is a row of expected.csv: a figure that was found without this program.
@@ -75,36 +76,23 @@ func tallyOf(tb testing.TB, job sim.Job) sim.Tally {
 func sampledFigures(t sim.Tally) map[string][2]float64 {
 	n := float64(t.Fights)
 	figures := map[string][2]float64{}
-	for outcome, count := range t.Outcomes {
-		p := float64(count) / n
-		figures[sim.Outcome(outcome).String()] = [2]float64{p, math.Sqrt(p * (1 - p) / n)}
-	}
-	var sum, squares float64
-	for length, count := range t.Rounds {
-		sum, squares = sum+float64(int64(length)*count), squares+float64(int64(length*length)*count)
-	}
-	figures["rounds"] = [2]float64{sum / n, math.Sqrt(max(0, squares/n-sum/n*sum/n) / n)}
-	for side := range 2 {
-		for name, m := range map[string]sim.Moments{".hp_left": t.HPLeft[side], ".survivors": t.Survivors[side]} {
-			figures[sim.Side(side).String()+name] = [2]float64{m.Mean(), math.Sqrt(m.Variance() / n)}
-		}
+	for figure, m := range t.Figures {
+		figures[caseName(figure)] = [2]float64{m.Mean(), math.Sqrt(m.Variance() / n)}
 	}
 	return figures
 }
 
 func exactFigures(s *sim.Solution) map[string]float64 {
 	figures := map[string]float64{}
-	for outcome, chance := range s.Outcomes {
-		figures[sim.Outcome(outcome).String()] = chance
-	}
-	for length, chance := range s.Rounds {
-		figures["rounds"] += float64(length) * chance
-	}
-	for side := range 2 {
-		figures[sim.Side(side).String()+".hp_left"] = s.HPLeft[side]
-		figures[sim.Side(side).String()+".survivors"] = s.Survivors[side]
+	for figure, mean := range s.Figures {
+		figures[caseName(figure)] = mean
 	}
 	return figures
+}
+
+// caseName is what the cases call a figure: win, players.hp_left.
+func caseName(figure sim.Figure) string {
+	return strings.NewReplacer("players_", "players.", "monsters_", "monsters.").Replace(inspect.Figure(figure).Header)
 }
 
 func TestSamplingMeetsExpectedValues(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+
+	"github.com/oddsmith/oddsmith/sim/internal/figure"
 )
 
 // scale is the fixed point of Moments: a billionth, the rules' own tolerance.
@@ -25,6 +27,12 @@ func (m Moments) Mean() float64 {
 		return 0
 	}
 	return quotient(orZero(m.sum), m.count, scale)
+}
+
+// Totals are the sum of the figure and of its square, to the nearest whole numbers. For a figure
+// that is 0, 1 or -1 in each fight they are exact.
+func (m Moments) Totals() (sum, squares int64) {
+	return int64(math.Round(quotient(orZero(m.sum), scale))), int64(math.Round(quotient(orZero(m.squares), scale*scale)))
 }
 
 // Variance is the figure's sample variance, or 0 with fewer than two fights.
@@ -109,10 +117,45 @@ func (s *sums) addScaled(x float64) {
 		s.huge.merge(Moments{1, value, new(big.Int).Mul(value, value)})
 		return
 	}
-	v := int64(x + math.Copysign(0.5, x))
+	v := int64(math.RoundToEven(x))
 	size := uint64(max(v, -v))
 	high, low := bits.Mul64(size, size)
 	s.addWords(v, high, low)
+}
+
+// addColumn is add for the values of one batch, whose sums fit in registers.
+func (s *sums) addColumn(kind figure.Kind, values []float64) {
+	var sum int64
+	var squaresHigh, squaresLow, carry, sizes uint64
+	if kind != figure.Share {
+		for _, x := range values {
+			n := int64(x)
+			sum, squaresLow = sum+n, squaresLow+uint64(n*n)
+		}
+		s.addWhole(sum, squaresLow)
+		return
+	}
+	// Adding 1.5 × 2^52 rounds a number to a whole one, and leaves that in the low bits.
+	const shifter = 3 << 51
+	for _, x := range values {
+		v := int64(math.Float64bits(float64(x*scale)+shifter) - math.Float64bits(shifter))
+		squaresLow, carry = bits.Add64(squaresLow, uint64(v*v), 0)
+		squaresHigh, _ = bits.Add64(squaresHigh, 0, carry)
+		sum, sizes = sum+v, sizes|uint64(v+1<<31)
+	}
+	if sizes < 1<<32 { // every square fitted a word
+		s.addWords(sum, squaresHigh, squaresLow)
+		return
+	}
+	for _, x := range values {
+		s.add(x)
+	}
+}
+
+// addWhole adds the sums of some whole numbers.
+func (s *sums) addWhole(sum int64, squares uint64) {
+	high, low := bits.Mul64(squares, scale*scale)
+	s.addWords(sum*scale, high, low)
 }
 
 func (s *sums) addWords(sum int64, squaresHigh, squaresLow uint64) {
@@ -133,7 +176,7 @@ func (s *sums) moments(fights int64) Moments {
 	return Moments{fights, total(sum, s.huge.sum), total(squares, s.huge.squares)}
 }
 
-// ratioSums builds a Ratio.
+// ratioSums builds a RatioMoments.
 type ratioSums struct{ top, bottom, sum sums }
 
 func (r *ratioSums) add(top, bottom float64) {

@@ -81,21 +81,6 @@ type Bound struct {
 	Low, High float64
 }
 
-// A Figure is something that a goal can bound, by its key in the file.
-type Figure string
-
-// The figures.
-const (
-	FigureWin       Figure = "win"
-	FigureLoss      Figure = "loss"
-	FigureDraw      Figure = "draw"
-	FigureTimeout   Figure = "timeout"
-	FigureRounds    Figure = "rounds"
-	FigureHPLeft    Figure = "hp_left"
-	FigureSurvivors Figure = "survivors"
-	FigureSpread    Figure = "spread"
-)
-
 // A Knob is a value that tune may change.
 type Knob struct {
 	Path            string
@@ -162,7 +147,7 @@ func optionNames(g *rules.Group) []string {
 }
 
 func outlineGoal(g rules.Goal) Goal {
-	bounds := each(g.Bounds, func(b rules.Bound) Bound { return Bound{Figure(b.Figure), b.Low, b.High} })
+	bounds := each(g.Bounds, func(b rules.Bound) Bound { return Bound{b.Figure, b.Low, b.High} })
 	return Goal{g.Name, g.About, g.Encounter, slices.Clone(g.By), bounds}
 }
 

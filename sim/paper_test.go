@@ -90,8 +90,9 @@ func TestAPairedTallyInPartsOnPaper(t *testing.T) {
 	wantShare(t, "a win in one", all.Rounds[1], 20_000, 0.5)
 	wantShare(t, "a win in four", all.Pair.Base.Outcomes[sim.Win], 20_000, 15.0/16)
 	// On the same draws, the frail hero loses just the fights that the third or fourth swing wins.
-	wantShare(t, "a fight lost by the change", all.Pair.Lost, 20_000, 1.0/8+1.0/16)
-	wantShare(t, "a fight gained by it", all.Pair.Gained, 20_000, 0)
+	net, disagreed := all.Pair.Differences[sim.FigureWin].Totals()
+	wantShare(t, "a fight lost by the change", (disagreed-net)/2, 20_000, 1.0/8+1.0/16)
+	wantShare(t, "a fight gained by it", (disagreed+net)/2, 20_000, 0)
 }
 
 func TestSavedEditedAndPackedGamesOnPaper(t *testing.T) {

@@ -193,7 +193,7 @@ func (p Position) Rollouts(ctx context.Context, o RolloutOptions) ([]Rollout, er
 			results[i], toll[i], work[i] = f.Result, f.Toll(), f.Work-before
 		}
 		for i := 0; i < n && err == nil; i++ {
-			counters[i].add(results[i : i+1])
+			counters[i].add(index, results[i:i+1])
 			counters[i].work += work[i]
 			tolls[i].add(toll[i])
 		}

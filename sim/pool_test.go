@@ -58,7 +58,8 @@ func TestATallyDoesNotDependOnHowTheWorkIsDivided(t *testing.T) {
 		if got, want := asJSON(t, merged), asJSON(t, whole[0]); got != want {
 			t.Errorf("%s in parts:\n%s\nwhole:\n%s", w.name, got, want)
 		}
-		if p := merged.Pair; p.Gained+p.Lost != 0 || p.HPLeft.Variance() != 0 || p.Base.Outcomes != merged.Outcomes {
+		p := merged.Pair
+		if p.Differences[sim.FigureHPLeft].Variance() != 0 || p.Base.Outcomes != merged.Outcomes {
 			t.Errorf("%s differs from itself: %+v", w.name, p)
 		}
 	}

@@ -11,13 +11,12 @@ import (
 
 // A Solution is a scenario's exact figures. The mass left out is below 1e-12.
 type Solution struct {
-	Outcomes  [4]float64      // by Outcome
-	Rounds    map[int]float64 // the chance of each length
-	HPLeft    [2]float64      // means, by Side
-	Survivors [2]float64
-	Waves     []float64 // the chance of beating each wave; nil with only one
-	States    int
-	Work      int64 // as in Tally
+	Figures  map[Figure]float64 // the mean of every figure
+	Outcomes [4]float64         // by Outcome
+	Rounds   map[int]float64    // the chance of each length
+	Waves    []float64          // the chance of beating each wave; nil with only one
+	States   int
+	Work     int64 // as in Tally
 }
 
 // SolveOptions bound a call of [Solve].
@@ -42,15 +41,14 @@ func Solve(ctx context.Context, s Scenario, options SolveOptions) (*Solution, er
 	if options.MaxWork <= 0 {
 		options.MaxWork = 3 * WorkPerSecond
 	}
-	solved, err := exact.Solve(f, options.MaxWork)
+	counter := newExactCounter()
+	solved, err := exact.Watch(f, options.MaxWork, counter.add)
 	if errors.Is(err, exact.ErrTooLarge) {
 		return nil, fmt.Errorf("this fight can go so many ways that it is %w", ErrTooLarge)
 	} else if err != nil {
 		return nil, scenario.Public(err)
 	}
-	return &Solution{
-		Outcomes: solved.Outcomes, Rounds: solved.Rounds, HPLeft: solved.HPLeft, Survivors: solved.Survivors,
-		Waves:  wavesBeaten(len(encounter.Waves), func(n int) float64 { return solved.Beaten[n] }),
-		States: solved.States, Work: f.Work,
-	}, nil
+	solution := counter.solution(len(encounter.Waves))
+	solution.States, solution.Work = solved.States, f.Work
+	return solution, nil
 }

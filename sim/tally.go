@@ -9,15 +9,15 @@ import (
 // A Tally counts what happened in some fights. Tallies merge in any order to the
 // same result, and survive a trip through JSON.
 type Tally struct {
-	Fights    int64
-	Outcomes  [4]int64      // by Outcome
-	Rounds    map[int]int64 // fights by their length
-	HPLeft    [2]Moments    // by Side: its final hp as a share of its spawn hp
-	Survivors [2]Moments    // by Side
-	Waves     []int64       // fights in which each wave was beaten; nil with only one
+	Fights   int64
+	Figures  map[Figure]Moments // the sums of every figure
+	Outcomes [4]int64           // fights by Outcome
+	Rounds   map[int]int64      // fights by their length
+	Longest  Longest
+	Waves    []int64 // fights in which each wave was beaten; nil with only one
 
-	// Work is the effort counted in the fights, the same on every machine. One core
-	// does roughly WorkPerSecond.
+	// Work is the effort counted in the fights, those of Pair too. It is the same on
+	// every machine, and one core does roughly WorkPerSecond.
 	Work int64
 
 	Detail *Detail `json:",omitempty"`
@@ -27,12 +27,16 @@ type Tally struct {
 // WorkPerSecond converts counted work to a rough time on one core.
 const WorkPerSecond = 100_000_000
 
+// Longest is the longest of some fights, and of several as long the first.
+type Longest struct {
+	Rounds int
+	Index  int64
+}
+
 // A Pair tallies a job's base scenario, and each fight's figures minus the base's.
 type Pair struct {
-	Base         Tally
-	Gained, Lost int64 // fights that only the scenario won, and only the base
-	Rounds       Moments
-	HPLeft       Moments // the players'
+	Base        Tally
+	Differences map[Figure]Moments // of the figures that studies compare
 }
 
 // A Detail tallies some fights unit by unit.
@@ -62,6 +66,11 @@ type ActionTally struct {
 
 // Merge adds the fights of other, a tally of the same job's scenario.
 func (t *Tally) Merge(other Tally) {
+	own, more := t.Longest, other.Longest
+	longer := more.Rounds > own.Rounds || more.Rounds == own.Rounds && more.Index < own.Index
+	if t.Fights == 0 || other.Fights > 0 && longer {
+		t.Longest = other.Longest
+	}
 	t.Fights += other.Fights
 	t.Work += other.Work
 	for i, n := range other.Outcomes {
@@ -73,11 +82,7 @@ func (t *Tally) Merge(other Tally) {
 	for length, n := range other.Rounds {
 		rounds[length] += n
 	}
-	t.Rounds = rounds
-	for side := range 2 {
-		t.HPLeft[side].merge(other.HPLeft[side])
-		t.Survivors[side].merge(other.Survivors[side])
-	}
+	t.Rounds, t.Figures = rounds, mergedFigures(t.Figures, other.Figures)
 	waves := slices.Clone(other.Waves)
 	if len(waves) == 0 {
 		waves = t.Waves
@@ -95,10 +100,18 @@ func (p *Pair) plus(other *Pair) *Pair {
 	}
 	sum := *p
 	sum.Base.Merge(other.Base)
-	sum.Gained, sum.Lost = p.Gained+other.Gained, p.Lost+other.Lost
-	sum.Rounds.merge(other.Rounds)
-	sum.HPLeft.merge(other.HPLeft)
+	sum.Differences = mergedFigures(p.Differences, other.Differences)
 	return &sum
+}
+
+func mergedFigures(a, b map[Figure]Moments) map[Figure]Moments {
+	sum := make(map[Figure]Moments, len(b))
+	maps.Copy(sum, a)
+	for figure, m := range b {
+		m.merge(sum[figure])
+		sum[figure] = m
+	}
+	return sum
 }
 
 func (d *Detail) plus(other *Detail) *Detail {

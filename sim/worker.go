@@ -49,7 +49,7 @@ func (s *shift) run(first, last int64) (index int64, err error) {
 		if s.base != nil {
 			n, err = s.runBase(seed, index, n, err)
 		}
-		s.counter.add(s.results[:n])
+		s.counter.add(index, s.results[:n])
 		s.counter.work += s.fight.Work - before
 		if watched && n == 1 {
 			s.detail.add()
@@ -77,7 +77,7 @@ func (s *shift) watch(seed random.Seed, index int64) (int, error) {
 func (s *shift) runBase(seed random.Seed, first int64, n int, err error) (int, error) {
 	before := s.base.Work
 	n, baseErr := s.base.RunBatch(seed, first, s.baseResults[:n])
-	s.pair.add(s.results[:n], s.baseResults[:n])
+	s.pair.add(first, s.results[:n], s.baseResults[:n])
 	s.pair.base.work += s.base.Work - before
 	s.counter.work += s.base.Work - before
 	return n, cmp.Or(baseErr, err)

@@ -60,6 +60,7 @@ func randomEdges(random *rand.Rand, n, levels int) [][]float64 {
 	return edges
 }
 
+// About half of the rows of a random game are in its mix, which is the hardest case.
 func BenchmarkSolve100(b *testing.B) {
 	edges := randomEdges(rand.New(rand.NewPCG(1, 2)), 100, 1000)
 	for b.Loop() {

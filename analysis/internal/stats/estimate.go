@@ -7,6 +7,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -73,4 +74,29 @@ func Average(estimates ...Estimate) Estimate {
 	}
 	n := float64(len(estimates))
 	return Estimate{sum.Value / n, sum.Low / n, sum.High / n}
+}
+
+// Extremes finds the highest and the lowest of some estimates whose intervals all hold at once. Each
+// list starts with the extreme value, and goes on with those that cannot be told from it, so it holds
+// the true extreme (Gupta's subset selection, 1965). Both are nil if those two cannot be told apart.
+// An estimate that is NaN is left out.
+func Extremes(estimates []Estimate) (highest, lowest []int) {
+	var order []int
+	for i, e := range estimates {
+		if !math.IsNaN(e.Value) {
+			order = append(order, i)
+		}
+	}
+	near := func(sign float64) []int {
+		slices.SortFunc(order, func(a, b int) int {
+			return cmp.Or(cmp.Compare(Rounded(sign*estimates[b].Value), Rounded(sign*estimates[a].Value)), a-b)
+		})
+		apart := func(i int) bool { return Nonzero(Minus(estimates[order[0]], estimates[i])) }
+		return slices.DeleteFunc(slices.Clone(order), apart)
+	}
+	highest, lowest = near(1), near(-1)
+	if len(order) == 0 || slices.Contains(highest, lowest[0]) {
+		return nil, nil
+	}
+	return highest, lowest
 }

@@ -88,3 +88,15 @@ func TestIntervalArithmetic(t *testing.T) {
 		}
 	}
 }
+
+func TestExtremes(t *testing.T) {
+	highest, lowest := Extremes([]Estimate{Around(5, 1), Exactly(math.NaN()), Around(9, 1), Around(8, 1), Around(1, 1)})
+	if !slices.Equal(highest, []int{2, 3}) || !slices.Equal(lowest, []int{4}) {
+		t.Errorf("got %v and %v", highest, lowest)
+	}
+	for _, alike := range [][]Estimate{nil, {Around(5, 1), Around(6.9, 1)}, {Exactly(0.1 + 1e-12), Exactly(0.1)}} {
+		if highest, lowest := Extremes(alike); highest != nil || lowest != nil {
+			t.Errorf("%v give %v and %v", alike, highest, lowest)
+		}
+	}
+}

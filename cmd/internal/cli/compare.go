@@ -30,6 +30,7 @@ func compareCommand() Command {
 			flags.Var(settingsValue(&with), "with", "a change to try, as `PATH=VALUE`; repeatable")
 			variants := flags.StringArray("with-variant", nil, "a variant `NAME` to try; repeatable")
 			flags.Var(gameValue(&against), "against", "the rules `FILE` from before the edit; GAME is then the one after")
+			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				if len(with)+len(*variants) == 0 && against == nil {
 					return Usagef("compare needs a change: --with PATH=VALUE, --with-variant NAME or --against FILE")
@@ -39,7 +40,8 @@ func compareCommand() Command {
 				if against != nil {
 					base.Game = against
 				}
-				result, err := analysis.Compare(ctx, base, changed, analysis.CompareOptions{Options: c.options()})
+				options := analysis.CompareOptions{Options: c.options(), Figure: sim.Figure(*figure)}
+				result, err := analysis.Compare(ctx, base, changed, options)
 				if result != nil && against == nil { // GAME's own warnings have been printed
 					c.warn(result.Warnings)
 				}

@@ -24,7 +24,7 @@ func matrixCommand() Command {
 		Hide:  []string{"players", "monsters"},
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.MatrixOptions
-			flags.Var(namesValue(&options.Units), "units", "only these `UNITS`, with commas between them (default: all)")
+			flags.Var(namesValue(&options.Units), "units", "only these `UNITS`, with commas between them (default: all but templates)")
 			return func(ctx context.Context, c *Call) error {
 				options.Options = c.options()
 				result, err := analysis.Matrix(ctx, c.scenario, options)

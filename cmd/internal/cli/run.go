@@ -2,11 +2,14 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 func runCommand() Command {
@@ -22,8 +25,10 @@ func runCommand() Command {
 		Watch: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			by := flags.StringArray("by", nil, "give a unit each option of a trait group in turn, as `UNIT.GROUP`; once or twice")
+			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
-				result, err := analysis.Run(ctx, c.scenario, analysis.RunOptions{Options: c.options(), By: *by})
+				options := analysis.RunOptions{Options: c.options(), By: *by, Figure: sim.Figure(*figure)}
+				result, err := analysis.Run(ctx, c.scenario, options)
 				if result != nil {
 					c.warn(result.Warnings)
 				}
@@ -31,4 +36,16 @@ func runCommand() Command {
 			}
 		},
 	}
+}
+
+// figureFlag adds the flag that picks the figure by which a study is judged.
+func figureFlag(flags *pflag.FlagSet) *string {
+	var names []string
+	for _, f := range inspect.Compared() {
+		names = append(names, string(f))
+	}
+	figure := new(string)
+	flags.Var(oneOf(figure, names...), "figure",
+		"chart, sort and judge by this `FIGURE`: "+strings.Join(names, ", ")+" (default: win, unless that is stuck)")
+	return figure
 }

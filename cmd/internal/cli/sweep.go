@@ -24,11 +24,13 @@ func sweepCommand() Command {
 		Setup: func(flags *pflag.FlagSet) Action {
 			var vary []analysis.Axis
 			flags.Var(axesValue(&vary), "vary", "give a path each value of a range, as `PATH=RANGE`; once or twice")
+			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				if len(vary) == 0 {
 					return Usagef("sweep needs a value to vary, as in --vary knight.hp=10..30")
 				}
-				result, err := analysis.Sweep(ctx, c.scenario, analysis.SweepOptions{Options: c.options(), Vary: vary})
+				options := analysis.SweepOptions{Options: c.options(), Vary: vary, Figure: sim.Figure(*figure)}
+				result, err := analysis.Sweep(ctx, c.scenario, options)
 				if result != nil {
 					c.warn(result.Warnings)
 				}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/sim"
 )
 
 func weightsCommand() Command {
@@ -26,10 +27,11 @@ func weightsCommand() Command {
 		Roams: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.WeightsOptions
-			flags.Var(textValue(&options.Unit), "unit", "the unit `NAME` to weigh (default: the first of the players)")
+			flags.Var(textValue(&options.Unit), "unit", "the unit `NAME` to weigh, or monsters.NAME (default: the first of the players)")
 			flags.Var(stepsValue(&options.Steps), "step", "move a stat by so much, as `STAT=STEP`; repeatable (default: 1, or 1%)")
+			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
-				options.Options = c.options()
+				options.Options, options.Figure = c.options(), sim.Figure(*figure)
 				result, err := analysis.Weights(ctx, c.scenario, options)
 				return present(ctx, c, report.Weights, result, err)
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"log/slog"
 	"slices"
 	"time"
@@ -17,11 +18,12 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/oddsmith/oddsmith/cmd/internal/shell"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // protocol rises with any change to the workflow's decisions or to what is sent,
-// the fields of sim.Job and sim.Tally included.
-const protocol = 1
+// the fields of sim.Job and sim.Tally included. A new figure needs no rise: see queue.
+const protocol = 2
 
 // An endpoint is where a study meets its workers.
 type endpoint struct {
@@ -33,9 +35,13 @@ type endpoint struct {
 }
 
 // queue is the task queue's name on the server. Programs that would fight other
-// fights, or misread each other, never share one.
+// fights, tally other figures, or misread each other, never share one.
 func (e endpoint) queue() string {
-	return fmt.Sprintf("%s.engine%d.v%d", e.taskQueue, e.engine, protocol)
+	figures := crc32.NewIEEE()
+	for _, figure := range inspect.Figures() {
+		fmt.Fprintln(figures, figure.Name, figure.Compared)
+	}
+	return fmt.Sprintf("%s.engine%d.v%d-%08x", e.taskQueue, e.engine, protocol, figures.Sum32())
 }
 
 func (e endpoint) String() string {

@@ -52,7 +52,7 @@ func (sh shard) fight(ctx context.Context, jobs []sim.Job) (report, error) {
 		if err != nil {
 			return report{}, err
 		}
-		r.Done.To, r.Work, cost = r.Done.To+tally.Fights, r.Work+workOf(tally), costOf(tally)
+		r.Done.To, r.Work, cost = r.Done.To+tally.Fights, r.Work+tally.Work, costOf(tally)
 		if len(tallies) > 0 {
 			text, _ := json.Marshal(tally) // if it fails, so does pack
 			r.Work += workPerByte * int64(len(text))
@@ -78,7 +78,7 @@ func fightWithin(ctx context.Context, job sim.Job, work int64, cost float64) (si
 		step = max(float64(work)/firstStep/cost, 1)
 	}
 	// Each step sets the scenario up anew, so there are few, and no small one to end with.
-	for sum.Fights < job.Fights && step >= 1 && (sum.Fights == 0 || workOf(sum) < work-work/4) {
+	for sum.Fights < job.Fights && step >= 1 && (sum.Fights == 0 || sum.Work < work-work/4) {
 		part := job
 		part.First, part.Fights = job.First+sum.Fights, min(int64(step), job.Fights-sum.Fights)
 		tallies, err := sim.Pool{Workers: 1}.Run(ctx, []sim.Job{part})
@@ -86,19 +86,12 @@ func fightWithin(ctx context.Context, job sim.Job, work int64, cost float64) (si
 			return sim.Tally{}, err
 		}
 		sum.Merge(tallies[0])
-		step = float64(work-workOf(sum)) / costOf(sum)
+		step = float64(work-sum.Work) / costOf(sum)
 	}
 	return sum, nil
 }
 
-func workOf(t sim.Tally) int64 {
-	if t.Pair != nil {
-		return t.Work + t.Pair.Base.Work
-	}
-	return t.Work
-}
-
-func costOf(t sim.Tally) float64 { return max(float64(workOf(t))/float64(t.Fights), 1) }
+func costOf(t sim.Tally) float64 { return max(float64(t.Work)/float64(t.Fights), 1) }
 
 func tooLarge(what string, size int) sim.Problems {
 	return sim.Problems{{Message: fmt.Sprintf(

@@ -4,13 +4,12 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/figure"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
-
-var shareFigures = []string{"win", "loss", "draw", "timeout", "hp_left", "spread"}
 
 // variants reads only their names. Their paths belong to source, and their values are checked when they apply.
 func (c *checker) variants(n *source.Node) {
@@ -135,19 +134,20 @@ func (c *checker) span(n *source.Node) (syntax.Range, bool) {
 
 func (c *checker) bound(e source.Entry) rules.Bound {
 	r, ok := c.span(e.Value)
-	isShare := among(shareFigures, e.Key)
+	kind := figure.Of(figure.Name(e.Key)).Kind
+	isShare := kind != figure.Count
 	switch {
 	case !ok:
 	case r.Stepped:
 		c.fail(e.Value.Pos, "a goal's range has no step; leave it out")
 	case r.Low < 0:
 		c.fail(e.Value.Pos, "%s is never below 0", e.Key)
-	case isShare && r.High > 1 && (e.Key != "hp_left" || !r.Percent):
+	case isShare && r.High > 1 && (kind == figure.Condition || !r.Percent):
 		c.fail(e.Value.Pos, "%s is a share, from 0%% to 100%%; write, say, 55%%..65%%", e.Key)
 	case !isShare && r.Percent:
 		c.fail(e.Value.Pos, "%s is a number, not a share; write, say, 2..4", e.Key)
 	}
-	return rules.Bound{Figure: rules.Figure(e.Key), Low: r.Low, High: r.High}
+	return rules.Bound{Figure: figure.Name(e.Key), Low: r.Low, High: r.High}
 }
 
 func (c *checker) knobs(n *source.Node) {

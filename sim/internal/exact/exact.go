@@ -38,11 +38,17 @@ type flow struct {
 	round   int
 	dropped float64
 	result  Solution
+	ended   func(engine.Result, float64)
 }
 
 // Solve gives up when the fight's Work passes maxWork.
 func Solve(f *engine.Fight, maxWork int64) (*Solution, error) {
-	w := &flow{chain: newChain(f, maxWork)}
+	return Watch(f, maxWork, func(engine.Result, float64) {})
+}
+
+// Watch is Solve, and tells of each way in which the fight ends, with its chance.
+func Watch(f *engine.Fight, maxWork int64, ended func(engine.Result, float64)) (*Solution, error) {
+	w := &flow{chain: newChain(f, maxWork), ended: ended}
 	w.result.Rounds, w.result.Beaten = map[int]float64{}, map[int]float64{}
 	spawns, err := w.spawns()
 	if err != nil {
@@ -149,6 +155,9 @@ func (w *flow) timeOut() {
 }
 
 func (w *flow) record(end *engine.Result, mass float64) {
+	ending := *end
+	ending.Rounds = w.round
+	w.ended(ending, mass)
 	r := &w.result
 	r.Outcomes[end.Outcome] += mass
 	r.Rounds[w.round] += mass

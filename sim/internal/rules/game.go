@@ -5,6 +5,7 @@ package rules
 
 import (
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/figure"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
 
@@ -88,12 +89,9 @@ type Goal struct {
 
 // A Bound holds one figure between two values, both included.
 type Bound struct {
-	Figure    Figure
+	Figure    figure.Name
 	Low, High float64
 }
-
-// A Figure is a goal's key: win, loss, draw, timeout, rounds, hp_left, survivors or spread.
-type Figure string
 
 // A Knob is a value that tune may change.
 type Knob struct {

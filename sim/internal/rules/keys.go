@@ -2,6 +2,8 @@ package rules
 
 import (
 	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/figure"
 )
 
 // This file is the one table of the language's keys. The checker, the schema, paths, sheets and hints all read it.
@@ -212,17 +214,13 @@ var (
 )
 
 // bounds returns a goal's key for each figure that it can bound.
-func bounds() []Key {
-	return []Key{
-		{"win", span, nil, "Bounds on the share of fights won: 55%..65%."},
-		{"loss", span, nil, "Bounds on the share of fights lost."},
-		{"draw", span, nil, "Bounds on the share of fights in which nobody is left."},
-		{"timeout", span, nil, "Bounds on the share of fights that reach max_rounds."},
-		{"rounds", span, nil, "Bounds on the mean length of a fight."},
-		{"hp_left", span, nil, "Bounds on the players' mean final hp, as a share of their hp at spawn."},
-		{"survivors", span, nil, "Bounds on the mean number of players who survive."},
-		{"spread", span, nil, "With by: bounds on the best win rate minus the worst."},
+func bounds() (keys []Key) {
+	for _, d := range figure.All {
+		if d.Goal != "" {
+			keys = append(keys, Key{string(d.Name), span, nil, d.Goal})
+		}
 	}
+	return append(keys, Key{string(figure.Spread), span, nil, "With by: bounds on the best win rate minus the worst."})
 }
 
 // A Trigger is the key of an event, with what its script sees beyond its own unit and the sides.

@@ -1,0 +1,72 @@
+package inspect
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/internal/check"
+	"github.com/oddsmith/oddsmith/sim/internal/figure"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
+)
+
+// A Definition describes a figure.
+type Definition = figure.Definition
+
+// The kinds of figure.
+const (
+	Condition = figure.Condition
+	Share     = figure.Share
+	Count     = figure.Count
+)
+
+// Figures lists every figure.
+func Figures() []Definition { return figure.All }
+
+// Figure describes one figure.
+func Figure(name sim.Figure) *Definition { return figure.Of(name) }
+
+// Compared names the figures that studies compare, and can be judged by.
+var Compared = sync.OnceValue(func() (names []sim.Figure) {
+	for _, f := range figure.All {
+		if f.Compared {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+})
+
+// Limits are the greatest values that a scenario's rules allow in one fight.
+type Limits = figure.Limits
+
+// LimitsOf works them out. A scenario with a fault has no bounds.
+func LimitsOf(s sim.Scenario) Limits {
+	none := [2]float64{math.Inf(1), math.Inf(1)}
+	game, encounter, err := scenario.Scenario(s).Resolve()
+	if err != nil {
+		return Limits{Rounds: math.Inf(1), HPLeft: none, Units: none}
+	}
+	// limit is a formula's value, or +Inf if it is rolled.
+	limit := func(e *rules.Expr, absent float64) float64 {
+		if e == nil {
+			return absent
+		}
+		if x, constant := check.Constant(e, encounter); constant {
+			return x
+		}
+		return math.Inf(1)
+	}
+	limits := Limits{Rounds: limit(encounter.Fight.MaxRounds, rules.DefaultRounds), HPLeft: [2]float64{1, 1}}
+	// Healing and reviving stop at the hp of spawn. Only a write, or a start of its own, can pass it.
+	if rules.Reach(game, encounter).Assigned[rules.HP] || game.Stats[rules.HP].Start != nil {
+		limits.HPLeft = none
+	}
+	for side, members := range [2][]rules.Member{encounter.Players, slices.Concat(encounter.Waves...)} {
+		for _, m := range members {
+			limits.Units[side] += limit(m.Count, 1)
+		}
+	}
+	return limits
+}

@@ -66,7 +66,7 @@ func (r reader) refuse(offset int, format string, args ...any) *rules.Expr {
 
 // whole reads a formula that is no part of another.
 func (r reader) whole(e *syntax.Expr) *rules.Expr {
-	if !r.checkDash(e, dashAlone) {
+	if !r.checkDash(e, dashAlone) || !r.checkSlash(e) {
 		return invalid()
 	}
 	calls := len(r.pending.calls)

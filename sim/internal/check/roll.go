@@ -186,6 +186,19 @@ func (r reader) checkDash(e *syntax.Expr, where dashPlace) bool {
 	return false
 }
 
+// checkSlash refuses dice with slashes between them, as stat blocks list attacks: 1d4/1d4/1d8.
+// It reports whether the formula passed.
+func (r reader) checkSlash(e *syntax.Expr) bool {
+	isDice := func(e *syntax.Expr) bool { return e.Kind == syntax.Operation && e.Op == rules.Dice && !e.Bracketed }
+	if !e.Loose() || e.Op != rules.Divide || !isDice(e.Args[1]) || e.Args[1].At != e.At+1 ||
+		!isDice(firstOperand(e)) {
+		return true
+	}
+	r.refuse(e.At, "this divides one roll by another; write + between attacks that hit together, "+
+		"an action for each of several, or brackets around a division")
+	return false
+}
+
 func firstOperand(e *syntax.Expr) *syntax.Expr {
 	for e.Loose() {
 		e = e.Args[0]

@@ -128,6 +128,9 @@ func (c *checker) checkBase(n *source.Node, stat int, base *rules.Expr) {
 	const message = "this is the whole of %s, so %s is not added to anything; " +
 		"write the value itself, or put the modifier in a trait"
 	switch {
+	case stat == rules.HP && isOutOf(base) && text[0] != '(':
+		c.fail(n.Pos, "%s is a division; write %s for the greatest hp, with start under stats for less at first, "+
+			"or (%[1]s) to divide", text, written(base.Args[1].Number, false))
 	case isSigned && stat == rules.HP:
 		c.fail(n.Pos, message, s.Name, text)
 	case isSigned && !s.Percent &&
@@ -136,6 +139,12 @@ func (c *checker) checkBase(n *source.Node, stat int, base *rules.Expr) {
 	default:
 		c.amount(base, stat)
 	}
+}
+
+// isOutOf reports whether a formula reads as so many out of so many, as 30/30 does and 1/2 does not.
+func isOutOf(e *rules.Expr) bool {
+	return e.Op == rules.Divide && e.Args[0].Op == rules.Number && e.Args[1].Op == rules.Number &&
+		2 <= e.Args[0].Number && e.Args[0].Number <= e.Args[1].Number
 }
 
 // notePoints marks the stats that count in points, and not in shares of one. A change does not alter which do.

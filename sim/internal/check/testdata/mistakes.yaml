@@ -300,3 +300,14 @@ actions:
   mark: {do: "apply(target, marked)"}
   soak: {do: target.mana += 1}
 units: {orc: {actions: [bless, cure, rally, dispel, sting, expose, tire, mark, soak]}}
+
+---
+actions:
+  a: {damage: 1d4/1d4/1d8}                  ## error `/1d8` divides one roll by another
+  b: {damage: (d100/d4)}
+  c: {damage: d6/2}
+units:
+  a: {hp: 25/30}                            ## error `25` write 30 for the greatest hp
+  b: {hp: (30/30)}
+  c: {hp: 1/2}
+  d: {hp: 100/2}

@@ -73,7 +73,8 @@ func TestFolderHoldsEveryFormAndKeepsOtherFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if _, err := smallDocument().WriteFolder(t.Context(), Folder{Path: dir}); err == nil || len(fileNames(t, dir)) != 2 {
+	if _, err := smallDocument().WriteFolder(t.Context(), Folder{Path: dir}); err == nil ||
+		len(fileNames(t, dir)) != 2 {
 		t.Errorf("over a file of the user's: %v, leaving %q", err, fileNames(t, dir))
 	}
 	warnings, err := smallDocument().WriteFolder(t.Context(), Folder{Path: dir, Page: "page.html", Force: true})

@@ -53,7 +53,8 @@ func (cmd Command) args() string {
 
 func init() {
 	cobra.EnableCommandSorting, cobra.EnableCaseInsensitive = false, true
-	cobra.MousetrapHelpText = "Oddsmith runs in a terminal. Open PowerShell in this folder, and type: .\\oddsmith help\n"
+	cobra.MousetrapHelpText = "Oddsmith runs in a terminal. Open PowerShell in this folder, and type: " +
+		".\\oddsmith help\n"
 }
 
 // root builds the program's commands.

@@ -39,10 +39,12 @@ func TestEveryFlagThatWritesIsTried(t *testing.T) {
 	for _, cmd := range commands() {
 		flagsOf(cmd).VisitAll(func(f *pflag.Flag) {
 			kind, usage := pflag.UnquoteUsage(f)
-			touches := kind == "FILE" || kind == "DIR" || regexp.MustCompile(`\b(write|save|files)\b`).MatchString(usage)
+			touches := kind == "FILE" || kind == "DIR" ||
+				regexp.MustCompile(`\b(write|save|files)\b`).MatchString(usage)
 			flag := cmd.Name + " --" + f.Name
 			_, tried := writers[flag]
-			other := slices.Contains(readOnly, f.Name) || f.Name == "force" || f.Name == "watch" || flag == "tune --write"
+			other := slices.Contains(readOnly, f.Name) || f.Name == "force" || f.Name == "watch" ||
+				flag == "tune --write"
 			if touches && !f.Hidden && !tried && !other {
 				t.Errorf("%s may write, and is not among the writers of this test", flag)
 			}
@@ -137,7 +139,9 @@ func tryFile(t *testing.T, to string) {
 	must(t, os.Symlink("deep/er", "jump"))
 	whole, err := filepath.Abs("game.yaml")
 	must(t, err)
-	for _, input := range []string{"game.yaml", "./sheet.csv", whole, "hard", "soft", "new/../game.yaml", "jump/../../soft"} {
+	for _, input := range []string{
+		"game.yaml", "./sheet.csv", whole, "hard", "soft", "new/../game.yaml", "jump/../../soft",
+	} {
 		wantRefused(t, to+input+" --force", "never replaced")
 	}
 	wantRefused(t, to+"out/result.json --out out", "one of the files of --out")
@@ -161,7 +165,8 @@ func tryFolder(t *testing.T, command, to string) {
 	names := report.Folder{Page: reportPage}.Names(command)
 	for path := range readAll(t, "out", "") {
 		if !names.Match(filepath.Base(path)) {
-			t.Errorf("%s is not among the names that report/folder.go lists, so it is not checked before the fights", path)
+			t.Errorf("%s is not among the names that report/folder.go lists, so it is not checked before the fights",
+				path)
 		}
 	}
 	must(t, os.WriteFile("out/result.json", []byte("{}"), 0o666))

@@ -104,7 +104,8 @@ func TestInterruptPrintsWhatWasFinished(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	code, stdout, _ := runWith(ctx, &scriptedRunner{then: func() error { interrupt(); return ctx.Err() }}, "--json")
-	if code != exitInterrupted || !strings.Contains(stdout, `"partial": true`) || !strings.Contains(stdout, `"fights": 100,`) {
+	if code != exitInterrupted || !strings.Contains(stdout, `"partial": true`) ||
+		!strings.Contains(stdout, `"fights": 100,`) {
 		t.Errorf("exit %d with %s", code, stdout)
 	}
 }
@@ -114,7 +115,9 @@ type failingWriter struct{ error }
 func (w failingWriter) Write([]byte) (int, error) { return 0, w.error }
 
 func TestFaultsOfStandardOutput(t *testing.T) {
-	for fault, want := range map[error]int{syscall.EPIPE: exitDone, io.ErrClosedPipe: exitDone, syscall.ENOSPC: exitFailed} {
+	for fault, want := range map[error]int{
+		syscall.EPIPE: exitDone, io.ErrClosedPipe: exitDone, syscall.ENOSPC: exitFailed,
+	} {
 		var stderr strings.Builder
 		code := Main(t.Context(), []string{"version"}, Streams{Out: failingWriter{fault}, Err: &stderr}, Options{})
 		if code != want || (stderr.Len() == 0) != (want == exitDone) {

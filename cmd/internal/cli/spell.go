@@ -38,7 +38,8 @@ func (c *Call) placeName(file string) string {
 	if path != "" { // other flags than --set change a path too
 		c.flags.Visit(func(f *pflag.Flag) {
 			value, ok := f.Value.(interface{ pairs() []string })
-			if ok && slices.ContainsFunc(value.pairs(), func(pair string) bool { return c.work.Split(pair).Path == path }) {
+			if ok && slices.ContainsFunc(value.pairs(),
+				func(pair string) bool { return c.work.Split(pair).Path == path }) {
 				name = option.Name(f.Name)
 			}
 		})

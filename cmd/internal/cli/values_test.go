@@ -5,9 +5,11 @@ import "testing"
 func TestCounts(t *testing.T) {
 	const refused = -1
 	for written, want := range map[string]int64{
-		"1000000": 1e6, "1_000_000": 1e6, "1,000,000": 1e6, "1e6": 1e6, "1M": 1e6, "2.5m": 25e5, "1.1k": 1100, "010": 10, "1e12": 1e12,
-		"0": refused, "-5": refused, "1.5": refused, "1,5": refused, "1.000": refused, "1e13": refused, "1e999": refused,
-		"0x10": refused, "inf": refused, "": refused, "1e3k": refused,
+		"1000000": 1e6, "1_000_000": 1e6, "1,000,000": 1e6, "1e6": 1e6, "1M": 1e6, "2.5m": 25e5, "1.1k": 1100,
+		"010": 10, "1e12": 1e12,
+		"0": refused, "-5": refused, "1.5": refused, "1,5": refused, "1.000": refused, "1e13": refused,
+		"1e999": refused,
+		"0x10":  refused, "inf": refused, "": refused, "1e3k": refused,
 	} {
 		var got int64
 		if err := countValue(&got, 1).Set(written); err != nil {

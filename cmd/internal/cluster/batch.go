@@ -46,7 +46,8 @@ func batchOf(engine int, jobs []sim.Job, packGame func(*sim.Game) ([]byte, error
 	for i, job := range jobs {
 		var err error
 		b.Jobs[i].Job = job
-		if b.Jobs[i].Game, err = add(job.Scenario.Game); err == nil && job.Base != nil {
+		b.Jobs[i].Game, err = add(job.Scenario.Game)
+		if err == nil && job.Base != nil {
 			b.Jobs[i].BaseGame, err = add(job.Base.Game)
 		}
 		if err != nil {
@@ -61,7 +62,8 @@ func (b batch) jobs(loadGame func([]byte) (*sim.Game, error)) ([]sim.Job, error)
 	games := map[int]*sim.Game{}
 	for i, data := range b.Games {
 		var err error
-		if games[i], err = loadGame(data); err != nil {
+		games[i], err = loadGame(data)
+		if err != nil {
 			return nil, err
 		}
 	}

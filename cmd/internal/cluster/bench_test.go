@@ -21,7 +21,8 @@ func BenchmarkOverhead(b *testing.B) {
 	seed := 0
 	sweep := func(fights int64) []string {
 		seed++ // or the cluster would remember the study
-		return []string{"sweep", "scombat", "war", "--vary", "player.strength=8..12", "--vary", "monster.strength=8..12",
+		return []string{"sweep", "scombat", "war", "--vary", "player.strength=8..12", "--vary",
+			"monster.strength=8..12",
 			"-j", "2", "-n", fmt.Sprint(fights), "--seed", fmt.Sprint(seed)}
 	}
 	timed := func(program cli.Options, args []string) (string, time.Duration) {
@@ -45,7 +46,8 @@ func BenchmarkOverhead(b *testing.B) {
 		args := sweep(fights)
 		want, here := timed(cli.Options{}, args)
 		got, there := timed(Program(), q.args(args...))
-		if local, cluster = local+here, cluster+there; got != want {
+		local, cluster = local+here, cluster+there
+		if got != want {
 			b.Fatalf("on the cluster:\n%s\nlocally:\n%s", got, want)
 		}
 	}

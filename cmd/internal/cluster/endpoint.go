@@ -69,11 +69,11 @@ func (e endpoint) command(start []string, more ...string) string {
 }
 
 // dial connects, or says within the time given why it cannot.
-func (e endpoint) dial(ctx context.Context, patience time.Duration, logs slog.Handler) (client.Client, error) {
+func (e endpoint) dial(ctx context.Context, timeout time.Duration, logs slog.Handler) (client.Client, error) {
 	options := e.options
 	options.Logger = log.NewStructuredLogger(slog.New(logs))
-	options.ConnectionOptions.GetSystemInfoTimeout = patience
-	dialing, cancel := context.WithTimeout(ctx, patience)
+	options.ConnectionOptions.GetSystemInfoTimeout = timeout
+	dialing, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	c, err := client.DialContext(dialing, options)
 	switch {
@@ -81,7 +81,7 @@ func (e endpoint) dial(ctx context.Context, patience time.Duration, logs slog.Ha
 		return c, nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case !passing(err):
+	case !transient(err):
 		return nil, e.refusal(err)
 	}
 	// The cause is not wrapped, as a deadline here is no interruption of the study.
@@ -102,8 +102,8 @@ func (e endpoint) refusal(err error) error {
 	return fmt.Errorf("the Temporal server at %s refused: %s%s", e.options.HostPort, status.Message(), advice)
 }
 
-// passing reports whether an error comes from a server that is down or busy.
-func passing(err error) bool {
+// transient reports whether an error comes from a server that is down or busy.
+func transient(err error) bool {
 	switch statusOf(err).Code() {
 	case codes.Unavailable, codes.DeadlineExceeded, codes.Canceled, codes.ResourceExhausted, codes.Aborted:
 		return true
@@ -112,8 +112,8 @@ func passing(err error) bool {
 	}
 }
 
-// gone reports whether an error says that the server has no such workflow.
-func gone(err error) bool {
+// notFound reports whether an error says that the server has no such workflow.
+func notFound(err error) bool {
 	_, ok := errors.AsType[*serviceerror.NotFound](err)
 	return ok
 }
@@ -129,8 +129,10 @@ func statusOf(err error) *status.Status {
 	return status.FromContextError(err)
 }
 
-// opening returns the event that began a run of a workflow, which holds its input.
-func opening(ctx context.Context, c client.Client, id, run string) (*history.WorkflowExecutionStartedEventAttributes, error) {
+// startEvent returns the event that began a run of a workflow, which holds its input.
+func startEvent(
+	ctx context.Context, c client.Client, id, run string,
+) (*history.WorkflowExecutionStartedEventAttributes, error) {
 	events := c.GetWorkflowHistory(ctx, id, run, false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
 	if !events.HasNext() {
 		return nil, fmt.Errorf("workflow %s has no history", id)

@@ -16,18 +16,18 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-// A follower starts or finds one workflow, and reads its history into a ledger.
-type follower struct {
+// A historyReader starts or finds one workflow, and reads its history into a collector.
+type historyReader struct {
 	*runner
-	id       string
-	ledger   *ledger
-	progress func(done int64)
+	id        string
+	collector *collector
+	progress  func(done int64)
 }
 
 // follow returns when the workflow has ended.
-func (f *follower) follow(ctx context.Context, packed []byte) error {
+func (f *historyReader) follow(ctx context.Context, packed []byte) error {
 	var run string
-	err := f.persist(ctx, func() (err error) {
+	err := f.retry(ctx, func() (err error) {
 		run, err = f.start(ctx, packed)
 		return err
 	})
@@ -39,27 +39,29 @@ func (f *follower) follow(ctx context.Context, packed []byte) error {
 	defer watcher.Wait()
 	watched, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	f.pulse.beat()
+	f.liveness.heard()
 	watcher.Go(func() { stop(f.watch(watched)) })
 	for run != "" && err == nil {
 		run, err = f.read(watched, run)
 	}
 	if errors.Is(err, context.Canceled) && errors.Is(context.Cause(watched), errNoWorker) {
 		f.terminate(ctx, f.id, errNoWorker.Error())
-		return fmt.Errorf("%w of engine %d serves %s\nStart one with: %s", errNoWorker, f.to.engine, f.to, f.to.workerCommand())
+		return fmt.Errorf("%w of engine %d serves %s\nStart one with: %s", errNoWorker, f.to.engine, f.to,
+			f.to.workerCommand())
 	}
 	return err
 }
 
 // start starts the workflow, unless it is running or has succeeded, and returns the
 // first of its runs that the server still has.
-func (f *follower) start(ctx context.Context, packed []byte) (run string, err error) {
+func (f *historyReader) start(ctx context.Context, packed []byte) (run string, err error) {
 	options := client.StartWorkflowOptions{
 		ID: f.id, TaskQueue: f.to.queue(),
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 		WorkflowIDReusePolicy:    enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
 	}
-	started, err := f.client.ExecuteWorkflow(ctx, options, workflowName, packed, scheduleOf(f.ledger.missing, f.sizes))
+	started, err := f.client.ExecuteWorkflow(ctx, options, workflowName, packed,
+		scheduleOf(f.collector.missing, f.sizes))
 	if err != nil {
 		return "", err
 	}
@@ -70,9 +72,11 @@ func (f *follower) start(ctx context.Context, packed []byte) (run string, err er
 	}
 	state := described.RawResponse
 	if described.Status == enums.WORKFLOW_EXECUTION_STATUS_CANCELED ||
-		described.Status == enums.WORKFLOW_EXECUTION_STATUS_RUNNING && state.GetWorkflowExtendedInfo().GetCancelRequested() {
+		described.Status == enums.WORKFLOW_EXECUTION_STATUS_RUNNING &&
+			state.GetWorkflowExtendedInfo().GetCancelRequested() {
 		// It was as good as cancelled, but no worker had got to that yet.
-		if err := f.client.TerminateWorkflow(ctx, f.id, run, "cancelled, and started afresh"); err != nil && !gone(err) {
+		if err := f.client.TerminateWorkflow(ctx, f.id, run, "cancelled, and started afresh"); err != nil &&
+			!notFound(err) {
 			return "", err
 		}
 		return f.start(ctx, packed)
@@ -84,10 +88,10 @@ func (f *follower) start(ctx context.Context, packed []byte) (run string, err er
 }
 
 // earliest goes back from a run to the first, or to the last that has not passed the namespace's retention.
-func (f *follower) earliest(ctx context.Context, run string) (string, error) {
+func (f *historyReader) earliest(ctx context.Context, run string) (string, error) {
 	for before := run; before != ""; {
-		opened, err := opening(ctx, f.client, f.id, before)
-		if gone(err) {
+		opened, err := startEvent(ctx, f.client, f.id, before)
+		if notFound(err) {
 			break
 		}
 		if err != nil {
@@ -99,71 +103,76 @@ func (f *follower) earliest(ctx context.Context, run string) (string, error) {
 }
 
 // read follows a run to its end, and returns the run that continues it, if any.
-func (f *follower) read(ctx context.Context, run string) (next string, err error) {
+func (f *historyReader) read(ctx context.Context, run string) (next string, err error) {
 	var last *history.HistoryEvent
-	var unsound error
+	var invalid error
 	// The server now and then refuses the token of a history's next page, in the words of a
 	// bad request. Reading from the top gets past that, while a real refusal comes again at once.
 	const rereads = 5
 	for left := rereads; left > 0; left-- {
-		err = f.persist(ctx, func() error {
+		err = f.retry(ctx, func() error {
 			events := f.client.GetWorkflowHistory(ctx, f.id, run, true, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
-			for unsound == nil && events.HasNext() {
+			for invalid == nil && events.HasNext() {
 				event, err := events.Next()
 				if err != nil {
 					return err
 				}
 				if event.GetEventId() > last.GetEventId() { // each reading starts over
-					last, unsound, left = event, f.take(event), rereads
+					last, invalid, left = event, f.take(event), rereads
 				}
 			}
 			return nil
 		})
-		if err == nil || gone(err) || sleep(ctx, 100*time.Millisecond) != nil {
+		if err == nil || notFound(err) || sleep(ctx, 100*time.Millisecond) != nil {
 			break
 		}
 	}
 	switch {
 	case err != nil:
 		return "", err
-	case unsound != nil:
-		return "", fmt.Errorf("workflow %s holds a report that cannot be used, perhaps from a worker of another version: %w", f.id, unsound)
+	case invalid != nil:
+		return "", fmt.Errorf("workflow %s holds a report that cannot be used, perhaps from a worker of another "+
+			"version: %w", f.id, invalid)
 	}
 	return last.GetWorkflowExecutionContinuedAsNewEventAttributes().GetNewExecutionRunId(), f.ending(last)
 }
 
-func (f *follower) take(event *history.HistoryEvent) error {
-	f.pulse.beat()
+func (f *historyReader) take(event *history.HistoryEvent) error {
+	f.liveness.heard()
 	if event.GetEventType() == enums.EVENT_TYPE_WORKFLOW_TASK_STARTED {
-		f.pulse.workerSeen.Store(true)
+		f.liveness.workerSeen.Store(true)
 	}
 	completed := event.GetActivityTaskCompletedEventAttributes()
 	if completed == nil {
 		return nil
 	}
 	var r report
-	if err := converter.GetDefaultDataConverter().FromPayloads(completed.GetResult(), &r); err != nil || r.Fault != nil {
+	if err := converter.GetDefaultDataConverter().FromPayloads(completed.GetResult(), &r); err != nil ||
+		r.Fault != nil {
 		return err // the workflow picks the fault to tell
 	}
-	if err := f.ledger.enter(r); err != nil {
+	if err := f.collector.add(r); err != nil {
 		return err
 	}
-	f.progress(f.ledger.done)
-	f.pulse.mend()
+	f.progress(f.collector.done)
+	f.liveness.reportRecovery()
 	return nil
 }
 
 // ending returns the error that the last event of a run stands for.
-func (f *follower) ending(last *history.HistoryEvent) error {
-	if last.GetWorkflowExecutionCompletedEventAttributes() != nil || last.GetWorkflowExecutionContinuedAsNewEventAttributes() != nil {
+func (f *historyReader) ending(last *history.HistoryEvent) error {
+	if last.GetWorkflowExecutionCompletedEventAttributes() != nil ||
+		last.GetWorkflowExecutionContinuedAsNewEventAttributes() != nil {
 		return nil
 	}
 	failure := last.GetWorkflowExecutionFailedEventAttributes().GetFailure()
 	if failure == nil {
-		return fmt.Errorf("the study was cancelled on the cluster (workflow %s); the same command starts it afresh", f.id)
+		return fmt.Errorf("the study was cancelled on the cluster (workflow %s); the same command starts it afresh",
+			f.id)
 	}
 	var fault sim.Problems
-	cause, ok := errors.AsType[*temporal.ApplicationError](temporal.GetDefaultFailureConverter().FailureToError(failure))
+	failed := temporal.GetDefaultFailureConverter().FailureToError(failure)
+	cause, ok := errors.AsType[*temporal.ApplicationError](failed)
 	if ok && cause.Type() == faultName && cause.Details(&fault) == nil {
 		return fault
 	}
@@ -173,8 +182,8 @@ func (f *follower) ending(last *history.HistoryEvent) error {
 	return fmt.Errorf("the study failed on the cluster (workflow %s): %s", f.id, failure.GetMessage())
 }
 
-// persist asks something of the server until it answers, however long it is down.
-func (f *follower) persist(ctx context.Context, ask func() error) error {
+// retry asks something of the server until it answers, however long it is down.
+func (f *historyReader) retry(ctx context.Context, ask func() error) error {
 	for {
 		err := ask()
 		switch {
@@ -182,12 +191,12 @@ func (f *follower) persist(ctx context.Context, ask func() error) error {
 			return nil
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case gone(err):
+		case notFound(err):
 			return err
-		case !passing(err):
+		case !transient(err):
 			return f.to.refusal(err)
 		}
-		f.missServer()
+		f.reportServerDown()
 		if err := sleep(ctx, time.Second); err != nil {
 			return err
 		}

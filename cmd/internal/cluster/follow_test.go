@@ -16,7 +16,9 @@ type fickleServer struct {
 	refusals, given int
 }
 
-func (s *fickleServer) GetWorkflowHistory(context.Context, string, string, bool, enums.HistoryEventFilterType) client.HistoryEventIterator {
+func (s *fickleServer) GetWorkflowHistory(
+	context.Context, string, string, bool, enums.HistoryEventFilterType,
+) client.HistoryEventIterator {
 	s.given = 0
 	return s
 }
@@ -24,7 +26,8 @@ func (s *fickleServer) GetWorkflowHistory(context.Context, string, string, bool,
 func (s *fickleServer) HasNext() bool { return s.given < 2 }
 
 func (s *fickleServer) Next() (*history.HistoryEvent, error) {
-	if s.given++; s.given == 1 {
+	s.given++
+	if s.given == 1 {
 		return &history.HistoryEvent{EventId: 1}, nil
 	}
 	if s.refusals--; s.refusals >= 0 {
@@ -38,7 +41,7 @@ func (s *fickleServer) Next() (*history.HistoryEvent, error) {
 
 func TestAHistoryIsReadAgainAfterARefusedPage(t *testing.T) {
 	for refusals, fails := range map[int]bool{2: false, 100: true} {
-		f := &follower{runner: &runner{client: &fickleServer{refusals: refusals}}}
+		f := &historyReader{runner: &runner{client: &fickleServer{refusals: refusals}}}
 		if _, err := f.read(t.Context(), "run"); (err != nil) != fails {
 			t.Errorf("after %d refusals: %v", refusals, err)
 		}

@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 	case "program":
 		cli.Exit(Program())
 	case "client":
-		cli.Exit(programWith(tinySizes, usualPatience))
+		cli.Exit(programWith(tinySizes, usualTimeout))
 	case "stalling worker":
 		stallingWorker(os.Args[1], os.Args[2])
 	}
@@ -74,13 +74,13 @@ func measureTinySizes() {
 	tinySizes = sizes{LeastWork: tallies[0].Work, MostWork: tallies[0].Work, Window: 4, PerRun: 6}
 }
 
-func programWith(sizes sizes, patience time.Duration) cli.Options {
+func programWith(sizes sizes, timeout time.Duration) cli.Options {
 	program := Program()
 	usual := program.Runner
 	program.Runner = func(c *cli.Call) (sim.Runner, error) {
 		made, err := usual(c)
 		if r, ok := made.(*runner); ok {
-			r.sizes, r.patience = sizes, patience
+			r.sizes, r.timeout = sizes, timeout
 		}
 		return made, err
 	}
@@ -177,14 +177,15 @@ func (q queue) run(t *testing.T, sizes sizes, jobs []sim.Job) {
 	t.Helper()
 	out := &recorder{}
 	r := newRunner(q.endpoint(q.name), out)
-	r.sizes, r.patience = sizes, ample
+	r.sizes, r.timeout = sizes, ample
 	defer r.Close()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*ample)
 	defer cancel()
 	got, err := r.Run(ctx, jobs)
 	must(t, err)
 	sameAsPool(t, jobs, got)
-	if total := lineOf(jobs).length(); !slices.IsSorted(out.done) || out.done[len(out.done)-1] != total || out.total != total {
+	if total := numberingOf(jobs).length(); !slices.IsSorted(out.done) || out.done[len(out.done)-1] != total ||
+		out.total != total {
 		t.Errorf("progress went through %v of %d, want a rise to %d", out.done, out.total, total)
 	}
 }
@@ -237,7 +238,9 @@ func (s *spy) taken() []taken {
 	return slices.Clone(s.shards)
 }
 
-func (s *spy) InterceptActivity(_ context.Context, next interceptor.ActivityInboundInterceptor) interceptor.ActivityInboundInterceptor {
+func (s *spy) InterceptActivity(
+	_ context.Context, next interceptor.ActivityInboundInterceptor,
+) interceptor.ActivityInboundInterceptor {
 	return &spiedActivity{interceptor.ActivityInboundInterceptorBase{Next: next}, s}
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-// brief is the patience of the tests in which nothing will ever answer.
+// brief is the timeout of the tests in which nothing will ever answer.
 const brief = 300 * time.Millisecond
 
 func TestNoServer(t *testing.T) {
@@ -29,7 +29,8 @@ func TestNoServer(t *testing.T) {
 	address := mute.Addr().String()
 	command(t.Context(), programWith(usualSizes, brief), "run", camp, "--address", address).
 		is(t, 3, "no Temporal server answers at "+address, "temporal server start-dev")
-	if err := serve(t.Context(), endpointAt(address, "any"), 1, brief, &recorder{}); err == nil || !strings.Contains(err.Error(), "no Temporal server") {
+	if err := serve(t.Context(), endpointAt(address, "any"), 1, brief, &recorder{}); err == nil ||
+		!strings.Contains(err.Error(), "no Temporal server") {
 		t.Errorf("a worker gave %v", err)
 	}
 	// What fights nothing, or solves exactly, needs no server.
@@ -44,14 +45,14 @@ func TestNoSuchNamespace(t *testing.T) {
 	q.command(t.Context(), "run", camp, "--namespace", "typo").is(t, 3, `has no namespace "typo"`)
 }
 
-// hasty returns a runner that connects with patience, and then has little.
+// hasty returns a runner that connects with a long timeout, and then has a short one.
 func (q queue) hasty(t *testing.T, out console) *runner {
 	t.Helper()
 	r := newRunner(q.endpoint(q.name), out)
-	r.sizes, r.patience = tinySizes, ample
+	r.sizes, r.timeout = tinySizes, ample
 	must(t, r.connect(t.Context()))
 	t.Cleanup(func() { r.Close() })
-	r.patience = brief
+	r.timeout = brief
 	return r
 }
 
@@ -63,7 +64,9 @@ func TestWorkerOfAnotherEngineIsNoWorker(t *testing.T) {
 	work(t, other, 1, s)
 	jobs := []sim.Job{{Scenario: sim.Scenario{Game: load(t, camp)}, Fights: 100}}
 	_, err := q.hasty(t, &recorder{}).Run(t.Context(), jobs)
-	for _, words := range []string{fmt.Sprint("no worker of engine ", sim.Engine), "oddsmith-cluster worker --address " + q.address(), q.name} {
+	for _, words := range []string{
+		fmt.Sprint("no worker of engine ", sim.Engine), "oddsmith-cluster worker --address " + q.address(), q.name,
+	} {
 		if err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want %q", err, words)
 		}
@@ -88,7 +91,7 @@ func TestWaitsForWorkersToComeBack(t *testing.T) {
 	jobs := []sim.Job{{Scenario: sim.Scenario{Game: load(t, camp)}, Fights: 5000}}
 	out := &recorder{}
 	r := q.hasty(t, out)
-	r.pulse.workerSeen.Store(true) // as after an earlier batch
+	r.liveness.workerSeen.Store(true) // as after an earlier batch
 	var tallies []sim.Tally
 	ended := make(chan error, 1)
 	go func() {
@@ -112,7 +115,8 @@ const stallAt = 3
 // one until its input is closed.
 func stallingWorker(address, taskQueue string) {
 	to := endpointAt(address, taskQueue)
-	to.options.Interceptors = []interceptor.ClientInterceptor{&spy{before: func(_ context.Context, count int, sh taken) {
+	to.options.Interceptors = []interceptor.ClientInterceptor{&spy{before: func(_ context.Context, count int,
+		sh taken) {
 		_ = json.NewEncoder(os.Stdout).Encode(sh)
 		if count == stallAt {
 			_, _ = io.Copy(io.Discard, os.Stdin)
@@ -163,7 +167,8 @@ func (st *stalled) taken(t *testing.T) (shards []taken) {
 func repeatsNothing(t *testing.T, shards []taken) {
 	t.Helper()
 	for _, sh := range shards[stallAt:] {
-		if slices.ContainsFunc(shards[:stallAt-1], func(done taken) bool { return done.Workflow == sh.Workflow && done.From == sh.From }) {
+		if slices.ContainsFunc(shards[:stallAt-1],
+			func(done taken) bool { return done.Workflow == sh.Workflow && done.From == sh.From }) {
 			t.Errorf("%+v was finished before", sh)
 		}
 	}
@@ -185,7 +190,8 @@ func TestWorkerKilledMidway(t *testing.T) {
 		shards := append(st.taken(t), second.taken()...)
 		repeatsNothing(t, shards)
 		lost := shards[stallAt-1]
-		if lost.Attempt++; !slices.Contains(shards, lost) {
+		lost.Attempt++
+		if !slices.Contains(shards, lost) {
 			t.Errorf("%+v is not among %v", lost, shards)
 		}
 	}

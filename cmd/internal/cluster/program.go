@@ -1,7 +1,7 @@
 // Package cluster is a [sim.Runner] on Temporal, and the worker that serves it.
 //
 // One call of the Runner is a batch, whose fights are numbered through, job after
-// job. A workflow cuts that line into shards, and each shard is an activity. The
+// job. A workflow cuts them into shards, and each shard is an activity. The
 // workflow's history is the only store: workers read the batch from its first event,
 // and the client adds up the tallies in its later ones. So the rules are not sent
 // with each shard, no payload holds all the tallies, and a client that comes late
@@ -59,7 +59,7 @@ workers at any time; a shard that one leaves unfinished goes to another.`,
 				if err != nil {
 					return err
 				}
-				return serve(ctx, to, *cores, usualPatience, c)
+				return serve(ctx, to, *cores, usualTimeout, c)
 			}
 		},
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-// usualPatience is how long the server or the workers may be silent before the user is told.
-const usualPatience = 5 * time.Second
+// usualTimeout is how long the server or the workers may be silent before the user is told.
+const usualTimeout = 5 * time.Second
 
 // mostLosses is how often a batch is sent again to a server that no longer knows it.
 const mostLosses = 3
@@ -24,9 +24,9 @@ const mostLosses = 3
 type runner struct {
 	to       endpoint
 	sizes    sizes
-	patience time.Duration
+	timeout  time.Duration
 	out      console
-	pulse    pulse
+	liveness liveness
 
 	mu        sync.Mutex // calls take turns
 	client    client.Client
@@ -36,7 +36,7 @@ type runner struct {
 
 func newRunner(to endpoint, out console) *runner {
 	return &runner{
-		to: to, sizes: usualSizes, patience: usualPatience, out: out, pulse: pulse{out: out},
+		to: to, sizes: usualSizes, timeout: usualTimeout, out: out, liveness: liveness{out: out},
 		games: newCache[*sim.Game, []byte](),
 	}
 }
@@ -45,7 +45,7 @@ func newRunner(to endpoint, out console) *runner {
 func (r *runner) Run(ctx context.Context, jobs []sim.Job) ([]sim.Tally, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	tallies, total := make([]sim.Tally, len(jobs)), lineOf(jobs).length()
+	tallies, total := make([]sim.Tally, len(jobs)), numberingOf(jobs).length()
 	err := r.run(ctx, jobs, tallies, func(done int64) { r.out.Progress(done, total) })
 	switch {
 	case err == nil:
@@ -61,7 +61,9 @@ func (r *runner) run(ctx context.Context, jobs []sim.Job, tallies []sim.Tally, p
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	b, err := batchOf(r.to.engine, jobs, func(game *sim.Game) ([]byte, error) { return r.games.get(game, game.MarshalBinary) })
+	b, err := batchOf(r.to.engine, jobs, func(game *sim.Game) ([]byte, error) {
+		return r.games.get(game, game.MarshalBinary)
+	})
 	if err != nil {
 		return err
 	}
@@ -70,7 +72,7 @@ func (r *runner) run(ctx context.Context, jobs []sim.Job, tallies []sim.Tally, p
 	case err != nil:
 		return err
 	case len(packed) <= mostPayload:
-		return r.complete(ctx, packed, newLedger(jobs, tallies), progress)
+		return r.complete(ctx, packed, newCollector(jobs, tallies), progress)
 	case len(jobs) == 1:
 		return tooLarge("the rules, with their includes and sheets,", len(packed))
 	}
@@ -79,18 +81,20 @@ func (r *runner) run(ctx context.Context, jobs []sim.Job, tallies []sim.Tally, p
 	if err := r.run(ctx, jobs[:half], tallies[:half], progress); err != nil {
 		return err
 	}
-	before := lineOf(jobs[:half]).length()
+	before := numberingOf(jobs[:half]).length()
 	return r.run(ctx, jobs[half:], tallies[half:], func(done int64) { progress(before + done) })
 }
 
-// complete has a batch fought until its ledger lacks nothing. That takes one
+// complete has a batch fought until its collector lacks nothing. That takes one
 // workflow, unless the server loses it or has forgotten its early runs.
-func (r *runner) complete(ctx context.Context, packed []byte, l *ledger, progress func(done int64)) error {
+func (r *runner) complete(ctx context.Context, packed []byte, l *collector, progress func(done int64)) error {
 	for losses := 0; len(l.missing) > 0; {
 		if err := r.connect(ctx); err != nil {
 			return err
 		}
-		f := &follower{runner: r, id: workflowID(r.to.queue(), packed, l.missing), ledger: l, progress: progress}
+		f := &historyReader{
+			runner: r, id: workflowID(r.to.queue(), packed, l.missing), collector: l, progress: progress,
+		}
 		r.dropAbandoned(ctx, f.id)
 		before := l.done
 		err := f.follow(ctx, packed)
@@ -98,8 +102,9 @@ func (r *runner) complete(ctx context.Context, packed []byte, l *ledger, progres
 		case ctx.Err() != nil && err != nil:
 			r.abandoned = f.id
 			return err
-		case gone(err):
-			if losses++; losses > mostLosses {
+		case notFound(err):
+			losses++
+			if losses > mostLosses {
 				return r.to.refusal(err)
 			}
 			r.out.Notef("The server has lost the study. Sending what is left of it again.")
@@ -121,7 +126,7 @@ func workflowID(queue string, packed []byte, fights []span) string {
 
 func (r *runner) connect(ctx context.Context) (err error) {
 	if r.client == nil {
-		r.client, err = r.to.dial(ctx, r.patience, slog.DiscardHandler)
+		r.client, err = r.to.dial(ctx, r.timeout, slog.DiscardHandler)
 	}
 	return err
 }
@@ -137,7 +142,7 @@ func (r *runner) dropAbandoned(ctx context.Context, next string) {
 
 // terminate ends a workflow at once, with no need of a worker.
 func (r *runner) terminate(ctx context.Context, id, reason string) {
-	ctx, cancel := context.WithTimeout(ctx, r.patience)
+	ctx, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
 	_ = r.client.TerminateWorkflow(ctx, id, "", reason) // at worst, it is fought for nobody
 }

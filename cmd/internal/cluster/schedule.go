@@ -23,8 +23,8 @@ var usualSizes = sizes{LeastWork: sim.WorkPerSecond / 4, MostWork: 3 * sim.WorkP
 // shrink towards the end, and the workers finish together.
 const spread = 24
 
-// A stretch is fights, and the work that each is thought to take. 0 is unknown.
-type stretch struct {
+// A pricedSpan is fights, and the work that each is thought to take. 0 is unknown.
+type pricedSpan struct {
 	span
 	Cost float64
 }
@@ -33,25 +33,25 @@ type stretch struct {
 // workflow hands to the next.
 type schedule struct {
 	Sizes sizes
-	Left  []stretch // in order
+	Left  []pricedSpan // in order
 
 	LargestReport int          // in bytes, so far
-	Fault         sim.Problems // the first in the line so far; all that is left comes before it
+	Fault         sim.Problems // the first in order so far; all that is left comes before it
 }
 
 func scheduleOf(spans []span, sizes sizes) schedule {
 	s := schedule{Sizes: sizes}
 	for _, fights := range spans {
-		s.Left = append(s.Left, stretch{span: fights})
+		s.Left = append(s.Left, pricedSpan{span: fights})
 	}
 	return s
 }
 
 // cut takes the next shard from the front. Where the cost is unknown it gives a whole
-// stretch and little work to do on it: that finishes a small batch, and prices a large one.
+// pricedSpan and little work to do on it: that finishes a small batch, and prices a large one.
 func (s *schedule) cut() shard {
 	first := &s.Left[0]
-	next := shard{stretch: *first, MostWork: s.Sizes.LeastWork}
+	next := shard{pricedSpan: *first, MostWork: s.Sizes.LeastWork}
 	if first.Cost > 0 {
 		var left float64
 		for _, st := range s.Left {
@@ -61,7 +61,8 @@ func (s *schedule) cut() shard {
 		next.To = min(first.From+max(int64(work/first.Cost), 1), first.To)
 		next.MostWork = 2 * int64(work)
 	}
-	if first.From = next.To; first.fights() == 0 {
+	first.From = next.To
+	if first.fights() == 0 {
 		s.Left = s.Left[1:]
 	}
 	return next
@@ -72,15 +73,17 @@ func (s *schedule) learn(sh shard, r report) {
 	s.LargestReport = max(s.LargestReport, base64.StdEncoding.EncodedLen(len(r.Tallies)))
 	i := s.after(r.Done.To)
 	if r.Done.To < sh.To {
-		s.Left = slices.Insert(s.Left, i, stretch{span: span{r.Done.To, sh.To}})
+		s.Left = slices.Insert(s.Left, i, pricedSpan{span: span{r.Done.To, sh.To}})
 	}
 	if i < len(s.Left) {
 		s.Left[i].Cost = float64(max(r.Work, 1)) / float64(r.Done.fights())
 	}
 }
 
-// after returns the index of the first stretch that starts at a place or later.
+// after returns the index of the first pricedSpan that starts at a place or later.
 func (s *schedule) after(place int64) int {
-	i, _ := slices.BinarySearchFunc(s.Left, place, func(st stretch, place int64) int { return cmp.Compare(st.From, place) })
+	i, _ := slices.BinarySearchFunc(s.Left, place, func(st pricedSpan, place int64) int {
+		return cmp.Compare(st.From, place)
+	})
 	return i
 }

@@ -19,33 +19,35 @@ func TestAnyCutAddsUp(t *testing.T) {
 		rapid.Custom(func(rt *rapid.T) bool {
 			jobs := rapid.SliceOfN(rapid.Custom(func(rt *rapid.T) sim.Job {
 				job := sim.Job{
-					Scenario: sim.Scenario{Game: game, Encounter: rapid.SampledFrom([]string{"ambush", "siege"}).Draw(rt, "encounter")},
-					First:    rapid.Int64Range(0, 50).Draw(rt, "first"),
-					Fights:   rapid.Int64Range(0, 200).Draw(rt, "fights"),
-					Detail:   rapid.Int64Range(0, 100).Draw(rt, "detail"),
+					Scenario: sim.Scenario{
+						Game: game, Encounter: rapid.SampledFrom([]string{"ambush", "siege"}).Draw(rt, "encounter"),
+					},
+					First:  rapid.Int64Range(0, 50).Draw(rt, "first"),
+					Fights: rapid.Int64Range(0, 200).Draw(rt, "fights"),
+					Detail: rapid.Int64Range(0, 100).Draw(rt, "detail"),
 				}
 				if rapid.Bool().Draw(rt, "paired") {
 					job.Base = &sim.Scenario{Game: game}
 				}
 				return job
 			}), 1, 5).Draw(rt, "jobs")
-			l := newLedger(jobs, make([]sim.Tally, len(jobs)))
+			l := newCollector(jobs, make([]sim.Tally, len(jobs)))
 			least := rapid.Int64Range(tinySizes.LeastWork/20, tinySizes.LeastWork).Draw(rt, "work")
 			s := scheduleOf(l.missing, sizes{LeastWork: least, MostWork: 4 * least})
-			var flying []shard
-			for len(s.Left)+len(flying) > 0 {
-				for len(s.Left) > 0 && len(flying) < 5 {
-					flying = append(flying, s.cut())
+			var inFlight []shard
+			for len(s.Left)+len(inFlight) > 0 {
+				for len(s.Left) > 0 && len(inFlight) < 5 {
+					inFlight = append(inFlight, s.cut())
 				}
-				i := rapid.IntRange(0, len(flying)-1).Draw(rt, "next")
-				r, err := flying[i].fight(t.Context(), jobs)
+				i := rapid.IntRange(0, len(inFlight)-1).Draw(rt, "next")
+				r, err := inFlight[i].fight(t.Context(), jobs)
 				must(t, err)
-				must(t, l.enter(r))
-				if l.enter(r) == nil {
+				must(t, l.add(r))
+				if l.add(r) == nil {
 					t.Fatal("a report was entered twice")
 				}
-				s.learn(flying[i], r)
-				flying = slices.Delete(flying, i, i+1)
+				s.learn(inFlight[i], r)
+				inFlight = slices.Delete(inFlight, i, i+1)
 			}
 			if sameAsPool(t, jobs, l.tallies); len(l.missing) > 0 {
 				t.Fatalf("%v is missing", l.missing)
@@ -58,7 +60,7 @@ func TestAnyCutAddsUp(t *testing.T) {
 func TestShardsAreSizedByWork(t *testing.T) {
 	t.Parallel()
 	const cost = 1000
-	s := schedule{Sizes: usualSizes, Left: []stretch{{span{0, 600 * sim.WorkPerSecond / cost}, cost}}} // ten minutes
+	s := schedule{Sizes: usualSizes, Left: []pricedSpan{{span{0, 600 * sim.WorkPerSecond / cost}, cost}}} // ten minutes
 	var seconds []float64
 	for len(s.Left) > 0 {
 		seconds = append(seconds, float64(s.cut().fights())*cost/sim.WorkPerSecond)
@@ -75,7 +77,7 @@ func TestShardStopsWhereItsCostWasMisjudged(t *testing.T) {
 		{Scenario: sim.Scenario{Game: game}, Fights: 10},
 		{Scenario: sim.Scenario{Game: game, Players: "40 knight", Monsters: "40 ogre"}, Fights: 1e9},
 	}
-	sh := shard{stretch{span: span{0, lineOf(jobs).length()}}, 20 * tinySizes.LeastWork}
+	sh := shard{pricedSpan{span: span{0, numberingOf(jobs).length()}}, 20 * tinySizes.LeastWork}
 	r, err := sh.fight(t.Context(), jobs)
 	must(t, err)
 	if r.Done.To <= 10 || r.Work < sh.MostWork/2 || r.Work > 8*sh.MostWork {
@@ -83,7 +85,7 @@ func TestShardStopsWhereItsCostWasMisjudged(t *testing.T) {
 	}
 }
 
-func TestLedgerRefusesWrongCounts(t *testing.T) {
+func TestCollectorRefusesWrongCounts(t *testing.T) {
 	t.Parallel()
 	for _, fights := range [][]int64{{}, {5}, {4, 3}, {5, 4}} {
 		var tallies []sim.Tally
@@ -92,8 +94,8 @@ func TestLedgerRefusesWrongCounts(t *testing.T) {
 		}
 		packed, err := pack(tallies)
 		must(t, err)
-		l := newLedger([]sim.Job{{Fights: 10}, {Fights: 10}}, make([]sim.Tally, 2))
-		if err := l.enter(report{Done: span{5, 13}, Tallies: packed}); err == nil || l.done > 0 {
+		l := newCollector([]sim.Job{{Fights: 10}, {Fights: 10}}, make([]sim.Tally, 2))
+		if err := l.add(report{Done: span{5, 13}, Tallies: packed}); err == nil || l.done > 0 {
 			t.Errorf("tallies of %v fights were taken for 5 and 3", fights)
 		}
 	}
@@ -103,7 +105,7 @@ func TestWorkerRefusesBatchOfAnotherEngine(t *testing.T) {
 	t.Parallel()
 	packed, err := pack(batch{Engine: sim.Engine + 1})
 	must(t, err)
-	_, err = (&fighter{engine: sim.Engine}).open(packed)
+	_, err = (&shardWorker{engine: sim.Engine}).open(packed)
 	if want := fmt.Sprintf("for engine %d", sim.Engine+1); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want %q", err, want)
 	}

@@ -69,12 +69,14 @@ func needTemporal(t testing.TB) {
 func (s *server) startAnywhere() (err error) {
 	for range 3 {
 		var free net.Listener
-		if free, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
+		free, err = net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
 			return err
 		}
 		s.port = free.Addr().(*net.TCPAddr).Port
 		free.Close()
-		if err = s.start(); err == nil {
+		err = s.start()
+		if err == nil {
 			break
 		}
 	}
@@ -82,7 +84,8 @@ func (s *server) startAnywhere() (err error) {
 }
 
 func (s *server) start() (err error) {
-	cmd := exec.Command("temporal", "server", "start-dev", "--ip", "127.0.0.1", "--port", fmt.Sprint(s.port), "--headless",
+	cmd := exec.Command("temporal", "server", "start-dev", "--ip", "127.0.0.1", "--port", fmt.Sprint(s.port),
+		"--headless",
 		"--dynamic-config-value", "frontend.enableServerVersionCheck=false",
 		// A run is deleted only after these queues have noted how far they are.
 		"--dynamic-config-value", `history.transferProcessorUpdateAckInterval="1s"`,
@@ -91,11 +94,14 @@ func (s *server) start() (err error) {
 		cmd.Args = append(cmd.Args, "--db-filename", s.database)
 	}
 	cmd.Env = append(os.Environ(), "TEMPORAL_VERSION_CHECK_DISABLED=1")
-	if s.process, err = startProcess(cmd); err != nil {
+	s.process, err = startProcess(cmd)
+	if err != nil {
 		return err
 	}
-	for deadline := time.Now().Add(ample); time.Now().Before(deadline) && !s.process.ended(); time.Sleep(100 * time.Millisecond) {
-		if err = s.ready(); err == nil {
+	for deadline := time.Now().Add(ample); time.Now().Before(deadline) &&
+		!s.process.ended(); time.Sleep(100 * time.Millisecond) {
+		err = s.ready()
+		if err == nil {
 			return nil
 		}
 	}
@@ -105,14 +111,15 @@ func (s *server) start() (err error) {
 
 // ready asks for something that takes the namespace and the history service.
 func (s *server) ready() (err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), usualPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), usualTimeout)
 	defer cancel()
 	if s.client == nil {
-		if s.client, err = s.endpoint("").dial(ctx, usualPatience, slog.DiscardHandler); err != nil {
+		s.client, err = s.endpoint("").dial(ctx, usualTimeout, slog.DiscardHandler)
+		if err != nil {
 			return err
 		}
 	}
-	if _, err := s.client.DescribeWorkflow(ctx, "none", ""); !gone(err) {
+	if _, err := s.client.DescribeWorkflow(ctx, "none", ""); !notFound(err) {
 		return fmt.Errorf("not ready: %w", err)
 	}
 	return nil
@@ -135,7 +142,8 @@ func (s *server) runs(t *testing.T, id string) (histories [][]*history.HistoryEv
 	must(t, err)
 	for run := described.RawResponse.GetWorkflowExecutionInfo().GetFirstRunId(); run != ""; {
 		var events []*history.HistoryEvent
-		for all := s.client.GetWorkflowHistory(t.Context(), id, run, false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); all.HasNext(); {
+		for all := s.client.GetWorkflowHistory(t.Context(), id, run, false,
+			enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); all.HasNext(); {
 			event, err := all.Next()
 			must(t, err)
 			events = append(events, event)
@@ -149,12 +157,14 @@ func (s *server) runs(t *testing.T, id string) (histories [][]*history.HistoryEv
 // forget deletes a run, as the end of its retention does.
 func (s *server) forget(t *testing.T, id, run string) {
 	t.Helper()
-	_, err := s.client.WorkflowService().DeleteWorkflowExecution(t.Context(), &workflowservice.DeleteWorkflowExecutionRequest{
-		Namespace: client.DefaultNamespace, WorkflowExecution: &common.WorkflowExecution{WorkflowId: id, RunId: run},
-	})
+	_, err := s.client.WorkflowService().DeleteWorkflowExecution(t.Context(),
+		&workflowservice.DeleteWorkflowExecutionRequest{
+			Namespace:         client.DefaultNamespace,
+			WorkflowExecution: &common.WorkflowExecution{WorkflowId: id, RunId: run},
+		})
 	must(t, err)
 	await(t, "the run to be deleted", func() bool {
-		_, err := opening(t.Context(), s.client, id, run)
-		return gone(err)
+		_, err := startEvent(t.Context(), s.client, id, run)
+		return notFound(err)
 	})
 }

@@ -31,8 +31,10 @@ type connectionFlags struct {
 func (f *connectionFlags) declare(set *pflag.FlagSet) {
 	f.set = set
 	set.StringVar(&f.address, "address", "", "the Temporal server's `HOST:PORT` (default "+defaultAddress+")")
-	set.StringVar(&f.namespace, "namespace", "", "the Temporal namespace `NAME` (default \""+client.DefaultNamespace+"\")")
-	set.StringVar(&f.taskQueue, "task-queue", "", "the `NAME` that studies and their workers share (default \""+defaultTaskQueue+"\")")
+	set.StringVar(&f.namespace, "namespace", "",
+		"the Temporal namespace `NAME` (default \""+client.DefaultNamespace+"\")")
+	set.StringVar(&f.taskQueue, "task-queue", "",
+		"the `NAME` that studies and their workers share (default \""+defaultTaskQueue+"\")")
 	set.StringVar(&f.apiKey, "api-key", "", "the `KEY` to sign in with; TEMPORAL_API_KEY keeps it off the command line")
 	set.BoolVar(&f.tls, "tls", false, "use TLS; implied by a key or any --tls- flag, unless --tls=false")
 	set.StringVar(&f.cert, "tls-cert-path", "", "the client certificate's `FILE`")
@@ -67,7 +69,8 @@ func (f *connectionFlags) resolve() (endpoint, error) {
 	profile.APIKey = cmp.Or(f.apiKey, profile.APIKey)
 	profile.TLS = f.secure(profile.TLS)
 	if strings.HasPrefix(profile.Address, "http://") || strings.HasPrefix(profile.Address, "https://") {
-		return endpoint{}, cli.Usagef("the server's address is HOST:PORT, not a URL like %q; for TLS, add --tls", profile.Address)
+		return endpoint{}, cli.Usagef("the server's address is HOST:PORT, not a URL like %q; for TLS, add --tls",
+			profile.Address)
 	}
 	options, err := profile.ToClientOptions(envconfig.ToClientOptionsRequest{})
 	if err != nil {

@@ -25,7 +25,8 @@ import (
 
 // These settings are only read. Nothing connects to them.
 func TestSettings(t *testing.T) {
-	profiles := write(t, t.TempDir(), "temporal.toml", "[profile.studio]\naddress = \"file.invalid:1\"\nnamespace = \"filed\"\n")
+	profiles := write(t, t.TempDir(), "temporal.toml",
+		"[profile.studio]\naddress = \"file.invalid:1\"\nnamespace = \"filed\"\n")
 	const variables = "TEMPORAL_ADDRESS=env.invalid:2 TEMPORAL_NAMESPACE=games TEMPORAL_TASK_QUEUE=nightly"
 	for _, c := range []struct{ env, flags, want string }{
 		{"", "", "127.0.0.1:7233 default oddsmith plain"},
@@ -33,7 +34,8 @@ func TestSettings(t *testing.T) {
 		{variables, "", "env.invalid:2 games nightly plain"},
 		{variables, "--address flag.invalid:3 --namespace n --task-queue q", "flag.invalid:3 n q plain"},
 		{"", "--config-file FILE --profile studio", "file.invalid:1 filed oddsmith plain"},
-		{"TEMPORAL_PROFILE=studio TEMPORAL_NAMESPACE=games", "--config-file FILE", "file.invalid:1 games oddsmith plain"},
+		{"TEMPORAL_PROFILE=studio TEMPORAL_NAMESPACE=games", "--config-file FILE",
+			"file.invalid:1 games oddsmith plain"},
 		{"", "--tls", "oddsmith tls"},
 		{"", "--tls-server-name x", "oddsmith tls"},
 		{"TEMPORAL_TLS=true", "", "oddsmith tls"},
@@ -66,7 +68,8 @@ func TestSettings(t *testing.T) {
 			must(t, set.Parse(args))
 			to, err := flags.resolve()
 			security := map[bool]string{false: "plain", true: "tls"}[to.options.ConnectionOptions.TLS != nil]
-			got := fmt.Sprintln(to.options.HostPort, to.options.Namespace, to.taskQueue, security, err, to.workerCommand())
+			got := fmt.Sprintln(to.options.HostPort, to.options.Namespace, to.taskQueue, security, err,
+				to.workerCommand())
 			if !strings.Contains(got, c.want) || strings.Contains(got, "sesame") {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
@@ -95,12 +98,17 @@ func startMock(t *testing.T, security *tls.Config) *mock {
 	return m
 }
 
-func (*mock) GetSystemInfo(context.Context, *workflowservice.GetSystemInfoRequest) (*workflowservice.GetSystemInfoResponse, error) {
+func (*mock) GetSystemInfo(
+	context.Context, *workflowservice.GetSystemInfoRequest,
+) (*workflowservice.GetSystemInfoResponse, error) {
 	return &workflowservice.GetSystemInfoResponse{}, nil
 }
 
-func (*mock) StartWorkflowExecution(ctx context.Context, r *workflowservice.StartWorkflowExecutionRequest) (*workflowservice.StartWorkflowExecutionResponse, error) {
-	return nil, status.Errorf(codes.PermissionDenied, "saw %s in %s", metadata.ValueFromIncomingContext(ctx, "authorization"), r.GetNamespace())
+func (*mock) StartWorkflowExecution(
+	ctx context.Context, r *workflowservice.StartWorkflowExecutionRequest,
+) (*workflowservice.StartWorkflowExecutionResponse, error) {
+	return nil, status.Errorf(codes.PermissionDenied, "saw %s in %s",
+		metadata.ValueFromIncomingContext(ctx, "authorization"), r.GetNamespace())
 }
 
 // selfSigned writes a certificate that is its own authority, and its key.
@@ -108,12 +116,15 @@ func selfSigned(t *testing.T, name string) (certFile, keyFile string, pair tls.C
 	t.Helper()
 	public, private, err := ed25519.GenerateKey(nil)
 	must(t, err)
-	template := &x509.Certificate{DNSNames: []string{name}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour)}
+	template := &x509.Certificate{
+		DNSNames: []string{name}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
+	}
 	cert, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	must(t, err)
 	key, err := x509.MarshalPKCS8PrivateKey(private)
 	must(t, err)
-	certFile = write(t, t.TempDir(), "cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert})))
+	certFile = write(t, t.TempDir(), "cert.pem",
+		string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert})))
 	keyFile = write(t, t.TempDir(), "key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
 	pair, err = tls.LoadX509KeyPair(certFile, keyFile)
 	must(t, err)
@@ -125,14 +136,18 @@ func TestTLSAndAPIKey(t *testing.T) {
 	cert, key, clientPair := selfSigned(t, "client.test")
 	clients := x509.NewCertPool()
 	clients.AddCert(clientPair.Leaf)
-	m := startMock(t, &tls.Config{Certificates: []tls.Certificate{serverPair}, ClientCAs: clients, ClientAuth: tls.RequireAndVerifyClientCert})
-	run := func(patience time.Duration, flags ...[]string) outcome {
-		return command(t.Context(), programWith(usualSizes, patience), append([]string{"run", camp, "--address", m.address}, slices.Concat(flags...)...)...)
+	m := startMock(t, &tls.Config{
+		Certificates: []tls.Certificate{serverPair}, ClientCAs: clients, ClientAuth: tls.RequireAndVerifyClientCert,
+	})
+	run := func(timeout time.Duration, flags ...[]string) outcome {
+		return command(t.Context(), programWith(usualSizes, timeout),
+			append([]string{"run", camp, "--address", m.address}, slices.Concat(flags...)...)...)
 	}
 	trust := []string{"--tls-ca-path", authority, "--tls-server-name", "server.test"}
 	identity := []string{"--tls-cert-path", cert, "--tls-key-path", key}
 
-	run(ample, trust, identity, []string{"--api-key", "sesame", "--namespace", "games"}).is(t, 3, "saw [Bearer sesame] in games", "Check the API key")
+	run(ample, trust, identity, []string{"--api-key", "sesame", "--namespace", "games"}).is(t, 3,
+		"saw [Bearer sesame] in games", "Check the API key")
 	run(ample, identity, []string{"--tls-disable-host-verification"}).is(t, 3, "saw [] in default")
 	for _, lacking := range [][]string{nil, trust, identity} {
 		run(brief, lacking).is(t, 3, "no Temporal server answers", "TLS")
@@ -144,7 +159,8 @@ func TestTLSAndAPIKey(t *testing.T) {
 	t.Setenv("TEMPORAL_TLS_CLIENT_KEY_PATH", key)
 	t.Setenv("TEMPORAL_API_KEY", "barley")
 	run(ample).is(t, 3, "saw [Bearer barley]")
-	if help := command(t.Context(), Program(), "worker", "--help"); !strings.Contains(help.stdout, defaultAddress) || strings.Contains(help.stdout, "barley") {
+	if help := command(t.Context(), Program(), "worker", "--help"); !strings.Contains(help.stdout, defaultAddress) ||
+		strings.Contains(help.stdout, "barley") {
 		t.Errorf("the help should show the default address, and no key: %s", help)
 	}
 }

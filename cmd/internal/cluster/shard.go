@@ -13,7 +13,7 @@ import (
 // A shard is fights for one core. It stops early at MostWork, so that a cost that
 // was misjudged makes no long activity.
 type shard struct {
-	stretch
+	pricedSpan
 	MostWork int64
 }
 
@@ -39,12 +39,12 @@ const (
 func (sh shard) fight(ctx context.Context, jobs []sim.Job) (report, error) {
 	r := report{Done: span{sh.From, sh.From}}
 	var tallies []sim.Tally
-	line, cost := lineOf(jobs), sh.Cost
+	numbering, cost := numberingOf(jobs), sh.Cost
 	for r.Done.To < sh.To && (len(tallies) == 0 || r.Work < sh.MostWork) {
-		index := line.jobAt(r.Done.To)
+		index := numbering.jobAt(r.Done.To)
 		job := jobs[index]
-		job.First += r.Done.To - line.start(index)
-		job.Fights = min(line[index], sh.To) - r.Done.To
+		job.First += r.Done.To - numbering.start(index)
+		job.Fights = min(numbering[index], sh.To) - r.Done.To
 		tally, err := fightWithin(ctx, job, sh.MostWork-r.Work, cost)
 		if fault, ok := errors.AsType[sim.Problems](err); ok {
 			return report{Fault: fault}, nil
@@ -57,7 +57,8 @@ func (sh shard) fight(ctx context.Context, jobs []sim.Job) (report, error) {
 			text, _ := json.Marshal(tally) // if it fails, so does pack
 			r.Work += workPerByte * int64(len(text))
 		}
-		if tallies = append(tallies, tally); tally.Fights < job.Fights {
+		tallies = append(tallies, tally)
+		if tally.Fights < job.Fights {
 			break
 		}
 	}
@@ -95,6 +96,7 @@ func costOf(t sim.Tally) float64 { return max(float64(t.Work)/float64(t.Fights),
 
 func tooLarge(what string, size int) sim.Problems {
 	return sim.Problems{{Message: fmt.Sprintf(
-		"%s take %.2f MB when compressed, and Temporal can carry %.2f MB; leave out what the study does not need, or run it with oddsmith",
+		"%s take %.2f MB when compressed, and Temporal can carry %.2f MB; leave out what the study does not need, "+
+			"or run it with oddsmith",
 		what, float64(size)/1e6, mostPayload/1e6)}}
 }

@@ -29,7 +29,9 @@ const camp = "testdata/camp.yaml"
 var studies = map[string][]string{
 	"run":   {"run", camp, "siege", "--by", "knight.weapon", "-n", "2500"},
 	"sweep": {"sweep", camp, "--vary", "knight.hp=20..22", "--vary", "goblin.attack=1,2", "-n", "1500", "--json"},
-	"match": {"match", camp, "--win", "60%", "--tolerance", "10%", "--from", "goblin,wolf", "--size", "2..3", "-n", "1000"},
+	"match": {
+		"match", camp, "--win", "60%", "--tolerance", "10%", "--from", "goblin,wolf", "--size", "2..3", "-n", "1000",
+	},
 }
 
 func TestSameBytesAsLocally(t *testing.T) {
@@ -59,10 +61,13 @@ func TestWorkersReadNoFiles(t *testing.T) {
 	folder := t.TempDir()
 	must(t, os.CopyFS(folder, os.DirFS("testdata")))
 	write(t, folder, "bestiary.csv", "name,hp,attack\nbear,22,4\n")
-	other := load(t, write(t, folder, "wild.yaml", "include: [camp.yaml]\nsheets: [{file: bestiary.csv, into: units, like: wolf}]\n"))
+	other := load(t, write(t, folder, "wild.yaml",
+		"include: [camp.yaml]\nsheets: [{file: bestiary.csv, into: units, like: wolf}]\n"))
 	must(t, os.RemoveAll(folder))
 	base := &sim.Scenario{Game: load(t, camp)}
-	q.run(t, usualSizes, []sim.Job{{Scenario: sim.Scenario{Game: other, Monsters: "bear"}, Base: base, Seed: 3, First: 7, Fights: 200}})
+	q.run(t, usualSizes, []sim.Job{
+		{Scenario: sim.Scenario{Game: other, Monsters: "bear"}, Base: base, Seed: 3, First: 7, Fights: 200},
+	})
 }
 
 func TestFinishedStudyNeedsNoWorker(t *testing.T) {
@@ -132,7 +137,8 @@ func TestInterruptAndResume(t *testing.T) {
 	q := sharedServer(t).newQueue()
 	args := []string{"run", camp, "-n", "8000", "--json"}
 	partial, s, release := interrupt(t, q, args)
-	partial.is(t, 130, "run the same command again", "temporal workflow cancel --address "+q.address()+" --workflow-id "+s.taken()[0].Workflow)
+	partial.is(t, 130, "run the same command again",
+		"temporal workflow cancel --address "+q.address()+" --workflow-id "+s.taken()[0].Workflow)
 	var result struct {
 		Partial bool
 		Fights  int
@@ -155,7 +161,8 @@ func TestCancelledStudyStartsAfresh(t *testing.T) {
 	if advice == nil {
 		t.Fatal(partial)
 	}
-	if said, err := exec.CommandContext(t.Context(), "temporal", strings.Fields(advice[1])...).CombinedOutput(); err != nil {
+	if said, err := exec.CommandContext(t.Context(), "temporal",
+		strings.Fields(advice[1])...).CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", advice[0], err, said)
 	}
 	release()
@@ -171,13 +178,14 @@ func TestCancellingEndsTheCommand(t *testing.T) {
 	s := &spy{}
 	q.work(t, 1, s)
 	cancel := func() { must(t, q.client.CancelWorkflow(t.Context(), s.taken()[0].Workflow, "")) }
-	command(t.Context(), impatientProgram(1, cancel), q.args("run", camp, "-n", "1e9")...).is(t, 3, "cancelled on the cluster")
+	command(t.Context(), impatientProgram(1, cancel), q.args("run", camp, "-n", "1e9")...).is(t, 3,
+		"cancelled on the cluster")
 }
 
 func TestFaultInRules(t *testing.T) {
 	t.Parallel()
 	q := sharedServer(t).newQueue()
-	// The shards that come first in the line are made to finish last.
+	// The shards that come first in order are made to finish last.
 	s := &spy{before: func(ctx context.Context, count int, _ taken) {
 		if count == 2 || count == 3 {
 			_ = sleep(ctx, 200*time.Millisecond)
@@ -232,9 +240,12 @@ func TestRulesNearTheLimit(t *testing.T) {
 	q.work(t, 2, s)
 	var jobs []sim.Job
 	for seed := range byte(2) {
-		jobs = append(jobs, sim.Job{Scenario: sim.Scenario{Game: load(t, heavyGame(t, seed, 1_830_000))}, Fights: 30_000})
+		jobs = append(jobs, sim.Job{
+			Scenario: sim.Scenario{Game: load(t, heavyGame(t, seed, 1_830_000))}, Fights: 30_000,
+		})
 	}
-	q.run(t, sizes{LeastWork: tinySizes.LeastWork, MostWork: tinySizes.MostWork, Window: usualSizes.Window, PerRun: usualSizes.PerRun}, jobs)
+	q.run(t, sizes{LeastWork: tinySizes.LeastWork, MostWork: tinySizes.MostWork, Window: usualSizes.Window,
+		PerRun: usualSizes.PerRun}, jobs)
 	if n := len(s.taken()); n < 55 {
 		t.Errorf("only %d shards", n)
 	}
@@ -256,7 +267,8 @@ func (q queue) checkHistory(t *testing.T, id string) (shards, runs int) {
 			default:
 			}
 			if pending > usualSizes.Window || proto.Size(event) > 512<<10 {
-				t.Fatalf("event %d has %d bytes, with %d shards pending", event.GetEventId(), proto.Size(event), pending)
+				t.Fatalf("event %d has %d bytes, with %d shards pending", event.GetEventId(),
+					proto.Size(event), pending)
 			}
 		}
 		if len(events) > 10_240 || size > 10<<20 { // where the server starts to warn
@@ -290,7 +302,9 @@ func TestTenThousandJobs(t *testing.T) {
 	jobs := make([]sim.Job, 10_000)
 	for i := range jobs {
 		jobs[i] = sim.Job{Scenario: *base, Base: base, Seed: uint64(i), Fights: 32}
-		jobs[i].Scenario.Set = []sim.Setting{{Path: "knight.hp", Value: fmt.Sprint(1 + i%100)}, {Path: "goblin.hp", Value: fmt.Sprint(1 + i/100)}}
+		jobs[i].Scenario.Set = []sim.Setting{
+			{Path: "knight.hp", Value: fmt.Sprint(1 + i%100)}, {Path: "goblin.hp", Value: fmt.Sprint(1 + i/100)},
+		}
 	}
 	q.run(t, usualSizes, jobs)
 	if shards, _ := q.checkHistory(t, s.taken()[0].Workflow); shards > len(jobs)/20 {

@@ -23,8 +23,9 @@ import (
 const stopGrace = 750 * time.Millisecond
 
 // serve is a worker with one shard to a core, until ctx ends.
-func serve(ctx context.Context, to endpoint, cores int, patience time.Duration, out console) error {
-	c, err := to.dial(ctx, patience, slog.NewTextHandler(logWriter{ctx, out}, &slog.HandlerOptions{Level: slog.LevelWarn}))
+func serve(ctx context.Context, to endpoint, cores int, timeout time.Duration, out console) error {
+	c, err := to.dial(ctx, timeout,
+		slog.NewTextHandler(logWriter{ctx, out}, &slog.HandlerOptions{Level: slog.LevelWarn}))
 	if err != nil {
 		return err
 	}
@@ -44,7 +45,7 @@ func serve(ctx context.Context, to endpoint, cores int, patience time.Duration, 
 		OnFatalError:              func(err error) { fatal <- err },
 	})
 	w.RegisterWorkflowWithOptions(study, workflow.RegisterOptions{Name: workflowName})
-	w.RegisterActivityWithOptions((&fighter{
+	w.RegisterActivityWithOptions((&shardWorker{
 		client: c, engine: to.engine,
 		batches: newCache[string, []sim.Job](), games: newCache[string, *sim.Game](),
 	}).fight, activity.RegisterOptions{Name: activityName})
@@ -84,8 +85,8 @@ func (w logWriter) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-// A fighter fights the shards that one worker is given.
-type fighter struct {
+// A shardWorker fights the shards that one worker is given.
+type shardWorker struct {
 	client  client.Client
 	engine  int
 	batches cache[string, []sim.Job] // by workflow id, which is a hash of the batch
@@ -93,7 +94,7 @@ type fighter struct {
 }
 
 // fight is the activity.
-func (f *fighter) fight(ctx context.Context, sh shard) (report, error) {
+func (f *shardWorker) fight(ctx context.Context, sh shard) (report, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
@@ -104,12 +105,13 @@ func (f *fighter) fight(ctx context.Context, sh shard) (report, error) {
 
 	execution := activity.GetInfo(ctx).WorkflowExecution
 	jobs, err := f.batches.get(execution.ID, func() ([]sim.Job, error) {
-		opened, err := opening(ctx, f.client, execution.ID, execution.RunID)
+		opened, err := startEvent(ctx, f.client, execution.ID, execution.RunID)
 		if err != nil {
 			return nil, err
 		}
 		var packed []byte
-		if err = converter.GetDefaultDataConverter().FromPayloads(opened.GetInput(), &packed); err != nil {
+		err = converter.GetDefaultDataConverter().FromPayloads(opened.GetInput(), &packed)
+		if err != nil {
 			return nil, unreadable(err)
 		}
 		return f.open(packed)
@@ -117,13 +119,13 @@ func (f *fighter) fight(ctx context.Context, sh shard) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	if sh.From < 0 || sh.To > lineOf(jobs).length() {
+	if sh.From < 0 || sh.To > numberingOf(jobs).length() {
 		return report{}, unreadable(errors.New("the shard is not of this batch"))
 	}
 	return sh.fight(ctx, jobs)
 }
 
-func (f *fighter) open(packed []byte) ([]sim.Job, error) {
+func (f *shardWorker) open(packed []byte) ([]sim.Job, error) {
 	b, err := unpack[batch](packed)
 	if err != nil {
 		return nil, unreadable(err)

@@ -38,7 +38,8 @@ var shardOptions = workflow.ActivityOptions{
 // that the workers find it in the history, nor the tallies, which the client finds there.
 func study(ctx workflow.Context, packed []byte, left schedule) error {
 	d := &dispatcher{schedule: left, selector: workflow.NewSelector(ctx)}
-	if err := workflow.SetQueryHandler(ctx, inFlightName, func() (int, error) { return len(d.flying), nil }); err != nil {
+	if err := workflow.SetQueryHandler(ctx, inFlightName,
+		func() (int, error) { return len(d.inFlight), nil }); err != nil {
 		return err
 	}
 	shards := workflow.WithActivityOptions(ctx, shardOptions)
@@ -46,7 +47,7 @@ func study(ctx workflow.Context, packed []byte, left schedule) error {
 		for len(d.Left) > 0 && d.hasRoom(ctx) {
 			d.send(shards)
 		}
-		if len(d.flying) == 0 {
+		if len(d.inFlight) == 0 {
 			break
 		}
 		d.selector.Select(ctx)
@@ -68,12 +69,12 @@ func study(ctx workflow.Context, packed []byte, left schedule) error {
 type dispatcher struct {
 	schedule
 	selector workflow.Selector
-	flying   []*flight
+	inFlight []*sentShard
 	sent     int
 	err      error
 }
 
-type flight struct {
+type sentShard struct {
 	shard
 	cancel workflow.CancelFunc
 }
@@ -82,20 +83,20 @@ func (d *dispatcher) hasRoom(ctx workflow.Context) bool {
 	if d.sent == 0 {
 		return true
 	}
-	return len(d.flying) < d.Sizes.Window && len(d.flying)*d.LargestReport < mostInFlight &&
+	return len(d.inFlight) < d.Sizes.Window && len(d.inFlight)*d.LargestReport < mostInFlight &&
 		d.sent < d.Sizes.PerRun && workflow.GetInfo(ctx).GetCurrentHistorySize() < mostHistory
 }
 
 func (d *dispatcher) send(ctx workflow.Context) {
 	ctx, cancel := workflow.WithCancel(ctx)
-	f := &flight{d.cut(), cancel}
-	d.flying, d.sent = append(d.flying, f), d.sent+1
+	f := &sentShard{d.cut(), cancel}
+	d.inFlight, d.sent = append(d.inFlight, f), d.sent+1
 	d.selector.AddFuture(workflow.ExecuteActivity(ctx, activityName, f.shard), func(result workflow.Future) {
-		i := slices.Index(d.flying, f)
+		i := slices.Index(d.inFlight, f)
 		if i < 0 {
 			return // it was called off
 		}
-		d.flying = slices.Delete(d.flying, i, i+1)
+		d.inFlight = slices.Delete(d.inFlight, i, i+1)
 		var r report
 		switch err := result.Get(ctx, &r); {
 		case err != nil:
@@ -109,10 +110,10 @@ func (d *dispatcher) send(ctx workflow.Context) {
 }
 
 // fail calls off all that comes after a shard in which a rule failed. What comes
-// before it goes on, because the first failure in the line is the one to tell.
+// before it goes on, because the first failure in order is the one to tell.
 func (d *dispatcher) fail(place int64, fault sim.Problems) {
 	d.Fault, d.Left = fault, d.Left[:d.after(place)]
-	d.flying = slices.DeleteFunc(d.flying, func(f *flight) bool {
+	d.inFlight = slices.DeleteFunc(d.inFlight, func(f *sentShard) bool {
 		if f.From > place {
 			f.cancel()
 		}

@@ -14,7 +14,9 @@ var awkward = []string{
 
 // Each shell that is installed is given the words, on several lines, and prints them back.
 func TestShellsReadBackEveryWord(t *testing.T) {
-	for program, d := range map[string]Dialect{"sh": POSIX, "bash": POSIX, "zsh": POSIX, "fish": POSIX, "pwsh": PowerShell} {
+	for program, d := range map[string]Dialect{
+		"sh": POSIX, "bash": POSIX, "zsh": POSIX, "fish": POSIX, "pwsh": PowerShell,
+	} {
 		t.Run(program, func(t *testing.T) {
 			for _, needed := range []string{program, "printf"} {
 				if _, err := exec.LookPath(needed); err != nil {

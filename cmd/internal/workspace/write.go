@@ -36,7 +36,8 @@ func (w *Workspace) CheckTunable() error {
 	}
 	changes := []option.Name{option.Set, option.Variant, option.Players, option.Monsters}
 	if i := slices.Index([]bool{len(s.Set) > 0, len(s.Variants) > 0, s.Players != "", s.Monsters != ""}, true); i >= 0 {
-		return option.Suggest(refusef("the game's own files would meet their goals only along with your change to them; "+
+		return option.Suggest(refusef("the game's own files would meet their goals only along with your change "+
+			"to them; "+
 			"leave that out, or save to a new file"), changes[i], option.Save)
 	}
 	checked := map[string]bool{}

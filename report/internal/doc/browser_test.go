@@ -128,7 +128,8 @@ func TestPageInABrowser(t *testing.T) {
 		t.Errorf("the title reads %q", title)
 	}
 	holds("the findings come first", `document.querySelector(".findings + nav") != null`)
-	holds("each link leads to a heading", `document.links.length == 3 && [...document.links].every(a => document.getElementById(a.hash.slice(1)))`)
+	holds("each link leads to a heading",
+		`document.links.length == 3 && [...document.links].every(a => document.getElementById(a.hash.slice(1)))`)
 
 	for _, c := range []struct {
 		column int
@@ -140,7 +141,8 @@ func TestPageInABrowser(t *testing.T) {
 		{1, []string{"goblin 9", "goblin 10", "Señor Ogro", "竜"}},
 	} {
 		run(ctx, t, chromedp.Click(fmt.Sprintf("#sorting + div th:nth-child(%d) button", c.column)))
-		got := run(ctx, t, chromedp.Evaluate[[]string](`[...document.querySelectorAll("#sorting + div td:first-child")].map(c => c.textContent)`))
+		got := run(ctx, t, chromedp.Evaluate[[]string](
+			`[...document.querySelectorAll("#sorting + div td:first-child")].map(c => c.textContent)`))
 		if !slices.Equal(got, c.want) {
 			t.Errorf("sorted by column %d: %q, want %q", c.column, got, c.want)
 		}
@@ -150,11 +152,13 @@ func TestPageInABrowser(t *testing.T) {
 	emulate(ctx, t, 360, "screen", "dark")
 	holds("a phone need not scroll sideways", `document.documentElement.scrollWidth <= 360`)
 	holds("a phone shows each chart once, and not much shrunk", `[...document.querySelectorAll("figure")].every(f =>
-		[...f.querySelectorAll("svg")].filter(s => s.getBoundingClientRect().width / s.viewBox.baseVal.width > 0.69).length == 1)`)
+		[...f.querySelectorAll("svg")]
+			.filter(s => s.getBoundingClientRect().width / s.viewBox.baseVal.width > 0.69).length == 1)`)
 	holds("charts turn light on dark", chartInk+` == "rgb(230, 234, 240)"`)
 	emulate(ctx, t, 700, "print", "dark")
 	holds("print is dark on light", chartInk+` == "rgb(28, 36, 48)"`)
-	holds("charts fit the paper", `[...document.querySelectorAll("svg")].every(s => s.getBoundingClientRect().right <= 700)`)
+	holds("charts fit the paper",
+		`[...document.querySelectorAll("svg")].every(s => s.getBoundingClientRect().right <= 700)`)
 
 	lock.Lock()
 	if len(requests) != 1 {

@@ -61,11 +61,13 @@ func (d *Document) WriteHTML(w io.Writer) error {
 	// A browser hashes the script with its line ends made plain, whatever the checkout has.
 	script := strings.ReplaceAll(pageScript, "\r", "")
 	hash := sha256.Sum256([]byte(script))
+	policy := "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" +
+		base64.StdEncoding.EncodeToString(hash[:]) + "'"
 	p.printf(`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-%s'">
+<meta http-equiv="Content-Security-Policy" content="%s">
 <link rel="icon" href="data:,">
 <title>%s</title>
 <style>
@@ -73,7 +75,7 @@ func (d *Document) WriteHTML(w io.Writer) error {
 <header>
 <p class="brand">Oddsmith %s</p>
 <h1>%[2]s</h1>
-`, markup(base64.StdEncoding.EncodeToString(hash[:])), title, markup(strings.ReplaceAll(pageStyle, "\r", "")), d.Command)
+`, markup(policy), title, markup(strings.ReplaceAll(pageStyle, "\r", "")), d.Command)
 	if d.Subtitle != "" {
 		p.printf("<p class=\"note\">%s</p>\n", d.subtitle())
 	}
@@ -176,8 +178,10 @@ func (p *page) figure(c chart.Chart) {
 	}
 	const largestTwice = 40_000
 	if narrowWidth > chart.PhoneWidth*6/5 || len(full) > largestTwice {
-		p.printf("<figure class=\"scroll\" tabindex=\"0\"><div style=\"max-width:%dpx;min-width:%dpx\">%s</div></figure>\n", width, width*7/10, markup(full))
+		p.printf("<figure class=\"scroll\" tabindex=\"0\"><div "+
+			"style=\"max-width:%dpx;min-width:%dpx\">%s</div></figure>\n", width, width*7/10, markup(full))
 		return
 	}
-	p.printf("<figure><div class=\"full\">%s</div><div class=\"narrow\">%s</div></figure>\n", markup(full), markup(narrow))
+	p.printf("<figure><div class=\"full\">%s</div><div class=\"narrow\">%s</div></figure>\n", markup(full),
+		markup(narrow))
 }

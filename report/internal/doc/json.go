@@ -114,5 +114,6 @@ func layOut(text []byte, value jsontext.Value, newline string) ([]byte, error) {
 			return fmt.Appendf(text, "%c%s%c", open, line, end), err
 		}
 	}
-	return fmt.Appendf(text, "%c%s  %s%[2]s%[4]c", open, newline, bytes.Join(members, []byte(","+newline+"  ")), end), err
+	return fmt.Appendf(text, "%c%s  %s%[2]s%[4]c", open, newline,
+		bytes.Join(members, []byte(","+newline+"  ")), end), err
 }

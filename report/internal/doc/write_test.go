@@ -99,7 +99,8 @@ func everyBlock(name string) *Document {
 	d.Note("%s", name)
 	d.Table(name, name).Row(Text(name), Worded(name, 1))
 	d.Chart(name, chart.Bars{Title: name, Names: name, Bars: []chart.Bar{{Name: name, Value: about(1, 0)}}})
-	d.Add(Folded{name, []Block{Lines{name}, Diff{"+" + name}, Log{{name, []string{name}}}}}, Histogram{name, map[int]float64{1: 0.5, 2: 0.5}})
+	d.Add(Folded{name, []Block{Lines{name}, Diff{"+" + name}, Log{{name, []string{name}}}}},
+		Histogram{name, map[int]float64{1: 0.5, 2: 0.5}})
 	d.Heading("%s", name)
 	d.Heading("%s", name)
 	return d
@@ -107,7 +108,8 @@ func everyBlock(name string) *Document {
 
 func TestTextCannotSteerATerminal(t *testing.T) {
 	text := written(t, everyBlock("a\x1b[2J\r\n\x00\u009b\u202e\xffb").WriteText)
-	if i := strings.IndexFunc(text, func(r rune) bool { return r != '\n' && (unicode.IsControl(r) || r == '\u202e') }); i >= 0 {
+	if i := strings.IndexFunc(text,
+		func(r rune) bool { return r != '\n' && (unicode.IsControl(r) || r == '\u202e') }); i >= 0 {
 		t.Errorf("a control character at %d of %q", i, text)
 	}
 	if want := `a\x1b[2J`; !strings.Contains(text, want) {
@@ -182,7 +184,8 @@ func TestJSONKeepsAnyText(t *testing.T) {
 		want := rapid.MapOf(text, rapid.SliceOfN(text, 1, 3)).Draw(t, "body")
 		d := &Document{JSON: map[string]any{"body": want}}
 		var got struct{ Body map[string][]string }
-		if err := json.Unmarshal([]byte(written(t, d.WriteJSON)), &got); err != nil || !reflect.DeepEqual(got.Body, want) {
+		if err := json.Unmarshal([]byte(written(t, d.WriteJSON)), &got); err != nil ||
+			!reflect.DeepEqual(got.Body, want) {
 			t.Fatalf("got %q, %v", got.Body, err)
 		}
 	})

@@ -32,7 +32,8 @@ func Safe(s string) string {
 }
 
 func steers(r rune) bool {
-	return unicode.IsControl(r) || r >= 0x2028 && r <= 0x202E || r >= 0x2066 && r <= 0x2069 || r == 0xFFFE || r == 0xFFFF
+	return unicode.IsControl(r) || r >= 0x2028 && r <= 0x202E || r >= 0x2066 && r <= 0x2069 || r == 0xFFFE ||
+		r == 0xFFFF
 }
 
 // Width is the number of terminal columns that safe text takes.
@@ -63,7 +64,8 @@ func words(s string, fits func(string) bool) []string {
 		switch {
 		case word == "":
 		case last >= 0 && (word == ":" || strings.HasPrefix(word, "±") || strings.HasSuffix(list[last], " :")),
-			last >= 0 && list[last][0] == '(' && !strings.Contains(list[last], ")") && len(list[last])+len(word) < 20 && fits(list[last]+" "+word):
+			last >= 0 && list[last][0] == '(' && !strings.Contains(list[last], ")") && len(list[last])+len(word) < 20 &&
+				fits(list[last]+" "+word):
 			list[last] += " " + word
 		default:
 			list = append(list, word)

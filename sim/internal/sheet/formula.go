@@ -151,8 +151,8 @@ func (n *notation) checkList(text string) error {
 		return nil
 	}
 	if !strings.Contains(text, "/") {
-		return fmt.Errorf("%s would be read as a condition; write one value, %s for their sum, or one_of(%s) to "+
-			"draw one",
+		return fmt.Errorf("%s would be read as a condition; "+
+			"write one value, %s for their sum, or one_of(%s) to draw one",
 			text, strings.Join(parts, " + "), strings.Join(parts, ", "))
 	}
 	readings := "the one you mean, such as " + parts[len(parts)-1]

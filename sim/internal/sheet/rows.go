@@ -246,8 +246,8 @@ func (r *reader) checkShifts() {
 			r.fail(beyond.cells[at], "this row has more cells than the header has titles; "+
 				"put a cell that holds %q in quotes, or give this column a title", r.separator)
 		} else if i := r.splitNumber(x, len(x.cells) <= width); i > 0 {
-			r.fail(x.cells[i-1], "%s,%s could be one number or two cells; write %[1]s%[2]s, or %[1]s, %[2]s with "+
-				"a space",
+			r.fail(x.cells[i-1], "%s,%s could be one number or two cells; "+
+				"write %[1]s%[2]s, or %[1]s, %[2]s with a space",
 				x.cells[i-1].text, x.cells[i].text)
 		}
 		if len(r.problems) > diag.MaxProblems {

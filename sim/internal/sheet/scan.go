@@ -19,8 +19,8 @@ import (
 var (
 	errUnzipped = fmt.Errorf("unpacked, it is larger than %d MB, which is the limit; save the sheet as CSV",
 		MaxUnzipped>>20)
-	errBookCells = fmt.Errorf("it spans more than %d cells, which is the limit; delete far-off cells, or save "+
-		"it as CSV",
+	errBookCells = fmt.Errorf("it spans more than %d cells, which is the limit; "+
+		"delete far-off cells, or save it as CSV",
 		MaxWorkbookCells)
 	errMerges = fmt.Errorf("it has more than %d merged ranges, which is the limit", MaxMerges)
 )

@@ -71,8 +71,8 @@ func (r *reader) markRoles(rows []Row, sources []row) {
 			this.role = maybeComment
 		case x.filled() > 1 || !hasValues || this.Key == "none":
 		case r.isUnsplit(this.Name):
-			r.fail(x.cell(r.names), "this row is all in one cell; part its values as the header's are, or start "+
-				"it with #")
+			r.fail(x.cell(r.names), "this row is all in one cell; "+
+				"part its values as the header's are, or start it with #")
 		case x.cell(r.names).kind == bannerCell, strings.Trim(this.Name, ":-=*_[]<>~") != this.Name,
 			hasLowerCase && this.Name == strings.ToUpper(this.Name) && this.Name != strings.ToLower(this.Name):
 			this.role = headingOrTotal

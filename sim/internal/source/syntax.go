@@ -61,8 +61,8 @@ func syntaxProblem(file *diag.File, err error, start opening) diag.List {
 	case says(errTooDeep.Error()):
 		message = errTooDeep.Error()
 	case says("unknown anchor"), strings.Contains(e.ContextMsg, "alias"):
-		pos, message = opened, "YAML reads a value that starts with * as an alias, and no anchor (&) above has this "+
-			"name; write the anchor first, or put the value in quotes"
+		pos, message = opened, "YAML reads a value that starts with * as an alias, "+
+			"and no anchor (&) above has this name; write the anchor first, or put the value in quotes"
 	case says("expected ':'"):
 		pos, message = opened, `this line needs a key and a colon, as in "hp: 10"; `+
 			"if it goes on from the line above, indent it further"

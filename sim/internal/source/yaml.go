@@ -227,8 +227,8 @@ func (c *converter) key(y *yaml.Node, depth int) Node {
 func (c *converter) duplicate(first, again Entry, flow bool) {
 	switch {
 	case flow && again.Value.Kind == Empty:
-		c.problems.Add(again.Pos, "YAML splits a value in { } at each comma, and reads %q as a key; put the whole "+
-			"value in quotes", again.Name)
+		c.problems.Add(again.Pos, "YAML splits a value in { } at each comma, and reads %q as a key; "+
+			"put the whole value in quotes", again.Name)
 	case first.Name == again.Name:
 		c.problems.Add(again.Pos, "duplicate key %q, first written on line %d; keep one", again.Name, first.Pos.Line)
 	default:

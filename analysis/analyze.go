@@ -2,28 +2,28 @@ package analysis
 
 import (
 	"context"
-	"slices"
-	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/match"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
-// An AnalyzeResult says who has the edge between two drawn parties: by the classic
-// quick figure, and by fighting those very parties.
+// An AnalyzeResult says who has the edge between two drawn parties: by fighting
+// those very parties, and by the classic quick figure.
 type AnalyzeResult struct {
 	Origin
 
-	// Frozen is the scenario with both parties as they were drawn. Only their places
-	// on a board are still left to chance, and the stats that Loose names.
-	Frozen sim.Scenario
-	Loose  []string // stats that a trait's modifier rolls
+	// Frozen is the scenario with both parties as they were drawn. Only their places on
+	// a board are still left to chance, the stats that Loose names, and any later waves.
+	Frozen   sim.Scenario
+	Monsters string   // the first wave, as Scenario.Monsters takes it
+	Loose    []string // stats that a trait's modifier rolls
 
 	Stats []sim.Stat // what Unit.Stats holds
 	Units []sim.Unit // after on_start, players first
-	Waves int        // of the encounter; only the first is drawn
+	Waves int        // Simulated is over all of them, and the rest over the first
 
 	// Ratios has every standing player against every standing monster, by player.
 	// Where those are more than 40,000 it has only the pairings, and AllRatios is false.
@@ -54,24 +54,41 @@ func Analyze(ctx context.Context, s sim.Scenario, o AnalyzeOptions) (*AnalyzeRes
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	sides, err := edit.Freeze(s, o.Seed, 0)
+	p, err := drawParties(s, o.Seed)
 	if err != nil {
 		return nil, err
 	}
-	return analyzeParties(ctx, s, sides, nil, o.Options)
+	r, err := p.analyze(ctx, p.written(), o.Seed)
+	if err == nil {
+		err = r.fight(ctx, o.Options)
+	}
+	if r == nil || err != nil && !stopped(err) {
+		return nil, err
+	}
+	r.Partial = err != nil
+	return r, err
 }
 
-// withParties returns the scenario with frozen sides.
-func withParties(s sim.Scenario, sides [2][]edit.FrozenUnit) sim.Scenario {
-	list := func(side []edit.FrozenUnit) string {
-		members := make([]string, len(side))
-		for i, u := range side {
-			members[i] = u.Member()
-		}
-		return "[" + strings.Join(members, ", ") + "]"
+// drawParties draws the players and the first wave. Later waves stay as they are written.
+func drawParties(s sim.Scenario, seed uint64) (*parties, error) {
+	p, err := newParties(s)
+	if err != nil {
+		return nil, err
 	}
-	s.Players, s.Monsters, s.Give, s.Nudge = list(sides[sim.Players]), list(sides[sim.Monsters]), nil, nil
-	return s
+	drawn, err := edit.Freeze(s, seed, 0)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(drawn.Players) == 0 || len(drawn.Monsters) == 0:
+		return nil, errOneSided
+	case len(p.waves) == 1:
+		p.base.Give = nil
+	case len(s.Nudge) > 0:
+		return nil, refuse("the parties of an encounter with waves cannot be drawn with nudges; use settings")
+	}
+	p.base.Players, p.base.Nudge, p.drawn = drawn.Players.String(), nil, &drawn
+	p.waves[0] = slotsOf(drawn.Monsters, 0)
+	return p, nil
 }
 
 // faceOff starts a fight and runs its on_start triggers, unless they would end it.
@@ -109,49 +126,49 @@ func probeFor(pairs int) inspect.ProbeOptions {
 	return inspect.ProbeOptions{Paths: min(max(2_000_000/max(pairs, 1), 500), 50_000)}
 }
 
-// analyzeParties takes their classic figure if it is known, so that a search that was stopped has a result.
-func analyzeParties(ctx context.Context, s sim.Scenario, sides [2][]edit.FrozenUnit, known *Classic, o Options) (*AnalyzeResult, error) {
-	outline, err := s.Outline()
+// analyze finds all but the simulated figures of some drawn parties.
+// If ctx has ended it still finds the classic ones, so that a search that was stopped has a result.
+func (p *parties) analyze(ctx context.Context, party match.Party, seed uint64) (*AnalyzeResult, error) {
+	built := p.build(party)
+	r := &AnalyzeResult{
+		Origin: originOf(p.outline, seed), Frozen: built.scenario, Monsters: built.waves[0].String(),
+		Loose: p.drawn.Loose, Stats: p.outline.Stats, Waves: len(p.waves),
+	}
+	f, err := faceOff(r.Frozen, seed)
 	if err != nil {
 		return nil, err
 	}
-	if len(sides[sim.Players]) == 0 || len(sides[sim.Monsters]) == 0 {
+	r.Units = f.Units()
+	if !contested(r.Units) {
 		return nil, errOneSided
 	}
-	r := &AnalyzeResult{Origin: originOf(outline, o.Seed), Frozen: withParties(s, sides), Stats: outline.Stats, Waves: len(outline.Waves)}
-	for _, u := range slices.Concat(sides[:]...) {
-		r.Loose = append(r.Loose, u.Loose()...)
+	if r.Classic, _, err = Tide(context.WithoutCancel(ctx), f); err != nil {
+		return nil, err
 	}
-	slices.Sort(r.Loose)
-	r.Loose = slices.Compact(r.Loose)
+	return r, r.findRatios(ctx, f)
+}
 
-	f, err := faceOff(r.Frozen, o.Seed)
-	if err != nil {
-		return nil, err
-	}
-	if r.Units = f.Units(); !contested(r.Units) {
-		return nil, errOneSided
-	}
-	if known != nil {
-		r.Classic = *known
-	} else if r.Classic, _, err = Tide(ctx, f); err != nil {
-		return nil, err
-	}
+func (r *AnalyzeResult) fight(ctx context.Context, o Options) error {
 	fights := &trial{scenario: r.Frozen}
-	if err = r.findRatios(ctx, f); err == nil {
-		err = measure(ctx, o, []*trial{fights}, analyzeBudget)
+	err := measure(ctx, o, []*trial{fights}, analyzeBudget)
+	r.Simulated = fights.result()
+	return err
+}
+
+// Odds are the simulated odds among the fights that one side won. They are NaN if there were none.
+func (r *AnalyzeResult) Odds() Edge {
+	wins, losses := r.Simulated.Outcomes.Win.Value, r.Simulated.Outcomes.Loss.Value
+	if wins < losses {
+		return Edge(-losses / wins)
 	}
-	if err != nil && !stopped(err) {
-		return nil, err
-	}
-	r.Simulated, r.Partial = fights.result(), err != nil
-	return r, err
+	return Edge(wins / losses)
 }
 
 func (r *AnalyzeResult) findRatios(ctx context.Context, f *sim.Fight) (err error) {
 	players, monsters := standing(r.Units, sim.Players), standing(r.Units, sim.Monsters)
 	var pairs []PairRatio
-	if r.AllRatios = len(players)*len(monsters) <= mostRatios; r.AllRatios {
+	r.AllRatios = len(players)*len(monsters) <= mostRatios
+	if r.AllRatios {
 		for _, player := range players {
 			for _, monster := range monsters {
 				pairs = append(pairs, PairRatio{Player: player, Monster: monster})
@@ -164,7 +181,8 @@ func (r *AnalyzeResult) findRatios(ctx context.Context, f *sim.Fight) (err error
 	}
 	probe := probeFor(len(pairs))
 	for _, p := range pairs {
-		if p.Matchup, err = matchupOf(ctx, inspect.SpecimenOf(f, p.Player), inspect.SpecimenOf(f, p.Monster), probe, true); err != nil {
+		player, monster := inspect.SpecimenOf(f, p.Player), inspect.SpecimenOf(f, p.Monster)
+		if p.Matchup, err = matchupOf(ctx, player, monster, probe, true); err != nil {
 			r.AllRatios = false
 			return err
 		}

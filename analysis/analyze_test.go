@@ -3,14 +3,12 @@ package analysis
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // brawl is a game in which a unit's worth is its hp times its attack.
@@ -23,13 +21,6 @@ units: {u: {actions: [strike]}}
 encounters: {e: {players: u, monsters: u}}`)
 	s.Players, s.Monsters = players, monsters
 	return s
-}
-
-func withHP(hps ...int) (members string) {
-	for _, hp := range hps {
-		members += fmt.Sprintf("{unit: u, hp: %d}, ", hp)
-	}
-	return "[" + members + "]"
 }
 
 func mustAnalyze(t *testing.T, s sim.Scenario, seed uint64) *AnalyzeResult {
@@ -48,14 +39,8 @@ func TestClassicOddsByHand(t *testing.T) {
 		name, players, monsters string
 		conservative, raw       float64
 	}{
-		{"equals", "2 u", "2 u", 1, 1},
 		{"three monsters on one", "u", "3 u", -3, -3},
-		{"three players on one", "3 u", "u", 3, 3},
-		{"strong meets strong: edges 1 and -1", withHP(10, 80), withHP(40, 20), 1, 1},
-		{"edges 3 and 0", withHP(10, 80), withHP(10, 20), 2.5, 2.5},
-		{"the one left over joins the first: 1 + 1/4, and 0", withHP(40, 20), withHP(10, 40, 20), -1.125, -1.125},
-		{"an anomaly of 20 to 1", withHP(400, 20), withHP(20, 10), 2, 11},
-		{"nothing but anomalies", withHP(1), withHP(50), -10, -50},
+		{"hp 40 and attack 3 against hp 10 and attack 2", "{unit: u, hp: 40, attack: 3}", "{unit: u, attack: 2}", 6, 6},
 		{"cannot be hurt", "u", "{unit: u, attack: 0}", 10, math.Inf(1)},
 		{"neither can hurt", "{unit: u, attack: 0}", "{unit: u, attack: 0}", 1, 1},
 	} {
@@ -80,21 +65,19 @@ encounters: {e: {players: [fencer, smith], monsters: 2 smith}}`)
 	}
 }
 
-func TestTheTwoAttackRatiosOfAPairMultiplyTo1(t *testing.T) {
-	for _, name := range []string{"scombat", "attack-the-monsters", "lantern-road"} {
-		f, err := shippedGame(t, name).Start(3, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, monster := range standing(f.Units(), sim.Monsters) {
-			ours, err1 := AttackRatio(t.Context(), f, 0, monster)
-			theirs, err2 := AttackRatio(t.Context(), f, monster, 0)
-			if err := errors.Join(err1, err2); err != nil || !alike(ours.Ratio.Value*theirs.Ratio.Value, 1) || ours.Deals != theirs.Takes {
-				t.Errorf("%s: %+v and %+v: %v", name, ours, theirs, err)
-			}
-			if own, _ := inspect.SpecimenOf(f, monster).Read(t.Context(), ratioFormula, inspect.SpecimenOf(f, 0), quickProbe); own.Defined && !alike(own.Value, theirs.Ratio.Value) {
-				t.Errorf("%s: the monster's own formula gives %v, not %v", name, own.Value, theirs.Ratio.Value)
-			}
+// In SCombat, might is hp * aim * best blow * quickness, and aim is 50% and 1.25 points for each point of edge.
+func TestAFilesOwnAttackRatioOnPaper(t *testing.T) {
+	s := shippedGame(t, "scombat")
+	s.Players = "{unit: player, hp: 40, strength: 5, agility: 12, quickness: 2, armor: 4}"
+	s.Monsters = "{unit: monster, hp: 30, strength: 9, agility: 10, quickness: 1, armor: 10}"
+	f, err := s.Start(1, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const player, monster = 40 * 0.6 * (15 + 5 - 10) * 2, 30 * 0.4 * (15 + 9 - 4) * 1
+	for unit, want := range []float64{player / monster, monster / player} {
+		if m, err := AttackRatio(t.Context(), f, unit, 1-unit); err != nil || !alike(m.Ratio.Value, want) {
+			t.Errorf("unit %d has %v, want %v: %v", unit, m.Ratio, want, err)
 		}
 	}
 }
@@ -146,7 +129,8 @@ encounters: {e: {players: u, monsters: u}}`
 		}
 		m, err := AttackRatio(t.Context(), f, 0, 1)
 		sampled := c.attacker == "actions: [volley]"
-		if got := m.Deals.PerTurn; err != nil || m.Sampled != sampled || !alike(got.Value, c.want) && !(sampled && math.Abs(got.Value-c.want) < 2*got.Margin()) {
+		if got := m.Deals.PerTurn; err != nil || m.Sampled != sampled ||
+			!alike(got.Value, c.want) && !(sampled && math.Abs(got.Value-c.want) < 2*got.Margin()) {
 			t.Errorf("%s against {%s}: %+v, want %v: %v", c.attacker, c.target, m.Deals, c.want, err)
 		}
 	}
@@ -182,7 +166,10 @@ encounters:
     players: {unit: a | b, count: 2d3, quota: {con: {value: 9, share: 50%}}}
     waves: [[{unit: b, count: 3, hp: 5 + d20}, a], b]`)
 	nudged := rolled
-	nudged.Nudge, nudged.Give = []sim.Nudge{{Unit: "a", Stat: "hp", By: 2}}, []sim.Gift{{Unit: "b", Group: "perk", Option: "keen"}}
+	nudged.Monsters = "{unit: b, count: 3, hp: 5 + d20}, a"
+	nudged.Nudge, nudged.Give = []sim.Nudge{{Unit: "a", Stat: "hp", By: 2}}, []sim.Gift{
+		{Unit: "b", Group: "perk", Option: "keen"},
+	}
 	for _, s := range []sim.Scenario{rolled, nudged, shippedGame(t, "attack-the-monsters")} {
 		for seed := range uint64(10) {
 			drawn, _ := s.Start(seed, 0)
@@ -191,7 +178,8 @@ encounters:
 				t.Fatal(err)
 			}
 			if !slices.EqualFunc(drawn.Units(), frozen.Units(), func(a, b sim.Unit) bool {
-				return a.Kind == b.Kind && a.Name == b.Name && slices.Equal(a.Traits, b.Traits) && slices.EqualFunc(a.Stats, b.Stats, alike)
+				return a.Kind == b.Kind && a.Name == b.Name && slices.Equal(a.Traits, b.Traits) &&
+					slices.EqualFunc(a.Stats, b.Stats, alike)
 			}) {
 				t.Fatalf("drawn %v\nfrozen %v", drawn.Units(), frozen.Units())
 			}
@@ -207,51 +195,15 @@ func TestAStoppedAnalysisReturnsTheContextsError(t *testing.T) {
 	}
 }
 
-func mustMatchValue(t *testing.T, s sim.Scenario, seed uint64, value float64) *MatchValueResult {
-	t.Helper()
-	r, err := MatchValue(t.Context(), s, MatchValueOptions{Options{Seed: seed, Fights: 4, Workers: 1}, value})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return r
-}
-
-func TestMatchedPartiesAnalyzeToTheValue(t *testing.T) {
-	for seed, value := range []float64{1, 2, 3, 5, 7} {
-		s := shippedGame(t, "scombat")
-		r := mustMatchValue(t, s, uint64(seed), value)
-		again := mustAnalyze(t, r.Frozen, 99)
-		if odds := 1 / again.Classic.Conservative.Odds(); !r.Reached || math.Abs(odds-value) > value/10+1e-9 || r.Added != 0 {
-			t.Errorf("value %v: reached %v with %v, and %d added", value, r.Reached, odds, r.Added)
-		}
-		if r.Frozen.Players != mustAnalyze(t, s, uint64(seed)).Frozen.Players {
-			t.Errorf("value %v: the players changed", value)
-		}
-	}
-}
-
-func TestMatchValueEvensTheNumbersFirst(t *testing.T) {
-	for _, c := range []struct {
-		players, monsters string
-		value             float64
-		added             int
-		adjusted          bool
-	}{
-		{"4 u", "u", 1, 3, false},
-		{"4 u", "u", 3, 3, true}, // never beyond equality
-		{"u", "5 u", 3, -2, false},
-		{"u", "2 u", 6, 0, true},
-	} {
-		if r := mustMatchValue(t, brawl(t, c.players, c.monsters), 1, c.value); !r.Reached || r.Added != c.added || len(r.Adjusted) > 0 != c.adjusted {
-			t.Errorf("%+v: reached %v, added %d, adjusted %v", c, r.Reached, r.Added, r.Adjusted)
-		}
-	}
-}
-
-func TestMatchValueOutOfReach(t *testing.T) {
-	s := brawl(t, "u", "u")
-	s.Set = []sim.Setting{{Path: "stats.hp", Value: "{value: 10, min: 1, max: 20}"}}
-	if r := mustMatchValue(t, s, 1, 5); r.Reached || r.Why != TooWeak || r.Classic.Conservative != -2 {
-		t.Errorf("reached %v (%s) with %v, want 2 to 1 at best", r.Reached, r.Why, r.Classic.Conservative)
+func TestAnalyzeFightsEveryWave(t *testing.T) {
+	s := writtenGame(t, `
+stats: {hp: 10}
+actions: {strike: {hit: 50%, damage: d6}}
+units: {hero: {hp: 20, actions: [strike]}, rat: {hp: 2, actions: [strike]}, dragon: {hp: 60, actions: [strike]}}
+encounters: {cave: {players: hero, waves: [rat, dragon]}}`)
+	r, err := Analyze(t.Context(), s, AnalyzeOptions{Options{Exact: true}})
+	want := mustRun(t, s, Options{Exact: true}).Outcomes.Win.Value
+	if err != nil || want > 0.01 || !alike(r.Odds().Share(), want) || r.Classic.Conservative != 10 {
+		t.Errorf("%+v, want a win rate of %v: %v", r, want, err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
@@ -74,7 +75,8 @@ const (
 	checkRisk    = 1e-3
 	checkSeconds = 30 // of counted work on one core
 
-	// fullEffort is the fights from which an approximate figure is judged, unless the options or the work say otherwise.
+	// fullEffort is the fights from which an approximate figure is judged,
+	// unless the options or the work say otherwise.
 	fullEffort = 1_000_000
 )
 
@@ -186,7 +188,7 @@ func (c *checker) solve(ctx context.Context, cells []int, fights int64) error {
 	for len(cells) > 0 {
 		var alike []*trial
 		outline := c.cells[cells[0]].outline
-		cells = filter(cells, func(cell int) bool {
+		cells = lists.Filter(cells, func(cell int) bool {
 			if c.cells[cell].outline == outline {
 				alike = append(alike, c.trials[cell])
 			}
@@ -241,7 +243,7 @@ func (c *checker) open() []int {
 			open = append(open, cells...)
 		}
 	}
-	return filter(unique(open), func(cell int) bool { return !c.trials[cell].solved() })
+	return lists.Filter(lists.Unique(open), func(cell int) bool { return !c.trials[cell].solved() })
 }
 
 func (c *checker) results() []GoalResult {
@@ -274,7 +276,8 @@ func (c *checker) figure(claim claim, results []Result) GoalFigure {
 	interval := claim.span(func(cell int, figure sim.Figure) Span {
 		return Span{Low: results[cell].Of(figure).Low, High: results[cell].Of(figure).High}
 	})
-	f.Estimate, f.Verdict = Estimate{Value: value.Low, Low: interval.Low, High: interval.High}, stats.Test(f.Sure, claim.band)
+	f.Estimate, f.Verdict = Estimate{Value: value.Low, Low: interval.Low, High: interval.High},
+		stats.Test(f.Sure, claim.band)
 	for _, cell := range claim.cells {
 		f.Approximate = f.Approximate || c.trials[cell].unbounded(claim.figure)
 		if r := results[cell]; !r.Exact && (f.Exact || r.Fights < f.Fights) {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
@@ -177,6 +178,6 @@ func causesOf(before, after []felling, winsRise bool) []CliffCause {
 		causes = append(causes, cause)
 		weights[cause] = stats.Rounded(f.chance * share * closeness * closeness * closeness * closeness)
 	}
-	sortBy(causes, func(c CliffCause) float64 { return -weights[c] })
+	lists.SortBy(causes, func(c CliffCause) float64 { return -weights[c] })
 	return causes
 }

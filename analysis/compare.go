@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -137,7 +138,7 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error
 		if err != nil {
 			return nil, nil, err
 		}
-		r.Warnings = filter(r.Warnings, func(w sim.Problem) bool { return slices.Contains(outline.Warnings, w) })
+		r.Warnings = lists.Filter(r.Warnings, func(w sim.Problem) bool { return slices.Contains(outline.Warnings, w) })
 		r.Encounters, trials = append(r.Encounters, Comparison{Encounter: name}), append(trials, t)
 	}
 	if len(trials) == 0 {

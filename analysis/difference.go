@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -138,7 +139,7 @@ func anyMoves(trials []*trial, f sim.Figure, tests int) bool {
 
 // referChanges solves, if that is quick, the paired trials in which a rare fight could decide a test.
 func referChanges(ctx context.Context, o Options, trials []*trial, tests int) error {
-	return refer(ctx, o, filter(unsolved(trials), func(t *trial) bool {
+	return refer(ctx, o, lists.Filter(unsolved(trials), func(t *trial) bool {
 		return slices.ContainsFunc(inspect.Compared(), func(f sim.Figure) bool {
 			b := t.change(f, tests)
 			return stats.Nonzero(b.usual) && (!stats.Nonzero(b.safe) || math.IsInf(t.most(f), 1))

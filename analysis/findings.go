@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
@@ -138,7 +139,7 @@ func (g reportBuilder) findings() []Finding {
 		f.ofMatrix(g.Matrix)
 	}
 	order := []Severity{SeverityProblem, SeverityWarning, SeverityNote, SeverityGood}
-	sortBy(f, func(found Finding) float64 { return float64(slices.Index(order, found.Severity)) })
+	lists.SortBy(f, func(found Finding) float64 { return float64(slices.Index(order, found.Severity)) })
 	return f
 }
 
@@ -149,11 +150,11 @@ func (f *findings) ofGoals(r *CheckResult) {
 		case Pass:
 			met = append(met, goal.Goal)
 		case Undecided:
-			open := filter(goal.Figures, func(figure GoalFigure) bool { return figure.Verdict == Undecided })
+			open := lists.Filter(goal.Figures, func(figure GoalFigure) bool { return figure.Verdict == Undecided })
 			f.add(SeverityWarning, FoundGoalUndecided, goal.Encounter, goal.Goal).Fights = open[0].Fights
 		case Fail:
-			missed := filter(goal.Figures, func(figure GoalFigure) bool { return figure.Verdict == Fail })
-			sortBy(missed, func(figure GoalFigure) float64 {
+			missed := lists.Filter(goal.Figures, func(figure GoalFigure) bool { return figure.Verdict == Fail })
+			lists.SortBy(missed, func(figure GoalFigure) float64 {
 				return -stats.Rounded(math.Abs(stats.Beyond(figure.Value, figure.Bounds)))
 			})
 			f.add(SeverityProblem, FoundGoalFailed, goal.Encounter, goal.Goal).
@@ -257,7 +258,7 @@ func (f *findings) ofSweep(r *SweepResult) {
 	beside := func(c Cliff) bool {
 		return axis.Numbers[c.Before] == axis.CurrentNumber || axis.Numbers[c.After] == axis.CurrentNumber
 	}
-	high := filter(r.Cliffs, func(c Cliff) bool { return c.Win.Low >= highCliff || c.Win.High <= -highCliff })
+	high := lists.Filter(r.Cliffs, func(c Cliff) bool { return c.Win.Low >= highCliff || c.Win.High <= -highCliff })
 	if len(high) == 0 {
 		return
 	}
@@ -278,12 +279,13 @@ func (f *findings) ofWeights(r *WeightsResult) {
 			f.add(SeverityWarning, FoundBadTrait, r.Encounter, r.Unit, trait.Group, trait.Trait).
 				rests(trait.Of(r.Figure), trait.Fights).Of = r.Figure
 		case !trait.Real.Any() && !trait.Unsure.Any() && max(-trait.Win.Low, trait.Win.High) < idleTraitSize:
-			f.gather(SeverityWarning, FoundIdleTrait, r.Encounter, trait.Trait, r.Unit, trait.Group).Fights = trait.Fights
+			f.gather(SeverityWarning, FoundIdleTrait, r.Encounter, trait.Trait, r.Unit,
+				trait.Group).Fights = trait.Fights
 		}
 	}
 	// A stat gains the most only if it clearly gains, and clearly more than each of the others.
-	ups := filter(r.Stats, func(s StatWeight) bool { return s.Weight != nil })
-	sortBy(ups, func(s StatWeight) float64 { return -stats.Rounded(s.gain.Value) })
+	ups := lists.Filter(r.Stats, func(s StatWeight) bool { return s.Weight != nil })
+	lists.SortBy(ups, func(s StatWeight) float64 { return -stats.Rounded(s.gain.Value) })
 	if len(ups) == 0 || r.Favours == 0 || ups[0].gain.Low <= stats.Negligible {
 		return
 	}
@@ -307,11 +309,11 @@ func (f *findings) ofWarnings(written []sim.Problem, runs []*RunResult) {
 }
 
 func (f *findings) ofVariant(r *CompareResult) {
-	moved := filter(r.Encounters, func(c Comparison) bool { return c.Real.Of(r.Figure) })
+	moved := lists.Filter(r.Encounters, func(c Comparison) bool { return c.Real.Of(r.Figure) })
 	if len(moved) == 0 {
 		return
 	}
-	sortBy(moved, func(c Comparison) float64 { return -stats.Rounded(math.Abs(c.Difference.Of(r.Figure).Value)) })
+	lists.SortBy(moved, func(c Comparison) float64 { return -stats.Rounded(math.Abs(c.Difference.Of(r.Figure).Value)) })
 	f.add(SeverityNote, FoundVariant, moved[0].Encounter, r.After...).
 		rests(moved[0].Difference.Of(r.Figure), moved[0].Changed.Fights).Of = r.Figure
 }

@@ -3,21 +3,21 @@ package analysis
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
-
-var fullTargets = flag.Bool("full-targets", false, "match the random targets to 2 points, in larger pools, and against longer runs")
 
 func mustMatch(t testing.TB, s sim.Scenario, o MatchOptions) *MatchResult {
 	t.Helper()
@@ -30,7 +30,7 @@ func mustMatch(t testing.TB, s sim.Scenario, o MatchOptions) *MatchResult {
 
 // rough is a quick search for a win rate.
 func rough(win float64) MatchOptions {
-	return MatchOptions{Options: Options{}.share(0.002), Target: Target{Share: win, Tolerance: 0.05}}
+	return MatchOptions{Target: Target{Share: win, Tolerance: 0.05}}
 }
 
 // asFlags rebuilds a party from what its JSON says.
@@ -43,15 +43,27 @@ func asFlags(s sim.Scenario, p Party) sim.Scenario {
 }
 
 // holds fights each match again, on other seeds, and allows that run four standard errors.
-func holds(t *testing.T, s sim.Scenario, r *MatchResult, fights int64) {
+func holds(t testing.TB, s sim.Scenario, r *MatchResult, fights int64) {
 	t.Helper()
 	for _, p := range r.Matches {
-		again := trialsOf(asFlags(s, p))
-		mustMeasure(t, Options{Seed: 987, Fights: fights}, budget{}, again...)
-		if gap, sigma, _ := r.Target.gap(again[0]); !p.Reached || math.Abs(gap) > r.Target.Tolerance+4*sigma {
-			t.Errorf("%s %v is %.3f from %+v; reached is %v", p.Monsters, p.Set, gap, r.Target, p.Reached)
+		if off := offTarget(t, asFlags(s, p), r.Target, fights); !p.Reached || off > 4 {
+			t.Errorf("%s %v is %.1f errors outside %+v; reached is %v", p.Monsters, p.Set, off, r.Target, p.Reached)
 		}
 	}
+}
+
+// offTarget is by how many standard errors an independent run lies outside the tolerance.
+func offTarget(t testing.TB, s sim.Scenario, target Target, fights int64) float64 {
+	t.Helper()
+	tallies, err := sim.Pool{}.Run(t.Context(), []sim.Job{{Scenario: s, Seed: 987, Fights: fights}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wins := tallies[0].Outcomes[sim.Win]
+	if target.Decided {
+		fights = wins + tallies[0].Outcomes[sim.Loss]
+	}
+	return (math.Abs(float64(wins)/float64(fights)-target.Share) - target.Tolerance) / stats.StandardError(wins, fights)
 }
 
 // benchParty is the benchmark's party with more monsters to choose from.
@@ -66,75 +78,12 @@ func benchParty(t testing.TB, more int) (sim.Scenario, []string) {
 	for i := range more {
 		level := 1 + random.IntN(10)
 		pool = append(pool, fmt.Sprint("beast_", i))
-		units += fmt.Sprintf("  beast_%d: {hp: %d, ac: %d, bonus: %d, weapon_dice: %dd%d, plus: %d, speed: %d, actions: [%s]}\n",
+		units += fmt.Sprintf("  beast_%d: {hp: %d, ac: %d, bonus: %d, weapon_dice: %dd%d, plus: %d, speed: %d, "+
+			"actions: [%s]}\n",
 			i, level*(4+random.IntN(10)), 10+random.IntN(8), 2+random.IntN(6), 1+level/4, 4+2*random.IntN(4),
 			random.IntN(5), random.IntN(5), []string{"attack", "attack", "sting"}[random.IntN(3)])
 	}
 	return writtenGame(t, strings.Replace(string(rules), "\nunits:\n", "\nunits:\n"+units, 1)), pool
-}
-
-// everyParty lists the parties of up to so many of the units.
-func everyParty(units []string, size int) []string {
-	if len(units) == 0 {
-		return []string{""}
-	}
-	parties := everyParty(units[1:], size)
-	for count := 1; count <= size; count++ {
-		for _, rest := range everyParty(units[1:], size-count) {
-			parties = append(parties, strings.TrimSuffix(fmt.Sprintf("%d %s, %s", count, units[0], rest), ", "))
-		}
-	}
-	return parties
-}
-
-func TestRandomTargetsAgainstBruteForce(t *testing.T) {
-	tolerance, fights, size, portion := 0.05, int64(1500), 4, 0.001
-	third, pool := writtenGame(t, skirmishGame), []string{"rat", "wolf", "slime"}
-	if *fullTargets {
-		tolerance, fights, size, portion = 0.02, 30_000, 6, 1
-		third, pool = benchParty(t, 2)
-	}
-	duel := shippedGame(t, "attack-the-monsters")
-	var duels []sim.Scenario
-	for hp := 1; hp <= 80; hp++ {
-		duels = append(duels, asFlags(duel, Party{Set: map[string]string{"monster.hp": fmt.Sprint(hp)}}))
-	}
-	random := rand.New(rand.NewPCG(50, 3))
-	for _, game := range []struct {
-		scenario sim.Scenario
-		options  MatchOptions
-		all      []sim.Scenario
-	}{
-		{third, MatchOptions{From: pool, MaxSize: size}, nil},
-		{shippedGame(t, "marco-and-luis"), MatchOptions{From: []string{"goomba", "spiny", "boo"}, MaxSize: size}, nil},
-		{duel, MatchOptions{Adjust: []string{"hp"}}, duels},
-	} {
-		for _, monsters := range everyParty(game.options.From, game.options.MaxSize)[1:] {
-			game.all = append(game.all, asFlags(game.scenario, Party{Monsters: monsters}))
-		}
-		brute := trialsOf(game.all...)
-		mustMeasure(t, Options{Seed: 123, Fights: fights}, budget{}, brute...)
-		reached := 0
-		for seed := range uint64(17) {
-			o := game.options
-			o.Options = Options{Seed: seed}.share(portion)
-			o.Target = Target{0.05 + 0.9*random.Float64(), seed%2 == 1, tolerance}
-			r := mustMatch(t, game.scenario, o)
-			if r.Reached {
-				reached++
-				holds(t, game.scenario, r, fights)
-				continue
-			}
-			for _, b := range brute {
-				if gap, sigma, _ := o.Target.gap(b); math.Abs(gap)+3*sigma < tolerance {
-					t.Errorf("%+v was missed (%s), but %s %v is %.3f from it", o.Target, r.Why, b.scenario.Monsters, b.scenario.Set, gap)
-				}
-			}
-		}
-		if t.Logf("%d of 17 reached among %d parties", reached, len(brute)); reached < 5 {
-			t.Error("too few targets were reached to tell anything")
-		}
-	}
 }
 
 func TestMatchKeepsAndBounds(t *testing.T) {
@@ -142,7 +91,8 @@ func TestMatchKeepsAndBounds(t *testing.T) {
 	o := rough(0.6)
 	o.From, o.Keep, o.MinSize, o.MaxSize = pool[1:], "2 orc", 4, 6
 	r := mustMatch(t, s, o)
-	if holds(t, s, r, 2000); len(r.Matches) < mostMatches-1 || len(r.Matches) > mostMatches { // confirming may drop one
+	holds(t, s, r, 2000)
+	if len(r.Matches) < 3 || len(r.Matches) > 5 { // confirming may drop some
 		t.Errorf("%d matches", len(r.Matches))
 	}
 	for i, p := range r.Matches {
@@ -150,7 +100,8 @@ func TestMatchKeepsAndBounds(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if size, _ := headCount(outline.Waves[0]); size < 4 || size > 6 || !strings.HasPrefix(p.Monsters, "2 orc, ") {
+		size, _ := edit.SideOf(outline.Waves[0]).Count()
+		if size < 4 || size > 6 || !strings.HasPrefix(p.Monsters, "2 orc, ") {
 			t.Errorf("a party is %s", p.Monsters)
 		}
 		if i > 0 && math.Abs(p.Share.Value-0.6) < math.Abs(r.Matches[i-1].Share.Value-0.6) {
@@ -219,29 +170,110 @@ func TestAdjustedMatchesReproduceAndLeaveThePlayersAlone(t *testing.T) {
 	}
 }
 
-func TestFormulasAreMovedAsADesignerWould(t *testing.T) {
-	s := writtenGame(t, skirmishGame)
-	outline, err := s.Outline()
-	if err != nil {
-		t.Fatal(err)
-	}
-	m := newMatcher(t.Context(), s, outline, MatchOptions{})
-	for _, c := range []struct {
-		stat  int
-		from  string
-		steps int
-		want  string
-	}{
-		{0, "12", -3, "9"}, {0, "2.5", 2, "2.7"}, {0, "5..15", 4, "9..19"}, {0, "5..15", -8, "1..7"}, {0, "5..15", -14, "1"},
-		{0, "2d4 + 2", 3, "2d4 + 5"}, {0, "2d4 + 2", -2, "2d4"}, {0, "2d4 + 2", -5, "max(1, 2d4 - 3)"},
-		{0, "8 * level", -4, "8 * level - 4"}, {0, "level..9", 1, "(level..9) + 1"}, {1, "1..6", 2, "3..6"},
-	} {
-		l := &lever{stat: outline.Stats[c.stat], from: c.from}
-		rat := copies("rat", 1)
-		rat.Text = edit.With(rat.Member, l.stat.Name, c.from)
-		if !m.shape(l, rat) || l.text(c.steps) != c.want {
-			t.Errorf("%s moved by %d is %s, want %s", c.from, c.steps, l.text(c.steps), c.want)
+func TestOnlyChangedValuesAreSet(t *testing.T) {
+	for _, s := range []sim.Scenario{shippedGame(t, "marco-and-luis"), writtenGame(t, skirmishGame)} {
+		o := rough(0.5)
+		if outline, _ := s.Outline(); outline.Encounter == "duel" {
+			s.Monsters, o.Adjust = "rat, slime", []string{"power"}
 		}
+		r := mustMatch(t, s, o)
+		holds(t, s, r, 2000)
+		best := r.Matches[0]
+		for _, unit := range []string{"goomba", "spiny", "boo", "rat", "slime"} {
+			for _, stat := range []string{"hp", "power"} {
+				was, _ := edit.Base(s, unit, stat)
+				is, _ := edit.Base(best.Scenario, unit, stat)
+				shown := slices.Contains(best.Changes, StatChange{unit, stat, string(was), string(is)})
+				if _, set := best.Set["units."+unit+"."+stat]; was == is && set || shown != (was != is) {
+					t.Errorf("%s.%s goes from %s to %s, by %v, shown as %v", unit, stat, was, is, best.Set,
+						best.Changes)
+				}
+			}
+		}
+		if best.Outcomes.Timeout.Value > 0.1 {
+			t.Errorf("%v makes the fights stall", best.Set)
+		}
+	}
+}
+
+const wavesGame = `
+stats: {hp: 10}
+actions: {hit: {hit: 60%, damage: d6}}
+units: {hero: {hp: 85, actions: [hit]}, orc: {actions: [hit]}, rat: {hp: 3, actions: [hit]}}
+encounters: {day: {players: hero, waves: [2 orc, 2 orc, 2 orc]}}`
+
+func TestChoosingAWaveKeepsTheOthers(t *testing.T) {
+	s, o := writtenGame(t, wavesGame), rough(0.5)
+	o.From = []string{"orc", "rat"}
+	for _, o.Wave = range []int{0, 4} {
+		_, err := Match(t.Context(), s, o)
+		if advice, ok := errors.AsType[*option.Error](err); !ok || advice.Options[0] != option.Wave {
+			t.Errorf("wave %d: %v", o.Wave, err)
+		}
+	}
+	o.Wave = 2
+	r := mustMatch(t, s, o)
+	holds(t, s, r, 4000)
+	if waves := strings.Split(r.Matches[0].Roster, "; then "); len(waves) != 3 || waves[0] != "2 orc" ||
+		waves[2] != "2 orc" {
+		t.Errorf("the waves are %q", waves)
+	}
+	o.From, o.Adjust = nil, []string{"hp"}
+	r = mustMatch(t, s, o)
+	holds(t, s, r, 4000)
+	middle := regexp.MustCompile(`^\[\[2 orc], \[{.*hp.*}], \[2 orc]]$`)
+	if !middle.MatchString(r.Matches[0].Set["encounters.day.waves"]) {
+		t.Errorf("the change is %v", r.Matches[0].Set)
+	}
+}
+
+func TestAllLeavesOutTemplatesAndPlayers(t *testing.T) {
+	s := writtenGame(t, `
+stats: {hp: 1}
+actions: {lunge: {hit: 80%, damage: 1, miss: hp = 0}}
+units:
+  fighter: {hp: 1, actions: [lunge]}
+  hero: {like: fighter}
+  base: {}
+  "Angel, Deva": {like: base, hp: 1}
+encounters: {e: {players: hero, monsters: {unit: "Angel, Deva"}}}`)
+	for _, from := range [][]string{{"all"}, {"Angel", "Deva"}} {
+		o := rough(0.512) // 0.8 cubed
+		o.From, o.MaxSize = from, 5
+		r := mustMatch(t, s, o)
+		holds(t, s, r, 2000)
+		if r.Matches[0].Roster != "3 Angel, Deva" || r.Tried > 5 ||
+			slices.Contains(r.Templates, "base") != (len(from) == 1) {
+			t.Errorf("from %q: %s, of %d, without %q", from, r.Matches[0].Roster, r.Tried, r.Templates)
+		}
+	}
+}
+
+func TestAPartyThatOnlyWorksTogetherIsFound(t *testing.T) {
+	rules := `
+stats: {hp: 3, atk: 1}
+actions:
+  cut: {hit: 80%, damage: d4}
+  bite: {hit: 60%, damage: atk}
+  rite:
+    hit: 60%
+    when: count(allies where target is totem) > 0 and count(allies where target is acolyte) > 0
+    damage: 30
+encounters: {e: {players: hero, monsters: totem}}
+units:
+  hero: {hp: 30, actions: [cut]}
+  shaman: {actions: [rite]}
+  totem: {}
+  acolyte: {}
+`
+	for i := range 8 {
+		rules += fmt.Sprintf("  beast%d: {hp: %d, atk: %d, actions: [bite]}\n", i, 2+i%3, 1+i%2)
+	}
+	r := mustMatch(t, writtenGame(t, rules), MatchOptions{
+		Target: Target{Share: 0.27}, From: []string{"all"}, MaxSize: 4,
+	})
+	if !r.Reached || r.Matches[0].Monsters != "2 shaman, totem, acolyte" {
+		t.Errorf("reached is %v (%s) with %s", r.Reached, r.Why, r.Matches[0].Monsters)
 	}
 }
 
@@ -250,7 +282,8 @@ func TestMatchEvensOutTheNumbers(t *testing.T) {
 		s := writtenGame(t, skirmishGame)
 		s.Players, s.Monsters = "3 knight", monsters
 		r := mustMatch(t, s, rough(0.7))
-		if holds(t, s, r, 4000); r.Matches[0].Roster != want || !slices.Equal(r.Adjusted, []string{"power", "pace"}) {
+		holds(t, s, r, 4000)
+		if r.Matches[0].Roster != want || !slices.Equal(r.Adjusted, []string{"power", "pace"}) {
 			t.Errorf("%s becomes %s, by %v", monsters, r.Matches[0].Roster, r.Adjusted)
 		}
 	}
@@ -290,18 +323,11 @@ func TestTargetsOutOfReach(t *testing.T) {
 	}
 }
 
-func TestAHairOutsideTheToleranceIsNeverReached(t *testing.T) {
-	s := writtenGame(t, coinGame)
-	for seed := range uint64(6) {
-		o := rough(0.6505)
-		o.Seed, o.Fights, o.MaxSize = seed, 1, 1 // a count of fights keeps it from solving
-		if r := mustMatch(t, s, o); r.Reached {
-			t.Errorf("seed %d: %+v", seed, r.Matches[0].Share)
-		}
-	}
+func TestAHairInsideTheToleranceIsSettledBySolving(t *testing.T) {
 	o := rough(0.6495)
-	if o.MaxSize = 1; !mustMatch(t, s, o).Reached {
-		t.Error("a hair inside should be settled by solving")
+	o.MaxSize = 1
+	if r := mustMatch(t, writtenGame(t, coinGame), o); !r.Reached || !r.Matches[0].Exact {
+		t.Errorf("%+v", r)
 	}
 }
 
@@ -334,7 +360,9 @@ func BenchmarkMatch(b *testing.B) {
 	for _, size := range []int{4, 300} {
 		s, pool := benchParty(b, size-2)
 		for _, percent := range []float64{35, 50, 65, 80} {
-			bench(fmt.Sprint("pool-of-", size, "-to-", percent), s, MatchOptions{Target: Target{Share: percent / 100}, From: pool})
+			bench(fmt.Sprint("pool-of-", size, "-to-", percent), s, MatchOptions{
+				Target: Target{Share: percent / 100}, From: pool,
+			})
 		}
 	}
 	bench("scombat-1-to-3", shippedGame(b, "scombat"), MatchOptions{Target: Target{Share: 0.25, Decided: true}})

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
+	"maps"
 	"slices"
 
-	"github.com/oddsmith/oddsmith/analysis/internal/stats"
+	"github.com/oddsmith/oddsmith/analysis/internal/classic"
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
+	"github.com/oddsmith/oddsmith/analysis/internal/match"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // MatchValueOptions are the options of [MatchValue].
@@ -18,15 +21,28 @@ type MatchValueOptions struct {
 
 	// Value is the monsters' edge, from 1 to 9: so many to 1.
 	Value float64
+
+	// Tolerance is how far off their true share of the decided fights may be. 0 is 0.02.
+	Tolerance float64
+
+	// Wave, from 1, is the only wave to change. 0 is all of them.
+	Wave int
+
+	// Classic matches the classic figure of the first wave, to within a tenth of the value,
+	// whatever the fights say. It ignores Tolerance and Wave.
+	Classic bool
 }
 
-// A MatchValueResult holds the parties whose classic figure meets a value, or else the nearest that were found.
+// A MatchValueResult holds the parties that meet a value, or else the nearest that were found.
 type MatchValueResult struct {
 	AnalyzeResult // of the matched parties
 
-	Value   float64
-	Reached bool
-	Why     Shortfall // empty if it was reached, or if the search was stopped
+	Value     float64
+	Target    Target // the value as the players' share
+	ByFormula bool   // Reached and Why speak of the classic figure, and not of the fights
+	Reached   bool
+	Why       Shortfall // empty if it was reached, or if the search was stopped
+	Tried     int       // parties
 
 	Drawn    Classic  // of the parties as they were drawn
 	Added    int      // monsters; below 0 if some were taken away
@@ -35,15 +51,14 @@ type MatchValueResult struct {
 	// Party is the match in the form of [Match]'s. Its Set holds the frozen players,
 	// unless the players were given from outside the file.
 	Party Party
+
+	// Warnings tell of parties that were passed over because the rules failed in them.
+	Warnings []sim.Problem
 }
 
-// valueTolerance is how near the conservative figure must come, as a share of the value.
-const valueTolerance = 0.1
-
-// MatchValue is SCombat's MATCH. It draws both parties as [Analyze] does, and changes
-// the monsters until the conservative figure is within a tenth of the value. First it
-// evens out the numbers, as far as that helps. Then it moves the monsters' stats
-// within their min and max (their hp, if no stat has both), so as to leave no anomaly.
+// MatchValue is SCombat's MATCH. It draws both parties as [Analyze] does, and changes the monsters until their
+// simulated odds are the value to 1, which it confirms on fresh seeds. First it evens out the numbers, if that is
+// towards the value. Then it moves the monsters' stats within their min and max, or else their hp.
 func MatchValue(ctx context.Context, s sim.Scenario, o MatchValueOptions) (*MatchValueResult, error) {
 	if !(o.Value >= 1 && o.Value <= 9) {
 		return nil, refuse("the match value must be from 1 to 9, not %v", o.Value)
@@ -51,167 +66,172 @@ func MatchValue(ctx context.Context, s sim.Scenario, o MatchValueOptions) (*Matc
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	outline, err := s.Outline()
+	search, err := searchFor(Target{Share: 1 / (1 + o.Value), Decided: true, Tolerance: o.Tolerance}, o.Options)
 	if err != nil {
 		return nil, err
 	}
-	sides, err := edit.Freeze(s, o.Seed, 0)
+	p, err := drawParties(s, o.Seed)
 	if err != nil {
 		return nil, err
 	}
-	if len(sides[sim.Players]) == 0 || len(sides[sim.Monsters]) == 0 {
-		return nil, errOneSided
-	}
-	m := &valueSearch{scenario: s, seed: o.Seed, value: o.Value, players: sides[sim.Players]}
-	drawn, err := m.try(ctx, sides[sim.Monsters])
-	if err != nil {
+	if err := p.mayMove(nil); err != nil {
 		return nil, err
 	}
-	evened := m.evenOut(ctx, drawn)
-	m.adjust(ctx, evened, outline.Stats)
+	if o.Classic {
+		o.Wave = 1
+	}
+	if _, err := p.only(o.Wave); err != nil {
+		return nil, err
+	}
+	v := &valueGame{matchGame: matchGame{parties: p, ctx: ctx, options: o.Options}, written: p.written().Mix}
+	r := &MatchValueResult{Value: o.Value, Target: search.Target, ByFormula: o.Classic}
+	if o.Wave <= 1 {
+		v.addReserves(s)
+	}
+	if r.Drawn, err = v.Odds(classic.Party{Monsters: len(p.drawn.Monsters)}); err != nil {
+		return nil, err
+	}
+	var party match.Party
+	if o.Classic {
+		party, err = v.byFormula(r)
+	} else {
+		party, err = v.byFights(r, search)
+	}
+	if r.Units == nil || err != nil && !stopped(err) {
+		return nil, err
+	}
 
-	sides[sim.Monsters] = m.best.monsters
-	analyzed, err := analyzeParties(ctx, s, sides, &m.best.Classic, o.Options)
-	if analyzed == nil {
-		return nil, err
-	}
-	r := &MatchValueResult{
-		AnalyzeResult: *analyzed, Value: o.Value, Reached: m.meets(analyzed.Classic.Conservative),
-		Drawn: drawn.Classic, Added: len(m.best.monsters) - len(drawn.monsters),
-	}
-	if !r.Reached && !r.Partial {
-		r.Why = m.shortfall()
-	}
-	r.Party = Party{
-		Monsters: r.Frozen.Monsters, Set: map[string]string{}, Scenario: r.Frozen,
-		Roster: fmt.Sprint(len(m.best.monsters), " drawn"), Reached: r.Reached, Share: stats.Exactly(math.NaN()),
-	}
-	r.Party.Result = r.Simulated
-	if share, decided := r.Simulated.Decided(); decided {
-		r.Party.Share = share
-	}
+	r.Party, r.Warnings = p.report(party, r.Simulated, r.Target), v.faults.warnings("parties")
+	r.Partial, r.Added = err != nil, len(party.Mix)-len(v.written)
+	r.Party.Reached, r.Party.Roster = r.Reached, fmt.Sprint(len(p.drawn.Monsters)+r.Added, " drawn")
 	if s.Players == "" {
-		r.Party.Set["encounters."+outline.Encounter+".players"] = r.Frozen.Players
+		r.Party.Set["encounters."+p.outline.Encounter+".players"] = r.Frozen.Players
 	}
-	for stat, def := range outline.Stats {
-		for i := range min(len(evened.monsters), len(m.best.monsters)) {
-			if m.best.monsters[i].Base(stat) != evened.monsters[i].Base(stat) {
-				r.Adjusted = append(r.Adjusted, def.Name)
-				break
-			}
-		}
+	for _, change := range r.Party.Changes {
+		r.Adjusted = lists.Unique(append(r.Adjusted, change.Stat))
 	}
 	return r, err
 }
 
-// A valueSearch looks for monsters. A party in which the rules fail is passed over.
-type valueSearch struct {
-	scenario sim.Scenario
-	seed     uint64
-	value    float64
-	players  []edit.FrozenUnit
-
-	best             *lineup
-	weaker, stronger bool // some party fell on that side of the value
+// A valueGame is the drawn parties, with more monsters in reserve. It also implements [classic.Game].
+type valueGame struct {
+	matchGame
+	written match.Mix
 }
 
-// A lineup is some monsters, and their classic figure against the players.
-type lineup struct {
-	monsters []edit.FrozenUnit
-	Classic
-}
-
-func (l *lineup) anomalies() int {
-	return len(slices.DeleteFunc(slices.Clone(l.Pairings), func(p Pairing) bool { return !p.Anomaly() }))
-}
-
-// miss is how far an edge lies from the value, as a share of it.
-func (m *valueSearch) miss(e Edge) float64 {
-	if e > 0 {
-		return (float64(e) - 2 + m.value) / m.value
+// addReserves draws monsters from the seed's next fights, until there are as many as players.
+func (v *valueGame) addReserves(s sim.Scenario) {
+	monsters := v.drawn.Monsters
+	for index := int64(1); len(monsters) < len(v.drawn.Players); index++ {
+		next, err := edit.Freeze(s, v.options.Seed, index)
+		if err != nil || len(next.Monsters) == 0 {
+			next.Monsters = v.drawn.Monsters
+		}
+		monsters = slices.Concat(monsters, next.Monsters)
 	}
-	return math.Abs(float64(-e)-m.value) / m.value
+	v.waves[0] = slotsOf(monsters, 0)
 }
 
-func (m *valueSearch) meets(e Edge) bool { return m.miss(e) <= valueTolerance+stats.Negligible }
-
-func (m *valueSearch) tooWeak(l *lineup) bool { return l.Conservative.Odds()*m.value > 1 }
-
-func (m *valueSearch) done(ctx context.Context) bool {
-	return ctx.Err() != nil || m.meets(m.best.Conservative) && m.best.anomalies() == 0
-}
-
-func (m *valueSearch) better(a, b *lineup) bool {
-	nearer := cmp.Compare(m.miss(a.Conservative), m.miss(b.Conservative))
-	if m.meets(a.Conservative) && m.meets(b.Conservative) {
-		return cmp.Or(a.anomalies()-b.anomalies(), nearer) < 0
+// mix has the first so many monsters as the first wave.
+func (v *valueGame) mix(monsters int) match.Mix {
+	mix := maps.Clone(v.written)
+	for kind := range v.waves[0] {
+		delete(mix, kind)
+		if kind < monsters && v.waves[0][kind].kind != kept {
+			mix[kind] = 1
+		}
 	}
-	return nearer < 0
+	return mix
 }
 
-func (m *valueSearch) shortfall() Shortfall {
+func (v *valueGame) byFights(r *MatchValueResult, search match.Options) (match.Party, error) {
+	monsters, players := len(v.drawn.Monsters), len(v.drawn.Players)
+	search.Adjust, search.Ladder = true, []match.Mix{v.written}
+	for monsters != players && v.waves[0][0].kind != kept {
+		monsters += max(-1, min(players-monsters, 1))
+		search.Ladder = append(search.Ladder, v.mix(monsters))
+	}
+	found, stop := v.find(search)
+	if len(found.Trials) == 0 {
+		return match.Party{}, stop
+	}
+	best := found.Trials[0]
+	analyzed, err := v.analyze(v.ctx, best.Party, v.options.Seed)
+	if analyzed != nil {
+		r.AnalyzeResult, r.Reached, r.Why, r.Tried = *analyzed, found.Reached, found.Why, found.Tried
+		r.Simulated = v.trials[best].result()
+		r.Simulated.Partial = r.Simulated.Partial || best.Seeds == 0
+	}
+	return best.Party, cmp.Or(err, stop)
+}
+
+func (v *valueGame) byFormula(r *MatchValueResult) (match.Party, error) {
+	found, err := classic.Find(v, len(v.drawn.Players), len(v.drawn.Monsters), r.Value)
+	if err != nil {
+		return match.Party{}, err
+	}
+	party := match.Party{Mix: v.mix(found.Monsters), Steps: found.Steps}
+	analyzed, err := v.analyze(v.ctx, party, v.options.Seed)
+	if analyzed == nil {
+		return party, err
+	}
+	r.AnalyzeResult, r.Reached, r.Tried = *analyzed, found.Reached, found.Tried
 	switch {
-	case m.weaker && m.stronger:
-		return StepsOver
-	case m.weaker:
-		return TooWeak
+	case err != nil:
+		return party, err
+	case found.Reached:
+	case found.Weaker && found.Stronger:
+		r.Why = StepsOver
+	case found.Weaker:
+		r.Why = TooWeak
+	default:
+		r.Why = TooStrong
 	}
-	return TooStrong
+	return party, r.fight(v.ctx, v.options)
 }
 
-func (m *valueSearch) start(monsters []edit.FrozenUnit) (*sim.Fight, error) {
-	return faceOff(withParties(m.scenario, [2][]edit.FrozenUnit{m.players, monsters}), m.seed)
-}
-
-// try analyzes a party, and keeps it if it is the best so far.
-func (m *valueSearch) try(ctx context.Context, monsters []edit.FrozenUnit) (*lineup, error) {
-	l, err := m.weigh(ctx, monsters)
-	if err != nil {
+func (v *valueGame) start(p classic.Party) (*sim.Fight, error) {
+	if err := v.ctx.Err(); err != nil {
 		return nil, err
 	}
-	if m.best == nil || m.better(l, m.best) {
-		m.best = l
-	}
-	m.weaker, m.stronger = m.weaker || m.tooWeak(l), m.stronger || !m.tooWeak(l)
-	return l, nil
+	return faceOff(v.build(match.Party{Mix: v.mix(p.Monsters), Steps: p.Steps}).scenario, v.options.Seed)
 }
 
-func (m *valueSearch) weigh(ctx context.Context, monsters []edit.FrozenUnit) (*lineup, error) {
-	f, err := m.start(monsters)
+func (v *valueGame) Odds(p classic.Party) (Classic, error) {
+	f, err := v.start(p)
 	if err != nil {
-		return nil, err
+		return Classic{}, err
 	}
-	classic, contested, err := Tide(ctx, f)
+	odds, contested, err := Tide(v.ctx, f)
 	if err == nil && !contested {
 		err = errOneSided
 	}
-	return &lineup{monsters, classic}, err
+	return odds, err
 }
 
-// evenOut adds monsters while they are too weak and fewer than the players, or takes
-// the last away while they are too strong and more. New ones come from the seed's next fights.
-func (m *valueSearch) evenOut(ctx context.Context, l *lineup) *lineup {
-	var reserve []edit.FrozenUnit
-	for index := int64(1); !m.meets(l.Conservative) && len(l.monsters) != len(m.players); {
-		if m.tooWeak(l) != (len(l.monsters) < len(m.players)) {
-			break
-		}
-		monsters := l.monsters[:len(l.monsters)-1]
-		if m.tooWeak(l) {
-			if len(reserve) == 0 {
-				sides, _ := edit.Freeze(m.scenario, m.seed, index)
-				if reserve, index = sides[sim.Monsters], index+1; len(reserve) == 0 {
-					reserve = l.monsters // that fight has none, or fails
-				}
-			}
-			monsters, reserve = slices.Concat(l.monsters, reserve[:1]), reserve[1:]
-		}
-		next, err := m.try(ctx, monsters)
-		if err != nil {
-			break
-		}
-		l = next
+func (v *valueGame) Ratios(p classic.Party, pairings []Pairing) ([]float64, error) {
+	f, err := v.start(p)
+	if err != nil {
+		return nil, err
 	}
-	m.best = l
-	return l
+	ratios := make([]float64, len(pairings))
+	for i, p := range pairings {
+		m, err := matchupOf(v.ctx, inspect.SpecimenOf(f, p.Player), inspect.SpecimenOf(f, p.Monster), quickProbe, false)
+		if err != nil {
+			return nil, err
+		}
+		ratios[i] = m.Ratio.Value
+	}
+	return ratios, nil
+}
+
+func (v *valueGame) Sliders(monsters int) []classic.Slider {
+	var sliders []classic.Slider
+	moves := v.movesOf(v.mix(monsters))
+	for i, a := range v.Adjustments(v.mix(monsters)) {
+		sliders = append(sliders, classic.Slider{
+			Monster: moves[i].kind, Stat: a.Stat, Down: a.Down, Up: a.Up, Spare: a.Spare,
+		})
+	}
+	return sliders
 }

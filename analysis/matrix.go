@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/option"
@@ -190,7 +191,7 @@ func (r *MatrixResult) survey(ctx context.Context, o Options, all []*trial, figh
 			met = append(met, all[i*n+j], all[j*n+i])
 		}
 	}
-	met = unique(met)
+	met = lists.Unique(met)
 	for i, t := range met {
 		t.first = int64(i) * each
 	}
@@ -219,7 +220,7 @@ func (r *MatrixResult) survey(ctx context.Context, o Options, all []*trial, figh
 		}
 		r.Standings = append(r.Standings, Standing{Unit: unit, Score: pooled(own)})
 	}
-	sortBy(r.Standings, func(s Standing) float64 { return -stats.Rounded(s.Score.Value) })
+	lists.SortBy(r.Standings, func(s Standing) float64 { return -stats.Rounded(s.Score.Value) })
 	r.FirstMove = stats.Minus(pooled(seats), stats.Exactly(0.5))
 	return nil
 }

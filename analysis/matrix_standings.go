@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/nash"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
@@ -57,7 +58,7 @@ func (r *MatrixResult) conclude() {
 		}
 	}
 	r.FirstMove = stats.Minus(stats.Average(seats...), stats.Exactly(0.5))
-	sortBy(order, func(i int) float64 { return -stats.Rounded(standings[i].Score.Value) })
+	lists.SortBy(order, func(i int) float64 { return -stats.Rounded(standings[i].Score.Value) })
 	for i := range standings {
 		for _, other := range order {
 			if leeway, ok := dominates(sure[other], sure[i], r.Score[other], r.Score[i]); ok {

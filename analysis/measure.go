@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
@@ -110,7 +111,7 @@ func pilot(ctx context.Context, o Options, trials []*trial, n int64, ceiling flo
 		}
 		return err
 	}
-	if err := learn(unique([]*trial{trials[0], trials[len(trials)/2], trials[len(trials)-1]}), 1); err != nil {
+	if err := learn(lists.Unique([]*trial{trials[0], trials[len(trials)/2], trials[len(trials)-1]}), 1); err != nil {
 		return 0, err
 	}
 	const mostPilots = 128
@@ -120,7 +121,7 @@ func pilot(ctx context.Context, o Options, trials []*trial, n int64, ceiling flo
 		for i := range spread { // steps of the golden ratio fall in with no row or column of a grid
 			spread[i] = trials[int(math.Mod(float64(i)*math.Phi, 1)*float64(len(trials)))]
 		}
-		spread = unique(spread)
+		spread = lists.Unique(spread)
 	}
 	n = int64(min(float64(n), ceiling/10/workPerFight(spread)))
 	if n == 0 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -90,4 +91,12 @@ func (o Options) fresh(attempt int) Options {
 // refuse is the error for bad input that has no place in a file.
 func refuse(format string, args ...any) error {
 	return sim.Problems{{Message: fmt.Sprintf(format, args...)}}
+}
+
+// fightsForPrecision is enough for Options.Precision at any win rate, or 0 without it.
+func (o Options) fightsForPrecision() int64 {
+	if o.Precision == 0 {
+		return 0
+	}
+	return min(roundUp(stats.SampleSize(o.Precision)), mostFights)
 }

@@ -75,7 +75,8 @@ func Hints(ctx context.Context, p sim.Position, o PlayOptions) ([]Hint, error) {
 		hints[i] = Hint{m, Sampled(rollouts[i].Tally)}
 	}
 	slices.SortStableFunc(hints, func(a, b Hint) int {
-		return cmp.Or(cmp.Compare(b.Outcomes.Win.Count, a.Outcomes.Win.Count), cmp.Compare(b.Players.HPLeft.Value, a.Players.HPLeft.Value))
+		return cmp.Or(cmp.Compare(b.Outcomes.Win.Count, a.Outcomes.Win.Count),
+			cmp.Compare(b.Players.HPLeft.Value, a.Players.HPLeft.Value))
 	})
 	return hints, nil
 }
@@ -149,7 +150,10 @@ func Generalship(ctx context.Context, start sim.Position, end []sim.Unit, o Play
 		return nil, err
 	}
 	toll := rollouts[0].Toll
-	r := &Rating{Score: 100 * (fallen[sim.Monsters]/all[sim.Monsters] - fallen[sim.Players]/max(all[sim.Players], 1)), Fights: toll.Count()}
+	r := &Rating{
+		Score:  100 * (fallen[sim.Monsters]/all[sim.Monsters] - fallen[sim.Players]/max(all[sim.Players], 1)),
+		Fights: toll.Count(),
+	}
 	r.Par = stats.Clamp(stats.Around(100*toll.Mean(), 100*sampleOf(toll).Interval(2, 1).Margin()), -100, 100)
 	r.Estimate = Estimate{Value: r.Score - r.Par.Value, Low: r.Score - r.Par.High, High: r.Score - r.Par.Low}
 	return r, nil

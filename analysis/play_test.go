@@ -94,7 +94,8 @@ encounters: {a: {players: hero, monsters: 8 rat}}`)
 		end[i].State = sim.Fallen
 	}
 	r, err := Generalship(t.Context(), f.Position(), end, PlayOptions{Fights: 500})
-	if err != nil || r.Score != -50 || !alike(r.Par.Value, -75) || !alike(r.Value, 25) || r.Fights != 500 || r.Margin() == 0 {
+	if err != nil || r.Score != -50 || !alike(r.Par.Value, -75) || !alike(r.Value, 25) || r.Fights != 500 ||
+		r.Margin() == 0 {
 		t.Errorf("a defeat that fells four: %+v, %v", r, err)
 	}
 	if r, err = Generalship(t.Context(), f.Position(), end[:6], PlayOptions{}); r != nil || err != nil {

@@ -56,7 +56,8 @@ func (o Offense) Hurts() bool { return o.PerTurn.Value > 0 }
 func AttackRatio(ctx context.Context, f *sim.Fight, unit, opponent int) (Matchup, error) {
 	units := f.Units()
 	if min(unit, opponent) < 0 || max(unit, opponent) >= len(units) || units[unit].Side == units[opponent].Side {
-		return Matchup{}, refuse("an attack ratio needs a player and a monster of the fight, not units %d and %d", unit, opponent)
+		return Matchup{}, refuse("an attack ratio needs a player and a monster of the fight, not units %d and %d",
+			unit, opponent)
 	}
 	if units[unit].Side == sim.Players {
 		return matchupOf(ctx, inspect.SpecimenOf(f, unit), inspect.SpecimenOf(f, opponent), quickProbe, true)
@@ -70,7 +71,9 @@ var quickProbe = inspect.ProbeOptions{Paths: 10_000}
 
 // matchupOf always asks the player's side, so that the two directions are reciprocals
 // whatever a file's formula says. Without whole, it finds only what Ratio needs.
-func matchupOf(ctx context.Context, player, monster inspect.Specimen, o inspect.ProbeOptions, whole bool) (Matchup, error) {
+func matchupOf(
+	ctx context.Context, player, monster inspect.Specimen, o inspect.ProbeOptions, whole bool,
+) (Matchup, error) {
 	m, err := readRatio(ctx, player, monster, o)
 	if err != nil || m.Formula && !whole {
 		return m, err
@@ -94,7 +97,9 @@ func matchupOf(ctx context.Context, player, monster inspect.Specimen, o inspect.
 		return 1
 	}
 	dealt, taken := m.Deals.PerTurn, m.Takes.PerTurn
-	m.Ratio = Estimate{Value: ratio(dealt.Value, taken.Value), Low: ratio(dealt.Low, taken.High), High: ratio(dealt.High, taken.Low)}
+	m.Ratio = Estimate{
+		Value: ratio(dealt.Value, taken.Value), Low: ratio(dealt.Low, taken.High), High: ratio(dealt.High, taken.Low),
+	}
 	m.Sampled = deals.Samples+takes.Samples > 0
 	return m, nil
 }

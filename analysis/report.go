@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -246,7 +247,9 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 func (g reportBuilder) weights(ctx context.Context) error {
 	units := firstOf(g, unitsIn(g.outline.Players), reportWeights, "players' stat weights")
 	for _, unit := range units {
-		r, err := Weights(ctx, g.scenario, WeightsOptions{Options: g.allow(9, weightsBudget, len(units), 10_000), Unit: unit})
+		r, err := Weights(ctx, g.scenario, WeightsOptions{
+			Options: g.allow(9, weightsBudget, len(units), 10_000), Unit: unit,
+		})
 		if r != nil {
 			g.Weights = append(g.Weights, r)
 		}
@@ -260,7 +263,9 @@ func (g reportBuilder) weights(ctx context.Context) error {
 func (g reportBuilder) sweeps(ctx context.Context) error {
 	axes := g.worthSweeping()
 	for _, axis := range axes {
-		r, err := Sweep(ctx, g.scenario, SweepOptions{Options: g.allow(6, sweepBudget, len(axes), 5000), Vary: []Axis{axis}})
+		r, err := Sweep(ctx, g.scenario, SweepOptions{
+			Options: g.allow(6, sweepBudget, len(axes), 5000), Vary: []Axis{axis},
+		})
 		if r != nil {
 			g.Sweeps = append(g.Sweeps, r)
 		}
@@ -304,7 +309,9 @@ func (g reportBuilder) matrix(ctx context.Context) error {
 	if len(units) > reportUnits {
 		own := unitsIn(slices.Concat(g.outline.Players, slices.Concat(g.outline.Waves...)))
 		units = firstOf(g, own, reportUnits, "units of the encounter, in the matrix")
-		g.Skipped = append(g.Skipped, Skip{"the matrix of the whole roster", fmt.Sprintf("a report covers %d units", reportUnits)})
+		g.Skipped = append(g.Skipped, Skip{
+			"the matrix of the whole roster", fmt.Sprintf("a report covers %d units", reportUnits),
+		})
 	}
 	if len(units) < 2 {
 		return nil
@@ -324,5 +331,5 @@ func unitsIn(members []sim.Member) []string {
 	for _, member := range members {
 		units = append(units, member.Units...)
 	}
-	return unique(units)
+	return lists.Unique(units)
 }

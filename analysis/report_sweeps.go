@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
@@ -40,9 +42,10 @@ func (g reportBuilder) worthSweeping() []Axis {
 			weights = append(weights, unitStat{r.Unit, weight})
 		}
 	}
-	sortBy(weights, func(w unitStat) float64 { return -w.swing() })
+	lists.SortBy(weights, func(w unitStat) float64 { return -w.swing() })
 	for _, weight := range weights {
-		stat := g.outline.Stats[slices.IndexFunc(g.outline.Stats, func(s sim.Stat) bool { return s.Name == weight.Stat })]
+		stat := g.outline.Stats[slices.IndexFunc(g.outline.Stats,
+			func(s sim.Stat) bool { return s.Name == weight.Stat })]
 		if weight.swing() > 0 {
 			add("units."+weight.unit+"."+stat.Name, sweptStats, stat.Min, stat.Max)
 		}
@@ -68,24 +71,25 @@ func (g reportBuilder) shortPath(path string, place inspect.Place) string {
 // valuesAround gives round values from about half of a place's value to one and a half
 // times it, and at least four steps each way. They stay above zero, where rules often break.
 func valuesAround(place inspect.Place, low, high float64) []string {
-	now, ok := readLiteral(place.Value)
-	if !ok || now.value <= 0 {
+	now, ok := edit.Formula(place.Value).Number()
+	if !ok || now.Value <= 0 {
 		return nil
 	}
 	unit := 1.0 // in which the value is written
-	if now.percent {
+	if now.Percent {
 		unit = 0.01
 	}
-	thousandths := roundDown(int64(math.Round(min(now.value/unit, 1e12) * 1000 / sweptSteps)))
-	if now.decimals == 0 {
+	thousandths := roundDown(int64(math.Round(min(now.Value/unit, 1e12) * 1000 / sweptSteps)))
+	if !strings.Contains(now.String(), ".") {
 		thousandths = max(thousandths, 1000)
 	}
 	step := float64(thousandths) / 1000 * unit
-	reach := min(max(int(now.value/2/step+stats.Negligible), 4), sweptSteps)
+	reach := min(max(int(now.Value/2/step+stats.Negligible), 4), sweptSteps)
 	var values []string
 	for i := -reach; i <= reach; i++ {
-		if x := now.value + float64(float64(i)*step); x > stats.Negligible && x >= low-stats.Negligible && x <= high+stats.Negligible {
-			values = append(values, numberText(x, now.percent))
+		if x := now.Value + float64(float64(i)*step); x > stats.Negligible && x >= low-stats.Negligible &&
+			x <= high+stats.Negligible {
+			values = append(values, edit.Number{Value: x, Percent: now.Percent}.String())
 		}
 	}
 	return values

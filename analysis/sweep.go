@@ -9,6 +9,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
@@ -212,8 +213,8 @@ func (r *SweepResult) stride(axis int) int {
 
 // numberIn reads a plain number or percent, and gives NaN for any other text.
 func numberIn(text string) float64 {
-	if n, ok := readLiteral(text); ok {
-		return n.value
+	if n, ok := edit.Formula(text).Number(); ok {
+		return n.Value
 	}
 	return math.NaN()
 }

@@ -2,9 +2,11 @@ package analysis
 
 import (
 	"context"
-	"math/rand/v2"
+	"fmt"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
+	"github.com/oddsmith/oddsmith/analysis/internal/tune"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -30,15 +32,21 @@ type TuneResult struct {
 	Before []GoalResult `json:"before"`
 	Goals  []GoalResult `json:"goals"`
 
-	// Conflict, if the goals were not reached, names some that no setting tried met
-	// together, although without any one of them the others were. One name is a goal
-	// that was out of reach even alone. It is empty if a setting was too near a bound to tell.
+	// Unbounded, if changes reached the goals, holds the win rates that no goal bounds.
+	// OnlyExtreme says that no setting tried met the goals without pushing one to an extreme.
+	Unbounded   []UnboundedRate `json:"unbounded"`
+	OnlyExtreme bool            `json:"only_extreme"`
+
+	// Conflict, if the goals were not reached, names some that every setting tried was shown not to meet together.
+	// One name is a goal that none met even alone. It is empty if some setting could not be ruled out.
+	// Unmoved says that it is one goal, to which every change gave the same fights.
 	Conflict []string `json:"conflict"`
+	Unmoved  bool     `json:"unmoved"`
 
 	Tried    int     `json:"tried"`    // settings that the search fought
 	Settings float64 `json:"settings"` // that the ranges allow
 
-	// Warnings tell of settings that were passed over because the rules failed in them.
+	// Warnings tell of settings that were passed over because the rules failed in them, and of extreme win rates.
 	Warnings []sim.Problem `json:"-"`
 }
 
@@ -52,167 +60,175 @@ type KnobChange struct {
 	InSheet bool   `json:"in_sheet"`
 }
 
-// tuneAttempts is how many settings may be put to fresh fights. They share the risk of one check.
-const tuneAttempts = 4
+// An UnboundedRate is the players' win rate in an encounter for which no goal
+// bounds it. Where a goal is by options, it is the mean over those.
+type UnboundedRate struct {
+	Encounter string   `json:"encounter"`
+	Before    Estimate `json:"before"`
+	After     Estimate `json:"after"`
+	Fights    int64    `json:"fights"`  // the fewest behind either; 0 if both are exact
+	Extreme   bool     `json:"extreme"` // the changes push it above 90% or below 10%
+}
 
-// Tune looks within the game's tune ranges for the fewest and smallest changes that
+// Tune looks within the game's tune ranges for few and small changes that
 // meet its goals, which it takes as [Check] does. It changes no file.
 func Tune(ctx context.Context, s sim.Scenario, o TuneOptions) (*TuneResult, error) {
-	t, err := newTuner(ctx, s, o.Options)
+	g, err := newTuneGame(ctx, s, o.Options)
 	if err != nil {
 		return nil, err
 	}
-	before, err := check(ctx, s, o.fresh(0), checkRisk/tuneAttempts)
+	const beforeSeconds = 8
+	_, err = g.Check(nil, 0, beforeSeconds)
+	before := g.checks[0]
 	if before == nil {
 		return nil, err
 	}
 	r := &TuneResult{
 		Origin: before.Origin, Reached: before.Passed, Scenario: s, Before: before.Goals, Goals: before.Goals,
-		Changes: map[string]string{}, Settings: t.space(),
+		Changes: map[string]string{}, Settings: g.problem.Settings(),
 	}
 	r.Seed = o.Seed
 	if err == nil && !r.Reached {
-		err = t.tune(r)
+		err = g.tune(r)
 	}
 	if err != nil && !stopped(err) {
 		return nil, err
 	}
-	r.Partial, r.Tried, r.Warnings = err != nil, len(t.all), t.faults.warnings("settings")
+	r.Partial, r.Warnings = err != nil, append(g.faults.warnings("settings"), r.Warnings...)
 	return r, err
 }
 
-func newTuner(ctx context.Context, s sim.Scenario, o Options) (*tuner, error) {
-	outline, err := s.Outline()
-	if err != nil {
-		return nil, err
-	}
-	t := &tuner{ctx: ctx, options: o, random: rand.New(rand.NewPCG(o.Seed, 0))}
-	if t.plan, err = planGoals(s, outline); err != nil {
-		return nil, err
-	}
-	if len(outline.Knobs) == 0 {
-		return nil, refuse("the game does not say what may change; add ranges, as in\n  tune:\n    %s.hp: 10..30", outline.Units[len(outline.Units)-1])
-	}
-	for _, knob := range outline.Knobs {
-		d, err := newDial(s, outline, knob)
-		if err != nil {
-			return nil, err
-		}
-		t.dials = append(t.dials, d)
-	}
-	t.gauge = newGauge(t.plan)
-	return t, nil
-}
-
 // tune searches, and fills in r with what fresh fights bear out.
-func (t *tuner) tune(r *TuneResult) error {
-	goals := make([]int, len(t.plan.goals))
-	for i := range goals {
-		goals[i] = i
-	}
-	base := r.Scenario
-	err := t.begin()
-	if err == nil {
-		t.all[0].refuted = true // it has had its check
-		err = t.try(t.scan(), goals)
-	}
-	for attempt := 1; attempt < tuneAttempts && err == nil; attempt++ {
-		const patience = 600
-		if attempt == 1 || t.cheapest(goals) == nil && slices.ContainsFunc(t.all, func(s *setting) bool { return s.verdict(goals) == Pass }) {
-			err = t.search(goals, true, patience/attempt, tuneSeconds)
-		}
-		best := t.pick(goals)
-		if err != nil || best == nil || attempt > 1 && best.verdict(goals) == Fail {
-			break
-		}
-		if err = t.confirm(r, base, best, attempt); r.Reached {
-			return err
-		}
-		best.refuted = true
-	}
-	if stopped(err) && len(r.Diff) == 0 && len(t.fought()) > 1 {
-		if best := t.pick(goals); best != nil {
-			t.note(r, base, best)
-			unconfirmed := &checker{plan: t.plan, trials: best.trials, looks: make([]int, len(best.trials)), risk: checkRisk / mostSettings}
-			r.Goals = unconfirmed.results()
-		}
-	}
-	// Goals that the best attempt may yet meet are not known to be in conflict.
-	if err != nil || len(r.Goals) > 0 && !slices.ContainsFunc(r.Goals, func(g GoalResult) bool { return g.Verdict == Fail }) {
+func (g *tuneGame) tune(r *TuneResult) error {
+	if err := g.findUnbounded(); err != nil {
 		return err
 	}
-	conflict, err := t.conflict(goals)
-	for _, goal := range conflict {
-		r.Conflict = append(r.Conflict, t.plan.goals[goal].Name)
+	found, err := tune.Find(g, g.problem)
+	r.Reached, r.Tried, r.Unmoved, r.OnlyExtreme = found.Reached, found.Tried, found.Unmoved, found.Extreme
+	for _, goal := range found.Conflict {
+		r.Conflict = append(r.Conflict, g.plan.goals[goal].Name)
 	}
-	return err
-}
-
-// pick returns the setting to confirm next: the cheapest that seems to meet the goals, or else the nearest.
-func (t *tuner) pick(goals []int) *setting {
-	if best := t.cheapest(goals); best != nil {
-		return best
-	}
-	nearest := t.nearest(goals)
-	for _, s := range nearest {
-		if !s.refuted && s.verdict(goals) == Undecided && fewestFights(s.open) >= t.most {
-			return s
-		}
-	}
-	if nearest[0].refuted {
-		return nil
-	}
-	return nearest[0]
-}
-
-// note puts a setting's changes in r.
-func (t *tuner) note(r *TuneResult, base sim.Scenario, s *setting) {
-	r.Scenario, r.Changes, r.Diff = base, map[string]string{}, nil
-	r.Scenario.Set = slices.Concat(base.Set, t.changes(s.at))
-	for i, d := range t.dials {
-		if s.at[i] != d.home {
-			to := d.stops[s.at[i]].text
-			r.Changes[d.path] = to
-			r.Diff = append(r.Diff, KnobChange{d.path, d.place.Path, d.place.Value, to, d.place.File, d.place.InSheet})
-		}
-	}
-}
-
-// confirm checks a setting on fresh seeds. It replaces an earlier attempt in r only if it passes.
-func (t *tuner) confirm(r *TuneResult, base sim.Scenario, s *setting, attempt int) error {
-	tuned := base
-	tuned.Set = slices.Concat(base.Set, t.changes(s.at))
-	after, err := check(t.ctx, tuned, t.options.fresh(attempt), checkRisk/tuneAttempts)
-	if after != nil && (after.Passed || len(r.Diff) == 0) {
-		t.note(r, base, s)
-		r.Reached, r.Goals = after.Passed, after.Goals
-	}
-	return err
-}
-
-// conflict returns some goals that no setting met together, with none to spare.
-func (t *tuner) conflict(goals []int) ([]int, error) {
-	met := func(goals []int) bool {
-		return slices.ContainsFunc(t.all, func(s *setting) bool {
-			return s.verdict(goals) == Pass || s.verdict(goals) == Undecided && fewestFights(s.open) >= t.most
+	r.Scenario = g.changed(g.base, found.Changes)
+	for _, c := range found.Changes {
+		k := g.knobs[c.Knob]
+		r.Changes[k.Path] = k.text(c.Value)
+		r.Diff = append(r.Diff, KnobChange{
+			k.Path, k.place.Path, k.place.Value, k.text(c.Value), k.place.File, k.place.InSheet,
 		})
 	}
-	if met(goals) {
-		return nil, nil
+	if found.Attempt > 0 {
+		r.Goals = g.checks[found.Attempt].Goals
+	} else if found.Trials != nil {
+		unconfirmed := &checker{plan: g.plan, looks: make([]int, len(found.Trials)), risk: checkRisk / float64(r.Tried)}
+		for _, t := range found.Trials {
+			unconfirmed.trials = append(unconfirmed.trials, g.trials[t])
+		}
+		r.Goals = unconfirmed.results()
 	}
-	// The search aimed at all the goals, so each smaller set gets a short one of its own.
-	seconds := t.spent() + tuneSeconds/2
-	for _, goal := range slices.Backward(goals) {
-		rest := filter(goals, func(other int) bool { return other != goal })
-		if !met(rest) {
-			const patience = 100
-			if err := t.search(rest, false, patience, seconds); err != nil {
-				return nil, err
+	if err != nil || !r.Reached {
+		return err
+	}
+	return g.showUnbounded(r, found.Changes)
+}
+
+// rateBudget is for the win rates that no goal bounds, each time that they are measured.
+var rateBudget = budget{seconds: 0.5, most: 10_000, maySolve: true}
+
+// findUnbounded gives the problem the encounters whose win rate no goal bounds. Those without any goal are
+// included where the whole game is tuned, unless they are many, or far slower than those that have goals.
+func (g *tuneGame) findUnbounded() error {
+	const mostOthers, slower = 12, 10
+	for _, encounter := range g.outline.Encounters {
+		var cells []int
+		bounded := false
+		for _, goal := range g.plan.goals {
+			if goal.Encounter == encounter && (cells == nil || len(goal.By) == 0) {
+				cells = goal.cells
 			}
+			bounded = bounded || goal.Encounter == encounter &&
+				slices.ContainsFunc(goal.Bounds, func(b sim.Bound) bool {
+					return b.Figure == sim.FigureWin || b.Figure == sim.FigureLoss
+				})
 		}
-		if !met(rest) {
-			goals = rest
+		whole := g.base.Encounter == "" && g.base.Players == "" && g.base.Monsters == ""
+		if cells == nil && whole && len(g.cells) < len(g.plan.cells)+mostOthers {
+			other := g.base
+			other.Encounter = encounter
+			cells, g.cells = []int{len(g.cells)}, append(g.cells, other)
+		}
+		if cells != nil && !bounded {
+			g.rates = append(g.rates, unboundedRate{encounter: encounter, cells: cells})
 		}
 	}
-	return goals, nil
+	if len(g.rates) == 0 {
+		return nil
+	}
+	var faulty faults // an encounter that fails as it is, and has no goal, is no business of tune's
+	trials := trialsOf(g.cells...)
+	if err := faulty.spare(trials, func(some []*trial) error { return sample(g.ctx, g.options, some, 2) }); err != nil {
+		return err
+	}
+	limit := slower * workPerFight(trials[:len(g.plan.cells)])
+	g.rates = slices.DeleteFunc(g.rates, func(r unboundedRate) bool {
+		return faulty.has(trials[r.cells[0]]) || trials[r.cells[0]].workPerFight() > limit
+	})
+	for i := range g.rates {
+		r := &g.rates[i]
+		before, err := g.measureRate(*r, nil)
+		if err != nil {
+			return err
+		}
+		r.before = before
+		g.problem.Unbounded = append(g.problem.Unbounded, tune.Rate{Cells: r.cells, Before: before.Value})
+	}
+	return nil
+}
+
+type unboundedRate struct {
+	encounter string
+	cells     []int
+	before    measuredRate
+}
+
+type measuredRate struct {
+	Estimate
+	fights int64
+}
+
+func (g *tuneGame) measureRate(r unboundedRate, changes []tune.Change) (measuredRate, error) {
+	var trials []*trial
+	for _, cell := range r.cells {
+		trials = append(trials, &trial{scenario: g.changed(g.cells[cell], changes)})
+	}
+	o := Options{Runner: g.options.Runner, Workers: g.options.Workers, Seed: g.options.fresh(tune.Attempts + 1).Seed}
+	b := rateBudget
+	b.maySolve = g.options.Fights == 0
+	err := measure(g.ctx, o.share(1/float64(len(g.rates))), trials, b)
+	var wins []Estimate
+	var fights int64
+	for _, t := range trials {
+		wins, fights = append(wins, t.result().Outcomes.Win.Estimate), max(fights, t.result().Fights)
+	}
+	return measuredRate{stats.Average(wins...), fights}, err
+}
+
+func (g *tuneGame) showUnbounded(r *TuneResult, changes []tune.Change) error {
+	for i, rate := range g.rates {
+		after, err := g.measureRate(rate, changes)
+		if err != nil {
+			return err
+		}
+		shown := UnboundedRate{rate.encounter, rate.before.Estimate, after.Estimate, after.fights, false}
+		if rate.before.fights > 0 && (after.fights == 0 || rate.before.fights < after.fights) {
+			shown.Fights = rate.before.fights
+		}
+		shown.Extreme = stats.Beyond(after.Value, g.problem.Unbounded[i].Allowed()) != 0
+		r.Unbounded = append(r.Unbounded, shown)
+		if shown.Extreme {
+			r.Warnings = append(r.Warnings, sim.Problem{Message: fmt.Sprintf(
+				"the changes take the players' win rate in %s from %.0f%% to %.0f%%; if that matters, add a goal on it",
+				rate.encounter, 100*shown.Before.Value, 100*shown.After.Value)})
+		}
+	}
+	return nil
 }

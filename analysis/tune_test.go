@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"testing"
 
@@ -43,10 +44,15 @@ func TestTuneMakesTheLeastChange(t *testing.T) {
 		want        map[string]string
 	}{
 		{"none", "goals: {g: {encounter: duel, win: 50%..70%}}\ntune: {aim: 0%..100%}", map[string]string{}},
-		{"one of two", "goals: {g: {encounter: duel, win: 79%..90%}}\ntune: {stick.edge: 0%..10% step 5%, aim: 0%..100% step 5%}", map[string]string{"aim": "80%"}},
-		{"both", "goals: {g: {encounter: duel, win: 79%..90%}}\ntune: {stick.edge: 0%..10% step 5%, aim: 0%..70% step 5%}", map[string]string{"aim": "70%", "stick.edge": "+10%"}},
-		{"round", "goals: {g: {encounter: duel, win: 78.5%..90%}}\ntune: {aim: 0%..100%}", map[string]string{"aim": "80%"}},
-		{"absent", "goals: {g: {encounter: duel, win: 80%..90%}}\ntune: {hero.hp: 1..9}", map[string]string{"hero.hp": "2"}},
+		{"one of two", "goals: {g: {encounter: duel, win: 79%..90%}}\n" +
+			"tune: {stick.edge: 0%..10% step 5%, aim: 0%..100% step 5%}", map[string]string{"aim": "80%"}},
+		{"both", "goals: {g: {encounter: duel, win: 79%..90%}}\n" +
+			"tune: {stick.edge: 0%..10% step 5%, aim: 0%..70% step 5%}",
+			map[string]string{"aim": "70%", "stick.edge": "+10%"}},
+		{"round", "goals: {g: {encounter: duel, win: 78.5%..90%}}\ntune: {aim: 0%..100%}",
+			map[string]string{"aim": "80%"}},
+		{"absent", "goals: {g: {encounter: duel, win: 80%..90%}}\ntune: {hero.hp: 1..9}",
+			map[string]string{"hero.hp": "2"}},
 	} {
 		if r := mustTune(t, writtenGame(t, coinGame+c.rules), Options{}); !r.Reached || !maps.Equal(r.Changes, c.want) {
 			t.Errorf("%s: reached is %v with %v, want %v", c.name, r.Reached, r.Changes, c.want)
@@ -74,10 +80,83 @@ tune: {hero.luck: 0..50, hero.hp: 20..120, hero.power: 1..20, hero.guard: 0..15,
 	}
 }
 
+func TestTuneFindsANarrowWindowInAWideRange(t *testing.T) {
+	r := mustTune(t, writtenGame(t, `
+params: {size: 100}
+stats: {hp: 1}
+actions: {tap: {damage: 1570..1579}}
+units: {a: {actions: [tap]}, b: {hp: size}}
+encounters: {e: {players: a, monsters: b, fight: {max_rounds: 1}}}
+goals: {fair: {win: 45%..55%}}
+tune: {size: 1..3000 step 1}`), Options{})
+	if !r.Reached || r.Changes["size"] != "1575" || r.Settings != 3000 {
+		t.Errorf("reached is %v with %v, of %v settings", r.Reached, r.Changes, r.Settings)
+	}
+}
+
+func TestTuneReachesAMemberThatHasItsOwnValue(t *testing.T) {
+	// A power of 5 fells the brute half the time. That it is also the unit's own must not hide it.
+	r := mustTune(t, writtenGame(t, `
+stats: {hp: 1, power: 0}
+actions: {swing: {damage: power + d6}}
+units: {hero: {power: 5, actions: [swing]}, brute: {hp: 9}}
+encounters: {e: {players: {unit: hero, power: 1}, monsters: brute, fight: {max_rounds: 1}}}
+goals: {fair: {win: 40%..60%}}
+tune: {hero.power: 1..9}`), Options{})
+	if !r.Reached || len(r.Diff) != 1 || r.Diff[0].From != "1" || r.Diff[0].To != "5" {
+		t.Errorf("reached is %v with %+v", r.Reached, r.Diff)
+	}
+}
+
+const walkoverGame = `
+stats: {hp: 30, atk: 2}
+actions: {hit: {hit: 80%, damage: atk + d4}}
+traits: {weapon: {starter: {atk: +1}, axe: {atk: +4}, bow: {atk: +2}, stick: {atk: +0}}}
+units:
+  hero: {weapon: any, actions: [hit]}
+  buddy: {weapon: starter, actions: [hit]}
+  ogre: {hp: 80, atk: 7, actions: [hit]}
+encounters: {boss: {players: [hero, buddy], monsters: ogre}}
+goals: {no_best_weapon: {by: hero.weapon, spread: 0%..5%}}
+`
+
+func TestTuneTakesAWalkoverOnlyIfNothingElseWillDo(t *testing.T) {
+	for ranges, extreme := range map[string]bool{
+		"{starter.atk: 0..16, axe.atk: 0..4, bow.atk: 0..4, stick.atk: 0..4}": false,
+		"{starter.atk: 0..16}": true,
+	} {
+		r := mustTune(t, writtenGame(t, walkoverGame+"tune: "+ranges), Options{Fights: 50_000})
+		win := mustRun(t, r.Scenario, Options{Seed: 77, Fights: 4000}).Outcomes.Win.Value
+		if !r.Reached || len(r.Unbounded) != 1 || win > 0.9 != extreme || win < 0.1 {
+			t.Fatalf("%s: reached is %v with %v, which wins %v", ranges, r.Reached, r.Changes, win)
+		}
+		shown := r.Unbounded[0]
+		if shown.Extreme != extreme || r.OnlyExtreme != extreme || len(r.Warnings) > 0 != extreme ||
+			math.Abs(shown.Before.Value-0.36) > 0.03 || math.Abs(shown.After.Value-win) > 0.04 {
+			t.Errorf("%s: %+v, with the warnings %v", ranges, shown, r.Warnings)
+		}
+	}
+}
+
+func TestTuneSparesAnEncounterThatHasNoGoal(t *testing.T) {
+	r := mustTune(t, writtenGame(t, `
+stats: {hp: 1, aim: 50%, dodge: 0%}
+actions: {lunge: {hit: aim - target.dodge, damage: 1}}
+units: {hero: {actions: [lunge]}, ghost: {dodge: 40%}, rat: {dodge: -30%}}
+fight: {max_rounds: 1}
+encounters: {crypt: {players: hero, monsters: ghost}, cellar: {players: hero, monsters: rat}}
+goals: {fair: {encounter: crypt, win: 28%..32%}}
+tune: {hero.aim: 0%..100% step 5%, ghost.dodge: 20%..40% step 5%}`), Options{})
+	if want := map[string]string{"ghost.dodge": "20%"}; !r.Reached || !maps.Equal(r.Changes, want) {
+		t.Errorf("reached is %v with %v; an aim of 70%% would always win the cellar", r.Reached, r.Changes)
+	}
+}
+
 func TestTuneNamesTheGoalsInConflict(t *testing.T) {
 	for goals, want := range map[string][]string{
-		"low: {encounter: duel, win: 10%..20%}, quick: {encounter: duel, rounds: 0..2}, high: {encounter: duel, win: 70%..80%}": {"low", "high"},
-		"high: {encounter: duel, win: 70%..80%}, long: {encounter: duel, rounds: 5..9}":                                         {"long"},
+		"low: {encounter: duel, win: 10%..20%}, quick: {encounter: duel, rounds: 0..2}, high: {encounter: duel, " +
+			"win: 70%..80%}": {"low", "high"},
+		"high: {encounter: duel, win: 70%..80%}, long: {encounter: duel, rounds: 5..9}": {"long"},
 	} {
 		r := mustTune(t, writtenGame(t, coinGame+"goals: {"+goals+"}\ntune: {aim: 0%..100% step 5%}"), Options{})
 		if r.Reached || !slices.Equal(r.Conflict, want) || r.Tried != 21 {

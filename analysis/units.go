@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -45,8 +46,8 @@ func unitSet(s sim.Scenario, written []string, forMonsters bool) (units, templat
 		}
 		written = written[parts:]
 	}
-	templates = filter(unique(templates), func(name string) bool { return !slices.Contains(units, name) })
-	return unique(units), templates, nil
+	templates = lists.Filter(lists.Unique(templates), func(name string) bool { return !slices.Contains(units, name) })
+	return lists.Unique(units), templates, nil
 }
 
 // longestName finds the unit that the most parts from the first on name together.

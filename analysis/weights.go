@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -147,13 +148,13 @@ func (p *weightsPlan) measure(ctx context.Context, o Options) error {
 	}
 	err := try(p.sound())
 	for _, group := range p.groups {
-		sound := filter(group, func(option plannedOption) bool { return !faulty.has(option.trial) })
+		sound := lists.Filter(group, func(option plannedOption) bool { return !faulty.has(option.trial) })
 		if err == nil && len(sound) == 0 {
 			err = weighAgainstEachOther(group, &faulty, try)
 		}
 	}
 	if err == nil {
-		trials := filter(append(p.sound(), p.whole), func(t *trial) bool { return !faulty.has(t) })
+		trials := lists.Filter(append(p.sound(), p.whole), func(t *trial) bool { return !faulty.has(t) })
 		err = faulty.spare(trials, func(some []*trial) error {
 			return measure(ctx, o.share(float64(len(some))/float64(len(trials))), some, weightsBudget)
 		})
@@ -214,7 +215,7 @@ func (p *weightsPlan) tests() int { return len(inspect.Compared()) * len(p.sound
 
 func (p *weightsPlan) fill(r *WeightsResult, asked sim.Figure) {
 	r.Base, r.Tests, r.HPSpan = p.whole.result(), p.tests(), p.hpSpan
-	shown := filter(p.sound(), func(t *trial) bool { return t != p.exchange.trial })
+	shown := lists.Filter(p.sound(), func(t *trial) bool { return t != p.exchange.trial })
 	results := []Result{r.Base}
 	for _, t := range shown {
 		results = append(results, t.result(), t.baseResult())
@@ -229,7 +230,7 @@ func (p *weightsPlan) fill(r *WeightsResult, asked sim.Figure) {
 			r.Stats = append(r.Stats, stat.StatWeight)
 		}
 	}
-	sortBy(r.Stats, func(w StatWeight) float64 { return -w.swing() })
+	lists.SortBy(r.Stats, func(w StatWeight) float64 { return -w.swing() })
 	for _, group := range p.groups {
 		first, loss := len(r.Traits), map[string]float64{}
 		for _, option := range group {
@@ -242,7 +243,7 @@ func (p *weightsPlan) fill(r *WeightsResult, asked sim.Figure) {
 				loss[option.Option] = -stats.Rounded(w.gain.Value)
 			}
 		}
-		sortBy(r.Traits[first:], func(w TraitWeight) float64 { return loss[w.Trait] })
+		lists.SortBy(r.Traits[first:], func(w TraitWeight) float64 { return loss[w.Trait] })
 	}
 }
 

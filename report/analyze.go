@@ -19,7 +19,8 @@ func Analyze(r *analysis.AnalyzeResult) *Document {
 	record := recordAnalysis(r, names)
 	d := newDocument("analyze", r.Origin, record, analyzeBasis(r))
 	d.Partial = r.Partial
-	addOdds(d, r)
+	d.Say("%s.", capitalized(text.Odds(r)))
+	addClassic(d, r)
 	addDrawnParties(d, r, names)
 	addPairings(d, r, names)
 	addRatios(d, r, names)
@@ -33,23 +34,17 @@ func analyzeBasis(r *analysis.AnalyzeResult) string {
 	return "Parties drawn once. " + basisOf(r.Seed, r.Simulated)
 }
 
-// addOdds sets the classic figures beside the simulated one.
-func addOdds(d *doc.Document, r *analysis.AnalyzeResult) {
+// addClassic gives the classic figures, which follow the simulated one.
+func addClassic(d *doc.Document, r *analysis.AnalyzeResult) {
 	c := r.Classic
 	table := d.Table()
 	table.Row(doc.Text("Classic, conservative"), doc.Text(text.Edge(c.Conservative)))
 	table.Row(doc.Text("Classic, raw"), doc.Text(text.Edge(c.Raw)))
-	d.CSV("odds", resultColumns("conservative", "raw")...).Row(float64(c.Conservative), float64(c.Raw), resultFields(r.Simulated))
+	d.CSV("odds", resultColumns("conservative", "raw")...).
+		Row(float64(c.Conservative), float64(c.Raw), resultFields(r.Simulated))
+	d.Note("These two are the classic formula's estimates. It fights no fight, and can be far off.")
 	if c.Sampled {
 		d.Note("Some attacks go too many ways to list, so the classic figures rest on samples.")
-	}
-	if r.Simulated.Fights == 0 && !r.Simulated.Exact {
-		return
-	}
-	table.Row(doc.Text("Simulated"), doc.Text(verdict(r.Simulated)))
-	if share, ok := r.Simulated.Decided(); ok {
-		d.Note("Taken as odds, the conservative figure would give the players %s of decided fights. They win %s.",
-			doc.Percent(math.Round(100*c.Conservative.Share())/100), doc.Rate(share).Long())
 	}
 }
 
@@ -57,7 +52,8 @@ func addDrawnParties(d *doc.Document, r *analysis.AnalyzeResult, names []string)
 	d.Heading("The parties")
 	addRoster(d, &analysis.ReplayResult{Start: r.Units, Stats: r.Stats}, names, 0)
 	if r.Waves > 1 {
-		d.Note("The monsters are the first of %d waves. The later ones play no part here.", r.Waves)
+		d.Note("The monsters here and in the classic figures are the first of %d waves. "+
+			"The later ones are drawn anew in each fight.", r.Waves)
 	}
 	if len(r.Loose) > 0 {
 		d.Note("A trait's modifier rolls %s, which therefore still varies from fight to fight.", doc.And(r.Loose))
@@ -77,7 +73,8 @@ func addPairings(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 		if p.Anomaly() {
 			anomaly = "anomaly"
 		}
-		table.Row(doc.Text(names[p.Player]), doc.Text(names[p.Monster]), text.RatioCell(p.Ratio), doc.Text(joined("; ", extra, anomaly)))
+		table.Row(doc.Text(names[p.Player]), doc.Text(names[p.Monster]), text.RatioCell(p.Ratio),
+			doc.Text(joined("; ", extra, anomaly)))
 		csv.Row(names[p.Player], names[p.Monster], p.Ratio, p.Extra, p.Anomaly())
 	}
 }
@@ -106,18 +103,23 @@ func addRatios(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	d.Heading("Attack ratios")
 	table := d.Table("Player", "Monster", "Ratio", "Hits", "Max", "Sure", "Is hit", "Max", "Sure")
 	table.TextRows = 48
-	csv := d.CSV("ratios", slices.Concat([]string{"player", "monster"}, doc.Estimates("attack_ratio"), offenseColumns("player_"), offenseColumns("monster_"))...)
+	csv := d.CSV("ratios", slices.Concat([]string{"player", "monster"}, doc.Estimates("attack_ratio"),
+		offenseColumns("player_"), offenseColumns("monster_"))...)
 	samples := 0
 	for _, p := range r.Ratios {
-		table.Row(slices.Concat([]doc.Cell{doc.Text(names[p.Player]), doc.Text(names[p.Monster]), text.MatchupCell(p.Matchup)},
+		table.Row(slices.Concat([]doc.Cell{
+			doc.Text(names[p.Player]), doc.Text(names[p.Monster]), text.MatchupCell(p.Matchup),
+		},
 			offenseCells(p.Deals), offenseCells(p.Takes))...)
 		csv.Row(names[p.Player], names[p.Monster], p.Ratio, offenseFields(p.Deals), offenseFields(p.Takes))
 		samples = max(samples, p.Deals.Samples, p.Takes.Samples)
 	}
-	d.Note("Above 1, the ratio favours the player. Then come the player's main attack and the monster's: the chance to hit, " +
+	d.Note("Above 1, the ratio favours the player. Then come the player's main attack and the monster's: the chance " +
+		"to hit, " +
 		"the greatest damage of a hit, and its least damage above 0 with the chance of that or more.")
 	if samples > 0 {
-		d.Note("Figures with ~ or ± are from up to %s sampled attacks, which go too many ways to list.", doc.Count(samples))
+		d.Note("Figures with ~ or ± are from up to %s sampled attacks, which go too many ways to list.",
+			doc.Count(samples))
 	}
 	if r.AllRatios {
 		d.Chart("ratios", ratioMap(r, names))
@@ -129,7 +131,8 @@ func addRatios(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 // ratioMap lays both sides out by rank.
 func ratioMap(r *analysis.AnalyzeResult, names []string) chart.HeatMap {
 	m := chart.HeatMap{
-		Title: "Attack ratio of each player against each monster", Subtitle: "Strongest first; above 1 favours the player",
+		Title:    "Attack ratio of each player against each monster",
+		Subtitle: "Strongest first; above 1 favours the player",
 		RowLabel: "Player", ColumnLabel: "Monster", Scale: chart.Axis{Label: "Attack ratio", Unit: chart.Ratio},
 	}
 	place := map[int]int{}
@@ -142,7 +145,8 @@ func ratioMap(r *analysis.AnalyzeResult, names []string) chart.HeatMap {
 		}
 	}
 	for range m.Rows {
-		m.Cells, m.Texts = append(m.Cells, make([]analysis.Estimate, len(m.Columns))), append(m.Texts, make([]string, len(m.Columns)))
+		m.Cells, m.Texts = append(m.Cells, make([]analysis.Estimate, len(m.Columns))),
+			append(m.Texts, make([]string, len(m.Columns)))
 	}
 	for _, p := range r.Ratios {
 		row, column := place[p.Player], place[p.Monster]

@@ -6,7 +6,10 @@ import "github.com/oddsmith/oddsmith/analysis"
 type analysisRecord struct {
 	analysis.Origin
 	analysis.Classic
-	Even      bool            `json:"even"`
+	Even      bool            `json:"even"` // of the conservative figure
+	Odds      analysis.Edge   `json:"simulated_odds"`
+	OddsEven  bool            `json:"simulated_even"`
+	Waves     int             `json:"waves"`
 	Simulated analysis.Result `json:"simulated"`
 	Players   string          `json:"players"` // as --players takes them
 	Monsters  string          `json:"monsters"`
@@ -38,10 +41,13 @@ type ratioRecord struct {
 func recordAnalysis(r *analysis.AnalyzeResult, names []string) analysisRecord {
 	record := analysisRecord{
 		Origin: r.Origin, Classic: r.Classic, Even: r.Classic.Conservative.Even(), Simulated: r.Simulated,
-		Players: r.Frozen.Players, Monsters: r.Frozen.Monsters, Loose: r.Loose, AllRatios: r.AllRatios,
+		Players: r.Frozen.Players, Monsters: r.Monsters, Loose: r.Loose, AllRatios: r.AllRatios,
+		Odds: r.Odds(), OddsEven: r.Odds().Even(), Waves: r.Waves,
 	}
 	for _, p := range r.Classic.Pairings {
-		record.Pairings = append(record.Pairings, pairingRecord{names[p.Player], names[p.Monster], p.Ratio, p.Extra, p.Anomaly()})
+		record.Pairings = append(record.Pairings, pairingRecord{
+			names[p.Player], names[p.Monster], p.Ratio, p.Extra, p.Anomaly(),
+		})
 	}
 	for _, p := range r.Ratios {
 		ratio := ratioRecord{

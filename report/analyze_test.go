@@ -16,7 +16,8 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-var classicChart = flag.String("classic-chart", "", "draw the chart of docs/analyze.md to this PNG file, from more parties and fights")
+var classicChart = flag.String("classic-chart", "",
+	"draw the chart of docs/analyze.md to this PNG file, from more parties and fights")
 
 func TestClassicOddsMostlyNameTheWinner(t *testing.T) {
 	parties, fights := 24, int64(40)
@@ -31,7 +32,9 @@ func TestClassicOddsMostlyNameTheWinner(t *testing.T) {
 	var gaps []float64
 	var called, right int
 	for seed := 1; seed <= parties; seed++ {
-		r, err := analysis.Analyze(t.Context(), sim.Scenario{Game: game}, analysis.AnalyzeOptions{Options: analysis.Options{Seed: uint64(seed), Fights: fights, Workers: 1}})
+		r, err := analysis.Analyze(t.Context(), sim.Scenario{Game: game}, analysis.AnalyzeOptions{
+			Options: analysis.Options{Seed: uint64(seed), Fights: fights, Workers: 1},
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -40,7 +43,8 @@ func TestClassicOddsMostlyNameTheWinner(t *testing.T) {
 			continue
 		}
 		edge := r.Classic.Conservative
-		points, gaps = append(points, chart.Point{X: edge.Share(), Y: won}), append(gaps, math.Abs(edge.Share()-won.Value))
+		points, gaps = append(points, chart.Point{X: edge.Share(), Y: won}),
+			append(gaps, math.Abs(edge.Share()-won.Value))
 		if !edge.Even() {
 			if called++; edge > 0 == (won.Value > 0.5) {
 				right++
@@ -48,7 +52,8 @@ func TestClassicOddsMostlyNameTheWinner(t *testing.T) {
 		}
 	}
 	slices.Sort(gaps)
-	t.Logf("of %d parties, %d are not EVEN, and %d of those name the likelier winner; the median gap is %.0f points", len(points), called, right, 100*gaps[len(gaps)/2])
+	t.Logf("of %d parties, %d are not EVEN, and %d of those name the likelier winner; the median gap is %.0f points",
+		len(points), called, right, 100*gaps[len(gaps)/2])
 	if called < parties/2 || 3*right < 2*called {
 		t.Errorf("the classic figure named the winner in %d of %d parties", right, called)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
@@ -19,13 +20,19 @@ func Match(r *analysis.MatchResult) *Document {
 	}
 	d := newDocument("match", r.Origin, r, basisOf(r.Seed, results...))
 	d.Partial = r.Partial
-	d.Advise(matchVerdict(r), remedies(r)...)
+	d.Warnings = slices.Concat(d.Warnings, r.Warnings)
+	addMatchVerdict(d, r)
 	addParties(d, r)
 	if !r.Partial {
 		d.Note("The search tried %s; these figures are from fresh fights.", parties(r.Tried))
 	}
+	if len(r.Templates) > 0 {
+		d.Note("Left out as templates: %s.", someOf(r.Templates, 6))
+	}
 	addMoves(d, r)
-	if best := r.Matches[0]; r.Reached {
+	if best := r.Matches[0]; r.Reached && best.Monsters == "" && len(best.Set) == 0 {
+		d.Say("That is the encounter as it is written.")
+	} else if r.Reached {
 		which := "the first"
 		if len(r.Matches) == 1 {
 			which = "it"
@@ -52,66 +59,88 @@ func parties(n int) string {
 	return doc.Count(n).String() + " parties"
 }
 
-func matchVerdict(r *analysis.MatchResult) string {
-	t := r.Target
-	points := doc.Number(100*t.Tolerance).String() + " points"
-	if points == "1 points" {
-		points = "1 point"
+func points(share float64) string {
+	if size := doc.Number(100 * share).String(); size != "1" {
+		return size + " points"
 	}
-	target := fmt.Sprintf("a win rate of %s, within %s", doc.Percent(t.Share), points)
-	if t.Decided {
-		share := analysis.Estimate{Value: t.Share, Low: t.Share, High: t.Share}
-		target = fmt.Sprintf("odds of %s (%s of decided fights, within %s)", doc.Odds(share), doc.Percent(t.Share), points)
-	}
-	switch {
-	case r.Reached && len(r.Matches) == 1:
-		return "Reached: this party gives the players " + target + "."
-	case r.Reached:
-		return fmt.Sprintf("Reached: %s give the players %s.", parties(len(r.Matches)), target)
-	case r.Partial:
-		return "Not reached yet: " + target + ". These were nearest when the search was stopped."
-	}
-	return "Not reached: " + target + ". " + shortfall(r)
+	return "1 point"
 }
 
-// shortfall says why a target was missed, and what to try.
+func reachedWord(reached, partial bool) string {
+	switch {
+	case reached:
+		return "Reached"
+	case partial:
+		return "Not reached yet"
+	}
+	return "Not reached"
+}
+
+const borderline = "The fights allowed can neither confirm nor rule out the nearest that the search found. " +
+	"Widen the tolerance, or give more fights."
+
+func addMatchVerdict(d *doc.Document, r *analysis.MatchResult) {
+	t := r.Target
+	target := fmt.Sprintf("a win rate of %s, within %s", doc.Percent(t.Share), points(t.Tolerance))
+	if t.Decided {
+		odds := doc.Odds(analysis.Estimate{Value: t.Share, Low: t.Share, High: t.Share})
+		target = fmt.Sprintf("odds of %s (%s of decided fights, within %s)", odds, doc.Percent(t.Share),
+			points(t.Tolerance))
+	}
+	head := reachedWord(r.Reached, r.Partial) + ": "
+	switch {
+	case r.Reached && len(r.Matches) == 1:
+		d.Say("%sthis party gives the players %s.", head, target)
+	case r.Reached:
+		d.Say("%s%s give the players %s.", head, parties(len(r.Matches)), target)
+	case r.Partial:
+		d.Say("%s%s. These were nearest when the search was stopped.", head, target)
+	case r.Why == analysis.NoneDecided:
+		d.Say("%s%s. Neither side won any fight, so there are no odds.", head, target)
+	case r.Why == analysis.Borderline:
+		d.Advise(head+target+". "+borderline, option.Tolerance, option.Fights)
+	default:
+		advice, options := remedies(r)
+		d.Advise(head+target+". "+shortfall(r)+" "+advice, options...)
+	}
+}
+
+// shortfall says what was tried, and how it fell. It claims nothing of a party that was not fought.
 func shortfall(r *analysis.MatchResult) string {
 	limits := ""
 	if r.Size != nil {
-		limits = fmt.Sprintf("%s to %s monsters", doc.Number(r.Size.Low), doc.Number(r.Size.High))
+		limits = strings.Join(slices.Compact([]string{doc.Number(r.Size.Low).String(),
+			doc.Number(r.Size.High).String()}), " to ")
+		limits = "a size of " + limits
 	}
 	if len(r.Adjusted) > 0 {
 		limits = joined(", and ", limits, doc.And(r.Adjusted)+" free to move")
 	}
-	more := "more stats to move, or other monsters"
-	if len(r.Adjusted) == 0 {
-		more = "stats to move, more units to choose from, or other sizes of party"
+	tried := fmt.Sprintf("With %s, the search tried %s", limits, parties(r.Tried))
+	if r.Complete {
+		tried = fmt.Sprintf("With %s, the search tried every party", limits)
 	}
-	switch r.Why {
-	case analysis.TooWeak:
-		return fmt.Sprintf("With %s, even the strongest party is too weak. Allow %s.", limits, more)
-	case analysis.TooStrong:
-		return fmt.Sprintf("With %s, even the weakest party is too strong. Allow %s.", limits, more)
-	case analysis.StepsOver:
-		return fmt.Sprintf("With %s, the odds step over the target: these are the nearest on each side. Allow %s.", limits, more)
-	case analysis.NoneDecided:
-		return "Neither side won any fight, so there are no odds."
-	case analysis.Borderline:
-	}
-	return "The nearest is too close to the edge of the tolerance to tell. Widen it, or give more fights."
+	return tried + map[analysis.Shortfall]string{
+		analysis.TooWeak:   ", and found none strong enough.",
+		analysis.TooStrong: ", and found none weak enough.",
+		analysis.StepsOver: ". Some are too weak and the rest too strong: these are the nearest on each side.",
+	}[r.Why]
 }
 
-// remedies are the options that the advice of shortfall points to.
-func remedies(r *analysis.MatchResult) []option.Name {
-	switch {
-	case r.Reached || r.Partial || r.Why == analysis.NoneDecided:
-		return nil
-	case r.Why == analysis.Borderline:
-		return []option.Name{option.Tolerance, option.Fights}
-	case len(r.Adjusted) == 0:
-		return []option.Name{option.Adjust, option.From, option.Size}
+// remedies are the ways to widen the search in the direction in which it fell short.
+func remedies(r *analysis.MatchResult) (advice string, options []option.Name) {
+	stats := "moving their stats"
+	if len(r.Adjusted) > 0 {
+		stats = "moving other stats"
 	}
-	return []option.Name{option.Adjust, option.From}
+	options = []option.Name{option.From, option.Adjust}
+	switch {
+	case r.Size != nil && r.Why == analysis.TooWeak:
+		return "Try other monsters, " + stats + ", or larger parties.", append(options, option.Size)
+	case r.Size != nil && r.Why == analysis.TooStrong && r.Size.Low > 1:
+		return "Try other monsters, " + stats + ", or smaller parties.", append(options, option.Size)
+	}
+	return "Try other monsters, or " + stats + ".", options
 }
 
 func addParties(d *doc.Document, r *analysis.MatchResult) {

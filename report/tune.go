@@ -1,7 +1,7 @@
 package report
 
 import (
-	"fmt"
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis"
@@ -13,11 +13,8 @@ import (
 func Tune(r *analysis.TuneResult) *Document {
 	d := newDocument("tune", r.Origin, r, basisOf(r.Seed, slices.Concat(cellsOf(r.Before), cellsOf(r.Goals))...))
 	d.Partial = r.Partial
-	if !r.Reached && !r.Partial && len(r.Conflict) == 0 {
-		d.Advise(tuneVerdict(r), option.Fights)
-	} else {
-		d.Say("%s", tuneVerdict(r))
-	}
+	d.Warnings = slices.Concat(d.Warnings, r.Warnings)
+	addTuneVerdict(d, r)
 
 	var diff doc.Diff
 	csv := d.CSV("changes", "path", "place", "from", "to")
@@ -34,6 +31,7 @@ func Tune(r *analysis.TuneResult) *Document {
 		d.Add(diff)
 		addGoals(d, r.Before, r.Goals)
 	}
+	addUnbounded(d, r)
 	switch {
 	case r.Partial && !r.Reached:
 		d.Note("The search was stopped after %s, and nothing here is confirmed.", doc.Plural(r.Tried, "setting"))
@@ -50,24 +48,70 @@ func Tune(r *analysis.TuneResult) *Document {
 	return &Document{d}
 }
 
-func tuneVerdict(r *analysis.TuneResult) string {
+func addTuneVerdict(d *doc.Document, r *analysis.TuneResult) {
 	switch {
 	case r.Reached && len(r.Diff) == 0:
-		return "Every goal is met already, so nothing needs to change."
+		d.Say("Every goal is met already, so nothing needs to change.")
+		return
 	case r.Reached:
-		return fmt.Sprintf("Reached: with %s, every goal is met.", doc.Plural(len(r.Diff), "change"))
+		d.Say("Reached: with %s, every goal is met.", doc.Plural(len(r.Diff), "change"))
+		return
+	case r.Partial:
+		d.Say("Not reached yet.")
+	case len(r.Conflict) == 0:
+		d.Advise("Not reached. The fights allowed neither confirm a setting nor rule out all that were tried: "+
+			"widen a goal, or allow more fights.", option.Fights)
+	default:
+		d.Say("Not reached. %s", conflictText(r))
 	}
-	text := "Not reached."
+	if len(r.Diff) > 0 {
+		d.Say("The best attempt:")
+	} else if !r.Partial {
+		d.Say("The search found no change that comes nearer than the game as it is.")
+	}
+}
+
+// conflictText says that the ranges fall short only if every setting in them was tried.
+func conflictText(r *analysis.TuneResult) string {
+	goals, complete := doc.And(r.Conflict), float64(r.Tried) >= r.Settings
+	if len(r.Conflict) == 1 && len(r.Goals) > 1 && !r.Unmoved {
+		goals += ", even alone"
+	}
 	switch {
-	case len(r.Conflict) == 0 && !r.Partial:
-		text += " These fights can neither confirm nor rule out the goals: widen a goal, or allow more fights."
-	case len(r.Conflict) == 1:
-		text += fmt.Sprintf(" No setting that was tried meets %s, even alone: widen the tune ranges, or the goal.", r.Conflict[0])
+	case r.Unmoved:
+		return "Every change that was tried leaves the fights of " + goals + " the same, and short of it. " +
+			"Give tune values that those fights depend on."
+	case len(r.Conflict) > 1 && complete:
+		return "The goals " + goals + " are in conflict: no setting in the tune ranges meets them together. " +
+			"Widen one, or try other ranges or finer steps."
 	case len(r.Conflict) > 1:
-		text += fmt.Sprintf(" The goals %s are in conflict: no setting that was tried meets them together. Widen one, or the tune ranges.", doc.And(r.Conflict))
+		return "The goals " + goals + " may be in conflict: no setting that was tried meets them together. " +
+			"Widen one, or try other ranges."
+	case complete:
+		return "No setting in the tune ranges meets " + goals + ". Widen the goal, or try other ranges or finer steps."
 	}
-	if len(r.Diff) == 0 {
-		return text + " No change came nearer than the game as it is."
+	return "No setting that was tried meets " + goals + ", though another may. Widen the goal, or try other ranges."
+}
+
+// addUnbounded shows the win rates that no goal bounds: those of encounters with goals, and any that became extreme.
+func addUnbounded(d *doc.Document, r *analysis.TuneResult) {
+	table := &doc.Table{Columns: []string{"Win rate that no goal bounds", "Before", "After", "Fights"}}
+	for _, rate := range r.Unbounded {
+		fights := doc.Count(rate.Fights)
+		if rate.Fights == 0 {
+			fights = doc.Worded("exact", math.Inf(1))
+		}
+		hasGoal := slices.ContainsFunc(r.Goals, func(g analysis.GoalResult) bool {
+			return g.Encounter == rate.Encounter
+		})
+		if hasGoal || rate.Extreme {
+			table.Row(doc.Text(rate.Encounter), doc.Rate(rate.Before), doc.Rate(rate.After), fights)
+		}
 	}
-	return text + " The best attempt:"
+	if len(table.Rows) > 0 {
+		d.Add(table)
+	}
+	if r.OnlyExtreme {
+		d.Say("The search found no setting that meets the goals and keeps such rates from 10%% to 90%%.")
+	}
 }

@@ -6,105 +6,84 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
-	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
-// A FrozenUnit is a unit with its draws fixed: its kind, name, traits and rolled stats. It never changes.
-type FrozenUnit struct {
-	member *source.Node
-	stats  []rules.Stat
-	bases  []float64
-	loose  []string
+// A Draw is the players and the first wave of a fight, as a member for each unit that
+// fixes its kind, name, traits and rolled stats.
+type Draw struct {
+	Players, Monsters Side
+	Loose             []string // the stats that stay random, because a trait's modifier rolls
 }
 
-// Freeze draws the players and the first wave of the fight that [sim.Scenario.Start]
-// would, by [sim.Side]. The scenario's gifts and nudges are written into them.
-func Freeze(s sim.Scenario, seed uint64, index int64) (sides [2][]FrozenUnit, err error) {
+// Freeze draws the fight that [sim.Scenario.Start] would. The scenario's gifts and nudges are written into the units.
+func Freeze(s sim.Scenario, seed uint64, index int64) (Draw, error) {
 	outline, err := s.Outline()
 	if err != nil {
-		return sides, err
+		return Draw{}, err
 	}
 	f, err := s.Start(seed, index)
 	if err != nil {
-		return sides, err
+		return Draw{}, err
 	}
 	e := (*scenario.Fight)(f).State().Engine
 	world := e.World()
+	var sides [2]Side
+	var loose []string
 	for i, u := range f.Units() {
 		def := e.Unit(i).Build().Unit
-		member := scenario.MemberOf(outline.Players, outline.Waves, world.Encounter, def, u.Side)
-		frozen := FrozenUnit{member: drawnMember(member, u, len(def.Names) > 0), stats: world.Game.Stats}
+		written := scenario.MemberOf(outline.Players, outline.Waves, world.Encounter, def, u.Side)
+		m := drawnMember(written, u, len(def.Names) > 0)
 		bases, err := e.Bases(i)
 		if err != nil {
-			return sides, scenario.Public(err)
+			return Draw{}, scenario.Public(err)
 		}
-		frozen.bases = make([]float64, len(bases))
 		for stat, base := range bases {
-			frozen.bases[stat] = base.Value
-			key := frozen.stats[stat].Key
-			if base.Drawn || slices.ContainsFunc(s.Nudge, func(n sim.Nudge) bool { return name.Fold(n.Stat) == key }) {
-				frozen = frozen.With(stat, base.Value)
+			def := world.Game.Stats[stat]
+			if base.Drawn || slices.ContainsFunc(s.Nudge,
+				func(n sim.Nudge) bool { return name.Fold(n.Stat) == def.Key }) {
+				m = m.With(def.Name, exactly(base.Value, def.Percent))
 			}
 			if base.Loose {
-				frozen.loose = append(frozen.loose, frozen.stats[stat].Name)
+				loose = append(loose, def.Name)
 			}
 		}
-		sides[u.Side] = append(sides[u.Side], frozen)
+		sides[u.Side] = append(sides[u.Side], m)
 	}
-	return sides, nil
+	slices.Sort(loose)
+	return Draw{sides[sim.Players], sides[sim.Monsters], slices.Compact(loose)}, nil
 }
 
-// ownKeys returns the keys of a unit that a member holds, as a map.
-func ownKeys(m sim.Member) *source.Node {
-	node, err := source.Text("member", m.Text)
-	if err != nil || node.Kind != source.Map {
-		return &source.Node{Kind: source.Map}
+// exactly writes all of a number's digits but the last few, in which undoing a percent modifier leaves noise.
+func exactly(x float64, percent bool) Formula {
+	if percent {
+		return exactly(100*x, false) + "%"
 	}
-	return node.Without("unit").Without("count").Without("quota")
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 14, 64), 64)
+	return Formula(strconv.FormatFloat(x, 'f', -1, 64))
 }
 
-func scalar(text string) *source.Node { return &source.Node{Kind: source.Scalar, Text: text} }
-
-func drawnMember(member sim.Member, u sim.Unit, named bool) *source.Node {
-	node := (&source.Node{Kind: source.Map}).With("unit", scalar(u.Kind))
-	for _, own := range ownKeys(member).Entries {
+func drawnMember(written sim.Member, u sim.Unit, named bool) Member {
+	node := (*source.Node)(nil).With("unit", source.Word(u.Kind))
+	keys := SideOf([]sim.Member{written})[0].node
+	for _, own := range keys.Without("unit").Without("count").Without("quota").Entries {
 		node = node.With(own.Name, own.Value)
 	}
 	if named {
-		node = node.With("names", &source.Node{Kind: source.List, Items: []*source.Node{scalar(u.Name)}})
+		node = node.With("names", &source.Node{Kind: source.List, Items: []*source.Node{source.Word(u.Name)}})
 	}
-	for _, group := range member.Groups {
-		node = node.With(group, scalar("none"))
+	for _, group := range written.Groups {
+		node = node.With(group, source.Word("none"))
 	}
 	options := map[string][]*source.Node{}
 	for _, t := range u.Traits {
-		options[t.Group] = append(options[t.Group], scalar(t.Option))
+		options[t.Group] = append(options[t.Group], source.Word(t.Option))
 		if all := options[t.Group]; len(all) == 1 {
 			node = node.With(t.Group, all[0])
 		} else {
 			node = node.With(t.Group, &source.Node{Kind: source.List, Items: all})
 		}
 	}
-	return node
+	return Member{[]string{u.Kind}, 1, node}
 }
-
-// Member is the unit as one item of a list that [sim.Scenario.Players] and [sim.Scenario.Monsters] take.
-func (f FrozenUnit) Member() string { return f.member.String() }
-
-// Base is the value before traits of the stat with that index in [sim.Outline.Stats].
-func (f FrozenUnit) Base(stat int) float64 { return f.bases[stat] }
-
-// With returns the unit with another base value of a stat.
-func (f FrozenUnit) With(stat int, base float64) FrozenUnit {
-	// Undoing a percent modifier leaves noise in the last digits.
-	base, _ = strconv.ParseFloat(strconv.FormatFloat(base, 'g', 14, 64), 64)
-	f.bases = slices.Clone(f.bases)
-	f.bases[stat] = base
-	f.member = f.member.With(f.stats[stat].Name, scalar(strconv.FormatFloat(base, 'f', -1, 64)))
-	return f
-}
-
-// Loose names the stats that stay random, because a trait's modifier rolls.
-func (f FrozenUnit) Loose() []string { return slices.Clone(f.loose) }

@@ -1,7 +1,10 @@
 package edit
 
 import (
+	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -9,25 +12,140 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
 
-// Own returns the formula that the member itself gives a stat, in place of its unit's, or "".
-func Own(m sim.Member, stat string) string { return formulaOf(memberNode(m).Get(name.Fold(stat))) }
-
-// With returns the member's Text with a formula for a stat, or for "count".
-func With(m sim.Member, key, formula string) string {
-	return memberNode(m).With(key, source.Word(formula)).String()
+// A Member is some units of a side. It never changes: its methods return another.
+type Member struct {
+	Units []string // each is drawn from these
+	Count int      // -1 if it is rolled
+	node  *source.Node
 }
 
-func memberNode(m sim.Member) *source.Node {
-	node, err := source.Text("member", m.Text)
-	if err != nil {
-		node = source.Word(m.Text) // whoever uses the text is then told what is wrong with it
+// A Side is the players, or the monsters of a wave.
+type Side []Member
+
+// SideOf returns the members of an outline.
+func SideOf(members []sim.Member) Side {
+	side := make(Side, len(members))
+	for i, m := range members {
+		node, err := source.Text("member", m.Text)
+		if err != nil {
+			node = source.Word(m.Text) // whoever uses the member is then told what is wrong with it
+		}
+		side[i] = Member{m.Units, m.Count, node}
 	}
-	return source.Member(node)
+	return side
 }
 
-// BaseFormula returns the formula of a unit's stat before its traits: its own, or that of
+// One is the member that is one of a unit.
+func One(unit string) Member {
+	m := Member{Units: []string{unit}, Count: 1, node: source.Word(unit)}
+	if !m.hasShortForm() {
+		m.node = (*source.Node)(nil).With("unit", m.node)
+	}
+	return m
+}
+
+// hasShortForm reports whether the names cannot be misread after a count, or in a list with commas.
+func (m Member) hasShortForm() bool {
+	return !slices.ContainsFunc(m.Units, func(unit string) bool {
+		return !unicode.IsLetter([]rune(unit)[0]) || strings.ContainsAny(unit, ",{}[]()")
+	})
+}
+
+// Name is the member's unit, or its alternatives: "goblin | wolf".
+func (m Member) Name() string { return strings.Join(m.Units, " | ") }
+
+// Short is the member without its own keys, for people: "3 goblin".
+func (m Member) Short() string {
+	switch m.Count {
+	case -1:
+		return string(m.Own("count")) + " " + m.Name()
+	case 1:
+		return m.Name()
+	}
+	return strconv.Itoa(m.Count) + " " + m.Name()
+}
+
+// Counted returns the member with another count.
+func (m Member) Counted(count int) Member {
+	m.Count = count
+	if m.node.Kind == source.Map || !m.hasShortForm() {
+		return m.With("count", Number{Value: float64(count)}.Formula())
+	}
+	m.node = source.Word(m.Short())
+	return m
+}
+
+// Own returns what the member itself gives a stat, a trait group or "count", or "".
+func (m Member) Own(key string) Formula { return formulaOf(source.Member(m.node).Get(name.Fold(key))) }
+
+// With returns the member with a value of its own for a key.
+func (m Member) With(key string, value Formula) Member {
+	m.node = source.Member(m.node).With(key, source.Word(string(value)))
+	return m
+}
+
+// Quota returns the member's quota for a stat, or "" twice.
+func (m Member) Quota(stat string) (value, share Formula) {
+	quota := m.node.Get("quota").Get(name.Fold(stat))
+	return formulaOf(quota.Get("value")), formulaOf(quota.Get("share"))
+}
+
+// WithQuota returns the member with a quota for a stat.
+func (m Member) WithQuota(stat string, value, share Formula) Member {
+	quota := (*source.Node)(nil).With("value", source.Word(string(value))).With("share", source.Word(string(share)))
+	m.node = source.Member(m.node).With("quota", m.node.Get("quota").With(stat, quota))
+	return m
+}
+
+func formulaOf(n *source.Node) Formula {
+	if n == nil {
+		return ""
+	}
+	return Formula(strings.Join(strings.Fields(n.Text), " "))
+}
+
+// Count is the number of units. It reports false if that is rolled, and then counts a roll as one.
+func (s Side) Count() (count int, fixed bool) {
+	for _, m := range s {
+		count += max(m.Count, -m.Count)
+	}
+	return count, !slices.ContainsFunc(s, func(m Member) bool { return m.Count < 0 })
+}
+
+func (s Side) list() *source.Node {
+	list := &source.Node{Kind: source.List}
+	for _, m := range s {
+		list.Items = append(list.Items, m.node)
+	}
+	return list
+}
+
+// String is the side as [sim.Scenario.Players] and [sim.Scenario.Monsters] take it, in brackets only if it needs them.
+func (s Side) String() string {
+	text := s.list().String()
+	if len(s) == 0 || strings.ContainsAny(text, `{"'`) {
+		return text
+	}
+	return text[1 : len(text)-1]
+}
+
+// WithWaves returns the scenario with other monsters in its encounter, which has that name.
+func WithWaves(s sim.Scenario, encounter string, waves ...Side) sim.Scenario {
+	if len(waves) == 1 {
+		s.Monsters = waves[0].String()
+		return s
+	}
+	list := &source.Node{Kind: source.List}
+	for _, wave := range waves {
+		list.Items = append(list.Items, wave.list())
+	}
+	s.Set = append(slices.Clip(s.Set), sim.Setting{Path: "encounters." + encounter + ".waves", Value: list.String()})
+	return s
+}
+
+// Base returns the formula of a unit's stat before its traits: its own, or that of
 // the unit it is like, or the stat's default. It is "" if the game has no such stat.
-func BaseFormula(s sim.Scenario, unit, stat string) (string, error) {
+func Base(s sim.Scenario, unit, stat string) (Formula, error) {
 	revised, err := scenario.Scenario(s).Revise()
 	if err != nil {
 		return "", err
@@ -42,22 +160,19 @@ func BaseFormula(s sim.Scenario, unit, stat string) (string, error) {
 	return formulaOf(base), nil
 }
 
-func formulaOf(n *source.Node) string {
-	if n == nil {
-		return ""
+// Follows reports whether a setting of another unit's stat would change this unit's:
+// they are the same, or this one is like the other and has no nearer value.
+func Follows(s sim.Scenario, unit, other, stat string) bool {
+	revised, err := scenario.Scenario(s).Revise()
+	if err != nil {
+		return false
 	}
-	return strings.Join(strings.Fields(n.Text), " ")
-}
-
-// Quota returns the formulas of the member's quota for a stat, or "" twice.
-func Quota(m sim.Member, stat string) (value, share string) {
-	quota := memberNode(m).Get("quota").Get(name.Fold(stat))
-	return formulaOf(quota.Get("value")), formulaOf(quota.Get("share"))
-}
-
-// WithQuota returns the member's Text with a quota for a stat.
-func WithQuota(m sim.Member, stat, value, share string) string {
-	node := memberNode(m)
-	quota := (&source.Node{Kind: source.Map}).With("value", source.Word(value)).With("share", source.Word(share))
-	return node.With("quota", node.Get("quota").With(stat, quota)).String()
+	for key := name.Fold(unit); key != name.Fold(other); { // the checker allows no circle of likes
+		own := revised.Root.Get("units").Get(key)
+		if own.Get("like") == nil || own.Get(name.Fold(stat)) != nil {
+			return false
+		}
+		key = name.Fold(own.Get("like").Text)
+	}
+	return true
 }

@@ -15,8 +15,8 @@ func analyzeCommand() Command {
 	return Command{
 		Name:    "analyze",
 		Summary: "Who has the edge, and who beats whom?",
-		About: "It draws both parties once, and sets SCombat's quick classic odds beside the simulated odds of\n" +
-			"those very parties. Another --seed draws others.",
+		About: "It draws both parties once and fights them. SCombat's quick classic odds and every attack ratio\n" +
+			"follow. Another --seed draws others.",
 		Examples: []string{
 			"analyze scombat --seed 7 --save party.yaml",
 			"analyze marco-and-luis mob --out out",
@@ -38,6 +38,6 @@ func analyzeCommand() Command {
 }
 
 func (c *Call) saveParties(ctx context.Context, path, name string, r *analysis.AnalyzeResult) error {
-	about := fmt.Sprintf("Drawn with seed %d. Classic odds: %s.", r.Seed, text.Edge(r.Classic.Conservative))
+	about := fmt.Sprintf("Drawn with seed %d. Simulated odds: %s.", r.Seed, text.Odds(r))
 	return c.save(ctx, path, r.Frozen, name, about)
 }

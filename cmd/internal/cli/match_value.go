@@ -13,13 +13,21 @@ import (
 )
 
 // matchValue is match with --value.
-func (c *Call) matchValue(ctx context.Context, value float64, save string) error {
-	for _, flag := range []string{"win", "odds", "tolerance", "from", "keep", "size", "adjust"} {
+func (c *Call) matchValue(ctx context.Context, o analysis.MatchValueOptions, save string) error {
+	for _, flag := range []string{"win", "odds", "from", "keep", "size", "adjust"} {
 		if c.Given(flag) {
 			return Usagef("--value is SCombat's own MATCH, and does not go with --%s", flag)
 		}
 	}
-	result, err := analysis.MatchValue(ctx, c.scenario, analysis.MatchValueOptions{Options: c.options(), Value: value})
+	for _, flag := range []string{"tolerance", "wave"} {
+		if o.Classic && c.Given(flag) {
+			return Usagef("--classic matches the first wave's formula to within 10%%, and does not go with --%s", flag)
+		}
+	}
+	result, err := analysis.MatchValue(ctx, c.scenario, o)
+	if result != nil {
+		c.warn(result.Warnings)
+	}
 	if err := present(ctx, c, report.MatchValue, result, err); err != nil {
 		return err
 	}

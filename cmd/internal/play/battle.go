@@ -52,7 +52,10 @@ type log struct {
 const longestLog = 2000 // sentences
 
 // pauses are how long a blow stays on the screen, at each speed. A step stays a quarter of that.
-var pauses = [...]time.Duration{1600 * time.Millisecond, 800 * time.Millisecond, 400 * time.Millisecond, 160 * time.Millisecond, 40 * time.Millisecond, 4 * time.Millisecond}
+var pauses = [...]time.Duration{
+	1600 * time.Millisecond, 800 * time.Millisecond, 400 * time.Millisecond,
+	160 * time.Millisecond, 40 * time.Millisecond, 4 * time.Millisecond,
+}
 
 const usualSpeed = 2
 
@@ -79,9 +82,13 @@ func newBattle(g *game, s sim.Scenario, seed uint64, name string) (*battle, erro
 	if err != nil {
 		return nil, err
 	}
-	b := &battle{game: g, outline: outline, fight: f, start: f.Position(), seed: seed, name: name, actor: -1, spending: map[int][]int{}}
+	b := &battle{
+		game: g, outline: outline, fight: f, start: f.Position(), seed: seed, name: name, actor: -1,
+		spending: map[int][]int{},
+	}
 	b.narrator.Stats, b.board, b.lastAction = outline.Stats, f.Board(), map[int]int{}
-	if b.refresh(); len(b.units) == 0 {
+	b.refresh()
+	if len(b.units) == 0 {
 		return nil, sim.Problems{{Message: "nobody takes part in this fight"}}
 	}
 	b.centre = b.units[0].Square
@@ -89,7 +96,8 @@ func newBattle(g *game, s sim.Scenario, seed uint64, name string) (*battle, erro
 }
 
 func (b *battle) refresh() {
-	if b.units = b.fight.Units(); b.name != "" && len(b.units) > 0 && b.units[0].Side == sim.Players {
+	b.units = b.fight.Units()
+	if b.name != "" && len(b.units) > 0 && b.units[0].Side == sim.Players {
 		b.units[0].Name = b.name
 	}
 	b.names = b.narrator.Names(b.units)
@@ -125,7 +133,10 @@ func (b *battle) playOn(pause time.Duration, cmds []tea.Cmd) tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-var outcomes = [...]string{sim.Win: "Victory", sim.Loss: "Defeat", sim.Draw: "A draw: nobody stands", sim.Timeout: "Undecided at the round limit"}
+var outcomes = [...]string{
+	sim.Win: "Victory", sim.Loss: "Defeat", sim.Draw: "A draw: nobody stands",
+	sim.Timeout: "Undecided at the round limit",
+}
 
 func (b *battle) after(pause time.Duration) tea.Cmd {
 	wait := b.wait
@@ -148,7 +159,7 @@ func (b *battle) hear(events []sim.Event, err error) (pause time.Duration, cmd t
 	b.version++
 	blow, ring, tideTurns := pauses[b.game.speed], false, b.fight.Round() == 0
 	for _, e := range events {
-		switch e.Kind {
+		switch e.Kind { //nolint:exhaustive // any other event gets a full pause
 		case sim.TurnBegan:
 			b.closeTurn()
 			b.beginTurn(e.Unit)
@@ -180,7 +191,8 @@ func (b *battle) hear(events []sim.Event, err error) (pause time.Duration, cmd t
 }
 
 func (b *battle) beginTurn(unit int) {
-	if b.actor = unit; b.units[unit].Side == sim.Players {
+	b.actor = unit
+	if b.units[unit].Side == sim.Players {
 		b.player, b.status = unit, nil
 	}
 	b.keepInView(b.units[unit].Square)
@@ -216,8 +228,11 @@ func (b *battle) ask(c sim.Choice) tea.Cmd {
 			}
 		}
 	}
-	if b.action = b.lastAction[c.Unit]; b.action >= len(c.Offers) || c.Offers[b.action].Hindrance != sim.Usable || c.Offers[b.action].Moves {
-		if b.action = slices.IndexFunc(c.Offers, func(o sim.Offer) bool { return o.Hindrance == sim.Usable }); b.action < 0 {
+	b.action = b.lastAction[c.Unit]
+	if b.action >= len(c.Offers) || c.Offers[b.action].Hindrance != sim.Usable ||
+		c.Offers[b.action].Moves {
+		if b.action = slices.IndexFunc(c.Offers,
+			func(o sim.Offer) bool { return o.Hindrance == sim.Usable }); b.action < 0 {
 			b.action = len(c.Offers)
 		}
 	}
@@ -236,7 +251,9 @@ func (b *battle) play(m sim.Move) tea.Cmd {
 func (b *battle) playThen(m sim.Move) tea.Cmd {
 	b.hinting.stop()
 	if m.Kind == sim.UseAction {
-		b.lastAction[b.choice.Unit] = slices.IndexFunc(b.choice.Offers, func(o sim.Offer) bool { return o.Action == m.Action })
+		b.lastAction[b.choice.Unit] = slices.IndexFunc(b.choice.Offers, func(o sim.Offer) bool {
+			return o.Action == m.Action
+		})
 	}
 	b.choice = nil
 	pause, cmd := b.hear(b.fight.Play(m))

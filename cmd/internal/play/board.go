@@ -12,9 +12,11 @@ import (
 
 // directions are the arrows, and the number pad with its lock on or off.
 var directions = map[string]sim.Square{
-	"7": {X: -1, Y: -1}, "8": {Y: -1}, "9": {X: 1, Y: -1}, "4": {X: -1}, "5": {}, "6": {X: 1}, "1": {X: -1, Y: 1}, "2": {Y: 1}, "3": {X: 1, Y: 1},
-	"home": {X: -1, Y: -1}, "up": {Y: -1}, "pgup": {X: 1, Y: -1}, "left": {X: -1}, "begin": {}, ".": {}, "right": {X: 1},
-	"end": {X: -1, Y: 1}, "down": {Y: 1}, "pgdown": {X: 1, Y: 1},
+	"7": {X: -1, Y: -1}, "8": {Y: -1}, "9": {X: 1, Y: -1}, "4": {X: -1}, "5": {}, "6": {X: 1}, "1": {X: -1, Y: 1},
+	"2": {Y: 1}, "3": {X: 1, Y: 1},
+	"home": {X: -1, Y: -1}, "up": {Y: -1}, "pgup": {X: 1, Y: -1}, "left": {X: -1}, "begin": {}, ".": {},
+	"right": {X: 1},
+	"end":   {X: -1, Y: 1}, "down": {Y: 1}, "pgdown": {X: 1, Y: 1},
 }
 
 const (
@@ -27,7 +29,8 @@ func (b *battle) viewport() (left, top, columns, rows int) {
 	if b.board == nil {
 		return 0, 0, 0, 0
 	}
-	columns, rows = min(b.game.width/squareWidth, b.board.Width), min(max(b.game.height-headRows-2-belowBoard, 1), b.board.Height)
+	columns, rows = min(b.game.width/squareWidth, b.board.Width),
+		min(max(b.game.height-headRows-2-belowBoard, 1), b.board.Height)
 	return scrolled(b.centre.X, columns, b.board.Width), scrolled(b.centre.Y, rows, b.board.Height), columns, rows
 }
 
@@ -85,7 +88,9 @@ func (b *battle) pressRemoving(key string) tea.Cmd {
 }
 
 func (b *battle) moveSpot(way sim.Square) {
-	b.spot = sim.Square{X: min(max(b.spot.X+way.X, 0), b.board.Width-1), Y: min(max(b.spot.Y+way.Y, 0), b.board.Height-1)}
+	b.spot = sim.Square{
+		X: min(max(b.spot.X+way.X, 0), b.board.Width-1), Y: min(max(b.spot.Y+way.Y, 0), b.board.Height-1),
+	}
 	b.keepInView(b.spot)
 }
 
@@ -174,7 +179,8 @@ func (b *battle) beyond(left, top, columns, rows int) string {
 	var out [4]int
 	for _, i := range b.standing(sim.Monsters) {
 		at := b.units[i].Square
-		if way := slices.Index([]bool{at.X < left, at.X >= left+columns, at.Y < top, at.Y >= top+rows}, true); way >= 0 {
+		if way := slices.Index([]bool{at.X < left, at.X >= left+columns, at.Y < top, at.Y >= top+rows},
+			true); way >= 0 {
 			out[way]++
 		}
 	}
@@ -184,7 +190,8 @@ func (b *battle) beyond(left, top, columns, rows int) string {
 			hidden = append(hidden, fmt.Sprint([...]string{"←", "→", "↑", "↓"}[way], n))
 		}
 	}
-	text := fmt.Sprintf("columns %d-%d of %d, rows %d-%d of %d", left+1, left+columns, b.board.Width, top+1, top+rows, b.board.Height)
+	text := fmt.Sprintf("columns %d-%d of %d, rows %d-%d of %d", left+1, left+columns, b.board.Width, top+1, top+rows,
+		b.board.Height)
 	if len(hidden) > 0 {
 		text += "; monsters " + strings.Join(hidden, " ")
 	}

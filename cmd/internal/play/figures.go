@@ -61,7 +61,8 @@ func (b *battle) findOdds() tea.Cmd {
 	return b.simulating.start(b.game.ctx, func(ctx context.Context) deed {
 		r, err := analysis.LiveOdds(ctx, position, o)
 		return func() tea.Cmd {
-			if b.odds, b.oddsVersion = unknown, version; err == nil {
+			b.odds, b.oddsVersion = unknown, version
+			if err == nil {
 				b.odds = oddsText(r)
 			}
 			return nil
@@ -102,7 +103,8 @@ func (b *battle) findHints() tea.Cmd {
 	return b.hinting.start(b.game.ctx, func(ctx context.Context) deed {
 		hints, err := analysis.Hints(ctx, position, o)
 		return func() tea.Cmd {
-			if b.hints = hints; err != nil {
+			b.hints = hints
+			if err != nil {
 				b.mode, b.message = commanding, "No hints: "+err.Error()
 			}
 			return nil
@@ -123,8 +125,10 @@ func (b *battle) findRating() tea.Cmd {
 			if err != nil {
 				b.rating = "Generalship: " + unknown + "."
 			} else if r != nil {
-				b.rating = "Generalship " + text.Change(r.Estimate) + ". You scored " + number(math.Round(10*r.Score)/10) + ", and the file's tactics " +
-					text.Change(r.Par) + " in " + plural(r.Fights, "fight") + " from the same start. A score is the percentage of monsters felled less that of players lost."
+				b.rating = "Generalship " + text.Change(r.Estimate) + ". You scored " +
+					number(math.Round(10*r.Score)/10) + ", and the file's tactics " +
+					text.Change(r.Par) + " in " + plural(r.Fights, "fight") +
+					" from the same start. A score is the percentage of monsters felled less that of players lost."
 				if b.yielded {
 					b.rating += " Those who capitulate count as lost."
 				}
@@ -137,11 +141,13 @@ func (b *battle) findRating() tea.Cmd {
 // readStatus works out the rest point and the vulnerability of the player who is to act.
 func (b *battle) readStatus() {
 	enemies := b.standing(sim.Monsters)
-	if b.status = nil; b.board == nil || len(enemies) == 0 {
+	b.status = nil
+	if b.board == nil || len(enemies) == 0 {
 		return
 	}
 	ctx, unit := b.game.ctx, b.choice.Unit
-	rest, err := inspect.SpecimenOf(b.fight, unit).Read(ctx, restFormula, inspect.SpecimenOf(b.fight, enemies[0]), inspect.ProbeOptions{})
+	rest, err := inspect.SpecimenOf(b.fight, unit).Read(ctx, restFormula, inspect.SpecimenOf(b.fight, enemies[0]),
+		inspect.ProbeOptions{})
 	if err == nil && rest.Defined {
 		b.status = append(b.status, labelled("rest point", roughly(rest.Samples > 0)+number(rest.Value)))
 	}

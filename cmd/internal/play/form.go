@@ -55,15 +55,15 @@ func (f *field) turn(by int) {
 	default:
 		x = 1
 	}
-	if f.value = formula(min(max(x, f.low), f.high)); f.percent {
+	f.value = formula(min(max(x, f.low), f.high))
+	if f.percent {
 		f.value += "%"
 	}
 }
 
 func bounded(low, high float64) bool { return !math.IsInf(high-low, 0) }
 
-// formula writes a number as a rules file takes it, without the noise of its last digits.
-func formula(x float64) string { return strconv.FormatFloat(math.Round(x*1e9)/1e9, 'f', -1, 64) }
+func formula(x float64) string { return edit.Number{Value: x}.String() }
 
 func numberField(own string, low, high float64, percent bool) *field {
 	if percent {
@@ -93,7 +93,7 @@ type form struct {
 }
 
 type memberForm struct {
-	sim.Member
+	edit.Member
 	keys   []pathField
 	quotas []quotaField
 }
@@ -139,7 +139,8 @@ func newForm(s sim.Scenario, name string) (*form, error) {
 	if _, drawn := f.boardKey("map"); outline.Width > 0 && !drawn {
 		share, _ := f.boardKey("obstacles")
 		f.addPath("board width", f.boardPath("width"), numberField(strconv.Itoa(outline.Width), 1, math.Inf(1), false))
-		f.addPath("board height", f.boardPath("height"), numberField(strconv.Itoa(outline.Height), 1, math.Inf(1), false))
+		f.addPath("board height", f.boardPath("height"),
+			numberField(strconv.Itoa(outline.Height), 1, math.Inf(1), false))
 		f.addPath("obstacles", f.boardPath("obstacles"), shareField(cmp.Or(share, "0%")))
 	}
 	f.add(fightColumn, "match value", f.matchValue)
@@ -175,20 +176,20 @@ func (f *form) addPath(label, path string, value *field) {
 
 func (f *form) addSide(column int, members []sim.Member) {
 	var side []memberForm
-	for _, member := range members {
+	for i, member := range edit.SideOf(members) {
 		m := memberForm{Member: member}
 		addKey := func(key string, value *field) {
 			f.add(column, key, value)
 			m.keys = append(m.keys, pathField{key, value})
 		}
-		f.columns[column] = append(f.columns[column], entry{label: strings.Join(m.Units, " | "), heading: true})
+		f.columns[column] = append(f.columns[column], entry{label: m.Name(), heading: true})
 		count := strconv.Itoa(m.Count)
 		if m.Count < 0 {
-			count = edit.Own(m.Member, "count")
+			count = string(m.Own("count"))
 		}
 		addKey("count", numberField(count, 0, math.Inf(1), false))
 		for _, group := range f.outline.Groups {
-			if slices.Contains(m.Groups, group.Name) {
+			if slices.Contains(members[i].Groups, group.Name) {
 				addKey(group.Name, choiceField(f.ownValue(member, group.Name), group.Options))
 			}
 		}
@@ -198,9 +199,9 @@ func (f *form) addSide(column int, members []sim.Member) {
 				addKey(stat.Name, level)
 				continue
 			}
-			value, share := edit.Quota(m.Member, stat.Name)
-			level.own = cmp.Or(value, level.own)
-			q := quotaField{stat.Name, level, shareField(cmp.Or(share, "0%"))}
+			value, share := m.Quota(stat.Name)
+			level.own = cmp.Or(string(value), level.own)
+			q := quotaField{stat.Name, level, shareField(cmp.Or(string(share), "0%"))}
 			f.add(column, stat.Name, q.level, q.share)
 			m.quotas = append(m.quotas, q)
 		}
@@ -225,16 +226,17 @@ func sameName(a, b string) bool {
 // asWritten stands for a value that is not one formula: a list, or one for each of a member's units.
 const asWritten = "(file)"
 
-func (f *form) ownValue(m sim.Member, key string) string {
-	if own := edit.Own(m, key); own != "" {
-		return own
+func (f *form) ownValue(m edit.Member, key string) string {
+	if own := m.Own(key); own != "" {
+		return string(own)
 	}
 	var values []string
 	for _, unit := range m.Units {
-		value, _ := edit.BaseFormula(f.base, unit, key) // the scenario has been checked
-		values = append(values, value)
+		value, _ := edit.Base(f.base, unit, key) // the scenario has been checked
+		values = append(values, string(value))
 	}
-	if values = slices.Compact(values); len(values) != 1 || values[0] == "" {
+	values = slices.Compact(values)
+	if len(values) != 1 || values[0] == "" {
 		return asWritten
 	}
 	return values[0]
@@ -249,41 +251,37 @@ func (f *form) scenario() sim.Scenario {
 			s.Set = append(s.Set, sim.Setting{Path: p.path, Value: p.value})
 		}
 	}
-	if players, changed := sideText(f.sides[0]); changed {
-		s.Players = players
+	if players, changed := sideOf(f.sides[0]); changed {
+		s.Players = players.String()
 	}
-	var waves []string
+	var waves []edit.Side
 	anyChanged := false
-	for _, wave := range f.sides[1:] {
-		text, changed := sideText(wave)
-		waves, anyChanged = append(waves, text), anyChanged || changed
+	for _, forms := range f.sides[1:] {
+		wave, changed := sideOf(forms)
+		waves, anyChanged = append(waves, wave), anyChanged || changed
 	}
-	switch {
-	case anyChanged && len(waves) == 1:
-		s.Monsters = waves[0]
-	case anyChanged:
-		s.Set = append(s.Set, sim.Setting{Path: "encounters." + f.outline.Encounter + ".waves", Value: "[" + strings.Join(waves, ", ") + "]"})
+	if anyChanged {
+		return edit.WithWaves(s, f.outline.Encounter, waves...)
 	}
 	return s
 }
 
-func sideText(side []memberForm) (list string, changed bool) {
-	var texts []string
-	for _, m := range side {
-		own := m.Text
-		for _, key := range m.keys {
+func sideOf(forms []memberForm) (side edit.Side, changed bool) {
+	for _, form := range forms {
+		m := form.Member
+		for _, key := range form.keys {
 			if key.value != "" {
-				m.Text = edit.With(m.Member, key.path, key.value)
+				m, changed = m.With(key.path, edit.Formula(key.value)), true
 			}
 		}
-		for _, q := range m.quotas {
+		for _, q := range form.quotas {
 			if q.level.value != "" || q.share.value != "" {
-				m.Text = edit.WithQuota(m.Member, q.stat, q.level.text(), q.share.text())
+				m, changed = m.WithQuota(q.stat, edit.Formula(q.level.text()), edit.Formula(q.share.text())), true
 			}
 		}
-		texts, changed = append(texts, m.Text), changed || m.Text != own
+		side = append(side, m)
 	}
-	return "[" + strings.Join(texts, ", ") + "]", changed
+	return side, changed
 }
 
 // couple keeps a stat's level and share meaningful after one of them has changed:

@@ -29,7 +29,8 @@ type band struct {
 }
 
 var bands = [...]band{
-	{"█", "34", "healthy"}, {"▆", "31", "hurt"}, {"▄", "90", "wounded"}, {"▃", "96", "badly wounded"}, {"▂", "93", "nearly dead"},
+	{"█", "34", "healthy"}, {"▆", "31", "hurt"}, {"▄", "90", "wounded"}, {"▃", "96", "badly wounded"},
+	{"▂", "93", "nearly dead"},
 	{"!", "97", "down to its last hp"},
 }
 
@@ -100,7 +101,8 @@ func (b *battle) looks(unit int) string {
 	if g.armor >= 0 {
 		parts = append(parts, armorWords[armor]+" armor")
 	}
-	return b.names[unit] + ": " + strings.Join(slices.Concat(parts, []string{bandOf(u).words}, traits(u), statuses(u)), ", ")
+	return b.names[unit] + ": " +
+		strings.Join(slices.Concat(parts, []string{bandOf(u).words}, traits(u), statuses(u)), ", ")
 }
 
 func traits(u sim.Unit) []string {

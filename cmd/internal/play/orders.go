@@ -250,7 +250,8 @@ func (b *battle) pressPicking(key string) tea.Cmd {
 func (b *battle) touch(unit int) tea.Cmd {
 	b.message = ""
 	if at := slices.Index(b.candidates, unit); b.mode == picking && at >= 0 {
-		if b.cursor = at; b.picked != nil {
+		b.cursor = at
+		if b.picked != nil {
 			return b.picked(unit)
 		}
 		return nil

@@ -19,9 +19,9 @@ func (b *battle) panel(height int) []row {
 	case examining:
 		rows := b.examination()
 		return rows[:min(len(rows), max(height, 1))]
-	default:
-		return nil
+	case commanding, picking, removing:
 	}
+	return nil
 }
 
 func (b *battle) hintPanel(height int) []row {
@@ -32,7 +32,8 @@ func (b *battle) hintPanel(height int) []row {
 	var rows []row
 	for i, h := range b.hints {
 		r := item(i == b.cursor, plain, b.moveText(h.Move)).fit(min(width/2, 36)).add(plain, " ").
-			join(line(bold, text.Rate(h.Outcomes.Win.Estimate)).fit(17)).add(faint, "hp left "+text.Rate(h.Players.HPLeft))
+			join(line(bold, text.Rate(h.Outcomes.Win.Estimate)).fit(17)).add(faint,
+			"hp left "+text.Rate(h.Players.HPLeft))
 		rows = append(rows, r.on(func() tea.Cmd { return b.follow(h.Move) }))
 	}
 	heading := "Chance to win if the file's tactics play on, in " + plural(b.hints[0].Fights, "fight") + " each"
@@ -45,7 +46,8 @@ func (b *battle) moveText(m sim.Move) string {
 		return "skip"
 	case m.Kind == sim.StepTo:
 		from := b.units[b.choice.Unit].Square
-		way := [...]string{"up", "", "down"}[m.Square.Y-from.Y+1] + " " + [...]string{"left", "", "right"}[m.Square.X-from.X+1]
+		way := [...]string{"up", "", "down"}[m.Square.Y-from.Y+1] + " " +
+			[...]string{"left", "", "right"}[m.Square.X-from.X+1]
 		return "step " + strings.TrimSpace(way)
 	case m.Target < 0 || m.Target == b.choice.Unit:
 		return m.Action
@@ -97,7 +99,8 @@ func (b *battle) endView() []row {
 				others = append(others, b.names[i]+" ("+number(u.HP())+" hp)")
 			}
 		}
-		rows = append(rows, line(sideStyles[side], label).add(plain, fmt.Sprintf(": %d of %d fell", len(fallen), len(fallen)+len(others))))
+		rows = append(rows, line(sideStyles[side], label).add(plain,
+			fmt.Sprintf(": %d of %d fell", len(fallen), len(fallen)+len(others))))
 		for i, names := range [][]string{fallen, others} {
 			rows = append(rows, nameList(width, [...]string{"fallen", "survivors"}[i], names)...)
 		}
@@ -109,7 +112,8 @@ func (b *battle) endView() []row {
 	}
 	room := b.game.height - 1
 	rows = append(rows, rule(width, ""))
-	return append(sized(append(rows, b.logView(room-len(rows))...), room), keyRow(width, "Esc", "set-up", "[ ]", "scroll the log", "q", "quit"))
+	return append(sized(append(rows, b.logView(room-len(rows))...), room),
+		keyRow(width, "Esc", "set-up", "[ ]", "scroll the log", "q", "quit"))
 }
 
 // nameList takes two rows at most, and counts the names that they cannot hold.
@@ -131,31 +135,39 @@ func nameList(width int, label string, names []string) []row {
 
 var (
 	setupKeys = []string{
-		"↑ ↓", "another value", "Tab", "level, share, next column", "← →", "change it; Shift by ten", "0-9", "type a number or formula",
+		"↑ ↓", "another value", "Tab", "level, share, next column", "← →", "change it; Shift by ten", "0-9",
+		"type a number or formula",
 		"Backspace", "the file's own value", "click", "choose, then change",
-		"a", "ANALYZE new parties", "m", "MATCH them to the value", "r", "RESTART the set-up", "g Enter", "GO", "q Ctrl-C", "quit",
+		"a", "ANALYZE new parties", "m", "MATCH them to the value", "r", "RESTART the set-up", "g Enter", "GO",
+		"q Ctrl-C", "quit",
 	}
 	menuKeys  = []string{"↑ ↓", "choose", "Enter 1-9", "take an action or target", "click", "an action or a unit"}
 	boardKeys = []string{
-		"arrows", "move, or attack", "1-9", "the same, as a number pad", "Home End", "diagonals, with PgUp PgDn", "5 .", "act on yourself: rest",
-		"Tab Enter", "choose, take an action", "click", "a square or a unit", "Shift-arrow", "scroll the board", "r", "remove obstacles", "g", "grid",
+		"arrows", "move, or attack", "1-9", "the same, as a number pad", "Home End", "diagonals, with PgUp PgDn", "5 .",
+		"act on yourself: rest",
+		"Tab Enter", "choose, take an action", "click", "a square or a unit", "Shift-arrow", "scroll the board", "r",
+		"remove obstacles", "g", "grid",
 	}
 	fightKeys = []string{
-		"s", "skip the rest of the turn", "l", "look, for free", "e", "examine; costs the turn", "h", "hint: rate each move", "t", "hand over to the tactics",
-		"+ -", "faster, slower", "Space", "cut a pause short", "[ ]", "scroll the log", "b", "bell between rounds", "n", "noise level",
+		"s", "skip the rest of the turn", "l", "look, for free", "e", "examine; costs the turn", "h",
+		"hint: rate each move", "t", "hand over to the tactics",
+		"+ -", "faster, slower", "Space", "cut a pause short", "[ ]", "scroll the log", "b", "bell between rounds", "n",
+		"noise level",
 		"c", "capitulate", "Esc", "back to the set-up", "q Ctrl-C", "quit",
 	}
 )
 
 func (g *game) help() []row {
 	keys, notes := setupKeys, wrapped(g.width, "A stat's level goes to that share of the units, and the rest roll. "+
-		"ANALYZE draws the parties and gives their odds. MATCH changes the monsters until the classic odds are the match value to 1 in their favour. "+
+		"ANALYZE draws the parties and gives their odds. MATCH changes the monsters until the simulated odds are "+
+		"the match value to 1 in their favour. "+
 		"GO fights those very parties, unless a value has changed since.")
 	switch {
 	case g.battle != nil && g.battle.board != nil:
 		keys, notes = slices.Concat(boardKeys, fightKeys), legend()
 	case g.battle != nil:
-		keys, notes = slices.Concat(menuKeys, fightKeys), wrapped(g.width, "The chance to win is that of the file's tactics, from this position on. A * marks a unit with a status.")
+		keys, notes = slices.Concat(menuKeys, fightKeys), wrapped(g.width,
+			"The chance to win is that of the file's tactics, from this position on. A * marks a unit with a status.")
 	}
 	var items []row
 	for pair := range slices.Chunk(keys, 2) {
@@ -179,7 +191,8 @@ func legend() []row {
 		health = health.add(b.style, b.mark+" ")
 	}
 	return []row{
-		line(faint, "Size, least to most   ").add(sideStyles[sim.Players], "players "+sizes(sim.Players)).add(sideStyles[sim.Monsters], "   monsters "+sizes(sim.Monsters)),
+		line(faint, "Size, least to most   ").add(sideStyles[sim.Players],
+			"players "+sizes(sim.Players)).add(sideStyles[sim.Monsters], "   monsters "+sizes(sim.Monsters)),
 		armor, health.add(faint, fmt.Sprintf(" the last is %d hp or less", lastHP)),
 	}
 }

@@ -37,7 +37,8 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, o Options) ([]string,
 		return nil, err
 	}
 	// The caller's context ends on a signal.
-	_, err = tea.NewProgram(g, tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out), tea.WithoutSignalHandler()).Run()
+	_, err = tea.NewProgram(g, tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out),
+		tea.WithoutSignalHandler()).Run()
 	g.leaveBattle()
 	if ctx.Err() != nil {
 		err = ctx.Err()
@@ -74,7 +75,9 @@ func newGame(ctx context.Context, o Options) (*game, error) {
 	if _, err := o.Scenario.Start(o.Study.Seed, 0); err != nil {
 		return nil, err
 	}
-	g := &game{ctx: ctx, options: o, timer: tea.Tick, width: 80, height: 24, likings: likings{speed: usualSpeed, grid: true}}
+	g := &game{
+		ctx: ctx, options: o, timer: tea.Tick, width: 80, height: 24, likings: likings{speed: usualSpeed, grid: true},
+	}
 	g.setup = &setup{game: g, seed: o.Study.Seed}
 	return g, g.setup.restart(o.Scenario.Encounter, o.Name)
 }
@@ -126,7 +129,8 @@ func (g *game) press(key tea.KeyPressMsg) tea.Cmd {
 }
 
 func (g *game) closeHelp() tea.Cmd {
-	if g.helping = false; g.battle != nil {
+	g.helping = false
+	if g.battle != nil {
 		return g.battle.advance()
 	}
 	return nil
@@ -144,7 +148,8 @@ func (g *game) click(at tea.Mouse) tea.Cmd {
 }
 
 func (g *game) wheel(at tea.Mouse) tea.Cmd {
-	way := map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down", tea.MouseWheelLeft: "left", tea.MouseWheelRight: "right"}[at.Button]
+	way := map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down", tea.MouseWheelLeft: "left",
+		tea.MouseWheelRight: "right"}[at.Button]
 	switch {
 	case g.helping || way == "":
 	case g.battle == nil:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -31,7 +32,9 @@ func TestAGameOfAttackTheMonsters(t *testing.T) {
 		t.Error("a duel is rated")
 	}
 	p.keys("esc")
-	if p.sees("set-up", "seed 4"); !slices.Equal(p.history, []string{"Attack the Monsters: duel, seed 3, round 5: victory."}) {
+	p.sees("set-up", "seed 4")
+	if !slices.Equal(p.history,
+		[]string{"Attack the Monsters: duel, seed 3, round 5: victory."}) {
 		t.Errorf("history: %q", p.history)
 	}
 }
@@ -45,7 +48,8 @@ func TestAGameOfMarcoAndLuis(t *testing.T) {
 	p.keys("1 1") // which the tactics would never do
 	p.sees("marco takes 1 damage", "is foiled", "19/20", "fp ████░ 7/8", "luis's turn")
 	p.keys("h")
-	if p.sees("hammer on spiny", "jump on spiny", "skip"); strings.Contains(p.screen(), "jump on boo") {
+	p.sees("hammer on spiny", "jump on spiny", "skip")
+	if strings.Contains(p.screen(), "jump on boo") {
 		t.Errorf("Luis may jump on Boo:\n%s", p.screen())
 	}
 	p.keys("esc 1 l") // a command works from within a list
@@ -58,17 +62,21 @@ func TestAGameOfMarcoAndLuis(t *testing.T) {
 func TestAGameOfSCombat(t *testing.T) {
 	p := sit(t, shipped(t, "scombat", ""), 3)
 	p.keys("a")
-	p.sees("6 players, 6 monsters: ", "GO fights these parties")
+	p.sees("the players win", "GO fights these 6 players and 6 monsters")
 	p.keys("g b")
 	p.sees("Tide ", "rest point", "vulnerability", "quickness", "critical_luck", "weapon_high 15/15")
 	p.playOut("enter")
-	if p.sees("Generalship ", " of 6 fell"); p.bells != p.battle.fight.Round()-1 {
+	p.sees("Generalship ", " of 6 fell")
+	if p.bells != p.battle.fight.Round()-1 {
 		t.Errorf("%d bells in %d rounds", p.bells, p.battle.fight.Round())
 	}
 }
 
 func TestHandingOverGivesTheFightOfTheSeed(t *testing.T) {
-	for _, s := range []sim.Scenario{shipped(t, "attack-the-monsters", ""), shipped(t, "marco-and-luis", "campaign"), shipped(t, "scombat", "veterans"), shipped(t, "lantern-road", "fen")} {
+	for _, s := range []sim.Scenario{
+		shipped(t, "attack-the-monsters", ""), shipped(t, "marco-and-luis", "campaign"),
+		shipped(t, "scombat", "veterans"), shipped(t, "lantern-road", "fen"),
+	} {
 		for seed := range uint64(2) {
 			want, err := analysis.Replay(t.Context(), s, analysis.ReplayOptions{Seed: seed})
 			if err != nil {
@@ -77,7 +85,8 @@ func TestHandingOverGivesTheFightOfTheSeed(t *testing.T) {
 			p := sit(t, s, seed)
 			p.clickOn("[GO]")
 			p.keys("h esc l esc t")
-			if ending, _ := p.battle.fight.Ending(); ending != want.Ending || !reflect.DeepEqual(p.battle.units, want.End) {
+			if ending, _ := p.battle.fight.Ending(); ending != want.Ending ||
+				!reflect.DeepEqual(p.battle.units, want.End) {
 				t.Errorf("%s, seed %d: %+v, but fight gives %+v", want.Encounter, seed, ending, want.Ending)
 			}
 		}
@@ -102,16 +111,20 @@ func TestTheBoardByKeysAndMouse(t *testing.T) {
 	p.keys("g")
 	p.sees(" +  (O)█▒▒▒ #W#█", "rest point 15", "vulnerability 0", "(hit)")
 	for _, step := range [][2]string{
-		{"right", "An obstacle is in the way"}, {"e", "No monster is next to hero"}, {"5", "No action can be used on hero"},
-		{"l", "ogre: huge, the heaviest armor, healthy"}, {"esc r right enter r", " +  (O)█ +  #W#█"}, {"g", "    (O)█    #W#█"},
+		{"right", "An obstacle is in the way"}, {"e", "No monster is next to hero"},
+		{"5", "No action can be used on hero"},
+		{"l", "ogre: huge, the heaviest armor, healthy"}, {"esc r right enter r", " +  (O)█ +  #W#█"},
+		{"g", "    (O)█    #W#█"},
 		{"right", "hero moves 1 square to 3,1"}, {"right", "hero hits ogre"}, {"5", "regaining 1 hp"},
-		{"e", "greatest damage 12  sure damage 9 at 100%"}, {"", "armor 20/20"}, {"space", "armor 10/10"}, {"enter", "round 5"},
+		{"e", "greatest damage 12  sure damage 9 at 100%"}, {"", "armor 20/20"}, {"space", "armor 10/10"},
+		{"enter", "round 5"},
 	} {
 		p.keys(step[0])
 		p.sees(step[1])
 	}
 	before := p.battle.units[1].HP()
-	if p.clickOn("#W#"); p.battle.units[1].HP() > before-9 {
+	p.clickOn("#W#")
+	if p.battle.units[1].HP() > before-9 {
 		t.Error("a click on the ogre is no attack")
 	}
 	p.keys("esc g c")
@@ -161,34 +174,51 @@ func TestTheSetUpReachesTheFight(t *testing.T) {
 		p.keys("g")
 		b := p.battle
 		strong := headCount(b.units, func(u sim.Unit) bool { return u.Spawned[1] == 8 })
-		if len(b.units) != 14 || strong[sim.Monsters] != 3 || b.board.Width != 8 || len(b.board.Obstacles) != 10 || b.outline.Params[3].Value != 7 {
-			t.Errorf("%s: %d units, %v strong, board %+v, params %v", encounter, len(b.units), strong, b.board, b.outline.Params)
+		if len(b.units) != 14 || strong[sim.Monsters] != 3 || b.board.Width != 8 || len(b.board.Obstacles) != 10 ||
+			b.outline.Params[3].Value != 7 {
+			t.Errorf("%s: %d units, %v strong, board %+v, params %v", encounter, len(b.units), strong, b.board,
+				b.outline.Params)
 		}
-		if p.keys("esc r"); !reflect.DeepEqual(p.setup.scenario(), p.options.Scenario) {
+		p.keys("esc r")
+		if !reflect.DeepEqual(p.setup.scenario(), p.options.Scenario) {
 			t.Errorf("RESTART leaves %+v", p.setup.scenario())
 		}
 	}
 	p := sit(t, shipped(t, "marco-and-luis", "campaign"), 1)
 	p.fill(1, "count", 0, "1")
-	if p.keys("g"); len(p.battle.units) != 3 || len(p.battle.outline.Waves) != 5 {
+	p.keys("g")
+	if len(p.battle.units) != 3 || len(p.battle.outline.Waves) != 5 {
 		t.Errorf("with a first wave of one: %d units, %d waves", len(p.battle.units), len(p.battle.outline.Waves))
 	}
 }
 
 func TestGoFightsThePartiesJustDrawn(t *testing.T) {
-	s := shipped(t, "scombat", "")
-	o := analysis.Options{Seed: 8, Fights: 1}
-	analyzed, err := analysis.Analyze(t.Context(), s, analysis.AnalyzeOptions{Options: o})
-	matched, failed := analysis.MatchValue(t.Context(), s, analysis.MatchValueOptions{Options: o, Value: 3})
-	if err != nil || failed != nil {
-		t.Fatal(err, failed)
-	}
-	for keys, want := range map[string][]sim.Unit{"a a g": analyzed.Units, "a m g": matched.Units} {
+	s := written(t, `
+stats: {hp: {value: 10..30, min: 1, max: 60}}
+actions: {strike: {hit: 50%, damage: d10}}
+units: {hero: {actions: [strike]}, thug: {like: hero}}
+encounters: {e: {players: hero, monsters: thug}}`)
+	// hps are those of the fight that the keys begin. The second study takes the second seed.
+	hps := func(keys string, shown ...string) (hero, thug float64) {
 		p := sit(t, s, 7)
 		p.fill(fightColumn, "match value", 0, "3")
-		if p.keys(keys); !slices.EqualFunc(p.battle.units, want, func(a, b sim.Unit) bool { return slices.Equal(a.Spawned, b.Spawned) }) {
-			t.Errorf("%s fights other parties", keys)
-		}
+		p.keys(keys)
+		p.sees(shown...)
+		p.keys("g")
+		return p.battle.units[0].SpawnedHP(), p.battle.units[1].SpawnedHP()
+	}
+	drawn, err := s.Start(8, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if hero, thug := hps("a a", "Classic"); hero != drawn.Units()[0].HP() || thug != drawn.Units()[1].HP() {
+		t.Errorf("ANALYZE leads to %v hp against %v, but drew %v", hero, thug, drawn.Units())
+	}
+	hero, thug := hps("a m", "Matched.", "to 1 for the monsters")
+	s.Players, s.Monsters = fmt.Sprintf("{unit: hero, hp: %v}", hero), fmt.Sprintf("{unit: thug, hp: %v}", thug)
+	solved, err := sim.Solve(t.Context(), s, sim.SolveOptions{})
+	if err != nil || hero != drawn.Units()[0].HP() || math.Abs(solved.Outcomes[sim.Win]-0.25) > 0.02 {
+		t.Errorf("MATCH leads to %v hp against %v: %+v, %v", hero, thug, solved, err)
 	}
 }
 
@@ -203,9 +233,12 @@ statuses: {毒: {turns: 2}}
 units: {侍: {names: ["\e[2J宮本武蔵宮本武蔵宮本武蔵👩‍👩‍👧"], actions: [斬る, 薙ぐ, 休む]}}
 fight: {max_rounds: 20}
 encounters: {a: {players: 9 侍, monsters: 2 侍}, b: {players: 侍, monsters: 0 侍}}`)
-	words := strings.Fields("enter enter enter g g esc tab space backspace up down left right home pgdown shift+left 1 2 5 9 l e s r h ? [ ] n + - c t")
+	words := strings.Fields("enter enter enter g g esc tab space backspace up down left right home pgdown " +
+		"shift+left 1 2 5 9 l e s r h ? [ ] n + - c t")
 	random := rand.New(rand.NewPCG(3, 4))
-	for _, s := range []sim.Scenario{hostile, written(t, yard), shipped(t, "marco-and-luis", ""), shipped(t, "scombat", "")} {
+	for _, s := range []sim.Scenario{
+		hostile, written(t, yard), shipped(t, "marco-and-luis", ""), shipped(t, "scombat", ""),
+	} {
 		p := sit(t, s, 1)
 		p.send(tea.PasteMsg{Content: "\x1b[2J\n"})
 		for range 300 {
@@ -222,7 +255,8 @@ encounters: {a: {players: 9 侍, monsters: 2 侍}, b: {players: 侍, monsters: 0
 			default:
 				p.keys(words[random.IntN(len(words))])
 			}
-			if view := p.View().Content; strings.Contains(view, "\x1b[2J") || strings.ContainsAny(p.screen(), "\x1b\a") {
+			if view := p.View().Content; strings.Contains(view, "\x1b[2J") ||
+				strings.ContainsAny(p.screen(), "\x1b\a") {
 				t.Fatalf("the screen steers the terminal: %q", view)
 			}
 		}
@@ -235,12 +269,17 @@ encounters: {a: {players: 9 侍, monsters: 2 侍}, b: {players: 侍, monsters: 0
 func TestRunLeavesTheTerminalAsItWas(t *testing.T) {
 	for keys, want := range map[string]error{"gq": nil, "g\x03": context.Canceled} {
 		var out bytes.Buffer
-		history, err := Run(t.Context(), strings.NewReader(keys), &out, Options{Scenario: written(t, yard), Study: analysis.Options{Seed: 5}})
+		history, err := Run(t.Context(), strings.NewReader(keys), &out, Options{
+			Scenario: written(t, yard), Study: analysis.Options{Seed: 5},
+		})
 		if !errors.Is(err, want) || len(history) != 1 || !strings.Contains(history[0], "seed 5") {
 			t.Errorf("%q: %q, %v", keys, history, err)
 		}
-		for _, mode := range []ansi.DECMode{ansi.ModeAltScreenSaveCursor, ansi.ModeMouseButtonEvent, ansi.ModeBracketedPaste} {
-			if set := fmt.Sprintf("\x1b[?%d", mode); strings.LastIndex(out.String(), set+"h") > strings.LastIndex(out.String(), set+"l") {
+		for _, mode := range []ansi.DECMode{
+			ansi.ModeAltScreenSaveCursor, ansi.ModeMouseButtonEvent, ansi.ModeBracketedPaste,
+		} {
+			if set := fmt.Sprintf("\x1b[?%d", mode); strings.LastIndex(out.String(),
+				set+"h") > strings.LastIndex(out.String(), set+"l") {
 				t.Errorf("%q leaves mode %d set", keys, mode)
 			}
 		}

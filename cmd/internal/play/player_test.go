@@ -77,8 +77,10 @@ func (p *player) send(msg tea.Msg) {
 }
 
 var namedKeys = map[string]rune{
-	"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace, "backspace": tea.KeyBackspace,
-	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "home": tea.KeyHome, "pgdown": tea.KeyPgDown,
+	"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace,
+	"backspace": tea.KeyBackspace,
+	"up":        tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "home": tea.KeyHome,
+	"pgdown": tea.KeyPgDown,
 }
 
 // keys presses each named key, and types any other word.
@@ -144,7 +146,8 @@ func (p *player) fill(column int, label string, field int, value string) {
 func (p *player) playOut(words string) {
 	p.Helper()
 	for turns := 0; p.battle.outcome == ""; turns++ {
-		if p.keys(words); turns > 2000 {
+		p.keys(words)
+		if turns > 2000 {
 			p.Fatalf("the fight does not end:\n%s", p.screen())
 		}
 	}

@@ -77,7 +77,8 @@ func (r row) click(x int) tea.Cmd {
 
 // fit cuts or pads the row to a width.
 func (r row) fit(width int) row {
-	if width = max(width, 0); r.width > width {
+	width = max(width, 0)
+	if r.width > width {
 		r.text = ansi.Truncate(r.text, width, "…")
 		r.width, r.spots = ansi.StringWidth(r.text), slices.Clone(r.spots)
 		for i := range r.spots {
@@ -147,7 +148,8 @@ func sized(rows []row, height int) []row {
 
 // window returns at most height rows, that of focus among them, and marks where there are more.
 func window(rows []row, focus, height int) []row {
-	if height = max(height, 1); len(rows) <= height {
+	height = max(height, 1)
+	if len(rows) <= height {
 		return rows
 	}
 	first := scrolled(focus, height, len(rows))

@@ -3,6 +3,7 @@ package play
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,7 +89,7 @@ func (s *setup) command(key string) tea.Cmd {
 	case "left", "right", "space", "shift+left", "shift+right":
 		s.turn(map[string]int{"left": -1, "right": 1, "space": 1, "shift+left": -10, "shift+right": 10}[key])
 	case "a", "A":
-		return s.analyze()
+		return s.draw("Analyzing…", analyze)
 	case "m", "M":
 		return s.match()
 	case "r", "R":
@@ -103,7 +104,8 @@ func (s *setup) command(key string) tea.Cmd {
 
 // leaveName goes on to the first choice of a trait, if the players have one.
 func (s *setup) leaveName() {
-	if i := slices.IndexFunc(s.columns[0], func(e entry) bool { return !e.heading && e.fields[0].options != nil }); i >= 0 {
+	if i := slices.IndexFunc(s.columns[0],
+		func(e entry) bool { return !e.heading && e.fields[0].options != nil }); i >= 0 {
 		s.focus.entry = i
 	} else {
 		s.move(1)
@@ -173,7 +175,8 @@ func (s *setup) cross(by int) {
 	if at < 0 {
 		at = slices.IndexFunc(s.columns[column], func(e entry) bool { return !e.heading })
 	}
-	if s.focus = (place{column, at, 0}); by < 0 {
+	s.focus = (place{column, at, 0})
+	if by < 0 {
 		s.focus.field = len(s.entry().fields) - 1
 	}
 }
@@ -218,13 +221,17 @@ func (s *setup) reset() tea.Cmd {
 	return nil
 }
 
+// A drawing draws parties, and says what it made of them.
+type drawing func(context.Context, sim.Scenario, analysis.Options) (*analysis.AnalyzeResult, string, error)
+
 // draw runs a study on new parties, and keeps them for GO.
-func (s *setup) draw(doing string, study func(context.Context, sim.Scenario, analysis.Options) (*analysis.AnalyzeResult, string, error)) tea.Cmd {
-	if s.discard(); s.spent {
+func (s *setup) draw(doing string, study drawing) tea.Cmd {
+	s.discard()
+	if s.spent {
 		s.seed++
 	}
 	scenario, o := s.scenario(), s.game.options.Study
-	o.Seed, s.spent, s.notice = s.seed, true, doing
+	o.Seed, s.spent, s.notice = s.seed, true, doing+" Esc stops it."
 	if o.Fights == 0 {
 		o.Precision = studyPrecision
 	}
@@ -235,7 +242,8 @@ func (s *setup) draw(doing string, study func(context.Context, sim.Scenario, ana
 				s.complain(err)
 				return nil
 			}
-			if s.parties, s.notice = &r.Frozen, verdict+analysisText(r); s.eager {
+			s.parties, s.notice = &r.Frozen, verdict+analysisText(r)
+			if s.eager {
 				return s.begin()
 			}
 			return nil
@@ -243,11 +251,9 @@ func (s *setup) draw(doing string, study func(context.Context, sim.Scenario, ana
 	})
 }
 
-func (s *setup) analyze() tea.Cmd {
-	return s.draw("Analyzing… Esc stops it.", func(ctx context.Context, scenario sim.Scenario, o analysis.Options) (*analysis.AnalyzeResult, string, error) {
-		r, err := analysis.Analyze(ctx, scenario, analysis.AnalyzeOptions{Options: o})
-		return r, "", err
-	})
+func analyze(ctx context.Context, s sim.Scenario, o analysis.Options) (*analysis.AnalyzeResult, string, error) {
+	r, err := analysis.Analyze(ctx, s, analysis.AnalyzeOptions{Options: o})
+	return r, "", err
 }
 
 func (s *setup) match() tea.Cmd {
@@ -256,31 +262,34 @@ func (s *setup) match() tea.Cmd {
 		s.complain(errors.New("the match value must be a number from 1 to 9"))
 		return nil
 	}
-	return s.draw("Matching… Esc stops it.", func(ctx context.Context, scenario sim.Scenario, o analysis.Options) (*analysis.AnalyzeResult, string, error) {
-		r, err := analysis.MatchValue(ctx, scenario, analysis.MatchValueOptions{Options: o, Value: value})
+	match := func(ctx context.Context, s sim.Scenario, o analysis.Options) (*analysis.AnalyzeResult, string, error) {
+		r, err := analysis.MatchValue(ctx, s, analysis.MatchValueOptions{Options: o, Value: value})
 		switch {
 		case err != nil:
 			return nil, "", err
 		case r.Reached:
 			return &r.AnalyzeResult, "Matched. ", nil
 		}
-		return &r.AnalyzeResult, "Match value " + number(value) + " not reached; this is the nearest. ", nil
-	})
+		return &r.AnalyzeResult, "Match value " + number(value) + " not reached; the nearest is ", nil
+	}
+	return s.draw("Matching…", match)
 }
 
 func analysisText(r *analysis.AnalyzeResult) string {
 	all := headCount(r.Units, func(sim.Unit) bool { return true })
-	text := plural(all[sim.Players], "player") + ", " + plural(all[sim.Monsters], "monster") + ": " +
-		text.Edge(r.Classic.Conservative) + " (raw: " + text.Edge(r.Classic.Raw) + "). Chance to win " + oddsText(r.Simulated) + ". GO fights these parties"
-	if r.Waves > 1 {
-		text += ", without the later waves"
+	basis := "exact"
+	if !r.Simulated.Exact {
+		basis = plural(r.Simulated.Fights, "fight")
 	}
-	return text + "."
+	return fmt.Sprintf("%s (%s). GO fights these %s and %s. Classic estimates: %s; raw, %s.",
+		text.Odds(r), basis, plural(all[sim.Players], "player"), plural(all[sim.Monsters], "monster"),
+		text.Edge(r.Classic.Conservative), text.Edge(r.Classic.Raw))
 }
 
 // begin is GO.
 func (s *setup) begin() tea.Cmd {
-	if s.eager = s.study.running(); s.eager {
+	s.eager = s.study.running()
+	if s.eager {
 		s.notice = "The fight begins once the parties are ready. Esc stops it."
 		return nil
 	}

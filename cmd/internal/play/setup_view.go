@@ -32,7 +32,8 @@ func (s *setup) view() []row {
 		tone = notable
 	}
 	return slices.Concat(
-		[]row{spread(width, line(bold, title(s.outline)).add(plain, "  set-up"), line(faint, fmt.Sprint("seed ", s.seed)))},
+		[]row{spread(width, line(bold, title(s.outline)).add(plain, "  set-up"),
+			line(faint, fmt.Sprint("seed ", s.seed)))},
 		sized(beside(each, columns...), body),
 		[]row{rule(width, "")},
 		sized(wrappedIn(tone, width, notice), noticeRows),
@@ -94,7 +95,8 @@ func (s *setup) cell(f *field, at place) row {
 		text = "-"
 	}
 	return item(at == s.focus, tone, text).on(func() tea.Cmd {
-		if s.take(); s.focus == at {
+		s.take()
+		if s.focus == at {
 			s.turn(1)
 		}
 		s.focus = at
@@ -117,9 +119,11 @@ func (s *setup) keys() row {
 	width := s.game.width
 	switch {
 	case s.field() == s.name:
-		return keyRow(width, "Type", "a name, if you like", "Enter", "next", "↑↓ Tab", "move", "Ctrl-C", "quit", "?", "keys")
+		return keyRow(width, "Type", "a name, if you like", "Enter", "next", "↑↓ Tab", "move", "Ctrl-C", "quit",
+			"?", "keys")
 	case s.typed != "":
 		return keyRow(width, "Enter", "take this value", "Esc", "drop it")
 	}
-	return keyRow(width, "Enter", "go", "←→", "change", "↑↓ Tab", "move", "0-9", "type", "a m r g", "buttons", "q", "quit", "?", "keys")
+	return keyRow(width, "Enter", "go", "←→", "change", "↑↓ Tab", "move", "0-9", "type", "a m r g", "buttons", "q",
+		"quit", "?", "keys")
 }

@@ -22,16 +22,19 @@ func (b *battle) view() []row {
 	var top, bottom []row
 	if b.board != nil {
 		top = b.boardView()
-		if bottom = b.panel(room - len(top)); bottom == nil {
+		bottom = b.panel(room - len(top))
+		if bottom == nil {
 			top, bottom = append(top, b.statusBox()...), []row{b.promptLine()}
 		}
 	} else {
 		top = append(b.rosters(room/3+1), rule(width, ""))
-		if bottom = b.panel(room - len(top) - 2); bottom == nil {
+		bottom = b.panel(room - len(top) - 2)
+		if bottom == nil {
 			bottom = b.menu(room / 3)
 		}
 	}
-	return slices.Concat(b.head(), sized(slices.Concat(top, b.logView(room-len(top)-len(bottom)), bottom), room), []row{b.keys()})
+	return slices.Concat(b.head(), sized(slices.Concat(top, b.logView(room-len(top)-len(bottom)), bottom), room),
+		[]row{b.keys()})
 }
 
 func (b *battle) head() []row {
@@ -50,7 +53,8 @@ func (b *battle) head() []row {
 	if b.tide != "" {
 		odds = spread(max(b.game.width, odds.width+len(b.tide)+8), odds, line(plain, "Tide ").add(bold, b.tide))
 	}
-	return []row{spread(b.game.width, line(bold, title(b.outline)).add(plain, "  "+when), line(faint, fmt.Sprint("seed ", b.seed))), odds}
+	return []row{spread(b.game.width, line(bold, title(b.outline)).add(plain, "  "+when),
+		line(faint, fmt.Sprint("seed ", b.seed))), odds}
 }
 
 // logView ends with the latest sentence, unless it is scrolled back.
@@ -97,9 +101,8 @@ func (b *battle) rosters(height int) []row {
 			focus[u.Side] = len(columns[u.Side])
 		}
 		r, more := b.rosterRows(i, half-1)
-		if 2*count[u.Side] > height { // there is room for one row each
-			columns[u.Side] = append(columns[u.Side], r)
-		} else if columns[u.Side] = append(columns[u.Side], r); more.width > 0 {
+		columns[u.Side] = append(columns[u.Side], r)
+		if 2*count[u.Side] <= height && more.width > 0 { // there is room for two rows each
 			columns[u.Side] = append(columns[u.Side], line(plain, "  ").join(more))
 		}
 	}
@@ -111,7 +114,8 @@ func (b *battle) rosterRows(unit, width int) (health, more row) {
 	u := b.units[unit]
 	touch := func() tea.Cmd { return b.touch(unit) }
 	if u.State != sim.Standing {
-		return line(faint, " "+b.names[unit]).fit(width*2/5).add(faint, " "+[...]string{sim.Fallen: "fallen", sim.Left: "left"}[u.State]), row{}
+		return line(faint, " "+b.names[unit]).fit(width*2/5).add(faint,
+			" "+[...]string{sim.Fallen: "fallen", sim.Left: "left"}[u.State]), row{}
 	}
 	name := b.names[unit]
 	if len(u.Statuses) > 0 {
@@ -121,7 +125,8 @@ func (b *battle) rosterRows(unit, width int) (health, more row) {
 		join(bar(bandOf(u).style, u.HP(), u.SpawnedHP(), width/4)).add(plain, " "+b.outOf(u, 0))
 	var details []row
 	for _, stat := range b.resources(unit) {
-		details = append(details, line(faint, b.outline.Stats[stat].Name+" ").join(bar("36", u.Stats[stat], u.Spawned[stat], 5)).add(plain, " "+b.outOf(u, stat)))
+		details = append(details, line(faint, b.outline.Stats[stat].Name+
+			" ").join(bar("36", u.Stats[stat], u.Spawned[stat], 5)).add(plain, " "+b.outOf(u, stat)))
 	}
 	for _, status := range statuses(u) {
 		details = append(details, line(notable, status))
@@ -140,7 +145,8 @@ func (b *battle) resources(unit int) []int {
 	var stats []int
 	for payer, spent := range b.spending {
 		for _, stat := range spent {
-			if stat != 0 && b.units[payer].Side == b.units[unit].Side && (payer == unit || b.units[unit].Spawned[stat] > 0) {
+			if stat != 0 && b.units[payer].Side == b.units[unit].Side &&
+				(payer == unit || b.units[unit].Spawned[stat] > 0) {
 				stats = append(stats, stat)
 			}
 		}
@@ -198,7 +204,8 @@ func (b *battle) entries(long bool) []row {
 		text, notes, tone := "skip", "", plain
 		if i < len(b.choice.Offers) {
 			o := b.choice.Offers[i]
-			if text, notes = o.Action, b.offerNotes(o); o.Hindrance != sim.Usable {
+			text, notes = o.Action, b.offerNotes(o)
+			if o.Hindrance != sim.Usable {
 				tone = faint
 			}
 			if !long && o.Hindrance != sim.Usable {
@@ -244,7 +251,8 @@ func (b *battle) menu(height int) []row {
 			if b.picked == nil {
 				text = b.looks(unit)
 			}
-			rows = append(rows, line(faint, fmt.Sprintf("%2d", i+1)).join(item(i == b.cursor, plain, text)).on(func() tea.Cmd { return b.touch(unit) }))
+			rows = append(rows, line(faint, fmt.Sprintf("%2d", i+1)).join(item(i == b.cursor, plain,
+				text)).on(func() tea.Cmd { return b.touch(unit) }))
 		}
 	case b.choice != nil:
 		rows = b.entries(true)
@@ -290,7 +298,9 @@ func (b *battle) keys() row {
 	case b.handed:
 		return keyRow(width, "t", "take the side back", "+ -", "speed", "Esc", "set-up", "?", "keys")
 	case b.board != nil:
-		return keyRow(width, "arrows 1-9", "move, attack", "Tab Enter", "action", "s", "skip", "h", "hint", "t", "tactics", "?", "keys")
+		return keyRow(width, "arrows 1-9", "move, attack", "Tab Enter", "action", "s", "skip", "h", "hint", "t",
+			"tactics", "?", "keys")
 	}
-	return keyRow(width, "↑↓", "choose", "Enter", "do it", "h", "hint", "t", "tactics", "e", "examine", "Esc", "set-up", "?", "keys")
+	return keyRow(width, "↑↓", "choose", "Enter", "do it", "h", "hint", "t", "tactics", "e", "examine", "Esc", "set-up",
+		"?", "keys")
 }

@@ -1,9 +1,11 @@
-package analysis
+package tune
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
 
@@ -24,11 +26,11 @@ func (t *tuner) propose(goals []int, bound float64) [][]int {
 	nearest := t.nearest(goals)
 	recent := t.fought()
 	recent = recent[max(len(recent)-mostKnown/3, 0):]
-	known := unique(slices.Concat(t.fought()[:1], recent, nearest))
-	m := fitModel(t.dials, known[:min(len(known), mostKnown)])
+	known := lists.Unique(slices.Concat(t.fought()[:1], recent, nearest))
+	m := fitModel(t.knobs, known[:min(len(known), mostKnown)])
 
 	var points [][]int
-	if t.space() <= mostListed {
+	if t.Settings() <= mostListed {
 		return t.best(t.listed(m, goals, bound), 2*proposalsPerRound)
 	}
 	const walks = 8
@@ -37,11 +39,11 @@ func (t *tuner) propose(goals []int, bound float64) [][]int {
 		start := nearest[t.random.IntN(min(len(nearest), 1+walk*walk))].at
 		if walk%4 == 3 {
 			start = t.home()
-			for range t.dials {
+			for range t.knobs {
 				start = t.mutated(start, bound)
 			}
 		}
-		weights := make([]float64, len(t.gauge.claims))
+		weights := make([]float64, len(t.Goals))
 		for _, goal := range goals {
 			weights[goal] = 0.5 + t.random.Float64()
 		}
@@ -49,11 +51,11 @@ func (t *tuner) propose(goals []int, bound float64) [][]int {
 		found := t.walk(start, bound, func(at []int) float64 {
 			figures, score := m.guess(at), float64(price*t.costOf(at))
 			for _, goal := range goals {
-				score += float64(weights[goal] * t.gauge.miss(goal, figures))
+				score += float64(weights[goal] * t.miss(goal, figures))
 			}
 			return score
 		})
-		found = filter(found, func(p proposal) bool {
+		found = lists.Filter(found, func(p proposal) bool {
 			return !slices.ContainsFunc(points, func(at []int) bool { return slices.Equal(at, p.at) })
 		})
 		points = append(points, t.best(found, proposalsPerRound/walks)...)
@@ -62,7 +64,7 @@ func (t *tuner) propose(goals []int, bound float64) [][]int {
 }
 
 func (t *tuner) best(proposals []proposal, n int) [][]int {
-	sortBy(proposals, func(p proposal) float64 { return p.score })
+	lists.SortBy(proposals, func(p proposal) float64 { return p.score })
 	var points [][]int
 	for _, p := range proposals[:min(len(proposals), n)] {
 		points = append(points, p.at)
@@ -70,27 +72,18 @@ func (t *tuner) best(proposals []proposal, n int) [][]int {
 	return points
 }
 
-// space is the number of settings there are.
-func (t *tuner) space() float64 {
-	size := 1.0
-	for _, d := range t.dials {
-		size *= float64(len(d.stops))
-	}
-	return size
-}
-
 // listed scores every setting that is left, so that a small space is searched to the end.
 func (t *tuner) listed(m *model, goals []int, bound float64) []proposal {
 	var proposals []proposal
-	for number := range int(t.space()) {
-		at := make([]int, len(t.dials))
-		for i, d := range t.dials {
-			at[i], number = number%len(d.stops), number/len(d.stops)
+	for number := range int(t.Settings()) {
+		at := make([]int, len(t.knobs))
+		for i, k := range t.knobs {
+			at[i], number = number%k.stops, number/k.stops
 		}
-		if cost := t.costOf(at); cost < bound-stats.Negligible && t.byKey[settingKey(at)] == nil {
+		if cost := t.costOf(at); cost < bound-stats.Negligible && t.byKey[keyOf(at)] == nil {
 			figures, score := m.guess(at), float64(0.005*cost)
 			for _, goal := range goals {
-				score += t.gauge.miss(goal, figures)
+				score += t.miss(goal, figures)
 			}
 			proposals = append(proposals, proposal{at, score})
 		}
@@ -98,9 +91,10 @@ func (t *tuner) listed(m *model, goals []int, bound float64) []proposal {
 	return proposals
 }
 
-// walk goes downhill on a score, and at first a little uphill too. It returns the new settings that it saw.
+// walk goes downhill on a score, and at first a little uphill too, as simulated annealing does.
+// It returns the new settings that it saw.
 func (t *tuner) walk(at []int, bound float64, score func([]int) float64) []proposal {
-	steps := 100 + 40*min(len(t.dials), 20)
+	steps := 100 + 40*min(len(t.knobs), 20)
 	var proposals []proposal
 	scores := map[string]float64{}
 	here := math.Inf(1)
@@ -109,11 +103,12 @@ func (t *tuner) walk(at []int, bound float64, score func([]int) float64) []propo
 		if t.random.IntN(2) == 0 {
 			next = t.mutated(next, bound)
 		}
-		key := settingKey(next)
+		key := keyOf(next)
 		there, scored := scores[key]
 		if !scored {
 			there = score(next)
-			if scores[key] = there; t.byKey[key] == nil {
+			scores[key] = there
+			if t.byKey[key] == nil {
 				proposals = append(proposals, proposal{next, there})
 			}
 		}
@@ -125,22 +120,22 @@ func (t *tuner) walk(at []int, bound float64, score func([]int) float64) []propo
 	return proposals
 }
 
-// mutated turns one dial at random, and then turns others back until the cost is below bound.
+// mutated turns one knob at random, and then turns others back until the cost is below bound.
 func (t *tuner) mutated(at []int, bound float64) []int {
-	i := t.random.IntN(len(t.dials))
-	d := t.dials[i]
-	to := d.home
+	i := t.random.IntN(len(t.knobs))
+	k := t.knobs[i]
+	to := k.home
 	switch t.random.IntN(5) {
 	case 0, 1:
-		reach := 1 + t.random.IntN(1+len(d.stops)/10)
-		to = min(max(at[i]+reach*(2*t.random.IntN(2)-1), 0), len(d.stops)-1)
+		reach := 1 + t.random.IntN(1+k.stops/10>>t.random.IntN(1+bits.Len(uint(k.stops/1000))*2)) // at every scale
+		to = min(max(at[i]+reach*(2*t.random.IntN(2)-1), 0), k.stops-1)
 	case 2, 3:
-		to = t.random.IntN(len(d.stops))
+		to = t.random.IntN(k.stops)
 	}
 	at = turned(at, i, to)
 	for t.costOf(at) >= bound-stats.Negligible {
-		j := t.random.IntN(len(t.dials))
-		if home := t.dials[j].home; t.random.IntN(2) == 0 {
+		j := t.random.IntN(len(t.knobs))
+		if home := t.knobs[j].home; t.random.IntN(2) == 0 {
 			at[j] = home
 		} else {
 			at[j] = home + (at[j]-home)/2

@@ -1,26 +1,28 @@
-package analysis
+// Package lists has the few operations on slices that the standard library lacks.
+package lists
 
 import (
 	"cmp"
 	"slices"
 )
 
-func filter[T any](all []T, keep func(T) bool) []T {
+// Filter returns the items that keep accepts, in a new slice.
+func Filter[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !keep(x) })
 }
 
-// unique returns the first of each item, in order.
-func unique[T comparable](all []T) []T {
+// Unique returns the first of each item, in order.
+func Unique[T comparable](all []T) []T {
 	seen := map[T]bool{}
-	return filter(all, func(x T) bool {
+	return Filter(all, func(x T) bool {
 		first := !seen[x]
 		seen[x] = true
 		return first
 	})
 }
 
-// sortBy sorts by a key, keeping equals in their order.
-func sortBy[T any](items []T, key func(T) float64) {
+// SortBy sorts by a key, keeping equals in their order.
+func SortBy[T any](items []T, key func(T) float64) {
 	type keyed struct {
 		item T
 		key  float64

@@ -1,0 +1,217 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
+	"github.com/oddsmith/oddsmith/analysis/internal/tune"
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
+	"github.com/oddsmith/oddsmith/sim/inspect"
+)
+
+// A tuneGame fights the settings of one search. It implements [tune.Game].
+type tuneGame struct {
+	ctx     context.Context //nolint:containedctx // it lives for one call
+	options Options
+	base    sim.Scenario
+	outline *sim.Outline
+	plan    *plan
+
+	problem tune.Problem
+	knobs   []knob
+	cells   []sim.Scenario // the plan's, and then those of encounters that have no goal
+	columns []sim.Figure   // of a score, after those that every score has
+	rates   []unboundedRate
+
+	trials map[*tune.Trial]*trial
+	checks [tune.Attempts + 1]*CheckResult // the first is of the game as it is
+	faults faults
+}
+
+func newTuneGame(ctx context.Context, s sim.Scenario, o Options) (*tuneGame, error) {
+	outline, err := s.Outline()
+	if err != nil {
+		return nil, err
+	}
+	p, err := planGoals(s, outline)
+	if err != nil {
+		return nil, err
+	}
+	if len(outline.Knobs) == 0 {
+		const text = "the game does not say what may change; add ranges, as in\n  tune:\n    %s.hp: 10..30"
+		return nil, refuse(text, outline.Units[len(outline.Units)-1])
+	}
+	g := &tuneGame{ctx: ctx, options: o, base: s, outline: outline, plan: p, trials: map[*tune.Trial]*trial{}}
+	g.problem = tune.Problem{Cells: len(p.cells), Seed: o.Seed, Sample: o.Fights > 0}
+	for _, cell := range p.cells {
+		g.cells = append(g.cells, cell.scenario)
+	}
+	for _, goal := range p.goals {
+		var claims []tune.Claim
+		for _, c := range goal.claims() {
+			claims = append(claims, g.claim(c))
+		}
+		g.problem.Goals = append(g.problem.Goals, claims)
+	}
+	for _, written := range outline.Knobs {
+		if err := g.addKnob(written); err != nil {
+			return nil, err
+		}
+	}
+	return g, nil
+}
+
+// guides are the columns that still move where a figure is stuck, with the signs of their effects on it.
+var guides = map[sim.Figure]tune.Claim{
+	sim.FigureWin:       {Guide: tune.Lean, Sign: 1},
+	sim.FigureSpread:    {Guide: tune.Lean, Sign: 1},
+	sim.FigureHPLeft:    {Guide: tune.Lean, Sign: 1},
+	sim.FigureSurvivors: {Guide: tune.Lean, Sign: 1},
+	sim.FigureLoss:      {Guide: tune.Lean, Sign: -1},
+	sim.FigureTimeout:   {Guide: tune.Stall, Sign: 1},
+}
+
+func (g *tuneGame) claim(c claim) tune.Claim {
+	own := guides[c.figure]
+	own.Cells, own.Band, own.Spread, own.Share, own.Most = c.cells, c.band, c.figure == sim.FigureSpread, true, 1
+	if own.Spread || c.figure == sim.FigureWin {
+		return own
+	}
+	if !slices.Contains(g.columns, c.figure) {
+		g.columns = append(g.columns, c.figure)
+	}
+	own.Column = tune.Stall + 1 + slices.Index(g.columns, c.figure)
+	own.Share = inspect.Figure(c.figure).Kind != inspect.Count
+	own.Most = (&trial{scenario: g.cells[c.cells[0]]}).most(c.figure)
+	return own
+}
+
+// A knob is a tune range of the file's, and where it leads.
+type knob struct {
+	sim.Knob
+	place  inspect.Place
+	signed bool // its values are written with their sign
+}
+
+func (k knob) text(value float64) string {
+	text := edit.Number{Value: value, Percent: k.Percent}.String()
+	if k.signed && !strings.HasPrefix(text, "-") {
+		return "+" + text
+	}
+	return text
+}
+
+// addKnob finds the number that a range stands at, if that is a number of the range's kind.
+func (g *tuneGame) addKnob(written sim.Knob) error {
+	place, err := inspect.Locate(g.base, written.Path)
+	if err != nil {
+		return err
+	}
+	section, rest, _ := strings.Cut(place.Path, ".")
+	dot := strings.LastIndex(rest, ".")
+	owner, key := rest[:max(dot, 0)], rest[dot+1:]
+	isStat := slices.ContainsFunc(g.outline.Stats, func(s sim.Stat) bool { return namedIn([]string{s.Name}, key) })
+	isModifier := isStat && (strings.EqualFold(section, "traits") || strings.EqualFold(section, "statuses"))
+
+	now, uneven := edit.Formula(place.Value), false
+	if isStat && strings.EqualFold(section, "units") {
+		now, _ = edit.Base(g.base, owner, key) // it fails only where Locate did
+		if own := g.ownValue(owner, key); own != "" {
+			now, place.Value, uneven = own, string(own), true
+		}
+	} else if isModifier && now == "" {
+		now = "0"
+	}
+	n, known := now.Number()
+	known = known && (!isModifier || n.Percent == written.Percent || n.Value == 0) // +2 is nowhere among percents
+	g.knobs = append(g.knobs, knob{written, place, isModifier || strings.HasPrefix(place.Value, "+")})
+	g.problem.Knobs = append(g.problem.Knobs, tune.Knob{
+		Low: written.Low, High: written.High, Step: written.Step, Now: n.Value, Known: known, Uneven: uneven,
+	})
+	return nil
+}
+
+// ownValue is what a member of a unit, in some encounter that has a goal, gives a stat in place of the unit's.
+func (g *tuneGame) ownValue(unit, stat string) edit.Formula {
+	for _, cell := range g.plan.cells {
+		for _, m := range edit.SideOf(slices.Concat(cell.outline.Players, slices.Concat(cell.outline.Waves...))) {
+			if own := m.Own(stat); own != "" && namedIn(m.Units, unit) {
+				return own
+			}
+		}
+	}
+	return ""
+}
+
+func (g *tuneGame) changed(s sim.Scenario, changes []tune.Change) sim.Scenario {
+	for _, c := range changes {
+		k := g.knobs[c.Knob]
+		s.Set = append(slices.Clip(s.Set), sim.Setting{Path: k.Path, Value: k.text(c.Value)})
+	}
+	return s
+}
+
+func (g *tuneGame) Check(changes []tune.Change, attempt int, seconds float64) (Verdict, error) {
+	o := g.options.fresh(attempt).share(seconds / checkSeconds)
+	r, err := check(g.ctx, g.changed(g.base, changes), o, checkRisk/float64(len(g.checks)))
+	if r == nil {
+		return Undecided, err
+	}
+	g.checks[attempt] = r
+	verdict := Pass
+	for _, goal := range r.Goals {
+		verdict = stats.Both(verdict, goal.Verdict)
+	}
+	return verdict, err
+}
+
+func (g *tuneGame) Fight(trials []*tune.Trial, n int64) error {
+	return g.score(trials, func(some []*trial) error { return sample(g.ctx, g.options, some, n) })
+}
+
+func (g *tuneGame) Solve(trials []*tune.Trial, seconds float64) error {
+	allowance := func(*trial) int64 { return int64(math.Ceil(seconds * sim.WorkPerSecond)) }
+	return g.score(trials, func(some []*trial) error {
+		return inParallel(g.options.cores(), len(some), func(i int) error {
+			return solve(g.ctx, g.options, some[i:i+1], allowance, false)
+		})
+	})
+}
+
+// score measures trials in one way or another, and tells the search how they stand.
+func (g *tuneGame) score(trials []*tune.Trial, by func([]*trial) error) error {
+	own := make([]*trial, len(trials))
+	for i, t := range trials {
+		if g.trials[t] == nil {
+			g.trials[t] = &trial{scenario: g.changed(g.cells[t.Cell], t.Changes)}
+		}
+		own[i] = g.trials[t]
+	}
+	err := g.faults.spare(own, by)
+	for i, t := range own {
+		r := t.result()
+		trials[i].Score = tune.Score{
+			Fights: t.tally.Fights, Exact: r.Exact, Failed: g.faults.has(t), Seconds: t.seconds(),
+		}
+		if trials[i].Failed && len(trials[i].Changes) == 0 {
+			return g.faults.of[t] // the game as it is must not fail
+		}
+		if !t.begun() {
+			continue
+		}
+		players, monsters := r.Players.HPLeft.Value, r.Monsters.HPLeft.Value
+		trials[i].Figures = []Estimate{
+			tune.Win:   r.Outcomes.Win.Estimate,
+			tune.Lean:  stats.Exactly((players - monsters) * (1 + 1/max(r.Rounds.Value, 1)) / 2),
+			tune.Stall: stats.Exactly((players + monsters) / 2),
+		}
+		for _, figure := range g.columns {
+			trials[i].Figures = append(trials[i].Figures, r.Of(figure))
+		}
+	}
+	return err
+}

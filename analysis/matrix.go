@@ -116,11 +116,11 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 		err = sample(ctx, o.Options, mirrors, 1)
 	}
 	const fewestPerCell = 10
-	affordable := matrixBudget.ceiling(o.Options) / workPerFight(mirrors) * float64(len(mirrors))
+	each := workPerFight(mirrors) / float64(len(mirrors))
 	switch {
 	case err != nil:
-	case o.usualEffort() && affordable < fewestPerCell*float64(len(all)):
-		err = r.survey(ctx, o.Options, all, int64(affordable))
+	case o.usualEffort() && each*fewestPerCell*float64(len(all)) > matrixBudget.ceiling(o.Options):
+		err = r.survey(ctx, o.Options, all, int64(matrixBudget.usual(o.Options)/each))
 	default:
 		err = measure(ctx, o.Options, all, matrixBudget)
 		r.fill(all)

@@ -30,7 +30,7 @@ func (b budget) ceiling(o Options) float64 {
 	if o.most > 0 {
 		return b.usual(o)
 	}
-	return 4 * b.usual(o)
+	return 2.5 * b.usual(o)
 }
 
 const (

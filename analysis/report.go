@@ -71,7 +71,7 @@ type reportBuilder struct {
 
 // Report runs the studies that fit a game, and draws findings from them. If the scenario names
 // no encounter, it runs each, and studies the first in depth. Unless the options give a number of
-// fights or a precision, all of it takes at most about 40 seconds of counted work on one core.
+// fights or a precision, all of it takes at most about 35 seconds of counted work on one core.
 func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult, error) {
 	outline, err := s.Outline()
 	if err != nil {
@@ -131,7 +131,7 @@ func (g reportBuilder) runs(ctx context.Context) error {
 	for _, name := range names {
 		s := g.scenario
 		s.Encounter = name
-		o := g.allow(8, runBudget, len(names), 50_000)
+		o := g.allow(5, runBudget, len(names), 50_000)
 		o.fewest = 0
 		r, err := Run(ctx, s, RunOptions{Options: o})
 		if r != nil {
@@ -154,7 +154,7 @@ func (g reportBuilder) goals(ctx context.Context) (err error) {
 	if !slices.ContainsFunc(g.outline.Goals, covered) {
 		return nil
 	}
-	g.Goals, err = Check(ctx, g.scenario, CheckOptions{g.options.share(4.0 / checkSeconds)})
+	g.Goals, err = Check(ctx, g.scenario, CheckOptions{g.options.share(3.0 / checkSeconds)})
 	return g.passOver("the goals", err)
 }
 

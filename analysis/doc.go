@@ -15,7 +15,7 @@
 //   - [Compare]: what did an edit change?
 //   - [Weights]: what is each stat and trait worth?
 //   - [Matrix]: which units dominate, and which are useless?
-//   - [Check] and [Tune]: does the game meet its goals, and what is the least change that does?
+//   - [Check] and [Tune]: does the game meet its goals, and what small change makes it?
 //   - [Report]: all of that, with findings.
 //
 // A study takes a context, a [sim.Scenario] and options of its own, most of which embed
@@ -26,10 +26,11 @@
 // returns what it finished, marked as partial, together with the context's error; the
 // result is nil if it finished nothing. Bad input is returned as [sim.Problems].
 //
-// # What most programs can pass over
+// # Playing
 //
-// [LiveOdds], [Hints], [AttackRatio], [Tide], [Vulnerability] and [Generalship] judge a
-// fight that a human plays, for the terminal game. [Sampled] is for a program that calls a Runner itself.
+// [LiveOdds], [Hints], [Vulnerability] and [Generalship] rate a fight that a human plays.
+// [AttackRatio] and [Tide] serve the terminal game, and are not promised.
+// [Sampled] is for a program that calls a Runner itself.
 //
 // The package prints nothing. It depends on sim alone.
 package analysis

@@ -17,7 +17,7 @@ import (
 )
 
 var classicChart = flag.String("classic-chart", "",
-	"draw the chart of docs/analyze.md to this PNG file, from more parties and fights")
+	"draw the chart of docs/statistics.md to this PNG file, from more parties and fights")
 
 func TestClassicOddsMostlyNameTheWinner(t *testing.T) {
 	parties, fights := 24, int64(40)

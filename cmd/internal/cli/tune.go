@@ -14,7 +14,7 @@ import (
 func tuneCommand() Command {
 	return Command{
 		Name:    "tune",
-		Summary: "What is the least change that meets them?",
+		Summary: "What small change meets them?",
 		About: "It looks within the file's tune ranges for values that meet every goal, or those of ENCOUNTER.\n" +
 			"If there are none, it exits with 1 and writes nothing.",
 		Examples: []string{"tune attack-the-monsters --save tuned.yaml", "tune marco-and-luis --out out"},

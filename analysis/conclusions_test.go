@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -195,7 +196,7 @@ func (a audit) matrix() {
 	seat := map[[2]string]float64{}
 	var firstMove float64
 	for _, x := range r.Units {
-		for _, y := range filter(r.Units, func(y string) bool { return y != x }) {
+		for _, y := range lists.Filter(r.Units, func(y string) bool { return y != x }) {
 			truth := a.truth(func(s *sim.Scenario) { s.Players, s.Monsters = x, y })
 			seat[[2]string{x, y}] = (truth["win"] - truth["loss"]) / 2
 			firstMove += seat[[2]string{x, y}] / 6
@@ -207,7 +208,7 @@ func (a audit) matrix() {
 	}
 	for _, s := range r.Standings {
 		if s.Beats > 0 {
-			a.claim("beats", s.Beats <= len(filter(r.Units, func(y string) bool { return edge(s.Unit, y) > 0 })))
+			a.claim("beats", s.Beats <= len(lists.Filter(r.Units, func(y string) bool { return edge(s.Unit, y) > 0 })))
 		}
 		better := func(y string) bool { return edge(s.Unit, y) > edge(s.DominatedBy, y)+s.Leeway+1e-9 }
 		if s.DominatedBy != "" {

@@ -189,7 +189,10 @@ func (o MatchOptions) plan(p *parties, search *match.Options, r *MatchResult) er
 		if err := p.mayMove(o.Adjust); err != nil {
 			return err
 		}
-		search.Adjust, r.Adjusted = true, p.movable()
+		search.Adjust = true
+		for _, stat := range p.stats {
+			r.Adjusted = append(r.Adjusted, stat.Name)
+		}
 	}
 	if choosing {
 		search.Pool, err = o.pool(p, wave, keep, r)
@@ -235,16 +238,6 @@ func (p *parties) keep(keep []slot, wave int) {
 	}
 	all := slices.Concat(p.waves...)
 	p.waves[wave] = append(p.waves[wave], lists.Filter(keep, func(s slot) bool { return !hasUnit(all, s.Units[0]) })...)
-}
-
-// movable names the stats that may move.
-func (p *parties) movable() (names []string) {
-	for _, stat := range p.stats {
-		if !p.spareHP || stat != p.outline.HP() {
-			names = append(names, stat.Name)
-		}
-	}
-	return names
 }
 
 // pool puts the kept and the units to choose among in the place of a wave.

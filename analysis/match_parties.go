@@ -24,7 +24,7 @@ type parties struct {
 	drawn   *edit.Draw // unless nil, the parties are fixed, and every change is made in a member
 
 	stats   []sim.Stat // those that may move
-	spareHP bool       // hp is among them only in case the others change nothing
+	spareHP bool       // hp is among them only in case the others fall short
 	moves   map[string][]move
 }
 
@@ -121,7 +121,8 @@ func (p *parties) mayMove(written []string) error {
 		}
 		p.stats = append(p.stats, p.outline.Stats[slices.Index(names, name)])
 	}
-	if hp := p.outline.HP(); len(written) == 0 && !slices.Contains(p.stats, hp) {
+	// Drawn parties have no way to name more stats, so they keep hp in reserve.
+	if hp := p.outline.HP(); !slices.Contains(p.stats, hp) && (len(p.stats) == 0 || p.drawn != nil) {
 		p.stats, p.spareHP = append(p.stats, hp), len(p.stats) > 0
 	}
 	p.stats = lists.Unique(p.stats)

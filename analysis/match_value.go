@@ -58,7 +58,7 @@ type MatchValueResult struct {
 
 // MatchValue is SCombat's MATCH. It draws both parties as [Analyze] does, and changes the monsters until their
 // simulated odds are the value to 1, which it confirms on fresh seeds. First it evens out the numbers, if that is
-// towards the value. Then it moves the monsters' stats within their min and max, or else their hp.
+// towards the value. Then it moves the monsters' stats within their min and max and, if that falls short, their hp.
 func MatchValue(ctx context.Context, s sim.Scenario, o MatchValueOptions) (*MatchValueResult, error) {
 	if !(o.Value >= 1 && o.Value <= 9) {
 		return nil, refuse("the match value must be from 1 to 9, not %v", o.Value)

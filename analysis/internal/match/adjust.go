@@ -13,7 +13,7 @@ type Adjustment struct {
 	Stat     int     // those of one stat are taken to pull the same way
 	Down, Up int     // the steps that it can go each way
 	Size     float64 // of a stat that has no upper limit, its value in steps; else 0
-	Spare    bool    // it moves only if none of the others changes the fights
+	Spare    bool    // it moves only if the scale of the others does not come near the target
 }
 
 // at is the step at t, which runs from -1 at the lowest to 1 at the highest.
@@ -91,7 +91,19 @@ func (a *adjuster) adjust(rounds int) error {
 	if len(a.moves) == 0 {
 		return nil
 	}
-	if err := a.scale(); err != nil {
+	all := a.moves
+	a.moves = slices.Clone(all)
+	for i, move := range all {
+		if move.Spare {
+			a.moves[i] = Adjustment{Stat: move.Stat}
+		}
+	}
+	err := a.scale()
+	if err == nil && !a.anyWithin(a.reach/2) && !slices.Equal(a.moves, all) {
+		a.moves = all
+		err = a.scale()
+	}
+	if err != nil {
 		return err
 	}
 	const mostPoints = 2500
@@ -217,7 +229,6 @@ func (a *adjuster) directions() ([]float64, error) {
 		}
 	}
 	gain, variance, seen := map[int]float64{}, map[int]float64{}, map[[2]*candidate]bool{}
-	matters := false
 	for i, move := range a.moves {
 		low, high := probes[2*i], probes[2*i+1]
 		both := low.fought() && high.fought()
@@ -228,12 +239,9 @@ func (a *adjuster) directions() ([]float64, error) {
 			gain[move.Stat] += low.lead() - high.lead()
 			variance[move.Stat] += low.LeadVariance/float64(low.Fights) + high.LeadVariance/float64(high.Fights)
 		}
-		matters = matters || ways[i] != 0 && !move.Spare
 	}
 	for i, move := range a.moves {
-		if matters && move.Spare {
-			a.moves[i] = Adjustment{Stat: move.Stat}
-		} else if gain[move.Stat] < -2*math.Sqrt(variance[move.Stat]) {
+		if gain[move.Stat] < -2*math.Sqrt(variance[move.Stat]) {
 			ways[i] = -ways[i]
 		}
 	}

@@ -3,6 +3,7 @@ package match
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
@@ -30,10 +31,11 @@ func (s *search) conclude() error {
 			err = s.confirm(ready[:min(len(ready), MostMatches)], true)
 		}
 	}
-	for _, side := range s.sides() {
-		if err == nil && len(s.reached()) == 0 {
-			err = s.fight(side[:min(len(side), finalists)], s.enough/4)
-		}
+	// A few fights ruled the rest out, but are too few to tell which came nearest.
+	for n, width := 4*s.first, 64; err == nil && len(s.reached()) == 0 && width > 0; n, width = 4*n, width/4 {
+		sides := s.sides()
+		nearest := slices.Concat(sides[0][:min(len(sides[0]), width)], sides[1][:min(len(sides[1]), width)])
+		err = s.fight(nearest, min(n, s.enough/4))
 	}
 	if err != nil && !errors.Is(err, errSpent) {
 		return err

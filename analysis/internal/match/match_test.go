@@ -223,12 +223,25 @@ func TestTwoCoarseStatsAreCombined(t *testing.T) {
 	}
 }
 
-func TestASpareStatMovesOnlyIfNoOtherMatters(t *testing.T) {
-	for effect, wanted := range map[float64]bool{0: true, 0.1: false} {
+func TestASpareStatMovesOnlyIfTheOthersFallShort(t *testing.T) {
+	for effect, moves := range map[float64]bool{0: true, 0.1: true, 1: false} {
 		g := &coins{win: bySteps(2, effect, 0.05)}
 		g.adjustments = []Adjustment{{Stat: 0, Up: 3}, {Stat: 1, Down: 9, Up: 1000, Size: 10, Spare: true}}
-		if r := find(t, g, Options{Target: Target{Share: 0.5, Tolerance: 0.02}}); r.Reached != wanted {
-			t.Errorf("where a step of the other is worth %v: %+v", effect, r)
+		r := find(t, g, Options{Target: Target{Share: 0.5, Tolerance: 0.02}})
+		if !r.Reached || r.Trials[0].Steps[1] != 0 != moves {
+			t.Errorf("where a step of the other is worth %v: %+v", effect, r.Trials[0])
+		}
+	}
+}
+
+func TestTheNearestOfManyMissesIsShown(t *testing.T) {
+	for seed := range uint64(10) {
+		g := &coins{
+			seed: seed, win: bySteps(3, 0.06, 0.06, 0.06), adjustments: slices.Repeat([]Adjustment{{Up: 10}}, 3),
+		}
+		r := find(t, g, Options{Target: Target{Share: 0.3, Tolerance: 0.02}})
+		if win := g.win(r.Trials[0].Party); r.Why != TooWeak || win > logistic(1.2)+0.035 {
+			t.Errorf("seed %d: %s, with %v, which gives %.3f", seed, r.Why, r.Trials[0].Steps, win)
 		}
 	}
 }

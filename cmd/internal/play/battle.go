@@ -29,11 +29,11 @@ type battle struct {
 	player   int           // the one in the status box
 	spending map[int][]int // for each unit, the stats that pay for its actions
 
-	choice  *sim.Choice // nil unless the human is to act
-	handed  bool        // to the file's tactics
-	outcome string      // empty until it is over
-	yielded bool        // the human capitulated
-	wait    int         // counts pauses, so that one that was cut short is ignored
+	choice      *sim.Choice // nil unless the human is to act
+	handed      bool        // to the file's tactics
+	outcome     string      // empty until it is over
+	capitulated bool        // the human capitulated
+	wait        int         // counts pauses, so that one that was cut short is ignored
 
 	log
 	orders
@@ -141,7 +141,7 @@ var outcomes = [...]string{
 func (b *battle) after(pause time.Duration) tea.Cmd {
 	wait := b.wait
 	return b.game.timer(pause, func(time.Time) tea.Msg {
-		return deed(func() tea.Cmd {
+		return callback(func() tea.Cmd {
 			if b.wait != wait {
 				return nil
 			}
@@ -249,7 +249,7 @@ func (b *battle) play(m sim.Move) tea.Cmd {
 
 // playThen is play that leaves the mode as it is, so that a panel can hold the fight up.
 func (b *battle) playThen(m sim.Move) tea.Cmd {
-	b.hinting.stop()
+	b.hintTask.stop()
 	if m.Kind == sim.UseAction {
 		b.lastAction[b.choice.Unit] = slices.IndexFunc(b.choice.Offers, func(o sim.Offer) bool {
 			return o.Action == m.Action

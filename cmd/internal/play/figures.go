@@ -22,7 +22,7 @@ type figures struct {
 	hints       []analysis.Hint
 	rating      string
 
-	simulating, weighing, hinting, judging task
+	oddsTask, tideTask, hintTask, ratingTask task
 }
 
 // restFormula is the formula with which a rules file gives the status box a rest point.
@@ -32,7 +32,7 @@ const restFormula = "rest_point"
 const unknown = "unknown, as a rule fails"
 
 func (f *figures) stop() {
-	for _, t := range []*task{&f.simulating, &f.weighing, &f.hinting, &f.judging} {
+	for _, t := range []*task{&f.oddsTask, &f.tideTask, &f.hintTask, &f.ratingTask} {
 		t.stop()
 	}
 }
@@ -50,7 +50,7 @@ func oddsText(r analysis.Result) string {
 
 // followOdds is findOdds for a fight that keeps moving: it lets the last search end first.
 func (b *battle) followOdds() tea.Cmd {
-	if b.simulating.running() {
+	if b.oddsTask.running() {
 		return nil
 	}
 	return b.findOdds()
@@ -58,7 +58,7 @@ func (b *battle) followOdds() tea.Cmd {
 
 func (b *battle) findOdds() tea.Cmd {
 	position, version, o := b.fight.Position(), b.version, b.playOptions()
-	return b.simulating.start(b.game.ctx, func(ctx context.Context) deed {
+	return b.oddsTask.start(b.game.ctx, func(ctx context.Context) callback {
 		r, err := analysis.LiveOdds(ctx, position, o)
 		return func() tea.Cmd {
 			b.odds, b.oddsVersion = unknown, version
@@ -72,7 +72,7 @@ func (b *battle) findOdds() tea.Cmd {
 
 func (b *battle) findTide() tea.Cmd {
 	position := b.fight.Position()
-	return b.weighing.start(b.game.ctx, func(ctx context.Context) deed {
+	return b.tideTask.start(b.game.ctx, func(ctx context.Context) callback {
 		var tide analysis.Classic
 		var contested bool
 		twin, err := position.Resume(ctx)
@@ -100,7 +100,7 @@ func roughly(sampled bool) string {
 func (b *battle) findHints() tea.Cmd {
 	position, o := b.fight.Position(), b.playOptions()
 	b.mode, b.hints, b.cursor = hinting, nil, 0
-	return b.hinting.start(b.game.ctx, func(ctx context.Context) deed {
+	return b.hintTask.start(b.game.ctx, func(ctx context.Context) callback {
 		hints, err := analysis.Hints(ctx, position, o)
 		return func() tea.Cmd {
 			b.hints = hints
@@ -115,11 +115,11 @@ func (b *battle) findHints() tea.Cmd {
 func (b *battle) findRating() tea.Cmd {
 	start, end, o := b.start, slices.Clone(b.units), b.playOptions()
 	for i, u := range end {
-		if b.yielded && u.Side == sim.Players && u.State == sim.Standing {
+		if b.capitulated && u.Side == sim.Players && u.State == sim.Standing {
 			end[i].State = sim.Fallen // or giving up while ahead would pay
 		}
 	}
-	return b.judging.start(b.game.ctx, func(ctx context.Context) deed {
+	return b.ratingTask.start(b.game.ctx, func(ctx context.Context) callback {
 		r, err := analysis.Generalship(ctx, start, end, o)
 		return func() tea.Cmd {
 			if err != nil {
@@ -129,7 +129,7 @@ func (b *battle) findRating() tea.Cmd {
 					number(math.Round(10*r.Score)/10) + ", and the file's tactics " +
 					text.Change(r.Par) + " in " + plural(r.Fights, "fight") +
 					" from the same start. A score is the percentage of monsters felled less that of players lost."
-				if b.yielded {
+				if b.capitulated {
 					b.rating += " Those who capitulate count as lost."
 				}
 			}

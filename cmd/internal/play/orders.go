@@ -124,7 +124,7 @@ func (b *battle) wheel(way string, y int) {
 
 // resume closes a panel.
 func (b *battle) resume() tea.Cmd {
-	b.hinting.stop()
+	b.hintTask.stop()
 	b.mode = commanding
 	return b.advance()
 }
@@ -134,7 +134,7 @@ func (b *battle) command(key string) tea.Cmd {
 	case "esc":
 		b.game.leaveBattle()
 	case "c":
-		b.yielded = true
+		b.capitulated = true
 		return b.finish("Capitulated")
 	case "t":
 		b.handed, b.choice = !b.handed, nil

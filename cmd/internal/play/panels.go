@@ -105,7 +105,7 @@ func (b *battle) endView() []row {
 			rows = append(rows, nameList(width, [...]string{"fallen", "survivors"}[i], names)...)
 		}
 	}
-	if b.judging.running() {
+	if b.ratingTask.running() {
 		rows = append(rows, row{}, line(faint, "…"))
 	} else if b.rating != "" {
 		rows = append(append(rows, row{}), wrappedIn(notable, width, b.rating)...)

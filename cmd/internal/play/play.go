@@ -55,7 +55,7 @@ type game struct {
 	setup   *setup
 	battle  *battle // nil on the set-up screen
 	helping bool
-	likings
+	preferences
 
 	width, height int
 	shown         []row // for the mouse
@@ -64,8 +64,8 @@ type game struct {
 	err     error
 }
 
-// likings last from one fight to the next.
-type likings struct {
+// preferences last from one fight to the next.
+type preferences struct {
 	speed      int // in pauses
 	noise      noise
 	bell, grid bool
@@ -76,7 +76,8 @@ func newGame(ctx context.Context, o Options) (*game, error) {
 		return nil, err
 	}
 	g := &game{
-		ctx: ctx, options: o, timer: tea.Tick, width: 80, height: 24, likings: likings{speed: usualSpeed, grid: true},
+		ctx: ctx, options: o, timer: tea.Tick, width: 80, height: 24,
+		preferences: preferences{speed: usualSpeed, grid: true},
 	}
 	g.setup = &setup{game: g, seed: o.Study.Seed}
 	return g, g.setup.restart(o.Scenario.Encounter, o.Name)
@@ -84,13 +85,13 @@ func newGame(ctx context.Context, o Options) (*game, error) {
 
 func (g *game) Init() tea.Cmd { return nil }
 
-// A deed is a message that is acted on by calling it, on the goroutine that owns the game.
-type deed func() tea.Cmd
+// A callback is a message that is acted on by calling it, on the goroutine that owns the game.
+type callback func() tea.Cmd
 
 func (g *game) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
-	case deed:
+	case callback:
 		cmd = msg()
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 {
@@ -195,13 +196,13 @@ func (g *game) View() tea.View {
 // A task is slow work on another goroutine. Starting it anew drops the earlier run.
 type task struct{ cancel context.CancelFunc }
 
-// start runs work, which must not touch the game, and then the deed that it returns.
-func (t *task) start(ctx context.Context, work func(context.Context) deed) tea.Cmd {
+// start runs work, which must not touch the game, and then the callback that it returns.
+func (t *task) start(ctx context.Context, work func(context.Context) callback) tea.Cmd {
 	t.stop()
 	ctx, t.cancel = context.WithCancel(ctx)
 	return func() tea.Msg {
 		then := work(ctx)
-		return deed(func() tea.Cmd {
+		return callback(func() tea.Cmd {
 			if ctx.Err() != nil {
 				return nil
 			}

@@ -36,7 +36,7 @@ type row struct {
 // A spot is the columns in which a click does something.
 type spot struct {
 	from, to int
-	do       deed
+	do       callback
 }
 
 func line(s style, text string) row { return row{}.add(s, text) }
@@ -61,7 +61,7 @@ func (r row) join(more row) row {
 }
 
 // on makes the whole row a spot.
-func (r row) on(do deed) row {
+func (r row) on(do callback) row {
 	r.spots = []spot{{0, r.width, do}}
 	return r
 }

@@ -24,11 +24,11 @@ type setup struct {
 	notice string
 	faulty bool // the notice is an error
 
-	seed    uint64
-	spent   bool          // the seed has drawn parties, or fought
-	parties *sim.Scenario // those just analyzed or matched
-	study   task
-	eager   bool // GO was pressed while the study ran
+	seed      uint64
+	seedUsed  bool          // the seed has drawn parties, or fought
+	parties   *sim.Scenario // those just analyzed or matched
+	study     task
+	goPending bool // GO was pressed while the study ran
 }
 
 // A place is a field of the form.
@@ -203,7 +203,7 @@ func (s *setup) changed() {
 // discard drops the parties that were drawn.
 func (s *setup) discard() {
 	s.study.stop()
-	s.parties, s.notice, s.faulty, s.eager = nil, "", false, false
+	s.parties, s.notice, s.faulty, s.goPending = nil, "", false, false
 }
 
 func (s *setup) complain(err error) {
@@ -227,15 +227,15 @@ type drawing func(context.Context, sim.Scenario, analysis.Options) (*analysis.An
 // draw runs a study on new parties, and keeps them for GO.
 func (s *setup) draw(doing string, study drawing) tea.Cmd {
 	s.discard()
-	if s.spent {
+	if s.seedUsed {
 		s.seed++
 	}
 	scenario, o := s.scenario(), s.game.options.Study
-	o.Seed, s.spent, s.notice = s.seed, true, doing+" Esc stops it."
+	o.Seed, s.seedUsed, s.notice = s.seed, true, doing+" Esc stops it."
 	if o.Fights == 0 {
 		o.Precision = studyPrecision
 	}
-	return s.study.start(s.game.ctx, func(ctx context.Context) deed {
+	return s.study.start(s.game.ctx, func(ctx context.Context) callback {
 		r, verdict, err := study(ctx, scenario, o)
 		return func() tea.Cmd {
 			if err != nil {
@@ -243,7 +243,7 @@ func (s *setup) draw(doing string, study drawing) tea.Cmd {
 				return nil
 			}
 			s.parties, s.notice = &r.Frozen, verdict+analysisText(r)
-			if s.eager {
+			if s.goPending {
 				return s.begin()
 			}
 			return nil
@@ -253,7 +253,7 @@ func (s *setup) draw(doing string, study drawing) tea.Cmd {
 
 func analyze(ctx context.Context, s sim.Scenario, o analysis.Options) (*analysis.AnalyzeResult, string, error) {
 	r, err := analysis.Analyze(ctx, s, analysis.AnalyzeOptions{Options: o})
-	return r, "", err
+	return r, "Odds: ", err
 }
 
 func (s *setup) match() tea.Cmd {
@@ -288,8 +288,8 @@ func analysisText(r *analysis.AnalyzeResult) string {
 
 // begin is GO.
 func (s *setup) begin() tea.Cmd {
-	s.eager = s.study.running()
-	if s.eager {
+	s.goPending = s.study.running()
+	if s.goPending {
 		s.notice = "The fight begins once the parties are ready. Esc stops it."
 		return nil
 	}
@@ -303,6 +303,6 @@ func (s *setup) begin() tea.Cmd {
 		return nil
 	}
 	s.game.battle = b
-	s.seed, s.spent = s.seed+1, false
+	s.seed, s.seedUsed = s.seed+1, false
 	return b.advance()
 }

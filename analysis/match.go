@@ -139,6 +139,12 @@ func Match(ctx context.Context, s sim.Scenario, o MatchOptions) (*MatchResult, e
 	}
 	r.Reached, r.Why, r.Tried, r.Complete = found.Reached, found.Why, found.Tried, found.Complete
 	r.Partial, r.Warnings = err != nil, m.faults.warnings("parties")
+	if len(p.moves) > 0 { // only now is it known which stats could not move
+		moves := slices.Concat(slices.Collect(maps.Values(p.moves))...)
+		r.Adjusted = lists.Filter(r.Adjusted, func(stat string) bool {
+			return slices.ContainsFunc(moves, func(m move) bool { return m.stat.Name == stat })
+		})
+	}
 	return r, err
 }
 

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -116,6 +117,7 @@ func shortfall(r *analysis.MatchResult) string {
 	if len(r.Adjusted) > 0 {
 		limits = joined(", and ", limits, doc.And(r.Adjusted)+" free to move")
 	}
+	limits = cmp.Or(limits, "no stat that can move in these monsters alone")
 	tried := fmt.Sprintf("With %s, the search tried %s", limits, parties(r.Tried))
 	if r.Complete {
 		tried = fmt.Sprintf("With %s, the search tried every party", limits)

@@ -184,8 +184,11 @@ func (a *adjuster) scale() error {
 			return steps
 		})
 		l.add(from)
-		if err := a.follow(l); err != nil || l.jump == nil || a.anyWithin(a.reach/3) {
+		if err := a.follow(l); err != nil || a.anyWithin(a.reach/3) {
 			return err
+		}
+		if l.jump == nil { // the target lies beyond an end, which is then likely to be the nearest
+			return a.fight([]*candidate{a.point(l.at(-1)), a.point(l.at(1))}, a.enough/4)
 		}
 		near, far := l.jump.Low, l.jump.High
 		if math.Abs(a.off(a.point(l.at(far)))) < math.Abs(a.off(a.point(l.at(near)))) {

@@ -91,6 +91,8 @@ func (s *search) sides() (sides [2][]*candidate) {
 func (s *search) nearest() []*candidate {
 	var nearest []*candidate
 	for _, side := range s.sides() {
+		// Of many with few fights, some only look near.
+		lists.SortBy(side, func(c *candidate) float64 { return s.miss(c) + 2*s.Target.standardError(c.best().Score) })
 		nearest = append(nearest, side[:min(len(side), 1)]...)
 	}
 	nearest = s.ranked(nearest)

@@ -117,6 +117,9 @@ func addRatios(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	d.Note("Above 1, the ratio favours the player. Then come the player's main attack and the monster's: the chance " +
 		"to hit, " +
 		"the greatest damage of a hit, and its least damage above 0 with the chance of that or more.")
+	if slices.ContainsFunc(r.Ratios, func(p analysis.PairRatio) bool { return !p.Deals.Hurts() || !p.Takes.Hurts() }) {
+		d.Note(`"Cannot hurt" is of the two alone, as the fight begins. Wear, allies or a status may change that.`)
+	}
 	if samples > 0 {
 		d.Note("Figures with ~ or ± are from up to %s sampled attacks, which go too many ways to list.",
 			doc.Count(samples))

@@ -86,6 +86,7 @@ func TestEdgesAndSureDamageReadAsInTheOriginal(t *testing.T) {
 		{text.Sure(analysis.Offense{PerTurn: hurts, Sure: 7, SureChance: 1}), "7 at 100%"},
 		{text.Sure(analysis.Offense{PerTurn: hurts, Sure: 1, SureChance: 0.999}), "1 at 99.9%"},
 		{text.Sure(analysis.Offense{}), "cannot hurt"},
+		{text.Sure(analysis.Offense{Samples: 500}), "no harm seen"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

@@ -53,6 +53,8 @@ func Edge(e analysis.Edge) string {
 // Sure words the sure damage of a hit as SCombat does: "7 at 100%", "1 at 21%", or "cannot hurt".
 func Sure(o analysis.Offense) string {
 	switch {
+	case !o.Hurts() && o.Samples > 0:
+		return "no harm seen"
 	case !o.Hurts():
 		return "cannot hurt"
 	case o.Sure == 0:
@@ -82,14 +84,14 @@ func RatioCell(ratio float64) doc.Cell {
 
 // MatchupCell is [RatioCell], marked if it was sampled.
 func MatchupCell(m analysis.Matchup) doc.Cell {
-	switch cell := RatioCell(m.Ratio.Value); {
-	case Standoff(m):
-		return doc.Worded("neither can hurt", 1)
-	case m.Sampled:
-		return doc.Worded("~"+cell.String(), m.Ratio.Value)
-	default:
-		return cell
+	cell := RatioCell(m.Ratio.Value)
+	if Standoff(m) {
+		cell = doc.Worded("neither can hurt", 1)
 	}
+	if m.Sampled {
+		return doc.Worded("~"+cell.String(), m.Ratio.Value)
+	}
+	return cell
 }
 
 // Standoff reports whether neither unit can hurt the other.

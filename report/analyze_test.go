@@ -66,7 +66,7 @@ func TestClassicOddsMostlyNameTheWinner(t *testing.T) {
 		Subtitle: fmt.Sprintf("%d drawn skirmishes of SCombat, %d fights each", len(points), fights),
 		X:        chart.Axis{Label: "The players' share by the conservative figure", Unit: chart.Rate},
 		Y:        chart.Axis{Label: "Their share of decided fights", Unit: chart.Rate},
-		Series:   []chart.Series{{Points: points}}, Diagonal: "if they agreed",
+		Points:   points, Diagonal: "if they agreed",
 	}, nil); err != nil {
 		t.Fatal(err)
 	}

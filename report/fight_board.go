@@ -81,17 +81,17 @@ func addAftermath(d *doc.Document, r *analysis.ReplayResult, names []string) {
 			option.JSON, option.Out)
 	}
 	csv := d.CSV("tide", "round", "conservative", "raw", "sampled")
-	var line chart.Series
+	var line []chart.Point
 	for _, t := range r.Tides {
 		csv.Row(t.Round, float64(t.Conservative), float64(t.Raw), t.Sampled)
 		odds := t.Conservative.Odds()
-		line.Points = append(line.Points, chart.Point{X: float64(t.Round), Y: analysis.Estimate{Value: odds, Low: odds, High: odds}})
+		line = append(line, chart.Point{X: float64(t.Round), Y: analysis.Estimate{Value: odds, Low: odds, High: odds}})
 	}
-	if len(line.Points) > 0 {
+	if len(line) > 0 {
 		d.Chart("tide", chart.Curve{
 			Title: "The tide of battle", Subtitle: "The classic conservative odds of the units still standing",
 			X: chart.Axis{Label: "After round"}, Y: chart.Axis{Label: "Odds, players to monsters", Unit: chart.Ratio},
-			Series: []chart.Series{line}, Above: "the players lead", Below: "the monsters lead",
+			Points: line, Above: "the players lead", Below: "the monsters lead",
 		})
 	}
 	d.Chart("board-end", boardChart("The board at the end", r, r.End, names, math.MaxInt))

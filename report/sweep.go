@@ -182,7 +182,7 @@ func (s sweepView) lineChart(f figure) chart.Chart {
 	if points[0].X > points[1].X {
 		slices.Reverse(points)
 	}
-	curve.Series = []chart.Series{{Points: points}}
+	curve.Points = points
 	if now := scale * axis.CurrentNumber; points[0].X <= now && now <= points[len(points)-1].X {
 		curve.Marks = append(curve.Marks, chart.Mark{X: now, Label: "now"})
 	}

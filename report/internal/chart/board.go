@@ -8,7 +8,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-var sideInks = [...]ink{sim.Players: {NRGBA: rgb(0x2b6fae)}, sim.Monsters: {NRGBA: rgb(0xc2511f)}}
+var sideInks = [...]ink{sim.Players: rgb(0x2b6fae), sim.Monsters: rgb(0xc2511f)}
 
 func (c Board) draw(s *sheet) {
 	if c.Board.Width < 1 || c.Board.Height < 1 {

@@ -5,9 +5,9 @@
 // A chart sizes itself to its data, and takes users' names as they are. A value
 // that is NaN is left out.
 //
-// Each chart lays itself out on a sheet, which is then painted. Package plot
-// itself is not imported: it would link twelve fonts and the PDF, EPS and TeX
-// back ends into every command.
+// Each chart lays itself out on a sheet, which vgsvg or vgimg then paints. The axes are not package
+// plot's: its ticks label 0 to 27 as 0.00 and 25.00 alone, 1 to 300 as 40, 160 and 280, and odds only
+// at powers of ten, and it neither wraps long names nor lays a chart out anew for a phone.
 package chart
 
 import (
@@ -82,19 +82,13 @@ type Mark struct {
 	Label string
 }
 
-// A Curve shows estimates along an axis, each series with its interval band.
+// A Curve shows estimates along an axis, with their interval band.
 type Curve struct {
 	Title, Subtitle string
 	X, Y            Axis
-	Series          []Series
+	Points          []Point // in order of X
 	Marks           []Mark
 	Above, Below    string // what the two sides of even mean, if that needs saying
-}
-
-// A Series is one line of a [Curve], in order of X.
-type Series struct {
-	Name   string // for the legend, if there are several
-	Points []Point
 }
 
 // A Point is an estimate at a place.
@@ -116,16 +110,17 @@ type Swing struct {
 	Name     string
 	Up, Down *analysis.Estimate
 
-	// Unsure marks Up and Down as possibly luck. Among many bars, one may be so though its own interval is clear of zero.
+	// Unsure marks Up and Down as possibly luck. Among many bars, one may be
+	// so though its own interval is clear of zero.
 	Unsure [2]bool
 }
 
-// A Scatter sets two measures of the same things against each other.
+// A Scatter sets two measures of the same things against each other, on one scale: that of Y.
 type Scatter struct {
 	Title, Subtitle string
 	X, Y            Axis
-	Series          []Series // the points, in any order
-	Diagonal        string   // unless empty, draws the line x = y under this name
+	Points          []Point
+	Diagonal        string // names the line x = y
 }
 
 // Goals shows figures against the bands they should lie in. Rows of one band share a scale.

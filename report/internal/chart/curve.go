@@ -5,11 +5,15 @@ import (
 	"slices"
 )
 
-// mostDots is how many points of a series are still marked one by one.
+// mostDots is how many points are still marked one by one.
 const mostDots = 40
 
 func (c Curve) draw(s *sheet) {
-	across, up := extents(c.Series, c.X.Unit, c.Y.Unit)
+	var across, up extent
+	for _, p := range c.Points {
+		across.add(c.X.Unit, p.X)
+		up.cover(c.Y.Unit, p.Y)
+	}
 	inset := 0.0
 	switch {
 	case c.Above != "" || c.Below != "":
@@ -23,7 +27,6 @@ func (c Curve) draw(s *sheet) {
 	case c.Y.Unit == Points || c.Y.Unit == Change:
 		up.add(c.Y.Unit, 0)
 	}
-	s.seriesLegend(c.Series)
 	if len(c.Marks) > 0 {
 		s.y += markLane
 	}
@@ -33,13 +36,12 @@ func (c Curve) draw(s *sheet) {
 	s.evenLine(f, c.Y)
 	for i, side := range []string{c.Above, c.Below} {
 		quarter := (f.bottom - f.top) / 4
-		s.upright(smallStyle.fit(side, 2*quarter-8, 1)[0], smallStyle, point{f.right + 14, f.top + float64(float64(1+2*i)*quarter)}, middle)
+		s.upright(smallStyle.fit(side, 2*quarter-8, 1)[0], smallStyle,
+			point{f.right + 14, f.top + float64(float64(1+2*i)*quarter)}, middle)
 	}
 	s.marks(f, c.Marks)
-	for i, series := range c.Series {
-		for _, run := range runs(series.Points) {
-			s.curve(f, run, seriesInk(i), i >= len(seriesInks), len(series.Points) <= mostDots)
-		}
+	for _, run := range runs(c.Points) {
+		s.curve(f, run, len(c.Points) <= mostDots)
 	}
 }
 
@@ -50,33 +52,9 @@ func uprightScale(u Unit, e extent) scale {
 	return newScale(u, e, 7)
 }
 
-func extents(all []Series, x, y Unit) (across, up extent) {
-	for _, series := range all {
-		for _, p := range series.Points {
-			across.add(x, p.X)
-			up.cover(y, p.Y)
-		}
-	}
-	return across, up
-}
-
-func (s *sheet) seriesLegend(all []Series, more ...key) {
-	var keys []key
-	for i, series := range all {
-		if len(all) > 1 {
-			k := s.swatch(series.Name, seriesInk(i))
-			if i >= len(seriesInks) {
-				k.symbol = func(at point) { s.trace(pen{seriesInk(i), 2, true}, point{at.x - 7, at.y}, point{at.x + 7, at.y}) }
-			}
-			keys = append(keys, k)
-		}
-	}
-	s.legend(append(keys, more...)...)
-}
-
 func (p Point) missing() bool { return math.IsNaN(p.X) || math.IsNaN(p.Y.Value) }
 
-// runs splits a series where points are missing.
+// runs splits a curve where points are missing.
 func runs(points []Point) [][]Point {
 	var all [][]Point
 	for len(points) > 0 {
@@ -92,21 +70,22 @@ func runs(points []Point) [][]Point {
 	return all
 }
 
-func (s *sheet) curve(f frame, points []Point, k ink, dashed, dotted bool) {
+func (s *sheet) curve(f frame, points []Point, dotted bool) {
 	var line, lows, highs []point
 	for _, p := range points {
-		line, lows, highs = append(line, f.at(p.X, p.Y.Value)), append(lows, f.at(p.X, p.Y.Low)), append(highs, f.at(p.X, p.Y.High))
+		line, lows, highs = append(line, f.at(p.X, p.Y.Value)), append(lows, f.at(p.X, p.Y.Low)),
+			append(highs, f.at(p.X, p.Y.High))
 	}
 	if len(points) == 1 {
-		s.trace(pen{k.faded(0.3), 8, false}, lows[0], highs[0])
+		s.trace(pen{blueInk.faded(0.3), 8, false}, lows[0], highs[0])
 	} else if !slices.Equal(lows, highs) {
 		slices.Reverse(lows)
-		s.trace(pen{ink: k.faded(0.25)}, append(thinned(highs), thinned(lows)...)...)
+		s.trace(pen{ink: blueInk.faded(0.25)}, append(thinned(highs), thinned(lows)...)...)
 	}
-	s.trace(pen{k, 2, dashed}, thinned(line)...)
+	s.trace(pen{blueInk, 2, false}, thinned(line)...)
 	if dotted || len(points) == 1 {
 		for _, at := range line {
-			s.dot(pen{ink: k}, at, 3)
+			s.dot(pen{ink: blueInk}, at, 3)
 		}
 	}
 }
@@ -132,32 +111,22 @@ func thinned(line []point) []point {
 }
 
 func (c Scatter) draw(s *sheet) {
-	across, up := extents(c.Series, c.X.Unit, c.Y.Unit)
-	if c.Diagonal != "" && across.some && up.some {
-		across.add(c.X.Unit, up.low, up.high)
-		across.broken = across.broken || up.broken
-		up = across
+	var all extent
+	for _, p := range c.Points {
+		all.add(c.Y.Unit, p.X)
+		all.cover(c.Y.Unit, p.Y)
 	}
 	diagonalPen := pen{mutedInk, 1.25, true}
-	s.seriesLegend(c.Series, key{c.Diagonal, func(at point) { s.trace(diagonalPen, point{at.x - 7, at.y + 5}, point{at.x + 7, at.y - 5}) }})
-	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up), math.Round(s.frameHeight()*1.45), 0)
-	if c.Diagonal != "" && c.X.Unit == c.Y.Unit {
-		f.x.low, f.x.high, f.x.ticks = f.y.low, f.y.high, f.y.ticks
-	}
+	s.legend(key{c.Diagonal, func(at point) {
+		s.trace(diagonalPen, point{at.x - 7, at.y + 5}, point{at.x + 7, at.y - 5})
+	}})
+	f := s.newFrame(c.Y.Unit, all, uprightScale(c.Y.Unit, all), math.Round(s.frameHeight()*1.45), 0)
+	f.x.low, f.x.high, f.x.ticks = f.y.low, f.y.high, f.y.ticks
 	s.uprights(rows{box: f.box}, f.x)
 	s.axes(f, c.X.Label, c.Y.Label)
-	if low, high := max(f.x.low, f.y.low), min(f.x.high, f.y.high); c.Diagonal != "" && low < high {
-		s.trace(diagonalPen, f.at(low, low), f.at(high, high))
-	}
-	for i, series := range c.Series {
-		points := slices.DeleteFunc(slices.Clone(series.Points), Point.missing)
-		for _, p := range points {
-			if low, high := f.at(p.X, p.Y.Low), f.at(p.X, p.Y.High); low.y-high.y > 6 {
-				s.trace(pen{seriesInk(i).faded(0.45), 1, false}, low, high)
-			}
-		}
-		for _, p := range points {
-			s.dot(pen{ink: seriesInk(i).faded(0.7)}, f.at(p.X, p.Y.Value), 3.5)
-		}
+	s.trace(diagonalPen, f.at(f.x.low, f.y.low), f.at(f.x.high, f.y.high))
+	for _, p := range slices.DeleteFunc(slices.Clone(c.Points), Point.missing) {
+		s.trace(pen{blueInk.faded(0.45), 1, false}, f.at(p.X, p.Y.Low), f.at(p.X, p.Y.High))
+		s.dot(pen{ink: blueInk.faded(0.7)}, f.at(p.X, p.Y.Value), 3.5)
 	}
 }

@@ -58,7 +58,8 @@ func (s *sheet) axes(f frame, xLabel, yLabel string) {
 	for i, text := range f.y.labels() {
 		s.text(text, smallStyle, point{f.left - 7, f.y.at(f.y.ticks[i])}, end)
 	}
-	s.upright(labelStyle.fit(yLabel, f.bottom-f.top+10, 1)[0], labelStyle, point{s.margin + 7, (f.top + f.bottom) / 2}, middle)
+	s.upright(labelStyle.fit(yLabel, f.bottom-f.top+10, 1)[0], labelStyle,
+		point{s.margin + 7, (f.top + f.bottom) / 2}, middle)
 	s.y = f.bottom
 	s.footAxis(f.x, xLabel)
 }

@@ -17,7 +17,8 @@ func (c Goals) draw(s *sheet) {
 	}
 	inside := func(at point) { s.dot(pen{ink: blueInk}, at, 5.5) }
 	outside := func(at point) {
-		s.trace(pen{ink: orangeInk}, point{at.x - 7, at.y}, point{at.x, at.y - 7}, point{at.x + 7, at.y}, point{at.x, at.y + 7})
+		s.trace(pen{ink: orangeInk}, point{at.x - 7, at.y}, point{at.x, at.y - 7}, point{at.x + 7, at.y},
+			point{at.x, at.y + 7})
 	}
 	keys := []key{s.swatch("goal", bandInk), {"inside it", inside}, {"outside it", outside}}
 	if slices.ContainsFunc(goals, func(g Goal) bool { return g.Before != nil }) {
@@ -90,7 +91,9 @@ func (g Goal) scale(all []Goal, from, to float64) scale {
 // bandEnds labels a goal's bounds, in one label if they are close.
 func (s *sheet) bandEnds(g Goal, x scale, y float64) {
 	st := style{11, false, mutedInk}
-	x.ticks = slices.DeleteFunc(slices.Compact([]float64{g.Low, g.High}), func(bound float64) bool { return math.IsInf(bound, 0) })
+	x.ticks = slices.DeleteFunc(slices.Compact([]float64{g.Low, g.High}), func(bound float64) bool {
+		return math.IsInf(bound, 0)
+	})
 	labels := x.labels()
 	if len(labels) == 2 && !x.roomy(st.widest(labels)+6) {
 		x.ticks, labels = []float64{(g.Low + g.High) / 2}, []string{labels[0] + " to " + labels[1]}

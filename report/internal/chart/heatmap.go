@@ -55,7 +55,7 @@ func (c HeatMap) draw(s *sheet) {
 			if value := c.value(i, j).Value; !math.IsNaN(value) {
 				inks[i][j] = shades.at(colours.share(value))
 			} else {
-				inks[i][j] = ink{NRGBA: rgb(0xb4bac3)}
+				inks[i][j] = rgb(0xb4bac3)
 			}
 		}
 	}

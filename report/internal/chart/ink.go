@@ -7,36 +7,33 @@ import (
 	"gonum.org/v1/plot/palette/brewer"
 )
 
-// An ink is a colour. One with a role follows a page's light or dark theme.
-type ink struct {
-	color.NRGBA
-	role string
-}
+// An ink is a colour.
+type ink struct{ color.NRGBA }
 
-func rgb(hex uint32) color.NRGBA {
-	return color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff}
+func rgb(hex uint32) ink {
+	return ink{color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff}}
 }
 
 var (
-	paperInk = ink{rgb(0xffffff), "paper"}
-	textInk  = ink{rgb(0x1c2430), "text"}
-	mutedInk = ink{rgb(0x5b6675), "muted"}
-	ruleInk  = ink{rgb(0xa3acb9), "rule"}
-	gridInk  = ink{rgb(0xe4e8ee), "grid"}
+	paperInk = rgb(0xffffff)
+	textInk  = rgb(0x1c2430)
+	mutedInk = rgb(0x5b6675)
+	ruleInk  = rgb(0xa3acb9)
+	gridInk  = rgb(0xe4e8ee)
 
-	// Blue is the players' and orange the monsters' in every chart. All of
-	// seriesInks stay apart for colour-blind readers, after Okabe and Ito.
-	blueInk    = ink{NRGBA: rgb(0x3a86c8)}
-	orangeInk  = ink{NRGBA: rgb(0xdf6b3c)}
-	greenInk   = ink{NRGBA: rgb(0x009e73)}
-	seriesInks = []ink{blueInk, orangeInk, greenInk, {NRGBA: rgb(0xcc79a7)}, {NRGBA: rgb(0xe6b400)}, {NRGBA: rgb(0x7cc7f0)}, mutedInk}
+	// themed are the inks that follow a page's light or dark theme, by their CSS variables.
+	themed = map[string]ink{"paper": paperInk, "text": textInk, "muted": mutedInk, "rule": ruleInk, "grid": gridInk}
 
-	// These two stand on colours that no theme changes.
-	whiteInk = ink{NRGBA: paperInk.NRGBA}
-	blackInk = ink{NRGBA: rgb(0x10151c)}
+	// Blue is the players' and orange the monsters' in every chart. The three
+	// stay apart for colour-blind readers, after Okabe and Ito.
+	blueInk   = rgb(0x3a86c8)
+	orangeInk = rgb(0xdf6b3c)
+	greenInk  = rgb(0x009e73)
+
+	// These two stand on colours that no theme changes, so they differ from every themed ink.
+	whiteInk = rgb(0xfefefe)
+	blackInk = rgb(0x10151c)
 )
-
-func seriesInk(i int) ink { return seriesInks[i%len(seriesInks)] }
 
 // faded is the ink with a share of its opacity.
 func (k ink) faded(opacity float64) ink {

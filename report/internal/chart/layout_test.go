@@ -35,7 +35,8 @@ func faults(s *sheet) []string {
 	for _, shape := range s.shapes {
 		switch shape := shape.(type) {
 		case *outline:
-			if points := slices.Concat(shape.paths...); slices.ContainsFunc(points, func(p point) bool { return !inside(p) }) {
+			if points := slices.Concat(shape.paths...); slices.ContainsFunc(points,
+				func(p point) bool { return !inside(p) }) {
 				found = append(found, fmt.Sprint("an outline leaves the sheet: ", points))
 			}
 		case dot:
@@ -79,8 +80,10 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 		axis := Axis{Label: name.Draw(t, "label"), Unit: Unit(rapid.IntRange(0, int(Ratio)).Draw(t, "unit"))}
 		rows := rapid.SliceOfN(name, 0, 6).Draw(t, "rows")
 		bars, tornado, goals := Bars{Names: axis.Label, Axis: axis}, Tornado{Axis: axis, UpLabel: axis.Label}, Goals{}
-		grid := HeatMap{Rows: rows, Columns: rows, RowLabel: axis.Label, ColumnLabel: axis.Label, Scale: axis, EvenLine: true}
-		var series Series
+		grid := HeatMap{
+			Rows: rows, Columns: rows, RowLabel: axis.Label, ColumnLabel: axis.Label, Scale: axis, EvenLine: true,
+		}
+		var points []Point
 		var marks []Mark
 		shares := map[int]float64{}
 		for i, row := range rows {
@@ -89,13 +92,14 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 			tornado.Rows = append(tornado.Rows, Swing{row, &a, &b, [2]bool{false, true}})
 			goals.Rows = append(goals.Rows, Goal{row, axis.Unit, 0.4, 0.6, &a, b})
 			grid.Cells = append(grid.Cells, []analysis.Estimate{a, b})
-			series.Points, marks = append(series.Points, Point{float64(i), a}), append(marks, Mark{b.Value, row})
+			points, marks = append(points, Point{float64(i), a}), append(marks, Mark{b.Value, row})
 			shares[rapid.IntRange(0, 3000).Draw(t, "rounds")] += 1 / float64(len(rows))
 		}
 		width := rapid.SampledFrom([]float64{FullWidth, PhoneWidth}).Draw(t, "width")
 		for _, c := range []Chart{
 			bars, tornado, goals, grid, Distribution{Shares: shares, Marks: marks},
-			Curve{Y: axis, Series: []Series{series}, Marks: marks}, Scatter{X: axis, Y: axis, Series: []Series{series}, Diagonal: "same"},
+			Curve{Y: axis, Points: points, Marks: marks},
+			Scatter{X: axis, Y: axis, Points: points, Diagonal: "same"},
 		} {
 			if found := faults(layOut(c, width)); found != nil {
 				t.Fatalf("%T: %s", c, found[0])
@@ -123,10 +127,13 @@ func TestBarsAreAsLongAsTheirValues(t *testing.T) {
 }
 
 func TestHeatMapIsCentredOnEven(t *testing.T) {
-	for unit, values := range map[Unit][3]float64{Rate: {0.3, 0.5, 0.7}, Ratio: {0.25, 1, 4}, Points: {-0.02, 0, 0.02}} {
+	for unit, values := range map[Unit][3]float64{
+		Rate: {0.3, 0.5, 0.7}, Ratio: {0.25, 1, 4}, Points: {-0.02, 0, 0.02},
+	} {
 		// Lopsided data must not move the centre.
 		colours := HeatMap{Scale: Axis{Unit: unit}, Cells: [][]analysis.Estimate{{about(values[2], 0)}}}.colourScale()
-		if even, sum := colours.share(values[1]), colours.share(values[0])+colours.share(values[2]); math.Abs(even-0.5) > 1e-9 || math.Abs(sum-1) > 1e-9 {
+		if even, sum := colours.share(values[1]),
+			colours.share(values[0])+colours.share(values[2]); math.Abs(even-0.5) > 1e-9 || math.Abs(sum-1) > 1e-9 {
 			t.Errorf("unit %d: even lies at %v, and mirrored values sum to %v", unit, even, sum)
 		}
 	}
@@ -197,7 +204,8 @@ func TestAMissingGlyphIsReportedAndAFontMendsIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if missing, err := WritePNG(&with, c, font); err != nil || missing != nil || bytes.Equal(with.Bytes(), without.Bytes()) {
+	if missing, err := WritePNG(&with, c, font); err != nil || missing != nil ||
+		bytes.Equal(with.Bytes(), without.Bytes()) {
 		t.Errorf("with the font: missing %q, %v", missing, err)
 	}
 }

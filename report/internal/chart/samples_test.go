@@ -69,35 +69,37 @@ func heat(rows, columns []string, unit Unit) HeatMap {
 func samples() map[string]Chart {
 	random := rand.New(rand.NewPCG(1, 2))
 	win := Axis{Label: "Players' win rate", Unit: Rate}
-	many := Bars{Title: awkward[5] + " against everyone else in the bestiary", Subtitle: "200 fights each", Names: "monster.type", Axis: win}
-	tornado := Tornado{Title: "What a step is worth", Axis: Axis{Label: "Change in win rate, points", Unit: Points}, UpLabel: "one step up", DownLabel: "one step down"}
+	many := Bars{
+		Title: awkward[5] + " against everyone else in the bestiary", Subtitle: "200 fights each",
+		Names: "monster.type", Axis: win,
+	}
+	tornado := Tornado{
+		Title: "What a step is worth", Axis: Axis{Label: "Change in win rate, points", Unit: Points},
+		UpLabel: "one step up", DownLabel: "one step down",
+	}
 	for i, name := range names(30) {
 		many.Bars = append(many.Bars, Bar{name, rate(random.Float64(), 0.06)})
 		if size := 0.12 / float64(1+i*i); i < 8 {
-			tornado.Rows = append(tornado.Rows, Swing{name, new(about(size, 0.004)), new(about(-1.3*size, 0.004)), [2]bool{size < 0.004, size < 0.004}})
+			tornado.Rows = append(tornado.Rows, Swing{
+				name, new(about(size, 0.004)), new(about(-1.3*size, 0.004)), [2]bool{size < 0.004, size < 0.004},
+			})
 		}
 	}
 	tornado.Rows[2].Down = nil
 	many.Bars[8].Value.Value = math.NaN()
 
-	stairs, tide, cloud := Series{Name: "win"}, Series{}, Series{}
-	others := []Series{{Name: "hp left"}, {Name: awkward[5]}}
+	var stairs, tide []Point
 	var cliffs []Mark
 	long := map[int]float64{1000: 0.0001}
 	for i := range 21 {
 		x := float64(10 + i)
-		stairs.Points = append(stairs.Points, Point{x, rate(0.15+0.2*float64(i/5), 0.02)})
-		others[0].Points = append(others[0].Points, Point{x, rate(0.02*float64(i), 0.01)})
-		others[1].Points = append(others[1].Points, Point{x, rate(0.9-0.03*float64(i), 0.05)})
-		tide.Points = append(tide.Points, Point{float64(i), about(math.Sin(float64(i)/3)*float64(i)/4, 0)})
+		stairs = append(stairs, Point{x, rate(0.15+0.2*float64(i/5), 0.02)})
+		tide = append(tide, Point{float64(i), about(math.Sin(float64(i)/3)*float64(i)/4, 0)})
 		if i%5 == 0 && i > 0 {
 			cliffs = append(cliffs, Mark{x - 0.5, fmt.Sprintf("the monster's %d hits become %d", i/5+2, i/5+3)})
 		}
 	}
 	for i := range 200 {
-		x := math.Exp(random.NormFloat64())
-		y := x * math.Exp(random.NormFloat64()/2)
-		cloud.Points = append(cloud.Points, Point{x, about(y, y/10)})
 		long[20+i] = float64(i) * math.Exp(-float64(i)/12) / 144
 	}
 	board := func(width, height, units int) Board {
@@ -105,7 +107,9 @@ func samples() map[string]Chart {
 		for i, n := range random.Perm(width * height)[:units+width*height/10] {
 			square := sim.Square{X: n % width, Y: n / width}
 			if i < units {
-				b.Pieces = append(b.Pieces, Piece{fmt.Sprint(i/2 + 1), sim.Side(i % 2), square, random.Float64(), i%5 == 4})
+				b.Pieces = append(b.Pieces, Piece{
+					fmt.Sprint(i/2 + 1), sim.Side(i % 2), square, random.Float64(), i%5 == 4,
+				})
 			} else {
 				b.Board.Obstacles = append(b.Board.Obstacles, square)
 			}
@@ -113,12 +117,14 @@ func samples() map[string]Chart {
 		return b
 	}
 	ratios := heat(names(5), names(7), Ratio)
-	ratios.Cells[0][0], ratios.Cells[0][1], ratios.Cells[0][2] = about(0, 0), about(math.Inf(1), 0), about(math.NaN(), 0)
+	ratios.Cells[0][0], ratios.Cells[0][1], ratios.Cells[0][2] = about(0, 0), about(math.Inf(1), 0),
+		about(math.NaN(), 0)
 	ratios.Texts = [][]string{{"cannot hurt"}}
 
 	return map[string]Chart{
 		"bars": Bars{
-			Title: "Win rate by player.weapon", Subtitle: "1,000,000 fights each; lines show 95% intervals", Names: "player.weapon", Axis: win,
+			Title: "Win rate by player.weapon", Subtitle: "1,000,000 fights each; lines show 95% intervals",
+			Names: "player.weapon", Axis: win,
 			Bars: []Bar{{"sword", rate(0.8312, 0.0008)}, {"axe", rate(0.99997, 0.00001)}, {"knife", rate(0.31, 0.04)}},
 		},
 		"bars-many":   many,
@@ -130,19 +136,28 @@ func samples() map[string]Chart {
 		"heat-amount": heat(numbers(1), names(4), Amount),
 		"heat-ratio":  ratios,
 		"rounds": Distribution{
-			Title: "How long fights last", XLabel: "Rounds", YLabel: "Share of fights", Marks: []Mark{{4.76, "mean 4.76"}},
+			Title: "How long fights last", XLabel: "Rounds", YLabel: "Share of fights",
+			Marks:  []Mark{{4.76, "mean 4.76"}},
 			Shares: map[int]float64{2: 0.02, 3: 0.13, 4: 0.3, 5: 0.3, 6: 0.16, 7: 0.08, 8: 0.01},
 		},
-		"rounds-long": Distribution{Title: "How long fights last", XLabel: "Rounds", YLabel: "Share of fights", Shares: long},
-		"rounds-one":  Distribution{Title: "How long fights last", XLabel: "Rounds", YLabel: "Share of fights", Shares: map[int]float64{1000: 1}},
-		"curve":       Curve{Title: "Win rate by player.hp", X: Axis{Label: "player.hp"}, Y: win, Series: []Series{stairs}, Marks: cliffs[:1]},
-		"curves":      Curve{Title: "Win rate by player.hp", X: Axis{Label: "player.hp"}, Y: win, Series: append([]Series{stairs}, others...), Marks: cliffs},
+		"rounds-long": Distribution{
+			Title: "How long fights last", XLabel: "Rounds", YLabel: "Share of fights", Shares: long,
+		},
+		"rounds-one": Distribution{
+			Title: "How long fights last", XLabel: "Rounds", YLabel: "Share of fights",
+			Shares: map[int]float64{1000: 1},
+		},
+		"curve": Curve{
+			Title: "Win rate by player.hp", X: Axis{Label: "player.hp"}, Y: win, Points: stairs, Marks: cliffs[:1],
+		},
+		"curves": Curve{
+			Title: "Win rate by player.hp", X: Axis{Label: "player.hp"}, Y: win, Points: stairs, Marks: cliffs,
+		},
 		"tide": Curve{
-			Title: "The tide of battle", X: Axis{Label: "Round"}, Y: Axis{Label: "Tide", Unit: Change}, Series: []Series{tide},
+			Title: "The tide of battle", X: Axis{Label: "Round"}, Y: Axis{Label: "Tide", Unit: Change}, Points: tide,
 			Above: "players ahead", Below: "monsters ahead",
 		},
 		"tornado": tornado,
-		"scatter": Scatter{Title: "Classic against simulated odds", X: Axis{Label: "Classic odds", Unit: Ratio}, Y: Axis{Label: "Simulated odds", Unit: Ratio}, Series: []Series{cloud}, Diagonal: "where the two agree"},
 		"goals": Goals{Title: "Goals before and after", Rows: []Goal{
 			{"no_free_wins: animal", Rate, 0.45, 0.9, new(rate(1, 0)), rate(0.86, 0.01)},
 			{"no_best_weapon: spread", Rate, 0, 0.05, new(rate(0.18, 0.02)), rate(0.07, 0.02)},

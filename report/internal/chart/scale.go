@@ -19,7 +19,8 @@ func (a Axis) even() (float64, bool) {
 }
 
 func (u Unit) figure(e analysis.Estimate) digits.Figure {
-	kind := [...]digits.Kind{Amount: digits.Mean, Rate: digits.Rate, Points: digits.Points, Change: digits.Change, Ratio: digits.Mean}[u]
+	kind := [...]digits.Kind{Amount: digits.Mean, Rate: digits.Rate, Points: digits.Points, Change: digits.Change,
+		Ratio: digits.Mean}[u]
 	if u == Amount && e.Low == e.High {
 		kind = digits.Number
 	}
@@ -152,7 +153,8 @@ func newScale(u Unit, e extent, steps int) scale {
 func roundStep(x float64, quarters bool) float64 {
 	for exponent := -12; ; exponent++ {
 		for _, first := range []float64{1, 2, 2.5, 5} {
-			if step := first * math.Pow10(exponent); step >= x*(1-1e-9) && (first != 2.5 || quarters && exponent == -1) {
+			if step := first * math.Pow10(exponent); step >= x*(1-1e-9) &&
+				(first != 2.5 || quarters && exponent == -1) {
 				return step
 			}
 		}
@@ -173,7 +175,8 @@ func ratioScale(e extent, steps int) scale {
 	}
 	var ticks []float64
 	for _, l := range []ladder{
-		{[]float64{1, 1.2, 1.5, 2, 3, 5, 7}, 10}, {[]float64{1, 1.5, 2, 3, 5}, 10}, {[]float64{1, 2, 5}, 10}, {[]float64{1, 3}, 10},
+		{[]float64{1, 1.2, 1.5, 2, 3, 5, 7}, 10}, {[]float64{1, 1.5, 2, 3, 5}, 10}, {[]float64{1, 2, 5}, 10},
+		{[]float64{1, 3}, 10},
 		{[]float64{1}, 10}, {[]float64{1}, 100}, {[]float64{1}, 1e4}, {[]float64{1}, 1e12},
 	} {
 		rung := func(i int) float64 {

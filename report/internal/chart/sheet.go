@@ -22,10 +22,7 @@ type sheet struct {
 }
 
 // A shape is an outline, a dot, a label or a mosaic.
-type shape interface {
-	paint(p *painter)
-	markup(m *markup)
-}
+type shape interface{ paint(p *painter) }
 
 type point struct{ x, y float64 }
 

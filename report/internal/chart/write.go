@@ -1,11 +1,15 @@
 package chart
 
 import (
-	"bytes"
+	"fmt"
+	"html"
+	"image"
 	"image/png"
 	"io"
 	"math"
 	"regexp"
+	"slices"
+	"strings"
 
 	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/plot/vg"
@@ -26,31 +30,55 @@ func WritePNG(w io.Writer, c Chart, extra *Font) (missing []rune, err error) {
 	return p.missing, png.Encode(w, canvas.Image())
 }
 
-var (
-	svgFont     = regexp.MustCompile(`style="font-family:[^;]*;font-variant:normal;`)
-	svgFontTail = []byte(`style="font-family:` + fontFamily + `;`)
-)
-
 // WriteSVG draws a chart as a file of its own, on white.
 func WriteSVG(w io.Writer, c Chart) error {
-	s := layOut(c, FullWidth)
-	canvas := vgsvg.New(vg.Length(s.width), vg.Length(s.y))
-	p := &painter{Canvas: canvas, height: s.y}
-	p.draw(pen{ink: paperInk}, p.path([][]point{box{0, 0, s.width, s.y}.corners()}, true))
-	p.sheet(s)
-	var svg bytes.Buffer
-	if _, err := canvas.WriteTo(&svg); err != nil {
-		return err
-	}
-	// vgsvg names one font, and a viewer that lacks it would fall back to a serif of other widths.
-	_, err := w.Write(svgFont.ReplaceAllLiteral(svg.Bytes(), svgFontTail))
+	_, err := io.WriteString(w, drawSVG(layOut(c, FullWidth), false, ""))
 	return err
+}
+
+// Inline draws a chart as an svg element for a page, and says how wide it came out. It has no
+// background, and takes its greys from the page's CSS variables --paper, --text, --muted, --rule and --grid.
+func Inline(c Chart, width int) (svg string, drawn int) {
+	s := layOut(c, float64(width))
+	title, _ := c.titles()
+	svg = drawSVG(s, true, `role="img" aria-label="`+html.EscapeString(shown(title))+`" `)
+	return svg[strings.Index(svg, "<svg"):], int(s.width)
+}
+
+var (
+	svgTag = regexp.MustCompile(`<[^>]*>`) // users' text is escaped, and so never in one
+
+	// vgsvg names one font in each text, and a viewer that lacks it would fall back to a serif of other
+	// widths. It also smooths and mislabels a picture.
+	svgMends = []string{
+		"font-family:Liberation Sans;font-variant:normal;", "", "font-weight:normal;", "", "font-style:normal;", "",
+		"<image ", `<image preserveAspectRatio="none" image-rendering="pixelated" `, "image/jpg", "image/png",
+	}
+)
+
+func drawSVG(s *sheet, onPage bool, attributes string) string {
+	canvas := vgsvg.New(vg.Length(s.width), vg.Length(s.y))
+	p, mends := &painter{Canvas: canvas, height: s.y, onPage: onPage}, slices.Clone(svgMends)
+	if onPage {
+		for role, k := range themed {
+			mends = append(mends, fmt.Sprintf("#%02X%02X%02X", k.R, k.G, k.B), "var(--"+role+")")
+		}
+	} else {
+		p.draw(pen{ink: paperInk}, p.path([][]point{box{0, 0, s.width, s.y}.corners()}, true))
+	}
+	p.sheet(s)
+	var svg strings.Builder
+	_, _ = canvas.WriteTo(&svg) // a Builder never fails
+	mended := svgTag.ReplaceAllStringFunc(svg.String(), strings.NewReplacer(mends...).Replace)
+	return strings.Replace(mended, "<svg ",
+		`<svg `+attributes+`stroke-linejoin="round" font-family="`+fontFamily+`" `, 1)
 }
 
 // A painter puts a sheet on a canvas, whose y runs upwards.
 type painter struct {
 	vg.Canvas
 	height  float64
+	onPage  bool
 	raster  bool // it draws the glyphs itself
 	extra   *Font
 	missing []rune
@@ -110,10 +138,26 @@ func (d dot) paint(p *painter) {
 	p.draw(d.pen, path)
 }
 
+// mostShapedCells are still drawn as shapes on a page, which no PDF viewer blurs.
+const mostShapedCells = 900
+
 func (o mosaic) paint(p *painter) {
-	for _, part := range o.outlines() {
-		part.paint(p)
+	rows, columns := len(o.inks), len(o.inks[0])
+	if !p.onPage || rows*columns <= mostShapedCells {
+		for _, part := range o.outlines() {
+			part.paint(p)
+		}
+		return
 	}
+	// A picture of one dot to a cell is far smaller than a shape for each.
+	picture := image.NewNRGBA(image.Rect(0, 0, columns, rows))
+	for y, row := range o.inks {
+		for x, k := range row {
+			picture.SetNRGBA(x, y, k.NRGBA)
+		}
+	}
+	right, bottom := o.corner.x+float64(o.cell.x*float64(columns)), o.corner.y+float64(o.cell.y*float64(rows))
+	p.DrawImage(vg.Rectangle{Min: p.point(point{o.corner.x, bottom}), Max: p.point(point{right, o.corner.y})}, picture)
 }
 
 // outlines gives one outline for each colour, with neighbours in a row joined.

@@ -176,7 +176,7 @@ func (p *page) figure(c chart.Chart) {
 	if width == chart.FullWidth {
 		narrow, narrowWidth = chart.Inline(c, chart.PhoneWidth)
 	}
-	const largestTwice = 40_000
+	const largestTwice = 80_000
 	if narrowWidth > chart.PhoneWidth*6/5 || len(full) > largestTwice {
 		p.printf("<figure class=\"scroll\" tabindex=\"0\"><div "+
 			"style=\"max-width:%dpx;min-width:%dpx\">%s</div></figure>\n", width, width*7/10, markup(full))

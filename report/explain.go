@@ -33,7 +33,7 @@ func Explain(r *analysis.ExplainResult) *Document {
 	addHarmless(d, r)
 	addUnusable(d, r)
 	if len(d.Blocks) == 0 && !r.Partial {
-		d.Find(doc.Good, "Every unit shown can hurt every opponent, and every tactic was used within %s.", doc.Plural(r.Fights, "fight"))
+		d.Find(doc.Good, "Every unit shown can hurt every opponent shown, and every tactic was used within %s.", doc.Plural(r.Fights, "fight"))
 	}
 	addBuilds(d, r)
 	addAttacks(d, r)
@@ -213,7 +213,8 @@ func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 		table.Row(doc.Text(a.Attacker), doc.Text(a.Action), doc.Text(a.Target), hit, doc.Text(damageText(a)), hitsCell(a.Hits))
 		hits := []any{nil, nil, nil}
 		if h := a.Hits; h != nil {
-			if hits[0], hits[1] = h.Fewest, h.Mean; h.Most > 0 {
+			hits[0], hits[1] = h.Fewest, h.Mean
+			if h.Most > 0 {
 				hits[2] = h.Most
 			}
 		}

@@ -117,10 +117,11 @@ func (f figure) axis() chart.Axis {
 // changeAxis is for a change in a study's figure.
 func changeAxis(c analysis.Criterion) chart.Axis {
 	f := figureOf(c.Figure)
+	axis := chart.Axis{Label: "Change in " + f.Phrase, Unit: chart.Change, Reversed: c.Favours < 0}
 	if f.isShare() {
-		return chart.Axis{Label: "Change in " + f.Phrase + ", in points", Unit: chart.Points}
+		axis.Label, axis.Unit = axis.Label+", in points", chart.Points
 	}
-	return chart.Axis{Label: "Change in " + f.Phrase, Unit: chart.Change}
+	return axis
 }
 
 // stuckText says why a study is not judged by the win rate, or nothing if it is or was asked not to be.

@@ -119,6 +119,9 @@ func (s split) addGrid(d *doc.Document, f figure, file string, evenLine bool) {
 		Title: s.title(f), Subtitle: fightsOf(s.results()...), Scale: f.axis(), EvenLine: evenLine,
 		RowLabel: rows.Path, Rows: rows.Values, ColumnLabel: columns.Path, Columns: columns.Values,
 	}
+	if slices.ContainsFunc(s.cells, func(c analysis.Cell) bool { return c.RuledOut }) {
+		heat.Subtitle += "; builds in brackets are ruled out"
+	}
 	for i, name := range rows.Values {
 		row, texts := []doc.Cell{doc.Text(name)}, make([]string, len(columns.Values))
 		var estimates []analysis.Estimate

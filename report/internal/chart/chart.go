@@ -28,6 +28,9 @@ type Axis struct {
 
 	// Neutral is for a figure, such as hp left, whose even value means nothing.
 	Neutral bool
+
+	// Reversed is for a change of which less is better for the players.
+	Reversed bool
 }
 
 // A Unit says how values read, and so how they are scaled and coloured.

@@ -18,6 +18,7 @@ const (
 	mostCells = 300
 
 	namedCell = 11 // the least that can bear a name
+	seamedCell = 16 // the least that is parted from its neighbours
 )
 
 // A grid is a heat map laid out.
@@ -60,7 +61,7 @@ func (c HeatMap) draw(s *sheet) {
 		}
 	}
 	s.shapes = append(s.shapes, mosaic{point{g.left, g.top}, g.cell, inks})
-	if min(g.cell.x, g.cell.y) >= 16 {
+	if min(g.cell.x, g.cell.y) >= seamedCell {
 		s.seams(g, pen{paperInk, 1.5, false})
 	}
 	if diverging && c.EvenLine && c.traceEven(s, g, even) {

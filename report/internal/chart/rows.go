@@ -97,7 +97,7 @@ func (c Bars) draw(s *sheet) {
 	s.uprights(r, x)
 	for i, value := range values {
 		k := blueInk
-		if value.Value < unit.origin() {
+		if value.Value < unit.origin() != c.Axis.Reversed {
 			k = orangeInk
 		}
 		s.bar(x, value, k, r.middle(i), height*2/3)

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -49,9 +50,13 @@ var (
 	svgTag = regexp.MustCompile(`<[^>]*>`) // users' text is escaped, and so never in one
 
 	// vgsvg names one font in each text, and a viewer that lacks it would fall back to a serif of other
-	// widths. It also smooths and mislabels a picture.
+	// widths. It also smooths and mislabels a picture. It cannot anchor a text, which would then shift
+	// in any other font, so a label passes its anchor as a slant.
+	anchorSlants = map[anchor]xfont.Style{middle: xfont.StyleItalic, end: xfont.StyleOblique}
+
 	svgMends = []string{
 		"font-family:Liberation Sans;font-variant:normal;", "", "font-weight:normal;", "", "font-style:normal;", "",
+		"font-style:italic", "text-anchor:middle", "font-style:oblique", "text-anchor:end",
 		"<image ", `<image preserveAspectRatio="none" image-rendering="pixelated" `, "image/jpg", "image/png",
 	}
 )
@@ -143,13 +148,13 @@ const mostShapedCells = 900
 
 func (o mosaic) paint(p *painter) {
 	rows, columns := len(o.inks), len(o.inks[0])
-	if !p.onPage || rows*columns <= mostShapedCells {
+	if !p.onPage || rows*columns <= mostShapedCells && o.cell.x >= seamedCell {
 		for _, part := range o.outlines() {
 			part.paint(p)
 		}
 		return
 	}
-	// A picture of one dot to a cell is far smaller than a shape for each.
+	// A picture of one dot to a cell is far smaller than a shape for each, and shows no hairlines between them.
 	picture := image.NewNRGBA(image.Rect(0, 0, columns, rows))
 	for y, row := range o.inks {
 		for x, k := range row {
@@ -190,14 +195,6 @@ type span struct {
 }
 
 func (l label) paint(p *painter) {
-	spans := []span{{l.text, l.style.font(), l.style.width(l.text)}}
-	if p.raster {
-		spans = p.spans(l)
-	}
-	width := 0.0
-	for _, s := range spans {
-		width += s.width
-	}
 	origin := p.point(l.at)
 	p.SetColor(l.style.ink.NRGBA)
 	if l.upright {
@@ -207,7 +204,17 @@ func (l label) paint(p *painter) {
 		p.Rotate(math.Pi / 2)
 		origin = vg.Point{}
 	}
-	x, y := float64(origin.X)-float64(float64(l.anchor)*width), float64(origin.Y)-float64(baselineDrop*l.style.size)
+	x, y := float64(origin.X), float64(origin.Y)-float64(baselineDrop*l.style.size)
+	if !p.raster {
+		face := l.style.face(l.style.font())
+		face.Font.Style = anchorSlants[l.anchor]
+		p.FillString(face, vg.Point{X: origin.X, Y: vg.Length(tenths(y))}, l.text)
+		return
+	}
+	spans := p.spans(l)
+	for _, s := range spans {
+		x -= float64(float64(l.anchor) * s.width)
+	}
 	for _, s := range spans {
 		p.FillString(l.style.face(s.font), vg.Point{X: vg.Length(tenths(x)), Y: vg.Length(tenths(y))}, s.text)
 		x += s.width

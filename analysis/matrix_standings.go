@@ -30,8 +30,8 @@ func (r *MatrixResult) scores(z float64) [][]Estimate {
 	return scores
 }
 
-// sureScores are scores whose intervals all hold at once.
-func (r *MatrixResult) sureScores() [][]Estimate {
+// jointScores are scores whose intervals all hold at once.
+func (r *MatrixResult) jointScores() [][]Estimate {
 	n := len(r.Units)
 	return r.scores(stats.Z(n * (n - 1)))
 }
@@ -39,7 +39,7 @@ func (r *MatrixResult) sureScores() [][]Estimate {
 // conclude draws the conclusions that the cells allow.
 func (r *MatrixResult) conclude() {
 	r.Score = r.scores(stats.Z95)
-	sure := r.sureScores()
+	joint := r.jointScores()
 	var seats []Estimate
 	standings := make([]Standing, len(r.Units))
 	order := make([]int, len(r.Units))
@@ -50,9 +50,9 @@ func (r *MatrixResult) conclude() {
 			if j != i {
 				seats = append(seats, seatScore(r.Cells[i][j], stats.Z95))
 			}
-			if beats(sure[i][j]) {
+			if beats(joint[i][j]) {
 				standings[i].Beats++
-			} else if beats(sure[j][i]) {
+			} else if beats(joint[j][i]) {
 				standings[i].LosesTo++
 			}
 		}
@@ -61,7 +61,7 @@ func (r *MatrixResult) conclude() {
 	lists.SortBy(order, func(i int) float64 { return -stats.Rounded(standings[i].Score.Value) })
 	for i := range standings {
 		for _, other := range order {
-			if leeway, ok := dominates(sure[other], sure[i], r.Score[other], r.Score[i]); ok {
+			if leeway, ok := dominates(joint[other], joint[i], r.Score[other], r.Score[i]); ok {
 				standings[i].DominatedBy, standings[i].Leeway = r.Units[other], leeway
 				r.Dominated = append(r.Dominated, r.Units[i])
 				break
@@ -72,7 +72,7 @@ func (r *MatrixResult) conclude() {
 		r.Standings = append(r.Standings, standings[i])
 	}
 	var cycles [][]int
-	cycles, r.Triangles = counterCycles(sure)
+	cycles, r.Triangles = counterCycles(joint)
 	for _, cycle := range cycles {
 		var names []string
 		for _, i := range cycle {
@@ -95,7 +95,7 @@ func (r *MatrixResult) mix(ctx context.Context) error {
 		return err
 	}
 	r.Nash = map[string]float64{}
-	for i, row := range r.sureScores() {
+	for i, row := range r.jointScores() {
 		r.Nash[r.Units[i]] = shares[i]
 		var best float64
 		for j, score := range row {
@@ -115,17 +115,17 @@ const mostExcess = 0.02
 
 // dominates compares two units' scores against everyone: those whose intervals all hold
 // at once, and the plain ones. leeway is the most by which the weak may be the better.
-func dominates(sureStrong, sureWeak, strong, weak []Estimate) (leeway float64, ok bool) {
+func dominates(jointStrong, jointWeak, strong, weak []Estimate) (leeway float64, ok bool) {
 	for k := range strong {
 		excess := stats.Minus(weak[k], strong[k])
 		if excess.Low > stats.Negligible || excess.Value > mostExcess {
 			return 0, false
 		}
-		sure := stats.Minus(sureWeak[k], sureStrong[k])
-		if sure.High > stats.Negligible {
-			leeway = max(leeway, sure.High)
+		joint := stats.Minus(jointWeak[k], jointStrong[k])
+		if joint.High > stats.Negligible {
+			leeway = max(leeway, joint.High)
 		}
-		ok = ok || sure.High < -stats.Negligible
+		ok = ok || joint.High < -stats.Negligible
 	}
 	return leeway, ok
 }

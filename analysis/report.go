@@ -371,7 +371,9 @@ func (g reportBuilder) worthSweeping() []Axis {
 	for _, weight := range weights {
 		stat := g.outline.Stats[slices.IndexFunc(g.outline.Stats,
 			func(s sim.Stat) bool { return s.Name == weight.Stat })]
-		if weight.swing() > 0 {
+		// A sweep changes the unit's definition, so it would help the monsters that are like it too.
+		_, notMonster := inspect.SubjectOf(g.scenario, "monsters."+weight.unit)
+		if weight.swing() > 0 && notMonster != nil {
 			add("units."+weight.unit+"."+stat.Name, sweptStats, stat.Min, stat.Max)
 		}
 	}

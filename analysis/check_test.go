@@ -51,7 +51,8 @@ func TestEachFigureIsJudged(t *testing.T) {
 		s := writtenGame(t, coinGame+"goals: {g: {encounter: duel, "+bounds+"}}")
 		for _, fights := range []int64{0, 200_000} {
 			r := mustCheck(t, s, Options{Fights: fights})
-			if goal := r.Goals[0]; goal.Verdict != want || r.Passed != (want == Pass) || goal.Figures[0].Exact != (fights == 0) {
+			if goal := r.Goals[0]; goal.Verdict != want || r.Passed != (want == Pass) ||
+				goal.Figures[0].Exact != (fights == 0) {
 				t.Errorf("%s with at most %d fights: %+v, want %s", bounds, fights, goal.Figures, want)
 			}
 		}
@@ -63,7 +64,8 @@ func TestCheckSamplesOnlyAsLongAsNeeded(t *testing.T) {
 goals:
   easy: {encounter: pair, win: 0%..50%}
   close: {encounter: duel, win: 59%..100%}`), Options{Fights: 1_000_000})
-	if easy, near := r.Goals[0].Figures[0].Fights, r.Goals[1].Figures[0].Fights; !r.Passed || easy != 500 || near < 16_000 || near > 256_000 {
+	if easy, near := r.Goals[0].Figures[0].Fights, r.Goals[1].Figures[0].Fights; !r.Passed || easy != 500 ||
+		near < 16_000 || near > 256_000 {
 		t.Errorf("passed is %v after %d and %d fights", r.Passed, easy, near)
 	}
 }
@@ -87,14 +89,16 @@ func TestCheckOfOneEncounter(t *testing.T) {
 	if r := mustCheck(t, s, Options{}); !r.Passed || len(r.Goals) != 1 || r.Goals[0].Goal != "b" {
 		t.Errorf("%+v", r)
 	}
-	if _, err := Check(t.Context(), writtenGame(t, coinGame), CheckOptions{}); err == nil || !strings.Contains(err.Error(), "no goals") {
+	if _, err := Check(t.Context(), writtenGame(t, coinGame), CheckOptions{}); err == nil ||
+		!strings.Contains(err.Error(), "no goals") {
 		t.Errorf("a game without goals gives %v", err)
 	}
 }
 
 func TestInterruptedCheck(t *testing.T) {
 	o := Options{Runner: &countingRunner{stopAt: 3}, Fights: 1e9}
-	r, err := Check(t.Context(), writtenGame(t, coinGame+"goals: {g: {encounter: duel, win: 60%..100%}}"), CheckOptions{o})
+	r, err := Check(t.Context(), writtenGame(t, coinGame+"goals: {g: {encounter: duel, win: 60%..100%}}"),
+		CheckOptions{o})
 	if !errors.Is(err, context.Canceled) || !r.Partial || r.Passed || math.Abs(r.Goals[0].Figures[0].Value-0.6) > 0.05 {
 		t.Errorf("%+v, %v", r, err)
 	}

@@ -36,8 +36,10 @@ func TestCompareCoversEveryEncounter(t *testing.T) {
 }
 
 func TestCompareTwoFiles(t *testing.T) {
-	r := mustCompare(t, writtenGame(t, threeBlows), writtenGame(t, strings.NewReplacer("rout", "riot", "duel", "Duel").Replace(threeBlows)), Options{Fights: 100})
-	if len(r.Encounters) != 1 || !slices.Equal(r.Removed, []string{"rout"}) || !slices.Equal(r.Added, []string{"riot"}) {
+	r := mustCompare(t, writtenGame(t, threeBlows),
+		writtenGame(t, strings.NewReplacer("rout", "riot", "duel", "Duel").Replace(threeBlows)), Options{Fights: 100})
+	if len(r.Encounters) != 1 || !slices.Equal(r.Removed, []string{"rout"}) ||
+		!slices.Equal(r.Added, []string{"riot"}) {
 		t.Errorf("it compares %d encounters, with %v removed and %v added", len(r.Encounters), r.Removed, r.Added)
 	}
 }
@@ -63,7 +65,8 @@ func TestPairedIntervalsHoldTheExactDifference95TimesIn100(t *testing.T) {
 	}
 	// 570 give or take 5.3. The means' intervals are wide by design while fights are few.
 	if win < 554 || win > 586 || rounds < 554 || hpLeft < 554 {
-		t.Errorf("of %d intervals, %d hold the win rate's change, %d the rounds' and %d the hp's", runs, win, rounds, hpLeft)
+		t.Errorf("of %d intervals, %d hold the win rate's change, %d the rounds' and %d the hp's", runs, win,
+			rounds, hpLeft)
 	}
 }
 

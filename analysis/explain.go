@@ -151,7 +151,9 @@ func Explain(ctx context.Context, s sim.Scenario, o ExplainOptions) (*ExplainRes
 }
 
 func buildOf(label string, b inspect.Build, stats []sim.Stat) Build {
-	build := Build{Name: label, Unit: b.Unit, Side: b.Side, Traits: map[string][]string{}, Chance: b.Chance, Tactics: b.Tactics}
+	build := Build{
+		Name: label, Unit: b.Unit, Side: b.Side, Traits: map[string][]string{}, Chance: b.Chance, Tactics: b.Tactics,
+	}
 	if b.Chance == 0 {
 		build.Chance = math.NaN()
 	}
@@ -160,7 +162,9 @@ func buildOf(label string, b inspect.Build, stats []sim.Stat) Build {
 	}
 	for i, s := range b.Stats {
 		def := stats[i]
-		build.Stats = append(build.Stats, StatOrigin{def.Name, def.Percent, s.Low, s.Median, s.High, s.Mean, s.Samples, def.Min, def.Max, s.Terms})
+		build.Stats = append(build.Stats, StatOrigin{
+			def.Name, def.Percent, s.Low, s.Median, s.High, s.Mean, s.Samples, def.Min, def.Max, s.Terms,
+		})
 	}
 	return build
 }
@@ -199,7 +203,8 @@ func (r *ExplainResult) tryPairs(ctx context.Context, builds []inspect.Build) er
 func attackOf(attacker, target string, a inspect.Attack, threat inspect.Threat) Attack {
 	attack := Attack{
 		Attacker: attacker, Action: a.Action, Target: target, Allowed: a.Allowed, Distance: a.Distance, Times: a.Times,
-		Hit: chanceOf(a.Hit, a.Samples), Foiled: a.Foiled, Mean: stats.Exactly(a.Mean), Lingers: a.Lingers, Recoil: a.Recoil, Applies: a.Applies,
+		Hit: chanceOf(a.Hit, a.Samples), Foiled: a.Foiled, Mean: stats.Exactly(a.Mean), Lingers: a.Lingers,
+		Recoil: a.Recoil, Applies: a.Applies,
 		TargetHP: threat.HP, Hits: hitsOf(a, threat.HP), Never: a.Never, Lucky: threat.Lucky, Samples: a.Samples,
 	}
 	if a.Samples > 0 {

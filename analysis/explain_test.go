@@ -46,11 +46,15 @@ encounters: {e: {players: hero, monsters: {unit: base, hp: 2}}}`))
 		t.Fatalf("builds: %+v", r.Builds)
 	}
 	tough, hp := r.Builds[0], r.Builds[0].Stats[0]
-	terms := []sim.Term{{Kind: sim.TermUnit, From: "base", Text: "con + d2"}, {Kind: sim.TermTrait, From: "tough", Text: "+50%"}}
-	if tough.Name != "hero (tough)" || tough.Chance != 0.25 || hp.Low != 4.5 || hp.High != 21 || !alike(hp.Mean, 8.5*1.5) || !reflect.DeepEqual(hp.Terms, terms) {
+	terms := []sim.Term{
+		{Kind: sim.TermUnit, From: "base", Text: "con + d2"}, {Kind: sim.TermTrait, From: "tough", Text: "+50%"},
+	}
+	if tough.Name != "hero (tough)" || tough.Chance != 0.25 || hp.Low != 4.5 || hp.High != 21 ||
+		!alike(hp.Mean, 8.5*1.5) || !reflect.DeepEqual(hp.Terms, terms) {
 		t.Errorf("%s, at %v: %+v", tough.Name, tough.Chance, hp)
 	}
-	if a := r.Attacks[0]; !alike(a.Hit.Value, 0.65) || len(a.Damage) != 4 || !alike(a.Mean.Value, 0.65*2.5) || math.Abs(a.Hits.Mean-1.25) > 1e-9 {
+	if a := r.Attacks[0]; !alike(a.Hit.Value, 0.65) || len(a.Damage) != 4 || !alike(a.Mean.Value, 0.65*2.5) ||
+		math.Abs(a.Hits.Mean-1.25) > 1e-9 {
 		t.Errorf("%+v", a)
 	}
 }
@@ -111,7 +115,8 @@ encounters: {e: {players: hero, monsters: rat}}`))
 		{"hero", "meteor", sim.BarCost, "mana"}, {"hero", "spent", sim.BarUses, ""}, {"hero", "smite", sim.BarWhen, ""},
 		{"hero", "bless", sim.BarIf, ""}, {"hero", "kick", sim.BarShadow, "strike"},
 	}
-	if !reflect.DeepEqual(r.Unusable, want) || !reflect.DeepEqual(r.Orphans, []string{"forgotten"}) || len(r.Unused) != len(want) {
+	if !reflect.DeepEqual(r.Unusable, want) || !reflect.DeepEqual(r.Orphans, []string{"forgotten"}) ||
+		len(r.Unused) != len(want) {
 		t.Errorf("unusable %v, orphans %v, unused %v", r.Unusable, r.Orphans, r.Unused)
 	}
 }

@@ -63,7 +63,8 @@ func planGoals(s sim.Scenario, outline *sim.Outline) (*plan, error) {
 	}
 	switch {
 	case len(outline.Goals) == 0:
-		return nil, refuse("the game has no goals; add some, as in\n  goals:\n    fair: {encounter: %s, win: 55%%..65%%}",
+		return nil, refuse("the game has no goals; add some, as in\n  goals:\n"+
+			"    fair: {encounter: %s, win: 55%%..65%%}",
 			outline.Encounter)
 	case len(p.goals) == 0:
 		return nil, refuse("no goal is about the encounter %q; leave it out to take every goal", outline.Encounter)

@@ -110,7 +110,10 @@ func hitsToFell(ctx context.Context, s sim.Scenario) ([]felling, error) {
 				return nil, err
 			}
 			for _, a := range threat.Attacks {
-				f := felling{labels[i], a.Action, labels[j], attacker.Side, HitsToFell{}, attacker.Chance * target.Chance, a.Share}
+				f := felling{
+					labels[i], a.Action, labels[j], attacker.Side, HitsToFell{},
+					attacker.Chance * target.Chance, a.Share,
+				}
 				if hits := hitsOf(a, threat.HP); hits != nil {
 					f.hits = *hits
 				}

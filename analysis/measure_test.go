@@ -85,7 +85,8 @@ func TestSolvingUnasked(t *testing.T) {
 			}
 		}
 	}
-	if err := measure(t.Context(), Options{Exact: true}, trialsOf(small, large), generous); !errors.Is(err, sim.ErrTooLarge) {
+	if err := measure(t.Context(), Options{Exact: true}, trialsOf(small, large), generous); !errors.Is(err,
+		sim.ErrTooLarge) {
 		t.Errorf("asked to solve a board, got %v", err)
 	}
 }

@@ -30,7 +30,8 @@ func TestReplaysAddUpToTheRun(t *testing.T) {
 	}
 	run := mustRun(t, s, Options{Seed: 3, Fights: fights})
 	if mean := float64(rounds) / fights; wins != run.Outcomes.Win.Count || mean != run.Rounds.Value {
-		t.Errorf("replays give %d wins in %v rounds, and the run %d in %v", wins, mean, run.Outcomes.Win.Count, run.Rounds.Value)
+		t.Errorf("replays give %d wins in %v rounds, and the run %d in %v", wins, mean, run.Outcomes.Win.Count,
+			run.Rounds.Value)
 	}
 }
 
@@ -49,7 +50,9 @@ func TestFindAgreesWithLookingAtEveryFight(t *testing.T) {
 		return winner.HP() / winner.SpawnedHP()
 	}
 	for find, better := range map[Find]func(a, b *ReplayResult) bool{
-		FindLoss:    func(a, b *ReplayResult) bool { return a.Ending.Outcome == sim.Loss && b.Ending.Outcome != sim.Loss },
+		FindLoss: func(a, b *ReplayResult) bool {
+			return a.Ending.Outcome == sim.Loss && b.Ending.Outcome != sim.Loss
+		},
 		FindLongest: func(a, b *ReplayResult) bool { return a.Ending.Rounds > b.Ending.Rounds },
 		FindClosest: func(a, b *ReplayResult) bool { return winnerHP(a) < winnerHP(b)-1e-9 },
 	} {
@@ -71,7 +74,9 @@ func TestFindAgreesWithLookingAtEveryFight(t *testing.T) {
 
 func TestReplayRefusesAndStops(t *testing.T) {
 	s := shippedGame(t, "attack-the-monsters")
-	for _, o := range []ReplayOptions{{Index: -1}, {Index: 2, Find: FindWin}, {Find: "best"}, {Find: FindWin, Fights: -1}} {
+	for _, o := range []ReplayOptions{
+		{Index: -1}, {Index: 2, Find: FindWin}, {Find: "best"}, {Find: FindWin, Fights: -1},
+	} {
 		if _, err := Replay(t.Context(), s, o); !errors.As(err, new(sim.Problems)) {
 			t.Errorf("%+v: %v", o, err)
 		}

@@ -69,7 +69,8 @@ func TestReportPassesOverAStudyThatBreaksARule(t *testing.T) {
 
 func TestValuesThatAReportSweeps(t *testing.T) {
 	for value, want := range map[string]string{
-		"1": "1 5 5", "20": "10 30 11", "15%": "8% 22% 15", "0.75": "0.4 1.1 15", "+2": "1 6 6", "5000": "2500 7500 11", "0": "", "2d6": "",
+		"1": "1 5 5", "20": "10 30 11", "15%": "8% 22% 15", "0.75": "0.4 1.1 15", "+2": "1 6 6", "5000": "2500 7500 11",
+		"0": "", "2d6": "",
 	} {
 		got := ""
 		if values := valuesAround(inspect.Place{Value: value}, 0, 1e9); values != nil {
@@ -85,7 +86,9 @@ func TestOptionsThatAMonsterNeverHasMakeNoFinding(t *testing.T) {
 	for choice, want := range map[string]bool{"feather": false, "any": true} {
 		game := strings.Replace(threeBlows, "ogre: {", "ogre: {weapon: "+choice+", ", 1)
 		r, found := findingsOf(t, writtenGame(t, game), Options{Fights: 500})
-		got := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Kind == FoundSpread && f.Names[0] == "ogre" })
+		got := slices.ContainsFunc(r.Findings, func(f Finding) bool {
+			return f.Kind == FoundSpread && f.Names[0] == "ogre"
+		})
 		if got != want || len(r.Splits) != 2 {
 			t.Errorf("with weapon: %s there are %d splits, and the findings %q", choice, len(r.Splits), found)
 		}
@@ -94,7 +97,8 @@ func TestOptionsThatAMonsterNeverHasMakeNoFinding(t *testing.T) {
 
 func TestReportSweepsTheWeightiestStatOfAnyPlayer(t *testing.T) {
 	// The page is listed first, but has no action.
-	game := strings.NewReplacer("units:\n", "units:\n  page: {hp: 1, attack: 0}\n", "duel: {players: hero,", "duel: {players: [page, hero],").Replace(threeBlows)
+	game := strings.NewReplacer("units:\n", "units:\n  page: {hp: 1, attack: 0}\n", "duel: {players: hero,",
+		"duel: {players: [page, hero],").Replace(threeBlows)
 	r, _ := findingsOf(t, writtenGame(t, game), Options{Fights: 500})
 	if len(r.Sweeps) == 0 || !strings.HasPrefix(r.Sweeps[0].Axes[0].Path, "hero.") {
 		t.Errorf("the first of %d sweeps is not of the hero", len(r.Sweeps))

@@ -107,7 +107,8 @@ func TestIntervalsOfRatios(t *testing.T) {
 func TestExactRun(t *testing.T) {
 	r := mustRun(t, shippedGame(t, "attack-the-monsters"), Options{Exact: true}, "player.weapon", "monster.type")
 	win := r.Outcomes.Win
-	if !r.Exact || r.Fights != 0 || win.Margin() != 0 || math.Abs(win.Value-duelWin) > 1e-9 || math.Abs(r.Rounds.Value-duelRounds) > 1e-9 {
+	if !r.Exact || r.Fights != 0 || win.Margin() != 0 || math.Abs(win.Value-duelWin) > 1e-9 ||
+		math.Abs(r.Rounds.Value-duelRounds) > 1e-9 {
 		t.Errorf("got %+v", r.Result)
 	}
 	if len(r.By) != 9 || r.By[8].Values["player.weapon"] != "knife" || r.By[4].Values["monster.type"] != "humanoid" {
@@ -122,7 +123,8 @@ func TestExactRun(t *testing.T) {
 
 func TestSplittingLeavesTheWholeAsWritten(t *testing.T) {
 	s, o := shippedGame(t, "attack-the-monsters"), Options{Fights: 2000}
-	if whole, split := mustRun(t, s, o), mustRun(t, s, o, "player.weapon"); !reflect.DeepEqual(whole.Result, split.Result) {
+	if whole, split := mustRun(t, s, o),
+		mustRun(t, s, o, "player.weapon"); !reflect.DeepEqual(whole.Result, split.Result) {
 		t.Errorf("split, it is %+v, and not %+v", split.Result, whole.Result)
 	}
 }
@@ -141,7 +143,8 @@ func TestWavesHistogramAndWarnings(t *testing.T) {
 		if len(r.Histogram) != 1 || r.Histogram[0].Rounds != 2 || math.Abs(r.Histogram[0].Value-1) > 1e-12 {
 			t.Errorf("the histogram is %v, want only two rounds", r.Histogram)
 		}
-		if !o.Exact && (r.Detail.Fights != 1000 || len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0].Message, "pray")) {
+		if !o.Exact && (r.Detail.Fights != 1000 || len(r.Warnings) != 1 ||
+			!strings.Contains(r.Warnings[0].Message, "pray")) {
 			t.Errorf("from %d fights, the warnings are %v", r.Detail.Fights, r.Warnings)
 		}
 	}
@@ -166,7 +169,9 @@ func TestBadRunsAreRefused(t *testing.T) {
 
 func TestInterruptedRun(t *testing.T) {
 	s := shippedGame(t, "attack-the-monsters")
-	r, err := Run(t.Context(), s, RunOptions{Options: Options{Runner: &countingRunner{stopAt: 3}}, By: []string{"player.weapon"}})
+	r, err := Run(t.Context(), s, RunOptions{
+		Options: Options{Runner: &countingRunner{stopAt: 3}}, By: []string{"player.weapon"},
+	})
 	if !errors.Is(err, context.Canceled) || r == nil || !r.Partial || !r.By[2].Partial || r.Fights != pilotFights {
 		t.Errorf("stopped after the pilot, got %+v and %v", r, err)
 	}

@@ -27,8 +27,10 @@ units:
 `)
 	random := rand.New(rand.NewPCG(5, 6))
 	for i := range units {
-		fmt.Fprintf(&rules, "  beast%d: {hp: %d, ac: %d, bonus: %d, plus: %d, speed: %d, weapon_dice: %dd%d, actions: [attack]}\n",
-			i, 20+random.IntN(60), 10+random.IntN(9), 2+random.IntN(7), random.IntN(5), random.IntN(5), 1+random.IntN(3), 4+2*random.IntN(5))
+		fmt.Fprintf(&rules, "  beast%d: {hp: %d, ac: %d, bonus: %d, plus: %d, speed: %d, weapon_dice: %dd%d, "+
+			"actions: [attack]}\n",
+			i, 20+random.IntN(60), 10+random.IntN(9), 2+random.IntN(7), random.IntN(5), random.IntN(5),
+			1+random.IntN(3), 4+2*random.IntN(5))
 	}
 	return writtenGame(b, rules.String())
 }

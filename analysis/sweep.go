@@ -110,7 +110,8 @@ func placeIn(s sim.Scenario, encounter, path string) (inspect.Place, error) {
 	place, err := inspect.Locate(s, path)
 	section, _, _ := strings.Cut(strings.ToLower(place.Path), ".")
 	if section == "params" || section == "fight" {
-		if own, unknown := inspect.Locate(s, "encounters."+encounter+"."+place.Path); unknown == nil && own.Value != "" {
+		own, unknown := inspect.Locate(s, "encounters."+encounter+"."+place.Path)
+		if unknown == nil && own.Value != "" {
 			place.Value = own.Value
 		}
 	}

@@ -60,7 +60,8 @@ func TestSweepFindsTheStairsAndTheirCauses(t *testing.T) {
 	for name, o := range map[string]Options{"solved unasked": {}, "sampled": {Fights: 4000}} {
 		r := mustSweep(t, writtenGame(t, threeBlows), o, "hero.attack=1..14")
 		for i, point := range r.Points {
-			if win := point.Outcomes.Win; math.Abs(win.Value-wins[i]) > 2*win.Margin()+1e-12 || point.Exact != (o.Fights == 0) {
+			if win := point.Outcomes.Win; math.Abs(win.Value-wins[i]) > 2*win.Margin()+1e-12 ||
+				point.Exact != (o.Fights == 0) {
 				t.Errorf("%s: at %v the win rate is %v, want %v", name, point.Values, win, wins[i])
 			}
 		}
@@ -82,7 +83,8 @@ func TestSweepOfTwoPaths(t *testing.T) {
 			t.Errorf("at %v the win rate is %v, want %v", r.Points[i].Values, got, want)
 		}
 	}
-	if len(r.Cliffs) != 2 || r.Cliffs[0].At["hero.weapon"] != "none" || !reflect.DeepEqual(r.Cliffs[0].Causes, []CliffCause{{"ogre", "strike", "hero", 2, 3}}) {
+	if len(r.Cliffs) != 2 || r.Cliffs[0].At["hero.weapon"] != "none" ||
+		!reflect.DeepEqual(r.Cliffs[0].Causes, []CliffCause{{"ogre", "strike", "hero", 2, 3}}) {
 		t.Errorf("the cliffs are %+v", r.Cliffs)
 	}
 }
@@ -142,7 +144,8 @@ func TestInterruptedStudies(t *testing.T) {
 			runner := &countingRunner{stopAt: stopAt}
 			whole, err := study(Options{Runner: runner, Fights: 40})
 			if reached := runner.calls >= stopAt; whole == reached || errors.Is(err, context.Canceled) != reached {
-				t.Errorf("%s, stopped in call %d of %d: whole is %v, with the error %v", name, stopAt, runner.calls, whole, err)
+				t.Errorf("%s, stopped in call %d of %d: whole is %v, with the error %v", name, stopAt, runner.calls,
+					whole, err)
 			}
 			if runner.calls < stopAt {
 				break

@@ -24,12 +24,14 @@ func TestWeightsMatchPaper(t *testing.T) {
 	traits := map[string]float64{"axe": .896 - .512, "feather": 0, "anvil": cube(.5)}
 	for _, o := range []Options{{}, {Fights: 20_000}} {
 		check := func(name string, w Weight, want float64) {
-			if math.Abs(w.Win.Value-want) > 2*w.Win.Margin()+1e-12 || w.Real.Win != (want != 0) || w.Fights != o.Fights {
+			if math.Abs(w.Win.Value-want) > 2*w.Win.Margin()+1e-12 || w.Real.Win != (want != 0) ||
+				w.Fights != o.Fights {
 				t.Errorf("%s is worth %+v, want %v", name, w, want)
 			}
 		}
 		r := mustWeigh(t, writtenGame(t, threeBlows), WeightsOptions{Options: o})
-		if len(r.Stats) != len(stats) || len(r.Traits) != len(traits) || r.Stats[0].Stat != "attack" || r.Traits[0].Trait != "axe" {
+		if len(r.Stats) != len(stats) || len(r.Traits) != len(traits) || r.Stats[0].Stat != "attack" ||
+			r.Traits[0].Trait != "axe" {
 			t.Fatalf("it weighs %+v and %+v", r.Stats, r.Traits)
 		}
 		for _, w := range r.Stats {
@@ -49,7 +51,8 @@ func TestWeightsMatchPaper(t *testing.T) {
 func TestWeightsOfAMonsterWithAChosenStep(t *testing.T) {
 	r := mustWeigh(t, writtenGame(t, threeBlows), WeightsOptions{Unit: "OGRE", Steps: []StatStep{{"HP", 4}}})
 	hp := r.Stats[0]
-	if hp.Stat != "hp" || hp.Step != 4 || math.Abs(hp.Win.Value+.512) > 1e-12 || math.Abs(hp.Down.Win.Value-.384) > 1e-12 {
+	if hp.Stat != "hp" || hp.Step != 4 || math.Abs(hp.Win.Value+.512) > 1e-12 ||
+		math.Abs(hp.Down.Win.Value-.384) > 1e-12 {
 		t.Errorf("the ogre's weightiest stat is %s, with %v up and %v down", hp.Stat, hp.Win, hp.Down.Win)
 	}
 }
@@ -69,7 +72,9 @@ func TestAStepThatBreaksARuleIsSkipped(t *testing.T) {
 }
 
 func TestUsualSteps(t *testing.T) {
-	for value, want := range map[float64]float64{0: 1, 7: 1, -3: 1, 999: 1, 1000: 10, 25_000: 100, 26.45: 1, 2.4: 0.1, 0.3: 0.01} {
+	for value, want := range map[float64]float64{
+		0: 1, 7: 1, -3: 1, 999: 1, 1000: 10, 25_000: 100, 26.45: 1, 2.4: 0.1, 0.3: 0.01,
+	} {
 		if got := usualStep(sim.Stat{}, []float64{value}); got != want {
 			t.Errorf("a stat of %v steps by %v, want %v", value, got, want)
 		}

@@ -95,14 +95,19 @@ func addGoals(d *doc.Document, before, goals []analysis.GoalResult) {
 		columns = slices.Insert(columns, len(columns)-1, "Fights")
 	}
 	table := d.Table(columns...)
-	bands := chart.Goals{Title: "Figures against their goals", Subtitle: chartBasis("lines", slices.Concat(cellsOf(before), cellsOf(goals))...)}
+	bands := chart.Goals{
+		Title:    "Figures against their goals",
+		Subtitle: chartBasis("lines", slices.Concat(cellsOf(before), cellsOf(goals))...),
+	}
 	for i, goal := range goals {
 		for j, f := range goal.Figures {
 			row := []doc.Cell{{}, doc.Text(figureName(goal, f)), doc.Text(wanted(f))}
 			if j == 0 {
 				row[0] = doc.Text(goal.Goal)
 			}
-			band := chart.Goal{Name: goal.Goal + ": " + figureName(goal, f), Low: f.Bounds.Low, High: f.Bounds.High, After: f.Estimate}
+			band := chart.Goal{
+				Name: goal.Goal + ": " + figureName(goal, f), Low: f.Bounds.Low, High: f.Bounds.High, After: f.Estimate,
+			}
 			if figureOf(f.Figure).isShare() {
 				band.Unit = chart.Rate
 			}

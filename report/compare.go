@@ -49,7 +49,9 @@ func Compare(r *analysis.CompareResult) *Document {
 				c.Real.Of(f.Name))
 			unsure = unsure || c.Unsure.Of(f.Name)
 		}
-		bars.Bars = append(bars.Bars, chart.Bar{Name: c.Encounter, Value: measured(c.Changed, c.Difference.Of(r.Figure))})
+		bars.Bars = append(bars.Bars, chart.Bar{
+			Name: c.Encounter, Value: measured(c.Changed, c.Difference.Of(r.Figure)),
+		})
 	}
 	d.Chart("compare", bars)
 	d.Add(table)

@@ -33,7 +33,8 @@ func Explain(r *analysis.ExplainResult) *Document {
 	addHarmless(d, r)
 	addUnusable(d, r)
 	if len(d.Blocks) == 0 && !r.Partial {
-		d.Find(doc.Good, "Every unit shown can hurt every opponent shown, and every tactic was used within %s.", doc.Plural(r.Fights, "fight"))
+		d.Find(doc.Good, "Every unit shown can hurt every opponent shown, and every tactic was used within %s.",
+			doc.Plural(r.Fights, "fight"))
 	}
 	addBuilds(d, r)
 	addAttacks(d, r)
@@ -68,7 +69,8 @@ func addHarmless(d *doc.Document, r *analysis.ExplainResult) {
 		if f.never {
 			d.Find(doc.Warning, "%s can never hurt %s.", someOf(attackers[f], 6), f.targets)
 		} else {
-			d.Find(doc.Warning, "%s cannot hurt %s as a fight begins. Other rolls or later events may change that.", someOf(attackers[f], 6), f.targets)
+			d.Find(doc.Warning, "%s cannot hurt %s as a fight begins. Other rolls or later events may change that.",
+				someOf(attackers[f], 6), f.targets)
 		}
 	}
 	var standoffs []string
@@ -100,7 +102,8 @@ func addUnusable(d *doc.Document, r *analysis.ExplainResult) {
 		d.Find(doc.Warning, "No unit, trait or script has %s, unless a variant gives it one.", someOf(r.Orphans, 6))
 	}
 	for _, p := range r.Unused {
-		d.Find(doc.Info, "Line %d of %s: %s.", p.Line, inspect.Portable(p.File, r.Files), strings.TrimSuffix(p.Message, "."))
+		d.Find(doc.Info, "Line %d of %s: %s.", p.Line, inspect.Portable(p.File, r.Files),
+			strings.TrimSuffix(p.Message, "."))
 	}
 }
 
@@ -117,10 +120,13 @@ func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 		section.Heading("%s", title)
 		table := section.Table("Stat", "Value", "From")
 		// A unit's later builds show only what sets them apart.
-		first := slices.IndexFunc(r.Builds, func(other analysis.Build) bool { return other.Unit == b.Unit && other.Side == b.Side })
+		first := slices.IndexFunc(r.Builds, func(other analysis.Build) bool {
+			return other.Unit == b.Unit && other.Side == b.Side
+		})
 		for j, s := range b.Stats {
 			csv.Row(b.Name, b.Unit, b.Side.String(), s.Stat, s.Low, s.Median, s.High, s.Mean, s.Samples, termsText(s))
-			if model := r.Builds[first].Stats[j]; first == i || len(s.Terms) > 1 || len(model.Terms) > 1 || s.Mean != model.Mean {
+			if model := r.Builds[first].Stats[j]; first == i || len(s.Terms) > 1 || len(model.Terms) > 1 ||
+				s.Mean != model.Mean {
 				table.Row(doc.Text(s.Stat), doc.Text(spreadText(s)), doc.Text(termsText(s)))
 			}
 		}
@@ -201,7 +207,8 @@ func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 	table := d.Table("Attacker", "Action", "Target", "Hit", "Damage of a hit", "To fell")
 	table.TextRows = 120
 	attacks := d.CSV("attacks", slices.Concat([]string{"attacker", "action", "target", "allowed", "times"},
-		doc.Estimates("hit_chance", "mean_damage"), []string{"target_hp", "fewest_hits", "mean_hits", "most_hits", "never_hurts", "samples"})...)
+		doc.Estimates("hit_chance", "mean_damage"),
+		[]string{"target_hp", "fewest_hits", "mean_hits", "most_hits", "never_hurts", "samples"})...)
 	damage := d.CSV("damage", "attacker", "action", "target", "damage", "chance", "samples")
 	for _, a := range r.Attacks {
 		var hit doc.Cell
@@ -210,7 +217,8 @@ func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 		} else if a.Allowed {
 			hit = doc.Percent(a.Hit.Value)
 		}
-		table.Row(doc.Text(a.Attacker), doc.Text(a.Action), doc.Text(a.Target), hit, doc.Text(damageText(a)), hitsCell(a.Hits))
+		table.Row(doc.Text(a.Attacker), doc.Text(a.Action), doc.Text(a.Target), hit, doc.Text(damageText(a)),
+			hitsCell(a.Hits))
 		hits := []any{nil, nil, nil}
 		if h := a.Hits; h != nil {
 			hits[0], hits[1] = h.Fewest, h.Mean
@@ -218,13 +226,14 @@ func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 				hits[2] = h.Most
 			}
 		}
-		attacks.Row(a.Attacker, a.Action, a.Target, a.Allowed, a.Times, a.Hit, a.Mean, a.TargetHP, hits, a.Never, a.Samples)
+		attacks.Row(a.Attacker, a.Action, a.Target, a.Allowed, a.Times, a.Hit, a.Mean, a.TargetHP, hits, a.Never,
+			a.Samples)
 		for _, x := range a.Damage {
 			damage.Row(a.Attacker, a.Action, a.Target, x.Amount, x.Chance, a.Samples)
 		}
 	}
-	d.Note("Each is one attack between the two alone as a fight begins, triggers included and rolled stats at their medians. " +
-		"The hits to fell take every hit to be like the first: the mean, then the fewest and the most.")
+	d.Note("Each is one attack between the two alone as a fight begins, triggers included and rolled stats at " +
+		"their medians. The hits to fell take every hit to be like the first: the mean, then the fewest and the most.")
 	addHitsMaps(d, r)
 }
 
@@ -270,7 +279,8 @@ func distributionText(damage []analysis.DamageChance, mean float64) string {
 	if len(damage) <= 3 {
 		return strings.Join(parts, ", ")
 	}
-	return fmt.Sprintf("%s to %s, mean %s", doc.Number(damage[0].Amount), doc.Number(damage[len(damage)-1].Amount), doc.Number(mean))
+	return fmt.Sprintf("%s to %s, mean %s", doc.Number(damage[0].Amount), doc.Number(damage[len(damage)-1].Amount),
+		doc.Number(mean))
 }
 
 func hitsCell(h *analysis.HitsToFell) doc.Cell {
@@ -301,8 +311,10 @@ func addHitsMaps(d *doc.Document, r *analysis.ExplainResult) {
 	sides, builds := grouped(r.Builds, func(b analysis.Build) (string, string) { return b.Side.String(), b.Name })
 	for i := 0; len(sides) == 2 && i < 2 && !r.Partial; i++ {
 		m := chart.HeatMap{
-			Title: "Hits that the " + sides[i] + " need to fell an opponent", Subtitle: "The mean, with the action that needs fewest",
-			RowLabel: "Attacker", ColumnLabel: "Target", Rows: builds[sides[i]], Columns: builds[sides[1-i]], Scale: chart.Axis{Label: "Hits"},
+			Title:    "Hits that the " + sides[i] + " need to fell an opponent",
+			Subtitle: "The mean, with the action that needs fewest",
+			RowLabel: "Attacker", ColumnLabel: "Target", Rows: builds[sides[i]], Columns: builds[sides[1-i]],
+			Scale: chart.Axis{Label: "Hits"},
 		}
 		for _, attacker := range m.Rows {
 			cells, texts := make([]analysis.Estimate, len(m.Columns)), make([]string, len(m.Columns))

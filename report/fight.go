@@ -50,6 +50,7 @@ func fightBasis(r *analysis.ReplayResult) string {
 		return "One fight."
 	case analysis.FindLongest, analysis.FindClosest:
 		return fmt.Sprintf("The %s of %s.", r.Find, doc.Plural(r.Searched, "fight"))
+	case analysis.FindWin, analysis.FindLoss, analysis.FindDraw, analysis.FindTimeout:
 	}
 	return fmt.Sprintf("The first %s.", r.Find)
 }
@@ -126,8 +127,9 @@ func addEnding(d *doc.Document, r *analysis.ReplayResult, names []string) {
 			dead = append(dead, names[i])
 		case sim.Left:
 			left = append(left, names[i])
-		default:
-			standing = append(standing, fmt.Sprintf("%s (%s of %s hp)", names[i], doc.Number(u.HP()), doc.Number(u.SpawnedHP())))
+		case sim.Standing:
+			standing = append(standing,
+				fmt.Sprintf("%s (%s of %s hp)", names[i], doc.Number(u.HP()), doc.Number(u.SpawnedHP())))
 		}
 	}
 	table := d.Table()

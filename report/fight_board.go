@@ -67,7 +67,8 @@ func addOpening(d *doc.Document, r *analysis.ReplayResult, names []string) {
 	}
 	d.Chart("board-start", boardChart("The board at the start", r, r.Start, names, 0))
 	if len(r.Tides) > 0 && r.Tides[0].Round == 0 {
-		d.Say("On a board of %d by %d, the tide of battle starts at %s.", r.Board.Width, r.Board.Height, text.Edge(r.Tides[0].Conservative))
+		d.Say("On a board of %d by %d, the tide of battle starts at %s.", r.Board.Width, r.Board.Height,
+			text.Edge(r.Tides[0].Conservative))
 	}
 }
 
@@ -102,7 +103,8 @@ func boardChart(title string, r *analysis.ReplayResult, units []sim.Unit, names 
 	for i, u := range units {
 		if u.Wave <= lastWave && u.State != sim.Left && u.Square.X >= 0 {
 			c.Pieces = append(c.Pieces, chart.Piece{
-				Label: initials(names[i]), Side: u.Side, Square: u.Square, Health: u.HP() / u.SpawnedHP(), Fallen: u.State == sim.Fallen,
+				Label: initials(names[i]), Side: u.Side, Square: u.Square, Health: u.HP() / u.SpawnedHP(),
+				Fallen: u.State == sim.Fallen,
 			})
 		}
 	}

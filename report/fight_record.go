@@ -116,7 +116,10 @@ func recordFight(r *analysis.ReplayResult, names, sentences []string) *fightReco
 			round = int(e.Value)
 		}
 		form := eventForms[e.Kind]
-		event := eventRecord{Round: round, Event: form.key, Unit: nameOf(e.Unit), Other: nameOf(e.Other), Name: e.Name, Text: sentences[i]}
+		event := eventRecord{
+			Round: round, Event: form.key, Unit: nameOf(e.Unit), Other: nameOf(e.Other), Name: e.Name,
+			Text: sentences[i],
+		}
 		if form.amount {
 			event.Amount = new(e.Amount)
 		}

@@ -50,7 +50,8 @@ func findingClause(f analysis.Finding) string {
 		for _, path := range slices.Sorted(maps.Keys(missed.Values)) {
 			what += " with " + path + "=" + missed.Values[path]
 		}
-		return fmt.Sprintf("the goal %s is missed: %s is %s, and should be %s", names[0], what, found(missed).Long(), wanted(missed))
+		return fmt.Sprintf("the goal %s is missed: %s is %s, and should be %s", names[0], what, found(missed).Long(),
+			wanted(missed))
 	case analysis.FoundGoalUndecided:
 		return fmt.Sprintf("the goal %s cannot be judged in %s", names[0], doc.Plural(f.Fights, "fight"))
 	case analysis.FoundGoalsMet:
@@ -94,7 +95,8 @@ func findingClause(f analysis.Finding) string {
 	case analysis.FoundCycle:
 		return "units counter each other: " + cycleText(names)
 	case analysis.FoundFirstMove:
-		return fmt.Sprintf("the seat matters: between different units, the players' side scores %s", doc.Rate(aboveHalf(size)).Long())
+		return fmt.Sprintf("the seat matters: between different units, the players' side scores %s",
+			doc.Rate(aboveHalf(size)).Long())
 	}
 	return string(f.Kind)
 }

@@ -43,7 +43,8 @@ func Matrix(r *analysis.MatrixResult) *Document {
 	heat.Subtitle = fightsOf(results...)
 	d.Chart("matrix", heat)
 	if len(r.Units) <= mostGridColumns || r.Standings == nil {
-		d.Add(doc.TextOnly{doc.Paragraph("The win rate of each row's unit, as the players, against each column's:")}, gridOf(heat, doc.Rate))
+		d.Add(doc.TextOnly{doc.Paragraph("The win rate of each row's unit, as the players, against each column's:")},
+			gridOf(heat, doc.Rate))
 	}
 	if r.Standings == nil {
 		return &Document{d}
@@ -100,7 +101,8 @@ func matrixHeat(r *analysis.MatrixResult) chart.HeatMap {
 func addStandings(d *doc.Document, r *analysis.MatrixResult) {
 	table := d.Table("Unit", "Score", "Beats", "Loses to", "Nash mix", "Dominated by")
 	table.TextRows = 25
-	csv := d.CSV("standings", slices.Concat([]string{"unit"}, doc.Estimates("score"), []string{"beats", "loses_to", "nash", "dominated_by"})...)
+	csv := d.CSV("standings", slices.Concat([]string{"unit"}, doc.Estimates("score"),
+		[]string{"beats", "loses_to", "nash", "dominated_by"})...)
 	for _, s := range r.Standings {
 		share, known := r.Nash[s.Unit]
 		if !known {
@@ -194,5 +196,6 @@ func nashText(r *analysis.MatrixResult) string {
 	if r.Exact || r.NashRisk <= 0.5 {
 		return text + "."
 	}
-	return fmt.Sprintf("%s in these fights; allowing for noise, no unit scores over %s against them.", text, doc.Percent(math.Ceil(r.NashRisk*1000)/1000))
+	return fmt.Sprintf("%s in these fights; allowing for noise, no unit scores over %s against them.", text,
+		doc.Percent(math.Ceil(r.NashRisk*1000)/1000))
 }

@@ -114,12 +114,14 @@ func shows(e, use sim.Event) bool {
 
 // isEffect reports whether an event is the damage or healing of the hit before it.
 func isEffect(e, hit sim.Event) bool {
-	return e.Unit == hit.Other && e.Other == hit.Unit && (e.Kind == sim.Damaged && e.Name == hit.Name || e.Kind == sim.Healed)
+	return e.Unit == hit.Other && e.Other == hit.Unit &&
+		(e.Kind == sim.Damaged && e.Name == hit.Name || e.Kind == sim.Healed)
 }
 
 // walksOn reports whether the next events are one more step of a walk.
 func walksOn(next []sim.Event, step sim.Event) bool {
-	return len(next) >= 2 && next[0].Kind == sim.ActionUsed && next[1].Kind == sim.UnitMoved && shows(next[1], step) && next[1].Other == step.Other
+	return len(next) >= 2 && next[0].Kind == sim.ActionUsed && next[1].Kind == sim.UnitMoved && shows(next[1], step) &&
+		next[1].Other == step.Other
 }
 
 func (n *Narrator) walk(last sim.Event, steps int) string {
@@ -127,7 +129,8 @@ func (n *Narrator) walk(last sim.Event, steps int) string {
 	if last.Other >= 0 && last.Other != last.Unit {
 		why += ", target " + n.name(last.Other)
 	}
-	return fmt.Sprintf("%s moves %s to %s (%s)", n.name(last.Unit), doc.Plural(steps, "square"), squareName(last.Square), why)
+	return fmt.Sprintf("%s moves %s to %s (%s)", n.name(last.Unit), doc.Plural(steps, "square"),
+		squareName(last.Square), why)
 }
 
 func (n *Narrator) name(unit int) string {
@@ -226,8 +229,9 @@ func (n *Narrator) clause(e sim.Event) string {
 		return fmt.Sprintf("%s is revived%s with %s hp", who, n.other("by", e), value)
 	case sim.UnitLeft:
 		return who + " leaves the fight"
+	case sim.TurnBegan, sim.RoundEnded, sim.UnitMoved: // the first two go without saying, and steps are told together
 	}
-	return "" // the start of a turn and the end of a round go without saying
+	return ""
 }
 
 // source says where damage came from.

@@ -33,7 +33,8 @@ type wordedFinding struct {
 //
 // Its tables are findings.csv and those of each study, with a prefix such as "sweep-level-".
 func Report(r *analysis.ReportResult, o ReportOptions) *Document {
-	d := newDocument("report", r.Origin, nil, fmt.Sprintf("Balance report, seed %d; ± is the 95%% margin of error", r.Seed))
+	d := newDocument("report", r.Origin, nil,
+		fmt.Sprintf("Balance report, seed %d; ± is the 95%% margin of error", r.Seed))
 	d.Title, d.Partial = cmp.Or(r.Game, "Balance report"), r.Partial
 	if r.About != "" {
 		d.Add(doc.PageOnly{doc.Paragraph(r.About)})
@@ -64,10 +65,12 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 		page.Include("One on one", "matrix-", Matrix(r.Matrix).body)
 	}
 	if r.Analyze != nil {
-		page.Include("Two drawn parties", "analyze-", folded("Who has the edge, and who beats whom", Analyze(r.Analyze).body))
+		page.Include("Two drawn parties", "analyze-",
+			folded("Who has the edge, and who beats whom", Analyze(r.Analyze).body))
 	}
 	if r.Explain != nil {
-		page.Include("The rules as understood", "explain-", folded("Stats, attacks and hits to fell", Explain(r.Explain).body))
+		page.Include("The rules as understood", "explain-",
+			folded("Stats, attacks and hits to fell", Explain(r.Explain).body))
 	}
 	if r.Fight != nil {
 		page.Include("A sample fight", "fight-", folded("Blow by blow", Replay(r.Fight).body))
@@ -80,7 +83,8 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 
 func addFindings(d *doc.Document, r *analysis.ReportResult) []wordedFinding {
 	d.Heading("Findings")
-	csv := d.CSV("findings", slices.Concat([]string{"severity", "kind", "encounter", "finding", "fights"}, doc.Estimates("figure"))...)
+	csv := d.CSV("findings", slices.Concat([]string{"severity", "kind", "encounter", "finding", "fights"},
+		doc.Estimates("figure"))...)
 	var worded []wordedFinding
 	for _, f := range r.Findings {
 		text := findingText(f, len(r.Encounters) > 1)
@@ -112,9 +116,11 @@ func addEncounters(page *doc.Document, runs []*analysis.RunResult) {
 		var results []analysis.Result
 		for _, run := range runs {
 			o := run.Outcomes
-			table.Row(doc.Text(run.Encounter), doc.Rate(o.Win.Estimate), oddsOf(run.Result), doc.Rate(o.Timeout.Estimate),
+			table.Row(doc.Text(run.Encounter), doc.Rate(o.Win.Estimate), oddsOf(run.Result),
+				doc.Rate(o.Timeout.Estimate),
 				doc.Mean(run.Rounds.Estimate), doc.Rate(run.Players.HPLeft), doc.Count(run.Fights))
-			bars.Bars, results = append(bars.Bars, chart.Bar{Name: run.Encounter, Value: o.Win.Estimate}), append(results, run.Result)
+			bars.Bars, results = append(bars.Bars, chart.Bar{Name: run.Encounter, Value: o.Win.Estimate}),
+				append(results, run.Result)
 		}
 		bars.Subtitle = chartBasis("lines", results...)
 		page.Chart("encounters", bars)
@@ -134,5 +140,6 @@ func addRecipe(page *doc.Document, r *analysis.ReportResult, o ReportOptions) {
 	if o.Command != "" {
 		page.Add(doc.Lines{o.Command})
 	}
-	page.Say("Seed %d, rules hash %s, engine %d. With these three the same, every figure comes out the same on any machine.", r.Seed, r.RulesHash, sim.Engine)
+	page.Say("Seed %d, rules hash %s, engine %d. With these three the same, every figure comes out the same on any "+
+		"machine.", r.Seed, r.RulesHash, sim.Engine)
 }

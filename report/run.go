@@ -107,11 +107,16 @@ func addOutcomes(d *doc.Document, r analysis.Result) {
 	o := r.Outcomes
 	sides := d.Table("", "Win", "Draw", "Timeout", "Hp left", "Survivors")
 	draw, timeout := doc.Rate(o.Draw.Estimate), doc.Rate(o.Timeout.Estimate)
-	sides.Row(doc.Text("Players"), doc.Rate(o.Win.Estimate), draw, timeout, doc.Rate(r.Players.HPLeft), doc.Mean(r.Players.Survivors))
-	sides.Row(doc.Text("Monsters"), doc.Rate(o.Loss.Estimate), draw, timeout, doc.Rate(r.Monsters.HPLeft), doc.Mean(r.Monsters.Survivors))
+	sides.Row(doc.Text("Players"), doc.Rate(o.Win.Estimate), draw, timeout, doc.Rate(r.Players.HPLeft),
+		doc.Mean(r.Players.Survivors))
+	sides.Row(doc.Text("Monsters"), doc.Rate(o.Loss.Estimate), draw, timeout, doc.Rate(r.Monsters.HPLeft),
+		doc.Mean(r.Monsters.Survivors))
 
 	csv := d.CSV("outcomes", slices.Concat([]string{"outcome", "count", "fights", "exact"}, doc.Estimates("rate"))...)
-	bars := chart.Bars{Title: "How fights end for the players", Subtitle: chartBasis("lines", r), Axis: chart.Axis{Label: "Share of fights", Unit: chart.Rate, Neutral: true}}
+	bars := chart.Bars{
+		Title: "How fights end for the players", Subtitle: chartBasis("lines", r),
+		Axis: chart.Axis{Label: "Share of fights", Unit: chart.Rate, Neutral: true},
+	}
 	for _, outcome := range outcomes {
 		rate := o.Of(outcome)
 		csv.Row(outcome, rate.Count, r.Fights, r.Exact, rate)
@@ -126,7 +131,10 @@ func addWaves(d *doc.Document, r analysis.Result) {
 	}
 	columns, row := []string{"Wave"}, []doc.Cell{doc.Text("Survived")}
 	csv := d.CSV("waves", slices.Concat([]string{"wave", "count", "fights", "exact"}, doc.Estimates("survived"))...)
-	bars := chart.Bars{Title: "How far the players get", Subtitle: chartBasis("lines", r), Axis: chart.Axis{Label: "Share of fights in which they survive the wave", Unit: chart.Rate}}
+	bars := chart.Bars{
+		Title: "How far the players get", Subtitle: chartBasis("lines", r),
+		Axis: chart.Axis{Label: "Share of fights in which they survive the wave", Unit: chart.Rate},
+	}
 	for i, rate := range r.Waves {
 		wave := doc.Count(i + 1).String()
 		columns, row = append(columns, wave), append(row, doc.Rate(rate.Estimate))

@@ -41,8 +41,10 @@ func runOf(t *testing.T, s sim.Scenario, o analysis.Options, by ...string) *Docu
 func TestRunSaysWhatPaperGives(t *testing.T) {
 	s := scenarioOf(t, oneSwing)
 	exact := analysis.Options{Exact: true}
-	wantSaid(t, runOf(t, s, exact), "Solved exactly", "win 75.00% of fights: odds of 3.0 : 1 in their favour", "Every fight lasts 1 round.")
-	wantSaid(t, runOf(t, s, exact, "hero.weapon"), "club 75.00% 3.0 : 1", "sword 100% 1 : 0", "Best for the players: sword (100%). Worst: club (75.00%).")
+	wantSaid(t, runOf(t, s, exact), "Solved exactly", "win 75.00% of fights: odds of 3.0 : 1 in their favour",
+		"Every fight lasts 1 round.")
+	wantSaid(t, runOf(t, s, exact, "hero.weapon"), "club 75.00% 3.0 : 1", "sword 100% 1 : 0",
+		"Best for the players: sword (100%). Worst: club (75.00%).")
 	wantSaid(t, runOf(t, s, exact, "hero.weapon", "troll.size"), "small large club 25.00% 75.00% sword 50.00% 100%")
 	s.Encounter = "bridges"
 	wantSaid(t, runOf(t, s, exact), "Survived 75.00% 56.25%")
@@ -97,7 +99,8 @@ func TestAPartialRunShowsNoFigureThatItLacks(t *testing.T) {
 	if table := output(t, d.body.CSVs[0].Write); !strings.Contains(table, "\nclub,0,false,,,") {
 		t.Errorf("by.csv holds\n%s", table)
 	}
-	if !strings.Contains(output(t, d.WriteJSON), `"partial": true`) || !strings.Contains(output(t, d.WriteHTML), "Partial result") {
+	if !strings.Contains(output(t, d.WriteJSON), `"partial": true`) ||
+		!strings.Contains(output(t, d.WriteHTML), "Partial result") {
 		t.Error("the JSON or the page is not marked as partial")
 	}
 }

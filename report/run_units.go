@@ -14,14 +14,19 @@ func addUnits(d *doc.Document, r *analysis.RunResult) {
 	if r.Detail == nil {
 		return
 	}
-	units := d.CSV("units", slices.Concat([]string{"side", "unit", "fights"}, doc.Estimates("count", "falls", "damage_dealt", "damage_taken"))...)
-	actions := d.CSV("actions", slices.Concat([]string{"side", "unit", "action", "fights"}, doc.Estimates("uses", "hit_rate"))...)
+	units := d.CSV("units", slices.Concat([]string{"side", "unit", "fights"},
+		doc.Estimates("count", "falls", "damage_dealt", "damage_taken"))...)
+	actions := d.CSV("actions",
+		slices.Concat([]string{"side", "unit", "action", "fights"}, doc.Estimates("uses", "hit_rate"))...)
 	unitTable := &doc.Table{Columns: []string{"Unit", "Falls", "Damage dealt", "Damage taken"}, TextRows: unitRows}
 	actionTable := &doc.Table{Columns: []string{"Unit", "Action", "Uses", "Hit rate"}, TextRows: unitRows}
-	both := &doc.Table{Columns: []string{"Unit", "Falls", "Deals", "Takes", "Action", "Uses", "Hit rate"}, TextRows: 2 * unitRows}
+	both := &doc.Table{
+		Columns: []string{"Unit", "Falls", "Deals", "Takes", "Action", "Uses", "Hit rate"}, TextRows: 2 * unitRows,
+	}
 	for _, u := range r.Detail.Units {
 		name := u.Name
-		if slices.ContainsFunc(r.Detail.Units, func(other analysis.UnitResult) bool { return other.Name == u.Name && other.Side != u.Side }) {
+		if slices.ContainsFunc(r.Detail.Units,
+			func(other analysis.UnitResult) bool { return other.Name == u.Name && other.Side != u.Side }) {
 			name += " (" + u.Side.String() + ")"
 		}
 		units.Row(u.Side.String(), u.Name, r.Detail.Fights, u.Count, u.Falls, u.Dealt, u.Taken)

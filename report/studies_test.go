@@ -33,7 +33,8 @@ func TestAnInterruptedReportIsWrittenAndSaysSo(t *testing.T) {
 	}
 	for jobs := 1; ; jobs += 9 {
 		options := analysis.Options{Runner: &rationed{jobs}, Fights: 20}
-		result, stopped := analysis.Report(t.Context(), sim.Scenario{Game: game}, analysis.ReportOptions{Options: options})
+		result, stopped := analysis.Report(t.Context(), sim.Scenario{Game: game},
+			analysis.ReportOptions{Options: options})
 		if result == nil {
 			t.Fatalf("after %d jobs: %v", jobs, stopped)
 		}

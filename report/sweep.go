@@ -159,7 +159,9 @@ func (s sweepView) addLine(d *doc.Document) {
 	}
 	d.Add(doc.TextOnly{some}, doc.PageOnly{doc.Folded{Summary: "Every point", Blocks: []doc.Block{all}}})
 	if len(some.Rows) < len(all.Rows) {
-		d.Add(doc.TextOnly{seeAll(fmt.Sprintf("%d of %s are shown", len(some.Rows), doc.Plural(len(all.Rows), "point")))})
+		d.Add(doc.TextOnly{
+			seeAll(fmt.Sprintf("%d of %s are shown", len(some.Rows), doc.Plural(len(all.Rows), "point"))),
+		})
 	}
 }
 
@@ -197,7 +199,8 @@ func (s sweepView) lineChart(f figure) chart.Chart {
 }
 
 func (s sweepView) addCliffs(d *doc.Document) {
-	csv := d.CSV("cliffs", slices.Concat([]string{"path", "from", "to", "at"}, doc.Estimates("win_change"), []string{"cause"})...)
+	csv := d.CSV("cliffs", slices.Concat([]string{"path", "from", "to", "at"}, doc.Estimates("win_change"),
+		[]string{"cause"})...)
 	if len(s.r.Cliffs) == 0 {
 		return
 	}
@@ -214,7 +217,8 @@ func (s sweepView) addCliffs(d *doc.Document) {
 			causes = append(causes[:1], "and "+doc.Count(len(causes)-1).String()+" more")
 		}
 		if i < 200 { // a page has no use for more
-			table.Row(doc.Text(joined(" at ", cliffStep(c), cliffAt(c))), doc.Points(c.Win), doc.Text(joined("; ", causes...)))
+			table.Row(doc.Text(joined(" at ", cliffStep(c), cliffAt(c))), doc.Points(c.Win),
+				doc.Text(joined("; ", causes...)))
 		}
 	}
 }

@@ -52,7 +52,8 @@ func Weights(r *analysis.WeightsResult) *Document {
 		hintAtUnsure(d)
 	}
 	if slices.ContainsFunc(results, func(r analysis.Result) bool { return !r.Exact }) {
-		d.Note("Telling a weight from zero allows for all %s, so it takes more than its ±.", doc.Plural(r.Tests, "test"))
+		d.Note("Telling a weight from zero allows for all %s, so it takes more than its ±.",
+			doc.Plural(r.Tests, "test"))
 	}
 	for _, skip := range r.Skipped {
 		d.Note("Left out: %s, as %s.", skip.What, skip.Why)
@@ -77,7 +78,8 @@ func weightFields(w analysis.Weight) []any {
 	for _, f := range inspect.Compared() {
 		changes, tests = append(changes, w.Of(f)), append(tests, w.Real.Of(f))
 	}
-	return slices.Concat([]any{w.Fights, w.Exact}, slices.Insert[[]any, any](changes, beforeWorth, w.HP, w.Real.Win), tests)
+	return slices.Concat([]any{w.Fights, w.Exact},
+		slices.Insert[[]any, any](changes, beforeWorth, w.HP, w.Real.Win), tests)
 }
 
 // weightFigures are the study's figure, and one more that shows what it misses.

@@ -13,7 +13,8 @@ func load(b *figure.Batch, results []engine.Result) {
 		b.Ended[r.Outcome&3].Add(uint8(i))
 		b.Rounds[i] = float64(r.Rounds)
 		b.HPLeft[Players][i], b.HPLeft[Monsters][i] = r.HPLeft[Players], r.HPLeft[Monsters]
-		b.Survivors[Players][i], b.Survivors[Monsters][i] = float64(r.Survivors[Players]), float64(r.Survivors[Monsters])
+		b.Survivors[Players][i], b.Survivors[Monsters][i] = float64(r.Survivors[Players]),
+			float64(r.Survivors[Monsters])
 	}
 }
 
@@ -141,7 +142,9 @@ type exactCounter struct {
 }
 
 func newExactCounter() *exactCounter {
-	return &exactCounter{rounds: map[int]float64{}, beaten: map[int]float64{}, figures: make([]float64, len(figure.All))}
+	return &exactCounter{
+		rounds: map[int]float64{}, beaten: map[int]float64{}, figures: make([]float64, len(figure.All)),
+	}
 }
 
 func (c *exactCounter) add(result engine.Result, chance float64) {

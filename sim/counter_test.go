@@ -60,7 +60,8 @@ func TestCountersAgreeWithPlainSums(t *testing.T) {
 			mean, variance := stat.MeanVariance(values[f], nil)
 			m, solved := own.tally().Figures[f], exact.solution(1).Figures[f]
 			if !near(m.Mean(), mean) || !near(m.Variance(), variance) || !near(solved, mean) {
-				t.Errorf("%s up to %v: %v, %v and %v, want %v, %v", f, most, m.Mean(), m.Variance(), solved, mean, variance)
+				t.Errorf("%s up to %v: %v, %v and %v, want %v, %v", f, most, m.Mean(), m.Variance(), solved,
+					mean, variance)
 			}
 			mean, variance = stat.MeanVariance(differences[f], nil)
 			m = paired.pair().Differences[f]

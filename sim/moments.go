@@ -32,7 +32,8 @@ func (m Moments) Mean() float64 {
 // Totals are the sum of the figure and of its square, to the nearest whole numbers. For a figure
 // that is 0, 1 or -1 in each fight they are exact.
 func (m Moments) Totals() (sum, squares int64) {
-	return int64(math.Round(quotient(orZero(m.sum), scale))), int64(math.Round(quotient(orZero(m.squares), scale*scale)))
+	return int64(math.Round(quotient(orZero(m.sum), scale))),
+		int64(math.Round(quotient(orZero(m.squares), scale*scale)))
 }
 
 // Variance is the figure's sample variance, or 0 with fewer than two fights.

@@ -35,7 +35,9 @@ func TestEqualValuesAreNotExact(t *testing.T) {
 func TestReachAllowsForUnseenValues(t *testing.T) {
 	const n, p, size = 1000, 0.001, 1000
 	held := func(reach float64) float64 {
-		return chance(n, p, func(count int64) bool { return twoValued(count, n, size).Interval(reach, 1).Holds(p * size) })
+		return chance(n, p, func(count int64) bool {
+			return twoValued(count, n, size).Interval(reach, 1).Holds(p * size)
+		})
 	}
 	if short, long := held(1), held(size); short > 0.7 || long < 0.95 {
 		t.Errorf("a reach of 1 holds %.3f of the time, and the true reach %.3f", short, long)

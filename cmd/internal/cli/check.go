@@ -15,8 +15,8 @@ func checkCommand() Command {
 	return Command{
 		Name:    "check",
 		Summary: "Does the game still meet its goals?",
-		About: "It judges every goal of the file, or those of ENCOUNTER, and exits with 0 only if all pass. It stops\n" +
-			"a goal once that is settled, so -n is the most fights that a figure may get.",
+		About: "It judges every goal of the file, or those of ENCOUNTER, and exits with 0 only if all pass.\n" +
+			"It stops a goal once that is settled, so -n is the most fights that a figure may get.",
 		Examples: []string{"check attack-the-monsters", "check marco-and-luis --junit goals.xml"},
 		Game:     true,
 		Roams:    true,

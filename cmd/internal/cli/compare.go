@@ -15,7 +15,8 @@ func compareCommand() Command {
 	return Command{
 		Name:    "compare",
 		Summary: "What did my edit change?",
-		About:   "Fights every encounter, or the one named, before and after on the same seeds, and says\nwhich differences are real. --set and --variant change both sides.",
+		About: "Fights every encounter, or the one named, before and after on the same seeds, and says\n" +
+			"which differences are real. --set and --variant change both sides.",
 		Examples: []string{
 			"compare attack-the-monsters --with sword.attack=3",
 			"compare marco-and-luis --with-variant masher",
@@ -29,7 +30,8 @@ func compareCommand() Command {
 			var against *sim.Game
 			flags.Var(settingsValue(&with), "with", "a change to try, as `PATH=VALUE`; repeatable")
 			variants := flags.StringArray("with-variant", nil, "a variant `NAME` to try; repeatable")
-			flags.Var(gameValue(&against), "against", "the rules `FILE` from before the edit; GAME is then the one after")
+			flags.Var(gameValue(&against), "against",
+				"the rules `FILE` from before the edit; GAME is then the one after")
 			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				if len(with)+len(*variants) == 0 && against == nil {

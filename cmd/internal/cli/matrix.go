@@ -13,7 +13,8 @@ func matrixCommand() Command {
 	return Command{
 		Name:    "matrix",
 		Summary: "Which units dominate, and which are useless?",
-		About:   "Fights every unit against every other, one on one and in both seats, under the fight\nsettings and params of ENCOUNTER.",
+		About: "Fights every unit against every other, one on one and in both seats, under the fight\n" +
+			"settings and params of ENCOUNTER.",
 		Examples: []string{
 			"matrix marco-and-luis --units marco,luis,goomba,spiny,boo",
 			"matrix game.yaml --out out",
@@ -24,7 +25,8 @@ func matrixCommand() Command {
 		Hide:  []string{"players", "monsters"},
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.MatrixOptions
-			flags.Var(namesValue(&options.Units), "units", "only these `UNITS`, with commas between them (default: all but templates)")
+			flags.Var(namesValue(&options.Units), "units",
+				"only these `UNITS`, with commas between them (default: all but templates)")
 			return func(ctx context.Context, c *Call) error {
 				options.Options = c.options()
 				result, err := analysis.Matrix(ctx, c.scenario, options)

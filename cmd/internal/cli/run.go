@@ -24,7 +24,8 @@ func runCommand() Command {
 		Exact: true,
 		Watch: true,
 		Setup: func(flags *pflag.FlagSet) Action {
-			by := flags.StringArray("by", nil, "give a unit each option of a trait group in turn, as `UNIT.GROUP`; once or twice")
+			by := flags.StringArray("by", nil,
+				"give a unit each option of a trait group in turn, as `UNIT.GROUP`; once or twice")
 			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				options := analysis.RunOptions{Options: c.options(), By: *by, Figure: sim.Figure(*figure)}

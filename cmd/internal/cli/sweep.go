@@ -14,7 +14,8 @@ func sweepCommand() Command {
 	return Command{
 		Name:    "sweep",
 		Summary: "How do the odds move with this value?",
-		About:   "One path gives a curve, and two give a heat map. A RANGE is 10..30, \"0%..50% step 5%\",\n1,2,5 or sword,axe. Where the win rate jumps, the cliff is marked with its cause.",
+		About: "One path gives a curve, and two give a heat map. A RANGE is 10..30, \"0%..50% step 5%\",\n" +
+			"1,2,5 or sword,axe. Where the win rate jumps, the cliff is marked with its likely cause.",
 		Examples: []string{
 			"sweep attack-the-monsters --vary player.hp=10..30",
 			"sweep marco-and-luis --vary level=1..5 --vary \"growth=5%..25% step 5%\" --out out",

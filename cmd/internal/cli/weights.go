@@ -17,7 +17,8 @@ func weightsCommand() Command {
 	return Command{
 		Name:    "weights",
 		Summary: "What is each stat and perk worth?",
-		About:   "Moves each stat of one unit a step up and a step down, and gives it each trait option\nagainst having none, all on the same seeds.",
+		About: "Moves each stat of one unit a step up and a step down, and gives it each trait option\n" +
+			"against having none, all on the same seeds.",
 		Examples: []string{
 			"weights attack-the-monsters --step crit=5%",
 			"weights marco-and-luis mob --unit goomba --out out",
@@ -27,8 +28,10 @@ func weightsCommand() Command {
 		Roams: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.WeightsOptions
-			flags.Var(textValue(&options.Unit), "unit", "the unit `NAME` to weigh, or monsters.NAME (default: the first of the players)")
-			flags.Var(stepsValue(&options.Steps), "step", "move a stat by so much, as `STAT=STEP`; repeatable (default: 1, or 1%)")
+			flags.Var(textValue(&options.Unit), "unit",
+				"the unit `NAME` to weigh, or monsters.NAME (default: the first of the players)")
+			flags.Var(stepsValue(&options.Steps), "step",
+				"move a stat by so much, as `STAT=STEP`; repeatable (default: 1, or 1%)")
 			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				options.Options, options.Figure = c.options(), sim.Figure(*figure)

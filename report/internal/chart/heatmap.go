@@ -17,7 +17,7 @@ const (
 	// mostCells along a side are drawn. Of more, every second or third and so on is.
 	mostCells = 300
 
-	namedCell = 11 // the least that can bear a name
+	namedCell  = 11 // the least that can bear a name
 	seamedCell = 16 // the least that is parted from its neighbours
 )
 

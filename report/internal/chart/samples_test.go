@@ -56,7 +56,7 @@ func heat(rows, columns []string, unit Unit) HeatMap {
 				row = append(row, rate(1/(1+math.Exp(-edge)), 0.001))
 			case Ratio:
 				row = append(row, about(math.Exp(edge/2), 0))
-			default:
+			case Amount, Points, Change:
 				row = append(row, about(edge+8, 0.1))
 			}
 		}

@@ -43,7 +43,8 @@ func Inline(c Chart, width int) (svg string, drawn int) {
 	s := layOut(c, float64(width))
 	title, _ := c.titles()
 	svg = drawSVG(s, true, `role="img" aria-label="`+html.EscapeString(shown(title))+`" `)
-	return svg[strings.Index(svg, "<svg"):], int(s.width)
+	_, element, _ := strings.Cut(svg, "<svg ") // without the XML prolog
+	return "<svg " + element, int(s.width)
 }
 
 var (

@@ -62,6 +62,7 @@ func (f Figure) shown() (value, low, high float64) {
 			return (1 - f.Value) / f.Value, (1 - f.High) / f.High, (1 - f.Low) / f.Low
 		}
 		return f.Value / (1 - f.Value), f.Low / (1 - f.Low), f.High / (1 - f.High)
+	case Number, Mean, Change:
 	}
 	return Stable(f.Value), Stable(f.Low), Stable(f.High)
 }
@@ -152,7 +153,8 @@ func (f Figure) print(value float64, decimals int) string {
 		return "-∞"
 	}
 	text := Fixed(value, decimals)
-	if f.Kind == Number || f.Kind == Percent || value == 0 && (f.exact() || f.Kind == Rate) || value == 100 && f.Kind == Rate {
+	if f.Kind == Number || f.Kind == Percent || value == 0 && (f.exact() || f.Kind == Rate) ||
+		value == 100 && f.Kind == Rate {
 		text = Trimmed(text)
 	}
 	switch f.Kind {
@@ -162,6 +164,7 @@ func (f Figure) print(value float64, decimals int) string {
 		if value > 0 && strings.Trim(text, "0.") != "" {
 			return "+" + text
 		}
+	case Number, Mean, Odds:
 	}
 	return text
 }

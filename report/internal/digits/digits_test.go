@@ -42,7 +42,8 @@ func TestFigures(t *testing.T) {
 		{Figure{Mean, inf, inf, inf}, "∞", "", "∞"},
 	} {
 		f := c.figure
-		if text, margin, interval := f.Text(f.Decimals()), f.Margin(f.Decimals()), f.Interval(); text != c.text || margin != c.margin || interval != c.interval {
+		if text, margin, interval := f.Text(f.Decimals()), f.Margin(f.Decimals()), f.Interval(); text != c.text ||
+			margin != c.margin || interval != c.interval {
 			t.Errorf("%v reads %q %q, %q; want %q %q, %q", f, text, margin, interval, c.text, c.margin, c.interval)
 		}
 	}
@@ -65,7 +66,8 @@ func TestARateIsNeverRoundedToCertainty(t *testing.T) {
 			if shown := percent(t, f.Text(rapid.IntRange(0, 2).Draw(t, "decimals"))); shown <= 0 || shown >= 1 {
 				t.Fatalf("%v reads as %v", p, shown)
 			}
-			if low, high, ok := strings.Cut(f.Interval(), " to "); ok && (percent(t, low) > f.Low+1e-12 || percent(t, high) < f.High-1e-12) {
+			if low, high, ok := strings.Cut(f.Interval(), " to "); ok &&
+				(percent(t, low) > f.Low+1e-12 || percent(t, high) < f.High-1e-12) {
 				t.Fatalf("%s is narrower than %v", f.Interval(), f)
 			}
 		}

@@ -1,0 +1,26 @@
+// Package opt holds the passes over the IR. Each but [Resumable] leaves a program's
+// effects as they were, and can be left out. It may depend on ir.
+package opt
+
+import "github.com/oddsmith/oddsmith/sim/internal/ir"
+
+// Passes says which passes run.
+type Passes struct {
+	Inline  bool // small functions, and those called once, go where they are called
+	Share   bool // common subexpressions, loads and tests are computed once
+	Prune   bool // what nothing reads is not computed or stored
+	Promote bool // what is only reached at constant addresses moves to variables, which need no bounds check
+}
+
+// Optimize runs the passes on a module.
+func Optimize(m *ir.Module, p Passes) {
+	if p.Inline || p.Share {
+		rewrite(m, p)
+	}
+	if p.Prune {
+		prune(m)
+	}
+	if p.Promote {
+		promote(m)
+	}
+}

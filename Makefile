@@ -3,20 +3,17 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PROGRAMS  := $(wildcard ./cmd/oddsmith*)
 
-.PHONY: test race lint bench install fuzz dist docs promises pgo
+.PHONY: test race lint bench install fuzz dist docs promises
 
 # Property tests are seeded. RAPID_SEED=0 draws a new seed each time.
 export RAPID_SEED ?= 1
 
-# The programs' profile would have every dependency compiled a second time.
-QUICK_GO = GOFLAGS="$$(go env GOFLAGS) -pgo=off" go
-
 # Tests that need Chromium or the temporal program say so and skip without it. With CI=true they fail.
 test:
-	$(QUICK_GO) test -timeout 20m ./...
+	go test -timeout 20m ./...
 
 race:
-	$(QUICK_GO) test -race -short -timeout 40m ./...
+	go test -race -short -timeout 40m ./...
 
 # The linter has a module of its own, to keep its dependencies out of ours.
 lint:
@@ -26,23 +23,18 @@ lint:
 bench:
 	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchmem -timeout 60m ./...
 
-# Renews the profile that guides the compiler. Do so after a change to the engine's hot paths.
-pgo:
-	go test -trimpath -run '^$$' -bench 'Fight$$' -o "$$(mktemp -d)/sim.test" -cpuprofile cmd/oddsmith/default.pgo ./sim
-	cp cmd/oddsmith/default.pgo cmd/oddsmith-cluster/
-
 install:
 	go install ./cmd/oddsmith
 
 # Rewrites the output shown in README.md and docs/, and the README's chart.
 docs:
-	$(QUICK_GO) test ./cmd/oddsmith -run Docs -update
-	$(QUICK_GO) run ./cmd/oddsmith run attack-the-monsters --by player.weapon --by monster.type --out out > /dev/null
+	go test ./cmd/oddsmith -run Docs -update
+	go run ./cmd/oddsmith run attack-the-monsters --by player.weapon --by monster.type --out out > /dev/null
 	cp out/heat-map.png docs/images/
 
 # Adds new names, flags, keys and columns to the golden files. It takes none away: see docs/promises.md.
 promises:
-	$(QUICK_GO) test ./cmd/internal/promises -update
+	go test ./cmd/internal/promises -update
 
 fuzz:
 	@set -e; for target in FuzzFormula FuzzLoad FuzzSheet; do \

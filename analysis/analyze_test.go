@@ -96,7 +96,7 @@ actions:
   bolt: {cost: {mana: 1}, damage: 9}
   shoot: {range: 5, when: distance >= 3, damage: distance}
   brace: {target: self, do: mana += 1}
-  volley: {damage: 10d6kh5 * 0 + d2}
+  volley: {damage: d2, do: "repeat 20 { mana += d2 }"}
 units: {u: {actions: [poke]}}
 fight: {board: {width: 9, height: 2}}
 encounters: {e: {players: u, monsters: u}}`

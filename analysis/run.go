@@ -176,6 +176,9 @@ func detailOf(tally *sim.Detail) *Detail {
 		for _, a := range u.Actions {
 			action := ActionResult{Name: a.Name}
 			action.Uses, _ = ratioOf(a.Uses)
+			if a.Foreign && action.Uses.Value == 0 {
+				continue
+			}
 			if hits, attacked := ratioOf(a.Hits); attacked {
 				action.HitRate = new(stats.Clamp(hits, 0, 1))
 			}

@@ -5,154 +5,118 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
-	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
-// A detailCounter watches fights, and tallies each kind of unit.
+// A detailCounter tallies each kind of unit over the fights that a sampler counts.
 type detailCounter struct {
-	fight  *engine.Fight
-	fights int64
-	kinds  []*kindCounter
-	byUnit [2]map[*rules.Unit]*kindCounter // by Side
-	used   map[*rules.Tactic]bool
-
-	units   []*kindCounter // of this fight, by index
-	present []*kindCounter // the same, once each
+	sampler *engine.Sampler
+	fights  int64
+	rows    []*unitCounter
+	byKind  []*unitCounter // by Kind.Index
+	present []*unitCounter // in this fight
 }
 
-type kindCounter struct {
+// A unitCounter covers the kinds of one name and side.
+type unitCounter struct {
 	name    string
 	side    Side
-	actions []*actionCounter // by index in the game; nil where it cannot use one
-	ids     []int            // of those it can
+	kinds   []*plan.Kind
+	actions []actionCounter
 
-	now                struct{ spawned, fell, dealt, taken float64 } // in this fight
+	now                struct{ spawned, fell float64 } // in this fight
 	fell, dealt, taken ratioSums
 }
 
 type actionCounter struct {
-	now        struct{ uses, attacks, hits float64 }
+	index      int
+	foreign    bool
 	uses, hits ratioSums
-	tactic     *rules.Tactic // the latest to choose it
 }
 
-func newDetailCounter(f *engine.Fight) *detailCounter {
-	d := &detailCounter{fight: f, used: map[*rules.Tactic]bool{}}
-	encounter := f.World().Encounter
-	granted := usedByStatuses(f.World())
-	for side, members := range [2][]rules.Member{encounter.Players, slices.Concat(encounter.Waves...)} {
-		d.byUnit[side] = map[*rules.Unit]*kindCounter{}
-		byName := map[string]*kindCounter{}
-		for _, m := range members {
-			for _, unit := range m.Units {
-				k := byName[unit.Name]
-				if k == nil {
-					k = &kindCounter{name: unit.Name, side: Side(side), actions: make([]*actionCounter, len(f.World().Game.Actions))}
-					byName[unit.Name], d.kinds = k, append(d.kinds, k)
-				}
-				d.byUnit[side][unit] = k
-				alone := &rules.Encounter{Fight: encounter.Fight, Players: []rules.Member{{Units: []*rules.Unit{unit}}}}
-				for _, id := range slices.AppendSeq(slices.Clone(granted), maps.Keys(rules.Reach(f.World().Game, alone).Actions)) {
-					if k.actions[id] == nil {
-						k.actions[id], k.ids = new(actionCounter), append(k.ids, id)
-					}
-				}
+func newDetailCounter(s *engine.Sampler) *detailCounter {
+	d := &detailCounter{sampler: s}
+	type key struct {
+		name string
+		side Side
+	}
+	rows := map[key]*unitCounter{}
+	for _, k := range s.Kinds {
+		at := key{k.Unit.Name, k.Class.Side}
+		if rows[at] == nil {
+			rows[at] = &unitCounter{name: at.name, side: at.side}
+			d.rows = append(d.rows, rows[at])
+		}
+		rows[at].kinds, d.byKind = append(rows[at].kinds, k), append(d.byKind, rows[at])
+	}
+	for _, row := range d.rows {
+		foreign := maps.Clone(s.Reached.Called)
+		for _, k := range row.kinds {
+			for _, action := range s.Repertoire(k) {
+				foreign[action] = false
 			}
+		}
+		for _, action := range slices.Sorted(maps.Keys(foreign)) {
+			row.actions = append(row.actions, actionCounter{index: action, foreign: foreign[action]})
 		}
 	}
 	return d
 }
 
-// usedByStatuses returns the actions that any unit might be made to use, and those that they lead to.
-func usedByStatuses(w *fold.World) []int {
-	var all rules.Script
-	for id := range w.Reached.Statuses {
-		for _, script := range w.Game.Statuses[id].Triggers {
-			if script != nil {
-				all.Body = append(all.Body, script.Body...)
-			}
-		}
-	}
-	return slices.Collect(maps.Keys(rules.Reach(w.Game, &rules.Encounter{Fight: rules.Fight{Triggers: rules.Triggers{&all}}}).Actions))
-}
-
-// kind returns the counter of a unit of this fight, noting any that have spawned since the last call.
-func (d *detailCounter) kind(index int) *kindCounter {
-	if index >= len(d.units) {
-		d.meet(index)
-	}
-	return d.units[index]
-}
-
-func (d *detailCounter) meet(index int) {
-	for len(d.units) <= index {
-		build, side := d.fight.Unit(len(d.units)).Build(), Players
-		if build.Monster {
-			side = Monsters
-		}
-		k := d.byUnit[side][build.Unit]
-		if k.now.spawned++; k.now.spawned == 1 {
-			d.present = append(d.present, k)
-		}
-		d.units = append(d.units, k)
-	}
-}
-
-func (d *detailCounter) watch(e engine.Event) {
-	switch e.Kind {
-	case combat.ActionUsed:
-		a := d.kind(e.Unit).actions[e.Action]
-		if a.now.uses++; a.tactic != e.Tactic {
-			a.tactic, d.used[e.Tactic] = e.Tactic, true
-		}
-	case combat.AttackHit, combat.AttackMissed, combat.AttackCancelled:
-		a := d.kind(e.Unit).actions[e.Action]
-		if a.now.attacks++; e.Kind == combat.AttackHit {
-			a.now.hits++
-		}
-	case combat.Damaged, combat.StatChanged:
-		if d.kind(e.Unit).now.taken += e.Lost; e.Other != e.Unit {
-			d.kind(e.Other).now.dealt += e.Lost
-		}
-	default:
-	}
-}
-
-// add counts the fight that was watched.
+// add takes in the fight that was counted last.
 func (d *detailCounter) add() {
 	d.fights++
-	for i := range d.fight.UnitCount() {
-		if k := d.kind(i); d.fight.Unit(i).State() == combat.Fallen {
-			k.now.fell++
+	for kind, state := range d.sampler.Units {
+		row := d.byKind[kind.Index]
+		if row.now.spawned == 0 {
+			d.present = append(d.present, row)
+		}
+		row.now.spawned++
+		if state == Fallen {
+			row.now.fell++
 		}
 	}
-	for _, k := range d.present {
-		k.fell.add(k.now.fell, k.now.spawned)
-		k.dealt.add(k.now.dealt, k.now.spawned)
-		k.taken.add(k.now.taken, k.now.spawned)
-		for _, id := range k.ids {
-			a := k.actions[id]
-			a.uses.add(a.now.uses, k.now.spawned)
-			a.hits.add(a.now.hits, a.now.attacks)
-			a.now = actionCounter{}.now
-		}
-		k.now = kindCounter{}.now
+	for _, row := range d.present {
+		row.add(d.sampler)
 	}
-	d.units, d.present = d.units[:0], d.present[:0]
+	d.present = d.present[:0]
+}
+
+func (c *unitCounter) add(s *engine.Sampler) {
+	var dealt, taken float64
+	for _, k := range c.kinds {
+		out, in := s.Counts(k).Damage()
+		dealt, taken = dealt+out, taken+in
+	}
+	c.fell.add(c.now.fell, c.now.spawned)
+	c.dealt.add(dealt, c.now.spawned)
+	c.taken.add(taken, c.now.spawned)
+	for i := range c.actions {
+		var uses, attacks, hits int
+		a := &c.actions[i]
+		for _, k := range c.kinds {
+			used, attacked, hit := s.Counts(k).Action(a.index)
+			uses, attacks, hits = uses+used, attacks+attacked, hits+hit
+		}
+		a.uses.add(float64(uses), c.now.spawned)
+		a.hits.add(float64(hits), float64(attacks))
+	}
+	c.now.spawned, c.now.fell = 0, 0
 }
 
 func (d *detailCounter) detail() *Detail {
-	detail := &Detail{Fights: d.fights, Unused: d.unused()}
-	for _, k := range d.kinds {
-		u := UnitTally{Name: k.name, Side: k.side, Fell: k.fell.ratio(d.fights), Dealt: k.dealt.ratio(d.fights), Taken: k.taken.ratio(d.fights)}
-		for _, id := range slices.Sorted(slices.Values(k.ids)) {
-			a := k.actions[id]
-			u.Actions = append(u.Actions, ActionTally{d.fight.World().Game.Actions[id].Name, a.uses.ratio(d.fights), a.hits.ratio(d.fights)})
+	detail, n := &Detail{Fights: d.fights, Unused: d.unused()}, d.fights
+	for _, c := range d.rows {
+		u := UnitTally{
+			Name: c.name, Side: c.side, Fell: c.fell.ratio(n), Dealt: c.dealt.ratio(n), Taken: c.taken.ratio(n),
+		}
+		for _, a := range c.actions {
+			name := d.sampler.Game.Actions[a.index].Name
+			u.Actions = append(u.Actions, ActionTally{name, a.uses.ratio(n), a.hits.ratio(n), a.foreign})
 		}
 		detail.Units = append(detail.Units, u)
 	}
@@ -170,16 +134,15 @@ func (d *detailCounter) unused() Problems {
 			unused[warning(&tactics[i])] = true
 		}
 	}
-	for unit := range d.fight.World().Reached.Units {
+	for unit := range d.sampler.Reached.Units {
 		note(unit.Tactics)
 	}
-	for trait := range d.fight.World().Reached.Traits {
+	for trait := range d.sampler.Reached.Traits {
 		note(trait.Tactics)
 	}
-	for t := range d.used {
-		if t != nil {
-			delete(unused, warning(t))
-		}
+	for t := range d.sampler.Taken {
+		delete(unused, warning(t))
 	}
-	return scenario.Flatten(slices.SortedFunc(maps.Keys(unused), func(a, b diag.Problem) int { return strings.Compare(a.Message, b.Message) }))
+	byMessage := func(a, b diag.Problem) int { return strings.Compare(a.Message, b.Message) }
+	return scenario.Flatten(slices.SortedFunc(maps.Keys(unused), byMessage))
 }

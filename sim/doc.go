@@ -24,4 +24,4 @@ package sim
 const Format = 1
 
 // Engine rises whenever the same seed gives other fights.
-const Engine = 1
+const Engine = 2

@@ -4,6 +4,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/board"
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
+	"github.com/oddsmith/oddsmith/sim/internal/probe"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
@@ -15,23 +16,23 @@ func (f *Fight) state() *scenario.FightState { return (*scenario.Fight)(f).State
 
 // Start spawns the fight that a [Job] with this seed has at this index. No trigger has run yet.
 func (s Scenario) Start(seed uint64, index int64) (*Fight, error) {
-	e, err := scenario.Scenario(s).Compile(nil)
+	encounter, err := scenario.Scenario(s).PlanShown(nil)
 	if err != nil {
 		return nil, err
 	}
+	e, err := encounter.Begin(random.NewSeed(seed), index)
+	if err != nil {
+		return nil, scenario.Public(err)
+	}
 	f := new(Fight)
 	state := f.state()
-	state.Engine, state.Aims = e, map[int]int{}
+	state.Engine, state.Lab, state.Aims = e, probe.NewLab(encounter), map[int]int{}
 	state.Position = scenario.Position{Scenario: scenario.Scenario(s), Seed: seed, Index: index}
 	e.Watch = func(e engine.Event) {
 		state.Events = append(state.Events, e)
 		if e.Kind == ActionUsed {
 			state.Aims[e.Unit] = e.Other
 		}
-	}
-	e.Begin(random.NewSeed(seed), index)
-	if e.Err() != nil {
-		return nil, scenario.Public(e.Err())
 	}
 	return f, nil
 }
@@ -58,7 +59,7 @@ func (f *Fight) Ending() (end Ending, over bool) {
 	if !f.state().Engine.Ended() || f.state().Engine.Err() != nil {
 		return Ending{}, false
 	}
-	r := &f.state().Engine.Result
+	r := f.state().Engine.Result()
 	return Ending{f.state().Position.Index, r.Outcome, r.Rounds, r.HPLeft, r.Survivors}, true
 }
 
@@ -67,25 +68,24 @@ func (f *Fight) Round() int { return f.state().Engine.Round() }
 
 // Units returns every unit spawned so far, as it is now, players first. A unit keeps its index.
 func (f *Fight) Units() []Unit {
-	units := make([]Unit, f.state().Engine.UnitCount())
-	for i := range units {
-		units[i] = f.unit(f.state().Engine.Unit(i))
+	var units []Unit
+	for i, v := range f.state().Engine.Units() {
+		units = append(units, f.unit(i, v))
 	}
 	return units
 }
 
-func (f *Fight) unit(v engine.View) Unit {
-	b, world := v.Build(), f.state().Engine.World()
-	u := Unit{Kind: b.Unit.Name, Name: v.Name(), Wave: v.Wave(), State: v.State(), Square: v.Square()}
-	if b.Monster {
-		u.Side = Monsters
+func (f *Fight) unit(index int, v engine.Unit) Unit {
+	b, e := v.Build, f.state().Engine
+	u := Unit{
+		Kind: b.Unit.Name, Name: e.Name(index, v), Side: b.Kind.Class.Side, Wave: v.Wave, State: v.State,
+		Stats: v.Now, Spawned: v.Spawned, Square: v.Square,
 	}
-	u.Stats, u.Spawned = v.Stats()
 	for _, o := range b.Options {
-		u.Traits = append(u.Traits, Trait{world.Game.Groups[o.Group].Name, world.Trait(o).Name})
+		u.Traits = append(u.Traits, Trait{e.Game.Groups[o.Group].Name, e.Trait(o).Name})
 	}
-	for status, turns := range v.Statuses {
-		u.Statuses = append(u.Statuses, Status{status.Name, turns})
+	for _, s := range v.Statuses {
+		u.Statuses = append(u.Statuses, Status{s.Name, s.Turns})
 	}
 	return u
 }

@@ -142,7 +142,8 @@ type RolloutOptions struct {
 	// Seed should not be the fight's own, whose draws would then come again.
 	Seed uint64
 
-	// Fights is the most fights for each move. Work, unless 0, ends them sooner: once that much has been counted in all.
+	// Fights is the most fights for each move. Work, unless 0, ends them
+	// sooner: once that much has been counted in all.
 	Fights, Work int64
 
 	// Moves, unless empty, are moves of the position's [Choice], each to be made first.
@@ -156,6 +157,9 @@ type Rollout struct {
 	// Toll is the share of the monsters that fell, less the share of the players.
 	Toll Moments
 }
+
+// bytesPerWork is how much of a fight is copied in one step of work.
+const bytesPerWork = 64
 
 // Rollouts has the file's tactics finish the fight again and again, on new draws. It
 // returns one rollout, or one for each move, all on the same draws and of the same
@@ -174,23 +178,24 @@ func (p Position) Rollouts(ctx context.Context, o RolloutOptions) ([]Rollout, er
 	n := max(len(o.Moves), 1)
 	counters, tolls := make([]counter, n), make([]sums, n)
 	for i := range counters {
-		counters[i].waves = len(f.World().Encounter.Waves)
+		counters[i].waves = len(f.Waves)
 	}
 	results, toll, work := make([]engine.Result, n), make([]float64, n), make([]int64, n)
-	saved, seed, began := f.Save(nil), random.NewSeed(o.Seed), f.Work
-	for index := int64(0); index < o.Fights && err == nil && (o.Work == 0 || f.Work-began < o.Work); index++ {
+	saved, seed, spent := f.Save(), random.NewSeed(o.Seed), int64(0)
+	for index := int64(0); index < o.Fights && err == nil && (o.Work == 0 || spent < o.Work); index++ {
 		for i := 0; i < n && err == nil; i++ {
-			before := f.Work
 			f.Load(saved)
 			f.Branch(seed, index)
-			f.Work += int64(len(saved))
+			before := f.Work() - int64(saved.Size()/bytesPerWork)
 			if len(o.Moves) > 0 {
 				f.Take(choice, o.Moves[i])
 			}
-			if err = scenario.Public(f.Finish()); err == nil {
+			err = scenario.Public(f.Finish())
+			if err == nil {
 				err = ctx.Err()
 			}
-			results[i], toll[i], work[i] = f.Result, f.Toll(), f.Work-before
+			results[i], toll[i], work[i] = f.Result(), f.Toll(), f.Work()-before
+			spent += work[i]
 		}
 		for i := 0; i < n && err == nil; i++ {
 			counters[i].add(index, results[i:i+1])

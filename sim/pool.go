@@ -94,8 +94,9 @@ func (b *batch) work() {
 			}
 			done += r.last - r.first
 			size = max(1, min(8*done, rangeWork/(1+s.counter.work/done)))
+			s.expect(b.remaining(job), done)
 		}
-		tally := s.tally()
+		tally := s.end()
 		b.mutex.Lock()
 		b.tallies[job].Merge(tally)
 		b.mutex.Unlock()
@@ -115,7 +116,8 @@ func (b *batch) nextJob() int {
 	}
 	for range b.begun {
 		job := b.turn % b.begun
-		if b.turn = job + 1; job <= b.failed && b.left[job].first < b.left[job].last {
+		b.turn = job + 1
+		if job <= b.failed && b.left[job].first < b.left[job].last {
 			return job
 		}
 	}
@@ -134,10 +136,17 @@ func (b *batch) take(job int, size int64) span {
 	return taken
 }
 
+func (b *batch) remaining(job int) span {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.left[job]
+}
+
 func (b *batch) advance(fights int64) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if b.done += fights; b.progress != nil {
+	b.done += fights
+	if b.progress != nil {
 		b.progress(b.done, b.total)
 	}
 }

@@ -30,25 +30,24 @@ var ErrTooLarge = errors.New("too large to solve exactly")
 
 // Solve finds a scenario's exact figures, on the calling goroutine.
 func Solve(ctx context.Context, s Scenario, options SolveOptions) (*Solution, error) {
-	f, err := scenario.Scenario(s).Compile(ctx.Err)
+	e, err := scenario.Scenario(s).Plan(ctx.Err)
 	if err != nil {
 		return nil, err
 	}
-	encounter := f.World().Encounter
-	if encounter.Fight.Board != nil {
+	if e.Ground != nil {
 		return nil, fmt.Errorf("a fight on a board is %w", ErrTooLarge)
 	}
 	if options.MaxWork <= 0 {
 		options.MaxWork = 3 * WorkPerSecond
 	}
 	counter := newExactCounter()
-	solved, err := exact.Watch(f, options.MaxWork, counter.add)
+	solved, err := exact.Solve(e, options.MaxWork, counter.add)
 	if errors.Is(err, exact.ErrTooLarge) {
 		return nil, fmt.Errorf("this fight can go so many ways that it is %w", ErrTooLarge)
 	} else if err != nil {
 		return nil, scenario.Public(err)
 	}
-	solution := counter.solution(len(encounter.Waves))
-	solution.States, solution.Work = solved.States, f.Work
+	solution := counter.solution(len(e.Waves))
+	solution.States, solution.Work = solved.States, solved.Work
 	return solution, nil
 }

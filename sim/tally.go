@@ -62,6 +62,9 @@ type ActionTally struct {
 	Name string
 	Uses RatioMoments // to units spawned
 	Hits RatioMoments // to attacks; a cancelled attack is no hit, and a move no attack
+
+	// Foreign says that its own rules never use it, though another's script might make it.
+	Foreign bool
 }
 
 // Merge adds the fights of other, a tally of the same job's scenario.

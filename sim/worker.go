@@ -11,27 +11,27 @@ import (
 // A shift is one worker's time on one job.
 type shift struct {
 	job         *Job
-	fight, base *engine.Fight // base is nil unless the job is paired
+	fight, base *engine.Sampler // base is nil unless the job is paired
 	counter     counter
 	pair        pairCounter
 	detail      *detailCounter
-	watcher     func(engine.Event)
-
-	results, baseResults [engine.Batch]engine.Result
 }
 
-func newShift(job *Job, halt func() error) (s *shift, err error) {
-	s = &shift{job: job}
-	if s.fight, err = scenario.Scenario(job.Scenario).Compile(halt); err != nil {
+func newShift(job *Job, halt func() error) (*shift, error) {
+	e, err := scenario.Scenario(job.Scenario).Plan(halt)
+	if err != nil {
 		return nil, err
 	}
-	s.counter.waves = len(s.fight.World().Encounter.Waves)
-	if job.Base != nil {
-		if s.base, err = scenario.Scenario(*job.Base).Compile(halt); err != nil {
-			return nil, err
-		}
-		s.pair.base.waves = len(s.base.World().Encounter.Waves)
+	s := &shift{job: job, fight: e.Sampler()}
+	s.counter.waves = len(e.Waves)
+	if job.Base == nil {
+		return s, nil
 	}
+	e, err = scenario.Scenario(*job.Base).Plan(halt)
+	if err != nil {
+		return nil, err
+	}
+	s.base, s.pair.base.waves = e.Sampler(), len(e.Waves)
 	return s, nil
 }
 
@@ -39,57 +39,64 @@ func newShift(job *Job, halt func() error) (s *shift, err error) {
 func (s *shift) run(first, last int64) (index int64, err error) {
 	seed := random.NewSeed(s.job.Seed)
 	for index = first; index < last && err == nil; {
-		watched, before := index < s.job.Detail, s.fight.Work
-		n := int(min(last-index, engine.Batch))
-		if watched {
-			n, err = s.watch(seed, index)
+		var results []engine.Result
+		detailed, before := index < s.job.Detail, s.fight.Work
+		if detailed {
+			results, err = s.fight.Count(seed, index)
 		} else {
-			n, err = s.fight.RunBatch(seed, index, s.results[:n])
+			results, err = s.fight.Run(seed, index, int(min(last-index, engine.Batch)))
 		}
-		if s.base != nil {
-			n, err = s.runBase(seed, index, n, err)
+		if s.base != nil && len(results) > 0 {
+			results, err = s.runBase(seed, index, results, err)
 		}
-		s.counter.add(index, s.results[:n])
+		s.counter.add(index, results)
 		s.counter.work += s.fight.Work - before
-		if watched && n == 1 {
-			s.detail.add()
+		if detailed && len(results) == 1 {
+			s.countDetail()
 		}
-		index += int64(n)
+		index += int64(len(results))
 	}
 	return index, err
 }
 
-// watch is RunBatch for one fight in detail.
-func (s *shift) watch(seed random.Seed, index int64) (int, error) {
+func (s *shift) countDetail() {
 	if s.detail == nil {
 		s.detail = newDetailCounter(s.fight)
-		s.watcher = s.detail.watch
 	}
-	s.fight.Watch = s.watcher
-	err := s.fight.Run(seed, index)
-	if s.fight.Watch, s.results[0] = nil, s.fight.Result; err != nil {
-		return 0, err
-	}
-	return 1, nil
+	s.detail.add()
 }
 
-// runBase pairs the n fights just played, which ended in err, and returns the same for the pairs.
-func (s *shift) runBase(seed random.Seed, first int64, n int, err error) (int, error) {
+// runBase pairs the fights just played, which ended in err, and returns the same for those that have a pair.
+func (s *shift) runBase(seed random.Seed, first int64, results []engine.Result, err error) ([]engine.Result, error) {
 	before := s.base.Work
-	n, baseErr := s.base.RunBatch(seed, first, s.baseResults[:n])
-	s.pair.add(first, s.results[:n], s.baseResults[:n])
+	baseResults, baseErr := s.base.Run(seed, first, len(results))
+	results = results[:len(baseResults)]
+	s.pair.add(first, results, baseResults)
 	s.pair.base.work += s.base.Work - before
 	s.counter.work += s.base.Work - before
-	return n, cmp.Or(baseErr, err)
+	return results, cmp.Or(baseErr, err)
 }
 
-func (s *shift) tally() Tally {
+// expect tells the engine how much work the job has left, by that of the fights done.
+func (s *shift) expect(left span, done int64) {
+	all, each := float64(left.last-left.first), float64(s.fight.Work)/float64(done)
+	detailed := float64(max(min(s.job.Detail, left.last)-left.first, 0))
+	s.fight.Expect(each*(all-detailed), each*detailed)
+	if s.base != nil {
+		s.base.Expect(float64(s.base.Work)/float64(done)*all, 0)
+	}
+}
+
+// end returns the shift's tally, and frees its machines.
+func (s *shift) end() Tally {
 	t := s.counter.tally()
+	if s.detail != nil {
+		t.Detail = s.detail.detail()
+	}
+	s.fight.Close()
 	if s.base != nil {
 		t.Pair = s.pair.pair()
-	}
-	if s.detail != nil && s.detail.fights > 0 {
-		t.Detail = s.detail.detail()
+		s.base.Close()
 	}
 	return t
 }

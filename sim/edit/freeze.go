@@ -6,6 +6,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/probe"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
@@ -28,14 +29,14 @@ func Freeze(s sim.Scenario, seed uint64, index int64) (Draw, error) {
 		return Draw{}, err
 	}
 	e := (*scenario.Fight)(f).State().Engine
-	world := e.World()
+	world, records := e.World, e.Units()
 	var sides [2]Side
 	var loose []string
 	for i, u := range f.Units() {
-		def := e.Unit(i).Build().Unit
+		def := records[i].Build.Unit
 		written := scenario.MemberOf(outline.Players, outline.Waves, world.Encounter, def, u.Side)
 		m := drawnMember(written, u, len(def.Names) > 0)
-		bases, err := e.Bases(i)
+		bases, err := probe.Bases(records[i])
 		if err != nil {
 			return Draw{}, scenario.Public(err)
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/probe"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
@@ -69,28 +69,26 @@ func Builds(ctx context.Context, s sim.Scenario, o CatalogOptions) (*Catalog, er
 	if err != nil {
 		return nil, err
 	}
-	e, err := scenario.Scenario(s).Compile(ctx.Err)
+	e, err := scenario.Scenario(s).PlanShown(ctx.Err)
 	if err != nil {
 		return nil, err
 	}
 	if o.Most <= 0 {
 		o.Most = 100
 	}
-	entries, complete := e.Catalog(o.Most)
-	if e.Err() != nil {
-		return nil, scenario.Public(e.Err())
+	entries, complete, err := probe.NewLab(e).Catalog(o.Most)
+	if err != nil {
+		return nil, scenario.Public(err)
 	}
 	catalog := &Catalog{Complete: complete, Orphans: orphans(whole.Rules, whole.Encounter, whole.Revision.Root)}
 	for _, entry := range entries {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		b := Build{Unit: entry.Unit.Name, Chance: entry.Chance}
-		if entry.Monster {
-			b.Side = sim.Monsters
-		}
-		p := provenance{e.World().Game, whole.Revision.Root, entry, scenario.MemberOf(outline.Players, outline.Waves, e.World().Encounter, entry.Unit, b.Side)}
-		if err := p.fill(&b, engine.Effort{Paths: rollPaths, Halt: ctx.Err}); err != nil {
+		b := Build{Unit: entry.Unit.Name, Side: entry.Kind.Class.Side, Chance: entry.Chance}
+		member := scenario.MemberOf(outline.Players, outline.Waves, e.Encounter, entry.Unit, b.Side)
+		p := provenance{e.Game, whole.Revision.Root, entry, member}
+		if err := p.fill(&b, probe.Effort{Paths: rollPaths, Halt: ctx.Err}); err != nil {
 			return nil, scenario.Public(err)
 		}
 		catalog.Builds = append(catalog.Builds, b)
@@ -130,11 +128,11 @@ func orphans(game *rules.Game, own *rules.Encounter, root *source.Node) []string
 type provenance struct {
 	game   *rules.Game
 	root   *source.Node
-	entry  *engine.Entry
+	entry  *probe.Entry
 	member sim.Member
 }
 
-func (p provenance) fill(b *Build, effort engine.Effort) error {
+func (p provenance) fill(b *Build, effort probe.Effort) error {
 	spreads, err := p.entry.Spreads(effort)
 	if err != nil {
 		return err
@@ -145,7 +143,9 @@ func (p provenance) fill(b *Build, effort engine.Effort) error {
 	}
 	member, _ := source.Text("member", p.member.Text)
 	for stat, s := range spreads {
-		b.Stats = append(b.Stats, StatOrigin{s.Low, s.Median, s.High, s.Mean, s.Samples, p.terms(p.game.Stats[stat].Key, member)})
+		b.Stats = append(b.Stats, StatOrigin{
+			s.Low, s.Median, s.High, s.Mean, s.Samples, p.terms(p.game.Stats[stat].Key, member),
+		})
 	}
 	for _, t := range p.entry.Tactics() {
 		b.Tactics = append(b.Tactics, t.Text)
@@ -153,7 +153,7 @@ func (p provenance) fill(b *Build, effort engine.Effort) error {
 	for _, c := range p.entry.Choices(spreads) {
 		b.Actions = append(b.Actions, BuildAction{c.Action, c.Bar, c.By})
 	}
-	b.Specimen.engine, err = p.entry.Specimen(effort)
+	b.Specimen.unit, err = p.entry.Specimen(effort)
 	return err
 }
 

@@ -1,10 +1,12 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"iter"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
@@ -14,16 +16,26 @@ func state(f *sim.Fight) *scenario.FightState { return (*scenario.Fight)(f).Stat
 // Endings fights the scenario from index 0 on, until the loop stops, a rule fails or ctx ends.
 func Endings(ctx context.Context, s sim.Scenario, seed uint64) iter.Seq2[sim.Ending, error] {
 	return func(yield func(sim.Ending, error) bool) {
-		f, err := scenario.Scenario(s).Compile(ctx.Err)
-		for index := int64(0); err == nil; index++ {
-			if err = f.Run(random.NewSeed(seed), index); err == nil && index%1024 == 0 {
-				err = ctx.Err()
+		e, err := scenario.Scenario(s).Plan(ctx.Err)
+		if err != nil {
+			yield(sim.Ending{}, err)
+			return
+		}
+		sampler := e.Sampler()
+		defer sampler.Close()
+		for index := int64(0); err == nil; {
+			var results []engine.Result
+			results, err = sampler.Run(random.NewSeed(seed), index, int(min(1+index/8, engine.Batch)))
+			for _, r := range results {
+				end := sim.Ending{
+					Index: index, Outcome: r.Outcome, Rounds: r.Rounds, HPLeft: r.HPLeft, Survivors: r.Survivors,
+				}
+				if !yield(end, nil) {
+					return
+				}
+				index++
 			}
-			r := &f.Result
-			end := sim.Ending{Index: index, Outcome: r.Outcome, Rounds: r.Rounds, HPLeft: r.HPLeft, Survivors: r.Survivors}
-			if err == nil && !yield(end, nil) {
-				return
-			}
+			err = cmp.Or(err, ctx.Err())
 		}
 		yield(sim.Ending{}, scenario.Public(err))
 	}
@@ -34,11 +46,10 @@ func Endings(ctx context.Context, s sim.Scenario, seed uint64) iter.Seq2[sim.End
 func Pursuers(f *sim.Fight, unit, turns int) []int {
 	var found []int
 	e := state(f).Engine
-	side := e.Unit(unit).Build().Monster
-	for i := range e.UnitCount() {
-		v := e.Unit(i)
-		if target, acted := state(f).Aims[i]; acted && target == unit && v.State() == sim.Standing &&
-			v.Build().Monster != side && e.Reaches(i, unit, turns) {
+	units := e.Units()
+	for i, u := range units {
+		if target, acted := state(f).Aims[i]; acted && target == unit && u.State == sim.Standing &&
+			u.Build.Monster != units[unit].Build.Monster && e.Reaches(i, unit, turns) {
 			found = append(found, i)
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/probe"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
@@ -16,17 +16,20 @@ import (
 // it runs the rules' own code down every path of chance, triggers included, with the
 // two units alone and side by side. It never changes the fight that they came from.
 // Specimens of one origin are not safe for concurrent use.
-type Specimen struct{ engine *engine.Specimen }
+type Specimen struct{ unit *probe.Specimen }
 
 // SpecimenOf copies the unit with that index in [sim.Fight.Units], as it is now.
-func SpecimenOf(f *sim.Fight, unit int) Specimen { return Specimen{state(f).Engine.Specimen(unit)} }
+func SpecimenOf(f *sim.Fight, unit int) Specimen {
+	e := state(f).Engine
+	return Specimen{state(f).Lab.Specimen(e, e.Units()[unit])}
+}
 
 // Average makes up a unit of a side. Each stat is at the middle of its min and max,
 // or else at the mean of the side's standing units. Its traits and tactics are those
 // of the side's commonest build. It reports false if none of the side stands. With
 // rounded, a stat that is whole for all of them is whole for it, as dice need.
 func Average(f *sim.Fight, side sim.Side, rounded bool) (Specimen, bool) {
-	s := state(f).Engine.Average(int(side), rounded)
+	s := state(f).Lab.Average(state(f).Engine, side, rounded)
 	return Specimen{s}, s != nil
 }
 
@@ -85,14 +88,14 @@ type Attack struct {
 
 var errStrangers = errors.New("specimens must be of one origin and of opposite sides")
 
-func (s Specimen) effort(ctx context.Context, target Specimen, o ProbeOptions) (engine.Effort, error) {
-	if !s.engine.Meets(target.engine) {
-		return engine.Effort{}, errStrangers
+func (s Specimen) effort(ctx context.Context, target Specimen, o ProbeOptions) (probe.Effort, error) {
+	if !s.unit.Meets(target.unit) {
+		return probe.Effort{}, errStrangers
 	}
 	if o.Paths <= 0 {
 		o.Paths = 50_000
 	}
-	return engine.Effort{Paths: o.Paths, Halt: ctx.Err}, ctx.Err()
+	return probe.Effort{Paths: o.Paths, Halt: ctx.Err}, ctx.Err()
 }
 
 // Against tries each of the specimen's actions on a specimen of the other side.
@@ -101,11 +104,14 @@ func (s Specimen) Against(ctx context.Context, target Specimen, o ProbeOptions) 
 	if err != nil {
 		return Threat{}, err
 	}
-	found, err := s.engine.Against(target.engine, effort)
+	found, err := s.unit.Against(target.unit, effort)
 	if err != nil {
 		return Threat{}, scenario.Public(err)
 	}
-	threat := Threat{HP: found.HP, PerTurn: found.PerTurn, PerTurnVariance: found.PerTurnVariance, Samples: found.Samples, Never: found.Never, Lucky: found.Lucky}
+	threat := Threat{
+		HP: found.HP, PerTurn: found.PerTurn, PerTurnVariance: found.PerTurnVariance,
+		Samples: found.Samples, Never: found.Never, Lucky: found.Lucky,
+	}
 	for _, a := range found.Attacks {
 		threat.Attacks = append(threat.Attacks, Attack{
 			Action: a.Action, Allowed: a.Allowed, Distance: a.Distance, Times: a.Times, Share: a.Share,
@@ -130,10 +136,10 @@ func (s Specimen) Read(ctx context.Context, formula string, target Specimen, o P
 		return Reading{}, err
 	}
 	key := name.Fold(formula)
-	index := slices.IndexFunc(s.engine.Game().Formulas, func(f rules.Formula) bool { return f.Key == key })
+	index := slices.IndexFunc(s.unit.Game().Formulas, func(f rules.Formula) bool { return f.Key == key })
 	if index < 0 {
 		return Reading{}, nil
 	}
-	value, samples, err := s.engine.Formula(index, target.engine, effort)
+	value, samples, err := s.unit.Formula(index, target.unit, effort)
 	return Reading{true, value, samples}, scenario.Public(err)
 }

@@ -1,17 +1,25 @@
-// Package board is a grid of free and blocked squares, and the steps that lead
-// across it. It depends on no other package of the project.
+// Package board is a grid of free and blocked squares, and the steps that lead across it.
+// Its state is bytes that compiled code reads and changes too. It depends on no other package of the project.
 package board
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // A Square is a place on the board, from 0, 0 at the top left.
 type Square struct{ X, Y int }
+
+// Nowhere is the square of a unit that has never been on the board.
+var Nowhere = Square{-1, -1}
 
 // Distance counts king's moves, ignoring obstacles.
 func (s Square) Distance(to Square) int { return max(s.X-to.X, to.X-s.X, s.Y-to.Y, to.Y-s.Y) }
 
 // Steps is a set of a square's neighbours. Bit 3*row + column is that square of the 3x3 around it.
 type Steps uint16
+
+const centre Steps = 1 << 4
 
 // Count is the size of the set.
 func (s Steps) Count() int { return bits.OnesCount16(uint16(s)) }
@@ -25,82 +33,84 @@ func (s Steps) From(from Square, n int) Square {
 	return Square{from.X + bit%3 - 1, from.Y + bit/3 - 1}
 }
 
-// A Board knows which squares are free. A border of blocked squares surrounds it.
+// A Cell is what a square holds.
+type Cell = byte
+
+// The cells. Those of units are bits, so that one mask finds a side in a row of them.
+const (
+	Free Cell = iota
+	Player
+	Monster
+	_
+	Obstacle
+)
+
+// A Layout places a board in its bytes. A border of obstacles surrounds it, so square
+// x, y is at x+1, y+1 in each of three views: a Cell for each, and a bit for each
+// that is free, by rows and by columns, so that a search advances a whole line at once.
+type Layout struct {
+	Width, Height                 int
+	Cells, Rows, Columns          int // where each view begins
+	Stride, RowBytes, ColumnBytes int // and the length of its lines
+	Size                          int
+}
+
+// NewLayout lays a board out.
+func NewLayout(width, height int) Layout {
+	words := func(bytes int) int { return (bytes + 7) &^ 7 }
+	l := Layout{Width: width, Height: height, Stride: width + 2}
+	l.RowBytes, l.ColumnBytes = words((width+9)/8), words((height+9)/8)
+	l.Cells = words(l.Stride + 1) // so that Nowhere has neighbours too
+	l.Rows = l.Cells + words(l.Stride*(height+2)+1)
+	l.Columns = l.Rows + l.RowBytes*(height+2)
+	l.Size = l.Columns + l.ColumnBytes*(width+2) + 8 // a window may read past the last line
+	return l
+}
+
+// A Board is a layout's bytes, and the working space of searches.
 type Board struct {
-	Width, Height int
-	free          []bool
-	freeCount     int
-	lines         *lines // nil if a row or column does not fit a word
-	search        search
+	Layout
+	Bytes []byte
+	search
 }
 
 // New returns an empty board.
 func New(width, height int) *Board {
-	b := &Board{Width: width, Height: height, free: make([]bool, (width+2)*(height+2))}
-	if max(width, height) <= maxLine {
-		b.lines = new(lines)
+	b := &Board{Layout: NewLayout(width, height)}
+	b.Bytes = make([]byte, b.Size)
+	for i := range b.Rows {
+		b.Bytes[i] = Obstacle
 	}
 	for y := range height {
 		for x := range width {
-			b.Release(Square{x, y})
+			b.Put(Square{x, y}, Free)
 		}
 	}
 	return b
 }
 
-// Copy makes b like other, a board of the same size.
-func (b *Board) Copy(other *Board) {
-	copy(b.free, other.free)
-	b.freeCount, b.search.failed = other.freeCount, false
-	if b.lines != nil {
-		*b.lines = *other.lines
-	}
+// At returns what a square of the board, or of its border, holds.
+func (b *Board) At(s Square) Cell { return b.Bytes[b.Cells+(s.Y+1)*b.Stride+s.X+1] }
+
+// Put takes a free square, or frees a taken one.
+func (b *Board) Put(s Square, cell Cell) {
+	x, y := s.X+1, s.Y+1
+	b.Bytes[b.Cells+y*b.Stride+x] = cell
+	b.Bytes[b.Rows+y*b.RowBytes+x>>3] ^= 1 << (x & 7)
+	b.Bytes[b.Columns+x*b.ColumnBytes+y>>3] ^= 1 << (y & 7)
 }
-
-func (b *Board) index(s Square) int { return (s.Y+1)*(b.Width+2) + s.X + 1 }
-
-// Free reports whether a square of the board, or of its border, is free.
-func (b *Board) Free(s Square) bool { return b.free[b.index(s)] }
 
 // FreeCount is the number of free squares.
-func (b *Board) FreeCount() int { return b.freeCount }
-
-// Take blocks a free square.
-func (b *Board) Take(s Square) {
-	b.freeCount--
-	b.flip(s, false)
-}
-
-// Release frees a blocked square.
-func (b *Board) Release(s Square) {
-	b.freeCount++
-	b.flip(s, true)
-}
-
-func (b *Board) flip(s Square, free bool) {
-	b.free[b.index(s)], b.search.failed = free, false
-	if l := b.lines; l != nil {
-		x, y := (s.X+1)&63, (s.Y+1)&63
-		l.rows[y] ^= 1 << x
-		l.columns[x] ^= 1 << y
+func (b *Board) FreeCount() int {
+	count := 0
+	for at := b.Rows; at < b.Columns; at += 8 {
+		count += bits.OnesCount64(binary.LittleEndian.Uint64(b.Bytes[at:]))
 	}
+	return count
 }
 
 // Around returns the free neighbours of a square.
-func (b *Board) Around(s Square) Steps {
-	if b.lines != nil {
-		return window(&b.lines.rows, s) &^ centre
-	}
-	var steps Steps
-	for bit := range 9 {
-		if b.Free(Square{s.X + bit%3 - 1, s.Y + bit/3 - 1}) {
-			steps |= 1 << bit
-		}
-	}
-	return steps &^ centre
-}
-
-const centre Steps = 1 << 4
+func (b *Board) Around(s Square) Steps { return b.rows().window(point{s.Y + 1, s.X + 1}) &^ centre }
 
 // Away returns the free neighbours of from that are farther from threat. They are all equally far.
 func (b *Board) Away(from, threat Square) Steps {
@@ -114,17 +124,16 @@ func (b *Board) Away(from, threat Square) Steps {
 	return steps
 }
 
-// Toward returns the first steps of the shortest routes to a square next to
-// goal, none if from is already next to it, and roughly the nanoseconds spent, in tens.
-func (b *Board) Toward(from, goal Square) (steps Steps, work int) {
-	switch {
-	case from.Distance(goal) <= 1 || b.Around(from) == 0 || b.Around(goal) == 0:
-		return 0, 1
-	case b.lines == nil:
-		return b.breadthFirst(from, goal)
+// Nearest appends the free squares that are nearest to a square.
+func (b *Board) Nearest(found []Square, to Square) []Square {
+	for ring := 0; len(found) == 0 && ring <= max(b.Width, b.Height); ring++ {
+		for y := max(to.Y-ring, 0); y <= min(to.Y+ring, b.Height-1); y++ {
+			for x := max(to.X-ring, 0); x <= min(to.X+ring, b.Width-1); x++ {
+				if at := (Square{x, y}); at.Distance(to) == ring && b.At(at) == Free {
+					found = append(found, at)
+				}
+			}
+		}
 	}
-	if steps := b.lines.straight(from, goal); steps != 0 {
-		return steps, 3
-	}
-	return b.lines.flood(from, goal, b.Height)
+	return found
 }

@@ -129,3 +129,12 @@ const (
 	BarIf     Bar = "if"
 	BarShadow Bar = "shadowed"
 )
+
+// A Result is the end of a fight. Compiled code writes it, field by field.
+type Result struct {
+	Outcome   Outcome
+	Rounds    int
+	Beaten    int // waves
+	HPLeft    [2]float64
+	Survivors [2]int
+}

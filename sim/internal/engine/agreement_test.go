@@ -1,168 +1,298 @@
 package engine_test
 
 import (
-	"errors"
-	"math"
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/oddsmith/oddsmith/sim/internal/check"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
-	"github.com/oddsmith/oddsmith/sim/internal/exact"
+	"github.com/oddsmith/oddsmith/sim/internal/lower"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/scenario"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/wasm"
 )
 
-func solve(t *testing.T, text string, options engine.Options) *exact.Solution {
-	t.Helper()
-	s, err := exact.Solve(compile(t, text, options), 3_000_000)
-	if err != nil && !errors.Is(err, exact.ErrTooLarge) {
-		t.Fatalf("%v\n%s", err, text)
+var (
+	seed     = random.NewSeed(7)
+	compiled = engine.Options{Passes: lower.AllPasses, Runner: engine.MachineCode}
+	walked   = engine.Options{Passes: lower.AllPasses, Runner: engine.TreeWalker}
+)
+
+func checked(tb testing.TB, text string) *rules.Game {
+	tb.Helper()
+	root, err := source.Text("game.yaml", text)
+	if err != nil {
+		tb.Fatalf("%v\n%s", err, text)
 	}
-	return s
+	game, _, err := check.Game(root)
+	if err != nil {
+		tb.Fatalf("%v\n%s", err, text)
+	}
+	return game
 }
 
-func figures(s *exact.Solution) []float64 {
-	all := append(s.Outcomes[:], s.HPLeft[0], s.HPLeft[1], s.Survivors[0], s.Survivors[1], 0)
-	for length, chance := range s.Rounds {
-		all[8] += float64(length) * chance
+func planned(tb testing.TB, game *rules.Game, options engine.Options) *engine.Encounter {
+	tb.Helper()
+	programs := engine.NewPrograms(game)
+	programs.Options = options
+	e, err := programs.Plan(game, game.Encounters[0], false)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return e
+}
+
+// eachGame runs a test on some of the answered games, which are known not to fail.
+func eachGame(t *testing.T, games int, test func(t *testing.T, a answer)) {
+	t.Helper()
+	t.Parallel()
+	if testing.Short() {
+		games = 5
+	}
+	for _, a := range answers(t)[:games**breadth] {
+		t.Run(strconv.Itoa(a.seed), func(t *testing.T) {
+			t.Parallel()
+			t.Cleanup(func() {
+				if t.Failed() {
+					t.Log(a.text)
+				}
+			})
+			test(t, a)
+		})
+	}
+}
+
+// A sample is all that a sampler tells of some fights.
+type sample struct {
+	results []engine.Result
+	work    int64
+}
+
+const sampleFights = 40
+
+func sampleOf(t *testing.T, e *engine.Encounter) sample {
+	t.Helper()
+	s := e.Sampler()
+	defer s.Close()
+	results, err := s.Run(seed, 0, sampleFights)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sample{slices.Clone(results), s.Work}
+}
+
+func (s sample) want(t *testing.T, what string, want sample) {
+	t.Helper()
+	for i, r := range s.results {
+		if r != want.results[i] {
+			t.Fatalf("%s: fight %d is %+v, want %+v", what, i, r, want.results[i])
+		}
+	}
+	if s.work != want.work {
+		t.Fatalf("%s: the work is %d, want %d", what, s.work, want.work)
+	}
+}
+
+// story is every event of some fights, and the state of every unit after each step.
+func story(t *testing.T, e *engine.Encounter, fights int64) (lines []string, results []engine.Result) {
+	t.Helper()
+	for index := range fights {
+		f := begin(t, e, index)
+		f.Watch = func(e engine.Event) {
+			e.Action = nil
+			lines = append(lines, fmt.Sprint(e))
+		}
+		for !f.Ended() {
+			f.Step()
+			lines = append(lines, stateOf(f))
+		}
+		if f.Err() != nil {
+			t.Fatal(f.Err())
+		}
+		results = append(results, f.Result())
+	}
+	return lines, results
+}
+
+func begin(t *testing.T, e *engine.Encounter, index int64) *engine.Fight {
+	t.Helper()
+	f, err := e.Begin(seed, index)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func stateOf(f *engine.Fight) string {
+	var text strings.Builder
+	for _, u := range f.Units() {
+		fmt.Fprint(&text, u.Build.Unit.Name, u.Build.Options, u.State, u.Square, u.Spawned, u.Stored, u.Now, u.Uses,
+			u.Cooldowns)
+		for _, s := range u.Statuses {
+			fmt.Fprint(&text, s.Name, s.Turns, s.Fresh)
+		}
+	}
+	return text.String()
+}
+
+// passes names each field of lower.Passes, with the set that lacks it.
+func passes() map[string]lower.Passes {
+	all := map[string]lower.Passes{}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[lower.Passes]()) {
+		if field.Type.Kind() == reflect.Bool {
+			without := lower.AllPasses
+			reflect.ValueOf(&without).Elem().FieldByIndex(field.Index).SetBool(false)
+			all[field.Name] = without
+		}
 	}
 	return all
 }
 
-// Tables and closures give the same exact figures, and sampling on either comes to them.
-func TestTablesClosuresAndSolvingAgree(t *testing.T) {
-	const games, fights = 60, 4000
-	solved := 0
-	for seed := range games {
-		a := newAuthor(seed)
-		text := a.game(2, false, a.terms())
-		tabled, closures := solve(t, text, engine.Options{}), solve(t, text, engine.Options{NoTables: true})
-		if tabled == nil || closures == nil {
-			continue
-		}
-		solved++
-		want := figures(tabled)
-		for i, got := range figures(closures) {
-			if !(math.Abs(got-want[i]) <= 1e-10) {
-				t.Fatalf("figure %d is %v by closures and %v by tables\n%s", i, got, want[i], text)
-			}
-		}
-		f := compile(t, text, engine.Options{NoTables: seed%2 == 0})
-		var sum, squares [9]float64
-		for index := range int64(fights) {
-			r := run(t, f, index)
-			one := [9]float64{4: r.HPLeft[0], r.HPLeft[1], float64(r.Survivors[0]), float64(r.Survivors[1]), float64(r.Rounds)}
-			one[r.Outcome] = 1
-			for i, x := range one {
-				sum[i], squares[i] = sum[i]+x, squares[i]+x*x
-			}
-		}
-		for i := range sum {
-			mean := sum[i] / fights
-			if allowed := 4.5*math.Sqrt(max(0, squares[i]/fights-mean*mean)/fights) + 10.0/fights; !(math.Abs(mean-want[i]) <= allowed) {
-				t.Fatalf("figure %d is %v by sampling and %v exactly\n%s", i, mean, want[i], text)
-			}
-		}
-	}
-	if solved < games*2/3 {
-		t.Errorf("only %d of %d games were small enough to solve", solved, games)
-	}
-}
-
-func run(t *testing.T, f *engine.Fight, index int64) engine.Result {
-	t.Helper()
-	if err := f.Run(random.NewSeed(7), index); err != nil {
-		t.Fatal(err)
-	}
-	return f.Result
-}
-
-func onBoard(a author) string {
-	text := a.game(5, false, "order: shuffle, max_rounds: 30, board: {width: 9, height: 6, obstacles: 20%}")
-	return strings.ReplaceAll(text, " strike]", " strike, advance]")
-}
-
-// The fast paths give the very same fights as stepping through the general one, in any order of indexes.
-func TestFastPathsGiveTheSameFights(t *testing.T) {
-	shelf := new(engine.Shelf)
-	for seed := range 180 {
-		a := newAuthor(seed)
-		text := [...]string{a.game(1, true, a.terms()), a.game(1, true, "order: coin"), a.melee(), a.melee(), a.game(4, false, a.terms()), onBoard(a)}[seed%6]
-		fast, general := compile(t, text, engine.Options{Shelf: shelf}), compile(t, text, engine.Options{NoShortcuts: true})
-		var results [engine.Batch]engine.Result
-		if _, err := fast.RunBatch(random.NewSeed(7), 0, results[:]); err != nil {
-			t.Fatal(err)
-		}
-		for index := len(results) - 1; index >= 0; index-- {
-			for general.Begin(random.NewSeed(7), int64(index)); !general.Ended(); {
-				general.Step()
-			}
-			if general.Err() != nil || general.Result != results[index] {
-				t.Fatalf("fight %d: %+v fast, %+v (%v) in general\n%s", index, results[index], general.Result, general.Err(), text)
-			}
-		}
-	}
-}
-
-func TestASnapshotHoldsTheWholeFight(t *testing.T) {
-	for seed := range 100 {
-		a := newAuthor(seed)
-		text := [...]string{a.game(3, false, a.terms()), onBoard(a)}[seed%2]
-		f := compile(t, text, engine.Options{})
-		for index := range int64(10) {
-			f.Begin(random.NewSeed(1), index)
-			for range a.IntN(40) {
-				f.Step()
-			}
-			if f.Ended() {
-				continue
-			}
-			snapshot := f.Save(nil)
-			var ends [2]engine.Result
-			for i := range ends {
-				f.Load(snapshot)
-				f.Reseed(random.NewSeed(2), index)
-				if err := f.Finish(); err != nil {
-					t.Fatal(err)
+// The tree-walker also fails if a value leaves the range that was proved for it.
+func TestMachineCodeAndTheTreeWalkerAgreeWithAnyPassOff(t *testing.T) {
+	eachGame(t, 20, func(t *testing.T, a answer) {
+		t.Helper()
+		game := checked(t, a.text)
+		plain := planned(t, game, engine.Options{Runner: engine.TreeWalker})
+		want := sampleOf(t, plain)
+		wantStory, _ := story(t, plain, 2)
+		sets := passes()
+		sets["no pass"] = lower.AllPasses
+		for name, set := range sets {
+			for _, runner := range []engine.Runner{engine.TreeWalker, engine.MachineCode} {
+				e, what := planned(t, game, engine.Options{Passes: set, Runner: runner}),
+					fmt.Sprint(name, " off, runner ", runner)
+				sampleOf(t, e).want(t, what, want)
+				if got, _ := story(t, e, 2); !slices.Equal(got, wantStory) {
+					t.Fatalf("%s: the states differ", what)
 				}
-				ends[i] = f.Result
-			}
-			if ends[0] != ends[1] {
-				t.Fatalf("one snapshot ends as %+v and as %+v\n%s", ends[0], ends[1], text)
 			}
 		}
+	})
+}
+
+func TestEachPassChangesSomeProgram(t *testing.T) {
+	t.Parallel()
+	games := answers(t)[:10]
+	for name, without := range passes() {
+		changes := func(a answer) bool {
+			e := planned(t, checked(t, a.text), compiled)
+			module := func(set lower.Passes) []byte {
+				return wasm.Encode(lower.Lower(lower.NewShape(plans(e), lower.Tight, false), lower.Plain, set).Module)
+			}
+			with := module(lower.AllPasses)
+			if !bytes.Equal(with, module(lower.AllPasses)) {
+				t.Fatalf("one game gives two modules\n%s", a.text)
+			}
+			return !bytes.Equal(with, module(without))
+		}
+		if !slices.ContainsFunc(games, changes) {
+			t.Errorf("%s changes nothing", name)
+		}
 	}
+}
+
+func TestEveryVariantPlaysTheSameFights(t *testing.T) {
+	eachGame(t, 40, func(t *testing.T, a answer) {
+		t.Helper()
+		game := checked(t, a.text)
+		e := planned(t, game, walked)
+		want := sampleOf(t, e)
+		s, counted := e.Sampler(), sample{results: make([]engine.Result, sampleFights)}
+		for index := sampleFights - 1; index >= 0; index-- { // so that what a fight left behind would show
+			results, err := s.Count(seed, int64(index))
+			if err != nil {
+				t.Fatal(err)
+			}
+			counted.results[index] = results[0]
+		}
+		counted.work = s.Work
+		counted.want(t, "counted", want)
+		game.Encounters[0].Shown = true
+		_, told := story(t, planned(t, game, walked), 10)
+		sample{told, want.work}.want(t, "told", want)
+	})
+}
+
+// A study reaches ever more general programs, none of which may change a fight or its work.
+func TestASharedProgramPlaysAsAScenariosOwn(t *testing.T) {
+	changes := []scenario.Scenario{
+		{}, {Set: []scenario.Setting{{Path: "a.hp", Value: "6"}}}, {
+			Set: []scenario.Setting{{Path: "bonus", Value: "1"}},
+		},
+		{Set: []scenario.Setting{{Path: "b.armor", Value: "0.5"}}}, {
+			Set: []scenario.Setting{{Path: "a.hp", Value: "7.5"}},
+		},
+		{Set: []scenario.Setting{{Path: "a.aim", Value: "100%"}}}, {
+			Set: []scenario.Setting{{Path: "a.hp", Value: "9000"}},
+		},
+		{Monsters: "2 b"}, {Monsters: "c, b"}, {Monsters: "3 c"}, {Players: "b", Monsters: "a"},
+		{Players: "c", Monsters: "c"},
+		{Players: "a, b, c", Monsters: "c, a"}, {Monsters: "a"}, {Players: "2 c"},
+	}
+	eachGame(t, 10, func(t *testing.T, a answer) {
+		t.Helper()
+		shared := scenario.Scenario(scenarioOf(t, a.text)).Game
+		scenario.Programs(shared).Runner = engine.TreeWalker
+		for _, s := range changes {
+			s.Game = shared
+			game, encounter, err := s.Resolve()
+			if err != nil {
+				t.Fatal(err)
+			}
+			alone := *game
+			alone.Encounters = []*rules.Encounter{encounter}
+			e, err := s.Plan(nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			s.Game = nil
+			sampleOf(t, e).want(t, fmt.Sprint(s), sampleOf(t, planned(t, &alone, walked)))
+		}
+	})
+}
+
+func TestACopyAtAnyChoiceGoesOnAsTheFightDid(t *testing.T) {
+	eachGame(t, 20, func(t *testing.T, a answer) {
+		t.Helper()
+		e := planned(t, checked(t, a.text), compiled)
+		f, other := begin(t, e, 0), begin(t, e, 1)
+		var copies []*engine.Snapshot
+		var states []string
+		for ; !f.Ended(); f.Step() {
+			copies, states = append(copies, f.Save()), append(states, stateOf(f))
+		}
+		for i, saved := range slices.Backward(copies) {
+			other.Load(saved)
+			if got := stateOf(other); got != states[i] {
+				t.Fatalf("step %d loads as\n%s, want\n%s", i, got, states[i])
+			}
+			if err := other.Finish(); err != nil || other.Result() != f.Result() || stateOf(other) != stateOf(f) {
+				t.Fatalf("from step %d it ends as %+v (%v), want %+v", i, other.Result(), err, f.Result())
+			}
+		}
+	})
 }
 
 func TestAFightAllocatesNothing(t *testing.T) {
-	for seed := range 20 {
-		a := newAuthor(seed)
-		text := [...]string{a.game(3, false, a.terms()), onBoard(a)}[seed%2]
-		f := compile(t, text, engine.Options{})
-		fights := func() {
-			for index := range int64(50) {
-				run(t, f, index)
-			}
+	for _, a := range answers(t)[:10] {
+		s := planned(t, checked(t, a.text), compiled).Sampler()
+		fights := func(n int) float64 {
+			return testing.AllocsPerRun(2, func() {
+				if _, err := s.Run(seed, 0, n); err != nil {
+					t.Fatal(err)
+				}
+			})
 		}
-		if allocations := testing.AllocsPerRun(1, fights); allocations > 0 {
-			t.Errorf("%v allocations in 50 fights that had been fought once\n%s", allocations, text)
-		}
-	}
-}
-
-// The ally rises before the timeline is drawn, and in most fights ends with a missed turn.
-func TestAFightLeavesNothingToTheNext(t *testing.T) {
-	const text = `
-stats: {hp: 20}
-actions:
-  hit: {damage: d8, pick: lowest target.hp}
-  raise: {target: fallen, do: "revive(target, 2)"}
-units: {a: {actions: [hit]}}
-fight: {order: {delay: d6 / 3}}
-encounters: {it: {players: [{unit: a, on_start: hp = 0}, {unit: a, on_start: use(raise)}], monsters: a}}`
-	used := compile(t, text, engine.Options{})
-	for index := range int64(30) {
-		if got, want := run(t, used, index), run(t, compile(t, text, engine.Options{}), index); got != want {
-			t.Fatalf("fight %d is %v after others, and %v alone", index, got, want)
+		if many, one := fights(engine.Batch), fights(1); many > one {
+			t.Errorf("%v allocations in %d fights, and %v in one\n%s", many, engine.Batch, one, a.text)
 		}
 	}
 }

@@ -1,197 +1,219 @@
-// Package engine fights one encounter. Its formulas and scripts are closures,
-// compiled from folded trees when a fight first needs them.
-//
-// There is one definition of a turn. Sampling, replay, exact solving and play
-// all run it, and differ only in where chance and choices come from. Whether an
-// attack is tabled follows from the rules alone, so a fight depends on nothing
-// but its seed and index. Once its builds are compiled, a fight allocates nothing.
-//
-// The package may depend on rules, fold, random, board, diag and name.
 package engine
 
 import (
+	"runtime"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/board"
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
-	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/lower"
+	"github.com/oddsmith/oddsmith/sim/internal/opt"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
-	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// Options change how fast a fight is compiled and played.
-type Options struct {
-	Shelf *Shelf // may be nil
-
-	// These turn fast paths off, so that tests can hold them to the general one.
-	NoTables    bool
-	NoShortcuts bool // those that give the very same fights
-}
-
-// A Fight is a compiled encounter and the state of its current fight. Each
-// goroutine needs its own.
+// A Fight is played a step at a time, and can be copied between any two.
 type Fight struct {
+	*Encounter
+
 	// Watch, unless nil, hears every event.
 	Watch func(Event)
 
-	// Halt, unless nil, is asked every few milliseconds whether to give up.
-	Halt func() error
-
-	// Work counts effort over all fights, in units of roughly ten nanoseconds.
-	Work int64
-
-	// Result sums up the fight, once it has ended.
-	Result Result
-
-	phase    phase
-	decided  bool // the wave is over, or a rule has failed
-	err      error
-	round    int
-	wave     int
-	units    []*unit // every one spawned, players first; more wait beyond its length
-	sides    [2]side
-	unspent  bool // see beginAgain
-	rostered bool // the units of the last fight can be spawned again where they are
-	turns
-	frame
-	ground
-
-	index   int64
-	key     random.Key
-	rng     random.Stream
-	referee unit          // stands in for self where the fight itself rolls
-	paths   *random.Paths // replaces every stream while outcomes are being listed
-	watchdog
-	lab *lab // made when a unit is first probed
-
-	plan
+	m     *Machine
+	index int64
+	err   error
 }
 
-// A Result is the end of a fight.
-type Result struct {
-	Outcome   combat.Outcome
-	Rounds    int
-	Beaten    int // waves
-	HPLeft    [2]float64
-	Survivors [2]int
-}
-
-// phase is what the next step does.
-type phase uint8
-
-const (
-	spawned phase = iota
-	betweenRounds
-	betweenTurns
-	inTurn
-	ended
-)
-
-// New compiles an encounter. The error is a diag.List.
-func New(game *rules.Game, encounter *rules.Encounter, options Options) (*Fight, error) {
-	f := &Fight{index: -1}
-	f.options = options
-	f.world = &fold.World{Game: game, Encounter: encounter, Reached: rules.Reach(game, encounter)}
-	f.newRoundOfWork()
-	f.compile()
+// Begin spawns the fight with an index. No trigger has run yet. The error is a diag.List.
+func (e *Encounter) Begin(seed random.Seed, index int64) (*Fight, error) {
+	p, _ := e.sampling(lower.Told)
+	m, err := e.machine(p)
+	if err != nil {
+		return nil, err
+	}
+	f := &Fight{Encounter: e, m: m, index: index}
+	runtime.AddCleanup(f, (*Machine).Release, m)
+	m.Seed, m.Registers.First, m.Top = seed, index, int64(m.Stack)
+	m.Alarm.SetBits(m.Memory, 0, lower.PollTicks)
+	f.call(opt.Running, true)
 	return f, f.err
 }
 
-// Run plays a whole fight, and leaves its end in Result. The units show that end only if the fight was watched.
-func (f *Fight) Run(seed random.Seed, index int64) error {
-	if f.unspent && f.Watch == nil {
-		f.beginAgain(seed, index)
-		f.playMelee()
-		return f.err
+func (f *Fight) call(mode int64, stepping bool) {
+	m := f.m
+	m.Mode, m.Stepping = mode, 0
+	if stepping {
+		m.Stepping = 1
 	}
-	f.forgetBuilds()
-	f.Begin(seed, index)
-	return f.play()
-}
-
-// play is Finish for a fight that has just spawned.
-func (f *Fight) play() error {
-	if f.Watch == nil && f.err == nil && f.meleeFits() && f.allStand() {
-		f.playMelee()
-	}
-	return f.Finish()
-}
-
-// Batch is the most fights that RunBatch takes.
-const Batch = 64
-
-// RunBatch plays a fight for each of results, from the index first on. If one
-// fails, it returns how many came before it.
-func (f *Fight) RunBatch(seed random.Seed, first int64, results []Result) (int, error) {
-	if f.duels != nil {
-		return f.runDuels(seed, first, results)
-	}
-	for i := range results {
-		if err := f.Run(seed, first+int64(i)); err != nil {
-			return i, err
-		}
-		results[i] = f.Result
-	}
-	return len(results), nil
-}
-
-// Begin spawns a fight, for Step or Finish to play. An index below 0 is left out of messages.
-func (f *Fight) Begin(seed random.Seed, index int64) {
-	f.index, f.key = index, seed.Fight(index)
-	f.rng = f.key.Stream(fightStream)
-	f.err, f.decided, f.unspent = nil, false, false
-	f.round, f.wave, f.now, f.actor = 0, 0, 0, nil
-	f.newRoundOfWork()
-	if f.rostered {
-		f.respawn()
-		return
-	}
-	f.units = f.units[:0]
-	f.spawnSide(players, f.players)
-	f.spawnWave()
-	f.rostered = f.fixedRoster && f.err == nil && f.paths == nil
-}
-
-// Finish plays the rest of the fight.
-func (f *Fight) Finish() error {
-	for f.phase != ended {
-		if f.phase == betweenTurns && !f.decided {
-			f.takeTurns()
-		} else {
-			f.Step()
+	if f.Watch != nil {
+		m.Watch = func(e Event) {
+			e.Unit, e.Other = f.indexOf(e.Unit), f.indexOf(e.Other)
+			f.Watch(e)
 		}
 	}
-	return f.err
+	m.Entry = lower.EntryFight
+	f.err = m.call(func() int64 { return f.index })
+	m.Watch = nil // or the machine would keep the fight from being collected
+	runtime.KeepAlive(f)
 }
 
 // Step plays the start or end of a wave, round or turn, or one action.
 func (f *Fight) Step() {
-	switch {
-	case f.phase == ended:
-	case f.decided:
-		f.endWave()
-	case f.phase == spawned:
-		f.beginWave()
-	case f.phase == betweenRounds:
-		f.beginRound()
-	case f.phase == betweenTurns:
-		if u := f.nextActor(); u != nil {
-			f.beginTurn(u)
-		} else {
-			f.endRound()
-		}
-	case f.mayAct(f.actor):
-		f.act(f.actor)
-	default:
-		f.endTurn(f.actor)
+	if !f.Ended() {
+		f.call(opt.Resuming, true)
 	}
 }
 
+// Finish plays the rest of the fight.
+func (f *Fight) Finish() error {
+	if !f.Ended() {
+		f.call(opt.Resuming, false)
+	}
+	return f.err
+}
+
 // Ended reports whether the fight is over.
-func (f *Fight) Ended() bool { return f.phase == ended }
+func (f *Fight) Ended() bool {
+	defer runtime.KeepAlive(f)
+	return f.err != nil || f.m.Mode == opt.Running
+}
 
 // Err is the failure that stopped the fight: a diag.List, or what Halt returned.
 func (f *Fight) Err() error { return f.err }
 
-// Round is the number of rounds begun.
-func (f *Fight) Round() int { return f.round }
+// Result sums up the fight, once it has ended.
+func (f *Fight) Result() Result {
+	defer runtime.KeepAlive(f)
+	return f.m.Results(1)[0]
+}
 
-// World is the rules that are being fought.
-func (f *Fight) World() *fold.World { return f.world }
+func (f *Fight) read(p lower.Place) int {
+	defer runtime.KeepAlive(f)
+	return p.Int(f.m.Memory, 0)
+}
+
+// Round is the number of rounds begun.
+func (f *Fight) Round() int { return f.read(f.m.Round) }
+
+// Work counts the effort so far, as a Sampler does.
+func (f *Fight) Work() int64 { return int64(f.read(f.m.Ticks)) >> lower.TickShift }
+
+// Unborn reports whether a unit's on_start has yet to run.
+func (f *Fight) Unborn(u Unit) bool { return f.m.Phase == lower.Spawned && u.Wave == f.read(f.m.Wave) }
+
+func (f *Fight) indexOf(unit int) int {
+	if unit == 0 {
+		return -1
+	}
+	return f.m.Serial.Int(f.m.Memory, unit)
+}
+
+// addresses returns those of every unit spawned so far, by index.
+func (f *Fight) addresses() []int {
+	all := slices.AppendSeq(slices.Collect(f.m.Side(combat.Players, true)), f.m.Side(combat.Monsters, true))
+	slices.SortFunc(all, func(a, b int) int { return f.indexOf(a) - f.indexOf(b) })
+	return all
+}
+
+// Units returns every unit spawned so far, in the order of their spawning.
+func (f *Fight) Units() []Unit {
+	defer runtime.KeepAlive(f)
+	var units []Unit
+	for _, at := range f.addresses() {
+		units = append(units, f.m.UnitAt(at))
+	}
+	return units
+}
+
+// Name is drawn from a stream of its own, so names never change a fight.
+func (f *Fight) Name(index int, u Unit) string {
+	def := u.Build.Unit
+	if len(def.Names) == 0 {
+		return def.Name
+	}
+	stream := random.Key(f.read(f.m.Key)).Stream(lower.UnitLabel(0, index) + lower.NameLabel)
+	return def.Names[stream.Below(len(def.Names))]
+}
+
+// Board returns the board's size and obstacles, or zeros if there is none.
+func (f *Fight) Board() (width, height int, obstacles []board.Square) {
+	defer runtime.KeepAlive(f)
+	ground := &f.m.Ground
+	for y := range ground.Height {
+		for x := range ground.Width {
+			if at := (board.Square{X: x, Y: y}); ground.At(at) == board.Obstacle {
+				obstacles = append(obstacles, at)
+			}
+		}
+	}
+	return ground.Width, ground.Height, obstacles
+}
+
+// A Snapshot is a copy of a machine's state, for any machine with the same program and plan.
+type Snapshot struct {
+	state, board []byte
+	mode         int64
+	phase        lower.Phase
+}
+
+// Size is its bytes.
+func (s *Snapshot) Size() int { return len(s.state) + len(s.board) }
+
+// Save copies the state into a snapshot, whose room it reuses.
+func (m *Machine) Save(s *Snapshot) {
+	s.state, s.board = append(s.state[:0], m.Memory[m.State:m.Top]...), append(s.board[:0], m.Ground.Bytes...)
+	s.mode, s.phase = m.Mode, m.Phase
+}
+
+// Load returns to a snapshot.
+func (m *Machine) Load(s *Snapshot) {
+	m.Top = int64(m.State + copy(m.Memory[m.State:], s.state))
+	copy(m.Ground.Bytes, s.board)
+	m.Mode, m.Phase = s.mode, s.phase
+}
+
+// Save copies the fight, between two steps.
+func (f *Fight) Save() *Snapshot {
+	defer runtime.KeepAlive(f)
+	s := new(Snapshot)
+	f.m.Save(s)
+	return s
+}
+
+// Load returns the fight to a snapshot. The work that was counted stays.
+func (f *Fight) Load(s *Snapshot) {
+	defer runtime.KeepAlive(f)
+	f.m.Load(s)
+	f.m.RoundBegan.SetBits(f.m.Memory, 0, f.m.Ticks.Bits(f.m.Memory, 0))
+	f.err = nil
+}
+
+// Branch gives the rest of the fight the draws of another.
+func (f *Fight) Branch(seed random.Seed, index int64) {
+	defer runtime.KeepAlive(f)
+	m, key := f.m, seed.Fight(index)
+	f.index = noIndex
+	m.Key.SetBits(m.Memory, 0, uint64(key))
+	m.Stream.SetBits(m.Memory, 0, uint64(key.Stream(lower.FightLabel)))
+	for _, side := range [2]combat.Side{combat.Players, combat.Monsters} {
+		for unit := range m.Side(side, true) {
+			m.UnitStream.SetBits(m.Memory, unit,
+				uint64(key.Stream(lower.UnitLabel(0, f.indexOf(unit))+lower.ActionLabel)))
+		}
+	}
+}
+
+// Toll is the share of the monsters that have fallen, less that of the players.
+func (f *Fight) Toll() float64 {
+	defer runtime.KeepAlive(f)
+	fallen := func(side combat.Side) float64 {
+		all, fell := 0.0, 0.0
+		for unit := range f.m.Side(side, true) {
+			all++
+			if f.m.StateAt(unit) == combat.Fallen {
+				fell++
+			}
+		}
+		return fell / max(all, 1)
+	}
+	return fallen(combat.Monsters) - fallen(combat.Players)
+}

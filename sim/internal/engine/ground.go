@@ -1,193 +1,139 @@
 package engine
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/oddsmith/oddsmith/sim/internal/board"
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
-	"github.com/oddsmith/oddsmith/sim/internal/diag"
-	"github.com/oddsmith/oddsmith/sim/internal/fold"
-	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/random"
 )
 
-// ground is the board of a fight.
-type ground struct {
-	board     *board.Board // nil if there is none
-	bare      *board.Board // as each fight begins
-	obstacles int          // to be placed at random
-	starts    [2][]board.Square
-	route     route
-	led       *board.Square // where a human takes the next step, if one does
-	changes   uint64        // rises whenever a unit takes or leaves a square
+type square = board.Square
+
+// Square is where a unit is, or last was.
+func (m *Machine) Square(unit int) square {
+	return square{X: m.X.Int(m.Memory, unit) - 1, Y: m.Y.Int(m.Memory, unit) - 1}
 }
 
-// A route is the steps that the latest search found.
-type route struct {
-	steps board.Steps
-	known bool
+func (m *Machine) setSquare(unit int, at square) {
+	m.X.SetBits(m.Memory, unit, uint64(at.X+1))
+	m.Y.SetBits(m.Memory, unit, uint64(at.Y+1))
 }
 
-var nowhere = board.Square{X: -1, Y: -1}
-
-func (f *Fight) compileBoard(def *rules.Board) {
-	switch {
-	case def == nil:
-		return
-	case def.Map == nil:
-		width := f.wholeSetting(def.Width, 1, "the board's width", 1, rules.MaxBoardSide)
-		height := f.wholeSetting(def.Height, 1, "the board's height", 1, rules.MaxBoardSide)
-		f.bare = board.New(width, height)
-		f.obstacles = int(fold.Round(float64(float64(width*height) * f.shareSetting(def.Obstacles, "the share of obstacles"))))
-	default:
-		f.bare = board.New(len(def.Map[0]), len(def.Map))
-		for y, row := range def.Map {
-			for x, mark := range []byte(row) {
-				switch at := (board.Square{X: x, Y: y}); mark {
-				case '#':
-					f.bare.Take(at)
-				case 'P':
-					f.starts[players] = append(f.starts[players], at)
-				case 'M':
-					f.starts[monsters] = append(f.starts[monsters], at)
-				}
-			}
-		}
-	}
-	f.board = board.New(f.bare.Width, f.bare.Height)
+// Occupy puts a unit on a free square.
+func (m *Machine) Occupy(unit int, at square) {
+	m.setSquare(unit, at)
+	m.Ground.Put(at, [...]board.Cell{board.Player, board.Monster}[m.sideOf(unit)])
 }
 
-// deploy places the wave that has spawned and, with the first, the players and the obstacles.
-func (f *Fight) deploy() {
-	pos, first := &f.world.Encounter.Fight.Board.Pos, monsters
-	if f.wave == 0 {
-		first = players
-		f.board.Copy(f.bare)
-		f.changes++
-		f.checkRoom(pos)
+func (m *Machine) sideOf(unit int) combat.Side {
+	if unit < m.Records[combat.Monsters] {
+		return combat.Players
 	}
-	// Those with a start square go first, so that no random one takes it.
-	for _, marked := range [2]bool{true, false} {
-		for which := first; which <= monsters && f.err == nil; which++ {
-			for i, u := range f.sides[which].units {
-				if marked != (i < len(f.starts[which])) {
-					continue
-				}
-				if u.square = nowhere; marked {
-					u.square = f.starts[which][i]
-				}
-				if u.state == combat.Standing {
-					f.place(u, u.square, pos)
-				}
-			}
-		}
-	}
-	if f.wave == 0 && f.err == nil {
-		for range min(f.obstacles, f.board.FreeCount()) {
-			f.board.Take(f.freeSquare())
-		}
-	}
+	return combat.Monsters
 }
 
-func (f *Fight) checkRoom(pos *diag.Pos) {
-	if len(f.units) > f.board.FreeCount() {
-		f.fail(*pos, nil, nil, "%d units do not fit on this board, which has %d free squares; enlarge it or field fewer", len(f.units), f.board.FreeCount())
-	}
-	for which, starts := range f.starts {
-		if units := len(f.sides[which].units); len(starts) > 0 && units > len(starts) {
-			f.fail(*pos, nil, nil, "%d %s do not fit on this map, which has %d start squares for them; mark more with %c",
-				units, [2]string{"players", "monsters"}[which], len(starts), "PM"[which])
-		}
-	}
+// StateAt says whether a unit stands.
+func (m *Machine) StateAt(unit int) combat.State {
+	return combat.State(m.UnitState.Int(m.Memory, unit))
 }
+
+// A placer puts things on the board, and counts its work.
+type placer struct {
+	*Machine
+	from  *random.Stream
+	free  int
+	ticks int
+}
+
+func (m *Machine) placer(from *random.Stream) placer {
+	return placer{m, from, m.Ground.FreeCount(), 60 + m.Floor.Size/32}
+}
+
+var errNoSquare = errors.New("the board has no free square left for a unit to enter on; enlarge it or use fewer " +
+	"obstacles")
 
 // place puts a unit on the wanted square if that is free, else on a random free one.
-func (f *Fight) place(u *unit, wanted board.Square, pos *diag.Pos) {
-	if !f.board.Free(wanted) {
-		if f.board.FreeCount() == 0 {
-			f.fail(*pos, u, nil, "the board has no free square left for a unit to enter on; enlarge it or use fewer obstacles")
-			return
+func (p *placer) place(unit int, wanted square) error {
+	if p.Ground.At(wanted) != board.Free {
+		if p.free == 0 {
+			return errNoSquare
 		}
-		wanted = f.freeSquare()
+		wanted = p.freeSquare()
 	}
-	f.occupy(u, wanted)
+	p.free--
+	p.Occupy(unit, wanted)
+	return nil
 }
 
-func (f *Fight) freeSquare() board.Square {
+func (p *placer) freeSquare() square {
 	for {
-		f.Work++
-		if at := (board.Square{X: f.rng.Below(f.board.Width), Y: f.rng.Below(f.board.Height)}); f.board.Free(at) {
+		p.ticks += 12
+		if at := (square{X: p.from.Below(p.Floor.Width),
+			Y: p.from.Below(p.Floor.Height)}); p.Ground.At(at) == board.Free {
 			return at
 		}
 	}
 }
 
-func (f *Fight) occupy(u *unit, at board.Square) {
-	u.square = at
-	f.board.Take(at)
-	f.changes++
-}
-
-func (f *Fight) vacate(u *unit) {
-	if u.square != nowhere {
-		f.board.Release(u.square)
-		f.changes++
+// deploy places the wave that has spawned and, with the first, the players and the obstacles.
+func (m *Machine) deploy(from *random.Stream, wave int) (ticks int, err error) {
+	ground, first := m.Plan.Ground, combat.Monsters
+	if wave == 0 {
+		first = combat.Players
+		copy(m.Ground.Bytes, ground.Bare.Bytes)
 	}
-}
-
-// within appends those of units that are no farther than reach from u. into may be units[:0].
-func (f *Fight) within(into []*unit, u *unit, units []*unit, reach int) []*unit {
-	f.Work += int64(1 + len(units)/8)
-	x, y, span := u.square.X-reach, u.square.Y-reach, uint(2*reach)
-	for _, t := range units {
-		if max(uint(t.square.X-x), uint(t.square.Y-y)) <= span {
-			into = append(into, t)
+	p := m.placer(from)
+	if wave == 0 {
+		err = m.checkRoom(p.free)
+	}
+	// Those with a start square go first, so that no random one takes it.
+	for _, marked := range [2]bool{true, false} {
+		for side := first; side <= combat.Monsters; side++ {
+			starts, place := ground.Starts[side], 0
+			for unit := range m.Side(side, false) {
+				if marked && place < len(starts) {
+					m.setSquare(unit, starts[place])
+				}
+				if err == nil && marked == (place < len(starts)) && m.StateAt(unit) == combat.Standing {
+					err = p.place(unit, m.Square(unit))
+				}
+				place++
+			}
 		}
 	}
-	return into
+	for left := min(ground.Obstacles, p.free); wave == 0 && err == nil && left > 0; left-- {
+		m.Ground.Put(p.freeSquare(), board.Obstacle)
+	}
+	return p.ticks, err
 }
 
-// adjacentEnemies is asked several times for each action, and changes far less often.
-func (f *Fight) adjacentEnemies(u *unit) []*unit {
-	if u.adjacentAt != f.changes || f.options.NoShortcuts {
-		u.adjacent, u.adjacentAt = f.within(u.adjacent[:0], u, u.enemies.standing, 1), f.changes
+func (m *Machine) checkRoom(free int) error {
+	var units [2]int
+	for side := range units {
+		units[side] = (m.End[side].Int(m.Memory, 0) - m.Records[side]) / m.RecordSize
 	}
-	return u.adjacent
+	if all := units[0] + units[1]; all > free {
+		return fmt.Errorf("%d units do not fit on this board, which has %d free squares; enlarge it or field fewer",
+			all, free)
+	}
+	for side, starts := range m.Plan.Ground.Starts {
+		if len(starts) > 0 && units[side] > len(starts) {
+			return fmt.Errorf("%d %s do not fit on this map, which has %d start squares for them; mark more with %c",
+				units[side], combat.Side(side), len(starts), "PM"[side])
+		}
+	}
+	return nil
 }
 
-// findRoute reports whether a move has a step for that target, and keeps the steps for it.
-func (f *Fight) findRoute(u, t *unit, a *action) bool {
-	f.route = route{known: true}
-	switch {
-	case t == u || t.square == nowhere:
-	case a.move == rules.Away:
-		f.route.steps = f.board.Away(u.square, t.square)
-	default:
-		steps, work := f.board.Toward(u.square, t.square)
-		f.route.steps = steps
-		f.spend(int64(work), &a.def.Pos, u)
+// enter places a unit that has risen on its old square, or one that is summoned as near to another as it can be.
+func (m *Machine) enter(from *random.Stream, unit, near int) (ticks int, err error) {
+	p, wanted := m.placer(from), m.Square(unit)
+	if near != 0 && p.free > 0 {
+		m.host.squares = m.Ground.Nearest(m.host.squares[:0], m.Square(near))
+		wanted = m.host.squares[from.Below(len(m.host.squares))]
 	}
-	return f.route.steps != 0
-}
-
-// step takes one of a move's equally good steps.
-func (f *Fight) step(u, t *unit, a *action) {
-	if u.state != combat.Standing {
-		return
-	}
-	if f.led != nil {
-		f.follow(u, a)
-		return
-	}
-	if !f.route.known || a.limited || a.def.Damage != nil { // scripts may have run since the search
-		f.findRoute(u, t, a)
-	}
-	if steps := f.route.steps; steps != 0 {
-		f.walk(u, t, a, steps.From(u.square, f.below(&u.rng, steps.Count())))
-	}
-}
-
-func (f *Fight) walk(u, t *unit, a *action, to board.Square) {
-	f.vacate(u)
-	f.occupy(u, to)
-	if f.Watch != nil {
-		f.tell(Event{Kind: combat.UnitMoved, Name: a.def.Name, Square: to}, u, t)
-	}
+	err = p.place(unit, wanted)
+	return p.ticks, err
 }

@@ -1,12 +1,15 @@
 package engine
 
 import (
+	"encoding/binary"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/board"
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
-	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/lower"
+	"github.com/oddsmith/oddsmith/sim/internal/opt"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -16,8 +19,8 @@ type Menu struct {
 	Offers        []Offer
 	Steps         []board.Square
 
-	stride  *Offer          // the move that a free step uses
-	streams []random.Stream // as the rolls behind the offers left them
+	stride *Offer    // the move that a free step uses
+	rolled *Snapshot // with the streams as the rolls behind the offers left them
 }
 
 // An Offer is one of the actions that a unit's tactics name.
@@ -30,137 +33,106 @@ type Offer struct {
 	Uses      int       // left, or -1
 	Cooldown  int       // turns left, this one included
 
-	option  *option
-	reach   float64
-	nearest *unit // of the candidates, with or without a route
+	number, reach int64
+	addresses     []int // of the Targets
+	nearest       int   // of the candidates, with or without a route
 }
 
-// aside runs look, and takes back its draws, its work and any failure, which it reports.
-// It returns the streams as look left them.
-func (f *Fight) aside(look func()) (streams []random.Stream, failed bool) {
-	before, err, decided, work, dog, route := f.streams(), f.err, f.decided, f.Work, f.watchdog, f.route
-	f.newRoundOfWork()
-	look()
-	streams, failed = f.streams(), f.err != nil
-	f.setStreams(before)
-	f.err, f.decided, f.Work, f.watchdog, f.route = err, decided, work, dog, route
-	return streams, failed
+// inquire runs one rule for a unit, beside the paused fight, and reports whether it did not fail.
+func (f *Fight) inquire(entry lower.Entry, unit int, index int64) (float64, bool) {
+	m := f.m
+	ticks, alarm, began := m.Ticks.Bits(m.Memory, 0), m.Alarm.Bits(m.Memory, 0), m.RoundBegan.Bits(m.Memory, 0)
+	mode := m.Mode
+	m.Entry, m.Unit, m.Index, m.Mode = entry, int64(unit), index, opt.Running
+	_, err := m.Run()
+	m.Mode = mode
+	m.Ticks.SetBits(m.Memory, 0, ticks)
+	m.Alarm.SetBits(m.Memory, 0, alarm)
+	m.RoundBegan.SetBits(m.Memory, 0, began)
+	return m.Answer, err == nil
 }
 
-func (f *Fight) streams() []random.Stream {
-	streams := []random.Stream{f.rng}
-	for _, u := range f.units {
-		streams = append(streams, u.rng)
+// choices lists the indexes of the actions that a unit's tactics name.
+func (f *Fight) choices(unit int) []int {
+	var all []int
+	for _, t := range f.m.BuildAt(unit).Tactics() {
+		for _, action := range t.Actions {
+			if !slices.Contains(all, action) {
+				all = append(all, action)
+			}
+		}
 	}
-	return streams
+	return all
 }
 
-func (f *Fight) setStreams(streams []random.Stream) {
-	f.rng = streams[0]
-	for i, u := range f.units {
-		u.rng = streams[i+1]
-	}
-}
+func (f *Fight) numberOf(action int) int64 { return int64(f.m.Action(f.ActionRank(action))) }
 
 // Menu returns nil unless the next step is a player's action. It leaves the fight as it was.
 func (f *Fight) Menu() *Menu {
-	u := f.actor
-	if f.phase != inTurn || f.decided || u.build.side != players || !f.mayAct(u) {
+	m, actor := f.m, f.read(f.m.Actor)
+	if f.Ended() || m.Phase != lower.Choosing || m.sideOf(actor) != combat.Players {
 		return nil
 	}
-	c := &Menu{Unit: u.index, Actions: f.actions}
-	c.streams, _ = f.aside(func() {
-		for _, t := range u.build.tactics {
-			for _, o := range t.options {
-				if !slices.ContainsFunc(c.Offers, func(known Offer) bool { return known.Def == o.def }) {
-					c.Offers = append(c.Offers, f.offer(u, &o.plain))
-				}
-			}
-		}
-	})
+	defer f.restore(f.Save())
+	c, u := &Menu{Unit: f.indexOf(actor), Actions: f.read(m.ActionsLeft)}, m.UnitAt(actor)
+	for _, action := range f.choices(actor) {
+		c.Offers = append(c.Offers, f.offer(actor, u, action))
+	}
+	c.rolled = f.Save()
+	limited := func(o *Offer) bool { return len(o.Def.Cost) > 0 || o.Def.Uses != nil || o.Def.Cooldown != nil }
 	for i := range c.Offers {
-		o := &c.Offers[i]
-		if o.Def.Move != rules.Stay && o.nearest != nil && (c.stride == nil || c.stride.option.limited && !o.option.limited) {
+		if o := &c.Offers[i]; o.Def.Move != rules.Stay && o.nearest != 0 &&
+			(c.stride == nil || limited(c.stride) && !limited(o)) {
 			c.stride = o
 		}
 	}
 	if c.stride != nil {
-		around := f.board.Around(u.square)
+		around := m.Ground.Around(u.Square)
 		for i := range around.Count() {
-			c.Steps = append(c.Steps, around.From(u.square, i))
+			c.Steps = append(c.Steps, around.From(u.Square, i))
 		}
 	}
 	return c
 }
 
+func (f *Fight) restore(s *Snapshot) {
+	f.m.Load(s)
+	runtime.KeepAlive(f)
+}
+
 // offer rolls, once, whatever decides if an action is usable. A rule that fails only
 // bars its action, since the tactics might never have run it.
-func (f *Fight) offer(u *unit, o *option) Offer {
-	offer := Offer{Def: o.def, Most: 1, Uses: -1, option: o}
-	streams, failed := f.aside(func() {
-		for _, c := range o.costs {
-			offer.Costs = append(offer.Costs, c.amount(u, nil))
-		}
-		if o.uses != 0 {
-			offer.Uses = count(u.values[o.uses])
-		}
-		if o.cooldown != 0 {
-			offer.Cooldown = int(math.Abs(u.values[o.cooldown]))
-		}
-		switch {
-		case offer.Uses == 0:
-			offer.Hindrance = combat.UsedUp
-		case offer.Cooldown != 0:
-			offer.Hindrance = combat.Cooling
-		case !o.affordable(u):
-			offer.Hindrance = combat.TooDear
-		case o.gate != nil && !o.gate(u, nil):
-			offer.Hindrance = combat.Forbidden
-		default:
-			f.findTargets(u, &offer)
-		}
-	})
-	if f.setStreams(streams); failed {
-		offer.Hindrance, offer.Targets, offer.nearest = combat.Faulty, nil, nil
+func (f *Fight) offer(actor int, u Unit, action int) Offer {
+	m, def, rank := f.m, &f.Game.Actions[action], f.ActionRank(action)
+	o := Offer{Def: def, Most: 1, Uses: -1, Cooldown: (u.Cooldowns[rank] + 1) / 2, number: f.numberOf(action)}
+	if def.Uses != nil {
+		o.Uses = max(u.Uses[rank], 0)
 	}
-	return offer
-}
-
-func (f *Fight) findTargets(u *unit, offer *Offer) {
-	o := offer.option
-	if o.targets != nil {
-		offer.Most = count(o.targets(u, nil))
-	} else if o.aim == rules.AtEnemies || o.aim == rules.AtAllies {
-		offer.Most = math.MaxInt
+	clear(m.Costs[:])
+	m.Most = 1
+	hindrance, ok := f.inquire(lower.EntryOffer, actor, o.number)
+	o.Hindrance, o.Costs = combat.Hindrance(hindrance), slices.Clone(m.Costs[:min(len(def.Cost), len(m.Costs))])
+	if !ok {
+		o.Hindrance = combat.Faulty
 	}
-	if o.reach != nil {
-		offer.reach = o.reach(u, nil)
+	if o.Hindrance != combat.Usable {
+		return o
 	}
-	unpin := pin(&o.reach, offer.reach)
-	defer unpin()
-	for _, t := range f.candidates(u, o) {
-		if offer.nearest == nil || u.square.Distance(t.square) < u.square.Distance(offer.nearest.square) {
-			offer.nearest = t
+	o.Most, o.reach = int(m.Most), m.Reach
+	for i := range m.Steps {
+		entry := m.Memory[m.Top+i*lower.OfferStride:]
+		t, reachable := int(binary.LittleEndian.Uint64(entry)), entry[8] != 0
+		if o.nearest == 0 || u.Square.Distance(m.Square(t)) < u.Square.Distance(m.Square(o.nearest)) {
+			o.nearest = t
 		}
-		if offer.Most > 0 && (o.move == rules.Stay || f.findRoute(u, t, o.action)) {
-			offer.Targets = append(offer.Targets, t.index)
+		if o.Most > 0 && reachable {
+			o.Targets, o.addresses = append(o.Targets, f.indexOf(t)), append(o.addresses, t)
 		}
 	}
-	if len(offer.Targets) == 0 {
-		offer.Hindrance = combat.NoTarget
+	if len(o.Targets) == 0 {
+		o.Hindrance = combat.NoTarget
 	}
-}
-
-// pin makes a formula, if there is one, give x the next time that it is read.
-func pin(formula *value, x float64) (unpin func()) {
-	own := *formula
-	if own != nil {
-		*formula = func(_, _ *unit) float64 {
-			*formula = own
-			return x
-		}
-	}
-	return func() { *formula = own }
+	return o
 }
 
 // Allows reports whether a move is one of the menu's.
@@ -185,113 +157,75 @@ func (c *Menu) offerOf(action string) *Offer {
 }
 
 // Play makes a human's move, or reports false and changes nothing if the rules forbid it.
-func (f *Fight) Play(m combat.Move) bool {
-	if m.Kind == combat.RemoveObstacle {
+func (f *Fight) Play(move combat.Move) bool {
+	defer runtime.KeepAlive(f)
+	if move.Kind == combat.RemoveObstacle {
 		_, _, obstacles := f.Board()
-		if !slices.Contains(obstacles, m.Square) {
+		if !slices.Contains(obstacles, move.Square) {
 			return false
 		}
-		f.board.Release(m.Square)
-		f.stirred = true
+		f.m.Ground.Put(move.Square, board.Free)
+		f.m.Eventful.SetBits(f.m.Memory, 0, 1)
 		return true
 	}
 	c := f.Menu()
-	if !c.Allows(m) {
+	if !c.Allows(move) {
 		return false
 	}
-	f.setStreams(c.streams) // so that no later roll repeats one that the human has seen
-	f.Take(c, m)
+	f.restore(c.rolled) // so that no later roll repeats one that the human has seen
+	f.Take(c, move)
 	return true
 }
 
-// Take is act, for a move that the present position's menu allows.
-func (f *Fight) Take(c *Menu, m combat.Move) {
-	u := f.actor
-	f.actions--
-	f.stirred = true // a human who does nothing now may yet do something next round
-	switch m.Kind {
+// Take is Step, with a move that the present position's menu allows in place of the tactics.
+func (f *Fight) Take(c *Menu, move combat.Move) {
+	m := f.m
+	m.Move = lower.EndTurn
+	switch move.Kind {
 	case combat.UseAction:
-		offer := c.offerOf(m.Action)
-		var wanted *unit
-		if m.Target >= 0 && offer.Most != math.MaxInt {
-			wanted = f.units[m.Target]
+		o := c.offerOf(move.Action)
+		m.Move, m.Index, m.Other, m.Most, m.Reach = lower.UseAction, o.number, 0, int64(o.Most), o.reach
+		if i := slices.Index(o.Targets, move.Target); i >= 0 && o.Most != math.MaxInt32 {
+			m.Other = int64(o.addresses[i])
 		}
-		o := offer.option
-		unpinReach, unpinTargets := pin(&o.reach, offer.reach), pin(&o.targets, float64(offer.Most))
-		if o.touches { // its reach is never read
-			unpinReach()
-		}
-		f.use(u, o, wanted)
-		unpinReach()
-		unpinTargets()
 	case combat.StepTo:
-		o, t := c.stride.option, c.stride.nearest
-		f.beginUse(u, o, t)
-		if f.led = &m.Square; u.able() && o.accepts(t) {
-			f.attack(u, t, o.action)
-		}
-		f.led = nil
-		f.endUse(o)
-	default:
-		f.actions = 0
+		from := m.Square(f.read(m.Actor))
+		m.Move, m.Index, m.Other = lower.TakeStep, c.stride.number, int64(c.stride.nearest)
+		m.Steps = 1 << (3*(move.Square.Y-from.Y+1) + move.Square.X - from.X + 1)
+	case combat.EndTurn, combat.RemoveObstacle:
 	}
-	f.judge()
-}
-
-// follow takes the step that a human chose, in place of a move's own.
-func (f *Fight) follow(u *unit, a *action) {
-	to := *f.led
-	if f.led = nil; f.board.Free(to) {
-		f.walk(u, u, a, to)
-	}
-}
-
-// Branch is Reseed, for the waves still to come as well.
-func (f *Fight) Branch(seed random.Seed, index int64) {
-	f.key, f.index = seed.Fight(index), -1
-	f.Reseed(seed, index)
-}
-
-// Toll is the share of the monsters that have fallen, less that of the players.
-func (f *Fight) Toll() float64 {
-	split := len(f.sides[players].units)
-	all, survivors := [2]int{split, len(f.units) - split}, f.Standing().Survivors
-	fallen := func(which int) float64 { return share(float64(all[which]-survivors[which]), float64(all[which])) }
-	return fallen(monsters) - fallen(players)
+	f.Step()
 }
 
 // Reaches reports whether a unit can come within range of an enemy in so many turns, were all others to stand still.
-func (f *Fight) Reaches(index, enemy, turns int) (reaches bool) {
-	if f.board == nil {
+func (f *Fight) Reaches(index, enemy, turns int) bool {
+	if f.Ground == nil {
 		return true
 	}
-	u, t := f.units[index], f.units[enemy]
-	f.aside(func() {
-		reach, steps := 0, 0
-		for _, tactic := range u.build.tactics {
-			for _, o := range tactic.options {
-				switch {
-				case o.move == rules.Toward && o.times != nil:
-					steps = max(steps, count(o.times(u, nil)))
-				case o.move == rules.Toward:
-					steps = max(steps, 1)
-				case o.move == rules.Stay && (o.aim == rules.AtEnemy || o.aim == rules.AtEnemies):
-					reach = max(reach, count(o.reach(u, nil)))
-				}
-			}
+	defer f.restore(f.Save())
+	units := f.addresses()
+	ask := func(entry lower.Entry, number int64) int {
+		x, ok := f.inquire(entry, units[index], number)
+		if !ok {
+			return 0
 		}
-		if u.build.actionsPerTurn != nil {
-			steps *= count(u.build.actionsPerTurn(u, nil))
+		return int(x)
+	}
+	reach, steps := 0, 0
+	for _, action := range f.choices(units[index]) {
+		if def := &f.Game.Actions[action]; def.Move == rules.Toward {
+			steps = max(steps, ask(lower.EntryTimes, f.numberOf(action)))
+		} else if def.Move == rules.Stay && def.Target.IsHostile() {
+			reach = max(reach, ask(lower.EntryReach, f.numberOf(action)))
 		}
-		at := u.square
-		for left := turns * steps; left > 0 && at.Distance(t.square) > reach; left-- {
-			next, _ := f.board.Toward(at, t.square)
-			if next == 0 {
-				break
-			}
-			at = next.From(at, 0)
+	}
+	at, goal := f.m.Square(units[index]), f.m.Square(units[enemy])
+	for left := turns * steps * ask(lower.EntryActions, 0); left > 0 && at.Distance(goal) > reach; left-- {
+		next, _ := f.m.Ground.Toward(at, goal, false)
+		if next == 0 {
+			break
 		}
-		reaches = at.Distance(t.square) <= reach
-	})
-	return reaches
+		at = next.From(at, 0)
+	}
+	return at.Distance(goal) <= reach
 }

@@ -1,22 +1,20 @@
-// Package exact solves a fight as a Markov chain. Its states are the engine's
-// snapshots, and its transitions come from running the engine's own steps down
-// every path, so it has no rules of its own. It may depend on engine and random.
+// Package exact solves a fight as a Markov chain. Its states are those of a listed program at its
+// pauses, and its transitions come from running that down every path, so it has no rules of its own.
+// It may depend on engine and what that does.
 package exact
 
 import (
 	"errors"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
+	"github.com/oddsmith/oddsmith/sim/internal/lower"
 )
 
-// A Solution is a fight's figures.
-type Solution struct {
-	Outcomes  [4]float64
-	Rounds    map[int]float64
-	HPLeft    [2]float64
-	Survivors [2]float64
-	Beaten    map[int]float64 // by the number of waves beaten
-	States    int
+// An Effort is what solving took.
+type Effort struct {
+	States int
+	Work   int64
 }
 
 // ErrTooLarge is returned when the work or the memory runs out.
@@ -37,43 +35,46 @@ type flow struct {
 	waiting []int32   // those between rounds
 	round   int
 	dropped float64
-	result  Solution
-	ended   func(engine.Result, float64)
+	ended   func(combat.Result, float64)
 }
 
-// Solve gives up when the fight's Work passes maxWork.
-func Solve(f *engine.Fight, maxWork int64) (*Solution, error) {
-	return Watch(f, maxWork, func(engine.Result, float64) {})
+// Solve tells of each way in which a fight ends, with its chance. It gives up when its work passes maxWork.
+func Solve(e *engine.Encounter, maxWork int64, ended func(combat.Result, float64)) (Effort, error) {
+	m, err := e.Canonical(lower.Listed)
+	if err != nil {
+		return Effort{}, err
+	}
+	defer m.Release()
+	w := &flow{chain: newChain(m, e.Halt, maxWork), ended: ended}
+	err = w.run()
+	return Effort{len(w.states), w.work}, err
 }
 
-// Watch is Solve, and tells of each way in which the fight ends, with its chance.
-func Watch(f *engine.Fight, maxWork int64, ended func(engine.Result, float64)) (*Solution, error) {
-	w := &flow{chain: newChain(f, maxWork), ended: ended}
-	w.result.Rounds, w.result.Beaten = map[int]float64{}, map[int]float64{}
+func (w *flow) run() error {
 	spawns, err := w.spawns()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	w.spread(spawns, 1)
 	for {
 		if err := w.drain(); err != nil {
-			return nil, err
+			return err
 		}
-		if w.round == f.MaxRounds() {
-			w.timeOut()
-		}
-		if w.waitingMass() < tail {
-			return w.solution(), nil
+		switch {
+		case w.round == w.Plan.MaxRounds:
+			return w.timeOutAll()
+		case w.waitingMass() < tail:
+			return nil
 		}
 		if err := w.beginRound(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 }
 
 func (w *flow) spread(edges []edge, mass float64) {
 	w.mass = append(w.mass, make([]float64, len(w.states)-len(w.mass))...)
-	w.fight.Work += int64(1 + len(edges)/2)
+	w.work += int64(1 + len(edges)/2)
 	for _, e := range edges {
 		share := float64(mass * e.chance)
 		s := &w.states[e.to]
@@ -81,7 +82,7 @@ func (w *flow) spread(edges []edge, mass float64) {
 		case share == 0:
 			continue
 		case s.end != nil:
-			w.record(s.end, share)
+			w.record(*s.end, share)
 			continue
 		case w.mass[e.to] > 0:
 		case s.betweenRounds:
@@ -146,45 +147,19 @@ func (w *flow) waitingMass() float64 {
 	return total
 }
 
-func (w *flow) timeOut() {
+func (w *flow) timeOutAll() error {
 	for _, id := range w.waiting {
-		w.fight.Load(w.states[id].snapshot)
-		end := w.fight.Standing()
-		w.record(&end, w.take(id))
+		end, err := w.timeOut(id)
+		if err != nil {
+			return err
+		}
+		w.record(end, w.take(id))
 	}
+	return nil
 }
 
-func (w *flow) record(end *engine.Result, mass float64) {
-	ending := *end
-	ending.Rounds = w.round
-	w.ended(ending, mass)
-	r := &w.result
-	r.Outcomes[end.Outcome] += mass
-	r.Rounds[w.round] += mass
-	r.Beaten[end.Beaten] += mass
-	for side := range 2 {
-		r.HPLeft[side] += float64(mass * end.HPLeft[side])
-		r.Survivors[side] += float64(mass * float64(end.Survivors[side]))
-	}
-	w.fight.Work += 4
-}
-
-// solution scales the figures to a total of 1, so that a sure outcome is exactly that.
-func (w *flow) solution() *Solution {
-	r := &w.result
-	total := r.Outcomes[0] + r.Outcomes[1] + r.Outcomes[2] + r.Outcomes[3]
-	for _, figures := range [][]float64{r.Outcomes[:], r.HPLeft[:], r.Survivors[:]} {
-		for i := range figures {
-			figures[i] /= total
-		}
-	}
-	for _, chances := range []map[int]float64{r.Rounds, r.Beaten} {
-		for n := range chances {
-			if chances[n] /= total; len(chances) == 1 {
-				chances[n] = 1
-			}
-		}
-	}
-	r.States = len(w.states)
-	return r
+func (w *flow) record(end combat.Result, mass float64) {
+	end.Rounds = w.round
+	w.ended(end, mass)
+	w.work += 4
 }

@@ -12,7 +12,7 @@ import (
 var (
 	ErrDivision  = errors.New("division by zero")
 	ErrNotFinite = errors.New("the result is not a finite number")
-	errRank      = errors.New("large(k, ...) needs a whole k from 1 to the number of values")
+	ErrRank      = errors.New("large(k, ...) needs a whole k from 1 to the number of values")
 )
 
 // Truth is 1 or 0.
@@ -26,25 +26,49 @@ func Truth(b bool) float64 {
 // Finite reports whether x is neither infinite nor NaN.
 func Finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
+// Rounding error grows with a number's size, so from about 9,000 on the tolerance does too: it is
+// some 500 times the gap between two floats, up to a bound that keeps fractions from counting as whole.
+const (
+	RelativeTolerance = 0x1p-43
+	MaxTolerance      = 0x1p-7
+)
+
+// Tolerance is how close a value must be to x to count as equal.
+func Tolerance(x float64) float64 {
+	return min(max(float64(math.Abs(x)*RelativeTolerance), rules.Epsilon), MaxTolerance)
+}
+
+// Less reports whether x is below y by more than rounding error.
+func Less(x, y float64) bool { return x < y-Tolerance(y) }
+
+// Greater reports whether it is above.
+func Greater(x, y float64) bool { return x > y+Tolerance(y) }
+
+// Equal reports whether it is neither.
+func Equal(x, y float64) bool { return !Less(x, y) && !Greater(x, y) }
+
 // Floor rounds down, forgiving rounding error.
-func Floor(x float64) float64 { return math.Floor(x + rules.Epsilon) }
+func Floor(x float64) float64 { return math.Floor(x + Tolerance(x)) }
 
 // Round rounds halves away from zero, forgiving rounding error.
 func Round(x float64) float64 { return math.Copysign(Floor(math.Abs(x)+0.5), x) + 0 }
 
+// MaxCount is the most that Count gives.
+const MaxCount = 1 << 30
+
+// Count reads a value as a number of times.
+func Count(x float64) int { return int(Floor(min(max(x, 0), MaxCount))) }
+
 // Whole returns the whole number that x counts as, if there is one.
 func Whole(x float64) (int, bool) {
-	if n := int(x); float64(n) == x && math.Abs(x) <= 1<<53 {
-		return n, true
-	}
-	nearest := math.Round(x)
-	return int(nearest), math.Abs(x-nearest) <= rules.Epsilon && math.Abs(x) <= 1<<53
+	n := Floor(x)
+	return int(n), !Greater(x, n) && math.Abs(x) <= 1<<53
 }
 
 // Mod has the sign of b, which is not 0.
 func Mod(a, b float64) float64 {
 	rest := a - float64(b*math.Floor(a/b))
-	if math.Abs(rest) <= rules.Epsilon || math.Abs(rest-b) <= rules.Epsilon {
+	if min(math.Abs(rest), math.Abs(rest-b)) <= Tolerance(a) {
 		return 0
 	}
 	return rest
@@ -59,7 +83,7 @@ func Apply(op rules.Op, x []float64) (float64, error) {
 	case op == rules.Large:
 		k, whole := Whole(x[0])
 		if !whole || k < 1 || k >= len(x) {
-			return 0, errRank
+			return 0, ErrRank
 		}
 		slices.Sort(x[1:])
 		return x[len(x)-k], nil
@@ -72,19 +96,19 @@ func Apply(op rules.Op, x []float64) (float64, error) {
 }
 
 func apply(op rules.Op, x []float64) float64 {
-	switch op {
+	switch op { //nolint:exhaustive // those that rules.Op.IsArithmetic names; a test holds each to a value
 	case rules.Equal:
-		return Truth(math.Abs(x[0]-x[1]) <= rules.Epsilon)
+		return Truth(Equal(x[0], x[1]))
 	case rules.NotEqual:
-		return Truth(math.Abs(x[0]-x[1]) > rules.Epsilon)
+		return Truth(!Equal(x[0], x[1]))
 	case rules.Less:
-		return Truth(x[0]-x[1] < -rules.Epsilon)
+		return Truth(Less(x[0], x[1]))
 	case rules.LessOrEqual:
-		return Truth(x[0]-x[1] <= rules.Epsilon)
+		return Truth(!Greater(x[0], x[1]))
 	case rules.Greater:
-		return Truth(x[0]-x[1] > rules.Epsilon)
+		return Truth(Greater(x[0], x[1]))
 	case rules.GreaterOrEqual:
-		return Truth(x[0]-x[1] >= -rules.Epsilon)
+		return Truth(!Less(x[0], x[1]))
 	case rules.Add:
 		return x[0] + x[1]
 	case rules.Subtract:

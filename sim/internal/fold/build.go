@@ -7,17 +7,14 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// An Option is one trait, by its indexes in the game.
-type Option struct{ Group, Index int }
-
 // Trait returns an option's definition.
-func (w *World) Trait(o Option) *rules.Trait { return &w.Game.Groups[o.Group].Options[o.Index] }
+func (w *World) Trait(o rules.Option) *rules.Trait { return &w.Game.Groups[o.Group].Options[o.Index] }
 
 // A Build is a unit on one side with its traits drawn.
 type Build struct {
 	Unit    *rules.Unit
 	Monster bool
-	Options []Option // in the order of their definitions
+	Options []rules.Option // in the order of their definitions
 
 	// Spawns holds each stat's value at spawn, within its bounds. Local 0 stands
 	// for the base value of a stat under a quota.
@@ -29,7 +26,7 @@ type Build struct {
 }
 
 // NewBuild works out a unit's stats with the given traits.
-func (w *World) NewBuild(unit *rules.Unit, monster bool, options []Option, quotas []rules.Quota) *Build {
+func (w *World) NewBuild(unit *rules.Unit, monster bool, options []rules.Option, quotas []rules.Quota) *Build {
 	b := &Build{Unit: unit, Monster: monster, Options: options, world: w, quotas: quotas}
 	b.Spawns = make([]*rules.Expr, len(w.Game.Stats))
 	for stat := range b.Spawns {
@@ -76,7 +73,8 @@ func (b *Build) spawn(stat int) *rules.Expr {
 		value = join(rules.Multiply, value, join(rules.Add, Number(1), percents))
 	}
 	value = b.AtSpawn().Expr(b.world.Bounded(stat, value))
-	if b.Spawns[stat] = value; value.Op != rules.Number {
+	b.Spawns[stat] = value
+	if value.Op != rules.Number {
 		b.Rolled = append(b.Rolled, stat)
 	}
 	return value

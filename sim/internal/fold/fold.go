@@ -24,8 +24,7 @@ type Scope struct {
 	Self, Target *Build        // nil if unknown
 	Action       *rules.Action // nil if unknown
 
-	spawning   bool // a stat reads as its spawn value
-	actionRead *bool
+	spawning bool // a stat reads as its spawn value
 }
 
 // Number returns a constant as a formula.
@@ -50,7 +49,7 @@ func (s Scope) Expr(e *rules.Expr) *rules.Expr {
 }
 
 func (s Scope) node(e *rules.Expr) *rules.Expr {
-	switch e.Op {
+	switch e.Op { //nolint:exhaustive // the rest read nothing but their arguments
 	case rules.Number, rules.Local, rules.Amount, rules.RoundNumber, rules.OptionOf:
 		return e
 	case rules.ParamValue:
@@ -74,7 +73,7 @@ func (s Scope) node(e *rules.Expr) *rules.Expr {
 		s.Target = nil
 		return s.arguments(e)
 	default:
-		return simplify(s.arguments(e))
+		return Simplify(s.arguments(e))
 	}
 }
 
@@ -113,46 +112,25 @@ func (w *World) Changes(stat int) bool {
 	return stat == rules.HP || w.Reached.Written[stat] || w.Reached.Modified[stat] || w.Game.Stats[stat].Start != nil
 }
 
-// rememberFrom is the size of formula from which looking its value up beats working it out.
-const rememberFrom = 12
-
 func (s Scope) named(e *rules.Expr) *rules.Expr {
 	body := s.Game.Formulas[e.Index].Body
 	if b := s.build(e.Who); b != nil {
 		body = b.Formula(e.Index)
 	} else if s.Reached.Redefined[e.Index] {
-		s.readAction() // some version may
 		return e
 	}
-	inner, actionRead := s, false
-	inner.actionRead = &actionRead
-	if e.Who != rules.Self {
-		inner.Self, inner.Target = s.build(e.Who), s.Self
+	if e.Who == rules.Self {
+		return s.Expr(body)
 	}
-	body = inner.Expr(body)
-	if actionRead {
-		s.readAction()
-	}
-	if body.Op == rules.Number {
+	s.Self, s.Target = s.build(e.Who), s.Self
+	body = s.Expr(body)
+	if ReadsOf(body).Fixed() {
 		return body
 	}
-	if r := ReadsOf(body); r.Target && !r.Rolls && !r.Fight && !actionRead && r.Size >= rememberFrom {
-		body = &rules.Expr{Op: rules.Remembered, Index: e.Index, Args: []*rules.Expr{body}, Pos: e.Pos}
-	}
-	if e.Who != rules.Self {
-		body = &rules.Expr{Op: rules.Swapped, Who: e.Who, Args: []*rules.Expr{body}, Pos: e.Pos}
-	}
-	return body
-}
-
-func (s Scope) readAction() {
-	if s.actionRead != nil {
-		*s.actionRead = true
-	}
+	return &rules.Expr{Op: rules.Swapped, Who: e.Who, Args: []*rules.Expr{body}, Pos: e.Pos}
 }
 
 func (s Scope) action(e *rules.Expr) *rules.Expr {
-	s.readAction()
 	switch {
 	case s.Action == nil:
 		return e

@@ -2,7 +2,6 @@ package fold
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -40,7 +39,6 @@ func (s Scope) key(e *rules.Expr) *rules.Expr {
 			return e
 		}
 	case e.Op == rules.ActionField && s.Action != nil:
-		s.readAction()
 		key = s.FieldKey(s.Action, e)
 	default:
 		return s.Expr(e)
@@ -76,21 +74,26 @@ func (b *Build) OptionKey(group int) (rules.TableKey, error) {
 			continue
 		}
 		if key != absent {
-			return key, fmt.Errorf("%s has several options in %s, so that is no key for a table", b.Unit.Name, b.world.Game.Groups[group].Name)
+			return key, fmt.Errorf("%s has several options in %s, so that is no key for a table", b.Unit.Name,
+				b.world.Game.Groups[group].Name)
 		}
 		key.Word = b.world.Trait(o).Key
 	}
 	return key, nil
 }
 
-// Entry looks keys up in a table.
+// Find looks keys up in a table, and returns nil if it has no entry for them.
+func Find(t *rules.Table, keys []rules.TableKey) *rules.Expr { return find(t.Root, keys) }
+
+// Entry is Find, with an error.
 func Entry(t *rules.Table, keys []rules.TableKey) (*rules.Expr, error) {
 	if entry := find(t.Root, keys); entry != nil {
 		return entry, nil
 	}
 	written := make([]string, len(keys))
 	for i, key := range keys {
-		if written[i] = string(key.Word); key.Word == "" {
+		written[i] = string(key.Word)
+		if key.Word == "" {
 			written[i] = strconv.FormatFloat(key.Number, 'g', 10, 64)
 		}
 	}
@@ -118,7 +121,7 @@ func below(c *rules.Cell, key rules.TableKey) *rules.Cell {
 		return c.Entries[rules.TableKey{Number: float64(n)}]
 	}
 	for written, entry := range c.Entries {
-		if written.Word == "" && math.Abs(written.Number-key.Number) <= rules.Epsilon {
+		if written.Word == "" && Equal(key.Number, written.Number) {
 			return entry
 		}
 	}

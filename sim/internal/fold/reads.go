@@ -38,7 +38,7 @@ func (r *Reads) add(e *rules.Expr) {
 	for _, arg := range e.Args {
 		r.add(arg)
 	}
-	switch e.Op {
+	switch e.Op { //nolint:exhaustive // the rest read only their arguments
 	case rules.StatValue, rules.SpawnValue, rules.OptionOf, rules.Is, rules.HasOption:
 		r.unit(e.Who)
 	case rules.Swapped:
@@ -54,6 +54,5 @@ func (r *Reads) add(e *rules.Expr) {
 		r.Fight, r.Target = true, target
 	case rules.Local:
 		r.Locals = true
-	default:
 	}
 }

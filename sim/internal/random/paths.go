@@ -2,54 +2,56 @@ package random
 
 // Paths visits every way that a piece of code can draw, by running it again and
 // again: each run repeats the draws of the last, up to the deepest one that has
-// an outcome left.
+// an outcome left. It holds no pointer, so it can lie in a compiled program's memory.
 //
 //	for p.Begin(); ; { run(p); use(p.Mass); if !p.Next() { break } }
 type Paths struct {
 	Mass    float64 // the chance of the draws made so far in this run
-	TooWide bool    // some draw had too many outcomes to list
-
-	draws []draw
-	depth int
+	Width   int64   // the product of their numbers of outcomes, up to MaxWidth
+	Depth   int64   // how many they are
+	Length  int64   // of Draws
+	TooWide int64   // 1 once some draw has had too many outcomes to list
+	Draws   [MaxDepth]Draw
 }
 
-// maxDepth bounds the memory of one run. With more draws, the runs could never all be made.
-const maxDepth = 1 << 16
+// The bounds of a run. With more draws, the runs could never all be made.
+const (
+	MaxDepth = 256
+	MaxWidth = 1 << 20
+)
 
-type draw struct{ taken, of int }
+// A Draw is the outcome that the present run takes, among so many.
+type Draw struct{ Taken, Of uint32 }
 
 // Begin starts the first run.
-func (p *Paths) Begin() { *p = Paths{Mass: 1, draws: p.draws[:0]} }
+func (p *Paths) Begin() { p.Mass, p.Width, p.Depth, p.Length, p.TooWide = 1, 1, 0, 0, 0 }
 
 // Next starts the next run, and reports whether there is one.
 func (p *Paths) Next() bool {
-	p.Mass, p.depth = 1, 0
-	for len(p.draws) > 0 {
-		last := &p.draws[len(p.draws)-1]
-		if last.taken++; last.taken < last.of {
+	p.Mass, p.Width, p.Depth = 1, 1, 0
+	for ; p.Length > 0; p.Length-- {
+		last := &p.Draws[p.Length-1]
+		last.Taken++
+		if last.Taken < last.Of {
 			return true
 		}
-		p.draws = p.draws[:len(p.draws)-1]
 	}
 	return false
 }
 
-// Drew reports whether this run has had a choice of outcomes.
-func (p *Paths) Drew() bool { return p.depth > 0 }
-
 func (p *Paths) take(of int) int {
-	if of == 1 {
+	switch {
+	case of == 1:
 		return 0
-	}
-	if p.depth == maxDepth {
-		p.TooWide = true
+	case p.Depth == MaxDepth:
+		p.TooWide = 1
 		return 0
+	case p.Depth == p.Length:
+		p.Draws[p.Depth] = Draw{Of: uint32(of)}
+		p.Length++
 	}
-	if p.depth == len(p.draws) {
-		p.draws = append(p.draws, draw{of: of})
-	}
-	p.depth++
-	return p.draws[p.depth-1].taken
+	p.Depth, p.Width = p.Depth+1, min(p.Width*int64(of), MaxWidth)
+	return int(p.Draws[p.Depth-1].Taken)
 }
 
 // Below draws a whole number from 0 to n-1.
@@ -58,21 +60,11 @@ func (p *Paths) Below(n int) int {
 	return p.take(n)
 }
 
-// Chance draws true with that probability.
-func (p *Paths) Chance(chance float64) bool {
-	if chance <= 0 || chance >= 1 {
-		return chance >= 1
-	}
-	if p.take(2) == 0 {
-		p.Mass *= chance
-		return true
-	}
-	p.Mass *= 1 - chance
-	return false
-}
+// Among implements [Source].
+func (p *Paths) Among(t *Table) int { return p.Weighted(t.Chances) }
 
-// Among draws an index of chances, which are above 0 and add up to 1.
-func (p *Paths) Among(chances []float64) int {
+// Weighted draws an index of chances, which are above 0 and add up to 1.
+func (p *Paths) Weighted(chances []float64) int {
 	i := p.take(len(chances))
 	p.Mass *= chances[i]
 	return i

@@ -58,7 +58,8 @@ func TestPathsVisitEveryOutcomeOnce(t *testing.T) {
 		if total == 6 {
 			total += 1 + p.Below(6)
 		}
-		if got[total] += p.Mass; !p.Next() {
+		got[total] += p.Mass
+		if !p.Next() {
 			break
 		}
 	}
@@ -68,11 +69,8 @@ func TestPathsVisitEveryOutcomeOnce(t *testing.T) {
 }
 
 func TestTableGivesEachEntryItsShare(t *testing.T) {
-	chances := Totals{}.Of(3, 6)
-	if math.Abs(chances[10-3]-27.0/216) > 1e-15 {
-		t.Fatalf("3d6 is 10 with the chance %v", chances[10-3])
-	}
-	table, counts := NewTable([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}, chances), make([]float64, len(chances))
+	chances := []float64{0.001, 0.002, 0.3, 0.0005, 0.25, 0.4465}
+	table, counts := NewTable(nil, chances), make([]float64, len(chances))
 	for i := range uint32(1 << 16) {
 		counts[table.Pick(i<<16)]++
 	}

@@ -1,13 +1,11 @@
-// Package random is where chance comes from: seeded streams for sampling, and
-// Paths for visiting every outcome in turn. It depends on no other package of
-// the project.
+// Package random is where chance comes from: seeded streams for sampling, and Paths for
+// visiting every outcome in turn. Compiled code does the same arithmetic, on the same bytes.
+// The package depends on no other of the project.
 package random
 
-import "math/bits"
-
-// A Stream is Wang Yi's wyrand generator, which takes one multiplication a draw.
-// Its starting states are mixed by splitmix64.
-type Stream struct{ state uint64 }
+// A Stream is a linear congruential generator whose output goes through one xorshift and one
+// multiplication, after O'Neill's PCG. It needs no 128-bit product, which WebAssembly lacks.
+type Stream uint64
 
 // A Seed is a run's seed, mixed so that neighbouring seeds share no fights.
 type Seed uint64
@@ -15,36 +13,60 @@ type Seed uint64
 // A Key stands for one fight of one seed.
 type Key uint64
 
-const gamma = 0x9e3779b97f4a7c15
+// The generator's multiplier is from Steele and Vigna, "Computationally easy, spectrally good multipliers
+// for congruential pseudorandom number generators" (2021). Starting states are mixed by splitmix64.
+const (
+	Multiplier = 0xd1342543de82ef95
+	Increment  = 0x2545f491
+	MixFirst   = 0xbf58476d1ce4e5b9
+	MixSecond  = 0x94d049bb133111eb
+	FightStep  = 0x9e3779b97f4a7c15
+	LabelStep  = 0xda942042e4dd58b5
+)
 
 func mix(z uint64) uint64 {
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
+	z = (z ^ z>>30) * MixFirst
+	z = (z ^ z>>27) * MixSecond
 	return z ^ z>>31
 }
 
 // NewSeed mixes the seed that a user gave.
-func NewSeed(seed uint64) Seed { return Seed(mix(seed + gamma)) }
+func NewSeed(seed uint64) Seed { return Seed(mix(seed + FightStep)) }
 
 // Fight returns the key of the fight with that index.
-func (s Seed) Fight(index int64) Key { return Key(mix(uint64(s) + uint64(index)*0xd1342543de82ef95)) }
+func (s Seed) Fight(index int64) Key { return Key(uint64(s) + uint64(index)*FightStep) }
 
 // Stream returns the fight's stream with that label. Labelled streams keep a
 // change to one unit from shifting the draws of another.
-func (k Key) Stream(label uint64) Stream { return Stream{uint64(k) + label*0xda942042e4dd58b5} }
+func (k Key) Stream(label uint64) Stream { return Stream(mix(uint64(k) + label*LabelStep)) }
 
 // Next returns 64 random bits.
 func (s *Stream) Next() uint64 {
-	s.state += 0xa0761d6478bd642f
-	high, low := bits.Mul64(s.state, s.state^0xe7037ed1a0b428db)
-	return high ^ low
+	*s = *s*Multiplier + Increment
+	z := uint64(*s^*s>>32) * MixFirst
+	return z ^ z>>32
 }
 
-// Below returns a whole number from 0 to n-1. Its bias is under n in 2^64.
+// MaxNarrow is the largest n for which 32 random bits draw from 0 to n-1 evenly enough.
+const MaxNarrow = 1 << 12
+
+// Below returns a whole number from 0 to n-1, for n under 2^31.
 func (s *Stream) Below(n int) int {
-	high, _ := bits.Mul64(s.Next(), uint64(n))
-	return int(high)
+	bits := s.Next()
+	scaled := bits >> 32 * uint64(n)
+	if n > MaxNarrow {
+		scaled += bits & (1<<32 - 1) * uint64(n) >> 32
+	}
+	return int(scaled >> 32)
 }
 
-// Share returns a number from 0 up to, but not including, 1.
-func (s *Stream) Share() float64 { return float64(int64(s.Next()>>11)) * 0x1p-53 }
+// Among implements [Source].
+func (s *Stream) Among(t *Table) int { return t.Pick(uint32(s.Next() >> 32)) }
+
+// A Source is a Stream or Paths.
+type Source interface {
+	Below(n int) int
+
+	// Among draws the index of one of a table's entries.
+	Among(t *Table) int
+}

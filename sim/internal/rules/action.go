@@ -73,3 +73,9 @@ type Field struct {
 	Word  name.Key
 	Value *Expr
 }
+
+// IsHostile reports whether the candidates are enemies.
+func (a Aim) IsHostile() bool { return a == AtEnemy || a == AtEnemies }
+
+// TakesAll reports whether every candidate is a target.
+func (a Aim) TakesAll() bool { return a == AtEnemies || a == AtAllies }

@@ -9,6 +9,9 @@ type Encounter struct {
 	Fight   Fight     // merged over the file's
 	Players []Member
 	Waves   [][]Member // a plain monsters key is one wave
+
+	// Shown says that any named formula may be asked for, besides those that the rules read.
+	Shown bool
 }
 
 // A Member is some units of a side.

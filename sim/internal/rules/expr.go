@@ -97,7 +97,6 @@ const (
 	Highest //
 	Lowest  //
 
-	// Only folding makes these.
-	Swapped    // Who; the one Arg is evaluated with that unit as self, and self as its target
-	Remembered // Index of a formula; the one Arg is its body, which reads nothing but the two units
+	// Only folding makes this.
+	Swapped // Who; the one Arg is evaluated with that unit as self, and self as its target
 )

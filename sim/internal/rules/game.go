@@ -4,6 +4,8 @@
 package rules
 
 import (
+	"cmp"
+
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/figure"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -99,4 +101,9 @@ type Knob struct {
 	Pos             diag.Pos
 	Low, High, Step float64
 	Percent         bool
+}
+
+// Compare puts the numbers first, ascending, and then the words.
+func (k TableKey) Compare(other TableKey) int {
+	return cmp.Or(cmp.Compare(k.Word, other.Word), cmp.Compare(k.Number, other.Number))
 }

@@ -1,5 +1,7 @@
 package rules
 
+import "slices"
+
 // Reached is the part of a game that an encounter can touch. Its sets are by
 // index in the game.
 type Reached struct {
@@ -7,18 +9,17 @@ type Reached struct {
 	Traits                                      map[*Trait]bool
 	Params, Formulas, Tables, Statuses, Actions map[int]bool
 
-	Redefined  map[int]bool // formulas that some unit or trait has its own version of
-	Read       map[int]bool // stats that a formula or a cost reads
-	Written    map[int]bool // stats that a script or a cost changes
-	Assigned   map[int]bool // stats that a script changes
-	Modified   map[int]bool // stats that a status changes
-	InFormulas map[int]bool // stats that some named formula reads
-	Called     map[int]bool // actions that a script uses
+	Redefined map[int]bool // formulas that some unit or trait has its own version of
+	Read      map[int]bool // stats that a formula or a cost reads
+	Written   map[int]bool // stats that a script or a cost changes
+	Assigned  map[int]bool // stats that a script changes
+	Modified  map[int]bool // stats that a status changes
+	Called    map[int]bool // actions that a script uses
 
 	ReadsRound bool
 	Revives    bool
-
-	FormulasReadAction bool // some version of a named formula does
+	Equips     bool
+	Summoned   []*Unit
 
 	game *Game
 }
@@ -30,8 +31,7 @@ func Reach(g *Game, e *Encounter) *Reached {
 		Params: map[int]bool{}, Formulas: map[int]bool{}, Tables: map[int]bool{},
 		Statuses: map[int]bool{}, Actions: map[int]bool{},
 		Redefined: map[int]bool{}, Written: map[int]bool{}, Modified: map[int]bool{}, Called: map[int]bool{},
-		InFormulas: map[int]bool{},
-		Assigned:   map[int]bool{}, Read: map[int]bool{HP: true}, game: g,
+		Assigned: map[int]bool{}, Read: map[int]bool{HP: true}, game: g,
 	}
 	for i := range g.Stats {
 		r.keys(g.Stats[i].Keys())
@@ -45,6 +45,9 @@ func Reach(g *Game, e *Encounter) *Reached {
 	r.members(e.Players)
 	for _, wave := range e.Waves {
 		r.members(wave)
+	}
+	for i := 0; e.Shown && i < len(g.Formulas); i++ {
+		r.node(&Expr{Op: Named, Index: i})
 	}
 	return r
 }
@@ -88,7 +91,7 @@ func (r *Reached) members(side []Member) {
 func (r *Reached) kit(k *Kit) {
 	for i, body := range k.Formulas {
 		r.Redefined[i] = true
-		r.named(body)
+		r.formulas(body)
 	}
 	for group, choices := range k.Choices {
 		for _, choice := range choices {
@@ -174,6 +177,14 @@ func (r *Reached) statement(s *Statement) {
 		r.action(s.Index)
 	case Revive:
 		r.Revives = true
+	case Summon:
+		if !slices.Contains(r.Summoned, s.Unit) {
+			r.Summoned = append(r.Summoned, s.Unit)
+			r.members([]Member{{Units: []*Unit{s.Unit}}})
+		}
+	case Equip:
+		r.Equips = true
+		r.trait(&r.game.Groups[s.Option.Group].Options[s.Option.Index])
 	case SetLocal, SetAmount, Damage, Heal, Remove, Branch, Repeat, ForEach, Cancel, Leave:
 	}
 }
@@ -182,16 +193,6 @@ func (r *Reached) formulas(formulas ...*Expr) {
 	for _, e := range formulas {
 		Walk(e, r.node)
 	}
-}
-
-func (r *Reached) named(body *Expr) {
-	Walk(body, func(e *Expr) {
-		if e.Op == StatValue {
-			r.InFormulas[e.Index] = true
-		}
-		r.FormulasReadAction = r.FormulasReadAction || e.Op == ActionField || e.Op == ActionIs
-		r.node(e)
-	})
 }
 
 func (r *Reached) node(e *Expr) {
@@ -204,7 +205,7 @@ func (r *Reached) node(e *Expr) {
 		r.ReadsRound = true
 	case Named:
 		if first(r.Formulas, e.Index) {
-			r.named(r.game.Formulas[e.Index].Body)
+			r.formulas(r.game.Formulas[e.Index].Body)
 		}
 	case Lookup:
 		if first(r.Tables, e.Index) {
@@ -215,7 +216,7 @@ func (r *Reached) node(e *Expr) {
 		Or, And, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual,
 		Add, Subtract, Multiply, Divide, Power, Not, Negate,
 		If, Min, Max, Clamp, Abs, Floor, Ceil, Round, Sqrt, Log, Mod, Large,
-		Count, Sum, Highest, Lowest, Swapped, Remembered:
+		Count, Sum, Highest, Lowest, Swapped:
 	}
 }
 

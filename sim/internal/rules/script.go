@@ -17,6 +17,8 @@ type Statement struct {
 	Assign     Assign
 	Value      *Expr
 	Body, Else []Statement
+	Unit       *Unit
+	Option     Option
 	Pos        diag.Pos
 }
 
@@ -40,6 +42,10 @@ const (
 	Revive                // Who, Value
 	Cancel
 	Leave
+
+	// The engine runs these two, but no file can say them yet.
+	Summon // Unit, Value (how many)
+	Equip  // Option
 )
 
 // Assign is the operator of an assignment.

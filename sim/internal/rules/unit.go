@@ -36,6 +36,9 @@ type Trait struct {
 	Modifiers []Modifier
 }
 
+// An Option is one trait, by its indexes in the game.
+type Option struct{ Group, Index int }
+
 // A Modifier adds to a stat, or to the percents that multiply it.
 type Modifier struct {
 	Stat    int

@@ -24,7 +24,7 @@ type Game struct {
 	base      *Revision
 	revisions *recent[*Revision]
 	sides     *recent[*source.Node]
-	shelf     *engine.Shelf
+	programs  *engine.Programs
 }
 
 // Load reads a rules file. Faults in it come all at once, as [Problems].
@@ -45,17 +45,18 @@ func load(store source.Store, name string) (*Game, error) {
 	if tree == nil {
 		return nil, Public(found)
 	}
-	g := &Game{
-		tree: tree, revisions: newRevisions(tree), sides: newRecent[*source.Node](recentSides),
-		shelf: new(engine.Shelf),
-	}
+	g := &Game{tree: tree, revisions: newRevisions(tree), sides: newRecent[*source.Node](recentSides)}
 	g.core = sync.OnceValue(tree.Core)
 	var err error
 	if g.base, err = g.checked(tree.Draft(), append(found, tree.CheckPaths()...)); err != nil {
 		return nil, err
 	}
+	g.programs = engine.NewPrograms(g.base.rules)
 	return g, nil
 }
+
+// Programs returns what has been compiled for a game.
+func Programs(g *Game) *engine.Programs { return g.programs }
 
 // Files lists the files that the game was read from, its own first.
 func (g *Game) Files() []string {

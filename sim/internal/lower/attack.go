@@ -1,0 +1,209 @@
+package lower
+
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// attack makes one attack. steps are those of a move, or 0 if they must be searched for.
+func (c *compiler) attack(action *plan.Piece, u, t unit, steps *ir.Value) {
+	c.do(routine{name: "attack", piece: action}, []unit{u, t}, []*ir.Value{steps}, func(us []unit, x []*ir.Value) {
+		s := c.scope(action, us[0]).at(us[1])
+		c.charge(ir.I(attackTicks))
+		c.Block(func(done *ir.Value) {
+			c.provoke(s, done)
+			if c.missesAreBlank(s) {
+				hit, amount := c.lookUpAttack(s, c.tableOf(s))
+				c.damage(s.target, s, c.Select(hit, amount, ir.I(0)), true)
+				return
+			}
+			c.Block(func(missed *ir.Value) {
+				amount := c.rollAttack(&s, missed)
+				c.hit(s, amount, x[0])
+				c.Branch(done)
+			})
+			c.tellAttack(combat.AttackMissed, s)
+			c.script(s, action.Action.Miss)
+		})
+	})
+}
+
+func isHostile(a *rules.Action) bool { return a.Target.IsHostile() && a.Move == rules.Stay }
+
+// provoke runs the target's on_attacked, and leaves by cancelled if that ends the attack.
+func (c *compiler) provoke(s scope, cancelled *ir.Value) {
+	if !isHostile(s.piece.Action) || !c.hears(s.target, rules.OnAttacked) {
+		return
+	}
+	state := c.load(s.self, c.state())
+	ended := c.As(ir.Bool, c.fire(rules.OnAttacked, s.target, seen{other: s.self, action: s.action}))
+	c.If(c.Or(c.Or(ended, c.Not(c.stands(s.target))), c.Ne(state, c.load(s.self, c.state()))), func() {
+		c.tellAttack(combat.AttackCancelled, s)
+		c.Branch(cancelled)
+	})
+}
+
+func (c *compiler) tellAttack(kind combat.EventKind, s scope) {
+	c.tell(event{kind: kind, unit: s.self, other: s.target, index: s.blamed})
+}
+
+// missesAreBlank reports whether a miss is the same as a hit for no damage, which needs no branch to guess wrong.
+func (c *compiler) missesAreBlank(s scope) bool {
+	a := s.piece.Action
+	hears := c.hears(s.self, rules.OnHit) || c.hears(s.target, rules.OnDamage) ||
+		c.hears(s.target, rules.OnHurt) || c.hears(s.target, rules.OnDeath)
+	justDamages := a.Damage != nil && len(a.Apply) == 0 && a.Do == nil && a.Miss == nil && a.Target != rules.AtFallen
+	return c.Variant == Plain && c.coverage(s.piece).Low == alwaysTabled && justDamages && !hears
+}
+
+// How many of an action's attacks have a table.
+const (
+	neverTabled = iota
+	partlyTabled
+	alwaysTabled
+)
+
+func (c *compiler) coverage(action *plan.Piece) ir.Range {
+	if !plan.MayBeTabled(action.Action) {
+		return ir.Point(neverTabled)
+	}
+	domain := ir.Between(neverTabled, alwaysTabled)
+	return c.rangeOf(cellKey{name: "tabled", of: action},
+		source{domain: domain, structural: true, ofPlan: func(p *plan.Plan) []float64 {
+			switch t, tabled := p.Tabled[action.Index]; {
+			case p.Pieces[action.Key] == nil:
+				return nil
+			case p.Untried:
+				return []float64{neverTabled, alwaysTabled}
+			case tabled:
+				return []float64{partlyTabled + truth(t.Always)}
+			default:
+				return []float64{neverTabled}
+			}
+		}})
+}
+
+// The tables of a plan are found in a matrix, with a row for each build and a column for each pair of a
+// target's build and a tabled action. Row and column 0 are empty.
+
+func (c *compiler) tableRow() *cell {
+	return c.pointer(cellKey{name: "table row"}, inRecord, (*Binding).tableRow)
+}
+func (c *compiler) tableColumn() *cell {
+	return c.pointer(cellKey{name: "table column"}, inRecord, (*Binding).tableColumn)
+}
+
+// tableOf is the address of an attack's table, or 0.
+func (c *compiler) tableOf(s scope) *ir.Value {
+	rank := s.piece.Index
+	place := c.get(c.pointer(cellKey{name: "table place", index: rank}, inData, func(b *Binding, _ *plan.Build) int {
+		return b.tablePlace(rank)
+	}))
+	return c.Load(dataHalf, c.Add(c.Add(c.load(s.self, c.tableRow()), c.load(s.target, c.tableColumn())), place), 0,
+		addresses)
+}
+
+// amounts is the range of the amounts in an action's tables.
+func (c *compiler) amounts(action *plan.Piece) *cell {
+	return c.inputs(cellKey{name: "amounts", of: action}, 1,
+		source{domain: positive, ofPlan: func(p *plan.Plan) (all []float64) {
+			if p.Untried {
+				return []float64{0, 1}
+			}
+			for _, attack := range p.Attacks {
+				if attack.Action == action.Index {
+					all = append(all, attack.Amounts.Values...)
+				}
+			}
+			return all
+		}})
+}
+
+// lookUpAttack settles an attack with one draw: the high half the hit, the low half the amount. Keeping
+// them apart means that a changed chance to hit leaves the other blows of a paired fight alone.
+func (c *compiler) lookUpAttack(s scope, table *ir.Value) (hit, amount *ir.Value) {
+	high, low := c.draw(c.streamOf(s.self), ir.B(true))
+	entry := c.pick(table, low)
+	return c.Lt(c.Shr(high, 1), c.Load(dataHalf, entry, entryHits, dataHalf.Range())), c.amountAt(s.piece, entry)
+}
+
+func (c *compiler) amountAt(action *plan.Piece, entry *ir.Value) *ir.Value {
+	f := c.amounts(action)
+	c.amountTypes[action.Index] = f.Type
+	return c.Load([...]*ir.Field{ir.Int: dataInt, ir.Float: dataFloat}[f.Type], entry, entryValue, f.rangeFor(whole))
+}
+
+// rollAttack evaluates let and hit, and leaves by missed. It returns the
+// damage, or else the heal, if that may be tabled.
+func (c *compiler) rollAttack(s *scope, missed *ir.Value) *ir.Value {
+	a, coverage := s.piece.Action, c.coverage(s.piece)
+	byDice := func() *ir.Value {
+		c.charge(ir.I(c.effort(a.Let...) + c.effort(a.Hit, a.Damage, a.Heal)))
+		c.evaluateLets(s)
+		if a.Hit != nil {
+			c.BranchIf(c.Not(c.hits(*s, a.Hit)), missed)
+		}
+		switch {
+		case a.Damage != nil:
+			return c.value(*s, a.Damage)
+		case a.Heal != nil && plan.MayBeTabled(a):
+			return c.value(*s, a.Heal)
+		default:
+			return ir.I(0)
+		}
+	}
+	if coverage.High == neverTabled {
+		return byDice()
+	}
+	table := c.tableOf(*s)
+	return c.Choose(c.Or(ir.B(coverage.Low == alwaysTabled), c.Ne(table, ir.I(0))), -1, func() *ir.Value {
+		if c.Variant.lists() {
+			c.BranchIf(c.Not(c.chance(stream{}, c.Load(dataFloat, table, tableHit, ir.Range{High: 1}))), missed)
+			return c.amountAt(s.piece, c.among(table, nil))
+		}
+		hit, amount := c.lookUpAttack(*s, table)
+		c.BranchIf(c.Not(hit), missed)
+		return amount
+	}, byDice)
+}
+
+// evaluateLets makes the action's lets its first locals. Its scripts may change them.
+func (c *compiler) evaluateLets(s *scope) {
+	a := s.piece.Action
+	s.locals = make([]local, len(a.Let))
+	for i, let := range a.Let {
+		s.locals[i].value = c.value(*s, let)
+		if a.Miss != nil || changes(a.Do, i) { // the miss is not within this code's reach
+			s.locals[i] = local{variable: c.newVariable(let, s.locals[i].value)}
+		}
+	}
+}
+
+// hit is what a hit does to the target, in order.
+func (c *compiler) hit(s scope, amount, steps *ir.Value) {
+	a, dealt := s.piece.Action, ir.I(0)
+	if a.Move == rules.Stay {
+		c.tellAttack(combat.AttackHit, s)
+	}
+	if a.Damage != nil {
+		dealt = c.damage(s.target, s, amount, a.Target != rules.AtFallen && !c.Variant.probes())
+	}
+	if a.Move != rules.Stay && c.terms.Grid {
+		c.move(s, steps)
+	}
+	if a.Heal != nil {
+		if !plan.MayBeTabled(a) {
+			amount = c.value(s, a.Heal)
+		}
+		c.heal(s.target, s.self, amount)
+	}
+	for _, status := range a.Apply {
+		c.apply(s.target, s.self, c.StatusNumber(status), nil)
+	}
+	c.script(s, a.Do)
+	if isHostile(a) {
+		c.fire(rules.OnHit, s.self, seen{other: s.target, action: s.action, amount: dealt})
+	}
+}

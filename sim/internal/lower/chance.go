@@ -1,0 +1,204 @@
+package lower
+
+import (
+	"math"
+
+	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/random"
+)
+
+// Every draw of a fight goes through this file. It comes from a stream, as package random
+// defines them, or from the present path.
+
+// What a stream is for. A unit's label adds one of these to UnitLabel, so a change to one
+// unit, or to one of its stats, does not shift the draws of another.
+const (
+	FightLabel = iota
+	ActionLabel
+	NameLabel
+	buildLabel
+	startLabel
+	firstRollLabel // and from here on, one for each stat
+)
+
+// UnitLabel takes 0 as the players' group, and counts waves from 1.
+func UnitLabel(group, place int) uint64 { return uint64(group<<12+place+1) << 32 }
+
+func bits(x uint64) *ir.Value { return ir.Constant(ir.Int, x) }
+
+// A stream is where a generator's state lies: in the fight, in a record, or in a variable.
+type stream struct {
+	cell  *cell
+	base  *ir.Value
+	local *ir.Var
+}
+
+func (c *compiler) unitStream() *cell { return c.field("stream", ir.Bits) }
+
+func (c *compiler) streamOf(u unit) stream { return stream{cell: c.unitStream(), base: u.at} }
+
+func (c *compiler) fightStream() stream {
+	return stream{cell: c.scalar("fight stream", c.sampledState(), ir.Bits), base: ir.I(0)}
+}
+
+func (c *compiler) stateOf(from stream) *ir.Value {
+	if from.local != nil {
+		return c.Get(from.local)
+	}
+	return c.read(from.cell, from.base, nil)
+}
+
+func (c *compiler) setState(of stream, state *ir.Value) {
+	if of.local != nil {
+		c.Set(of.local, state)
+	} else {
+		c.write(of.cell, of.base, nil, state)
+	}
+}
+
+// labelled is the fight's key, moved by a label.
+func (c *compiler) labelled(label *ir.Value) *ir.Value {
+	return c.Add(c.get(c.key()), c.Mul(label, bits(random.LabelStep)))
+}
+
+// mixed is the first state of the stream with a purpose.
+func (c *compiler) mixed(labelled *ir.Value, purpose int) *ir.Value {
+	z := c.Add(labelled, bits(uint64(purpose)*random.LabelStep))
+	z = c.Mul(c.Xor(z, c.Shr(z, 30)), bits(random.MixFirst))
+	z = c.Mul(c.Xor(z, c.Shr(z, 27)), bits(random.MixSecond))
+	return c.Xor(z, c.Shr(z, 31))
+}
+
+func (c *compiler) seed(of stream, labelled *ir.Value, purpose int) {
+	if !c.Variant.lists() {
+		c.setState(of, c.mixed(labelled, purpose))
+	}
+}
+
+// draw advances a stream, if advance holds, and returns two halves of 32 random bits.
+func (c *compiler) draw(from stream, advance *ir.Value) (high, low *ir.Value) {
+	before := c.stateOf(from)
+	state := c.Add(c.Mul(before, bits(random.Multiplier)), ir.I(random.Increment))
+	c.setState(from, c.Select(advance, state, before))
+	z := c.Mul(c.Xor(state, c.Shr(state, 32)), bits(random.MixFirst))
+	high = c.Shr(z, 32)
+	return high, c.Shr(c.Shl(c.Xor(z, high), 32), 32)
+}
+
+// randomBits is a seed for the host's own draws.
+func (c *compiler) randomBits(from stream) *ir.Value {
+	if c.Variant.lists() {
+		return ir.I(0)
+	}
+	high, low := c.draw(from, ir.B(true))
+	return c.Or(c.Shl(high, 32), low)
+}
+
+// below draws a whole number from 0 to n-1. For 1, it draws nothing.
+func (c *compiler) below(from stream, n *ir.Value) *ir.Value {
+	result := ir.Range{High: max(n.Range.High-1, 0), Whole: true}
+	switch {
+	case n.Range.High <= 1:
+		return ir.I(0)
+	case c.Variant.lists():
+		taken := c.take(n)
+		c.weigh(c.Div(c.mass(), n))
+		return c.Narrow(taken, result)
+	}
+	high, low := c.draw(from, c.Lt(ir.I(1), n))
+	fine := c.Select(c.Lt(ir.I(random.MaxNarrow), n), c.Shr(c.Mul(low, n), 32), ir.I(0))
+	return c.Narrow(c.Shr(c.Add(c.Mul(high, n), fine), 32), result)
+}
+
+// chance is true with a probability. It always draws, so that changing one shifts no other draw.
+func (c *compiler) chance(from stream, p *ir.Value) *ir.Value {
+	p = c.As(ir.Float, p)
+	if c.Variant.lists() {
+		sure := c.Le(ir.F(1), p)
+		return c.Choose(c.Or(sure, c.Le(p, ir.F(0))), -1, func() *ir.Value { return sure }, func() *ir.Value {
+			holds := c.Eq(c.take(ir.I(2)), ir.I(0))
+			c.weigh(c.Mul(c.mass(), c.Select(holds, p, c.Sub(ir.F(1), p))))
+			return holds
+		})
+	}
+	high, _ := c.draw(from, ir.B(true))
+	if p.IsConst() {
+		return c.Lt(high, ir.I(int(math.Ceil(min(max(p.Number(), 0), 1)*0x1p32))))
+	}
+	return c.Lt(c.Mul(c.As(ir.Float, high), ir.F(0x1p-32)), p)
+}
+
+// A table lies in memory as its guide, its chance of a hit and its length, and then its entries.
+// An entry holds a value, and either the last bits that give it or, for paths, its chance.
+const (
+	tableHit     = 4 * random.Guides
+	tableLength  = tableHit + 8
+	tableEntries = tableLength + 8
+
+	entryLast   = 0
+	entryHits   = 4 // of 2^31, the same in every entry, which spares a bounds check
+	entryChance = 0
+	entryValue  = 8
+	entrySize   = 16
+)
+
+// pick returns the address of the entry of a table that 32 random bits select.
+func (c *compiler) pick(table, bits *ir.Value) *ir.Value {
+	guide := c.Add(table, c.times(c.Shr(bits, 32-random.GuideBits), 4))
+	entry := c.NewVar(c.Load(dataHalf, guide, 0, addresses), addresses)
+	beyond := func() *ir.Value { return c.Lt(c.Load(dataHalf, c.Get(entry), entryLast, dataHalf.Range()), bits) }
+	c.If(beyond(), func() {
+		c.Loop(func(again *ir.Value) {
+			c.Set(entry, c.Narrow(c.Add(c.Get(entry), ir.I(entrySize)), addresses))
+			c.BranchIf(beyond(), again)
+		})
+	})
+	return c.Get(entry)
+}
+
+// among returns the address of an entry of a table: that of the present path, or that of some random bits.
+func (c *compiler) among(table *ir.Value, bits func() *ir.Value) *ir.Value {
+	if !c.Variant.lists() {
+		return c.pick(table, bits())
+	}
+	taken := c.take(c.Load(dataHalf, table, tableLength, ir.Between(1, math.MaxInt32)))
+	entry := c.Add(c.Add(table, c.times(taken, entrySize)), ir.I(tableEntries))
+	c.weigh(c.Mul(c.mass(), c.Load(dataFloat, entry, entryChance, ir.Range{High: 2})))
+	return entry
+}
+
+func (c *compiler) mass() *ir.Value { return c.Load(sharedFloat, ir.I(0), int(regMass), ir.Anything) }
+
+func (c *compiler) weigh(mass *ir.Value) { c.setFloats(regMass, mass) }
+
+// mergeWidth is how many paths may fan out before a listed fight pauses, for those that are equal to merge.
+const mergeWidth = 48
+
+func (c *compiler) mayMerge() {
+	if c.Variant == Listed {
+		c.If(c.Le(ir.I(mergeWidth), c.register(regWidth)), func() { c.pause(Going) })
+	}
+}
+
+// take returns the outcome, among n, that the present path takes, as random.Paths does.
+func (c *compiler) take(n *ir.Value) *ir.Value {
+	return c.call(routine{name: "take"}, nil, []*ir.Value{n}, func(_ []unit, x []*ir.Value) *ir.Value {
+		n, taken := x[0], c.NewVar(ir.I(0), addresses)
+		c.If(c.Lt(ir.I(1), n), func() {
+			c.mayMerge()
+			depth := c.registerIn(regDepth, ir.Between(0, random.MaxDepth))
+			c.IfElse(c.Eq(depth, ir.I(random.MaxDepth)), func() { c.setRegister(regTooWide, ir.I(1)) }, func() {
+				at, next := c.times(depth, 8), c.Add(depth, ir.I(1))
+				c.If(c.Eq(depth, c.register(regLength)), func() {
+					c.Store(sharedHalf, at, int(regDraws), ir.I(0))
+					c.Store(sharedHalf, at, int(regDraws)+4, n)
+					c.setRegister(regLength, next)
+				})
+				c.setRegister(regDepth, next)
+				c.setRegister(regWidth, c.Min(c.Mul(c.register(regWidth), n), ir.I(random.MaxWidth)))
+				c.Set(taken, c.Load(sharedHalf, at, int(regDraws), addresses))
+			})
+		})
+		return c.Get(taken)
+	})
+}

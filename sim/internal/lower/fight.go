@@ -1,0 +1,244 @@
+package lower
+
+import (
+	"unsafe"
+
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
+	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// batch plays Registers.Fights fights, and counts each as it ends, since the next may fail.
+func (c *compiler) batch() {
+	c.set(c.ticks(), ir.I(0))
+	c.set(c.alarm(), ir.I(PollTicks))
+	c.For(ir.I(0), c.registerIn(regFights, ir.Between(0, Batch)), 1, func(i *ir.Value) {
+		c.fight(i)
+		c.setRegister(regDone, c.Add(i, ir.I(1)))
+		// Each fight counts whole steps, so that the total does not depend on the batches.
+		steps := c.Shr(c.get(c.ticks()), TickShift)
+		c.setRegister(regWork, steps)
+		c.set(c.ticks(), c.Shl(steps, TickShift))
+	})
+}
+
+// fight plays the i-th fight from Registers.First, and writes the i-th result.
+func (c *compiler) fight(i *ir.Value) {
+	c.set(c.key(), c.Add(c.register(regSeed), c.Mul(c.Add(c.register(regFirst), i), bits(random.FightStep))))
+	c.seed(c.fightStream(), c.get(c.key()), FightLabel)
+	c.set(c.roundCell(), ir.I(0))
+	c.set(c.wave(), ir.I(0))
+	c.set(c.actor(), ir.I(0))
+	c.set(c.spawned(), ir.I(0))
+	c.set(c.reacted(), ir.I(0))
+	c.charge(ir.I(fightTicks))
+	c.newRoundOfWork()
+	c.spawnSide(combat.Players)
+	c.Block(func(over *ir.Value) {
+		c.Loop(func(nextWave *ir.Value) {
+			c.spawnSide(combat.Monsters)
+			c.deploy()
+			c.step(Spawned)
+			c.Block(func(decided *ir.Value) { c.playWave(decided, over) })
+			c.step(Going)
+			if !c.waves().Is(1) {
+				c.endWave(over)
+				c.Branch(nextWave)
+			}
+		})
+	})
+	c.report(i)
+}
+
+func (c *compiler) presentWave() *ir.Value {
+	if c.waves().Is(1) {
+		return ir.I(0)
+	}
+	return c.get(c.wave())
+}
+
+// playWave leaves by decided when a side has nobody standing, and by over when the rounds run out.
+func (c *compiler) playWave(decided, over *ir.Value) {
+	c.If(c.Lt(ir.I(1), c.waves()), func() {
+		c.tell(event{kind: combat.WaveBegan, value: c.Add(c.presentWave(), ir.I(1))})
+	})
+	order := c.newOrder()
+	ends := c.ends()
+	c.If(c.Eq(c.presentWave(), ir.I(0)), func() { c.fireAll(rules.OnStart, combat.Players, ends) })
+	c.fireAll(rules.OnStart, combat.Monsters, ends)
+	c.judge(bothSides, decided)
+	c.Loop(func(nextRound *ir.Value) {
+		c.beginRound(over)
+		ends := c.ends() // a unit that is summoned takes no turn in the present round
+		c.judged(decided, func() { c.fireRound(rules.OnRoundStart) })
+		order.round(ends, decided)
+		c.step(Going)
+		c.endRound(order, decided)
+		c.Branch(nextRound)
+	})
+}
+
+func (c *compiler) ends() [2]*ir.Value {
+	return [2]*ir.Value{c.end(combat.Players), c.end(combat.Monsters)}
+}
+
+func (c *compiler) fireRound(e rules.Event) {
+	ends := c.ends()
+	for _, side := range sides {
+		c.fireAll(e, side, ends)
+	}
+}
+
+func (c *compiler) maxRounds() *ir.Value {
+	of := func(p *plan.Plan) float64 { return float64(p.MaxRounds) }
+	return c.input(cellKey{name: "max rounds"}, ir.Between(1, rules.MaxRounds), of)
+}
+
+func (c *compiler) beginRound(over *ir.Value) {
+	round, next := c.get(c.roundCell()), ir.I(1)
+	if c.Variant == Listed {
+		// The host counts the rounds, so that equal positions in different rounds are one state.
+		c.setStood(func(unit) *ir.Value { return ir.B(false) })
+		c.pause(NewRound)
+		c.BranchIf(c.As(ir.Bool, c.register(regTimeUp)), over)
+		round, next = c.get(c.roundCell()), c.holds("reads round", func(p *plan.Plan) bool {
+			return p.Reached.ReadsRound
+		})
+	} else {
+		c.step(NewRound)
+		c.BranchIf(c.Le(c.maxRounds(), round), over)
+	}
+	round = c.Add(round, next)
+	c.set(c.roundCell(), c.Narrow(round, c.roundCell().declared))
+	c.set(c.eventful(), ir.I(0))
+	c.newRoundOfWork()
+	c.charge(ir.I(roundTicks))
+	c.poll(c.nobody(), c.unitSite)
+	c.tell(event{kind: combat.RoundBegan, value: round})
+	c.setStood(c.stands)
+}
+
+func (c *compiler) endRound(order order, decided *ir.Value) {
+	c.felled = 0
+	order.endRound(func() { c.fireRound(rules.OnRoundEnd) })
+	if c.terms.FallenStrike {
+		c.felled = bothSides
+	}
+	c.judge(c.felled, decided)
+	c.tell(event{kind: combat.RoundEnded, value: c.get(c.roundCell())})
+	if c.Variant != Listed {
+		c.If(c.Not(c.holds("restless", func(p *plan.Plan) bool { return p.Restless })), func() {
+			idle := c.Eq(c.get(c.eventful()), ir.I(0)) // nothing happened, so nothing ever will
+			c.set(c.roundCell(), c.Select(idle, c.maxRounds(), c.get(c.roundCell())))
+		})
+	}
+}
+
+// eventful says that something has happened in this round.
+func (c *compiler) eventful() *cell { return c.scalar("eventful", c.sampledState(), ir.Flag) }
+
+func (c *compiler) stir() { c.set(c.eventful(), ir.I(1)) }
+
+// judge leaves by decided if one of some sides has nobody standing.
+func (c *compiler) judge(of sideSet, decided *ir.Value) {
+	for _, side := range sides {
+		if of.has(side) {
+			c.BranchIf(c.Eq(c.get(c.standing(side)), ir.I(0)), decided)
+		}
+	}
+}
+
+// judged judges the fight after some code. With fallen_strike that waits for the round's end.
+func (c *compiler) judged(decided *ir.Value, build func()) {
+	c.felled = 0
+	build()
+	if !c.terms.FallenStrike {
+		c.judge(c.felled, decided)
+	}
+}
+
+func (c *compiler) stood() *cell { return c.field("stood", ir.Flag) }
+
+func (c *compiler) setStood(stood func(u unit) *ir.Value) {
+	for i := 0; c.terms.FallenStrike && i < len(sides); i++ {
+		c.each(sides[i], 3, func(u unit) { c.store(u, c.stood(), stood(u)) })
+	}
+}
+
+// able tests whether a unit can go on with its actions.
+func (c *compiler) able(u unit) *ir.Value {
+	if !c.terms.FallenStrike {
+		return c.stands(u)
+	}
+	return c.Or(c.stands(u), c.And(c.is(u, combat.Fallen), c.As(ir.Bool, c.load(u, c.stood()))))
+}
+
+// endWave leaves by over, unless the players have won a wave that is not the last.
+func (c *compiler) endWave(over *ir.Value) {
+	next := c.Add(c.presentWave(), ir.I(1))
+	c.BranchIf(c.Or(c.Eq(c.get(c.standing(combat.Players)), ir.I(0)), c.Le(c.waves(), next)), over)
+	if actor := c.get(c.actor()); c.hasCooldowns() {
+		c.If(c.Ne(actor, ir.I(0)), func() { c.cool(unit{actor, c.ofSides(bothSides)}, ir.B(false)) })
+	}
+	c.set(c.actor(), ir.I(0))
+	c.fireAll(rules.OnWaveEnd, combat.Players, c.ends())
+	c.set(c.wave(), c.Narrow(next, c.wave().declared))
+	c.newRoundOfWork()
+}
+
+// report writes a combat.Result.
+func (c *compiler) report(i *ir.Value) {
+	var r combat.Result
+	result := c.times(i, int(unsafe.Sizeof(r)))
+	put := func(field *ir.Field, offset uintptr, x *ir.Value) { c.Store(field, result, c.Results+int(offset), x) }
+	stand := func(side combat.Side) *ir.Value { return c.Ne(c.get(c.standing(side)), ir.I(0)) }
+	players, monsters := stand(combat.Players), stand(combat.Monsters)
+	outcome := func(o combat.Outcome) *ir.Value { return ir.I(int(o)) }
+	put(sharedByte, unsafe.Offsetof(r.Outcome), c.Select(players,
+		c.Select(monsters, outcome(combat.Timeout), outcome(combat.Win)),
+		c.Select(monsters, outcome(combat.Loss), outcome(combat.Draw))))
+	put(sharedInt, unsafe.Offsetof(r.Rounds), c.get(c.roundCell()))
+	put(sharedInt, unsafe.Offsetof(r.Beaten), c.Add(c.presentWave(), c.And(players, c.Not(monsters))))
+	for _, side := range sides {
+		hpLeft, survivors := c.remains(side)
+		put(sharedFloat, unsafe.Offsetof(r.HPLeft)+8*uintptr(side), hpLeft)
+		put(sharedInt, unsafe.Offsetof(r.Survivors)+8*uintptr(side), survivors)
+	}
+}
+
+// remains returns a side's hp as a share of that at spawn, and its survivors, over all its waves.
+func (c *compiler) remains(side combat.Side) (hpLeft, survivors *ir.Value) {
+	units := c.rosters[side].inAll
+	sum := func(f *cell) *ir.Var {
+		r := sumOf(float64(units), f.rangeFor(c.ofSides(only(side)).ids))
+		if c.WholeNumbers && r.FitsInt() {
+			return c.NewVar(ir.I(0), r)
+		}
+		return c.NewVar(ir.F(0), ir.Anything)
+	}
+	left, spawn, living := sum(c.stored(rules.HP)), sum(c.spawnValue(rules.HP)), c.NewVar(ir.I(0), ir.Between(0, units))
+	add := func(to *ir.Var, x *ir.Value) { c.Set(to, c.Narrow(c.Add(c.Get(to), c.As(to.Type, x)), to.Range)) }
+	c.eachBetween(side, 6, ir.I(c.Records[side]), c.end(side), func(u unit) {
+		c.If(c.Eq(c.load(u, c.summoned()), ir.I(0)), func() {
+			add(left, c.load(u, c.stored(rules.HP)))
+			add(spawn, c.load(u, c.spawnValue(rules.HP)))
+			add(living, c.Not(c.is(u, combat.Fallen)))
+		})
+	})
+	whole := c.As(ir.Float, c.Get(spawn))
+	return c.Select(c.Lt(ir.F(0), whole), c.Div(c.Get(left), whole), ir.F(0)), c.Get(living)
+}
+
+// What the parts of a fight cost, in ticks, beside their formulas and scans.
+const (
+	fightTicks  = 24
+	spawnTicks  = 6
+	roundTicks  = 2
+	turnTicks   = 4
+	attackTicks = 4
+	scriptTicks = 3
+	stepTicks   = 20
+	hostTicks   = 50
+)

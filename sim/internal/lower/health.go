@@ -1,0 +1,183 @@
+package lower
+
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+func (c *compiler) hp(u unit) *ir.Value { return c.load(u, c.stored(rules.HP)) }
+
+// isSpent tests whether hp counts as 0. Its rounding error is in proportion to what the unit began with.
+func (c *compiler) isSpent(u unit, hp *ir.Value) *ir.Value {
+	if hp.Range.Whole {
+		return c.arith(ir.Lt, hp, ir.I(1))
+	}
+	return c.Le(hp, c.tolerance(c.load(u, c.spawnValue(rules.HP))))
+}
+
+// setHP returns the hp that it stored.
+func (c *compiler) setHP(u unit, hp *ir.Value) *ir.Value {
+	if hp.Range.Whole {
+		hp = c.arith(ir.Max, hp, ir.I(0))
+	} else {
+		hp = c.Narrow(c.Select(c.isSpent(u, hp), ir.F(0), hp), positive)
+	}
+	c.store(u, c.stored(rules.HP), hp)
+	return hp
+}
+
+func (c *compiler) isZero(x *ir.Value) *ir.Value { return c.Not(c.arith(ir.Lt, ir.I(0), x)) }
+
+// damage has the dealer of a scope deal an amount, and returns it with any
+// overkill. stands says that the target is known to.
+func (c *compiler) damage(t unit, s scope, amount *ir.Value, stands bool) *ir.Value {
+	blamed, hears := ir.I(0), c.hears(t, rules.OnDamage) || c.hears(t, rules.OnHurt)
+	if c.Variant.tells() {
+		blamed = ir.I(s.blamed)
+	}
+	action := ir.I(0)
+	if hears {
+		action = s.action
+	}
+	r, numbers := routine{name: "damage", index: int(truth(stands))}, []*ir.Value{
+		c.arith(ir.Max, amount, ir.I(0)), action, blamed,
+	}
+	return c.call(r, []unit{t, s.dealer}, numbers, func(us []unit, x []*ir.Value) *ir.Value {
+		t, blow := us[0], seen{other: us[1], action: x[1], amount: x[0]}
+		return c.whileStanding(t, stands, func() *ir.Value {
+			if !c.hears(t, rules.OnDamage) {
+				return c.hurt(t, blow, x[2])
+			}
+			blow.amount = c.arith(ir.Max, c.fire(rules.OnDamage, t, blow), ir.I(0))
+			return c.whileStanding(t, false, func() *ir.Value { return c.hurt(t, blow, x[2]) })
+		})
+	})
+}
+
+func (c *compiler) whileStanding(u unit, known bool, value func() *ir.Value) *ir.Value {
+	if known {
+		return value()
+	}
+	return c.Choose(c.stands(u), -1, value, func() *ir.Value { return ir.I(0) })
+}
+
+func (c *compiler) hurt(t unit, blow seen, blamed *ir.Value) *ir.Value {
+	before := c.hp(t)
+	left := c.arith(ir.Sub, before, blow.amount)
+	if !c.hears(t, rules.OnHurt) && !c.hears(t, rules.OnDeath) && c.Variant == Plain {
+		// Nothing can see the unit between the blow and its fall, so one test serves for both.
+		c.IfElse(c.isSpent(t, left), func() {
+			c.store(t, c.stored(rules.HP), ir.I(0))
+			c.fall(t, blow.other)
+		}, func() { c.store(t, c.stored(rules.HP), c.checked(left, positive)) })
+		return blow.amount
+	}
+	after := c.setHP(t, left)
+	c.tell(event{
+		kind: combat.Damaged, unit: t, other: blow.other, named: blamed,
+		amount: blow.amount, value: after, lost: c.arith(ir.Sub, before, after),
+	})
+	if c.hears(t, rules.OnHurt) {
+		c.If(c.greater(blow.amount, ir.I(0)), func() { c.fire(rules.OnHurt, t, blow) })
+	}
+	c.dieIfSpent(t, blow.other)
+	return blow.amount
+}
+
+// dieIfSpent runs on_death for a unit at 0 hp. Unless that raises its hp, it falls.
+func (c *compiler) dieIfSpent(u, dealer unit) {
+	c.If(c.isZero(c.hp(u)), func() {
+		c.do(routine{name: "die"}, []unit{u, dealer}, nil, func(us []unit, _ []*ir.Value) {
+			u, dealer := us[0], us[1]
+			c.Block(func(spared *ir.Value) {
+				c.BranchIf(c.Or(c.Not(c.stands(u)), c.As(ir.Bool, c.load(u, c.running(rules.OnDeath)))), spared)
+				if c.hears(u, rules.OnDeath) {
+					c.fire(rules.OnDeath, u, seen{other: dealer})
+					c.BranchIf(c.Not(c.And(c.isZero(c.hp(u)), c.stands(u))), spared)
+				}
+				c.fall(u, dealer)
+			})
+		})
+	})
+}
+
+func (c *compiler) fall(u, dealer unit) {
+	c.retire(u, combat.Fallen)
+	c.tell(event{kind: combat.UnitFell, unit: u, other: dealer})
+	c.fire(rules.OnKill, dealer, seen{other: u})
+}
+
+// retire takes a standing unit out of the fight.
+func (c *compiler) retire(u unit, state combat.State) {
+	c.do(routine{name: "retire", index: int(state)}, []unit{u}, nil, func(us []unit, _ []*ir.Value) {
+		u := us[0]
+		c.store(u, c.state(), ir.I(int(state)))
+		c.charge(ir.I(8))
+		c.bySide(u, c.strikeOff)
+		c.clearStatuses(u)
+		c.vacate(u)
+	})
+}
+
+func (c *compiler) heal(t, healer unit, amount *ir.Value) {
+	c.If(c.stands(t), func() {
+		before := c.hp(t)
+		raised := c.arith(ir.Min, c.arith(ir.Add, before, amount), c.load(t, c.spawnValue(rules.HP)))
+		after := c.setHP(t, c.arith(ir.Max, before, raised))
+		c.tell(event{kind: combat.Healed, unit: t, other: healer, amount: c.arith(ir.Sub, after, before), value: after})
+	})
+}
+
+// setStat stores a stat, within its bounds, and tells of it as kind.
+func (c *compiler) setStat(u, dealer unit, stat int, x *ir.Value, kind combat.EventKind) {
+	before := c.load(u, c.now(stat))
+	if stat == rules.HP {
+		c.If(c.stands(u), func() { c.setHP(u, x) })
+	} else {
+		c.store(u, c.stored(stat), c.bounded(stat, x))
+		c.restate(u, stat)
+	}
+	if c.Variant.tells() || c.Variant == Counted && stat == rules.HP && kind != combat.CostPaid {
+		after := c.load(u, c.now(stat))
+		e := event{
+			kind: kind, unit: u, other: dealer, index: stat, amount: c.arith(ir.Sub, after, before), value: after,
+		}
+		if kind == combat.CostPaid {
+			e.amount = c.negate(e.amount)
+		} else if stat == rules.HP {
+			e.lost = c.arith(ir.Max, c.negate(e.amount), ir.I(0))
+		}
+		c.If(c.Not(c.arith(ir.Eq, after, before)), func() { c.tell(e) })
+	}
+	if stat == rules.HP {
+		c.dieIfSpent(u, dealer)
+	}
+}
+
+func (c *compiler) revive(u unit, s scope, amount *ir.Value, pos *diag.Pos) {
+	amount = c.arith(ir.Min, amount, c.load(u, c.spawnValue(rules.HP)))
+	c.bySide(u, func(u unit) {
+		present := c.Le(c.first(u.side()), u.at) // and not of a wave that is past
+		if u.side() == combat.Players || c.waves().Is(1) {
+			present = ir.B(true)
+		}
+		c.If(c.And(c.And(c.is(u, combat.Fallen), c.Not(c.isSpent(u, amount))), present), func() {
+			c.store(u, c.state(), ir.I(int(combat.Standing)))
+			c.store(u, c.stored(rules.HP), c.checked(amount, positive))
+			c.charge(c.size(u.side()))
+			c.muster(u.side())
+			c.enter(u, c.nobody(), s, pos)
+			c.rejoinTimeline(u)
+			c.tell(event{kind: combat.UnitRevived, unit: u, other: s.self, value: amount})
+		})
+	})
+}
+
+func (c *compiler) leave(u unit) {
+	c.If(c.stands(u), func() {
+		c.retire(u, combat.Left)
+		c.tell(event{kind: combat.UnitLeft, unit: u})
+	})
+}

@@ -1,0 +1,137 @@
+package lower
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// inquiry builds the entries that run one rule for the host.
+func (c *compiler) inquiry() {
+	last := EntryOffer
+	if c.Variant.probes() {
+		last = entries - 1
+	}
+	c.cases(c.registerIn(regEntry, ir.Between(int(EntryTimes), int(last))), int(entries), func(i int) {
+		if e := Entry(i); e == EntryArrange {
+			c.arrange()
+		} else {
+			c.bySide(c.unitIn(regUnit), func(u unit) {
+				c.do(routine{name: "inquiry", index: i}, []unit{u}, nil, func(us []unit, _ []*ir.Value) {
+					c.inquire(e, us[0])
+				})
+			})
+		}
+	})
+}
+
+func (c *compiler) inquire(e Entry, u unit) {
+	answer := func(x *ir.Value) { c.setFloats(regAnswer, x) }
+	each := func(build func(x use)) {
+		c.byAction(func(*plan.Piece) bool { return true }, func(action *plan.Piece) {
+			build(use{option: option{Piece: action}, scope: c.scope(action, u), wanted: c.nobody()})
+		})
+	}
+	index := c.registerIn(regIndex, ir.Between(0, math.MaxInt32))
+	part := c.registerIn(regPart, ir.Between(0, math.MaxInt32))
+	other := c.onSide(c.unitIn(regOther), 1-u.side())
+	switch e {
+	case EntryTimes:
+		answer(ir.I(1))
+		each(func(x use) {
+			if x.Action.Times != nil {
+				answer(c.count(c.value(x.scope, x.Action.Times)))
+			}
+		})
+	case EntryReach:
+		each(func(x use) { answer(cmp.Or(c.reach(x.scope), ir.I(0))) })
+	case EntryActions:
+		answer(c.actionsPerTurn(u))
+	case EntryOffer:
+		if u.side() == combat.Players && c.Variant == Told {
+			c.byPlayersAction(func(action *plan.Piece) { c.offerAction(u, action) })
+		}
+	case EntryFormula:
+		c.cases(index, len(c.terms.Sizes), func(formula int) {
+			answer(c.named(c.termsScope(u).at(other), &rules.Expr{Op: rules.Named, Index: formula}, false))
+		})
+	case EntryPasses:
+		each(func(x use) { answer(c.passes(x, false)) })
+	case EntryGate:
+		c.cases(index, len(c.entries), func(i int) { answer(c.gate(u, &c.entries[i])) })
+	case EntryUsable:
+		c.cases(index, len(c.entries), func(i int) {
+			tactic := &c.entries[i]
+			c.cases(part, len(tactic.piece.Tactics[tactic.index].Actions), func(i int) {
+				o := c.optionOf(tactic, i)
+				answer(c.passes(use{option: o, scope: c.scope(o.Piece, u), wanted: c.nobody()}, true))
+			})
+		})
+	case EntryStrike:
+		each(func(x use) { c.strike(x, other) })
+	case EntryFire:
+		c.cases(index, int(rules.OnTurnEnd)+1, func(event int) { c.fire(rules.Event(event), u, seen{}) })
+	case EntryStatus:
+		c.cases(index, int(rules.OnTurnEnd)+1, func(event int) {
+			c.cases(part, len(c.statuses), func(status int) {
+				source := c.sourceOf(u, status, rules.Event(event))
+				c.script(c.ofStatus(c.termsScope(u), status, source), c.statuses[status].Status.Triggers[event])
+			})
+		})
+	case EntryRoll:
+		c.cases(index, len(c.terms.Stats), func(stat int) {
+			count := c.Narrow(part, ir.Between(1, rules.MaxSideUnits))
+			c.rollStat(u, stat, count, count)
+		})
+	case EntryStart:
+		c.start(u)
+	case EntryFight, EntryArrange, entries:
+	}
+}
+
+// arrange takes a unit on each side.
+func (c *compiler) arrange() {
+	for _, side := range sides {
+		u := c.member(side, ir.I(c.Records[side]))
+		c.set(c.firstCell(side), u.at)
+		c.set(c.endCell(side), ir.I(c.Records[side]+c.RecordSize))
+		c.set(c.sizeCell(side), ir.I(1))
+		c.muster(side)
+		for stat := range c.terms.Stats {
+			c.restate(u, stat)
+		}
+	}
+}
+
+// passes tests whether a use's conditions leave it a candidate and, with paying, whether the unit has the means.
+func (c *compiler) passes(x use, paying bool) *ir.Value {
+	found := c.NewVar(ir.B(false), ir.Flag)
+	c.Block(func(done *ir.Value) {
+		if paying {
+			c.requireMeans(x, func(combat.Hindrance) { c.Branch(done) })
+		}
+		c.BranchIf(c.Not(c.allowed(x)), done)
+		x.reach = c.reach(x.scope)
+		c.candidates(x, func(_ use, _ unit, f *filter) { c.Set(found, c.Or(c.Get(found), f.passes)) })
+	})
+	return c.Get(found)
+}
+
+// strike makes one attack: on the enemy, or on self if the action is not aimed at enemies.
+func (c *compiler) strike(x use, enemy unit) {
+	target := x.self
+	if x.Action.Target.IsHostile() {
+		target = enemy
+	}
+	c.whileBusy(x, func() {
+		c.Block(func(paid *ir.Value) {
+			c.requireMeans(x, func(combat.Hindrance) { c.Branch(paid) })
+			c.pay(x)
+		})
+		c.attack(x.Piece, x.self, target, ir.I(0))
+	})
+}

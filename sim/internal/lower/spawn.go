@@ -1,0 +1,335 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// A member lies in memory as these, of 4 bytes each. A template is a fresh record of a build.
+const (
+	memberCount    = 0
+	memberCounts   = 4 // a table, where the count is rolled
+	memberTemplate = 8 // where it has one build
+	memberBuilds   = 12
+	memberNumber   = 16 // for the host, where its builds are not listed
+	memberSize     = 20
+)
+
+// How a member's builds are drawn.
+const (
+	oneBuild = iota
+	listedBuilds
+	unlistedBuilds
+)
+
+func drawOf(m *plan.Member) float64 {
+	switch {
+	case m.Builds == nil:
+		return unlistedBuilds
+	case len(m.Builds.Values) > 1:
+		return listedBuilds
+	default:
+		return oneBuild
+	}
+}
+
+// over is the range that is assumed for a fact about some of a plan's members.
+func (c *compiler) over(
+	key cellKey, high int, members func(*plan.Plan) []*plan.Member, of func(*plan.Member) float64,
+) ir.Range {
+	return c.rangeOf(key, source{domain: ir.Between(0, high), structural: true,
+		ofPlan: func(p *plan.Plan) (all []float64) {
+			for _, m := range members(p) {
+				all = append(all, of(m))
+			}
+			return all
+		}})
+}
+
+func (c *compiler) spawned() *cell { return c.scalar("spawned", inState, counts) }
+
+// spawnSide spawns the players, or the present wave.
+func (c *compiler) spawnSide(side combat.Side) {
+	group, first := ir.I(0), ir.I(c.Records[side])
+	if side == combat.Monsters {
+		group = c.Add(c.presentWave(), ir.I(1))
+		if !group.Is(1) {
+			first = c.Select(c.Eq(group, ir.I(1)), first, c.end(side))
+		}
+	}
+	c.set(c.firstCell(side), first)
+	// The members of each group end where those of the next begin.
+	groups := c.Add(c.get(c.pointer(cellKey{name: "groups"}, inData, (*Binding).groups)), c.times(group, 4))
+	members := c.Load(dataHalf, groups, 0, addresses)
+	size := ir.I(c.rosters[side].atOnce)
+	if c.rosters[side].fixed != nil {
+		c.spawnFixed(side, members, group)
+	} else {
+		size = c.spawnAny(side, members, c.Load(dataHalf, groups, 4, addresses), first, group)
+	}
+	c.set(c.sizeCell(side), size)
+	c.set(c.endCell(side), c.Add(first, c.times(size, c.RecordSize)))
+	c.charge(c.times(size, spawnTicks))
+	c.muster(side)
+}
+
+func (c *compiler) spawnFixed(side combat.Side, members, group *ir.Value) {
+	place := 0
+	for i, m := range c.rosters[side].fixed {
+		just := func(p *plan.Plan) []*plan.Member { return p.Sides()[side][i : i+1] }
+		draws := c.over(cellKey{"draws", i, side}, unlistedBuilds, just, drawOf)
+		spawn := func(n *ir.Value) {
+			at := c.Add(n, ir.I(place))
+			u := unit{c.Add(c.times(at, c.RecordSize), ir.I(c.Records[side])), c.setOf(m.classes...)}
+			c.spawn(u, c.Add(members, ir.I(i*memberSize)), draws, c.unitLabel(group, at), c.Sub(ir.I(m.count), n),
+				ir.I(m.count))
+		}
+		if c.unrolled(side, 1) {
+			for n := range m.count {
+				spawn(ir.I(n))
+			}
+		} else {
+			c.For(ir.I(0), ir.I(m.count), 1, spawn)
+		}
+		place += m.count
+	}
+}
+
+// spawnAny spawns the members between two addresses, and returns the number of units.
+func (c *compiler) spawnAny(side combat.Side, members, end, first, group *ir.Value) *ir.Value {
+	all := func(p *plan.Plan) []*plan.Member { return p.Sides()[side] }
+	draws := c.over(cellKey{"draws", -1, side}, unlistedBuilds, all, drawOf)
+	rolled := c.over(cellKey{"rolled counts", 0, side}, 1, all, func(m *plan.Member) float64 {
+		return truth(len(m.Counts.Values) > 1)
+	})
+	room := ir.Between(0, c.rosters[side].atOnce)
+	size := c.NewVar(ir.I(0), room)
+	c.For(members, end, memberSize, func(member *ir.Value) {
+		count := c.Load(dataHalf, member, memberCount, ir.Between(0, rules.MaxSideUnits))
+		if table := c.Load(dataHalf, member, memberCounts, addresses); rolled.High > 0 {
+			count = c.Choose(c.Ne(table, ir.I(0)), -1, func() *ir.Value { return c.rollCount(member, table) },
+				func() *ir.Value { return count })
+		}
+		c.If(c.Lt(ir.I(rules.MaxSideUnits), c.Add(c.Get(size), count)), func() {
+			c.failMember(member, tooManyUnits, count)
+		})
+		c.For(ir.I(0), count, 1, func(n *ir.Value) {
+			place := c.Get(size)
+			u := c.member(side, c.Add(first, c.times(place, c.RecordSize)))
+			c.spawn(u, member, draws, c.unitLabel(group, place), c.Sub(count, n), count)
+			c.Set(size, c.Narrow(c.Add(place, ir.I(1)), room))
+		})
+	})
+	return c.Get(size)
+}
+
+var tooManyUnits = because(fmt.Errorf("a side can have at most %d units", rules.MaxSideUnits))
+
+func (c *compiler) failMember(member *ir.Value, why cause, y *ir.Value) {
+	site := c.newSite(Site{Cause: why, Where: func(p *plan.Plan, _ *plan.Build, number float64) diag.Pos {
+		return Members(p)[int(number)].Pos
+	}})
+	c.fail(site, c.nobody(), c.nobody(), c.Load(dataHalf, member, memberNumber, addresses), y)
+}
+
+func (c *compiler) rollCount(member, table *ir.Value) *ir.Value {
+	entry := c.among(table, func() *ir.Value {
+		high, _ := c.draw(c.fightStream(), ir.B(true))
+		return high
+	})
+	x, units := c.Load(dataFloat, entry, entryValue, ir.Finite), ir.Between(0, rules.MaxSideUnits)
+	count, ok := c.wholeWithin(x, units)
+	c.If(c.Not(ok), func() {
+		c.failMember(member, func(_ *plan.Plan, _ *plan.Build, _, count float64) error {
+			return fmt.Errorf(plan.BadCount, count, rules.MaxSideUnits)
+		}, x)
+	})
+	return c.As(ir.Int, c.checked(count, units))
+}
+
+// unitLabel is UnitLabel.
+func (c *compiler) unitLabel(group, place *ir.Value) *ir.Value {
+	return c.Shl(c.Add(c.Add(c.Shl(group, 12), place), ir.I(1)), 32)
+}
+
+// spawn makes a fresh unit of a member, which has left units to go of its count.
+func (c *compiler) spawn(u unit, member *ir.Value, draws ir.Range, label, left, count *ir.Value) {
+	r := routine{name: "spawn", index: int(draws.Low*4 + draws.High)}
+	c.do(r, []unit{u}, []*ir.Value{member, label, left, count}, func(us []unit, x []*ir.Value) {
+		u, labelled := us[0], c.labelled(x[1])
+		c.instantiate(u, c.template(x[0], draws, x[1], labelled))
+		c.store(u, c.serial(), c.get(c.spawned()))
+		if c.Variant == Told {
+			c.set(c.spawned(), c.Narrow(c.Add(c.get(c.spawned()), ir.I(1)), counts))
+			c.store(u, c.unitWave(), c.Select(c.isPlayer(u), ir.I(0), c.presentWave()))
+		}
+		c.rollStats(u, labelled, x[2], x[3])
+		c.seed(c.streamOf(u), labelled, startLabel)
+		c.start(u)
+		c.seed(c.streamOf(u), labelled, ActionLabel)
+	})
+}
+
+// template draws a unit's build.
+func (c *compiler) template(member *ir.Value, draws ir.Range, label, labelled *ir.Value) *ir.Value {
+	way := func(n int, at int, then func(*ir.Value) *ir.Value, otherwise func() *ir.Value) *ir.Value {
+		address := c.Load(dataHalf, member, at, addresses)
+		taken := c.Ne(address, ir.I(0))
+		if !draws.Holds(ir.Point(float64(n))) || draws.High == float64(n) {
+			taken = ir.B(draws.High == float64(n))
+		}
+		return c.Choose(taken, -1, func() *ir.Value { return then(address) }, otherwise)
+	}
+	return way(oneBuild, memberTemplate, func(template *ir.Value) *ir.Value { return template }, func() *ir.Value {
+		return way(listedBuilds, memberBuilds, func(table *ir.Value) *ir.Value {
+			entry := c.among(table, func() *ir.Value { return c.Shr(c.mixed(labelled, buildLabel), 32) })
+			return c.Load(dataHalf, entry, entryValue, addresses)
+		}, func() *ir.Value {
+			c.charge(ir.I(10 * hostTicks))
+			c.mayMerge()
+			number := c.Load(dataHalf, member, memberNumber, addresses)
+			template := c.Host(HostDrawBuild, true, ir.Between(-1, 1<<31-1), number, c.mixed(labelled, buildLabel))
+			c.If(c.Lt(template, ir.I(0)), func() { c.fail(c.unitSite(), c.nobody(), c.nobody()) })
+			return c.Narrow(template, addresses)
+		})
+	})
+}
+
+// recordCells lists the fields of a record.
+func (c *compiler) recordCells() []*cell {
+	return slices.DeleteFunc(slices.Clone(c.cells), func(f *cell) bool { return f.area != inRecord || !f.needed })
+}
+
+// instantiate fills a record from a template: a few fields one by one, so that each can be told apart.
+func (c *compiler) instantiate(u unit, template *ir.Value) {
+	const fewFields = 32
+	cells := c.recordCells()
+	if len(cells) <= fewFields {
+		for _, f := range cells {
+			c.Store(&f.Field, u.at, f.offset, c.fromTemplate(u, f, template))
+		}
+		return
+	}
+	fields := make([]*ir.Field, len(cells))
+	for i, f := range cells {
+		fields[i] = &f.Field
+	}
+	c.Copy(u.at, template, ir.I(c.RecordSize), fields...)
+}
+
+func (c *compiler) fromTemplate(u unit, f *cell, template *ir.Value) *ir.Value {
+	if f.source == nil {
+		return ir.I(0)
+	}
+	r := f.declared
+	for i := 0; f.assumed != nil && i < len(u.ids); i++ {
+		r = r.Union(f.assumed[u.ids[i]])
+	}
+	switch {
+	case r.IsEmpty():
+		return ir.I(0)
+	case !r.IsPoint():
+		r = f.Range() // where a build has no value, the template holds any
+	}
+	return c.Load(&ir.Field{Name: f.Name, Type: f.Type, Width: f.Width, ReadOnly: true}, template, f.offset, r)
+}
+
+// start works out what follows from a unit's stats at spawn.
+func (c *compiler) start(u unit) {
+	s := c.scope(c.piece(plan.FightTerms, 0), u)
+	s.spawning = true
+	for stat, def := range c.terms.Stats {
+		if def.Start != nil {
+			c.setFresh(u, stat, c.spawnBounded(stat, c.value(s, def.Start)))
+		}
+	}
+	for _, action := range c.actions {
+		if action.Action.Uses != nil {
+			c.countUses(u, action)
+		}
+	}
+	hp := c.load(u, c.stored(rules.HP))
+	c.If(c.Not(c.greater(hp, ir.I(0))), func() {
+		c.setFresh(u, rules.HP, ir.I(0))
+		c.store(u, c.state(), ir.I(int(combat.Fallen)))
+	})
+}
+
+// setFresh sets a stat of a unit that has no status.
+func (c *compiler) setFresh(u unit, stat int, x *ir.Value) {
+	c.store(u, c.stored(stat), x)
+	if c.now(stat) != c.stored(stat) {
+		c.store(u, c.now(stat), x)
+	}
+}
+
+func (c *compiler) summoned() *cell { return c.counter(cellKey{name: "summoned"}, ir.Flag) }
+
+// summon adds a unit to the end of self's side, and runs its on_start.
+func (c *compiler) summon(s scope, st *rules.Statement) {
+	side, key := s.self.side(), st.Unit.Key
+	reserve := func(p *plan.Plan) []*plan.Member {
+		if m := p.Reserves[key][side]; m != nil {
+			return []*plan.Member{m}
+		}
+		return nil
+	}
+	member := c.get(c.pointer(cellKey{"reserve", int(side), key}, inData, func(b *Binding, _ *plan.Build) int {
+		return b.members(reserve(b.Plan))
+	}))
+	c.If(c.hasRoom(), func() {
+		place, group := c.size(side), ir.I(0)
+		c.failIf(c.Le(ir.I(rules.MaxSideUnits), place), s, &st.Pos, tooManyUnits)
+		if side == combat.Monsters {
+			group = c.Add(c.presentWave(), ir.I(1))
+		}
+		u, draws := c.member(side, c.end(side)),
+			c.over(cellKey{"summons", int(side), key}, unlistedBuilds, reserve, drawOf)
+		c.spawn(u, member, draws, c.unitLabel(group, place), ir.I(1), ir.I(1))
+		c.store(u, c.summoned(), ir.I(1))
+		c.set(c.sizeCell(side), c.Narrow(c.Add(place, ir.I(1)), c.sizeCell(side).declared))
+		c.set(c.endCell(side), c.Add(u.at, ir.I(c.RecordSize)))
+		c.charge(c.Add(place, ir.I(spawnTicks)))
+		c.muster(side)
+		c.If(c.stands(u), func() {
+			c.enter(u, s.self, s, &st.Pos)
+			c.fire(rules.OnStart, u, seen{})
+			c.joinOrder(u)
+		})
+	})
+}
+
+// equip gives a unit another option in a group. Each stat that is not rolled moves by the change in its spawn value.
+func (c *compiler) equip(u unit, option rules.Option) {
+	c.If(c.stands(u), func() {
+		c.charge(ir.I(10 * hostTicks))
+		template := c.Host(HostEquip, false, addresses, u.at, ir.I(option.Group), ir.I(option.Index))
+		for _, f := range c.recordCells() {
+			if f.source != nil && !f.source.mutable {
+				c.Store(&f.Field, u.at, f.offset, c.fromTemplate(u, f, template))
+			}
+		}
+		for stat, def := range c.terms.Stats {
+			c.If(c.Eq(c.depth(u, stat), ir.I(0)), func() {
+				spawn := c.need(c.spawnValue(stat))
+				next := c.Narrow(c.fromTemplate(u, spawn, template), spawn.rangeFor(u.ids))
+				moved := c.clamp(c.arith(ir.Add, c.load(u, c.stored(stat)), c.arith(ir.Sub, next, c.load(u, spawn))),
+					ir.F(ir.Finite.Low), ir.F(ir.Finite.High))
+				c.store(u, spawn, next)
+				if stat == rules.HP {
+					moved = c.arith(ir.Max, moved, ir.I(1))
+				}
+				if def.Start == nil {
+					c.store(u, c.stored(stat), c.bounded(stat, moved))
+					c.restate(u, stat)
+				}
+			})
+		}
+	})
+}

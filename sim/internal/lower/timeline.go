@@ -1,0 +1,158 @@
+package lower
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// On a timeline each unit has the time of its next turn, counted from the start of the present round.
+// Its key is that time on the grid of sortKey, then 0 for the side that wins ties, then its address,
+// so the least key says who is next. A few are scanned, and many kept in a tournament tree.
+type timeline struct{ *compiler }
+
+const (
+	missed   = math.MaxFloat64 // the time of a fallen unit's turn, until it is revived
+	lastKey  = (1<<30+2)<<32 - 1
+	laterKey = math.MaxInt64
+)
+
+func (c *compiler) nextTurn() *cell { return c.field("next turn", positive) }
+func (c *compiler) turnKey() *cell  { return c.field("turn key", ir.Bits) }
+func (c *compiler) clock() *cell    { return c.scalar("clock", inState, ir.Range{High: 2}) }
+
+// leaves is the size of the tree's lowest level, or 0 if there is no tree.
+func (c *compiler) leaves() int {
+	if c.orderRoom() <= 2*fewUnits {
+		return 0
+	}
+	n := 1
+	for n < c.orderRoom() {
+		n *= 2
+	}
+	return n
+}
+
+func (c *compiler) tree() *cell {
+	return c.array(cellKey{name: "turn tree"}, inState, ir.Bits, 2*c.leaves(), 8)
+}
+
+func (c *compiler) newTimeline() order {
+	c.set(c.clock(), ir.F(0))
+	if !c.waves().Is(1) {
+		c.each(combat.Players, 1, func(u unit) { c.store(u, c.nextTurn(), ir.F(0)) })
+	}
+	return timeline{c}
+}
+
+func (o timeline) eachUnit(size int, visit func(u unit)) {
+	for _, side := range sides {
+		o.each(side, size, visit)
+	}
+}
+
+func (o timeline) round(_ [2]*ir.Value, decided *ir.Value) {
+	o.once(func() {
+		o.flipCoin()
+		o.For(ir.I(0), ir.I(16*o.leaves()), 8, func(i *ir.Value) { o.setElement(o.tree(), i, ir.I(laterKey)) })
+		o.eachUnit(8+o.nodes(o.terms.OrderValue), func(u unit) { o.schedule(u, o.delay(u)) })
+	})
+	o.Block(func(over *ir.Value) {
+		o.Loop(func(again *ir.Value) {
+			o.merge()
+			key := o.soonest()
+			o.BranchIf(o.Lt(ir.I(lastKey), key), over)
+			u := unit{o.And(key, ir.I(math.MaxInt32)), o.ofSides(bothSides)}
+			o.charge(ir.I(12))
+			o.poll(u, func() *ir.Value { return o.site(o.termsScope(u), &o.terms.OrderValue.Pos, nil) })
+			o.IfElse(o.stands(u), func() {
+				now := o.Narrow(o.load(u, o.nextTurn()), o.clock().declared)
+				o.set(o.clock(), now)
+				o.dispatch(u, decided)
+				o.schedule(u, o.Add(o.load(u, o.nextTurn()), o.delay(u)))
+				o.set(o.clock(), ir.F(0))
+			}, func() { o.schedule(u, ir.F(missed)) })
+			o.Branch(again)
+		})
+	})
+}
+
+func (o timeline) endRound(triggers func()) {
+	o.set(o.clock(), ir.F(1))
+	triggers()
+	o.set(o.clock(), ir.F(0))
+	o.charge(o.times(o.Add(o.size(combat.Players), o.size(combat.Monsters)), 3))
+	o.eachUnit(8, func(u unit) { o.schedule(u, o.Sub(o.load(u, o.nextTurn()), ir.F(1))) })
+}
+
+func (o timeline) soonest() *ir.Value {
+	if o.leaves() > 0 {
+		return o.element(o.tree(), ir.I(8))
+	}
+	least := o.NewVar(ir.I(laterKey), ir.Bits)
+	o.eachUnit(2, func(u unit) { o.Set(least, o.Min(o.Get(least), o.load(u, o.turnKey()))) })
+	return o.Get(least)
+}
+
+func (c *compiler) schedule(u unit, time *ir.Value) {
+	time = c.clamp(c.As(ir.Float, time), ir.F(0), ir.F(missed))
+	c.store(u, c.nextTurn(), time)
+	soon, isMonster := c.Min(time, ir.F(1.5)), c.Not(c.isPlayer(u))
+	second := c.Xor(c.As(ir.Int, isMonster), c.get(c.firstSide()))
+	key := c.Or(c.Or(c.Shl(c.floatKey(soon, soon.Range), 32), c.Shl(second, 31)), u.at)
+	if c.leaves() == 0 {
+		c.store(u, c.turnKey(), key)
+		return
+	}
+	// The quotient is exact, since the address is a whole number of records from its side's first.
+	place := c.Div(c.Sub(u.at, c.Select(isMonster, c.first(combat.Monsters), c.first(combat.Players))),
+		ir.I(c.RecordSize))
+	leaf := c.As(ir.Int, c.Narrow(place, ir.Between(0, c.orderRoom())))
+	leaf = c.Add(leaf, c.Select(isMonster, ir.I(c.leaves()+c.rosters[combat.Players].atOnce), ir.I(c.leaves())))
+	node, least := c.NewVar(c.times(leaf, 8), ir.Between(0, 32*c.leaves())), c.NewVar(key, ir.Bits)
+	c.Loop(func(again *ir.Value) {
+		at := c.Get(node)
+		c.setElement(c.tree(), at, c.Get(least))
+		c.Set(least, c.Min(c.Get(least), c.element(c.tree(), c.Xor(at, ir.I(8)))))
+		c.Set(node, c.Shl(c.Shr(at, 4), 3))
+		c.BranchIf(c.Lt(ir.I(8), at), again)
+	})
+}
+
+func (c *compiler) scheduleFromNow(u unit) { c.schedule(u, c.Add(c.get(c.clock()), c.delay(u))) }
+
+// rejoinTimeline gives a unit that has risen a turn, if it has missed its own.
+func (c *compiler) rejoinTimeline(u unit) {
+	if c.terms.Order == rules.Timeline {
+		c.If(c.Eq(c.load(u, c.nextTurn()), ir.F(missed)), func() { c.scheduleFromNow(u) })
+	}
+}
+
+func (c *compiler) termsScope(u unit) scope { return c.scope(c.piece(plan.FightTerms, 0), u) }
+
+// delay is the time to a unit's next turn. A fallen unit whose delay has no value, as with max_hp / hp, misses it.
+func (c *compiler) delay(u unit) *ir.Value {
+	return c.call(routine{name: "delay"}, []unit{u}, nil, func(us []unit, _ []*ir.Value) *ir.Value {
+		s, e := c.termsScope(us[0]), c.terms.OrderValue
+		c.charge(ir.I(c.effort(e)))
+		delay := c.attempt(func() *ir.Value {
+			x := c.As(ir.Float, c.value(s, e))
+			c.failIf(c.Not(c.greater(x, ir.I(0))), s, &e.Pos,
+				func(_ *plan.Plan, _ *plan.Build, delay, _ float64) error {
+					return fmt.Errorf("the delay is %v, but must be above 0", delay)
+				}, x)
+			return x
+		}, ir.F(missed))
+		if delay.Range.High == missed {
+			c.If(c.failed(), func() {
+				c.If(c.stands(s.self), c.Trap)
+				c.forgive()
+			})
+		}
+		return delay
+	})
+}

@@ -1,0 +1,236 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// merge pauses a listed fight that has drawn since it last did.
+func (c *compiler) merge() {
+	if c.Variant == Listed {
+		c.If(c.Ne(c.register(regDepth), ir.I(0)), func() { c.pause(Going) })
+	}
+}
+
+// offerTurn gives a unit its turn, if it can take one.
+func (c *compiler) offerTurn(u unit, decided *ir.Value) {
+	able := ir.B(true) // a side of one stands for as long as the fight lasts
+	if u.sides == bothSides || c.terms.FallenStrike || !c.size(u.side()).Is(1) {
+		able = c.able(u)
+	}
+	c.If(able, func() {
+		if c.terms.Order <= rules.Coin {
+			c.merge()
+		}
+		c.dispatch(u, decided)
+	})
+}
+
+// dispatch gives each class a turn of its own while they are few, so that the turn folds to what that class can do.
+func (c *compiler) dispatch(u unit, decided *ir.Value) {
+	const fewClasses = 10
+	c.step(Going)
+	if turn := func(u unit) { c.turn(u, decided) }; c.Unroll && len(c.classes) <= fewClasses {
+		c.byClass(u, turn)
+	} else {
+		c.bySide(u, turn)
+	}
+}
+
+func (c *compiler) turn(u unit, decided *ir.Value) {
+	c.set(c.actor(), u.at)
+	c.charge(ir.I(turnTicks))
+	c.tell(event{kind: combat.TurnBegan, unit: u})
+	c.ageStatuses(u)
+	stands := ir.B(true) // for all that is known
+	if c.terms.FallenStrike {
+		stands = c.stands(u)
+	}
+	c.judged(decided, func() { c.If(stands, func() { c.fire(rules.OnTurnStart, u, seen{}) }) })
+	unharmed := !c.felled.has(u.side())
+	able := ir.B(true)
+	if !unharmed {
+		able = c.able(u)
+	}
+	c.takeActions(u, able, decided)
+	if c.hears(u, rules.OnTurnEnd) {
+		c.judged(decided, func() { c.If(c.stands(u), func() { c.fire(rules.OnTurnEnd, u, seen{}) }) })
+	}
+	if c.hasCooldowns() {
+		c.cool(u, c.stands(u))
+	}
+	c.set(c.actor(), ir.I(0))
+	c.judged(decided, func() { c.countDown(u) })
+}
+
+func (c *compiler) actionsPerTurn(u unit) *ir.Value {
+	if c.terms.ActionsPerTurn == nil {
+		return ir.I(1)
+	}
+	return c.count(c.value(c.termsScope(u), c.terms.ActionsPerTurn))
+}
+
+// takeActions has a unit act until it has no actions left, cannot act, or has nothing to do.
+func (c *compiler) takeActions(u unit, able, decided *ir.Value) {
+	count := c.Choose(able, -1, func() *ir.Value { return c.actionsPerTurn(u) }, func() *ir.Value { return ir.I(0) })
+	c.If(able, func() { c.tellSkipped(u) })
+	if count.Range.High <= 1 && c.Variant != Told {
+		c.If(c.And(c.As(ir.Bool, count), c.Not(c.skips(u))), func() {
+			c.judged(decided, func() { c.Block(func(idle *ir.Value) { c.act(u, idle) }) })
+		})
+		return
+	}
+	left := c.NewVar(count, ir.Point(0))
+	c.Block(func(done *ir.Value) {
+		c.Loop(func(again *ir.Value) {
+			c.BranchIf(c.Or(c.Or(c.Eq(c.Get(left), ir.I(0)), c.Not(c.able(u))), c.skips(u)), done)
+			c.set(c.actionsLeft(), c.Get(left))
+			c.step(Choosing)
+			c.Set(left, c.Narrow(c.Sub(c.Get(left), ir.I(1)), counts))
+			if count.Range.High > fewDice {
+				c.poll(u, c.unitSite)
+			}
+			c.judged(decided, func() { c.choose(u, done) })
+			c.Branch(again)
+		})
+	})
+	c.step(Going)
+}
+
+// act takes the unit's first usable tactic: its traits', in group order, and
+// then its own. With none, it leaves by idle.
+func (c *compiler) act(u unit, idle *ir.Value) {
+	c.charge(ir.I(2))
+	pieces := c.bySlot[plan.Slot{Role: plan.Tactics}]
+	c.Block(func(acted *ir.Value) {
+		for _, piece := range pieces {
+			if piece.Owner == plan.OfTrait {
+				c.If(c.hasTrait(u, piece), func() { c.tactics(u, piece, acted) })
+			}
+		}
+		c.byClass(u, func(u unit) {
+			own := func(p *plan.Piece) bool { return p.Owner == plan.OfBuild && p.Form == c.classes[u.ids[0]].Tactics }
+			c.tactics(u, pieces[slices.IndexFunc(pieces, own)], acted)
+		})
+		c.Branch(idle)
+	})
+}
+
+// tactics leaves by acted if one of a piece's is usable. Where many classes share a turn, each list is a routine.
+func (c *compiler) tactics(u unit, piece *plan.Piece, acted *ir.Value) {
+	each := func(u unit, acted *ir.Value) {
+		for i := range piece.Tactics {
+			c.Block(func(unusable *ir.Value) {
+				c.tactic(u, entry{piece, i}, unusable)
+				c.Branch(acted)
+			})
+		}
+	}
+	if piece.Owner == plan.OfBuild && c.Unroll && len(c.classes) <= fewUnits {
+		each(u, acted)
+		return
+	}
+	used := c.call(routine{name: "tactics", piece: piece}, []unit{u}, nil, func(us []unit, _ []*ir.Value) *ir.Value {
+		used := c.NewVar(ir.B(true), ir.Flag)
+		c.Block(func(acted *ir.Value) {
+			each(us[0], acted)
+			c.Set(used, ir.B(false))
+		})
+		return c.Get(used)
+	})
+	c.BranchIf(c.As(ir.Bool, used), acted)
+}
+
+// An option is an action, with the tactic that names it, if one does.
+type option struct {
+	*plan.Piece
+	tactic *entry
+}
+
+func (c *compiler) optionOf(e *entry, i int) option {
+	return option{c.piece(plan.Action, e.piece.Tactics[e.index].Actions[i]), e}
+}
+
+// condition returns a tactic's if, and what it reads.
+func (e *entry) condition() (*rules.Expr, plan.Reads) {
+	if e == nil {
+		return nil, plan.Reads{}
+	}
+	condition := e.piece.Tactics[e.index].If
+	return condition, e.piece.Reads[condition]
+}
+
+// gate is a tactic's if, where that reads neither the target nor the action,
+// and so is evaluated once for all its actions.
+func (c *compiler) gate(u unit, e *entry) *ir.Value {
+	condition, reads := e.condition()
+	if condition == nil || reads.Target || reads.Action {
+		return ir.B(true)
+	}
+	c.charge(ir.I(c.effort(condition)))
+	return c.test(c.scope(e.piece, u), condition)
+}
+
+func (c *compiler) tactic(u unit, e entry, unusable *ir.Value) {
+	n, touches := len(e.piece.Tactics[e.index].Actions), c.terms.Grid
+	for i := range n {
+		a := c.optionOf(&e, i).Action
+		touches = touches && a.Target.IsHostile() && a.Range == nil && a.Move == rules.Stay
+	}
+	if touches {
+		c.BranchIf(c.Not(c.mayBeNear(u, 1-u.side(), ir.I(1))), unusable)
+	}
+	c.BranchIf(c.Not(c.gate(u, &e)), unusable)
+	if n == 1 {
+		c.try(u, c.optionOf(&e, 0), c.nobody(), unusable)
+		return
+	}
+	c.tryAny(u, &e, n, unusable)
+}
+
+// tryAny tries actions in a random order, so each usable one is equally likely to be taken.
+func (c *compiler) tryAny(u unit, e *entry, n int, unusable *ir.Value) {
+	const wordBits = 32
+	tried := make([]*ir.Var, (n+wordBits-1)/wordBits)
+	for i := range tried {
+		tried[i] = c.NewVar(ir.I(0), ir.Between(0, 1<<wordBits))
+	}
+	options := ir.Between(0, n-1)
+	choice, left := c.NewVar(c.below(c.streamOf(u), ir.I(n)), options), c.NewVar(ir.I(n), ir.Between(0, n))
+	c.Block(func(used *ir.Value) {
+		c.Loop(func(again *ir.Value) {
+			c.cases(c.Get(choice), n, func(i int) {
+				c.Block(func(failed *ir.Value) {
+					c.try(u, c.optionOf(e, i), c.nobody(), failed)
+					c.Branch(used)
+				})
+				word := tried[i/wordBits]
+				c.Set(word, c.Narrow(c.Or(c.Get(word), ir.I(1<<(i%wordBits))), word.Range))
+			})
+			c.Set(left, c.Narrow(c.Sub(c.Get(left), ir.I(1)), left.Range))
+			c.BranchIf(c.Eq(c.Get(left), ir.I(0)), unusable)
+			c.charge(ir.I(n))
+			k := c.below(c.streamOf(u), c.Narrow(c.Get(left), ir.Between(1, n-1)))
+			untried := make([]*ir.Value, n)
+			for i := range untried {
+				untried[i] = c.Eq(c.And(c.Get(tried[i/wordBits]), ir.I(1<<(i%wordBits))), ir.I(0))
+			}
+			c.Set(choice, c.nth(untried, k))
+			c.Branch(again)
+		})
+	})
+}
+
+// nth is the index of the k-th of some tests that hold, from 0. There is one.
+func (c *compiler) nth(holds []*ir.Value, k *ir.Value) *ir.Value {
+	index, before := ir.I(0), ir.I(0)
+	for _, test := range holds[:len(holds)-1] {
+		before = c.Add(before, test)
+		index = c.Add(index, c.Le(before, k))
+	}
+	return index
+}

@@ -1,0 +1,103 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// A inspector asks whether formulas read what two builds do not settle.
+type inspector struct {
+	fold.Scope
+	attacker *fold.Build
+}
+
+// settled reports whether an attack that does no harm now would do none between
+// any two units of these builds, at any moment. In doubt it says no.
+func (b *bout) settled(attack *Attack) bool {
+	def, attacker, target := &b.Game.Actions[attack.index], b.u.folded(), b.t.folded()
+	own := inspector{fold.Scope{World: b.World, Self: attacker, Target: target, Action: def}, attacker}
+	theirs := inspector{fold.Scope{World: b.World, Self: target, Target: attacker, Action: def}, attacker}
+	if !attack.Allowed {
+		return !own.varies(def.When, def.Range)
+	}
+	if theirs.scriptsVary(false, target.Triggers(rules.OnAttacked)...) {
+		return false
+	}
+	for id := range b.Reached.Statuses {
+		for _, event := range [...]rules.Event{rules.OnAttacked, rules.OnDamage, rules.OnHurt, rules.OnHit} {
+			if b.Game.Statuses[id].Triggers[event] != nil {
+				return false
+			}
+		}
+	}
+	if attack.Foiled > 1-rules.Epsilon {
+		return true
+	}
+	return len(attack.Applies) == 0 &&
+		!own.varies(slices.Concat(def.Let, []*rules.Expr{def.Hit, def.Damage})...) &&
+		!own.scriptsVary(true, append(attacker.Triggers(rules.OnHit), def.Do, def.Miss)...) &&
+		!theirs.scriptsVary(true, append(target.Triggers(rules.OnDamage), target.Triggers(rules.OnHurt)...)...)
+}
+
+func eachStatement(scripts []*rules.Script, visit func(*rules.Statement)) {
+	for _, script := range scripts {
+		if script != nil {
+			rules.WalkStatements(script.Body, visit)
+		}
+	}
+}
+
+// scriptsVary looks at the conditions of scripts and, if amounts is set, at all their other formulas.
+func (d inspector) scriptsVary(amounts bool, scripts ...*rules.Script) bool {
+	varies := false
+	eachStatement(scripts, func(st *rules.Statement) {
+		switch st.Verb {
+		case rules.Use, rules.UseOn, rules.ForEach, rules.Summon, rules.Equip:
+			varies = true
+		case rules.Damage, rules.Heal, rules.SetStat:
+			varies = varies || amounts && d.varies(st.Value)
+		case rules.SetLocal, rules.SetAmount, rules.Apply, rules.Remove, rules.Branch, rules.Repeat,
+			rules.Revive, rules.Cancel, rules.Leave:
+			varies = varies || d.varies(st.Value)
+		}
+	})
+	return varies
+}
+
+// varies reports whether any of some formulas does. Dice do not count.
+func (d inspector) varies(formulas ...*rules.Expr) bool {
+	varies := false
+	for _, e := range formulas {
+		rules.Walk(d.Expr(e), func(e *rules.Expr) {
+			if e.Who == rules.Attacker { // which folding leaves alone
+				own := *e
+				own.Who = rules.Self
+				e = fold.Scope{World: d.World, Self: d.attacker}.Expr(&own)
+			}
+			state := []rules.Op{
+				rules.StatValue, rules.SpawnValue, rules.Is, rules.Named, rules.RoundNumber, rules.Distance,
+			}
+			varies = varies || slices.Contains(state, e.Op) || e.Op.IsGroup() ||
+				e.Op == rules.Swapped && !fold.ReadsOf(e.Args...).Fixed()
+		})
+	}
+	return varies
+}
+
+// harmsUnprompted reports whether the attacker has a trigger that could hurt an enemy without being provoked.
+func (b *bout) harmsUnprompted() bool {
+	return slices.ContainsFunc(append(turnEvents[:], rules.OnStart), func(event rules.Event) bool {
+		return reachesOut(b.u.Build.Triggers(event)...)
+	})
+}
+
+// reachesOut reports whether scripts that are given no enemy could come to one, or leave that to a status.
+func reachesOut(scripts ...*rules.Script) bool {
+	reaches := false
+	eachStatement(scripts, func(st *rules.Statement) {
+		reaches = reaches || st.Verb == rules.Apply || st.Verb == rules.ForEach && st.Index == rules.Enemies
+	})
+	return reaches
+}

@@ -1,0 +1,122 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+)
+
+// A Choice is an action of a build's tactics. Its Bar is empty unless the rules alone show that it is never taken.
+type Choice struct {
+	Action string
+	Bar    combat.Bar
+	By     string // the stat that cannot pay, or the action that is always taken first
+}
+
+// Choices examines each action of the build's tactics. spreads are its own.
+func (e *Entry) Choices(spreads []Spread) []Choice {
+	var choices []Choice
+	var shadow string
+	for _, t := range e.Tactics() {
+		always := ""
+		for _, id := range t.Actions {
+			def := &e.lab.Game.Actions[id]
+			c := e.bar(def, t.If, spreads)
+			if c.Bar == "" && shadow != "" {
+				c.Bar, c.By = combat.BarShadow, shadow
+			}
+			if e.alwaysUsable(def, t.If) {
+				always = def.Name
+			}
+			if at := slices.IndexFunc(choices, func(other Choice) bool { return other.Action == c.Action }); at < 0 {
+				choices = append(choices, c)
+			} else if c.Bar == "" {
+				choices[at] = c
+			}
+		}
+		if shadow == "" {
+			shadow = always
+		}
+	}
+	for i, c := range choices {
+		called := func(a rules.Action) bool { return a.Name == c.Action }
+		if (c.Bar == combat.BarIf || c.Bar == combat.BarShadow) && e.lab.Reached.Called[slices.IndexFunc(e.lab.Game.Actions, called)] {
+			choices[i] = Choice{Action: c.Action} // a script may still use it
+		}
+	}
+	return choices
+}
+
+func (e *Entry) bar(def *rules.Action, condition *rules.Expr, spreads []Spread) Choice {
+	s := e.Scope(nil, def)
+	if def.Move != rules.Stay && e.lab.Ground == nil {
+		return Choice{def.Name, combat.BarBoard, ""}
+	}
+	if uses := s.Expr(def.Uses); uses != nil && uses.Op == rules.Number && fold.Count(uses.Number) == 0 {
+		return Choice{def.Name, combat.BarUses, ""}
+	}
+	for _, c := range def.Cost {
+		if amount, fixed := fold.Constant(s.Expr(c.Amount)); fixed && e.neverHas(c.Stat, amount, spreads[c.Stat]) {
+			return Choice{def.Name, combat.BarCost, s.Game.Stats[c.Stat].Name}
+		}
+	}
+	switch {
+	case e.failsForAll(def, def.When):
+		return Choice{def.Name, combat.BarWhen, ""}
+	case e.failsForAll(def, condition):
+		return Choice{def.Name, combat.BarIf, ""}
+	}
+	return Choice{Action: def.Name}
+}
+
+// neverHas reports whether a stat begins below an amount, and cannot rise to it.
+func (e *Entry) neverHas(stat int, amount float64, spawn Spread) bool {
+	w, amount := e.lab.World, amount-rules.Epsilon
+	switch {
+	case w.Reached.Modified[stat]:
+		return false
+	case w.Reached.Assigned[stat]:
+		return stat != rules.HP && e.lab.Bounds[stat][1] < amount
+	}
+	if start := w.Game.Stats[stat].Start; start != nil {
+		x, fixed := fold.Constant(e.AtSpawn().Expr(w.Bounded(stat, start)))
+		return fixed && x < amount && (stat != rules.HP || spawn.Samples == 0 && spawn.High < amount)
+	}
+	return spawn.Samples == 0 && spawn.High < amount
+}
+
+// failsForAll reports whether a condition is false for every build that the action could be aimed at.
+func (e *Entry) failsForAll(def *rules.Action, condition *rules.Expr) bool {
+	fails := func(target *plan.Build) bool {
+		x, fixed := fold.Constant(e.Scope(target, def).Expr(condition))
+		return fixed && x == 0
+	}
+	if condition == nil || def.Target == rules.AtSelf {
+		return condition != nil && fails(e.Build)
+	}
+	if fails(nil) {
+		return true
+	}
+	hostile := def.Target.IsHostile()
+	for _, k := range e.lab.Kinds {
+		if (k.Class.Side != e.Kind.Class.Side) == hostile && (k.Listed == nil || slices.ContainsFunc(k.Listed, func(b *plan.Build) bool { return !fails(b) })) {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *Entry) alwaysUsable(def *rules.Action, condition *rules.Expr) bool {
+	s := e.Scope(nil, def)
+	holds := func(condition *rules.Expr) bool {
+		folded := s.Expr(condition)
+		return folded == nil || folded.Op == rules.Number && folded.Number != 0
+	}
+	// With fallen_strike a unit can act when nobody is left to aim at.
+	return holds(condition) && holds(def.When) && def.Move == rules.Stay && !e.Plan.Encounter.Fight.FallenStrike &&
+		len(def.Cost) == 0 && def.Uses == nil && def.Cooldown == nil && def.Targets == nil &&
+		def.Target != rules.AtFallen && (e.lab.Ground == nil || def.Target == rules.AtSelf)
+}

@@ -48,7 +48,7 @@ linters:
     exhaustive:
       # A default does not excuse a missing kind, or it would swallow each new one.
       default-signifies-exhaustive: false
-      ignore-enum-types: '^(reflect|github\.com/xuri|go\.temporal\.io|go\.yaml\.in|google\.golang\.org)\b'
+      ignore-types: '^(reflect|github\.com/xuri|go\.temporal\.io|go\.yaml\.in|google\.golang\.org)\b'
     gocritic:
       disabled-checks: [ifElseChain, singleCaseSwitch]
     nolintlint:

@@ -81,7 +81,8 @@ encounters: {it: {players: knight, monsters: rat, fight: {max_rounds: 1}}}`)
 		}
 		messages = append(messages, err.Error())
 	}
-	if messages[0] != messages[1] || !strings.HasPrefix(messages[0], "game.yaml:5:") || !strings.Contains(messages[0], "division by zero (knight against rat, in fight ") {
+	if messages[0] != messages[1] || !strings.HasPrefix(messages[0], "game.yaml:5:") ||
+		!strings.Contains(messages[0], "division by zero (knight against rat, in fight ") {
 		t.Errorf("got %q", messages)
 	}
 }
@@ -95,7 +96,9 @@ func TestAnInterruptedRunKeepsWhatWasFinished(t *testing.T) {
 			cancel()
 		}
 	}}
-	tallies, err := pool.Run(ctx, []sim.Job{{Scenario: scenarioOf(t, "testdata/bench/party.yaml", ""), Fights: 1 << 50}})
+	tallies, err := pool.Run(ctx, []sim.Job{
+		{Scenario: scenarioOf(t, "testdata/bench/party.yaml", ""), Fights: 1 << 50},
+	})
 	if !errors.Is(err, context.Canceled) || tallies[0].Fights != reported || reported <= 1000 {
 		t.Errorf("got %v with %d fights tallied and %d reported", err, tallies[0].Fights, reported)
 	}
@@ -114,7 +117,8 @@ encounters: {it: {players: knight, monsters: 2 rat}}`)
 		ratio sim.RatioMoments
 		want  float64
 	}{
-		{knight.Fell, 0}, {knight.Dealt, 20}, {knight.Taken, 7}, {knight.Actions[0].Uses, 6}, {knight.Actions[0].Hits, 1},
+		{knight.Fell, 0}, {knight.Dealt, 20}, {knight.Taken, 7}, {knight.Actions[0].Uses, 6},
+		{knight.Actions[0].Hits, 1},
 		{rat.Fell, 1}, {rat.Dealt, 3.5}, {rat.Taken, 10}, {rat.Actions[0].Uses, 3.5}, {rat.Actions[1].Uses, 0},
 	} {
 		if got := c.ratio.Top.Mean() / c.ratio.Bottom.Mean(); got != c.want || c.ratio.Top.Count() != 4 {

@@ -79,8 +79,10 @@ func TestASeedGivesTheSameFightsWithinAnEngine(t *testing.T) {
 		must(t, err)
 		tally := tallies[0]
 		tally.Merge(tallies[1])
-		digest := sha256.Sum256(fmt.Appendf(nil, "%v %.9f %.9f", tally.Rounds, tally.Figures[sim.FigureHPLeft].Mean(), tally.Figures[sim.FigureMonstersHPLeft].Mean()))
+		digest := sha256.Sum256(fmt.Appendf(nil, "%v %.9f %.9f", tally.Rounds, tally.Figures[sim.FigureHPLeft].Mean(),
+			tally.Figures[sim.FigureMonstersHPLeft].Mean()))
 		present = append(present, fmt.Sprintf("%s: %v %x", r, tally.Outcomes, digest[:8]))
 	}
-	keep(t, fmt.Sprint("engine-", sim.Engine), present, "If the draws are meant to change, raise sim.Engine and run: make promises.")
+	keep(t, fmt.Sprint("engine-", sim.Engine), present,
+		"If the draws are meant to change, raise sim.Engine and run: make promises.")
 }

@@ -36,7 +36,8 @@ func (g *Game) Edits(set []Setting) ([]Edit, error) {
 	var edits []Edit
 	for i, f := range files {
 		edit := Edit{g.fileName(f.Name), slices.Clone(g.tree.Files[i].Data), f.Data}
-		if !bytes.Equal(edit.Before, edit.After) && !slices.ContainsFunc(edits, func(e Edit) bool { return e.File == edit.File }) {
+		if !bytes.Equal(edit.Before, edit.After) &&
+			!slices.ContainsFunc(edits, func(e Edit) bool { return e.File == edit.File }) {
 			edits = append(edits, edit)
 		}
 	}

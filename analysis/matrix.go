@@ -78,7 +78,10 @@ type Standing struct {
 	Leeway      float64 `json:"leeway,omitempty"`
 }
 
-const mostMatrixUnits = 500
+const (
+	mostMatrixUnits = 500
+	setupWork       = sim.WorkPerSecond / 3000 // about what it takes to compile a duel, which a tally does not count
+)
 
 var matrixBudget = budget{seconds: 8, most: 200_000, maySolve: true}
 
@@ -116,11 +119,14 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 		err = sample(ctx, o.Options, mirrors, 1)
 	}
 	const fewestPerCell = 10
-	each := workPerFight(mirrors) / float64(len(mirrors))
+	each, cells := workPerFight(mirrors)/float64(len(mirrors)), float64(len(all))
+	// Setting up the cells takes from the ceiling, but never so much that quick fights get only a survey.
+	ceiling := matrixBudget.ceiling(o.Options)
+	ceiling = max(ceiling-float64(cells*setupWork), ceiling/4)
 	switch {
 	case err != nil:
-	case o.usualEffort() && each*fewestPerCell*float64(len(all)) > matrixBudget.ceiling(o.Options):
-		err = r.survey(ctx, o.Options, all, int64(matrixBudget.usual(o.Options)/each))
+	case o.usualEffort() && each*fewestPerCell*cells > ceiling:
+		err = r.survey(ctx, o.Options, all, each)
 	default:
 		err = measure(ctx, o.Options, all, matrixBudget)
 		r.fill(all)
@@ -177,13 +183,15 @@ func (r *MatrixResult) fill(trials []*trial) {
 	}
 }
 
-// survey spends so many fights on a roster for which that is too few to settle any pair. The units
+// survey is for a roster whose fights, of so much work each, are too long to settle any pair. The units
 // stand in a ring, in random order, and each meets its nearest neighbours in both seats. Each cell
 // has fights of its own, so a unit's fights pool into one score.
-func (r *MatrixResult) survey(ctx context.Context, o Options, all []*trial, fights int64) error {
+func (r *MatrixResult) survey(ctx context.Context, o Options, all []*trial, work float64) error {
 	n := len(r.Units)
 	ring := rand.New(rand.NewPCG(o.Seed, 0)).Perm(n)
-	reach, each := max(int(fights)/(2*n), 1), max(fights/int64(n*(n-1)), 1)
+	usual := matrixBudget.usual(o)
+	reach := max(int(usual/(work+setupWork))/(2*n), 1)
+	each := max(int64((usual/float64(n*(n-1))-setupWork)/work), 1)
 	var met []*trial
 	for place, i := range ring {
 		for step := 1; step <= min(reach, n/2); step++ {

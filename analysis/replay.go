@@ -36,6 +36,8 @@ type ReplayOptions struct {
 
 	// Name, unless empty, replaces the first player's.
 	Name string
+
+	noTide bool // leave out the tide, which is slow for large parties
 }
 
 // A ReplayResult is one fight, event by event.
@@ -88,7 +90,7 @@ func Replay(ctx context.Context, s sim.Scenario, o ReplayOptions) (*ReplayResult
 		}
 	}
 	r.Stats, r.Waves = outline.Stats, len(outline.Waves)
-	if failed := r.fight(ctx, s); stopped(failed) {
+	if failed := r.fight(ctx, s, o); stopped(failed) {
 		r.Partial, err = true, failed
 	} else if failed != nil {
 		return nil, failed
@@ -113,7 +115,7 @@ func (o ReplayOptions) check() error {
 }
 
 // fight plays the fight of r.Ending.Index.
-func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario) error {
+func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario, o ReplayOptions) error {
 	f, err := s.Start(r.Seed, r.Ending.Index)
 	if err != nil {
 		return err
@@ -136,7 +138,9 @@ func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario) error {
 		if slices.ContainsFunc(events, func(e sim.Event) bool { return e.Kind == sim.WaveBegan }) {
 			r.Start = append(r.Start, f.Units()[len(r.Start):]...)
 		}
-		r.noteTide(ctx, f, events)
+		if !o.noTide {
+			r.noteTide(ctx, f, events)
+		}
 	}
 	r.End = f.Units()
 	r.Start = append(r.Start, r.End[len(r.Start):]...)

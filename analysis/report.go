@@ -61,6 +61,7 @@ const (
 	reportWeights    = 4
 	reportVariants   = 6
 	reportUnits      = 100
+	reportCrowd      = 50 // units in one fight
 	reportFewest     = 10 // fights for an estimate; a study that cannot afford them is left out
 )
 
@@ -74,7 +75,7 @@ type reportBuilder struct {
 
 // Report runs the studies that fit a game, and draws findings from them. If the scenario names
 // no encounter, it runs each, and studies the first in depth. Unless the options give a number of
-// fights or a precision, all of it takes at most about 35 seconds of counted work on one core.
+// fights or a precision, all of it takes at most about 30 seconds of counted work on one core.
 func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult, error) {
 	outline, err := s.Outline()
 	if err != nil {
@@ -134,7 +135,7 @@ func (g reportBuilder) runs(ctx context.Context) error {
 	for _, name := range names {
 		s := g.scenario
 		s.Encounter = name
-		o := g.allow(5, runBudget, len(names), 50_000)
+		o := g.allow(4, runBudget, len(names), 50_000)
 		o.fewest = 0
 		r, err := Run(ctx, s, RunOptions{Options: o})
 		if r != nil {
@@ -148,7 +149,7 @@ func (g reportBuilder) runs(ctx context.Context) error {
 }
 
 func (g reportBuilder) fight(ctx context.Context) (err error) {
-	g.Fight, err = Replay(ctx, g.scenario, ReplayOptions{Seed: g.Seed})
+	g.Fight, err = Replay(ctx, g.scenario, ReplayOptions{Seed: g.Seed, noTide: g.crowded()})
 	return g.passOver("the sample fight", err)
 }
 
@@ -166,10 +167,26 @@ func (g reportBuilder) explain(ctx context.Context) (err error) {
 	return g.passOver("the rules as they were understood", err)
 }
 
+// crowded reports whether the first encounter has too many units to try each pair, which is not counted work.
+func (g reportBuilder) crowded() bool {
+	var units float64
+	if detail := g.Encounters[0].Detail; detail != nil {
+		for _, u := range detail.Units {
+			units += u.Count.Value
+		}
+	}
+	return units > reportCrowd*float64(len(g.outline.Waves))
+}
+
 // analyze is left out of a duel, which has no parties to pair.
 func (g reportBuilder) analyze(ctx context.Context) (err error) {
 	members := slices.Concat(g.outline.Players, g.outline.Waves[0])
 	if len(members) == 2 && members[0].Count == 1 && members[1].Count == 1 {
+		return nil
+	}
+	if g.crowded() {
+		why := fmt.Sprintf("a report pairs up to %d units", reportCrowd)
+		g.Skipped = append(g.Skipped, Skip{"the analysis of two drawn parties, and the tide of battle", why})
 		return nil
 	}
 	g.Analyze, err = Analyze(ctx, g.scenario, AnalyzeOptions{g.allow(1, analyzeBudget, 1, 20_000)})
@@ -211,7 +228,7 @@ func (g reportBuilder) splits(ctx context.Context) error {
 	}
 	splits = firstOf(g, splits, reportSplits, "splits by trait")
 	for _, split := range splits {
-		err := split.measure(ctx, g.scenario, g.allow(5, sweepBudget, len(splits), 10_000))
+		err := split.measure(ctx, g.scenario, g.allow(4, sweepBudget, len(splits), 10_000))
 		if err == nil {
 			g.Splits = append(g.Splits, split)
 		}
@@ -251,7 +268,7 @@ func (g reportBuilder) weights(ctx context.Context) error {
 	units := firstOf(g, unitsIn(g.outline.Players), reportWeights, "players' stat weights")
 	for _, unit := range units {
 		r, err := Weights(ctx, g.scenario, WeightsOptions{
-			Options: g.allow(9, weightsBudget, len(units), 10_000), Unit: unit,
+			Options: g.allow(8, weightsBudget, len(units), 10_000), Unit: unit,
 		})
 		if r != nil {
 			g.Weights = append(g.Weights, r)
@@ -267,7 +284,7 @@ func (g reportBuilder) sweeps(ctx context.Context) error {
 	axes := g.worthSweeping()
 	for _, axis := range axes {
 		r, err := Sweep(ctx, g.scenario, SweepOptions{
-			Options: g.allow(6, sweepBudget, len(axes), 5000), Vary: []Axis{axis},
+			Options: g.allow(5, sweepBudget, len(axes), 5000), Vary: []Axis{axis},
 		})
 		if r != nil {
 			g.Sweeps = append(g.Sweeps, r)

@@ -61,8 +61,8 @@ func Matrix(r *analysis.MatrixResult) *Document {
 
 // addSurvey shows what follows from fights that were too few to settle any pair.
 func addSurvey(d *doc.Document, r *analysis.MatrixResult) {
-	d.Advise(fmt.Sprintf("These fights are long, so each unit met %d of the %d others, and only their scores follow. "+
-		"To see who beats whom, name fewer units or give more fights.", r.Opponents, len(r.Units)-1),
+	d.Advise(fmt.Sprintf("These fights are too long to settle each pair, so only the scores follow. Each unit met %s. "+
+		"To see who beats whom, name fewer units or give more fights.", doc.Plural(r.Opponents, "other")),
 		option.Units, option.Fights)
 	bars := chart.Bars{Title: "Score of each unit", Axis: chart.Axis{Label: "Score", Unit: chart.Rate}}
 	bars.Subtitle = doc.Plural(2*r.Fights*int64(r.Opponents), "fight") + " each; lines show 95% intervals"

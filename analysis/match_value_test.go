@@ -100,10 +100,12 @@ func TestTheClassicMatchOfSCombatMeetsItsFormula(t *testing.T) {
 func matchSCombat(t testing.TB, o MatchValueOptions, fights int64) bool {
 	t.Helper()
 	s := shippedGame(t, "scombat")
+	runner := &countingRunner{}
+	o.Runner = runner
 	r := mustMatchValue(t, s, o)
 	off := offTarget(t, asFlags(s, r.Party), r.Target, fights)
 	t.Logf("value %v, seed %d: reached is %v in %d fights; the independent run is %.1f errors outside the tolerance",
-		o.Value, o.Seed, r.Reached, r.Simulated.Fights, off)
+		o.Value, o.Seed, r.Reached, runner.fights, off)
 	if r.Reached && off > 3 {
 		t.Errorf("value %v, seed %d: the odds do not hold", o.Value, o.Seed)
 	}

@@ -77,7 +77,7 @@ func Tune(ctx context.Context, s sim.Scenario, o TuneOptions) (*TuneResult, erro
 	if err != nil {
 		return nil, err
 	}
-	const beforeSeconds = 8
+	const beforeSeconds = 6
 	_, err = g.Check(nil, 0, beforeSeconds)
 	before := g.checks[0]
 	if before == nil {

@@ -45,8 +45,8 @@ const (
 
 	// Seconds of counted work on one core.
 	patientSeconds = 3    // after which the search is content with any match
-	searchSeconds  = 22   // after which it gives up
-	totalSeconds   = 40   // with the confirming
+	searchSeconds  = 17   // after which it gives up
+	totalSeconds   = 32   // with the confirming
 	setupSeconds   = 1e-3 // to check and compile a party
 )
 

@@ -139,8 +139,8 @@ func Find(game Game, p Problem) (Result, error) {
 
 // Seconds of counted work on one core.
 const (
-	searchSeconds = 20
-	checkSeconds  = 8 // for the first attempt, and half as many for each of the others
+	searchSeconds = 16
+	checkSeconds  = 6 // for the first attempt, and half as many for each of the others
 	setupSeconds  = 1e-3
 )
 

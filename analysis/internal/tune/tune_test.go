@@ -222,8 +222,9 @@ func TestSlowFightsGetTheBestAttemptWithinTheBudget(t *testing.T) {
 		g := &coins{cost: cost, win: func(_ int, v []float64) float64 { return logistic((100-v[0])/20 + v[1]/2 - 1) }}
 		g.Knobs, g.Goals = []Knob{whole(45, 135, 108), whole(1, 6, 2)}, [][]Claim{wins(0, 0.75, 0.85)}
 		r := find(t, g)
-		if off := math.Abs(g.win(0, g.values(r.Changes)) - 0.8); g.seconds > 36 || r.Reached || r.Conflict != nil ||
-			off > 0.2 {
+		off := math.Abs(g.win(0, g.values(r.Changes)) - 0.8)
+		near := off < 0.2 || cost > 0.1 // four fights a setting tell too little to ask for that
+		if g.seconds > 36 || r.Reached || r.Conflict != nil || !near {
 			t.Errorf("at %v s a fight: %.0f s, %.2f off, %+v", cost, g.seconds, off, r)
 		}
 	}

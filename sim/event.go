@@ -27,15 +27,14 @@ const (
 	AttackHit       = combat.AttackHit       // Unit hits Other with Name; the effects follow
 	AttackMissed    = combat.AttackMissed    // Unit misses Other with Name
 	AttackCancelled = combat.AttackCancelled // Other's on_attacked ended Unit's attack with Name
-	// Unit takes Amount from Other, by the action or status Name; Value is its hp
-	Damaged       = combat.Damaged
-	Healed        = combat.Healed        // Unit gains Amount from Other, and has Value hp
-	StatChanged   = combat.StatChanged   // Unit's stat Name moves by Amount, to Value
-	CostPaid      = combat.CostPaid      // Unit pays Amount of the stat Name, and has Value
-	StatusApplied = combat.StatusApplied // Unit gets the status Name from Other, for Value turns (0: no limit)
-	StatusEnded   = combat.StatusEnded   // Unit loses the status Name
-	UnitMoved     = combat.UnitMoved     // Unit steps to Square by the action Name; Other is its target
-	UnitFell      = combat.UnitFell      // Unit falls to Other
-	UnitRevived   = combat.UnitRevived   // Unit is raised by Other, with Value hp
-	UnitLeft      = combat.UnitLeft      // Unit leaves the fight
+	Damaged         = combat.Damaged         // Unit takes Amount from Other, by Name if any, and has Value hp
+	Healed          = combat.Healed          // Unit gains Amount from Other, and has Value hp
+	StatChanged     = combat.StatChanged     // Unit's stat Name moves by Amount, to Value
+	CostPaid        = combat.CostPaid        // Unit pays Amount of the stat Name, and has Value
+	StatusApplied   = combat.StatusApplied   // Unit gets the status Name from Other, for Value turns (0: no limit)
+	StatusEnded     = combat.StatusEnded     // Unit loses the status Name
+	UnitMoved       = combat.UnitMoved       // Unit steps to Square by the action Name; Other is its target
+	UnitFell        = combat.UnitFell        // Unit falls to Other
+	UnitRevived     = combat.UnitRevived     // Unit is raised by Other, with Value hp
+	UnitLeft        = combat.UnitLeft        // Unit leaves the fight
 )

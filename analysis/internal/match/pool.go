@@ -111,7 +111,7 @@ func (s *search) choose() error {
 
 // affordable is the number of parties that get their first fights from a share of the budget.
 func (c *chooser) affordable(share float64) int {
-	return int(min(share*c.budget/(float64(c.first)*c.cost(&candidate{})), math.MaxInt32))
+	return int(min(share*c.budget/(c.setup+float64(float64(c.first)*c.fightCost)), math.MaxInt32))
 }
 
 // contenders leaves out the candidates that could add nothing to those found.

@@ -26,6 +26,8 @@ type search struct {
 
 	// These follow from what a fight costs, and are 0 until that is known.
 	first, enough int64   // the fewest and the most fights that the search gives a candidate
+	fightCost     float64 // in seconds
+	setup         float64 // the seconds to check and compile a party, each time that it is fought
 	reach         float64 // the tolerance or, if enough fights cannot resolve that, what they can
 }
 
@@ -45,9 +47,9 @@ const (
 
 	// Seconds of counted work on one core.
 	patientSeconds = 3    // after which the search is content with any match
-	searchSeconds  = 17   // after which it gives up
-	totalSeconds   = 32   // with the confirming
-	setupSeconds   = 1e-3 // to check and compile a party
+	searchSeconds  = 15   // after which it gives up
+	totalSeconds   = 26   // with the confirming
+	setupSeconds   = 1e-3 // at the least
 )
 
 // errSpent says that the work allowed has run out.
@@ -148,7 +150,7 @@ func (s *search) run(work func([]*Trial, int64) error, trials []*Trial, n int64)
 	}
 	count(-1)
 	defer count(1)
-	s.spent += float64(setupSeconds * float64(len(trials)))
+	s.spent += float64(s.setup * float64(len(trials)))
 	return work(trials, n)
 }
 
@@ -171,6 +173,8 @@ const fewestFights, usualFights = 4, 32
 
 // plan shares out the budget, given the seconds that a fight takes.
 func (s *search) plan(cost float64) {
+	// Setting up is not counted work. Long fights come from large programs, which take many fights' time to compile.
+	s.fightCost, s.setup = cost, min(max(150*cost, setupSeconds), 0.15)
 	s.budget = max(searchSeconds, 2*float64(s.Fights)*cost)
 	s.first = int64(min(max(s.budget/200/cost, fewestFights), usualFights))
 	wanted := max(min(1.5/cost, s.Target.fightsFor(4)), s.Target.fightsFor(2.5), 256)
@@ -191,7 +195,7 @@ func (s *search) fight(candidates []*candidate, n int64) error {
 		var batch []*Trial
 		left, cost := s.budget-s.spent, 0.0
 		for _, c := range waiting {
-			cost += float64(s.cost(c) * float64(n-c.Fights))
+			cost += s.setup + float64(s.cost(c)*float64(n-c.Fights))
 			if cost > left || len(batch) > 0 && cost > left/4 {
 				break
 			}

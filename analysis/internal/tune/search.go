@@ -26,6 +26,7 @@ type tuner struct {
 	// Seconds of counted work on one core: so far, and by the end of the present step.
 	spent, budget float64
 
+	setup        float64 // the seconds to check and compile a cell, each time that it is fought
 	first, most  int64   // fights for a cell of a setting
 	solveFrom    int64   // the fights from which solving a cell is cheaper; 0 if it cannot be solved
 	solveSeconds float64 // that solving a cell may take
@@ -123,6 +124,8 @@ func (t *tuner) begin() error {
 	t.first = int64(max(min(max(0.003/cost, usual), 500, searchSeconds/80.0/cost), fewest))
 	// A setting that needs more than this lies so near a bound that a check would leave it undecided.
 	t.most = int64(min(max(0.5/cost, 16*float64(t.first)), 100_000, max(searchSeconds/10.0/cost, float64(t.first))))
+	// Setting up is not counted work. Long fights come from large programs, which take many fights' time to compile.
+	t.setup = min(max(150*cost/float64(t.Cells), setupSeconds), 0.15)
 	t.budget = math.Inf(1)
 	if err := t.measure(t.all, t.first); err != nil || t.Sample {
 		return err
@@ -172,7 +175,7 @@ func (t *tuner) measure(settings []*setting, n int64) error {
 			t.read(s)
 		}
 		// The first setting shows what the others cost. A batch takes only a part of what is left.
-		used := seconds(trials) - before + float64(setupSeconds*float64(len(trials)+1))
+		used := seconds(trials) - before + float64(t.setup*float64(len(trials))) + setupSeconds
 		t.spent += used
 		settings, size = settings[len(batch):], int(min(max((t.budget-t.spent)/4/used*float64(len(batch)), 1), 1e6))
 	}

@@ -67,7 +67,8 @@ actions: {act: {ACTION}}
 units: {a: {actions: [act]}, b: {}}
 encounters: {it: {players: {unit: a, MEMBER}, monsters: b, fight: {FIGHT}}}`))
 		_, err := sim.Pool{}.Run(t.Context(), []sim.Job{{Scenario: s, Fights: 1}})
-		if found, ok := errors.AsType[sim.Problems](err); !ok || found[0].Line == 0 || !strings.Contains(found[0].Message, c.want) {
+		if found, ok := errors.AsType[sim.Problems](err); !ok || found[0].Line == 0 ||
+			!strings.Contains(found[0].Message, c.want) {
 			t.Errorf("%+v gives %v", c, err)
 		}
 	}
@@ -77,18 +78,22 @@ encounters: {it: {players: {unit: a, MEMBER}, monsters: b, fight: {FIGHT}}}`))
 func TestManyBuilds(t *testing.T) {
 	var groups, choices string
 	for _, g := range []string{"a", "b", "c", "e", "f", "g"} {
-		groups += "  " + g + ": {" + strings.ReplaceAll("X0: {}, X1: {}, X2: {}, X3: {}, X4: {}, X5: {power: +1}}\n", "X", g)
+		groups += "  " + g + ": {" +
+			strings.ReplaceAll("X0: {}, X1: {}, X2: {}, X3: {}, X4: {}, X5: {power: +1}}\n", "X", g)
 		choices += g + ": any, "
 	}
 	s := scenarioFrom(t, "stats: {hp: 10, power: 0}\nactions: {hit: {damage: power}}\ntraits:\n"+groups+
-		"units: {hero: {"+choices+"actions: [hit]}, post: {}}\nencounters: {it: {players: hero, monsters: post, fight: {max_rounds: 1}}}")
-	if got := sampledFigures(tallyOf(t, sim.Job{Scenario: s, Fights: 5000}))["monsters.hp_left"]; !(math.Abs(got[0]-0.9) <= 4*got[1]) {
+		"units: {hero: {"+choices+
+		"actions: [hit]}, post: {}}\nencounters: {it: {players: hero, monsters: post, fight: {max_rounds: 1}}}")
+	if got := sampledFigures(tallyOf(t,
+		sim.Job{Scenario: s, Fights: 5000}))["monsters.hp_left"]; !(math.Abs(got[0]-0.9) <= 4*got[1]) {
 		t.Errorf("hp left is %v, want 0.9", got)
 	}
 }
 
 func TestSolveRefusesWhatIsTooLarge(t *testing.T) {
-	_, err := sim.Solve(t.Context(), scenarioOf(t, "testdata/bench/party.yaml", ""), sim.SolveOptions{MaxWork: 1_000_000})
+	_, err := sim.Solve(t.Context(), scenarioOf(t, "testdata/bench/party.yaml", ""),
+		sim.SolveOptions{MaxWork: 1_000_000})
 	if !errors.Is(err, sim.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}

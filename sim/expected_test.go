@@ -34,7 +34,9 @@ func expectations(t *testing.T) []expectation {
 	}
 	var all []expectation
 	for _, row := range rows[1:] {
-		e := expectation{name: strings.Join([]string{filepath.Base(row[0]), row[1], row[2], row[3]}, " "), figure: row[3]}
+		e := expectation{
+			name: strings.Join([]string{filepath.Base(row[0]), row[1], row[2], row[3]}, " "), figure: row[3],
+		}
 		e.scenario = scenarioOf(t, filepath.Join("testdata/cases", row[0]), row[1])
 		for words := strings.Fields(row[2]); len(words) > 0; words = words[2:] {
 			if path, value, isSetting := strings.Cut(words[1], "="); isSetting {
@@ -48,7 +50,8 @@ func expectations(t *testing.T) []expectation {
 		if err := errors.Join(badValue, badTolerance); err != nil {
 			t.Fatal(err)
 		}
-		e.value, e.tolerance, e.sampled = value, tolerance, strings.Contains(row[6], "fights") && !strings.HasPrefix(row[6], "dynamic")
+		e.value, e.tolerance, e.sampled = value, tolerance, strings.Contains(row[6], "fights") &&
+			!strings.HasPrefix(row[6], "dynamic")
 		all = append(all, e)
 	}
 	return all

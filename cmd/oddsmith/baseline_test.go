@@ -74,17 +74,22 @@ func BenchmarkBaseline(b *testing.B) {
 	}{
 		{"duel", benchFiles + "duel.yaml", "duel", 20_000_000},
 		{"party", benchFiles + "party.yaml", "cave", 1_000_000},
+		{"marco", "marco-and-luis", "patrol", 3_000_000},
+		{"boss", benchFiles + "boss.yaml", "", 400_000},
 		{"skirmish", "scombat", "skirmish", 20_000},
 		{"war", "scombat", "war", 600},
 	} {
 		b.Run(w.name, func(b *testing.B) {
 			medianOfFive(b, func() map[string]float64 {
 				theirs := timed(b, baseline, w.name, strconv.Itoa(w.fights))
-				ours := timed(b, oddsmith, "run", w.game, w.encounter, "-n", strconv.Itoa(w.fights), "-j", "1", "--json")
+				ours := timed(b, oddsmith, "run", w.game, w.encounter, "-n", strconv.Itoa(w.fights), "-j",
+					"1", "--json")
 				if math.Abs(ours.win-theirs.win) > 3/math.Sqrt(float64(w.fights)) {
 					b.Fatalf("the two do not play the same game: %v wins against %v", ours.win, theirs.win)
 				}
-				return map[string]float64{"x-baseline": theirs.seconds / ours.seconds, "fights/s": float64(w.fights) / ours.seconds}
+				return map[string]float64{
+					"x-baseline": theirs.seconds / ours.seconds, "fights/s": float64(w.fights) / ours.seconds,
+				}
 			})
 		})
 	}
@@ -94,13 +99,16 @@ func BenchmarkTwoWorkers(b *testing.B) {
 	oddsmith := build(b, ".")
 	medianOfFive(b, func() map[string]float64 {
 		args := []string{"run", benchFiles + "party.yaml", "-n", "1M", "--json", "-j"}
-		return map[string]float64{"x-one-worker": timed(b, oddsmith, append(args, "1")...).seconds / timed(b, oddsmith, append(args, "2")...).seconds}
+		return map[string]float64{"x-one-worker": timed(b, oddsmith, append(args, "1")...).seconds / timed(b, oddsmith,
+			append(args, "2")...).seconds}
 	})
 }
 
 func BenchmarkSmallRun(b *testing.B) {
 	oddsmith := build(b, ".")
 	medianOfFive(b, func() map[string]float64 {
-		return map[string]float64{"ms": 1000 * timed(b, oddsmith, "run", "attack-the-monsters", "-n", "1000", "--json").seconds}
+		return map[string]float64{
+			"ms": 1000 * timed(b, oddsmith, "run", "attack-the-monsters", "-n", "1000", "--json").seconds,
+		}
 	})
 }

@@ -38,7 +38,7 @@ type search struct {
 }
 
 // Toward returns the first steps of the shortest routes to a square next to goal, none if from is
-// already next to it, and roughly the nanoseconds spent. again says that the last call failed,
+// already next to it, and the steps that it took. again says that the last call failed,
 // from the same square, and that the board has not changed since.
 func (b *Board) Toward(from, goal Square, again bool) (steps Steps, work int) {
 	if !again {

@@ -83,6 +83,7 @@ func (m *Machine) deploy(from *random.Stream, wave int) (ticks int, err error) {
 	if wave == 0 {
 		first = combat.Players
 		copy(m.Ground.Bytes, ground.Bare.Bytes)
+		clear(m.Memory[m.Occupants[0]:m.Occupants[1]])
 	}
 	p := m.placer(from)
 	if wave == 0 {

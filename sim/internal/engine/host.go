@@ -36,7 +36,7 @@ func (m *Machine) answer(function int, x [ir.HostArgs]uint64) uint64 {
 	switch function {
 	case lower.HostToward:
 		steps, ticks := m.Ground.Toward(lower.PackedSquare(x[0]), lower.PackedSquare(x[1]), c != 0)
-		return uint64(ticks)<<16 | uint64(steps)
+		return uint64(ticks*lower.RouteTicks)<<16 | uint64(steps)
 	case lower.HostAway:
 		return uint64(m.Ground.Away(lower.PackedSquare(x[0]), lower.PackedSquare(x[1])))
 	case lower.HostPoll:

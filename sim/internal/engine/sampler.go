@@ -87,9 +87,16 @@ func (s *Sampler) run(variant lower.Variant, seed random.Seed, first int64, n in
 	}
 	m := s.machines[variant]
 	s.Drawer.Forget()
-	m.Seed, m.Registers.First, m.Fights, m.Done, m.Registers.Work, m.Top = seed, first, int64(n), 0, 0, int64(m.Stack)
-	err := m.call(func() int64 { return first + m.Done })
-	s.Work += m.Registers.Work
+	m.Seed, m.Registers.First, m.Fights, m.Done = seed, first, int64(n), 0
+	var err error
+	for err == nil && m.Done < m.Fights {
+		m.Registers.Work, m.Top = 0, int64(m.Stack)
+		err = m.call(func() int64 { return first + m.Done })
+		s.Work += m.Registers.Work
+		if err == nil && s.Halt != nil && m.Done < m.Fights {
+			err = s.Halt()
+		}
+	}
 	return m.Results(int(m.Done)), err
 }
 

@@ -82,7 +82,8 @@ func (b *Builder) Binary(op Op, x, y *Value) *Value {
 	if x.IsConst() && y.IsConst() {
 		return Constant(v.Type, Eval(op, t, v.Type, x.Bits, y.Bits, 0))
 	}
-	if x.IsConst() && (op == Add || op == Mul || op == And || op == Or || op == Xor || op == Eq) {
+	if x.IsConst() && (op == Add || op == Mul || op == And || op == Or || op == Xor || op == Eq ||
+		op == Min || op == Max) {
 		x, y = y, x
 	}
 	if simpler := b.identity(op, x, y); simpler != nil {
@@ -120,9 +121,24 @@ func (b *Builder) identity(op Op, x, y *Value) *Value {
 		return b.Add(x, Constant(Int, -y.Bits))
 	case exact && op == Add && y.IsConst() && x.Op == Add && x.Args[1].IsConst():
 		return b.Add(x.Args[0], Constant(Int, x.Args[1].Bits+y.Bits))
+	case op == Max && y.IsConst() && x.Op == Convert && x.Type == Float && isMaxWithin(x.Args[0], y.Number()):
+		return b.Binary(Max, x.Args[0].Args[0], y)
+	case op == Div && y.IsConst() && y.Bits<<12 == 0 && 0x1p-99 < y.Number() && y.Number() < 0x1p99: // a power of 2
+		return b.Mul(x, F(1/y.Number()))
+	case op == Shr && y.IsConst() && x.Op == Shr && x.Args[1].IsConst() && x.Args[1].Bits+y.Bits < 64:
+		return b.Shr(x.Args[0], int(x.Args[1].Bits+y.Bits))
+	case exact && op == Shl && y.IsConst() && x.Op == Add && x.Args[1].IsConst():
+		return b.Add(b.Binary(Shl, x.Args[0], y), Constant(Int, x.Args[1].Bits<<y.Bits))
+	case exact && op == Mul && y.IsConst() && x.Op == Mul && x.Args[1].IsConst():
+		return b.Mul(x.Args[0], Constant(Int, x.Args[1].Bits*y.Bits))
 	default:
 		return nil
 	}
+}
+
+// isMaxWithin reports whether x is the Max of something and a constant of at most limit.
+func isMaxWithin(x *Value, limit float64) bool {
+	return x.Op == Max && x.Args[1].IsConst() && x.Args[1].Number() <= limit
 }
 
 // Select evaluates both of its values, and gives the first if the condition holds.

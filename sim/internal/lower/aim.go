@@ -56,8 +56,30 @@ func (c *compiler) qualify(x use, t unit, f *filter) {
 
 // candidates visits each unit that might be a candidate, in listed order, with a filter that says if it is.
 func (c *compiler) candidates(x use, visit func(x use, t unit, f *filter)) {
+	c.chargeAim(x)
+	c.scanCandidates(x, visit)
+}
+
+func (c *compiler) chargeAim(x use) {
+	site := func() *ir.Value { return c.site(x.scope, &x.Action.Pos, nil) }
+	c.chargeScan(x.scope, x.targetSide(), x.reach != nil && x.Action.Range == nil, c.sizeOf(x), site)
+}
+
+// requireSome leaves by none before any rank is worked out, where the candidates can be told without a branch.
+func (c *compiler) requireSome(x use, none *ir.Value) {
+	if len(x.conditions(true)) == 0 || len(x.ranks()) == 0 || !c.unrolled(x.targetSide(), c.sizeOf(x)) {
+		return
+	}
+	some := ir.B(false)
+	code := c.Capture(func() { c.scanCandidates(x, func(_ use, _ unit, f *filter) { some = c.Or(some, f.passes) }) })
+	if code.Pure() {
+		c.Append(code)
+		c.BranchIf(c.Not(some), none)
+	}
+}
+
+func (c *compiler) scanCandidates(x use, visit func(x use, t unit, f *filter)) {
 	side, size := x.targetSide(), c.sizeOf(x)
-	c.chargeScan(x.scope, side, size, func() *ir.Value { return c.site(x.scope, &x.Action.Pos, nil) })
 	c.scanning(x.scope, func(s scope) {
 		x.scope = s
 		each := func(t unit, present *ir.Value) {
@@ -74,7 +96,7 @@ func (c *compiler) candidates(x use, visit func(x use, t unit, f *filter)) {
 				c.each(side, size, func(t unit) { each(t, c.is(t, combat.Fallen)) })
 			})
 		default:
-			c.If(c.mayBeNear(x.self, side, x.reach), func() { c.eachStanding(side, size, each) })
+			c.eachWithin(x.self, x.reach, side, size, each)
 		}
 	})
 }
@@ -145,9 +167,13 @@ func (c *compiler) pickOne(x use, none *ir.Value) unit {
 		return c.listedAt(side, c.times(k, 4))
 	case single:
 		return c.pickOnly(x, none)
+	case c.scoresLate(x):
+		l := c.list(x, len(x.ranks()))
+		c.BranchIf(c.Eq(l.first, l.end), none)
+		return l.unit(l.best(l.first, len(x.ranks())))
 	case x.inListedOrder() || len(x.ranks()) > 0:
 		return c.pickBest(x, none)
-	case c.unrolled(side, size):
+	case c.unrolled(side, size) && x.reach == nil:
 		return c.pickAmongFew(x, none)
 	}
 	found := c.list(x, 0)
@@ -157,6 +183,13 @@ func (c *compiler) pickOne(x use, none *ir.Value) unit {
 		c.times(c.below(c.streamOf(x.self), found.between(found.first, found.end)), found.stride)))
 	c.release(found)
 	return t
+}
+
+// scoresLate says that a use has so few candidates, and such dear ranks, that it pays to count them first.
+func (c *compiler) scoresLate(x use) bool {
+	return c.Unroll && x.reach != nil && x.reach.Range.High <= 1 && len(x.conditions(true)) == 0 &&
+		len(x.ranks()) > 0 &&
+		c.sizeOf(x) > 2*cheap
 }
 
 // pickOnly is for a side of one.
@@ -256,7 +289,10 @@ func (c *compiler) pickBest(x use, none *ir.Value) unit {
 	if packed {
 		c.Set(b.keys[0], nobody)
 	}
-	c.candidates(x, func(x use, t unit, f *filter) {
+	visited := false
+	c.chargeAim(x)
+	c.requireSome(x, none)
+	c.scanCandidates(x, func(x use, t unit, f *filter) {
 		keys, fails := c.scores(x, t, f)
 		if f.passes.Is(0) || c.Ended() {
 			return
@@ -271,8 +307,17 @@ func (c *compiler) pickBest(x use, none *ir.Value) unit {
 		if !c.packs(key) {
 			c.hold(unpacked, ir.I(1))
 		}
-		least := c.Get(b.keys[0])
-		c.Set(b.keys[0], c.Select(f.passes, c.Min(least, c.pack(key, t.at)), least))
+		least, lesser := c.Get(b.keys[0]), c.pack(key, t.at)
+		passes := f.passes
+		if !f.committed && t.at.IsConst() && x.Action.Target != rules.AtFallen {
+			passes = f.tests
+			lesser = c.pack(key, c.load(t, c.placeCell()))
+		}
+		if !t.at.IsConst() || visited {
+			lesser = c.Min(least, lesser)
+		}
+		c.Set(b.keys[0], c.Select(passes, lesser, least))
+		visited = true
 	})
 	if mayFail {
 		c.judgeScores(c.Lt(ir.I(1), c.Get(count)))

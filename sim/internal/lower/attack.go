@@ -95,14 +95,12 @@ func (c *compiler) tableColumn() *cell {
 	return c.pointer(cellKey{name: "table column"}, inRecord, (*Binding).tableColumn)
 }
 
-// tableOf is the address of an attack's table, or 0.
-func (c *compiler) tableOf(s scope) *ir.Value {
+func (c *compiler) tableOf(s scope) table {
 	rank := s.piece.Index
 	place := c.get(c.pointer(cellKey{name: "table place", index: rank}, inData, func(b *Binding, _ *plan.Build) int {
 		return b.tablePlace(rank)
 	}))
-	return c.Load(dataHalf, c.Add(c.Add(c.load(s.self, c.tableRow()), c.load(s.target, c.tableColumn())), place), 0,
-		addresses)
+	return c.tableAt(c.Add(c.Add(c.load(s.self, c.tableRow()), place), c.load(s.target, c.tableColumn())), 0)
 }
 
 // amounts is the range of the amounts in an action's tables.
@@ -121,18 +119,19 @@ func (c *compiler) amounts(action *plan.Piece) *cell {
 		}})
 }
 
-// lookUpAttack settles an attack with one draw: the high half the hit, the low half the amount. Keeping
+// lookUpAttack settles an attack with one draw: the low half the hit, the high half the amount. Keeping
 // them apart means that a changed chance to hit leaves the other blows of a paired fight alone.
-func (c *compiler) lookUpAttack(s scope, table *ir.Value) (hit, amount *ir.Value) {
+func (c *compiler) lookUpAttack(s scope, t table) (hit, amount *ir.Value) {
 	high, low := c.draw(c.streamOf(s.self), ir.B(true))
-	entry := c.pick(table, low)
-	return c.Lt(c.Shr(high, 1), c.Load(dataHalf, entry, entryHits, dataHalf.Range())), c.amountAt(s.piece, entry)
+	field, within := c.amountField(s.piece)
+	entry, amount := c.pick(t, high, field, within)
+	return c.Lt(c.Shr(low, 1), c.Load(dataHalf, entry, entryHits, dataHalf.Range())), amount
 }
 
-func (c *compiler) amountAt(action *plan.Piece, entry *ir.Value) *ir.Value {
+func (c *compiler) amountField(action *plan.Piece) (*ir.Field, ir.Range) {
 	f := c.amounts(action)
 	c.amountTypes[action.Index] = f.Type
-	return c.Load([...]*ir.Field{ir.Int: dataInt, ir.Float: dataFloat}[f.Type], entry, entryValue, f.rangeFor(whole))
+	return [...]*ir.Field{ir.Int: dataInt, ir.Float: dataFloat}[f.Type], f.rangeFor(whole)
 }
 
 // rollAttack evaluates let and hit, and leaves by missed. It returns the
@@ -158,10 +157,11 @@ func (c *compiler) rollAttack(s *scope, missed *ir.Value) *ir.Value {
 		return byDice()
 	}
 	table := c.tableOf(*s)
-	return c.Choose(c.Or(ir.B(coverage.Low == alwaysTabled), c.Ne(table, ir.I(0))), -1, func() *ir.Value {
+	return c.Choose(c.Or(ir.B(coverage.Low == alwaysTabled), c.Ne(table.entries, ir.I(0))), -1, func() *ir.Value {
 		if c.Variant.lists() {
-			c.BranchIf(c.Not(c.chance(stream{}, c.Load(dataFloat, table, tableHit, ir.Range{High: 1}))), missed)
-			return c.amountAt(s.piece, c.among(table, nil))
+			c.BranchIf(c.Not(c.chance(stream{}, c.Load(dataFloat, table.entries, entryHit, ir.Range{High: 1}))), missed)
+			field, within := c.amountField(s.piece)
+			return c.among(table, stream{}, field, within)
 		}
 		hit, amount := c.lookUpAttack(*s, table)
 		c.BranchIf(c.Not(hit), missed)

@@ -39,9 +39,10 @@ type Binding struct {
 	Counts    int // a row for each kind, under Counted
 	Board     int
 	Floor     board.Layout
+	Occupants [2]int // the start and end of what must be cleared with the board
 
-	matrix int
-	tables map[tableKey]int
+	matrix, groupList int
+	tables            map[tableKey]uint64
 }
 
 type tableKey struct {
@@ -51,7 +52,7 @@ type tableKey struct {
 
 // Bind writes out a plan that fits. It may reuse the room of an earlier image.
 func (p *Program) Bind(of *plan.Plan, room []byte) *Binding {
-	b := &Binding{Program: p, Plan: of, Image: room[:0], Origin: p.Data, tables: map[tableKey]int{}}
+	b := &Binding{Program: p, Plan: of, Image: room[:0], Origin: p.Data, tables: map[tableKey]uint64{}}
 	b.allocate(p.DataEnd - p.Data)
 	b.Templates = b.allocate((len(of.Builds) + 1) * p.RecordSize)
 	b.Spare = b.Templates + len(of.Builds)*p.RecordSize
@@ -75,7 +76,7 @@ func (p *Program) Bind(of *plan.Plan, room []byte) *Binding {
 		b.Fill(b.Image[b.Templates+build.ID*p.RecordSize-b.Origin:], build)
 	}
 	// A bounds check may look as far past an address as any record or row reaches.
-	b.allocate(p.RecordSize + p.CountsSize() + 2*tableEntries)
+	b.allocate(p.RecordSize + p.CountsSize() + 2*entrySize)
 	return b
 }
 
@@ -86,6 +87,8 @@ func (b *Binding) allocate(size int) int {
 }
 
 func (b *Binding) put(at int, f *ir.Field, bits uint64) { f.Write(b.Image[at-b.Origin:], bits) }
+
+func (b *Binding) word(at int) int { return int(dataHalf.Read(b.Image[at-b.Origin:])) }
 
 // encode gives a cell a value within its range even where the plan has none, since code may read it in vain.
 func (f *cell) encode(x float64, part int) uint64 {
@@ -139,12 +142,16 @@ func Members(p *plan.Plan) []*plan.Member {
 
 // groups writes the members of the players and of each wave, and returns a list of where each group begins.
 func (b *Binding) groups(*plan.Build) int {
+	if b.groupList != 0 {
+		return b.groupList
+	}
 	groups := append([][]*plan.Member{b.Plan.Players}, b.Plan.Waves...)
 	list, at := b.allocate(4*(len(groups)+1)), b.members(slices.Concat(groups...))
 	for i, group := range append(groups, nil) {
 		b.put(list+4*i, dataHalf, uint64(at))
 		at += len(group) * memberSize
 	}
+	b.groupList = list
 	return list
 }
 
@@ -154,42 +161,44 @@ func (b *Binding) members(members []*plan.Member) int {
 	}
 	first, number := b.allocate(len(members)*memberSize), slices.Index(Members(b.Plan), members[0])
 	for i, m := range members {
-		put := func(offset, x int) { b.put(first+i*memberSize+offset, dataHalf, uint64(x)) }
-		put(memberCount, m.Most)
-		put(memberNumber, number+i)
+		at := first + i*memberSize
+		b.put(at+memberCount, dataHalf, uint64(m.Most))
+		b.put(at+memberNumber, dataHalf, uint64(number+i))
 		if len(m.Counts.Values) > 1 {
-			put(memberCounts, b.table(m.Counts, 1, math.Float64bits))
+			b.put(at+memberCounts, dataInt, b.table(m.Counts, 1, math.Float64bits))
 		}
 		template := func(id float64) uint64 { return uint64(b.Templates + int(id)*b.RecordSize) }
 		switch drawOf(m) {
 		case oneBuild:
-			put(memberTemplate, int(template(m.Builds.Values[0])))
+			b.put(at+memberBuilds, dataInt, template(m.Builds.Values[0]))
 		case listedBuilds:
-			put(memberBuilds, b.table(m.Builds, 1, template))
+			b.put(at+memberBuilds, dataInt, b.table(m.Builds, 1, template))
 		}
 	}
 	return first
 }
 
-func (b *Binding) table(t *random.Table, hit float64, encode func(float64) uint64) int {
-	at := b.allocate(tableEntries + len(t.Values)*entrySize)
-	bytes, order := b.Image[at-b.Origin:], binary.LittleEndian
-	for i, entry := range t.Guide {
-		order.PutUint32(bytes[4*i:], uint32(at+tableEntries)+entry*entrySize)
+// table writes out a table, and returns its two words as one.
+func (b *Binding) table(t *random.Table, hit float64, encode func(float64) uint64) uint64 {
+	length, order := len(t.Cells), binary.LittleEndian
+	if b.Variant.lists() {
+		length = len(t.Values)
 	}
-	order.PutUint64(bytes[tableHit:], math.Float64bits(hit))
-	order.PutUint32(bytes[tableLength:], uint32(len(t.Values)))
-	hits := uint32(math.Round(hit * (1 << 31)))
-	for i, x := range t.Values {
-		entry := bytes[tableEntries+i*entrySize:]
-		order.PutUint32(entry[entryLast:], t.Last[i])
-		order.PutUint32(entry[entryHits:], hits)
+	at := b.allocate(length * entrySize)
+	for i := range length {
+		entry := b.Image[at-b.Origin+i*entrySize:]
 		if b.Variant.lists() {
+			order.PutUint64(entry[entryHit:], math.Float64bits(hit))
 			order.PutUint64(entry[entryChance:], math.Float64bits(t.Chances[i]))
+			order.PutUint64(entry[entryLow:], encode(t.Values[i]))
+			continue
 		}
-		order.PutUint64(entry[entryValue:], encode(x))
+		order.PutUint32(entry[entryLast:], t.Cells[i].Last)
+		order.PutUint32(entry[entryHits:], uint32(math.Round(hit*(1<<31))))
+		order.PutUint64(entry[entryLow:], encode(t.Values[t.Cells[i].Low]))
+		order.PutUint64(entry[entryHigh:], encode(t.Values[t.Cells[i].High]))
 	}
-	return at
+	return uint64(at)<<(8*tableEntries) | uint64(length)<<(8*tableLength)
 }
 
 // The matrix has a place 0 for the actions that have no table.
@@ -203,7 +212,7 @@ func (b *Binding) tableBuilds() int {
 
 func (b *Binding) tablePlace(rank int) int {
 	if t, tabled := b.Plan.Tabled[rank]; tabled {
-		return 4 * (1 + t.Place)
+		return tableSize * (1 + t.Place)
 	}
 	return 0
 }
@@ -212,7 +221,7 @@ func (b *Binding) tableColumn(build *plan.Build) int {
 	if build == nil || build.ID >= b.tableBuilds() {
 		return 0
 	}
-	return 4 * (1 + len(b.Plan.Tabled)) * (1 + build.ID)
+	return tableSize * (1 + len(b.Plan.Tabled)) * (1 + build.ID)
 }
 
 func (b *Binding) tableRow(build *plan.Build) int {
@@ -227,7 +236,7 @@ func (b *Binding) Untabled(memory []byte, unit int) {
 
 func (b *Binding) bindTables() {
 	side := 1 + b.tableBuilds()
-	b.matrix = b.allocate(4 * (1 + len(b.Plan.Tabled)) * side * side)
+	b.matrix = b.allocate(tableSize * (1 + len(b.Plan.Tabled)) * side * side)
 	for _, attack := range b.Plan.Attacks {
 		t, used := b.amountTypes[attack.Action]
 		if !used {
@@ -237,7 +246,6 @@ func (b *Binding) bindTables() {
 		if b.tables[key] == 0 {
 			b.tables[key] = b.table(attack.Amounts, attack.Hit, func(x float64) uint64 { return ir.Encode(t, x) })
 		}
-		b.put(b.tableRow(attack.Self)+b.tableColumn(attack.Target)+b.tablePlace(attack.Action), dataHalf,
-			uint64(b.tables[key]))
+		b.put(b.tableRow(attack.Self)+b.tableColumn(attack.Target)+b.tablePlace(attack.Action), dataInt, b.tables[key])
 	}
 }

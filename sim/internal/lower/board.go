@@ -103,6 +103,7 @@ func (c *compiler) vacate(u unit) {
 	if c.terms.Grid {
 		x, y := c.square(u)
 		c.put(x, y, ir.I(int(board.Free)))
+		c.occupy(u, false)
 	}
 }
 
@@ -117,6 +118,7 @@ func (c *compiler) deploy() {
 		c.fail(c.newSite(Site{Where: where}), c.nobody(), c.nobody())
 	})
 	c.charge(ticks)
+	c.occupyAll()
 }
 
 // enter has the host place a unit that has risen, or one that has been summoned near another.
@@ -125,6 +127,7 @@ func (c *compiler) enter(u, near unit, s scope, pos *diag.Pos) {
 		ticks := c.Host(HostPlace, true, ir.Bits, c.randomBits(c.fightStream()), u.at, near.at)
 		c.If(c.Lt(ticks, ir.I(0)), func() { c.fail(c.site(s, pos, nil), u, c.nobody()) })
 		c.charge(ticks)
+		c.occupy(u, true)
 	}
 }
 
@@ -178,10 +181,11 @@ func (c *compiler) move(s scope, known *ir.Value) {
 				free = c.Eq(c.Load(boardByte, c.cellAt(toX, toY), 0, boardByte.Range()), ir.I(int(board.Free)))
 			}
 			c.If(free, func() {
-				c.put(x, y, ir.I(int(board.Free)))
+				c.vacate(u)
 				c.put(toX, toY, c.Select(c.isPlayer(u), ir.I(int(board.Player)), ir.I(int(board.Monster))))
 				c.store(u, c.x(), toX)
 				c.store(u, c.y(), toY)
+				c.occupy(u, true)
 				toward := unit{c.Select(led, u.at, s.target.at), s.target.classes}
 				c.tell(event{kind: combat.UnitMoved, unit: u, other: toward, index: s.blamed})
 			})

@@ -22,7 +22,10 @@ const (
 )
 
 // UnitLabel takes 0 as the players' group, and counts waves from 1.
-func UnitLabel(group, place int) uint64 { return uint64(group<<12+place+1) << 32 }
+func UnitLabel(group, place int) uint64 { return uint64(group<<12+place+1) * unitLabels }
+
+// unitLabels is odd, or the streams of two units would share their low bits.
+const unitLabels = 1<<24 + 1
 
 func bits(x uint64) *ir.Value { return ir.Constant(ir.Int, x) }
 
@@ -56,22 +59,22 @@ func (c *compiler) setState(of stream, state *ir.Value) {
 	}
 }
 
-// labelled is the fight's key, moved by a label.
-func (c *compiler) labelled(label *ir.Value) *ir.Value {
-	return c.Add(c.get(c.key()), c.Mul(label, bits(random.LabelStep)))
-}
-
-// mixed is the first state of the stream with a purpose.
-func (c *compiler) mixed(labelled *ir.Value, purpose int) *ir.Value {
-	z := c.Add(labelled, bits(uint64(purpose)*random.LabelStep))
+// fightKey is random.Seed.Fight.
+func (c *compiler) fightKey(index *ir.Value) *ir.Value {
+	z := c.Add(c.register(regSeed), c.Mul(index, bits(random.FightStep)))
 	z = c.Mul(c.Xor(z, c.Shr(z, 30)), bits(random.MixFirst))
 	z = c.Mul(c.Xor(z, c.Shr(z, 27)), bits(random.MixSecond))
 	return c.Xor(z, c.Shr(z, 31))
 }
 
-func (c *compiler) seed(of stream, labelled *ir.Value, purpose int) {
+// firstState is that of the stream with a label and a purpose.
+func (c *compiler) firstState(label *ir.Value, purpose int) *ir.Value {
+	return c.Mul(c.get(c.key()), c.Add(c.Mul(label, bits(random.LabelStep)), bits(uint64(purpose)*random.LabelStep+1)))
+}
+
+func (c *compiler) seed(of stream, label *ir.Value, purpose int) {
 	if !c.Variant.lists() {
-		c.setState(of, c.mixed(labelled, purpose))
+		c.setState(of, c.firstState(label, purpose))
 	}
 }
 
@@ -128,43 +131,48 @@ func (c *compiler) chance(from stream, p *ir.Value) *ir.Value {
 	return c.Lt(c.Mul(c.As(ir.Float, high), ir.F(0x1p-32)), p)
 }
 
-// A table lies in memory as its guide, its chance of a hit and its length, and then its entries.
-// An entry holds a value, and either the last bits that give it or, for paths, its chance.
+// A table is known by two words: the address of its entries, or 0, and their number. An entry is a
+// random.Cell with its two values or, for paths, one value and its chance. Each also holds the chance of a hit,
+// which spares a bounds check.
 const (
-	tableHit     = 4 * random.Guides
-	tableLength  = tableHit + 8
-	tableEntries = tableLength + 8
+	tableEntries = 0
+	tableLength  = 4
+	tableSize    = 8
 
 	entryLast   = 0
-	entryHits   = 4 // of 2^31, the same in every entry, which spares a bounds check
-	entryChance = 0
-	entryValue  = 8
-	entrySize   = 16
+	entryHits   = 4 // of 2^31
+	entryLow    = 8
+	entryHigh   = 16
+	entryHit    = 0
+	entryChance = entryHigh
+	entrySize   = 24
 )
 
-// pick returns the address of the entry of a table that 32 random bits select.
-func (c *compiler) pick(table, bits *ir.Value) *ir.Value {
-	guide := c.Add(table, c.times(c.Shr(bits, 32-random.GuideBits), 4))
-	entry := c.NewVar(c.Load(dataHalf, guide, 0, addresses), addresses)
-	beyond := func() *ir.Value { return c.Lt(c.Load(dataHalf, c.Get(entry), entryLast, dataHalf.Range()), bits) }
-	c.If(beyond(), func() {
-		c.Loop(func(again *ir.Value) {
-			c.Set(entry, c.Narrow(c.Add(c.Get(entry), ir.I(entrySize)), addresses))
-			c.BranchIf(beyond(), again)
-		})
-	})
-	return c.Get(entry)
+type table struct{ entries, length *ir.Value }
+
+func (c *compiler) tableAt(base *ir.Value, offset int) table {
+	return table{
+		c.Load(dataHalf, base, offset+tableEntries, addresses), c.Load(dataHalf, base, offset+tableLength, counts),
+	}
 }
 
-// among returns the address of an entry of a table: that of the present path, or that of some random bits.
-func (c *compiler) among(table *ir.Value, bits func() *ir.Value) *ir.Value {
+// pick returns the entry of a table that 32 random bits select, and its value, which is a field within r.
+func (c *compiler) pick(t table, bits *ir.Value, f *ir.Field, r ir.Range) (entry, value *ir.Value) {
+	entry = c.Add(t.entries, c.times(c.Shr(c.Mul(bits, t.length), 32), entrySize))
+	high := c.Lt(c.Load(dataHalf, entry, entryLast, dataHalf.Range()), bits)
+	return entry, c.Select(high, c.Load(f, entry, entryHigh, r), c.Load(f, entry, entryLow, r))
+}
+
+// among returns a value of a table: that of the present path, or that of a stream's next draw.
+func (c *compiler) among(t table, from stream, f *ir.Field, r ir.Range) *ir.Value {
 	if !c.Variant.lists() {
-		return c.pick(table, bits())
+		high, _ := c.draw(from, ir.B(true))
+		_, value := c.pick(t, high, f, r)
+		return value
 	}
-	taken := c.take(c.Load(dataHalf, table, tableLength, ir.Between(1, math.MaxInt32)))
-	entry := c.Add(c.Add(table, c.times(taken, entrySize)), ir.I(tableEntries))
+	entry := c.Add(t.entries, c.times(c.take(t.length), entrySize))
 	c.weigh(c.Mul(c.mass(), c.Load(dataFloat, entry, entryChance, ir.Range{High: 2})))
-	return entry
+	return c.Load(f, entry, entryLow, r)
 }
 
 func (c *compiler) mass() *ir.Value { return c.Load(sharedFloat, ir.I(0), int(regMass), ir.Anything) }

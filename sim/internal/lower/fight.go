@@ -6,28 +6,33 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
 	"github.com/oddsmith/oddsmith/sim/internal/plan"
-	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// batch plays Registers.Fights fights, and counts each as it ends, since the next may fail.
+// batch plays on to Registers.Fights fights, or until it is time to return to Go. It counts
+// each as it ends, since the next may fail.
 func (c *compiler) batch() {
 	c.set(c.ticks(), ir.I(0))
 	c.set(c.alarm(), ir.I(PollTicks))
-	c.For(ir.I(0), c.registerIn(regFights, ir.Between(0, Batch)), 1, func(i *ir.Value) {
-		c.fight(i)
-		c.setRegister(regDone, c.Add(i, ir.I(1)))
+	c.Loop(func(again *ir.Value) {
+		c.fight()
+		done := c.Add(c.done(), ir.I(1))
+		c.setRegister(regDone, done)
 		// Each fight counts whole steps, so that the total does not depend on the batches.
 		steps := c.Shr(c.get(c.ticks()), TickShift)
 		c.setRegister(regWork, steps)
 		c.set(c.ticks(), c.Shl(steps, TickShift))
+		c.BranchIf(c.And(c.Lt(done, c.register(regFights)), c.Lt(steps, ir.I(PollTicks>>TickShift))), again)
 	})
 }
 
-// fight plays the i-th fight from Registers.First, and writes the i-th result.
-func (c *compiler) fight(i *ir.Value) {
-	c.set(c.key(), c.Add(c.register(regSeed), c.Mul(c.Add(c.register(regFirst), i), bits(random.FightStep))))
-	c.seed(c.fightStream(), c.get(c.key()), FightLabel)
+// done counts the fights of the batch that have ended.
+func (c *compiler) done() *ir.Value { return c.registerIn(regDone, ir.Between(0, Batch-1)) }
+
+// fight plays the next fight from Registers.First, and writes its result.
+func (c *compiler) fight() {
+	c.set(c.key(), c.fightKey(c.Add(c.register(regFirst), c.done())))
+	c.seed(c.fightStream(), ir.I(0), FightLabel)
 	c.set(c.roundCell(), ir.I(0))
 	c.set(c.wave(), ir.I(0))
 	c.set(c.actor(), ir.I(0))
@@ -49,7 +54,7 @@ func (c *compiler) fight(i *ir.Value) {
 			}
 		})
 	})
-	c.report(i)
+	c.report(c.done())
 }
 
 func (c *compiler) presentWave() *ir.Value {
@@ -96,6 +101,9 @@ func (c *compiler) maxRounds() *ir.Value {
 	return c.input(cellKey{name: "max rounds"}, ir.Between(1, rules.MaxRounds), of)
 }
 
+// briefFight is the most turns that a fight may have and not poll between its rounds.
+const briefFight = 50_000
+
 func (c *compiler) beginRound(over *ir.Value) {
 	round, next := c.get(c.roundCell()), ir.I(1)
 	if c.Variant == Listed {
@@ -115,7 +123,9 @@ func (c *compiler) beginRound(over *ir.Value) {
 	c.set(c.eventful(), ir.I(0))
 	c.newRoundOfWork()
 	c.charge(ir.I(roundTicks))
-	c.poll(c.nobody(), c.unitSite)
+	if c.maxRounds().Range.High*float64(c.orderRoom()) > briefFight {
+		c.poll(c.nobody(), c.unitSite)
+	}
 	c.tell(event{kind: combat.RoundBegan, value: round})
 	c.setStood(c.stands)
 }
@@ -131,7 +141,7 @@ func (c *compiler) endRound(order order, decided *ir.Value) {
 	if c.Variant != Listed {
 		c.If(c.Not(c.holds("restless", func(p *plan.Plan) bool { return p.Restless })), func() {
 			idle := c.Eq(c.get(c.eventful()), ir.I(0)) // nothing happened, so nothing ever will
-			c.set(c.roundCell(), c.Select(idle, c.maxRounds(), c.get(c.roundCell())))
+			c.If(idle, func() { c.set(c.roundCell(), c.maxRounds()) })
 		})
 	}
 }
@@ -195,10 +205,9 @@ func (c *compiler) report(i *ir.Value) {
 	put := func(field *ir.Field, offset uintptr, x *ir.Value) { c.Store(field, result, c.Results+int(offset), x) }
 	stand := func(side combat.Side) *ir.Value { return c.Ne(c.get(c.standing(side)), ir.I(0)) }
 	players, monsters := stand(combat.Players), stand(combat.Monsters)
-	outcome := func(o combat.Outcome) *ir.Value { return ir.I(int(o)) }
-	put(sharedByte, unsafe.Offsetof(r.Outcome), c.Select(players,
-		c.Select(monsters, outcome(combat.Timeout), outcome(combat.Win)),
-		c.Select(monsters, outcome(combat.Loss), outcome(combat.Draw))))
+	const outcomes = int(combat.Draw) | int(combat.Win)<<8 | int(combat.Loss)<<16 | int(combat.Timeout)<<24
+	shift := c.Add(c.Shl(c.As(ir.Int, players), 3), c.Shl(c.As(ir.Int, monsters), 4))
+	put(sharedByte, unsafe.Offsetof(r.Outcome), c.Binary(ir.Shr, ir.I(outcomes), shift))
 	put(sharedInt, unsafe.Offsetof(r.Rounds), c.get(c.roundCell()))
 	put(sharedInt, unsafe.Offsetof(r.Beaten), c.Add(c.presentWave(), c.And(players, c.Not(monsters))))
 	for _, side := range sides {
@@ -237,8 +246,12 @@ const (
 	spawnTicks  = 6
 	roundTicks  = 2
 	turnTicks   = 4
-	attackTicks = 4
+	orderTicks  = 14 // more for a turn whose unit cannot be foreseen
+	attackTicks = 5
 	scriptTicks = 3
-	stepTicks   = 20
-	hostTicks   = 50
+	stepTicks   = 40
+	hostTicks   = 80
+
+	// RouteTicks is the cost of one step of a search for a route.
+	RouteTicks = 3
 )

@@ -27,8 +27,12 @@ func (c *compiler) scanning(s scope, build func(s scope)) {
 }
 
 // chargeScan counts the work of evaluating so many nodes for each unit of a side.
-func (c *compiler) chargeScan(s scope, side combat.Side, nodes int, site func() *ir.Value) {
-	c.charge(c.Mul(c.size(side), ir.I(1+nodes/6)))
+func (c *compiler) chargeScan(s scope, side combat.Side, near bool, nodes int, site func() *ir.Value) {
+	units := c.size(side)
+	if near { // most are passed over at a glance
+		units = c.Add(c.Shr(units, 3), ir.I(1))
+	}
+	c.charge(c.Mul(units, ir.I(2+nodes/4)))
 	if c.rosters[side].atOnce > fewUnits || c.nesting > 1 {
 		c.poll(s.self, site)
 	}
@@ -98,13 +102,16 @@ func (c *compiler) overSide(s scope, e *rules.Expr) *ir.Value {
 	}
 	size := c.nodes(e.Args...)
 	if s.scan == nil {
-		c.chargeScan(s, side, size, func() *ir.Value { return c.site(s, &e.Pos, nil) })
+		c.chargeScan(s, side, c.terms.Grid && boundOnDistance(where) != nil, size, func() *ir.Value {
+			return c.site(s, &e.Pos, nil)
+		})
 	}
 	room := ir.Between(0, c.rosters[side].atOnce)
 	members, total, values := c.NewVar(ir.I(0), room), c.NewVar(ir.F(0), ir.Anything), ir.Empty
-	c.If(c.mayBeNear(s.self, side, c.nearness(s, where)), func() {
+	reach := c.nearness(s, where)
+	c.If(c.mayBeNear(s.self, side, reach), func() {
 		c.scanning(s, func(scanned scope) {
-			c.eachStanding(side, size, func(t unit, stands *ir.Value) {
+			c.eachWithin(s.self, reach, side, size, func(t unit, stands *ir.Value) {
 				c.filtered(stands, func(f *filter) {
 					f.require(func() *ir.Value { return c.test(scanned.at(t), where) })
 					if e.Op != rules.Count {
@@ -143,14 +150,22 @@ func (c *compiler) gather(op rules.Op, total, members, x *ir.Value) *ir.Value {
 	}
 }
 
-// nearness returns the greatest distance that a where allows, if it begins by bounding that. Otherwise it returns nil.
+// nearness returns the greatest distance that a where allows, or nil.
 func (c *compiler) nearness(s scope, where *rules.Expr) *ir.Value {
+	if bound := boundOnDistance(where); bound != nil {
+		return c.count(c.value(s, bound))
+	}
+	return nil
+}
+
+// boundOnDistance returns the number by which a where begins by bounding the distance, or nil.
+func boundOnDistance(where *rules.Expr) *rules.Expr {
 	switch op := where.Op; {
 	case op == rules.And:
-		return c.nearness(s, where.Args[0])
+		return boundOnDistance(where.Args[0])
 	case (op == rules.Equal || op == rules.Less || op == rules.LessOrEqual) &&
 		where.Args[0].Op == rules.Distance && where.Args[1].Op == rules.Number:
-		return c.count(c.value(s, where.Args[1]))
+		return where.Args[1]
 	default:
 		return nil
 	}
@@ -162,10 +177,13 @@ type filter struct {
 	c      *compiler
 	passes *ir.Value
 	skip   *ir.Value
+
+	tests     *ir.Value // passes, without the first
+	committed bool
 }
 
 func (c *compiler) filtered(passes *ir.Value, build func(f *filter)) {
-	c.Block(func(skip *ir.Value) { build(&filter{c, passes, skip}) })
+	c.Block(func(skip *ir.Value) { build(&filter{c, passes, skip, ir.B(true), false}) })
 }
 
 // compute returns a value that counts only if the unit passes.
@@ -183,12 +201,12 @@ func (f *filter) compute(value func() *ir.Value) *ir.Value {
 }
 
 func (f *filter) require(test func() *ir.Value) {
-	holds := f.compute(test)
-	f.passes = f.c.And(f.passes, f.c.As(ir.Bool, holds))
+	holds := f.c.As(ir.Bool, f.compute(test))
+	f.passes, f.tests = f.c.And(f.passes, holds), f.c.And(f.tests, holds)
 }
 
 // commit goes on only if the unit has passed.
 func (f *filter) commit() {
 	f.c.BranchIf(f.c.Not(f.passes), f.skip)
-	f.passes = ir.B(true)
+	f.passes, f.committed = ir.B(true), true
 }

@@ -66,11 +66,15 @@ func (c *compiler) whileStanding(u unit, known bool, value func() *ir.Value) *ir
 func (c *compiler) hurt(t unit, blow seen, blamed *ir.Value) *ir.Value {
 	before := c.hp(t)
 	left := c.arith(ir.Sub, before, blow.amount)
-	if !c.hears(t, rules.OnHurt) && !c.hears(t, rules.OnDeath) && c.Variant == Plain {
-		// Nothing can see the unit between the blow and its fall, so one test serves for both.
+	if !c.hears(t, rules.OnHurt) && c.Variant == Plain {
+		// Nothing can see the unit between the blow and its death, so one test serves for both.
 		c.IfElse(c.isSpent(t, left), func() {
 			c.store(t, c.stored(rules.HP), ir.I(0))
-			c.fall(t, blow.other)
+			if c.hears(t, rules.OnDeath) {
+				c.dieIfSpent(t, blow.other)
+			} else {
+				c.fall(t, blow.other)
+			}
 		}, func() { c.store(t, c.stored(rules.HP), c.checked(left, positive)) })
 		return blow.amount
 	}
@@ -113,7 +117,7 @@ func (c *compiler) fall(u, dealer unit) {
 func (c *compiler) retire(u unit, state combat.State) {
 	c.do(routine{name: "retire", index: int(state)}, []unit{u}, nil, func(us []unit, _ []*ir.Value) {
 		u := us[0]
-		c.store(u, c.state(), ir.I(int(state)))
+		c.setUnitState(u, state)
 		c.charge(ir.I(8))
 		c.bySide(u, c.strikeOff)
 		c.clearStatuses(u)
@@ -164,7 +168,7 @@ func (c *compiler) revive(u unit, s scope, amount *ir.Value, pos *diag.Pos) {
 			present = ir.B(true)
 		}
 		c.If(c.And(c.And(c.is(u, combat.Fallen), c.Not(c.isSpent(u, amount))), present), func() {
-			c.store(u, c.state(), ir.I(int(combat.Standing)))
+			c.setUnitState(u, combat.Standing)
 			c.store(u, c.stored(rules.HP), c.checked(amount, positive))
 			c.charge(c.size(u.side()))
 			c.muster(u.side())

@@ -49,7 +49,7 @@ type Passes struct {
 }
 
 // AllPasses is every pass.
-var AllPasses = Passes{opt.Passes{Inline: true, Share: true, Prune: true, Promote: true}, true, true}
+var AllPasses = Passes{opt.Passes{Inline: true, Share: true, Prune: true, Hoist: true, Promote: true}, true, true}
 
 // A Program is a module, and what the host must know to run it. It never changes.
 type Program struct {
@@ -84,7 +84,7 @@ type compiler struct {
 // Lower makes the program of a shape.
 func Lower(shape *Shape, variant Variant, passes Passes) *Program {
 	if variant != Plain && variant != Counted { // these run too briefly to repay the longer compile
-		passes.Unroll, passes.Promote = false, false
+		passes.Unroll, passes.Hoist, passes.Promote = false, false, false
 	}
 	c := &compiler{Program: &Program{Shape: shape, Layout: new(Layout), Variant: variant}, Passes: passes}
 	c.facts, c.amountTypes = newFacts(shape), map[int]ir.Type{}
@@ -112,9 +112,9 @@ func (c *compiler) entry() {
 	case Plain, Counted:
 		c.batch()
 	case Listed:
-		c.fight(ir.I(0))
+		c.fight()
 	case Told:
-		c.IfElse(c.Eq(c.register(regEntry), ir.I(int(EntryFight))), func() { c.fight(ir.I(0)) }, c.inquiry)
+		c.IfElse(c.Eq(c.register(regEntry), ir.I(int(EntryFight))), c.fight, c.inquiry)
 	case ProbeListed, ProbeSampled, Variants:
 		c.inquiry()
 	}

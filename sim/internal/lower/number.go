@@ -311,6 +311,9 @@ func (c *compiler) sortKey(node any, x *ir.Value) *ir.Value {
 }
 
 func (c *compiler) floatKey(x *ir.Value, r ir.Range) *ir.Value {
+	if x.Type != ir.Float && r.Size() < 1<<20 {
+		return c.Shl(c.As(ir.Int, x), 30)
+	}
 	bits := c.Bitcast(ir.Int, c.Add(c.As(ir.Float, x), ir.F(keyOffset)))
 	switch {
 	case r.Size() < 1<<20:

@@ -23,6 +23,9 @@ func (c *compiler) newOrder() order {
 	c.set(c.ordered(), ir.I(0))
 	switch c.terms.Order {
 	case rules.Listed, rules.Coin:
+		if c.terms.Order == rules.Coin && c.Variant != Listed {
+			c.flipCoin()
+		}
 		return bySides{c}
 	case rules.Timeline:
 		return c.newTimeline()
@@ -68,7 +71,9 @@ func (o bySides) round(ends [2]*ir.Value, decided *ir.Value) {
 		turns(combat.Monsters)
 		return
 	}
-	o.once(o.flipCoin)
+	if o.Variant == Listed { // not before it matters, so that states merge
+		o.once(o.flipCoin)
+	}
 	playersNext := func(half *ir.Value) *ir.Value { return o.Eq(o.get(o.firstSide()), half) }
 	if o.unrolled(combat.Players, math.MaxInt16) { // one unit's turn is worth writing twice
 		o.If(playersNext(ir.I(0)), func() { turns(combat.Players) })
@@ -136,6 +141,10 @@ func (o byList) round(ends [2]*ir.Value, decided *ir.Value) {
 	} else {
 		o.once(func() { o.lineUp(ends) })
 	}
+	if o.Variant != Listed && o.terms.Order == rules.Initiative {
+		o.inOrder(decided)
+		return
+	}
 	list, next := o.orderList(), o.NewVar(ir.I(0), o.bytes())
 	o.While(func() *ir.Value {
 		o.tidy(next)
@@ -148,6 +157,16 @@ func (o byList) round(ends [2]*ir.Value, decided *ir.Value) {
 			at = o.element(list, o.Get(next))
 		}
 		o.Set(next, o.Narrow(o.Add(o.Get(next), ir.I(orderStride)), o.bytes()))
+		o.offerTurn(unit{at, o.ofSides(bothSides)}, decided)
+	})
+}
+
+// inOrder reads each unit a turn ahead, so that a branch on it that was guessed wrong is found out sooner.
+func (o byList) inOrder(decided *ir.Value) {
+	coming := o.NewVar(o.element(o.orderList(), ir.I(0)), addresses)
+	o.For(ir.I(0), o.get(o.orderEnd()), orderStride, func(i *ir.Value) {
+		at := o.Get(coming)
+		o.Set(coming, o.element(o.orderList(), o.Add(i, ir.I(orderStride))))
 		o.offerTurn(unit{at, o.ofSides(bothSides)}, decided)
 	})
 }
@@ -280,7 +299,10 @@ func (o byList) sortFixed() (sorted bool) {
 		return false
 	}
 	o.Append(code)
-	network(len(keys), func(i, j int) { keys[i], keys[j] = o.Min(keys[i], keys[j]), o.Max(keys[i], keys[j]) })
+	network(len(keys), func(i, j int) {
+		least := o.Min(keys[i], keys[j])
+		keys[i], keys[j] = least, o.Xor(o.Xor(keys[i], keys[j]), least)
+	})
 	for i, key := range keys {
 		o.setElement(o.orderList(), ir.I(i*orderStride), o.unpack(key))
 	}
@@ -293,10 +315,10 @@ func (o byList) sortFixed() (sorted bool) {
 func (c *compiler) addressBits() int { return mathbits.Len(uint(c.Stack)) }
 
 func (c *compiler) packs(key *ir.Value) bool {
-	return key.Range.Size() < math.Ldexp(1, 62-c.addressBits())
+	return key.Range.Size() < math.Ldexp(1, 61-c.addressBits())
 }
 
-func (c *compiler) pack(key, at *ir.Value) *ir.Value { return c.Or(c.Shl(key, c.addressBits()), at) }
+func (c *compiler) pack(key, at *ir.Value) *ir.Value { return c.Add(c.Shl(key, c.addressBits()), at) }
 
 func (c *compiler) unpack(packed *ir.Value) *ir.Value {
 	return c.And(packed, ir.I(1<<c.addressBits()-1))

@@ -41,6 +41,7 @@ type Shape struct {
 	classID  map[plan.Class]int
 	rosters  [2]roster
 	grows    bool
+	causes   int // statements of triggers that can set off others
 }
 
 // An entry is one tactic of a piece.
@@ -107,12 +108,15 @@ func compareKeys(a, b plan.Key) int {
 
 func (s *Shape) file(piece *plan.Piece) {
 	slot := piece.Slot
-	s.sorted = append(s.sorted, piece)
+	s.sorted, s.causes = append(s.sorted, piece), s.causes+causes(piece.Script)
 	switch piece.Role {
 	case plan.Action:
 		s.actions = append(s.actions, piece)
 	case plan.Status:
 		s.statuses = append(s.statuses, piece)
+		for _, script := range piece.Status.Triggers {
+			s.causes += causes(script)
+		}
 	case plan.Modifier:
 		slot.Index = piece.Modifier.Stat
 	case plan.Tactics:

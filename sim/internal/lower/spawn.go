@@ -11,15 +11,37 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// A member lies in memory as these, of 4 bytes each. A template is a fresh record of a build.
+// A member lies in memory as these words. A template is a fresh record of a build.
 const (
-	memberCount    = 0
-	memberCounts   = 4 // a table, where the count is rolled
-	memberTemplate = 8 // where it has one build
-	memberBuilds   = 12
-	memberNumber   = 16 // for the host, where its builds are not listed
-	memberSize     = 20
+	memberCount  = 0
+	memberNumber = 4
+	memberCounts = 8  // a table, where the count is rolled
+	memberBuilds = 16 // a table of templates. With one build it is that template, and of length 0
+	memberSize   = 24
 )
+
+// A draw says where a member's builds come from. If they are not listed, the host draws them by its number.
+type draw struct {
+	ways   ir.Range
+	builds table
+	number *ir.Value
+}
+
+func (c *compiler) drawAt(member *ir.Value, ways ir.Range) draw {
+	return draw{ways, c.tableAt(member, memberBuilds), c.Load(dataHalf, member, memberNumber, addresses)}
+}
+
+// fixedDraw is drawAt for a member that every plan has, whose words then need no bounds check.
+func (c *compiler) fixedDraw(side combat.Side, i int, ways ir.Range) draw {
+	word := func(offset int) *ir.Value {
+		return c.get(c.pointer(cellKey{"member", i*memberSize + offset, side}, inData,
+			func(b *Binding, _ *plan.Build) int {
+				return b.word(b.word(b.groups(nil)+4*int(side)) + i*memberSize + offset)
+			}))
+	}
+	builds := table{word(memberBuilds + tableEntries), c.Narrow(word(memberBuilds+tableLength), counts)}
+	return draw{ways, builds, word(memberNumber)}
+}
 
 // How a member's builds are drawn.
 const (
@@ -64,14 +86,11 @@ func (c *compiler) spawnSide(side combat.Side) {
 		}
 	}
 	c.set(c.firstCell(side), first)
-	// The members of each group end where those of the next begin.
-	groups := c.Add(c.get(c.pointer(cellKey{name: "groups"}, inData, (*Binding).groups)), c.times(group, 4))
-	members := c.Load(dataHalf, groups, 0, addresses)
 	size := ir.I(c.rosters[side].atOnce)
 	if c.rosters[side].fixed != nil {
-		c.spawnFixed(side, members, group)
+		c.spawnFixed(side, group)
 	} else {
-		size = c.spawnAny(side, members, c.Load(dataHalf, groups, 4, addresses), first, group)
+		size = c.spawnAny(side, first, group)
 	}
 	c.set(c.sizeCell(side), size)
 	c.set(c.endCell(side), c.Add(first, c.times(size, c.RecordSize)))
@@ -79,7 +98,7 @@ func (c *compiler) spawnSide(side combat.Side) {
 	c.muster(side)
 }
 
-func (c *compiler) spawnFixed(side combat.Side, members, group *ir.Value) {
+func (c *compiler) spawnFixed(side combat.Side, group *ir.Value) {
 	place := 0
 	for i, m := range c.rosters[side].fixed {
 		just := func(p *plan.Plan) []*plan.Member { return p.Sides()[side][i : i+1] }
@@ -87,8 +106,7 @@ func (c *compiler) spawnFixed(side combat.Side, members, group *ir.Value) {
 		spawn := func(n *ir.Value) {
 			at := c.Add(n, ir.I(place))
 			u := unit{c.Add(c.times(at, c.RecordSize), ir.I(c.Records[side])), c.setOf(m.classes...)}
-			c.spawn(u, c.Add(members, ir.I(i*memberSize)), draws, c.unitLabel(group, at), c.Sub(ir.I(m.count), n),
-				ir.I(m.count))
+			c.spawn(u, c.fixedDraw(side, i, draws), c.unitLabel(group, at), c.Sub(ir.I(m.count), n), ir.I(m.count))
 		}
 		if c.unrolled(side, 1) {
 			for n := range m.count {
@@ -101,8 +119,8 @@ func (c *compiler) spawnFixed(side combat.Side, members, group *ir.Value) {
 	}
 }
 
-// spawnAny spawns the members between two addresses, and returns the number of units.
-func (c *compiler) spawnAny(side combat.Side, members, end, first, group *ir.Value) *ir.Value {
+// spawnAny spawns the members of a group, and returns the number of units.
+func (c *compiler) spawnAny(side combat.Side, first, group *ir.Value) *ir.Value {
 	all := func(p *plan.Plan) []*plan.Member { return p.Sides()[side] }
 	draws := c.over(cellKey{"draws", -1, side}, unlistedBuilds, all, drawOf)
 	rolled := c.over(cellKey{"rolled counts", 0, side}, 1, all, func(m *plan.Member) float64 {
@@ -110,22 +128,27 @@ func (c *compiler) spawnAny(side combat.Side, members, end, first, group *ir.Val
 	})
 	room := ir.Between(0, c.rosters[side].atOnce)
 	size := c.NewVar(ir.I(0), room)
-	c.For(members, end, memberSize, func(member *ir.Value) {
-		count := c.Load(dataHalf, member, memberCount, ir.Between(0, rules.MaxSideUnits))
-		if table := c.Load(dataHalf, member, memberCounts, addresses); rolled.High > 0 {
-			count = c.Choose(c.Ne(table, ir.I(0)), -1, func() *ir.Value { return c.rollCount(member, table) },
-				func() *ir.Value { return count })
-		}
-		c.If(c.Lt(ir.I(rules.MaxSideUnits), c.Add(c.Get(size), count)), func() {
-			c.failMember(member, tooManyUnits, count)
+	// The members of each group end where those of the next begin.
+	groups := c.Add(c.get(c.pointer(cellKey{name: "groups"}, inData, (*Binding).groups)), c.times(group, 4))
+	c.For(c.Load(dataHalf, groups, 0, addresses), c.Load(dataHalf, groups, 4, addresses), memberSize,
+		func(member *ir.Value) {
+			count := c.Load(dataHalf, member, memberCount, ir.Between(0, rules.MaxSideUnits))
+			if table := c.tableAt(member, memberCounts); rolled.High > 0 {
+				count = c.Choose(c.Ne(table.entries, ir.I(0)), -1, func() *ir.Value {
+					return c.rollCount(member, table)
+				},
+					func() *ir.Value { return count })
+			}
+			c.If(c.Lt(ir.I(rules.MaxSideUnits), c.Add(c.Get(size), count)), func() {
+				c.failMember(member, tooManyUnits, count)
+			})
+			c.For(ir.I(0), count, 1, func(n *ir.Value) {
+				place := c.Get(size)
+				u := c.member(side, c.Add(first, c.times(place, c.RecordSize)))
+				c.spawn(u, c.drawAt(member, draws), c.unitLabel(group, place), c.Sub(count, n), count)
+				c.Set(size, c.Narrow(c.Add(place, ir.I(1)), room))
+			})
 		})
-		c.For(ir.I(0), count, 1, func(n *ir.Value) {
-			place := c.Get(size)
-			u := c.member(side, c.Add(first, c.times(place, c.RecordSize)))
-			c.spawn(u, member, draws, c.unitLabel(group, place), c.Sub(count, n), count)
-			c.Set(size, c.Narrow(c.Add(place, ir.I(1)), room))
-		})
-	})
 	return c.Get(size)
 }
 
@@ -138,12 +161,8 @@ func (c *compiler) failMember(member *ir.Value, why cause, y *ir.Value) {
 	c.fail(site, c.nobody(), c.nobody(), c.Load(dataHalf, member, memberNumber, addresses), y)
 }
 
-func (c *compiler) rollCount(member, table *ir.Value) *ir.Value {
-	entry := c.among(table, func() *ir.Value {
-		high, _ := c.draw(c.fightStream(), ir.B(true))
-		return high
-	})
-	x, units := c.Load(dataFloat, entry, entryValue, ir.Finite), ir.Between(0, rules.MaxSideUnits)
+func (c *compiler) rollCount(member *ir.Value, counts table) *ir.Value {
+	x, units := c.among(counts, c.fightStream(), dataFloat, ir.Finite), ir.Between(0, rules.MaxSideUnits)
 	count, ok := c.wholeWithin(x, units)
 	c.If(c.Not(ok), func() {
 		c.failMember(member, func(_ *plan.Plan, _ *plan.Build, _, count float64) error {
@@ -155,46 +174,46 @@ func (c *compiler) rollCount(member, table *ir.Value) *ir.Value {
 
 // unitLabel is UnitLabel.
 func (c *compiler) unitLabel(group, place *ir.Value) *ir.Value {
-	return c.Shl(c.Add(c.Add(c.Shl(group, 12), place), ir.I(1)), 32)
+	return c.Mul(c.Add(c.Add(c.Shl(group, 12), place), ir.I(1)), ir.I(unitLabels))
 }
 
 // spawn makes a fresh unit of a member, which has left units to go of its count.
-func (c *compiler) spawn(u unit, member *ir.Value, draws ir.Range, label, left, count *ir.Value) {
-	r := routine{name: "spawn", index: int(draws.Low*4 + draws.High)}
-	c.do(r, []unit{u}, []*ir.Value{member, label, left, count}, func(us []unit, x []*ir.Value) {
-		u, labelled := us[0], c.labelled(x[1])
-		c.instantiate(u, c.template(x[0], draws, x[1], labelled))
+func (c *compiler) spawn(u unit, from draw, label, left, count *ir.Value) {
+	r := routine{name: "spawn", index: int(from.ways.Low*4 + from.ways.High)}
+	numbers := []*ir.Value{label, left, count, from.builds.entries, from.builds.length, from.number}
+	c.do(r, []unit{u}, numbers, func(us []unit, x []*ir.Value) {
+		u, label := us[0], x[0]
+		c.instantiate(u, c.template(draw{from.ways, table{x[3], x[4]}, x[5]}, label))
+		c.setUnitState(u, combat.Standing)
 		c.store(u, c.serial(), c.get(c.spawned()))
 		if c.Variant == Told {
 			c.set(c.spawned(), c.Narrow(c.Add(c.get(c.spawned()), ir.I(1)), counts))
 			c.store(u, c.unitWave(), c.Select(c.isPlayer(u), ir.I(0), c.presentWave()))
 		}
-		c.rollStats(u, labelled, x[2], x[3])
-		c.seed(c.streamOf(u), labelled, startLabel)
+		c.rollStats(u, label, x[1], x[2])
+		c.seed(c.streamOf(u), label, startLabel)
 		c.start(u)
-		c.seed(c.streamOf(u), labelled, ActionLabel)
+		c.seed(c.streamOf(u), label, ActionLabel)
 	})
 }
 
 // template draws a unit's build.
-func (c *compiler) template(member *ir.Value, draws ir.Range, label, labelled *ir.Value) *ir.Value {
-	way := func(n int, at int, then func(*ir.Value) *ir.Value, otherwise func() *ir.Value) *ir.Value {
-		address := c.Load(dataHalf, member, at, addresses)
-		taken := c.Ne(address, ir.I(0))
-		if !draws.Holds(ir.Point(float64(n))) || draws.High == float64(n) {
-			taken = ir.B(draws.High == float64(n))
+func (c *compiler) template(from draw, label *ir.Value) *ir.Value {
+	way := func(n float64, taken *ir.Value, then, otherwise func() *ir.Value) *ir.Value {
+		if !from.ways.Holds(ir.Point(n)) || from.ways.High == n {
+			taken = ir.B(from.ways.High == n)
 		}
-		return c.Choose(taken, -1, func() *ir.Value { return then(address) }, otherwise)
+		return c.Choose(taken, -1, then, otherwise)
 	}
-	return way(oneBuild, memberTemplate, func(template *ir.Value) *ir.Value { return template }, func() *ir.Value {
-		return way(listedBuilds, memberBuilds, func(table *ir.Value) *ir.Value {
-			entry := c.among(table, func() *ir.Value { return c.Shr(c.mixed(labelled, buildLabel), 32) })
-			return c.Load(dataHalf, entry, entryValue, addresses)
+	listed, first := c.Ne(from.builds.entries, ir.I(0)), c.firstState(label, buildLabel)
+	one := c.And(listed, c.Eq(from.builds.length, ir.I(0)))
+	return way(oneBuild, one, func() *ir.Value { return from.builds.entries }, func() *ir.Value {
+		return way(listedBuilds, listed, func() *ir.Value {
+			return c.among(from.builds, stream{local: c.NewVar(first, ir.Bits)}, dataInt, addresses)
 		}, func() *ir.Value {
 			c.charge(ir.I(10 * hostTicks))
 			c.mayMerge()
-			number := c.Load(dataHalf, member, memberNumber, addresses)
-			template := c.Host(HostDrawBuild, true, ir.Between(-1, 1<<31-1), number, c.mixed(labelled, buildLabel))
+			template := c.Host(HostDrawBuild, true, ir.Between(-1, 1<<31-1), from.number, first)
 			c.If(c.Lt(template, ir.I(0)), func() { c.fail(c.unitSite(), c.nobody(), c.nobody()) })
 			return c.Narrow(template, addresses)
 		})
@@ -257,7 +276,7 @@ func (c *compiler) start(u unit) {
 	hp := c.load(u, c.stored(rules.HP))
 	c.If(c.Not(c.greater(hp, ir.I(0))), func() {
 		c.setFresh(u, rules.HP, ir.I(0))
-		c.store(u, c.state(), ir.I(int(combat.Fallen)))
+		c.setUnitState(u, combat.Fallen)
 	})
 }
 
@@ -291,7 +310,7 @@ func (c *compiler) summon(s scope, st *rules.Statement) {
 		}
 		u, draws := c.member(side, c.end(side)),
 			c.over(cellKey{"summons", int(side), key}, unlistedBuilds, reserve, drawOf)
-		c.spawn(u, member, draws, c.unitLabel(group, place), ir.I(1), ir.I(1))
+		c.spawn(u, c.drawAt(member, draws), c.unitLabel(group, place), ir.I(1), ir.I(1))
 		c.store(u, c.summoned(), ir.I(1))
 		c.set(c.sizeCell(side), c.Narrow(c.Add(place, ir.I(1)), c.sizeCell(side).declared))
 		c.set(c.endCell(side), c.Add(u.at, ir.I(c.RecordSize)))

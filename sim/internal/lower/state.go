@@ -144,6 +144,20 @@ func (c *compiler) state() *cell    { return c.field("state", ir.Between(0, int(
 func (c *compiler) unitWave() *cell { return c.field("its wave", ir.Between(0, rules.MaxWaves)) }
 func (c *compiler) serial() *cell   { return c.field("serial", counts) }
 
+// placeCell is a standing unit's address. For any other it is absent, so that the unit loses every pick by rank.
+func (c *compiler) placeCell() *cell { return c.field("place", ir.Bits) }
+
+const absent = 1 << 62
+
+func (c *compiler) setUnitState(u unit, state combat.State) {
+	place := ir.I(absent)
+	if state == combat.Standing {
+		place = u.at
+	}
+	c.store(u, c.state(), ir.I(int(state)))
+	c.store(u, c.placeCell(), place)
+}
+
 func (c *compiler) buildID() *cell {
 	return c.pointer(cellKey{name: "build"}, inRecord, func(_ *Binding, b *plan.Build) int { return b.ID })
 }

@@ -42,7 +42,7 @@ func (c *compiler) depth(u unit, stat int) *ir.Value {
 }
 
 // rollStats rolls each stat after those that it reads. Which those are can differ from build to build.
-func (c *compiler) rollStats(u unit, labelled, left, count *ir.Value) {
+func (c *compiler) rollStats(u unit, label, left, count *ir.Value) {
 	deepest := ir.I(0)
 	for stat := range c.terms.Stats {
 		deepest = c.Max(deepest, c.depth(u, stat))
@@ -50,7 +50,7 @@ func (c *compiler) rollStats(u unit, labelled, left, count *ir.Value) {
 	level := func(depth *ir.Value) {
 		for stat := range c.terms.Stats {
 			c.If(c.Eq(c.depth(u, stat), depth), func() {
-				c.seed(c.streamOf(u), labelled, firstRollLabel+stat)
+				c.seed(c.streamOf(u), label, firstRollLabel+stat)
 				c.rollStat(u, stat, left, count)
 			})
 		}

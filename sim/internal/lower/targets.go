@@ -58,11 +58,11 @@ func (c *compiler) list(x use, keys int) list {
 	l := list{
 		c: c, classes: c.ofSides(only(x.targetSide())), first: c.registerIn(regTop, addresses), stride: strideFor(keys),
 	}
-	end, mayFail := c.NewVar(l.first, addresses), false
+	end, mayFail, late := c.NewVar(l.first, addresses), false, keys > 0 && c.scoresLate(x)
 	c.stack += c.listSize(keys)
 	c.candidates(x, func(x use, t unit, f *filter) {
 		words := []*ir.Value{t.at}
-		if keys > 0 {
+		if keys > 0 && !late {
 			scores, fails := c.scores(x, t, f)
 			words, mayFail = append(words, scores...), mayFail || fails
 		}
@@ -73,10 +73,50 @@ func (c *compiler) list(x use, keys int) list {
 		c.Set(end, c.Narrow(c.Add(entry, c.times(f.passes, l.stride)), addresses))
 	})
 	l.end = c.Get(end)
+	several := c.Lt(c.Add(l.first, ir.I(l.stride)), l.end)
+	if late {
+		c.If(several, func() { mayFail = l.score(x) })
+	}
 	if mayFail {
-		c.judgeScores(c.Lt(c.Add(l.first, ir.I(l.stride)), l.end))
+		c.judgeScores(several)
 	}
 	return l
+}
+
+// score fills in each entry's keys, and reports whether one can fail.
+func (l list) score(x use) (mayFail bool) {
+	c := l.c
+	c.scanning(x.scope, func(s scope) {
+		x.scope = s
+		c.nesting++
+		c.For(l.first, l.end, l.stride, func(entry *ir.Value) {
+			c.filtered(ir.B(true), func(f *filter) {
+				var keys []*ir.Value
+				keys, mayFail = c.scores(x, l.unit(entry), f)
+				for i, key := range keys {
+					c.Store(stackInt, entry, 8*(1+i), key)
+				}
+			})
+		})
+		c.nesting--
+	})
+	return mayFail
+}
+
+// best returns the entry with the lowest keys, or with none the first listed, from one entry on.
+func (l list) best(from *ir.Value, ranks int) *ir.Value {
+	c := l.c
+	return c.Choose(c.Eq(c.Add(from, ir.I(l.stride)), l.end), -1, func() *ir.Value { return from }, func() *ir.Value {
+		b := c.newBest(max(ranks, 1))
+		c.For(from, l.end, l.stride, func(entry *ir.Value) {
+			keys := []*ir.Value{l.word(entry, min(ranks, 1))}
+			for i := 1; i < ranks; i++ {
+				keys = append(keys, l.word(entry, 1+i))
+			}
+			c.offer(b, ir.B(true), keys, entry)
+		})
+		return c.Get(b.at)
+	})
 }
 
 // keep puts a list under the top of the stack, where a pause would otherwise write over it.
@@ -105,24 +145,16 @@ func (l list) find(wanted unit, from, to *ir.Value) *ir.Value {
 	return c.Get(found)
 }
 
-// next returns the entry to take next, of those between two: the wanted one, the best, the first listed or any.
-func (c *compiler) next(x use, l list, from, to *ir.Value) *ir.Value {
-	wanted := l.find(x.wanted, from, to)
+// next returns the entry to take next, of those from one on: the wanted one, the best, the first listed or any.
+func (c *compiler) next(x use, l list, from *ir.Value) *ir.Value {
+	wanted := l.find(x.wanted, from, l.end)
 	return c.Choose(c.Ne(wanted, ir.I(0)), -1, func() *ir.Value { return wanted }, func() *ir.Value {
-		left, ranks := l.between(from, to), len(x.ranks())
+		left, ranks := l.between(from, l.end), len(x.ranks())
 		if ranks == 0 && !x.inListedOrder() {
 			return c.Add(from, c.times(c.below(c.streamOf(x.self), left), l.stride))
 		}
 		c.spend(left, x.scope, &x.Action.Pos)
-		b := c.newBest(max(ranks, 1))
-		c.For(from, to, l.stride, func(entry *ir.Value) {
-			keys := []*ir.Value{l.word(entry, min(ranks, 1))}
-			for i := 1; i < ranks; i++ {
-				keys = append(keys, l.word(entry, 1+i))
-			}
-			c.offer(b, ir.B(true), keys, entry)
-		})
-		return c.Get(b.at)
+		return l.best(from, ranks)
 	})
 }
 
@@ -162,7 +194,7 @@ func (c *compiler) pickSeveral(x use, l list, most *ir.Value) list {
 	c.While(func() *ir.Value {
 		return c.And(c.Lt(c.Get(front), l.end), c.Lt(l.between(l.first, c.Get(picked)), most))
 	}, func(*ir.Value) {
-		l.takeOut(c.next(x, l, c.Get(front), l.end), c.Get(front))
+		l.takeOut(c.next(x, l, c.Get(front)), c.Get(front))
 		t, reachable := l.unit(c.Get(front)), ir.B(true)
 		step(front)
 		if x.Action.Move != rules.Stay {
@@ -185,7 +217,7 @@ func (c *compiler) aimMove(x use, none *ir.Value) (unit, *ir.Value) {
 		c.Loop(func(again *ir.Value) {
 			from := c.Get(front)
 			c.BranchIf(c.Eq(from, l.end), none)
-			entry := c.next(x, l, from, l.end)
+			entry := c.next(x, l, from)
 			t := l.unit(entry)
 			c.Set(target, t.at)
 			c.Set(steps, c.route(x.scope, t, c.Ne(from, l.first)))

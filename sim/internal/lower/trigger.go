@@ -149,24 +149,33 @@ func (c *compiler) fireOwn(e rules.Event, u, source unit, status int) {
 func (c *compiler) guardedScript(s scope, script *rules.Script, flag *cell) {
 	s.locals = nil
 	c.stir()
-	if !setsOffTriggers(script) {
+	if causes(script) == 0 {
 		c.script(s, script)
 		return
 	}
 	c.store(s.self, flag, ir.I(1))
-	c.spend(ir.I(0), s, &script.Pos)
+	if c.causes > fewCauses {
+		c.spend(ir.I(0), s, &script.Pos)
+	}
 	c.script(s, script)
 	c.store(s.self, flag, ir.I(0))
 }
 
-func setsOffTriggers(script *rules.Script) bool {
-	found := false
+// With at most so many statements in all that set off triggers, no chain of
+// them can run long. Loops and uses poll anyway.
+const fewCauses = 12
+
+// causes counts a script's statements that can set off triggers. It may be nil.
+func causes(script *rules.Script) (found int) {
+	if script == nil {
+		return 0
+	}
 	rules.WalkStatements(script.Body, func(st *rules.Statement) {
 		switch st.Verb {
 		case rules.Damage, rules.Apply, rules.Remove, rules.Use, rules.UseOn, rules.Summon:
-			found = true
+			found++
 		case rules.SetStat:
-			found = found || st.Index == rules.HP
+			found += int(truth(st.Index == rules.HP))
 		case rules.SetLocal, rules.SetAmount, rules.Heal, rules.Branch, rules.Repeat, rules.ForEach,
 			rules.Revive, rules.Cancel, rules.Leave, rules.Equip:
 		}

@@ -43,7 +43,7 @@ func (c *compiler) dispatch(u unit, decided *ir.Value) {
 
 func (c *compiler) turn(u unit, decided *ir.Value) {
 	c.set(c.actor(), u.at)
-	c.charge(ir.I(turnTicks))
+	c.charge(ir.I(turnTicks + orderTicks*int(truth(c.terms.Order > rules.Coin))))
 	c.tell(event{kind: combat.TurnBegan, unit: u})
 	c.ageStatuses(u)
 	stands := ir.B(true) // for all that is known

@@ -9,6 +9,7 @@ type Passes struct {
 	Inline  bool // small functions, and those called once, go where they are called
 	Share   bool // common subexpressions, loads and tests are computed once
 	Prune   bool // what nothing reads is not computed or stored
+	Hoist   bool // look-ups leave the loops that do not change them
 	Promote bool // what is only reached at constant addresses moves to variables, which need no bounds check
 }
 
@@ -18,7 +19,11 @@ func Optimize(m *ir.Module, p Passes) {
 		rewrite(m, p)
 	}
 	if p.Prune {
+		dropOverwritten(m)
 		prune(m)
+	}
+	if p.Hoist {
+		hoist(m)
 	}
 	if p.Promote {
 		promote(m)

@@ -170,12 +170,7 @@ func (r *rewriter) effect(s scope, v *ir.Value, args []*ir.Value) *ir.Value {
 		r.assigned(s.variable(v.Var))
 		r.remember(key{op: ir.Get, variable: s.variable(v.Var)}, args[0])
 	case v.Op == ir.Store:
-		r.Store(v.Field, args[0], v.Offset, args[1])
-		r.wrote(v)
-		if base, offset := ir.Address(args[0], v.Offset); v.Field.Holds(args[1].Range) {
-			r.remember(r.keyOf(&ir.Value{Op: ir.Load, Field: v.Field, Offset: offset,
-				Args: []*ir.Value{base}}), args[1])
-		}
+		r.store(v, args[0], args[1])
 	case v.Op == ir.Branch:
 		r.Branch(s.values[v.Target])
 	case v.Op == ir.Trap:
@@ -187,6 +182,21 @@ func (r *rewriter) effect(s scope, v *ir.Value, args []*ir.Value) *ir.Value {
 		return r.Emit(*v, args...)
 	}
 	return nil
+}
+
+// store leaves out the writing of what is known to be there.
+func (r *rewriter) store(v, base, x *ir.Value) {
+	base, offset := ir.Address(base, v.Offset)
+	load := &ir.Value{Op: ir.Load, Field: v.Field, Offset: offset, Args: []*ir.Value{base}}
+	k := r.keyOf(load)
+	if e, found := r.known[k]; found && e.value == x && e.since >= r.lastWrite(load) {
+		return
+	}
+	r.Store(v.Field, base, offset, x)
+	r.wrote(v)
+	if v.Field.Holds(x.Range) {
+		r.remember(k, x)
+	}
 }
 
 func (r *rewriter) compound(s scope, v *ir.Value, args []*ir.Value) {

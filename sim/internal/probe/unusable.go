@@ -43,7 +43,8 @@ func (e *Entry) Choices(spreads []Spread) []Choice {
 	}
 	for i, c := range choices {
 		called := func(a rules.Action) bool { return a.Name == c.Action }
-		if (c.Bar == combat.BarIf || c.Bar == combat.BarShadow) && e.lab.Reached.Called[slices.IndexFunc(e.lab.Game.Actions, called)] {
+		if (c.Bar == combat.BarIf || c.Bar == combat.BarShadow) &&
+			e.lab.Reached.Called[slices.IndexFunc(e.lab.Game.Actions, called)] {
 			choices[i] = Choice{Action: c.Action} // a script may still use it
 		}
 	}
@@ -102,7 +103,8 @@ func (e *Entry) failsForAll(def *rules.Action, condition *rules.Expr) bool {
 	}
 	hostile := def.Target.IsHostile()
 	for _, k := range e.lab.Kinds {
-		if (k.Class.Side != e.Kind.Class.Side) == hostile && (k.Listed == nil || slices.ContainsFunc(k.Listed, func(b *plan.Build) bool { return !fails(b) })) {
+		if (k.Class.Side != e.Kind.Class.Side) == hostile &&
+			(k.Listed == nil || slices.ContainsFunc(k.Listed, func(b *plan.Build) bool { return !fails(b) })) {
 			return false
 		}
 	}

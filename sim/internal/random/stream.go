@@ -14,14 +14,14 @@ type Seed uint64
 type Key uint64
 
 // The generator's multiplier is from Steele and Vigna, "Computationally easy, spectrally good multipliers
-// for congruential pseudorandom number generators" (2021). Starting states are mixed by splitmix64.
+// for congruential pseudorandom number generators" (2021). Keys are mixed by splitmix64.
 const (
 	Multiplier = 0xd1342543de82ef95
 	Increment  = 0x2545f491
 	MixFirst   = 0xbf58476d1ce4e5b9
 	MixSecond  = 0x94d049bb133111eb
 	FightStep  = 0x9e3779b97f4a7c15
-	LabelStep  = 0xda942042e4dd58b5
+	LabelStep  = 0xda942042e4dd58b6 // even, so that each label multiplies a key by an odd number
 )
 
 func mix(z uint64) uint64 {
@@ -34,11 +34,11 @@ func mix(z uint64) uint64 {
 func NewSeed(seed uint64) Seed { return Seed(mix(seed + FightStep)) }
 
 // Fight returns the key of the fight with that index.
-func (s Seed) Fight(index int64) Key { return Key(uint64(s) + uint64(index)*FightStep) }
+func (s Seed) Fight(index int64) Key { return Key(mix(uint64(s) + uint64(index)*FightStep)) }
 
 // Stream returns the fight's stream with that label. Labelled streams keep a
 // change to one unit from shifting the draws of another.
-func (k Key) Stream(label uint64) Stream { return Stream(mix(uint64(k) + label*LabelStep)) }
+func (k Key) Stream(label uint64) Stream { return Stream(uint64(k) * (label*LabelStep + 1)) }
 
 // Next returns 64 random bits.
 func (s *Stream) Next() uint64 {

@@ -44,6 +44,14 @@ func (e *emitter) address(v *ir.Value) {
 	e.op(opWrap)
 }
 
+// renew follows a merge. There wazero knows a local's value on its first read only, unless that is written back.
+func (e *emitter) renew() {
+	for _, c := range e.checked[e.forgotten:] {
+		e.with(opLocalGet, c.local)
+		e.with(opLocalSet, c.local)
+	}
+}
+
 func (e *emitter) forget() { e.forgotten = len(e.checked) }
 
 // nested emits code that may not run, or not to its end.

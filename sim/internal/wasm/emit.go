@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
@@ -64,6 +65,8 @@ func (e *emitter) variable(v *ir.Var, onLocal, onGlobal byte) {
 func (e *emitter) value(v *ir.Value) {
 	v = plain(v)
 	switch {
+	case v.IsConst() && v.Type == ir.Float && v.Bits != 0: // one load, where a constant takes two moves
+		e.with(opGlobalGet, e.module.floatConstant(v.Bits))
 	case v.IsConst():
 		e.constant(v.Type, v.Bits)
 	case isTest(v) || e.at(v).inline:
@@ -86,19 +89,15 @@ func (e *emitter) compute(v *ir.Value) {
 	case ir.Load:
 		e.with(opLocalGet, e.check(baseOf(v)))
 		e.access(v, intLoads[v.Field.Width], floatLoad)
-	case ir.Eq, ir.Lt, ir.Below:
-		e.test(v.Op, v.Args[0], v.Args[1], false)
-	case ir.Not:
-		if x := plain(v.Args[0]); isTest(x) && x.Args[0].Type == ir.Int {
-			e.test(x.Op, x.Args[0], x.Args[1], true)
-		} else {
-			e.value(x)
-			e.op(opI32Eqz)
-		}
+	case ir.Eq, ir.Lt, ir.Below, ir.Not:
+		e.truth(v, false)
 	case ir.Min, ir.Max:
 		e.extreme(v)
 	case ir.Select:
 		e.choose(v)
+		if v.Type == ir.Float {
+			e.op(opBitsFloat)
+		}
 	case ir.Convert, ir.Bitcast:
 		e.convert(v)
 	case ir.Call:
@@ -120,6 +119,52 @@ func (e *emitter) access(v *ir.Value, ofInt, ofFloat byte) {
 	}
 	e.op(ofInt, 0)
 	e.index(v.Offset)
+}
+
+// truth pushes a Bool, or its negation, as a number to compute with. A flag already is one.
+func (e *emitter) truth(v *ir.Value, negated bool) {
+	v = plain(v)
+	switch {
+	case v.Op == ir.Not:
+		e.truth(v.Args[0], !negated)
+		return
+	case v.Op == ir.Eq && v.Args[0].Type == ir.Int && v.Args[1].Is(0) && ir.Flag.Holds(v.Args[0].Range):
+		e.address(v.Args[0])
+		negated = !negated
+	case isTest(v):
+		e.condition(v, negated)
+		return
+	default:
+		e.value(v)
+	}
+	if negated {
+		e.constant(ir.Bool, 1)
+		e.op(operators[ir.Xor][ir.Bool])
+	}
+}
+
+// condition pushes a Bool, or its negation, for a branch or a select.
+func (e *emitter) condition(v *ir.Value, negated bool) {
+	v = plain(v)
+	switch {
+	case v.Op == ir.Not:
+		e.condition(v.Args[0], !negated)
+		return
+	case isTest(v) && v.Args[0].Type == ir.Int:
+		e.test(v.Op, v.Args[0], v.Args[1], negated)
+		return
+	case v.Op == ir.Lt && negated && ir.Finite.Holds(v.Args[0].Range) && ir.Finite.Holds(v.Args[1].Range):
+		e.values(v.Args)
+		e.op(floatAtLeast)
+		return
+	case isTest(v):
+		e.test(v.Op, v.Args[0], v.Args[1], false)
+	default:
+		e.value(v)
+	}
+	if negated {
+		e.op(opI32Eqz)
+	}
 }
 
 // test puts a constant on the right, where it needs no register. Of floats it asks "greater",
@@ -148,11 +193,7 @@ func (e *emitter) test(op ir.Op, x, y *ir.Value, negated bool) {
 func (e *emitter) extreme(v *ir.Value) {
 	x, y := v.Args[0], v.Args[1]
 	if v.Type == ir.Float {
-		for _, arg := range v.Args {
-			e.value(arg)
-			e.with(opVector, vectorSplat)
-		}
-		e.with(opVector, map[ir.Op]int{ir.Min: vectorMin, ir.Max: vectorMax}[v.Op])
+		e.vectorExtreme(v)
 		e.with(opVector, vectorLane)
 		e.op(0)
 		return
@@ -162,29 +203,71 @@ func (e *emitter) extreme(v *ir.Value) {
 	e.op(opSelect)
 }
 
-// choose selects floats by their bits, since wazero would branch.
-func (e *emitter) choose(v *ir.Value) {
-	for _, arg := range v.Args[1:] {
-		if v.Type == ir.Float {
-			e.bits(plain(arg))
-		} else {
+func (e *emitter) vectorExtreme(v *ir.Value) {
+	for _, arg := range v.Args {
+		arg = plain(arg)
+		switch {
+		case arg.IsConst():
+			e.with(opVector, vectorConstant)
+			e.code = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(e.code, arg.Bits), arg.Bits)
+		case (arg.Op == ir.Min || arg.Op == ir.Max) && e.at(arg).inline:
+			e.vectorExtreme(arg)
+		default:
 			e.value(arg)
+			e.with(opVector, vectorSplat)
 		}
 	}
-	e.value(v.Args[0])
-	e.op(opSelect)
-	if v.Type == ir.Float {
-		e.op(opBitsFloat)
+	e.with(opVector, map[ir.Op]int{ir.Min: vectorMin, ir.Max: vectorMax}[v.Op])
+}
+
+// choose selects floats by their bits, since wazero would branch.
+func (e *emitter) choose(v *ir.Value) {
+	arms, condition := [2]*ir.Value(v.Args[1:]), plain(v.Args[0])
+	if condition.Op == ir.Lt && v.Type != ir.Bool && arms[1].IsConst() && arms[1].Bits == 0 && subtracts(condition) {
+		e.values(condition.Args)
+		e.op(opI64Sub)
+		e.constant(ir.Int, 63)
+		e.op(operators[ir.Sar][ir.Int])
+		e.bits(plain(arms[0]))
+		e.op(operators[ir.And][ir.Int])
+		return
 	}
+	byWord := condition.Op == ir.Eq && condition.Args[1].Is(0) && condition.Args[0].Type == ir.Int &&
+		ir.Between(0, math.MaxUint32).Holds(condition.Args[0].Range)
+	if byWord { // wazero would also keep the test's result
+		arms[0], arms[1] = arms[1], arms[0]
+	}
+	for _, arg := range arms {
+		e.bits(plain(arg))
+	}
+	if byWord {
+		e.address(condition.Args[0])
+	} else {
+		e.condition(condition, false)
+	}
+	e.op(opSelect)
+}
+
+// subtracts reports whether the sign of a difference can stand for a test.
+func subtracts(test *ir.Value) bool {
+	return test.Args[0].Type == ir.Int && test.Args[0].Range.FitsInt() && test.Args[1].Range.FitsInt()
 }
 
 func (e *emitter) bits(v *ir.Value) {
-	if v.IsConst() {
+	switch {
+	case v.Type != ir.Float:
+		e.value(v)
+	case v.IsConst():
 		e.constant(ir.Int, v.Bits)
-		return
+	case v.Op == ir.Select && e.at(v).inline:
+		e.choose(v)
+	case v.Op == ir.Load && e.at(v).inline:
+		e.with(opLocalGet, e.check(baseOf(v)))
+		e.access(v, intLoads[8], intLoads[8])
+	default:
+		e.value(v)
+		e.op(opFloatBits)
 	}
-	e.value(v)
-	e.op(opFloatBits)
 }
 
 func (e *emitter) convert(v *ir.Value) {
@@ -200,7 +283,7 @@ func (e *emitter) convert(v *ir.Value) {
 	case from == ir.Int:
 		e.op(opIntToFloat)
 	default:
-		e.constant(ir.Float, math.Float64bits(ir.Rounder))
+		e.value(ir.F(ir.Rounder))
 		e.op(opF64Add, opFloatBits)
 		e.constant(ir.Int, math.Float64bits(ir.Rounder))
 		e.op(opI64Sub)
@@ -213,6 +296,10 @@ func (e *emitter) statements(list []*ir.Value) {
 			e.checkAhead(list[i:])
 		}
 		switch p := e.at(v); {
+		case v.Op == ir.If:
+			if e.fork(v, list[i+1:]) {
+				return
+			}
 		case v.Type == ir.Void:
 			e.statement(v)
 		case v.Pure() && (p.inline || p.uses == 0):
@@ -247,19 +334,11 @@ func (e *emitter) statement(v *ir.Value) {
 		e.op(opUnreachable)
 	case ir.Branch:
 		e.branch(v.Target)
-	case ir.If:
-		e.value(v.Args[0])
-		e.open(opIf, nil)
-		e.nested(v.Bodies[0], false)
-		if len(v.Bodies[1]) > 0 {
-			e.op(opElse)
-			e.nested(v.Bodies[1], false)
-		}
-		e.end()
 	case ir.Block:
 		e.open(opBlock, v)
 		e.nested(v.Bodies[0], false)
 		e.end()
+		e.renew()
 	case ir.Loop:
 		e.open(opLoop, v)
 		e.nested(v.Bodies[0], true)
@@ -270,6 +349,26 @@ func (e *emitter) statement(v *ir.Value) {
 	default:
 		panic("wasm: an operation that cannot be emitted")
 	}
+}
+
+// fork always writes an else, without which wazero forgets the bounds that it has checked. If all that it
+// does is branch away, the rest of its list becomes its first arm, which is the one that takes no jump.
+func (e *emitter) fork(v *ir.Value, rest []*ir.Value) (tookRest bool) {
+	arms, negated := [2][]*ir.Value(v.Bodies), false
+	if len(arms[0]) == 0 {
+		arms, negated = [2][]*ir.Value{arms[1], nil}, true
+	}
+	if n := len(arms[0]); len(arms[1]) == 0 && n > 0 && (arms[0][n-1].Op == ir.Trap || arms[0][0].Op == ir.Branch) {
+		arms, negated, tookRest = [2][]*ir.Value{rest, arms[0]}, !negated, true
+	}
+	e.condition(v.Args[0], negated)
+	e.open(opIf, nil)
+	e.nested(arms[0], false)
+	e.op(opElse)
+	e.nested(arms[1], false)
+	e.end()
+	e.renew()
+	return tookRest
 }
 
 func (e *emitter) open(op byte, label *ir.Value) {

@@ -66,9 +66,10 @@ var (
 )
 
 const (
-	floatLoad, floatStore    = 0x2b, 0x39
-	floatEqual, floatGreater = 0x61, 0x64
+	floatLoad, floatStore                  = 0x2b, 0x39
+	floatEqual, floatGreater, floatAtLeast = 0x61, 0x64, 0x66
 
+	vectorConstant                                = 0x0c
 	vectorSplat, vectorLane, vectorMin, vectorMax = 0x14, 0x21, 0xf6, 0xf7
 )
 
@@ -116,16 +117,20 @@ func (c *code) constant(t ir.Type, bits uint64) {
 // An encoder numbers a module's functions and globals.
 type encoder struct {
 	funcs   map[*ir.Func]int // from 1: the host's comes first
-	globals map[*ir.Var]int
+	globals map[any]int      // variables, and floats by their bits
 	inits   code
 }
 
-func (m *encoder) global(v *ir.Var) int {
-	n, known := m.globals[v]
+func (m *encoder) global(v *ir.Var) int { return m.define(v, v.Type, 0, 1) }
+
+func (m *encoder) floatConstant(bits uint64) int { return m.define(bits, ir.Float, bits, 0) }
+
+func (m *encoder) define(key any, t ir.Type, bits uint64, mutable byte) int {
+	n, known := m.globals[key]
 	if !known {
-		n, m.globals[v] = len(m.globals), len(m.globals)
-		m.inits.op(valueTypes[v.Type], 1)
-		m.inits.constant(v.Type, 0)
+		n, m.globals[key] = len(m.globals), len(m.globals)
+		m.inits.op(valueTypes[t], mutable)
+		m.inits.constant(t, bits)
 		m.inits.op(opEnd)
 	}
 	return n
@@ -133,7 +138,7 @@ func (m *encoder) global(v *ir.Var) int {
 
 // Encode returns a module that imports env.host, and exports run and its memory.
 func Encode(module *ir.Module) []byte {
-	m := &encoder{funcs: map[*ir.Func]int{}, globals: map[*ir.Var]int{}}
+	m := &encoder{funcs: map[*ir.Func]int{}, globals: map[any]int{}}
 	funcs := module.Funcs()
 	for i, fn := range funcs {
 		m.funcs[fn] = i + 1

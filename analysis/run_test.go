@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -146,6 +147,31 @@ func TestWavesHistogramAndWarnings(t *testing.T) {
 		if !o.Exact && (r.Detail.Fights != 1000 || len(r.Warnings) != 1 ||
 			!strings.Contains(r.Warnings[0].Message, "pray")) {
 			t.Errorf("from %d fights, the warnings are %v", r.Detail.Fights, r.Warnings)
+		}
+	}
+}
+
+func TestUnitsListOnlyActionsThatTheyCanUse(t *testing.T) {
+	s := writtenGame(t, `
+stats: {hp: 20}
+actions: {sword: {damage: d6}, pray: {when: round > 90, damage: 1}, tail: {damage: 2d8}}
+statuses: {cue: {on_apply: "use(tail); remove(self, cue)"}}
+units: {hero: {actions: [pray, sword]}, orc: {actions: [sword]}, dragon: {hp: 99, actions: [sword]}}
+fight: {on_turn_end: "for enemies where target is dragon { apply(target, cue) }"}
+encounters: {duel: {players: hero, monsters: orc}}`)
+	// An action of the unit's own stays even if no fight uses it, as pray does.
+	want := map[string][]string{"hero": {"pray", "sword"}, "orc": {"sword"}, "dragon": {"sword", "tail"}}
+	for _, monsters := range []string{"orc", "orc, dragon"} {
+		s.Monsters = monsters
+		for _, u := range mustRun(t, s, Options{Fights: 20}).Detail.Units {
+			var got []string
+			for _, a := range u.Actions {
+				got = append(got, a.Name)
+			}
+			slices.Sort(got)
+			if !slices.Equal(got, want[u.Name]) {
+				t.Errorf("against %s, %s lists %v, want %v", monsters, u.Name, got, want[u.Name])
+			}
 		}
 	}
 }

@@ -165,13 +165,30 @@ func (c *checker) notePoints() {
 	}
 }
 
-// checkAmount refuses a bare percent as an amount of a stat that counts in points.
+// checkAmount refuses a bare percent as an amount of a stat that counts in points, or as a term of one.
 func (c *checker) checkAmount(v statValue) {
 	stat := c.game.Stats[v.stat]
-	if c.plays(stat.Key, rules.HoldsPoints) && c.everyVersion(v.Expr, c.isShare) && !c.isZero(v.Expr) {
+	switch added := addedPercent(v.Expr); {
+	case !c.plays(stat.Key, rules.HoldsPoints):
+	case c.everyVersion(v.Expr, c.isShare) && !c.isZero(v.Expr):
 		c.fail(start(v.Expr), "%s is in points, and %s is only a fraction of one; say what it is a share of, "+
 			"as in %[2]s * 20 or, during a fight, %[2]s * max_%s", stat.Name, c.spell(v.Expr), stat.Key)
+	case added != nil:
+		c.fail(added.Pos, "%s is in points, and %s is only a fraction of one; multiply by (1 + %[2]s) or "+
+			"(1 - %[2]s) to scale the rest, or write %s", stat.Name, c.spell(added), written(added.Number, false))
 	}
+}
+
+// addedPercent finds a percent that is written as a term of a sum, as in d6 + 20%. It returns nil for none.
+func addedPercent(e *rules.Expr) *rules.Expr {
+	for ; e.Op == rules.Add || e.Op == rules.Subtract; e = e.Args[0] {
+		for _, side := range e.Args {
+			if side.Op == rules.Number && side.Percent && side.Number != 0 {
+				return side
+			}
+		}
+	}
+	return nil
 }
 
 // isShare reports whether a formula is a percent, or a param or stat that is one.

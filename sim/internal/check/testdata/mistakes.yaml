@@ -195,6 +195,7 @@ traits:
     b: {hp: 2 * grown}                      ## error `2 *` write percent(x)
 actions:
   mend: {target: self, heal: 30%}           ## error `30%` 30% * max_hp
+  smash: {damage: d6 + 20% + 1}             ## error `20%` multiply by (1 + 20%)
   nap: {target: self, heal: rest}           ## error `rest` rest * max_hp
   toll: {cost: {hp: 10%}, damage: 1}        ## error `10%` 10% * max_hp
   rage: {target: self, do: attack += 20%}   ## error `20%` 20% * max_attack

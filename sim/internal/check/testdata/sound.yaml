@@ -99,6 +99,7 @@ actions:
   g: {damage: 1, do: "if steal { heal(self, steal * power) }; let p = aim; p /= 100; if chance(p) { leave }"}
   h: {target: enemy, do: "heal(target, 3)"}
   mend: {target: ally, heal: 30% * target.max_hp}
+  crush: {damage: d6 * (1 + 20%) + 10% * target.max_hp + 0.2}
   raise: {like: mend, target: fallen, do: "revive(target, 1); heal(target, 2)"}
 units:
   hero: {bonus: +7, skill: 1.2, surge: 2, crit: -5%, mult: 150%, hp: -5 + 10 * level, on_wave_end: level += 1}

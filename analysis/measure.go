@@ -183,8 +183,14 @@ func solveAll(ctx context.Context, o Options, trials []*trial) error {
 // must have been through a pilot, to show what a fight costs.
 func solveCheaper(ctx context.Context, o Options, trials []*trial, n int64) error {
 	return solve(ctx, o, trials, func(t *trial) int64 {
+		// The ways that a fight can go grow faster than its length, so a long one is solved only if it has few.
+		const perStep, fewWays = 50, 100
+		work, fights := t.workPerFight(), float64(n)
+		if perStep*work > fights {
+			fights = min(fights, fewWays)
+		}
 		// A second at most, since a failed attempt is wasted, and holds memory.
-		return int64(min(max(t.workPerFight()*float64(n), 1), sim.WorkPerSecond))
+		return int64(min(max(work*fights, 1), sim.WorkPerSecond))
 	}, false)
 }
 

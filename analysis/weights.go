@@ -98,7 +98,7 @@ type Skip struct {
 	Why  string `json:"why"`
 }
 
-var weightsBudget = budget{seconds: 8, maySolve: true}
+var weightsBudget = budget{seconds: 2.5, maySolve: true}
 
 // Weights moves each stat of a unit a step up and a step down, and gives it each trait
 // option in turn, all on the same seeds. It solves exactly where that is cheaper. A

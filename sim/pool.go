@@ -36,6 +36,7 @@ func (p Pool) Run(ctx context.Context, jobs []Job) ([]Tally, error) {
 		}
 		b.left, b.total = append(b.left, span{job.First, job.First + job.Fights}), b.total+job.Fights
 	}
+	b.logs = baseLogs(jobs)
 	workers := p.Workers
 	if workers <= 0 {
 		workers = runtime.GOMAXPROCS(0)
@@ -61,6 +62,7 @@ type batch struct {
 	ctx      context.Context
 	progress func(done, total int64)
 	jobs     []Job
+	logs     []*baseLog // by job
 
 	mutex       sync.Mutex
 	left        []span // by job: the fights that no worker has taken
@@ -77,7 +79,7 @@ type span struct{ first, last int64 }
 
 func (b *batch) work() {
 	for job := b.nextJob(); job >= 0; job = b.nextJob() {
-		s, err := newShift(&b.jobs[job], b.ctx.Err)
+		s, err := newShift(&b.jobs[job], b.logs[job], b.ctx.Err)
 		if err != nil {
 			b.fail(job, -1, err)
 			continue

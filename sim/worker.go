@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"sync"
 
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
@@ -12,17 +13,22 @@ import (
 type shift struct {
 	job         *Job
 	fight, base *engine.Sampler // base is nil unless the job is paired
+	log         *baseLog
 	counter     counter
 	pair        pairCounter
 	detail      *detailCounter
 }
 
-func newShift(job *Job, halt func() error) (*shift, error) {
+// A shift holds whole batches, and a study makes thousands.
+var shifts = sync.Pool{New: func() any { return new(shift) }}
+
+func newShift(job *Job, log *baseLog, halt func() error) (*shift, error) {
 	e, err := scenario.Scenario(job.Scenario).Plan(halt)
 	if err != nil {
 		return nil, err
 	}
-	s := &shift{job: job, fight: e.Sampler()}
+	s, _ := shifts.Get().(*shift)
+	*s = shift{job: job, log: log, fight: e.Sampler()}
 	s.counter.waves = len(e.Waves)
 	if job.Base == nil {
 		return s, nil
@@ -68,12 +74,18 @@ func (s *shift) countDetail() {
 
 // runBase pairs the fights just played, which ended in err, and returns the same for those that have a pair.
 func (s *shift) runBase(seed random.Seed, first int64, results []engine.Result, err error) ([]engine.Result, error) {
-	before := s.base.Work
-	baseResults, baseErr := s.base.Run(seed, first, len(results))
+	var baseErr error
+	baseResults, work, found := s.log.find(first, len(results))
+	if !found {
+		before := s.base.Work
+		baseResults, baseErr = s.base.Run(seed, first, len(results))
+		work = s.base.Work - before
+		s.log.keep(first, baseResults, s.base.Works(len(baseResults)))
+	}
 	results = results[:len(baseResults)]
 	s.pair.add(first, results, baseResults)
-	s.pair.base.work += s.base.Work - before
-	s.counter.work += s.base.Work - before
+	s.pair.base.work += work
+	s.counter.work += work
 	return results, cmp.Or(baseErr, err)
 }
 
@@ -87,7 +99,7 @@ func (s *shift) expect(left span, done int64) {
 	}
 }
 
-// end returns the shift's tally, and frees its machines.
+// end returns the shift's tally, and frees it and its machines.
 func (s *shift) end() Tally {
 	t := s.counter.tally()
 	if s.detail != nil {
@@ -98,5 +110,6 @@ func (s *shift) end() Tally {
 		t.Pair = s.pair.pair()
 		s.base.Close()
 	}
+	shifts.Put(s)
 	return t
 }

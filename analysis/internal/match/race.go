@@ -169,7 +169,7 @@ func (s *search) pilot(candidates []*candidate) error {
 	return nil
 }
 
-const fewestFights, usualFights = 4, 32
+const fewestFights, usualFights = 4, 16
 
 // plan shares out the budget, given the seconds that a fight takes.
 func (s *search) plan(cost float64) {

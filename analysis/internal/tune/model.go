@@ -14,37 +14,75 @@ type model struct {
 	known   []*setting
 	prior   []float64   // the figures that it falls back on
 	weights [][]float64 // by known setting, then figure
+
+	factorsOf map[move][]float64
+	scratch   []float64
 }
 
 // noise is the variance of a setting's figures, where that of a knob's whole effect is 1.
 func noise(s *setting) float64 { return 2e-4 + 2/float64(fewestFights(s.trials[:len(s.opening)])) }
 
-// covariance is that of two settings.
-func (m *model) covariance(a, b []int) float64 {
-	const interaction, roughness = 1, 0.05
-	product := 1.0
+// A move is a knob away from its home.
+type move struct {
+	knob, stop   int
+	offset, same float64 // its distance from home, and its covariance with itself
+}
+
+func (m *model) moves(at []int) (moves []move) {
+	const roughness = 0.05
 	for i, k := range m.knobs {
-		if a[i] == k.home || b[i] == k.home || a[i] < k.home != (b[i] < k.home) {
-			continue
+		if at[i] != k.home {
+			offset := k.offset(at[i])
+			moves = append(moves, move{i, at[i], offset, offset + roughness/math.Sqrt(float64(k.stops))})
 		}
-		shared := min(k.offset(a[i]), k.offset(b[i]))
-		if a[i] == b[i] {
-			shared += roughness / math.Sqrt(float64(k.stops))
-		}
-		product *= 1 + float64(interaction*shared)
 	}
-	return product
+	return moves
+}
+
+// covariances returns those of a setting with the first n that are known.
+func (m *model) covariances(at []int, n int) []float64 {
+	all := m.scratch[:n]
+	for j := range all {
+		all[j] = 1
+	}
+	for _, mv := range m.moves(at) {
+		factors := m.factors(mv)[:n]
+		for j := range all {
+			all[j] *= factors[j]
+		}
+	}
+	return all
+}
+
+// factors returns what a move multiplies its covariance with each known setting by.
+func (m *model) factors(mv move) []float64 {
+	if known := m.factorsOf[mv]; known != nil {
+		return known
+	}
+	k, factors := m.knobs[mv.knob], make([]float64, len(m.known))
+	for j, s := range m.known {
+		switch stop := s.at[mv.knob]; {
+		case stop == mv.stop:
+			factors[j] = 1 + mv.same
+		case stop != k.home && stop < k.home == (mv.stop < k.home):
+			factors[j] = 1 + min(mv.offset, k.offset(stop))
+		default:
+			factors[j] = 1
+		}
+	}
+	m.factorsOf[mv] = factors
+	return factors
 }
 
 func fitModel(knobs []*knob, known []*setting) *model {
 	m := &model{knobs: knobs, known: known, prior: known[0].figures}
+	m.factorsOf, m.scratch = map[move][]float64{}, make([]float64, len(known))
 	// Cholesky's factor of the covariances, and the first of the two substitutions with it.
 	factor := make([][]float64, len(known))
 	for i, s := range known {
 		row := make([]float64, i+1)
 		factor[i] = row
-		for j := range row {
-			sum := m.covariance(s.at, known[j].at)
+		for j, sum := range m.covariances(s.at, i+1) {
 			for k, x := range factor[j][:j] {
 				sum -= float64(x * row[k])
 			}
@@ -73,13 +111,14 @@ func fitModel(knobs []*knob, known []*setting) *model {
 
 func (m *model) guess(at []int) []float64 {
 	figures := append([]float64(nil), m.prior...)
-	for i, s := range m.known {
-		addScaled(figures, m.covariance(at, s.at), m.weights[i])
+	for i, covariance := range m.covariances(at, len(m.known)) {
+		addScaled(figures, covariance, m.weights[i])
 	}
 	return figures
 }
 
 func addScaled(to []float64, scale float64, x []float64) {
+	x = x[:len(to)]
 	for i := range to {
 		to[i] += float64(scale * x[i])
 	}

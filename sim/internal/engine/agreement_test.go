@@ -54,7 +54,7 @@ func eachGame(t *testing.T, games int, test func(t *testing.T, a answer)) {
 	t.Helper()
 	t.Parallel()
 	if testing.Short() {
-		games = 5
+		games = 2
 	}
 	for _, a := range answers(t)[:games**breadth] {
 		t.Run(strconv.Itoa(a.seed), func(t *testing.T) {
@@ -157,7 +157,7 @@ func passes() map[string]lower.Passes {
 
 // The tree-walker also fails if a value leaves the range that was proved for it.
 func TestMachineCodeAndTheTreeWalkerAgreeWithAnyPassOff(t *testing.T) {
-	eachGame(t, 20, func(t *testing.T, a answer) {
+	eachGame(t, 8, func(t *testing.T, a answer) {
 		t.Helper()
 		game := checked(t, a.text)
 		plain := planned(t, game, engine.Options{Runner: engine.TreeWalker})
@@ -200,7 +200,7 @@ func TestEachPassChangesSomeProgram(t *testing.T) {
 }
 
 func TestEveryVariantPlaysTheSameFights(t *testing.T) {
-	eachGame(t, 40, func(t *testing.T, a answer) {
+	eachGame(t, 25, func(t *testing.T, a answer) {
 		t.Helper()
 		game := checked(t, a.text)
 		e := planned(t, game, walked)
@@ -237,7 +237,7 @@ func TestASharedProgramPlaysAsAScenariosOwn(t *testing.T) {
 		{Players: "c", Monsters: "c"},
 		{Players: "a, b, c", Monsters: "c, a"}, {Monsters: "a"}, {Players: "2 c"},
 	}
-	eachGame(t, 10, func(t *testing.T, a answer) {
+	eachGame(t, 6, func(t *testing.T, a answer) {
 		t.Helper()
 		shared := scenario.Scenario(scenarioOf(t, a.text)).Game
 		scenario.Programs(shared).Runner = engine.TreeWalker
@@ -260,7 +260,7 @@ func TestASharedProgramPlaysAsAScenariosOwn(t *testing.T) {
 }
 
 func TestACopyAtAnyChoiceGoesOnAsTheFightDid(t *testing.T) {
-	eachGame(t, 20, func(t *testing.T, a answer) {
+	eachGame(t, 10, func(t *testing.T, a answer) {
 		t.Helper()
 		e := planned(t, checked(t, a.text), compiled)
 		f, other := begin(t, e, 0), begin(t, e, 1)

@@ -55,11 +55,12 @@ func answers(t *testing.T) []answer {
 	return all
 }
 
+// With ODDSMITH_LONG_TESTS=1 it tries them all.
 func TestWrittenGamesGiveTheRecordedAnswers(t *testing.T) {
 	t.Parallel()
 	const fights = 2000
 	for _, a := range answers(t) {
-		if testing.Short() && a.seed > 30 {
+		if testing.Short() && a.seed > 20 || a.seed > 80 && os.Getenv("ODDSMITH_LONG_TESTS") == "" {
 			break
 		}
 		t.Run(strconv.Itoa(a.seed), func(t *testing.T) {

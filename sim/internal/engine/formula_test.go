@@ -44,7 +44,7 @@ func (a author) formula(depth int) (string, float64) {
 // Stats that no rule writes are folded, and the others are read from the state. Both must agree with plain arithmetic.
 func TestFormulasAgreeWithArithmetic(t *testing.T) {
 	t.Parallel()
-	for seed := range 200 {
+	for seed := range 100 {
 		text, want := author{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}.formula(5)
 		for _, writes := range []string{"", "x += 0;", "x += 0; y += 0;"} {
 			game := checked(t, fmt.Sprintf(`

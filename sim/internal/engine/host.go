@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -23,7 +22,7 @@ type hostSpace struct {
 	stream    random.Stream
 	members   []*plan.Member
 	faces     []int
-	order     []placing
+	sorter    sorter
 	squares   []square
 	key       []byte
 	rolls     map[string]dist.Dist
@@ -250,19 +249,4 @@ func (m *Machine) spare(b *plan.Build) int {
 	}
 	copy(m.Memory[m.Spare:], h.templates[b])
 	return m.Spare
-}
-
-type placing struct{ key, unit int }
-
-// sortOrder sorts a long order by its keys, and ties by address, which is listed order.
-func (m *Machine) sortOrder(bytes, stride int) {
-	order := m.host.order[:0]
-	for at := 0; at < bytes; at += stride {
-		order = append(order, placing{m.OrderKeys.Int(m.Memory, at), m.Order.Int(m.Memory, at)})
-	}
-	slices.SortFunc(order, func(a, b placing) int { return cmp.Or(cmp.Compare(a.key, b.key), a.unit-b.unit) })
-	for i, p := range order {
-		m.Order.SetBits(m.Memory, i*stride, uint64(p.unit))
-	}
-	m.host.order = order
 }

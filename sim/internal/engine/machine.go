@@ -45,6 +45,8 @@ func (ps *Programs) compile(shape *lower.Shape, variant lower.Variant) *program 
 const (
 	stepsPerInstruction = 1500
 	stepsPerWork        = 50
+
+	plenty = 1 << 60
 )
 
 // repaysCompiling reports whether walking has cost as much as compiling will. Both give the same bits.
@@ -55,9 +57,15 @@ func (p *program) repaysCompiling() bool {
 
 // expect counts work that is sure to come, if that settles it.
 func (p *program) expect(work float64) {
-	if limit := stepsPerInstruction * int64(p.tree.Size); work*stepsPerWork > float64(limit) {
-		p.steps.Store(limit + 1)
+	if work*stepsPerWork > stepsPerInstruction*float64(p.tree.Size) {
+		p.wanted()
 	}
+}
+
+// wanted marks a program that is made because much work has come, or will.
+func (p *program) wanted() *program {
+	p.steps.Store(plenty)
+	return p
 }
 
 func (p *program) isFolded() bool { return len(p.Plans) == 1 && p.Breadth == lower.Tight }

@@ -146,6 +146,18 @@ func (s *shelf) family(key string) *family {
 	return f
 }
 
+// walked adds up the steps of all its programs. A general one takes their place, and so their share of the compile.
+func (s *shelf) walked() (steps int64) {
+	programs := s.general
+	for _, f := range s.rosters.Values() {
+		programs = slices.Concat(programs, f.programs)
+	}
+	for _, p := range programs {
+		steps = min(steps+p.steps.Load(), plenty)
+	}
+	return steps
+}
+
 func fitting(programs []*program, p *plan.Plan) *program {
 	if i := slices.IndexFunc(programs, func(each *program) bool { return each.Fits(p) }); i >= 0 {
 		return programs[i]
@@ -178,6 +190,7 @@ func (e *Encounter) sampling(variant lower.Variant) (*program, *family) {
 		s.recent, s.spent = append(latest(s.recent, 11), met{e.Plan, code}), s.spent+own.Cost()
 		if shape := e.general(s, code); shape != nil {
 			made := e.programs.compile(shape, variant)
+			made.steps.Store(s.walked())
 			s.general, s.spent = append([]*program{made}, s.general[:min(len(s.general), 5)]...), 0
 			return made, f
 		}
@@ -188,6 +201,9 @@ func (e *Encounter) sampling(variant lower.Variant) (*program, *family) {
 		breadth = max(breadth, lower.Loose)
 	}
 	made := e.programs.compile(lower.NewShape(f.plans, breadth, false), variant)
+	if repaid {
+		made.wanted()
+	}
 	f.programs = append(latest(f.programs, 4), made)
 	return made, f
 }

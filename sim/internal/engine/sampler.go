@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/binary"
 	"math"
+	"unsafe"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/lower"
@@ -57,7 +58,7 @@ func (s *Sampler) Expect(plain, counted float64) {
 	const maxCost = 2000 // of the plan's own code, which a general program's may far exceed
 	m := s.machines[lower.Plain]
 	if m != nil && !m.program.isFolded() && plain >= foldedWork*float64(min(m.Cost(), maxCost)) {
-		s.err = s.use(s.folded(lower.Plain, s.family))
+		s.err = s.use(s.folded(lower.Plain, s.family).wanted())
 	}
 	for variant, work := range [...]float64{lower.Plain: plain, lower.Counted: counted} {
 		if m := s.machines[variant]; m != nil {
@@ -98,6 +99,15 @@ func (s *Sampler) run(variant lower.Variant, seed random.Seed, first int64, n in
 		}
 	}
 	return m.Results(int(m.Done)), err
+}
+
+// Works returns the work of each of the first n fights that Run last played.
+func (s *Sampler) Works(n int) []int64 {
+	if n == 0 {
+		return nil
+	}
+	m := s.machines[lower.Plain]
+	return unsafe.Slice((*int64)(unsafe.Pointer(&m.Memory[m.Layout.Works])), n)
 }
 
 // Count is Run for one fight, whose counts then stand until the next.

@@ -26,9 +26,11 @@ type chain struct {
 	byHash map[uint64]int32 // the latest state with each
 	ends   map[combat.Result]int32
 
-	now    []uint64
-	found  []edge
-	latest int32
+	used     [2]int // the words of each side's records, at least
+	measured bool   // and exactly
+
+	now   []uint64
+	found []edge
 }
 
 type state struct {
@@ -59,18 +61,28 @@ func (c *chain) words() []uint64 {
 // numbers of records. A record is all zeros only if it has not spawned, like all after it.
 const header = 1
 
-// records returns the words of a side's records that are in use.
-func (c *chain) records(side combat.Side, atLeast int) []uint64 {
+// records returns the words of a side's records that are in use. A run can only add to them.
+func (c *chain) records(side combat.Side) []uint64 {
 	room := c.words()[c.Records[side]/8 : [2]int{c.Records[combat.Monsters], c.Stack}[side]/8]
-	size, end := c.RecordSize/8, atLeast
-	for end < len(room) && slices.ContainsFunc(room[end:end+size], func(word uint64) bool { return word != 0 }) {
+	size, end := c.RecordSize/8, c.used[side]
+	for !c.measured && end < len(room) && !isZero(room[end:end+size]) {
 		end += size
 	}
+	c.used[side] = end
 	return room[:end]
 }
 
+func isZero(words []uint64) bool {
+	var all uint64
+	for _, word := range words {
+		all |= word
+	}
+	return all == 0
+}
+
 func (c *chain) save(words []uint64) []uint64 {
-	players, monsters := c.records(combat.Players, 0), c.records(combat.Monsters, 0)
+	players, monsters := c.records(combat.Players), c.records(combat.Monsters)
+	c.measured = true
 	words = append(append(words[:0], uint64(len(players))<<32|uint64(len(monsters))),
 		c.words()[c.State/8:c.StateEnd/8]...)
 	return append(append(append(words, players...), monsters...), c.words()[c.Stack/8:c.Top/8]...)
@@ -80,10 +92,13 @@ func (c *chain) load(words []uint64) {
 	sizes, rest := [2]int{int(words[0] >> 32), int(uint32(words[0]))}, words[header:]
 	rest = rest[copy(c.words()[c.State/8:c.StateEnd/8], rest):]
 	for side, size := range sizes {
-		used := c.records(combat.Side(side), size)
-		clear(used[size:])
+		used := c.records(combat.Side(side))
+		if len(used) > size {
+			clear(used[size:])
+		}
 		rest = rest[copy(used[:size], rest):]
 	}
+	c.used, c.measured = sizes, false
 	c.Top = int64(c.Stack + 8*copy(c.words()[c.Stack/8:], rest))
 }
 
@@ -106,7 +121,7 @@ func (c *chain) run(from []uint64, mode int64) error {
 	c.load(from)
 	c.Mode = mode
 	work, err := c.Run()
-	c.work += work + int64(8+len(from)/4)
+	c.work += work + int64(20+len(from)/2)
 	if err != nil {
 		return err
 	}
@@ -121,10 +136,10 @@ func (c *chain) follow(from []uint64, mode int64) ([]edge, error) {
 		if err := c.run(from, mode); err != nil {
 			return nil, err
 		}
-		c.latest = c.intern()
-		s := &c.states[c.latest]
-		if int(s.place) >= len(c.found) || c.found[s.place].to != c.latest {
-			s.place, c.found = int32(len(c.found)), append(c.found, edge{to: c.latest})
+		id := c.intern()
+		s := &c.states[id]
+		if int(s.place) >= len(c.found) || c.found[s.place].to != id {
+			s.place, c.found = int32(len(c.found)), append(c.found, edge{to: id})
 		}
 		c.found[s.place].chance += c.Paths.Mass
 	}
@@ -152,6 +167,16 @@ func (c *chain) withinLimits() error {
 	}
 }
 
+const fewEdges = 4
+
+// sameBytes is slices.Equal, by the runtime's vector instructions.
+func sameBytes(a, b []uint64) bool {
+	text := func(words []uint64) string {
+		return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
+	}
+	return text(a) == text(b)
+}
+
 // intern returns the state that the fight is in.
 func (c *chain) intern() int32 {
 	next := int32(len(c.states))
@@ -166,8 +191,10 @@ func (c *chain) intern() int32 {
 		return next
 	}
 	c.now = c.save(c.now)
-	if int(c.latest) < len(c.states) && slices.Equal(c.now, c.states[c.latest].words) {
-		return c.latest // as neighbouring paths mostly do
+	for _, e := range c.found[:min(len(c.found), fewEdges)] {
+		if sameBytes(c.now, c.states[e.to].words) {
+			return e.to // as most paths from one state do
+		}
 	}
 	c.work += int64(8 + len(c.now)/2)
 	hash := c.hash(c.now)

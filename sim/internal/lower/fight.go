@@ -16,10 +16,11 @@ func (c *compiler) batch() {
 	c.set(c.alarm(), ir.I(PollTicks))
 	c.Loop(func(again *ir.Value) {
 		c.fight()
-		done := c.Add(c.done(), ir.I(1))
-		c.setRegister(regDone, done)
 		// Each fight counts whole steps, so that the total does not depend on the batches.
 		steps := c.Shr(c.get(c.ticks()), TickShift)
+		c.Store(sharedInt, c.times(c.done(), 8), c.Works, c.Sub(steps, c.register(regWork)))
+		done := c.Add(c.done(), ir.I(1))
+		c.setRegister(regDone, done)
 		c.setRegister(regWork, steps)
 		c.set(c.ticks(), c.Shl(steps, TickShift))
 		c.BranchIf(c.And(c.Lt(done, c.register(regFights)), c.Lt(steps, ir.I(PollTicks>>TickShift))), again)

@@ -27,6 +27,7 @@ type Layout struct {
 	RecordSize      int
 	Stack, StackEnd int
 	Results         int
+	Works           int // of each of those fights
 	Data, DataEnd   int
 
 	// FloatWords marks each 8 bytes of the fight's numbers, and of a record, that are a Float.
@@ -87,7 +88,8 @@ func (c *compiler) layOut() {
 	c.Stack = c.Records[combat.Monsters] + c.RecordSize*c.rosters[combat.Monsters].inAll
 	c.StackEnd = c.Stack + c.stackSize
 	c.Results = c.place(apart, c.StackEnd)
-	c.Data = c.Results + Batch*int(unsafe.Sizeof(combat.Result{}))
+	c.Works = c.Results + Batch*int(unsafe.Sizeof(combat.Result{}))
+	c.Data = c.Works + Batch*8
 	c.DataEnd = c.place(inData, c.Data)
 
 	c.FloatWords = [2][]bool{make([]bool, (c.StateEnd-c.State)/8), make([]bool, c.RecordSize/8)}
@@ -127,3 +129,6 @@ func (c *compiler) reserveStack() {
 		c.stackSize, c.changed = align(size), true
 	}
 }
+
+// Bytes returns the memory from an array's start on.
+func (p Place) Bytes(memory []byte) []byte { return memory[p.cell.offset:] }

@@ -2,6 +2,8 @@ package random
 
 import (
 	"math"
+	"math/rand/v2"
+	"sort"
 	"testing"
 )
 
@@ -11,7 +13,7 @@ func TestDrawsAreIndependent(t *testing.T) {
 	var grids [draws][draws][256]float64
 	for index := range int64(fights) {
 		var nibbles []uint64
-		for _, label := range []uint64{0, 2, 6, 1<<32 + 2} {
+		for _, label := range []uint64{0, 1, 2, 1<<24 + 2} {
 			s := NewSeed(1).Fight(index).Stream(label)
 			for range 2 {
 				bits := s.Next()
@@ -68,15 +70,55 @@ func TestPathsVisitEveryOutcomeOnce(t *testing.T) {
 	}
 }
 
-func TestTableGivesEachEntryItsShare(t *testing.T) {
-	chances := []float64{0.001, 0.002, 0.3, 0.0005, 0.25, 0.4465}
-	table, counts := NewTable(nil, chances), make([]float64, len(chances))
-	for i := range uint32(1 << 16) {
-		counts[table.Pick(i<<16)]++
+// The streams of neighbouring units start in arithmetic progression, which three draws together would show.
+func TestNeighbouringStreamsAreIndependentInThrees(t *testing.T) {
+	const fights, cells = 100_000, 512
+	for _, step := range []uint64{1, 1<<24 + 1} {
+		var grids [3][cells]float64
+		for index := range int64(fights) {
+			key := NewSeed(1).Fight(index)
+			a, b, c := key.Stream(step), key.Stream(2*step), key.Stream(3*step)
+			for draw := range grids {
+				grids[draw][a.Next()>>61<<6|b.Next()>>61<<3|c.Next()>>61]++
+			}
+		}
+		for draw, grid := range grids {
+			chiSquare := 0.0
+			for _, n := range grid {
+				chiSquare += (n*cells - fights) * (n*cells - fights) / (cells * fights)
+			}
+			if math.Abs(chiSquare-(cells-1)) > 4.5*math.Sqrt(2*(cells-1)) {
+				t.Errorf("step %d, draw %d: chi-square %.0f on %d degrees of freedom", step, draw, chiSquare, cells-1)
+			}
+		}
 	}
-	for i, chance := range chances {
-		if math.Abs(counts[i]-chance*(1<<16)) > 1 {
-			t.Errorf("entry %d: %v of 65536, want %v", i, counts[i], chance*(1<<16))
+}
+
+func TestTableGivesEachEntryItsShare(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, n := range []int{1, 2, 3, 7, 64, 65, 256, 257, 1000} {
+		for _, skew := range []float64{0, 1, 30} {
+			chances, total := make([]float64, n), 0.0
+			for i := range chances {
+				chances[i] = math.Pow(r.Float64(), skew)
+				total += chances[i]
+			}
+			for i := range chances {
+				chances[i] /= total
+			}
+			table, counts := NewTable(nil, chances), make([]float64, n)
+			size := 1 << 32 / len(table.Cells)
+			for first := 0; first < 1<<32; first += size { // each cell changes its value at most once
+				last := table.Pick(uint32(first + size - 1))
+				change := sort.Search(size, func(i int) bool { return table.Pick(uint32(first+i)) == last })
+				counts[table.Pick(uint32(first))] += float64(change)
+				counts[last] += float64(size - change)
+			}
+			for i, chance := range chances {
+				if math.Abs(counts[i]-chance*(1<<32)) > 1.01 {
+					t.Fatalf("entry %d of %d: %v of 2^32, want %v", i, n, counts[i], chance*(1<<32))
+				}
+			}
 		}
 	}
 }

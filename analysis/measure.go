@@ -183,14 +183,8 @@ func solveAll(ctx context.Context, o Options, trials []*trial) error {
 // must have been through a pilot, to show what a fight costs.
 func solveCheaper(ctx context.Context, o Options, trials []*trial, n int64) error {
 	return solve(ctx, o, trials, func(t *trial) int64 {
-		// The ways that a fight can go grow faster than its length, so a long one is solved only if it has few.
-		const perStep, fewWays = 50, 100
-		work, fights := t.workPerFight(), float64(n)
-		if perStep*work > fights {
-			fights = min(fights, fewWays)
-		}
 		// A second at most, since a failed attempt is wasted, and holds memory.
-		return int64(min(max(work*fights, 1), sim.WorkPerSecond))
+		return t.attempt(min(t.workPerFight()*float64(n), sim.WorkPerSecond))
 	}, false)
 }
 
@@ -203,7 +197,7 @@ func refer(ctx context.Context, o Options, trials []*trial) error {
 		twins[i] = &trial{scenario: t.scenario, base: t.base}
 	}
 	each := int64(cmp.Or(o.portion, 1)*sim.WorkPerSecond) / int64(max(len(trials), 4))
-	err := solve(ctx, o, twins, func(*trial) int64 { return max(each, 1) }, false)
+	err := solve(ctx, o, twins, func(*trial) int64 { return trials[0].attempt(float64(each)) }, false)
 	for i, t := range trials {
 		t.reference, t.baseReference = twins[i].solution, twins[i].baseSolution
 	}
@@ -293,4 +287,14 @@ func roundUp(x float64) int64 {
 		power *= 10
 	}
 	return (n + power - 1) / power * power
+}
+
+// attempt is how much of some work to spend on solving a trial. The ways that a fight can go grow
+// faster than its length, so a long one gets only enough to be solved if it has very few.
+func (t *trial) attempt(work float64) int64 {
+	const perStep, fewWays = 50, 100
+	if length := t.workPerFight(); perStep*length*length > work {
+		work = min(work, fewWays*length)
+	}
+	return int64(max(work, 1))
 }

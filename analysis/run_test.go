@@ -157,7 +157,9 @@ stats: {hp: 20}
 actions: {sword: {damage: d6}, pray: {when: round > 90, damage: 1}, tail: {damage: 2d8}}
 statuses: {cue: {on_apply: "use(tail); remove(self, cue)"}}
 units: {hero: {actions: [pray, sword]}, orc: {actions: [sword]}, dragon: {hp: 99, actions: [sword]}}
-fight: {on_turn_end: "for enemies where target is dragon { apply(target, cue) }"}
+fight:
+  on_turn_end: "for enemies where target is dragon { apply(target, cue) }"
+  on_round_end: "if round > 1 and self is dragon { use(tail) }"
 encounters: {duel: {players: hero, monsters: orc}}`)
 	// An action of the unit's own stays even if no fight uses it, as pray does.
 	want := map[string][]string{"hero": {"pray", "sword"}, "orc": {"sword"}, "dragon": {"sword", "tail"}}

@@ -74,8 +74,12 @@ func planWeights(s sim.Scenario, outline *sim.Outline, o WeightsOptions) (*weigh
 			p.addExchange(stat, values)
 		}
 	}
+	blank, err := inspect.BlankOptions(s)
+	if err != nil {
+		return nil, err
+	}
 	for _, group := range weighedGroups(outline, subject.Unit) {
-		p.addGroup(group)
+		p.addGroup(group, blank)
 	}
 	return p, nil
 }
@@ -194,7 +198,7 @@ func (p *weightsPlan) addExchange(hp sim.Stat, values []float64) {
 // none is going without an option. A group may have an empty option of that name.
 const none = "none"
 
-func (p *weightsPlan) addGroup(group sim.Group) {
+func (p *weightsPlan) addGroup(group sim.Group, blank map[sim.Trait]bool) {
 	given := func(option string) (sim.Gift, sim.Scenario) {
 		s, gift := p.whole.scenario, sim.Gift{Unit: p.unit, Group: group.Name, Option: option}
 		s.Give = append(slices.Clone(s.Give), gift)
@@ -203,7 +207,7 @@ func (p *weightsPlan) addGroup(group sim.Group) {
 	_, without := given(none)
 	var options []plannedOption
 	for _, option := range group.Options {
-		if strings.EqualFold(option, none) {
+		if strings.EqualFold(option, none) || blank[sim.Trait{Group: group.Name, Option: option}] {
 			continue
 		}
 		gift, with := given(option)

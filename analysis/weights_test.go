@@ -80,3 +80,23 @@ func TestUsualSteps(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOptionThatIsTheSameAsNoneIsNotWeighed(t *testing.T) {
+	r, err := Weights(t.Context(), writtenGame(t, `
+stats: {hp: 20, atk: 0}
+actions: {hit: {damage: d6 + atk + (self is sly)}}
+traits: {feat: {untrained: {}, sly: {}, strong: {atk: +1}}}
+units: {hero: {feat: untrained, actions: [hit]}, orc: {actions: [hit]}}
+encounters: {e: {players: hero, monsters: orc}}`), WeightsOptions{Options: Options{Fights: 20}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var weighed []string
+	for _, w := range r.Traits {
+		weighed = append(weighed, w.Option)
+	}
+	slices.Sort(weighed)
+	if !slices.Equal(weighed, []string{"sly", "strong"}) {
+		t.Errorf("weighed %v", weighed)
+	}
+}

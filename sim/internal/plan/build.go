@@ -167,7 +167,7 @@ func (b *Build) Repertoire() []int {
 			}
 			holds, settled := 1.0, false
 			if s.Verb == rules.Branch {
-				holds, settled = fold.Constant(b.Scope(nil, nil).Expr(s.Value))
+				holds, settled = outcomeOf(b.Scope(nil, nil).Expr(s.Value))
 			}
 			if !settled || holds != 0 {
 				follow(s.Body)
@@ -209,4 +209,21 @@ func (b *Build) TacticLists() iter.Seq2[Key, []rules.Tactic] {
 		}
 		yield(b.Own[Slot{Role: Tactics}].Key, b.Unit.Tactics)
 	}
+}
+
+// outcomeOf is fold.Constant for a condition of which only the outcome matters, not what it rolls or fails on.
+func outcomeOf(e *rules.Expr) (holds float64, settled bool) {
+	if e.Op == rules.Not {
+		holds, settled = outcomeOf(e.Args[0])
+		return fold.Truth(holds == 0), settled
+	}
+	if e.Op != rules.And && e.Op != rules.Or {
+		return fold.Constant(e)
+	}
+	for _, arg := range e.Args {
+		if x, known := outcomeOf(arg); known && (x != 0) == (e.Op == rules.Or) {
+			return x, true
+		}
+	}
+	return 0, false
 }

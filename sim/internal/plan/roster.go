@@ -231,12 +231,19 @@ func (p *Plan) TacticsOf(k *Kind) iter.Seq2[Key, []rules.Tactic] {
 // Repertoire lists the actions that a kind's own rules can make it use: those of its tactics, and then those
 // of its scripts, as far as the builds settle their conditions. A status may make it use others.
 func (p *Plan) Repertoire(k *Kind) []int {
-	if k.Listed == nil {
-		alone := &rules.Encounter{Fight: p.Encounter.Fight, Players: []rules.Member{{Units: []*rules.Unit{k.Unit}}}}
-		return sorted(rules.Reach(p.Game, alone).Actions)
+	all, builds := map[int]bool{}, k.Listed
+	if builds == nil {
+		builds = []*Build{k.Sample}
+		alone := &rules.Encounter{Players: []rules.Member{{Units: []*rules.Unit{k.Unit}}}}
+		for trait := range rules.Reach(p.Game, alone).Traits {
+			for _, t := range trait.Tactics {
+				for _, action := range t.Actions {
+					all[action] = true
+				}
+			}
+		}
 	}
-	all := map[int]bool{}
-	for _, b := range k.Listed {
+	for _, b := range builds {
 		for _, action := range b.Repertoire() {
 			all[action] = true
 		}

@@ -1,6 +1,10 @@
 package rules
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+)
 
 // Reached is the part of a game that an encounter can touch. Its sets are by
 // index in the game.
@@ -15,6 +19,9 @@ type Reached struct {
 	Assigned  map[int]bool // stats that a script changes
 	Modified  map[int]bool // stats that a status changes
 	Called    map[int]bool // actions that a script uses
+
+	Groups map[int]bool      // whose option a formula asks for
+	Words  map[name.Key]bool // that an is tests a unit for
 
 	ReadsRound bool
 	Revives    bool
@@ -31,7 +38,8 @@ func Reach(g *Game, e *Encounter) *Reached {
 		Params: map[int]bool{}, Formulas: map[int]bool{}, Tables: map[int]bool{},
 		Statuses: map[int]bool{}, Actions: map[int]bool{},
 		Redefined: map[int]bool{}, Written: map[int]bool{}, Modified: map[int]bool{}, Called: map[int]bool{},
-		Assigned: map[int]bool{}, Read: map[int]bool{HP: true}, game: g,
+		Assigned: map[int]bool{}, Read: map[int]bool{HP: true},
+		Groups: map[int]bool{}, Words: map[name.Key]bool{}, game: g,
 	}
 	for i := range g.Stats {
 		r.keys(g.Stats[i].Keys())
@@ -201,6 +209,10 @@ func (r *Reached) node(e *Expr) {
 		r.Params[e.Index] = true
 	case StatValue, SpawnValue:
 		r.Read[e.Index] = true
+	case OptionOf, HasOption:
+		r.Groups[e.Index] = true
+	case Is:
+		r.Words[e.Word] = true
 	case RoundNumber:
 		r.ReadsRound = true
 	case Named:
@@ -211,7 +223,7 @@ func (r *Reached) node(e *Expr) {
 		if first(r.Tables, e.Index) {
 			r.cell(r.game.Tables[e.Index].Root)
 		}
-	case Number, Local, Amount, Distance, ActionField, OptionOf, Is, HasOption, ActionIs,
+	case Number, Local, Amount, Distance, ActionField, ActionIs,
 		Dice, KeepHighest, KeepLowest, Between, Chance, OneOf, Total,
 		Or, And, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual,
 		Add, Subtract, Multiply, Divide, Power, Not, Negate,

@@ -93,7 +93,7 @@ encounters: {e: {players: hero, monsters: orc}}`), WeightsOptions{Options: Optio
 	}
 	var weighed []string
 	for _, w := range r.Traits {
-		weighed = append(weighed, w.Option)
+		weighed = append(weighed, w.Trait)
 	}
 	slices.Sort(weighed)
 	if !slices.Equal(weighed, []string{"sly", "strong"}) {

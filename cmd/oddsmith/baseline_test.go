@@ -75,7 +75,7 @@ func BenchmarkBaseline(b *testing.B) {
 		{"duel", benchFiles + "duel.yaml", "duel", 20_000_000},
 		{"party", benchFiles + "party.yaml", "cave", 1_000_000},
 		{"marco", "marco-and-luis", "patrol", 3_000_000},
-		{"boss", benchFiles + "boss.yaml", "", 400_000},
+		{"boss", benchFiles + "boss.yaml", "summit", 400_000},
 		{"skirmish", "scombat", "skirmish", 20_000},
 		{"war", "scombat", "war", 600},
 	} {

@@ -3,12 +3,14 @@ package engine_test
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/check"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/lower"
@@ -176,6 +178,28 @@ func TestMachineCodeAndTheTreeWalkerAgreeWithAnyPassOff(t *testing.T) {
 			}
 		}
 	})
+}
+
+// The shipped and benchmark games reach some code that few written ones do.
+func TestTheBenchmarkGamesPlayAlikeWithNoPassAtAll(t *testing.T) {
+	t.Parallel()
+	files, _ := filepath.Glob("../../testdata/bench/*.yaml")
+	for _, file := range append(files, "../../../configs/marco-and-luis.yaml", "../../../configs/scombat.yaml") {
+		var samples []sample
+		for _, options := range []engine.Options{{Runner: engine.TreeWalker}, walked, compiled} {
+			game, err := sim.Load(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			scenario.Programs(game).Options = options
+			e, err := scenario.Scenario{Game: game}.Plan(nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			samples = append(samples, sampleOf(t, e))
+			samples[len(samples)-1].want(t, file, samples[0])
+		}
+	}
 }
 
 func TestEachPassChangesSomeProgram(t *testing.T) {

@@ -2,9 +2,11 @@ package lower
 
 import (
 	"math"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -70,12 +72,52 @@ func (c *compiler) requireSome(x use, none *ir.Value) {
 	if len(x.conditions(true)) == 0 || len(x.ranks()) == 0 || !c.unrolled(x.targetSide(), c.sizeOf(x)) {
 		return
 	}
-	some := ir.B(false)
-	code := c.Capture(func() { c.scanCandidates(x, func(_ use, _ unit, f *filter) { some = c.Or(some, f.passes) }) })
-	if code.Pure() {
+	some, final := ir.B(false), c.rosterOnlyShrinks() && x.Action.Target != rules.AtFallen
+	code := c.Capture(func() {
+		c.scanCandidates(x, func(_ use, _ unit, f *filter) {
+			some, final = c.Or(some, f.passes), final && c.followsFromBuilds(f.tests, x.self)
+		})
+	})
+	switch {
+	case !code.Pure():
+	case final && x.tactic != nil: // once nobody is left who passes, nobody will be
+		exhausted := c.counter(cellKey{"exhausted", x.tactic.index, [2]*plan.Piece{x.tactic.piece, x.Piece}}, ir.Flag)
+		c.BranchIf(c.As(ir.Bool, c.load(x.self, exhausted)), none)
+		c.Append(code)
+		c.If(c.Not(some), func() {
+			c.store(x.self, exhausted, ir.I(1))
+			c.Branch(none)
+		})
+	default:
 		c.Append(code)
 		c.BranchIf(c.Not(some), none)
 	}
+}
+
+// rosterOnlyShrinks reports whether no unit can rise, join or change its build.
+func (c *compiler) rosterOnlyShrinks() bool {
+	changes := c.holds("units rise or change", func(p *plan.Plan) bool { return p.Reached.Revives || p.Reached.Equips })
+	return changes.Is(0) && c.waves().Is(1) && !c.grows
+}
+
+// followsFromBuilds reports whether a value reads only what never changes: of the plan, of self, and of fixed slots.
+// It gives up on a large one.
+func (c *compiler) followsFromBuilds(v *ir.Value, self unit) bool {
+	const mostValues = 100
+	left := []*ir.Value{v}
+	for i := 0; i < len(left); i++ { //nolint:intrange // the list grows
+		v := left[i]
+		fixed := func(f *cell) bool { return &f.Field == v.Field && f.source != nil && !f.source.mutable }
+		switch {
+		case v.IsConst():
+		case v.Op == ir.Load && (v.Args[0].IsConst() || v.Args[0] == self.at) && slices.ContainsFunc(c.cells, fixed):
+		case v.Op > ir.Load && v.Pure() && i < mostValues:
+			left = append(left, v.Args...)
+		default:
+			return false
+		}
+	}
+	return true
 }
 
 func (c *compiler) scanCandidates(x use, visit func(x use, t unit, f *filter)) {

@@ -105,7 +105,7 @@ func (c *compiler) rosterOnlyShrinks() bool {
 func (c *compiler) followsFromBuilds(v *ir.Value, self unit) bool {
 	const mostValues = 100
 	left := []*ir.Value{v}
-	for i := 0; i < len(left); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(left); i++ { // the list grows
 		v := left[i]
 		fixed := func(f *cell) bool { return &f.Field == v.Field && f.source != nil && !f.source.mutable }
 		switch {

@@ -16,7 +16,7 @@ func hoist(m *ir.Module) {
 }
 
 func hoistFrom(code []*ir.Value) []*ir.Value {
-	for i := 0; i < len(code); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(code); i++ { // the list grows
 		v := code[i]
 		if v.Op == ir.Loop {
 			moved := invariants(v)

@@ -12,8 +12,11 @@ export RAPID_SEED ?= 1
 test:
 	go test -timeout 20m ./...
 
+# The detector slows compiling a fight tenfold, so it watches the tests in which goroutines share something.
 race:
-	go test -race -short -timeout 40m ./...
+	go test -race -short -timeout 20m -run 'Workers|Interrupted|Pool|Paired.*Parts|AFewPrograms' \
+		./sim ./sim/internal/engine ./analysis
+	go test -race -short -timeout 20m ./sim/internal/scenario ./cmd/internal/cluster ./cmd/internal/workspace
 
 # The linter has a module of its own, to keep its dependencies out of ours.
 lint:

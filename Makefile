@@ -14,7 +14,7 @@ test:
 
 # The detector slows compiling a fight tenfold, so it watches the tests in which goroutines share something.
 race:
-	go test -race -short -timeout 20m -run 'Workers|Interrupted|Pool|Paired.*Parts|AFewPrograms' \
+	go test -race -short -timeout 20m -run 'Workers|Interrupted|Divided|FirstFailing|ShareABase|AFewPrograms' \
 		./sim ./sim/internal/engine ./analysis
 	go test -race -short -timeout 20m ./sim/internal/scenario ./cmd/internal/cluster ./cmd/internal/workspace
 

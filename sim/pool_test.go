@@ -141,3 +141,22 @@ encounters: {it: {players: a, monsters: b, fight: {max_rounds: 1}}}`)
 		t.Errorf("mean %v and variance %v, want about 2e14 and 1e28", dealt.Mean(), dealt.Variance())
 	}
 }
+
+func TestJobsThatShareABaseGetTheTalliesThatTheyWouldAlone(t *testing.T) {
+	base := scenarioOf(t, "testdata/bench/duel.yaml", "")
+	var jobs []sim.Job
+	for i, hp := range []string{"15", "25", "30"} {
+		changed := base
+		changed.Set = []sim.Setting{{Path: "player.hp", Value: hp}}
+		jobs = append(jobs, sim.Job{Scenario: changed, Base: &base, Seed: 3, First: 100 * int64(i), Fights: 700})
+	}
+	together, err := sim.Pool{Workers: 3}.Run(t.Context(), jobs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, job := range jobs {
+		if got, want := asJSON(t, together[i]), asJSON(t, tallyOf(t, job)); got != want {
+			t.Errorf("job %d gives %s, and alone %s", i, got, want)
+		}
+	}
+}

@@ -1,12 +1,14 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -151,4 +153,175 @@ func labelsOf(builds []inspect.Build) []string {
 		}
 	}
 	return labels
+}
+
+// A Cliff is a jump of the win rate between two neighbouring values of a sweep.
+type Cliff struct {
+	Path string `json:"path"`
+	From string `json:"from"`
+	To   string `json:"to"`
+
+	// At holds the value of the other path, in a sweep of two.
+	At map[string]string `json:"at,omitempty"`
+
+	// Win is the players' win rate at To, minus that at From.
+	Win Estimate `json:"win"`
+
+	// Causes are the hits to fell that change there, the likeliest cause first. They
+	// are sought for the 30 highest cliffs. A cliff can have other causes.
+	Causes []CliffCause `json:"causes"`
+
+	// Before and After are the indexes of the two points.
+	Before, After int `json:"-"`
+}
+
+const (
+	leastCliff    = 0.02 // of win rate
+	highCliffStep = 0.10 // a cliff whatever lies beside it, between two whole numbers in a row
+	cliffSlope    = 2.5  // how many times steeper than the steps on both sides
+)
+
+// findCliffs looks along every line of points whose values are numbers.
+func (r *SweepResult) findCliffs() []Cliff {
+	var cliffs []Cliff
+	z := stats.Z(len(r.Points))
+	for a, axis := range r.Axes {
+		stride, n := r.stride(a), len(axis.Numbers)
+		for start := range r.Points {
+			if n < 2 || start/stride%n != 0 {
+				continue
+			}
+			line := make([]Result, n)
+			for i := range line {
+				line[i] = r.Points[start+i*stride].Result
+			}
+			for _, i := range jumps(axis.Numbers, line, z) {
+				cliff := Cliff{
+					Path: axis.Path, From: axis.Values[i], To: axis.Values[i+1],
+					Win:    stats.Minus(line[i+1].Outcomes.Win.Estimate, line[i].Outcomes.Win.Estimate),
+					Before: start + i*stride, After: start + (i+1)*stride,
+				}
+				if len(r.Axes) == 2 {
+					other := r.Axes[1-a].Path
+					cliff.At = map[string]string{other: r.Points[start].Values[other]}
+				}
+				cliffs = append(cliffs, cliff)
+			}
+		}
+	}
+	height := func(c Cliff) float64 { return stats.Rounded(math.Abs(c.Win.Value)) }
+	slices.SortStableFunc(cliffs, func(a, b Cliff) int { return cmp.Compare(height(b), height(a)) })
+	return cliffs
+}
+
+// jumps returns each i for which the step from x[i] to x[i+1] is a cliff. Even the
+// least that it can be, at z standard errors, must stand out from the steps beside it.
+func jumps(x []float64, line []Result, z float64) []int {
+	if slices.ContainsFunc(line, func(r Result) bool { return !r.measured() }) {
+		return nil
+	}
+	steps := make([]Estimate, len(x)-1)
+	slopes := make([]float64, len(steps))
+	for i := range steps {
+		band := func(r Result) Estimate { return shareBand(r, r.Outcomes.Win.Value, z) }
+		steps[i] = stats.Minus(band(line[i+1]), band(line[i]))
+		slopes[i] = math.Abs(steps[i].Value / (x[i+1] - x[i]))
+	}
+	var found []int
+	steepest := 0.0 // of the steps that are no cliffs
+	for i, step := range steps {
+		if !stats.Nonzero(step) {
+			continue
+		}
+		height, width := math.Abs(step.Value), math.Abs(x[i+1]-x[i])
+		least := min(math.Abs(step.Low), math.Abs(step.High))
+		high := height >= highCliffStep && width == 1 && x[i] == math.Trunc(x[i])
+		steep := height >= leastCliff-stats.Negligible && least/width >= cliffSlope*surroundingSlope(slopes, i)
+		if high || steep {
+			found = append(found, i)
+		} else {
+			steepest = max(steepest, least/width)
+		}
+	}
+	// Marking a step while a steeper one goes unmarked would point the eye to the wrong place.
+	return slices.DeleteFunc(found, func(i int) bool { return slopes[i] < steepest-stats.Negligible })
+}
+
+// surroundingSlope is the slope that step i has to stand out from: the gentler of the two steps
+// on each side, so that two cliffs in a row both count, and of the sides the steeper.
+func surroundingSlope(slopes []float64, i int) float64 {
+	last := len(slopes) - 1
+	switch {
+	case last == 0:
+		return math.Inf(1)
+	case i == 0: // with one side only, any curve that levels off would pass for a cliff
+		return 2 * slopes[1]
+	case i == last:
+		return 2 * slopes[last-1]
+	}
+	return max(slices.Min(slopes[max(i-2, 0):i]), slices.Min(slopes[i+1:min(i+3, last+1)]))
+}
+
+// A CliffCause is a change in the hits that one unit usually needs to fell another: see [HitsToFell].
+// A unit is named with the traits that tell it from others of its kind.
+type CliffCause struct {
+	Attacker string `json:"attacker"`
+	Action   string `json:"action"`
+	Target   string `json:"target"`
+	From     int    `json:"from"` // 0 if no number of hits would do
+	To       int    `json:"to"`
+}
+
+const mostExplainedCliffs = 30
+
+// nameCauses finds the causes of the highest cliffs. trials are the sweep's points.
+func nameCauses(ctx context.Context, cliffs []Cliff, trials []*trial, o Options) error {
+	cliffs = cliffs[:min(len(cliffs), mostExplainedCliffs)]
+	return inParallel(o.cores(), len(cliffs), func(i int) error {
+		var sides [2][]felling
+		for side, point := range []int{cliffs[i].Before, cliffs[i].After} {
+			var err error
+			// Probing tries pairs that no fight brings together, and a rule that fails there only costs the cause.
+			if sides[side], err = hitsToFell(ctx, trials[point].scenario); err != nil {
+				return ctx.Err()
+			}
+		}
+		cliffs[i].Causes = causesOf(sides[0], sides[1], cliffs[i].Win.Value > 0)
+		return nil
+	})
+}
+
+// causesOf returns the changes that push the way that the win rate went. The likeliest is
+// between builds that often meet, and in a close race, where one hit more or less decides.
+func causesOf(before, after []felling, winsRise bool) []CliffCause {
+	type blow struct {
+		attacker, action, target string
+		side                     sim.Side
+	}
+	earlier := map[blow]felling{}
+	answers := map[blow]int{} // the fewest usual hits by any action that is used
+	for _, f := range before {
+		earlier[blow{f.attacker, f.action, f.target, f.side}] = f
+		pair := blow{f.attacker, "", f.target, f.side}
+		if f.share > 0 && f.hits.Usual > 0 && (answers[pair] == 0 || f.hits.Usual < answers[pair]) {
+			answers[pair] = f.hits.Usual
+		}
+	}
+	var causes []CliffCause
+	weights := map[CliffCause]float64{}
+	for _, f := range after {
+		was, known := earlier[blow{f.attacker, f.action, f.target, f.side}]
+		from, to, share := was.hits.Usual, f.hits.Usual, max(was.share, f.share)
+		quicker := to != 0 && (from == 0 || to < from)
+		if !known || from == to || share == 0 || quicker != (winsRise == (f.side == sim.Players)) {
+			continue
+		}
+		own, answer := float64(from+to)/2, float64(answers[blow{f.target, "", f.attacker, 1 - f.side}])
+		closeness := (1 + min(own, answer)) / (1 + max(own, answer))
+		cause := CliffCause{f.attacker, f.action, f.target, from, to}
+		causes = append(causes, cause)
+		weights[cause] = stats.Rounded(f.chance * share * closeness * closeness * closeness * closeness)
+	}
+	lists.SortBy(causes, func(c CliffCause) float64 { return -weights[c] })
+	return causes
 }

@@ -1,14 +1,18 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 func helpCommand() Command {
@@ -87,3 +91,45 @@ func flagUsages(flags *pflag.FlagSet, shared bool) string {
 type valueless struct{ parser }
 
 func (valueless) Type() string { return "" }
+
+func versionCommand() Command {
+	return Command{
+		Name:     "version",
+		Summary:  "Print the version, the rules format and the engine number",
+		About:    "The engine number rises whenever the same seed gives other fights.",
+		Examples: []string{"version"},
+		Setup: func(flags *pflag.FlagSet) Action {
+			asJSON := flags.Bool("json", false, jsonUsage)
+			return func(_ context.Context, c *Call) error {
+				if *asJSON {
+					return c.printJSON(map[string]string{"version": version()})
+				}
+				return c.print(fmt.Sprintf("%s %s (format %d, engine %d)\n",
+					c.program.Name, version(), sim.Format, sim.Engine))
+			}
+		},
+	}
+}
+
+// version is the module's, which the go command takes from the tag or the commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}
+
+func schemaCommand() Command {
+	return Command{
+		Name:    "schema",
+		Summary: "Print the JSON Schema of a rules file, for editors",
+		About: `An editor with the YAML language server finds it by a first line of
+  # yaml-language-server: $schema=` + workspace.SchemaFile,
+		Examples: []string{"schema > " + workspace.SchemaFile},
+		Setup: func(*pflag.FlagSet) Action {
+			return func(_ context.Context, c *Call) error {
+				return c.print(string(bytes.TrimSpace(inspect.Schema())) + "\n")
+			}
+		},
+	}
+}

@@ -25,7 +25,7 @@ actions: {call: {target: self, do: "power += 0"}, bite: {damage: power}}
 units: {caller: {actions: [call]}, wolf: {power: 1, actions: [bite]}, post: {hp: 10}}
 encounters: {it: {players: caller, monsters: post, fight: {`+terms+`}}}`)
 	game.Actions[0].Do.Body = []rules.Statement{
-		{Verb: rules.Summon, Unit: game.Units[1], Value: &rules.Expr{Op: rules.Number, Number: count}},
+		{Verb: rules.Summon, Word: game.Units[1].Key, Value: &rules.Expr{Op: rules.Number, Number: count}},
 	}
 	return game
 }

@@ -141,6 +141,8 @@ func apply(op rules.Op, x []float64) float64 {
 		return math.Sqrt(x[0])
 	case rules.Log:
 		return logarithm(x[0])
+	case rules.Exp:
+		return exponential(min(max(x[0], -800), 800)) // past which it is 0, or overflows
 	case rules.Mod:
 		return Mod(x[0], x[1])
 	default:

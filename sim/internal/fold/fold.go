@@ -87,7 +87,7 @@ func (s Scope) arguments(e *rules.Expr) *rules.Expr {
 }
 
 func (s Scope) build(who rules.Who) *Build {
-	return [...]*Build{rules.Self: s.Self, rules.Target: s.Target, rules.Attacker: nil}[who]
+	return [rules.TheMonsters + 1]*Build{rules.Self: s.Self, rules.Target: s.Target}[who]
 }
 
 // opposed reports whether self and the target are known to be different units.

@@ -292,7 +292,7 @@ func (c *compiler) summoned() *cell { return c.counter(cellKey{name: "summoned"}
 
 // summon adds a unit to the end of self's side, and runs its on_start.
 func (c *compiler) summon(s scope, st *rules.Statement) {
-	side, key := s.self.side(), st.Unit.Key
+	side, key := s.self.side(), st.Word
 	reserve := func(p *plan.Plan) []*plan.Member {
 		if m := p.Reserves[key][side]; m != nil {
 			return []*plan.Member{m}

@@ -214,9 +214,7 @@ func (c *copier) statements(body []rules.Statement) []rules.Statement {
 			s.Option = c.TraitRank(s.Option)
 		}
 		c.spell(int(s.Verb), int(s.Who), s.Index, int(s.Assign), s.Option.Group, s.Option.Index)
-		if s.Unit != nil {
-			c.words(s.Unit.Key)
-		}
+		c.words(s.Word)
 		s.Value, s.Body, s.Else = c.formula(s.Value), c.statements(s.Body), c.statements(s.Else)
 		c.place(&s.Pos)
 	}

@@ -12,16 +12,22 @@ type Action struct {
 	Cost     []Cost
 	Uses     *Expr
 	Cooldown *Expr
+	Timed    bool // Cooldown is in seconds
 	Range    *Expr
 	Move     Move
 	Times    *Expr
 
-	// Let[i] is local i. The locals of Do and Miss are numbered after them.
-	Let          []*Expr
+	// The locals are Once, then Let, and then those of Do and Miss. Times may read Once too.
+	Once, Let    []*Expr
+	LocalNames   []name.Key // of Once and Let
 	Hit          *Expr
-	Damage, Heal *Expr
-	Apply        []int // indexes in Game.Statuses
+	Damage, Heal *Expr      // damage in parts is their sum, each made by OfType
+	Types        []name.Key // of those parts
+	Apply        []int      // indexes in Game.Statuses
 	Do, Miss     *Script
+
+	Card    bool // some deck of the game holds it, or an add_card names it
+	Exhaust bool
 
 	Tags   []name.Key
 	Fields map[name.Key]Field
@@ -79,3 +85,10 @@ func (a Aim) IsHostile() bool { return a == AtEnemy || a == AtEnemies }
 
 // TakesAll reports whether every candidate is a target.
 func (a Aim) TakesAll() bool { return a == AtEnemies || a == AtAllies }
+
+// OfType is the damage that an amount of some type does to a unit.
+func OfType(amount *Expr, to Who, damageType name.Key) *Expr {
+	pos := amount.Pos
+	held := &Expr{Op: Max, Args: []*Expr{amount, {Op: Number, Pos: pos}}, Pos: pos}
+	return &Expr{Op: Multiply, Args: []*Expr{held, {Op: Takes, Who: to, Word: damageType, Pos: pos}}, Pos: pos}
+}

@@ -32,13 +32,27 @@ type Quota struct {
 type Fight struct {
 	Order          Order
 	OrderValue     *Expr // the initiative or the delay
+	First          *Expr // on a timeline, the time until a unit's first turn of a wave
 	EachRound      bool
 	ActionsPerTurn *Expr
 	FallenStrike   bool
 	MaxRounds      *Expr // reads only params
+	AtMaxRounds    Ending
+	WinIf, LoseIf  *Expr // have no self
 	Board          *Board
 	Triggers       Triggers
 }
+
+// An Ending is what a fight counts as when its rounds run out.
+type Ending uint8
+
+// The endings.
+const (
+	AsTimeout Ending = iota
+	AsWin
+	AsLoss
+	AsDraw
+)
 
 // Order is a way of taking turns.
 type Order uint8

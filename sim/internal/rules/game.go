@@ -32,6 +32,7 @@ type Game struct {
 	Units       []*Unit
 	Fight       Fight // the file's own, for sides given from outside
 	Encounters  []*Encounter
+	Measures    []Measure
 	Variants    []Def
 	Goals       []Goal
 	Knobs       []Knob
@@ -54,12 +55,22 @@ type Stat struct {
 	Default         *Expr
 	Min, Max, Start *Expr // nil if absent
 	Percent         bool  // the default is written as a percent
+	Shared          bool  // by a whole side. Then Default and Start read only params and dice
 }
 
 // A Formula is evaluated at each use.
 type Formula struct {
 	Def
-	Body *Expr
+	Arguments []name.Key
+	Body      *Expr
+}
+
+// A Measure is a figure of the designer's own, evaluated when a fight has ended. It has no self.
+type Measure struct {
+	Def
+	Value, When *Expr // When may be nil
+	Condition   bool  // Value is 1 or 0, and is shown as a rate
+	Label, Unit string
 }
 
 // A Table is looked up by one key or two.

@@ -258,6 +258,15 @@ var TriggerKeys = [Events]Trigger{
 	OnApply:      {"on_apply", OnlyInStatus, "Runs each time this status is applied."},
 	OnRemove:     {"on_remove", OnlyInStatus, "Runs once this status has run out or been removed."},
 	OnWaveEnd:    {"on_wave_end", 0, "Runs for standing players, between waves."},
+
+	OnTick: {"on_tick", OnlyInStatus, "Runs at the interval that every gives."},
+	OnUse:  {"on_use", SeesAction, "Runs once for each use, after its cost and before its attacks, and may cancel it."},
+	OnWouldHit: {"on_would_hit", SeesAttacker | SeesAction,
+		"Runs when an enemy's roll has hit, and may cancel, which makes it a miss."},
+	OnAllyDeath:    {"on_ally_death", SeesTarget, "Runs when an ally has fallen."},
+	OnEnemyTurnEnd: {"on_enemy_turn_end", SeesTarget, "Runs when an enemy's turn has run whole."},
+	OnEnemyLeave:   {"on_enemy_leave", SeesTarget, "Runs before an adjacent enemy steps away."},
+	OnFallenTurn:   {"on_fallen_turn", 0, "Runs on a fallen unit, in place of its turn."},
 }
 
 func events(inStatus bool) (all []Event) {

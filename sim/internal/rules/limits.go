@@ -8,7 +8,11 @@ const (
 	MaxWaves     = 1_000
 	MaxBoardSide = 500
 	MaxRounds    = 100_000
+	MaxCards     = 10_000 // that one unit has
 )
+
+// Explosions is how often one exploding die is rolled again, at most.
+const Explosions = 20
 
 // DefaultRounds is max_rounds where the file gives none.
 const DefaultRounds = 1000

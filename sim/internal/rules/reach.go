@@ -23,7 +23,12 @@ type Reached struct {
 	Groups map[int]bool      // whose option a formula asks for
 	Words  map[name.Key]bool // that an is tests a unit for
 
-	ReadsRound bool
+	Cards        map[int]bool      // actions that a deck holds or a script adds
+	AttackValues map[name.Key]bool // the once and let that on_would_hit reads
+	Totals       [Totals]bool      // that a formula reads
+	Events       [Events]bool      // that have a trigger
+
+	ReadsRound bool // or the time
 	Revives    bool
 	Equips     bool
 	Summoned   []*Unit
@@ -40,16 +45,20 @@ func Reach(g *Game, e *Encounter) *Reached {
 		Redefined: map[int]bool{}, Written: map[int]bool{}, Modified: map[int]bool{}, Called: map[int]bool{},
 		Assigned: map[int]bool{}, Read: map[int]bool{HP: true},
 		Groups: map[int]bool{}, Words: map[name.Key]bool{}, game: g,
+		Cards: map[int]bool{}, AttackValues: map[name.Key]bool{},
 	}
 	for i := range g.Stats {
 		r.keys(g.Stats[i].Keys())
 	}
-	r.formulas(e.Fight.OrderValue)
+	for _, m := range g.Measures {
+		r.formulas(m.Value, m.When)
+	}
+	r.formulas(e.Fight.OrderValue, e.Fight.First, e.Fight.WinIf, e.Fight.LoseIf)
 	r.keys(e.Fight.Keys())
 	if b := e.Fight.Board; b != nil {
 		r.keys(b.Keys())
 	}
-	r.scripts(e.Fight.Triggers[:]...)
+	r.triggers(&e.Fight.Triggers)
 	r.members(e.Players)
 	for _, wave := range e.Waves {
 		r.members(wave)
@@ -113,11 +122,38 @@ func (r *Reached) kit(k *Kit) {
 	}
 	for _, t := range k.Tactics {
 		r.formulas(t.If)
+		r.formulas(t.Weights...)
+		r.pick(t.Pick)
 		for _, a := range t.Actions {
 			r.action(a)
 		}
 	}
-	r.scripts(k.Triggers[:]...)
+	for _, card := range k.Deck {
+		r.Cards[card.Action] = true
+		r.formulas(card.Count)
+		r.action(card.Action)
+	}
+	r.defenses(k.Defenses)
+	r.triggers(&k.Triggers)
+}
+
+func (r *Reached) defenses(d Defenses) {
+	for _, factor := range d.Takes {
+		r.formulas(factor)
+	}
+}
+
+func (r *Reached) pick(p *Pick) {
+	for i := 0; p != nil && i < len(p.Ranks); i++ {
+		r.formulas(p.Ranks[i].Value)
+	}
+}
+
+func (r *Reached) triggers(t *Triggers) {
+	for event, script := range t {
+		r.Events[event] = r.Events[event] || script != nil
+		r.scripts(script)
+	}
 }
 
 func (r *Reached) trait(t *Trait) {
@@ -136,10 +172,9 @@ func (r *Reached) action(i int) {
 	}
 	a := &r.game.Actions[i]
 	r.keys(a.Keys())
+	r.formulas(a.Once...)
 	r.formulas(a.Let...)
-	for _, rank := range a.Pick.Ranks {
-		r.formulas(rank.Value)
-	}
+	r.pick(&a.Pick)
 	for _, c := range a.Cost {
 		r.Read[c.Stat], r.Written[c.Stat] = true, true
 		r.formulas(c.Amount)
@@ -162,7 +197,9 @@ func (r *Reached) status(i int) {
 		r.formulas(m.Value)
 	}
 	r.keys(s.Keys())
-	r.scripts(s.Triggers[:]...)
+	r.formulas(s.MaxStacks, s.Lasts, s.Every)
+	r.defenses(s.Defenses)
+	r.triggers(&s.Triggers)
 }
 
 func (r *Reached) scripts(scripts ...*Script) {
@@ -178,7 +215,7 @@ func (r *Reached) statement(s *Statement) {
 	switch s.Verb {
 	case SetStat:
 		r.Written[s.Index], r.Assigned[s.Index] = true, true
-	case Apply:
+	case Apply, Stack:
 		r.status(s.Index)
 	case Use, UseOn:
 		r.Called[s.Index] = true
@@ -186,14 +223,17 @@ func (r *Reached) statement(s *Statement) {
 	case Revive:
 		r.Revives = true
 	case Summon:
-		if !slices.Contains(r.Summoned, s.Unit) {
-			r.Summoned = append(r.Summoned, s.Unit)
-			r.members([]Member{{Units: []*Unit{s.Unit}}})
+		if unit := r.game.Units[r.game.Index.Units[s.Word]]; !slices.Contains(r.Summoned, unit) {
+			r.Summoned = append(r.Summoned, unit)
+			r.members([]Member{{Units: []*Unit{unit}}})
 		}
+	case AddCard:
+		r.Cards[s.Index] = true
+		r.action(s.Index)
 	case Equip:
 		r.Equips = true
 		r.trait(&r.game.Groups[s.Option.Group].Options[s.Option.Index])
-	case SetLocal, SetAmount, Damage, Heal, Remove, Branch, Repeat, ForEach, Cancel, Leave:
+	case SetLocal, SetAmount, Damage, Heal, Remove, Branch, Repeat, ForEach, Cancel, Leave, Draw, Discard:
 	}
 }
 
@@ -213,8 +253,12 @@ func (r *Reached) node(e *Expr) {
 		r.Groups[e.Index] = true
 	case Is:
 		r.Words[e.Word] = true
-	case RoundNumber:
+	case RoundNumber, Time:
 		r.ReadsRound = true
+	case UnitTotal:
+		r.Totals[e.Index] = true
+	case AttackValue:
+		r.AttackValues[e.Word] = true
 	case Named:
 		if first(r.Formulas, e.Index) {
 			r.formulas(r.game.Formulas[e.Index].Body)
@@ -223,12 +267,13 @@ func (r *Reached) node(e *Expr) {
 		if first(r.Tables, e.Index) {
 			r.cell(r.game.Tables[e.Index].Root)
 		}
-	case Number, Local, Amount, Distance, ActionField, ActionIs,
-		Dice, KeepHighest, KeepLowest, Between, Chance, OneOf, Total,
+	case Number, Argument, Local, Amount, Distance, ActionField, ActionIs,
+		WaveNumber, MeasureValue, Stacks, Takes, Hand, InHand, Won, Lost, InState,
+		Dice, KeepHighest, KeepLowest, Explode, Between, Chance, OneOf, Reroll, Total,
 		Or, And, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual,
 		Add, Subtract, Multiply, Divide, Power, Not, Negate,
-		If, Min, Max, Clamp, Abs, Floor, Ceil, Round, Sqrt, Log, Mod, Large,
-		Count, Sum, Highest, Lowest, Swapped:
+		If, Min, Max, Clamp, Abs, Floor, Ceil, Round, Sqrt, Log, Exp, Mod, Large,
+		Count, Sum, Highest, Lowest, Call, Swapped:
 	}
 }
 

@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/oddsmith/oddsmith/sim/internal/diag"
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+)
 
 // A Script is a list of statements.
 type Script struct {
@@ -17,7 +20,7 @@ type Statement struct {
 	Assign     Assign
 	Value      *Expr
 	Body, Else []Statement
-	Unit       *Unit
+	Word       name.Key
 	Option     Option
 	Pos        diag.Pos
 }
@@ -30,22 +33,25 @@ const (
 	SetLocal  Verb = iota // Index, Assign, Value; a let too
 	SetStat               // Who, Index, Assign, Value
 	SetAmount             // Assign, Value
-	Damage                // Who, Value
+	Damage                // Who, Value; with a type, Word names it, and Value is already OfType
 	Heal                  // Who, Value
-	Apply                 // Who, Index of the status, Value (turns, or nil)
+	Apply                 // Who, Index of the status, Value (turns, seconds if the status has Lasts, or nil)
 	Remove                // Who, Index of the status
 	Branch                // Value, Body, Else
 	Repeat                // Value, Body
-	ForEach               // Index is Enemies or Allies, Value (the where, or nil), Body
+	ForEach               // Index is the side, Value (the where, or nil), Body
 	Use                   // Index of the action
 	UseOn                 // Index of the action, Who
 	Revive                // Who, Value
 	Cancel
 	Leave
+	Summon  // Word of the unit, Value (how many, or nil for 1)
+	Stack   // Who, Index of the status, Value
+	Draw    // Value
+	Discard // Value (how many, or nil for the hand)
+	AddCard // Who, Index of the action
 
-	// The engine runs these two, but no file can say them yet.
-	Summon // Unit, Value (how many)
-	Equip  // Option
+	Equip // Option
 )
 
 // Assign is the operator of an assignment.
@@ -82,6 +88,13 @@ const (
 	OnApply
 	OnRemove
 	OnWaveEnd
+	OnTick
+	OnUse
+	OnWouldHit
+	OnAllyDeath
+	OnEnemyTurnEnd
+	OnEnemyLeave
+	OnFallenTurn
 	Events
 )
 

@@ -12,6 +12,20 @@ type Kit struct {
 	Tactics  []Tactic
 	Tags     []name.Key
 	Triggers Triggers
+	Deck     []Card
+	Defenses
+}
+
+// Defenses are what units, traits and statuses all hold.
+type Defenses struct {
+	Immune []name.Key         // statuses, and their tags
+	Takes  map[name.Key]*Expr // by type of damage; each reads only params
+}
+
+// A Card is some copies of an action in a deck.
+type Card struct {
+	Action int
+	Count  *Expr // reads only params; nil is 1
 }
 
 // A Unit is a kind of fighter.
@@ -64,14 +78,20 @@ type Status struct {
 	Modifiers []Modifier // read only params
 	Tags      []name.Key
 	Triggers  Triggers
-	Skip      bool
-	Turns     *Expr // reads only params; nil is until removed
+	Defenses
+	Skip, Hidden bool
+
+	// These read only params. Without Turns or Lasts it stays until it is removed.
+	Turns, MaxStacks *Expr
+	Lasts, Every     *Expr // in seconds
 }
 
 // A Tactic is one entry of an actions list.
 type Tactic struct {
-	Actions []int // indexes in Game.Actions; a usable one is drawn
-	If      *Expr // nil if absent
+	Actions []int   // indexes in Game.Actions; a usable one is drawn
+	Weights []*Expr // one for each action, or nil. They read neither the target nor the action
+	Pick    *Pick   // in place of the actions' own, with one rank at most; nil if absent
+	If      *Expr   // nil if absent
 	Text    string
 	Pos     diag.Pos
 }

@@ -77,6 +77,8 @@ func (s scope) lacks(v view) string {
 		return s.place + " may read only numbers, params and dice"
 	case !s.has(seesSelf):
 		return s.place + " may read only numbers and params" + workarounds[s.place]
+	case s.place == ofOneUnit.place:
+		return s.place + " has no dice, no target and no sides; it reads the unit's stats, is tests and params"
 	case v&seesTarget != 0 && s.has(seesAttacker):
 		return s.place + " has no target; the other unit there is attacker"
 	case v&seesAttacker != 0 && s.has(seesTarget):

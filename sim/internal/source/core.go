@@ -76,6 +76,11 @@ func (c *Core) gather(under name.Key, text string, found map[int]bool) {
 	}
 	words := splitWords(text)
 	c.names.find(words, add)
+	if under == "from" || under == "" && slices.Contains(words, "from") { // a set reaches units by their tags
+		for i := c.sections[0].start; i < c.sections[0].end; i++ {
+			add(i)
+		}
+	}
 	if !slices.Contains(words, "any") {
 		return
 	}

@@ -21,7 +21,7 @@ const mostCombinations = 100_000
 type combination struct {
 	scenario sim.Scenario
 	values   map[string]string // by path
-	ruledOut bool              // one of the options overrides a choice that another makes
+	ruledOut bool              // as in Cell
 }
 
 // combine gives each unit of paths such as "player.weapon" each option of the group
@@ -70,7 +70,14 @@ func combine(s sim.Scenario, paths []string) ([]Axis, []combination, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		c.ruledOut = len(overriding) > 0
+		legal, err := inspect.IsLegal(c.scenario)
+		if err != nil {
+			return nil, nil, err
+		}
+		for j := len(s.Give); j < len(c.scenario.Give); j++ {
+			c.scenario.Give[j].Waive = !legal
+		}
+		c.ruledOut = len(overriding) > 0 || !legal && len(paths) > 0
 		all[i] = c
 	}
 	if !slices.ContainsFunc(all, func(c combination) bool { return !c.ruledOut }) {

@@ -57,7 +57,7 @@ type Cell struct {
 	Result
 
 	// RuledOut marks a build that no unit can have, as one of its options overrides a choice that
-	// another makes. It is left out of every conclusion.
+	// another makes, or lacks what it requires. It is left out of every conclusion.
 	RuledOut bool `json:"ruled_out,omitempty"`
 }
 

@@ -27,7 +27,8 @@ func Check(r *analysis.CheckResult) *Document {
 			names = append(names, strings.ReplaceAll(optionsOf(goal, values), ", ", " / "))
 		}
 		if names != nil {
-			d.Note("Ruled out, as one option chooses another, and so no part of %s: %s.", goal.Goal, someOf(names, 4))
+			d.Note("Ruled out, as one option chooses or requires another, and so no part of %s: %s.", goal.Goal,
+				someOf(names, 4))
 		}
 	}
 	if !r.Partial {

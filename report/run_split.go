@@ -152,7 +152,8 @@ func (s split) noteRuledOut(d *doc.Document) {
 		}
 	}
 	if names != nil {
-		d.Note("Ruled out, as one option chooses another, and so in brackets and not judged: %s.", someOf(names, 4))
+		d.Note("Ruled out, as one option chooses or requires another, and so in brackets and not judged: %s.",
+			someOf(names, 4))
 	}
 }
 

@@ -42,7 +42,9 @@ type Scenario struct {
 // unit's key also reaches its members in the game's encounters, but not those of Players and Monsters.
 type Setting = scenario.Setting
 
-// A Gift is a Unit's Option in a trait Group, or "none". It beats any other choice.
+// A Gift is a Unit's Option in a trait Group, or "none". It beats any other choice, but where that
+// has a count, as "2 any" does, each gift fills one pick and the rest are drawn. With Only, nothing is drawn in
+// the group, and the unit has all such gifts. With Waive, its options need not meet their requires.
 //
 // It changes the unit on one side only: the players', if it is on both. Write "players.hero" or
 // "monsters.hero" to choose. Units like it are changed only where it has no member of its own.

@@ -127,8 +127,8 @@ func TestGiftsAndNudgesChangeOneSide(t *testing.T) {
 			return each(side, func(m rules.Member) string {
 				u := m.Units[len(m.Units)-1]
 				hp, _ := check.Constant(u.Stats[rules.HP], enc)
-				if choices := u.Choices[0]; choices != nil && choices[0][0].Option != rules.None {
-					return fmt.Sprint(hp, game.Groups[0].Options[choices[0][0].Option].Name[:1])
+				if choices := u.Choices[0]; choices != nil && choices[0].Among[0].Option != rules.None {
+					return fmt.Sprint(hp, game.Groups[0].Options[choices[0].Among[0].Option].Name[:1])
 				}
 				return fmt.Sprint(hp)
 			})

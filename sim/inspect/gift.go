@@ -5,6 +5,8 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/check"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
@@ -80,4 +82,25 @@ func Overriding(s sim.Scenario) ([]sim.Gift, error) {
 	lineup := check.NewLineup(game, encounter)
 	found := lineup.Overriding(gifts)
 	return found, scenario.Public(lineup.Err())
+}
+
+// IsLegal reports whether each unit of a scenario, with its gifts, has a build that meets every requires.
+func IsLegal(s sim.Scenario) (bool, error) {
+	game, encounter, err := scenario.Scenario(s).Resolve()
+	if err != nil {
+		return false, err
+	}
+	if !rules.Reach(game, encounter).Constrained {
+		return true, nil
+	}
+	for side, members := range [...][]rules.Member{encounter.Players, slices.Concat(encounter.Waves...)} {
+		for _, m := range members {
+			for _, u := range m.Units {
+				if !plan.IsLegal(game, encounter, u, sim.Side(side)) {
+					return false, nil
+				}
+			}
+		}
+	}
+	return true, nil
 }

@@ -117,7 +117,7 @@ func (c *checker) taken(key name.Key) string {
 func (c *checker) declareGroup(group source.Entry) []source.Entry {
 	var options []source.Entry
 	for _, e := range c.definitions(group.Value, "a trait group") {
-		if e.Key == "any" || e.Key == "none" && len(e.Value.Without("about").Entries) > 0 {
+		if e.Key == "any" || e.Key == "none" && len(c.blank(e.Value).Entries) > 0 {
 			c.fail(e.Pos, "%q has a meaning of its own in a choice; give this option another name", e.Name)
 		}
 		if e.Key != "about" {

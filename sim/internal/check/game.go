@@ -43,8 +43,8 @@ type checker struct {
 	work             int
 	unread           bool // some text could not be parsed, so what it reads is not known
 
-	anyOption map[int]rules.Choice // by group
-	units     []*rules.Unit        // those of the file, and the members' own copies
+	anyOption map[int][]rules.Alternative // by group
+	units     []*rules.Unit               // those of the file, and the members' own copies
 	pending   pending
 	facts     []facts // by formula
 }

@@ -80,10 +80,13 @@ func hasUnit(members []rules.Member, test func(*rules.Unit) bool) bool {
 type Lineup struct {
 	checker
 	encounter *rules.Encounter
+	only      map[*rules.Choice]bool // the first of each list that gifts with Only have made
 }
 
 // NewLineup starts on an encounter. To change it, that must be the caller's own copy.
-func NewLineup(g *rules.Game, enc *rules.Encounter) *Lineup { return &Lineup{checker{game: g}, enc} }
+func NewLineup(g *rules.Game, enc *rules.Encounter) *Lineup {
+	return &Lineup{checker: checker{game: g}, encounter: enc}
+}
 
 // Subject returns the units that a name such as hero or monsters.hero means. It is a fault if none takes part.
 func (l *Lineup) Subject(written string) (Subject, bool) {
@@ -119,12 +122,18 @@ func (l *Lineup) Group(path string) (Subject, *rules.Group) {
 }
 
 // A Gift is a unit's option in a trait group, or "none".
-type Gift struct{ Unit, Group, Option string }
+type Gift struct {
+	Unit, Group, Option string
+
+	Only  bool `json:",omitempty"` // nothing is drawn in the group, and such gifts add up
+	Waive bool `json:",omitempty"` // the unit's options need not meet their requires
+}
 
 // A gift is a Gift with its names resolved.
 type gift struct {
 	Subject
 	group, option int
+	only          bool
 }
 
 func (l *Lineup) gift(g Gift) (gift, bool) {
@@ -133,18 +142,34 @@ func (l *Lineup) gift(g Gift) (gift, bool) {
 		return gift{}, false
 	}
 	s, present := l.Subject(g.Unit)
-	return gift{s, group, l.option(keyed(g.Option, diag.Pos{}), group)}, present
+	return gift{s, group, l.option(keyed(g.Option, diag.Pos{}), group), g.Only}, present
 }
 
-func (g gift) giveTo(u *rules.Unit) {
-	u.Choices = maps.Clone(u.Choices)
-	set(&u.Choices, g.group, []rules.Choice{{{Option: g.option}}})
+func (l *Lineup) giveTo(u *rules.Unit, g gift) {
+	u.Choices, u.Given = maps.Clone(u.Choices), maps.Clone(u.Given)
+	if !g.only && optionsOf(l.game, u).counted[g.group] {
+		if given := u.Given[g.group]; g.option == rules.None || !slices.Contains(given, g.option) {
+			set(&u.Given, g.group, append(slices.Clip(given), g.option))
+		}
+		return
+	}
+	choices := []rules.Choice{rules.Just(g.option)}
+	if before := u.Choices[g.group]; g.only && len(before) > 0 && l.only[&before[0]] {
+		choices = slices.Concat(before, choices)
+	}
+	set(&l.only, &choices[0], g.only)
+	set(&u.Choices, g.group, choices)
+	delete(u.Given, g.group)
 }
 
-// Give makes an option, or none, the only choice of a unit in a group.
+// Give makes an option, or none, the only choice of a unit in a group. Where that choice
+// has a count, it fills one pick.
 func (l *Lineup) Give(written Gift) {
 	if g, ok := l.gift(written); ok {
-		l.change(g.Subject, func(_ *rules.Member, u *rules.Unit) { g.giveTo(u) })
+		l.change(g.Subject, func(_ *rules.Member, u *rules.Unit) {
+			l.giveTo(u, g)
+			u.Waived = u.Waived || written.Waive
+		})
 	}
 }
 
@@ -175,8 +200,8 @@ func (l *Lineup) rulesOut(gifts []gift, g gift, u *rules.Unit) bool {
 	given, whole := &rules.Unit{}, new(*u)
 	for _, other := range gifts {
 		if other.group != g.group && other.Monsters == g.Monsters && other.Has(u) {
-			other.giveTo(given)
-			other.giveTo(whole)
+			l.giveTo(given, other)
+			l.giveTo(whole, other)
 		}
 	}
 	isNone := g.option == rules.None || l.game.Groups[g.group].Options[g.option].Key == "none"

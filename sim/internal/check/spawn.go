@@ -216,13 +216,22 @@ type options struct {
 	offered map[int][]rules.Alternative
 	traits  map[int][]*rules.Trait
 	several map[int]bool
+	counted map[int]bool // some choice there has a count
 }
 
 func optionsOf(g *rules.Game, u *rules.Unit) options {
-	o := options{map[int][]rules.Alternative{}, map[int][]*rules.Trait{}, map[int]bool{}}
+	o := options{map[int][]rules.Alternative{}, map[int][]*rules.Trait{}, map[int]bool{}, map[int]bool{}}
 	offer := func(group int, choices []rules.Choice, twice bool) {
-		o.offered[group] = append(o.offered[group], slices.Concat(choices...)...)
-		o.several[group] = o.several[group] || twice || len(choices) > 1
+		for _, choice := range choices {
+			o.offered[group] = append(o.offered[group], choice.Among...)
+			o.counted[group] = o.counted[group] || choice.IsCounted()
+		}
+		o.several[group] = o.several[group] || twice || len(choices) > 1 || o.counted[group]
+	}
+	for group, given := range u.Given {
+		for _, option := range given {
+			offer(group, []rules.Choice{rules.Just(option)}, true)
+		}
 	}
 	for group, choices := range u.Choices {
 		offer(group, choices, false)

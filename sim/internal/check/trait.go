@@ -14,7 +14,7 @@ func (c *checker) traits(options [][]source.Entry) {
 			for _, e := range c.entries(option.Value, "a trait") {
 				if symbol := c.symbol(e.Key); symbol.Kind == rules.AStat {
 					t.Modifiers = append(t.Modifiers, c.modifier(e, symbol.Index, inStat))
-				} else if !c.kitKey(&t.Kit, e, group) {
+				} else if !c.kitKey(&t.Kit, e, group) && !c.drawKey(t, e) {
 					c.unknownProperty(e, rules.TraitKeys)
 				}
 			}
@@ -100,77 +100,4 @@ func signed(share float64) string {
 		return "+" + written(share, true)
 	}
 	return written(share, true)
-}
-
-// choices reads a choice, or a list of choices that all apply.
-func (c *checker) choices(n *source.Node, group int) []rules.Choice {
-	const wanted = "an option, none or any"
-	var all []rules.Choice
-	for _, item := range c.items(n) {
-		if item.Kind == source.Map {
-			all = append(all, c.weighted(item, group))
-		} else if _, ok := c.text(item, wanted); !ok {
-			continue
-		} else if _, isName := c.game.Index.Options[group][whole(item).Key()]; isName {
-			all = append(all, c.choice(whole(item), group))
-		} else {
-			for _, p := range c.split(whole(item), ",", wanted) {
-				all = append(all, c.choice(p, group))
-			}
-		}
-	}
-	if len(all) == 0 {
-		return []rules.Choice{{{Option: rules.None}}}
-	}
-	return all
-}
-
-func (c *checker) choice(p phrase, group int) (choice rules.Choice) {
-	if p.Key() == "any" {
-		return c.anyOf(group)
-	}
-	for _, one := range c.split(p, "|", "an option or none") {
-		choice = append(choice, rules.Alternative{
-			Option: c.option(source.Entry{Name: one.Text, Key: one.Key(), Pos: one.pos()}, group),
-		})
-	}
-	return choice
-}
-
-// anyOf returns the choice of each option alike, which every unit that says so shares.
-func (c *checker) anyOf(group int) rules.Choice {
-	if c.anyOption[group] == nil {
-		choice := make(rules.Choice, len(c.game.Groups[group].Options))
-		for i := range choice {
-			choice[i].Option = i
-		}
-		if len(choice) == 0 {
-			choice = rules.Choice{{Option: rules.None}}
-		}
-		set(&c.anyOption, group, choice)
-	}
-	return c.anyOption[group]
-}
-
-func (c *checker) weighted(n *source.Node, group int) (choice rules.Choice) {
-	if len(n.Entries) == 0 {
-		c.fail(n.Pos, "there is nothing to choose from; write none, or weights such as {sword: 3, axe: 1}")
-	}
-	for _, e := range c.entries(n, "a choice") {
-		choice = append(choice, rules.Alternative{Option: c.option(e, group), Weight: c.constant(e.Value, "a weight")})
-	}
-	return choice
-}
-
-func (c *checker) option(e source.Entry, group int) int {
-	options := c.game.Index.Options[group]
-	switch i, found := options[e.Key]; {
-	case found:
-		return i
-	case e.Key == "any":
-		c.fail(e.Pos, "any stands alone; name the options, as in sword | axe | none")
-	case e.Key != "none":
-		c.unknown(e.Pos, c.game.Groups[group].Name, e.Name, c.spelled(options, "none", "any"))
-	}
-	return rules.None
 }

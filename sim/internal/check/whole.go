@@ -25,6 +25,8 @@ type pending struct {
 	timesRead   map[rules.Symbol]int
 	spawnValues []*rules.Expr
 
+	requiredStatuses []*rules.Expr // tests in a requires, of a word that names a status
+
 	// The values that names have.
 	params     [][]*rules.Expr       // by param: the file's, then the encounters'
 	additions  map[int][]*rules.Expr // by stat: its flat modifiers
@@ -101,6 +103,7 @@ func (p *pending) use(action int) {
 func (c *checker) checkWhole() {
 	c.settleWords()
 	c.checkTests()
+	c.checkRequires()
 	c.checkFields()
 	c.checkTables()
 	c.checkTemplateTests()

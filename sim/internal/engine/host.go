@@ -53,7 +53,7 @@ func (m *Machine) answer(function int, x [ir.HostArgs]uint64) uint64 {
 	case lower.HostOutside:
 		return m.number(m.outside(a, b))
 	case lower.HostDrawBuild:
-		return m.whole(m.drawBuild(a, x[1]))
+		return m.whole(m.drawBuild(a, x[1], c))
 	case lower.HostEquip:
 		return uint64(m.equip(a, rules.Option{Group: b, Index: c}))
 	case lower.HostSort:
@@ -218,7 +218,7 @@ func (m *Machine) outside(unit, stat int) (float64, error) {
 	return d.Values[m.Paths.Weighted(d.Chances)], nil
 }
 
-func (m *Machine) drawBuild(member int, bits uint64) (template int, err error) {
+func (m *Machine) drawBuild(member int, bits uint64, wave int) (template int, err error) {
 	var from random.Source = m.seeded(bits)
 	if m.Variant == lower.Listed {
 		from = &m.Paths
@@ -226,7 +226,7 @@ func (m *Machine) drawBuild(member int, bits uint64) (template int, err error) {
 	if m.host.members == nil {
 		m.host.members = lower.Members(m.Plan)
 	}
-	b, err := m.encounter.Drawer.Draw(m.host.members[member].Kinds, from)
+	b, err := m.encounter.Drawer.Draw(m.host.members[member].Kinds, 1+wave, from)
 	return m.spare(b), err
 }
 

@@ -108,7 +108,7 @@ const (
 	HostKeep             // random bits, count (below 0 for the lowest), sides, kept
 	HostRoll             // a Roll, whose leaves are in Operands; takes a path
 	HostOutside          // unit, stat: a roll far enough from its quota's value; takes a path
-	HostDrawBuild        // a member's number, random bits; gives the address of a template
+	HostDrawBuild        // a member's number, random bits, wave; gives the address of a template
 	HostEquip            // unit, group, option; gives the same
 	HostSort             // the bytes of the order, and of each entry
 	HostDeploy           // random bits, wave; gives ticks, as does the next

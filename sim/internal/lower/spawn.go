@@ -213,7 +213,7 @@ func (c *compiler) template(from draw, label *ir.Value) *ir.Value {
 		}, func() *ir.Value {
 			c.charge(ir.I(10 * hostTicks))
 			c.mayMerge()
-			template := c.Host(HostDrawBuild, true, ir.Between(-1, 1<<31-1), from.number, first)
+			template := c.Host(HostDrawBuild, true, ir.Between(-1, 1<<31-1), from.number, first, c.presentWave())
 			c.If(c.Lt(template, ir.I(0)), func() { c.fail(c.unitSite(), c.nobody(), c.nobody()) })
 			return c.Narrow(template, addresses)
 		})

@@ -1,11 +1,9 @@
 package plan
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
 
-	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -13,19 +11,21 @@ import (
 // A Drawer makes the builds of kinds that have too many to list, as fights meet them.
 // It is not safe for concurrent use.
 type Drawer struct {
-	plan    *Plan
-	drawn   []*Build
-	known   map[string]*Build // by kind and options, packed
-	choices map[*rules.Alternative]*random.Table
+	chooser
+	drawn  []*Build
+	known  map[string]*Build // by kind and options, packed
+	legal  map[kindInWave]*ways
+	packed []byte
+}
 
-	paths   random.Paths
-	options []rules.Option
-	packed  []byte
+type kindInWave struct {
+	*Kind
+	wave int
 }
 
 // NewDrawer returns one that has drawn nothing.
 func (p *Plan) NewDrawer() *Drawer {
-	return &Drawer{plan: p, known: map[string]*Build{}, choices: map[*rules.Alternative]*random.Table{}}
+	return &Drawer{chooser: p.newChooser(), known: map[string]*Build{}, legal: map[kindInWave]*ways{}}
 }
 
 // Build returns the build with an ID.
@@ -45,21 +45,49 @@ func (d *Drawer) Forget() {
 	}
 }
 
-// Draw draws a build of one of some kinds, each as likely. The error is a diag.List.
-func (d *Drawer) Draw(kinds []*Kind, source random.Source) (*Build, error) {
+// Draw draws a build of one of some kinds, each as likely. The wave, from 1, counts for a
+// kind that has none of its own. The error is a diag.List.
+func (d *Drawer) Draw(kinds []*Kind, wave int, source random.Source) (*Build, error) {
 	k := kinds[source.Below(len(kinds))]
-	err := d.drawOptions(k, source)
+	if k.Wave != 0 {
+		wave = k.Wave
+	}
+	var err error
+	if paths, lists := source.(*random.Paths); lists && d.plan.Reached.Constrained {
+		err = d.takePath(kindInWave{k, wave}, paths)
+	} else {
+		err = d.draw(k.Unit, k.Class.Side, wave, source)
+	}
 	return d.intern(k), err
+}
+
+// takePath stands for draw, whose paths would have no end.
+func (d *Drawer) takePath(k kindInWave, paths *random.Paths) (err error) {
+	found, known := d.legal[k]
+	if !known {
+		found, err = d.list(k.Unit, k.Class.Side, k.wave, maxPaths)
+	}
+	if err != nil {
+		return err
+	}
+	d.legal[k] = found
+	if found == nil {
+		paths.TooWide = 1
+		return nil
+	}
+	d.options = append(d.options[:0], found.options[paths.Weighted(found.chances)]...)
+	return nil
 }
 
 // With returns a kind's build with the given traits.
 func (d *Drawer) With(k *Kind, options []rules.Option) *Build {
 	d.options = append(d.options[:0], options...)
-	d.pack(k)
+	slices.SortFunc(d.options, compareOptions)
 	return d.intern(k)
 }
 
 func (d *Drawer) intern(k *Kind) *Build {
+	d.packed = pack(binary.AppendUvarint(d.packed[:0], uint64(k.Index)), d.options)
 	b := d.known[string(d.packed)]
 	if b != nil {
 		return b
@@ -74,69 +102,9 @@ func (d *Drawer) intern(k *Kind) *Build {
 	return b
 }
 
-// drawOptions draws a unit's traits into d.options and d.packed. It goes from the
-// last group to the first, because a trait chooses in the groups above its own.
-func (d *Drawer) drawOptions(k *Kind, source random.Source) error {
-	d.options = d.options[:0]
-	defer d.pack(k)
-	for group := len(d.plan.Game.Groups) - 1; group >= 0; group-- {
-		choices, chosen := k.Unit.Choices[group]
-		for i := 0; !chosen && i < len(d.options); i++ {
-			choices, chosen = d.plan.Trait(d.options[i]).Choices[group]
-		}
-		for _, def := range choices {
-			if len(def) == 0 {
-				continue
-			}
-			table, err := d.choice(k, def)
-			if err != nil {
-				return err
-			}
-			o := rules.Option{Group: group, Index: int(table.Values[source.Among(table)])}
-			if o.Index != rules.None && !slices.Contains(d.options, o) {
-				d.options = append(d.options, o)
-			}
-		}
-		slices.SortFunc(d.options, func(a, b rules.Option) int { return compareOptions(b, a) })
+func pack(packed []byte, options []rules.Option) []byte {
+	for _, o := range options {
+		packed = binary.AppendUvarint(binary.AppendUvarint(packed, uint64(o.Group)), uint64(o.Index))
 	}
-	return nil
-}
-
-func compareOptions(a, b rules.Option) int { return cmp.Or(a.Group-b.Group, a.Index-b.Index) }
-
-func (d *Drawer) pack(k *Kind) {
-	slices.SortFunc(d.options, compareOptions)
-	d.packed = binary.AppendUvarint(d.packed[:0], uint64(k.Index))
-	for _, o := range d.options {
-		d.packed = binary.AppendUvarint(binary.AppendUvarint(d.packed, uint64(o.Group)), uint64(o.Index))
-	}
-}
-
-// choice returns a table of the options that have some weight.
-func (d *Drawer) choice(k *Kind, def rules.Choice) (*random.Table, error) {
-	if table := d.choices[&def[0]]; table != nil {
-		return table, nil
-	}
-	var options, weights []float64
-	total := 0.0
-	for _, alternative := range def {
-		weight, err := d.plan.Value(alternative.Weight, 1)
-		switch {
-		case err != nil:
-			return nil, err
-		case weight < 0:
-			return nil, diag.Errorf(alternative.Weight.Pos, "a weight cannot be below 0, and this one is %v", weight)
-		case weight > 0:
-			options, weights, total = append(options, float64(alternative.Option)), append(weights, weight),
-				total+weight
-		}
-	}
-	if total == 0 {
-		return nil, diag.Errorf(k.Unit.Pos, "a choice of %s needs an option with a weight above 0", k.Unit.Name)
-	}
-	for i := range weights {
-		weights[i] /= total
-	}
-	d.choices[&def[0]] = random.NewTable(options, weights)
-	return d.choices[&def[0]], nil
+	return packed
 }

@@ -32,6 +32,7 @@ type Kind struct {
 	Index  int // in Plan.Kinds
 	Unit   *rules.Unit
 	Class  Class
+	Wave   int // whose frequencies draw its options; 0 for that in which it is summoned
 	Quotas []Quota
 
 	// Listed is every build, with Chances. If they are too many it is nil, and Sample is one without traits.
@@ -85,21 +86,25 @@ func (p *Plan) Room(side combat.Side) (atOnce, inAll int) {
 type kindKey struct {
 	unit *rules.Unit
 	side combat.Side
+	wave int
 }
 
 // A muster makes a plan's members.
 type muster struct {
 	*Plan
-	drawer *Drawer
-	kinds  map[kindKey]*Kind // those without quotas
+	chooser *chooser
+	kinds   map[kindKey]*Kind // those without quotas
+	wave    int               // as in Kind
 }
 
 func (p *Plan) muster() {
-	m := muster{p, p.NewDrawer(), map[kindKey]*Kind{}}
+	m := muster{p, new(p.newChooser()), map[kindKey]*Kind{}, 1}
 	p.Players = m.members(combat.Players, p.Encounter.Players)
-	for _, wave := range p.Encounter.Waves {
+	for i, wave := range p.Encounter.Waves {
+		m.wave = 1 + i
 		p.Waves = append(p.Waves, m.members(combat.Monsters, wave))
 	}
+	m.wave = 0
 	p.Reserves = map[name.Key][2]*Member{}
 	for _, unit := range p.Reached.Summoned {
 		def := rules.Member{Units: []*rules.Unit{unit}, Pos: unit.Pos}
@@ -161,13 +166,18 @@ func (m muster) count(member *Member, count *rules.Expr) {
 }
 
 func (m muster) kind(unit *rules.Unit, side combat.Side, quotas []rules.Quota) *Kind {
-	if k := m.kinds[kindKey{unit, side}]; k != nil && len(quotas) == 0 {
+	key := kindKey{unit, side, 1}
+	if m.Reached.DrawsByWave && len(unit.Choices) > 0 && len(m.Encounter.Waves) > 1 {
+		key.wave = m.wave
+	}
+	if k := m.kinds[key]; k != nil && len(quotas) == 0 {
 		return k
 	}
-	k := &Kind{Index: len(m.Kinds), Unit: unit, quotas: quotas, Class: Class{side, m.ownTactics(unit).Form}}
+	k := &Kind{Index: len(m.Kinds), Unit: unit, Wave: key.wave, quotas: quotas}
+	k.Class = Class{side, m.ownTactics(unit).Form}
 	m.Kinds = append(m.Kinds, k)
 	if len(quotas) == 0 {
-		m.kinds[kindKey{unit, side}] = k
+		m.kinds[key] = k
 	}
 	for _, def := range quotas {
 		q := Quota{Stat: def.Stat, Value: m.setting(def.Value, 0), Pos: def.Value.Pos}
@@ -190,26 +200,18 @@ func (m muster) kind(unit *rules.Unit, side combat.Side, quotas []rules.Quota) *
 
 // list lists a kind's builds, unless they are too many.
 func (m muster) list(k *Kind) bool {
-	var ways [][]rules.Option
-	var chances []float64
-	seen, d := map[string]int{}, m.drawer
-	d.paths.Begin()
-	for more, left := true, m.listed; more; more, left = d.paths.Next(), left-1 {
-		if err := d.drawOptions(k, &d.paths); err != nil && m.err == nil {
-			m.err = err
-		}
-		if left == 0 || d.paths.TooWide != 0 {
-			return false
-		}
-		i, again := seen[string(d.packed)]
-		if !again {
-			i, seen[string(d.packed)] = len(ways), len(ways)
-			ways, chances = append(ways, slices.Clone(d.options)), append(chances, 0)
-		}
-		chances[i] += d.paths.Mass
+	if k.Wave == 0 {
+		return false
 	}
-	k.Listed, k.Chances = make([]*Build, len(ways)), chances
-	for i, options := range ways {
+	found, err := m.chooser.list(k.Unit, k.Class.Side, k.Wave, m.listed)
+	if m.err == nil {
+		m.err = err
+	}
+	if found == nil {
+		return false
+	}
+	k.Listed, k.Chances = make([]*Build, len(found.options)), found.chances
+	for i, options := range found.options {
 		k.Listed[i] = m.newBuild(k, options)
 		k.Listed[i].ID, m.Builds = len(m.Builds), append(m.Builds, k.Listed[i])
 	}

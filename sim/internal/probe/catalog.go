@@ -66,7 +66,7 @@ func (l *Lab) entries(m *plan.Member, k *plan.Kind) ([]*Entry, error) {
 	}
 	stream := random.NewSeed(0).Fight(0).Stream(0)
 	for i := 0; k.Listed == nil && i < drawnBuilds; i++ {
-		b, err := l.Drawer.Draw([]*plan.Kind{k}, &stream)
+		b, err := l.Drawer.Draw([]*plan.Kind{k}, 1, &stream)
 		if err != nil {
 			return nil, err
 		}

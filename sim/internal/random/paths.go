@@ -63,7 +63,12 @@ func (p *Paths) Below(n int) int {
 // Among implements [Source].
 func (p *Paths) Among(t *Table) int { return p.Weighted(t.Chances) }
 
-// Weighted draws an index of chances, which are above 0 and add up to 1.
+// Chance implements [Source].
+func (p *Paths) Chance(of float64) bool {
+	return of >= 1 || of > 0 && p.Weighted([]float64{of, 1 - of}) == 0
+}
+
+// Weighted implements [Source].
 func (p *Paths) Weighted(chances []float64) int {
 	i := p.take(len(chances))
 	p.Mass *= chances[i]

@@ -63,10 +63,34 @@ func (s *Stream) Below(n int) int {
 // Among implements [Source].
 func (s *Stream) Among(t *Table) int { return t.Pick(uint32(s.Next() >> 32)) }
 
+// Chance implements [Source].
+func (s *Stream) Chance(p float64) bool { return s.fraction() < p }
+
+// Weighted implements [Source].
+func (s *Stream) Weighted(chances []float64) int {
+	left := s.fraction()
+	for i, chance := range chances {
+		left -= chance
+		if left < 0 {
+			return i
+		}
+	}
+	return len(chances) - 1
+}
+
+// fraction is at least 0, and below 1.
+func (s *Stream) fraction() float64 { return float64(float64(s.Next()>>11) * 0x1p-53) }
+
 // A Source is a Stream or Paths.
 type Source interface {
 	Below(n int) int
 
 	// Among draws the index of one of a table's entries.
 	Among(t *Table) int
+
+	// Weighted draws an index of chances, which are above 0 and add up to 1.
+	Weighted(chances []float64) int
+
+	// Chance is true with a probability.
+	Chance(p float64) bool
 }

@@ -43,6 +43,11 @@ var (
 	tactics = Key{"actions", texts, nil, "Tactics, in order of preference: ACTION, ACTION if CONDITION, " +
 		"or ACTION | ACTION. A trait's are tried before the unit's own."}
 
+	requires = Key{"requires", formula(Condition, InSpawn, "class is knight"), nil, "A condition on the unit's " +
+		"traits, tags and name, and on params. Its choices are drawn again until it holds."}
+	frequency = Key{"frequency", spawned, nil,
+		"The option's weight wherever any draws. It may read params, tables and wave. Default: 1."}
+
 	kitNames = []SymbolKind{AStat, AFormula, AGroup}
 )
 
@@ -166,7 +171,8 @@ func (q *Quota) Keys() []Key {
 // The records whose keys are all read by code of their own.
 var (
 	TraitKeys = &Record{
-		Name: "a trait", Keys: []Key{tactics, tags, about}, Triggers: events(false), Own: kitNames, Others: property,
+		Name: "a trait", Triggers: events(false), Own: kitNames, Others: property,
+		Keys: []Key{tactics, tags, requires, frequency, about},
 	}
 	UnitKeys = &Record{
 		Name: "a unit", Keys: []Key{like, tactics, tags, names, about},

@@ -20,6 +20,9 @@ type Reached struct {
 	Modified  map[int]bool // stats that a status changes
 	Called    map[int]bool // actions that a script uses
 
+	Constrained bool // some choice is counted, or some option requires something
+	DrawsByWave bool // some frequency reads the wave
+
 	Groups map[int]bool      // whose option a formula asks for
 	Words  map[name.Key]bool // that an is tests a unit for
 
@@ -100,6 +103,11 @@ func (r *Reached) members(side []Member) {
 					r.formulas(base)
 				}
 				r.kit(&u.Kit)
+				for group, options := range u.Given {
+					for _, option := range options {
+						r.choice(group, Just(option))
+					}
+				}
 			}
 		}
 	}
@@ -112,12 +120,7 @@ func (r *Reached) kit(k *Kit) {
 	}
 	for group, choices := range k.Choices {
 		for _, choice := range choices {
-			for _, alternative := range choice {
-				r.formulas(alternative.Weight)
-				if alternative.Option != None {
-					r.trait(&r.game.Groups[group].Options[alternative.Option])
-				}
-			}
+			r.choice(group, choice)
 		}
 	}
 	for _, t := range k.Tactics {
@@ -156,10 +159,29 @@ func (r *Reached) triggers(t *Triggers) {
 	}
 }
 
+func (r *Reached) choice(group int, c Choice) {
+	r.formulas(c.Picks)
+	r.Constrained = r.Constrained || c.IsCounted()
+	for _, alternative := range c.Among {
+		r.formulas(alternative.Weight)
+		if alternative.Option == None {
+			continue
+		}
+		t := &r.game.Groups[group].Options[alternative.Option]
+		r.trait(t)
+		if c.Any {
+			r.formulas(t.Frequency)
+			Walk(t.Frequency, func(e *Expr) { r.DrawsByWave = r.DrawsByWave || e.Op == WaveNumber })
+		}
+	}
+}
+
 func (r *Reached) trait(t *Trait) {
 	if !first(r.Traits, t) {
 		return
 	}
+	r.formulas(t.Requires)
+	r.Constrained = r.Constrained || t.Requires != nil
 	for _, m := range t.Modifiers {
 		r.formulas(m.Value)
 	}

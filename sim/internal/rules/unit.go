@@ -35,6 +35,10 @@ type Unit struct {
 	Stats map[int]*Expr // base values, by index in Game.Stats; the rest take their default
 	Names []string
 	Like  *Unit // already applied; kept so that a change to a unit reaches those like it
+
+	// A study sets these on its own copy.
+	Given  map[int][]int // by group: options, or None, that fill the picks of its first counted choice
+	Waived bool          // its options need not meet their requires
 }
 
 // A Group is a set of trait options.
@@ -48,6 +52,8 @@ type Trait struct {
 	Def
 	Kit
 	Modifiers []Modifier
+	Requires  *Expr // reads only params and tests of self; nil if absent
+	Frequency *Expr // reads only params, tables and the wave; nil is 1
 }
 
 // An Option is one trait, by its indexes in the game.
@@ -60,8 +66,26 @@ type Modifier struct {
 	Value   *Expr
 }
 
-// A Choice draws one of its alternatives.
-type Choice []Alternative
+// A Choice draws one of its alternatives, or several different ones.
+type Choice struct {
+	Among []Alternative
+	Any   bool  // they are the whole group, and their weights are the frequencies
+	Picks *Expr // reads only params; nil unless a count is written
+}
+
+// Just returns the choice of one option, or of None.
+func Just(option int) Choice { return Choice{Among: []Alternative{{Option: option}}} }
+
+// IsCounted reports whether the choice is written with a count, as 2 any is.
+func (c Choice) IsCounted() bool { return c.Picks != nil }
+
+// IsSure reports whether the choice takes all its alternatives in every draw.
+func (c Choice) IsSure() bool {
+	if c.Picks == nil {
+		return len(c.Among) == 1
+	}
+	return c.Picks.Op == Number && c.Picks.Number == float64(len(c.Among))
+}
 
 // An Alternative is an option and how likely it is.
 type Alternative struct {

@@ -25,8 +25,8 @@ func With(g *rules.Game, u *rules.Unit, given map[int][]int) []rules.Option {
 			choices, chosen = g.Groups[options[i].Group].Options[options[i].Index].Choices[group]
 		}
 		for _, choice := range choices {
-			if !isGiven && len(choice) == 1 {
-				indexes = append(indexes, choice[0].Option)
+			for i := 0; !isGiven && choice.IsSure() && i < len(choice.Among); i++ {
+				indexes = append(indexes, choice.Among[i].Option)
 			}
 		}
 		for _, index := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(indexes)))) {

@@ -1,0 +1,207 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
+)
+
+// choices reads a choice, or a list of choices that all apply.
+func (c *checker) choices(n *source.Node, group int) []rules.Choice {
+	const wanted = "an option, none or any"
+	var all []rules.Choice
+	for _, item := range c.items(n) {
+		if item.Kind == source.Map {
+			all = append(all, c.weighted(item, group))
+		} else if _, ok := c.text(item, wanted); !ok {
+			continue
+		} else if c.isOption(whole(item), group) {
+			all = append(all, c.choice(whole(item), group))
+		} else {
+			for _, p := range c.split(whole(item), ",", wanted) {
+				all = append(all, c.choice(p, group))
+			}
+		}
+	}
+	c.checkCommas(all)
+	if len(all) == 0 {
+		return []rules.Choice{rules.Just(rules.None)}
+	}
+	return all
+}
+
+func (c *checker) isOption(p phrase, group int) bool {
+	_, found := c.game.Index.Options[group][p.Key()]
+	return found
+}
+
+// checkCommas refuses 1 of a, b, c, which would give all three.
+func (c *checker) checkCommas(all []rules.Choice) {
+	for _, choice := range all {
+		if choice.IsCounted() && !choice.Any && len(choice.Among) == 1 {
+			c.fail(choice.Picks.Pos, "the options to choose from have | between them; write 2 of tough | quick | lucky")
+		}
+	}
+}
+
+// choice reads "[count] any", or "[count of] option [| option ...]".
+func (c *checker) choice(p phrase, group int) (choice rules.Choice) {
+	count, rest := c.cutCount(p, group)
+	if rest.Key() == "any" {
+		choice = c.anyOf(group)
+	} else {
+		for _, one := range c.split(rest, "|", "an option or none") {
+			option := c.option(source.Entry{Name: one.Text, Key: one.Key(), Pos: one.pos()}, group)
+			if count.Text != "" && c.isOption(one, group) &&
+				slices.Contains(choice.Among, rules.Alternative{Option: option}) {
+				c.fail(one.pos(), "%s is named twice, but the picks are all different; to make it likelier, give it a "+
+					"frequency and write %s any", one.Text, count.Text)
+			}
+			choice.Among = append(choice.Among, rules.Alternative{Option: option})
+		}
+	}
+	if count.Text != "" {
+		choice.Picks = c.count(c.formulaIn(count, scope{place: "the count of a choice"}), "the count of a choice")
+		if picks := choice.Picks; picks.Op == rules.Number && int(picks.Number) > len(choice.Among) &&
+			(choice.Any || len(choice.Among) > 1) {
+			c.fail(count.pos(), "%s different options cannot be drawn from %d; write a lower count, or add options",
+				count.Text, len(choice.Among))
+		}
+	}
+	return choice
+}
+
+// cutCount returns a choice's count, which may be empty, and the rest. An option's name beats a count.
+func (c *checker) cutCount(p phrase, group int) (count, rest phrase) {
+	first := p.with(p.Split("|")[0])
+	if c.isOption(first, group) {
+		return phrase{}, p
+	}
+	isCount := func(part syntax.Phrase) bool {
+		return part.Text != "" && (!syntax.IsPhrase(part.Text) || syntax.IsDice(part.Key()) ||
+			strings.ContainsAny(part.Text[:1], "0123456789") || c.symbol(part.Key()).Kind != rules.Undefined)
+	}
+	if before, after, found := p.Cut("of"); found && isCount(before) {
+		return p.with(before), p.with(after)
+	}
+	if before, after, found := p.Cut("any"); found && isCount(before) && after.Text == "" {
+		return p.with(before), p.with(syntax.Phrase{Text: "any", At: p.At + len(p.Text) - len("any")})
+	}
+	return phrase{}, p
+}
+
+// anyOf returns the choice of every option, whose alternatives all who say so share.
+func (c *checker) anyOf(group int) rules.Choice {
+	if c.anyOption[group] == nil {
+		among := make([]rules.Alternative, len(c.game.Groups[group].Options))
+		for i := range among {
+			among[i].Option = i
+		}
+		if len(among) == 0 {
+			among = rules.Just(rules.None).Among
+		}
+		set(&c.anyOption, group, among)
+	}
+	return rules.Choice{Among: c.anyOption[group], Any: true}
+}
+
+func (c *checker) weighted(n *source.Node, group int) (choice rules.Choice) {
+	if len(n.Entries) == 0 {
+		c.fail(n.Pos, "there is nothing to choose from; write none, or weights such as {sword: 3, axe: 1}")
+	}
+	for _, e := range c.entries(n, "a choice") {
+		choice.Among = append(choice.Among,
+			rules.Alternative{Option: c.option(e, group), Weight: c.constant(e.Value, "a weight")})
+	}
+	return choice
+}
+
+func (c *checker) option(e source.Entry, group int) int {
+	options := c.game.Index.Options[group]
+	switch i, found := options[e.Key]; {
+	case found:
+		return i
+	case e.Key == "any":
+		c.fail(e.Pos, "any stands alone; name the options, as in sword | axe | none")
+	case strings.HasPrefix(string(e.Key), "any_"):
+		c.fail(e.Pos, "unknown %s %q; for several options, write 2 any, or 2 of tough | quick | lucky",
+			c.game.Groups[group].Name, e.Name)
+	case e.Key != "none":
+		c.unknown(e.Pos, c.game.Groups[group].Name, e.Name, c.spelled(options, "none", "any"))
+	}
+	return rules.None
+}
+
+// blank returns an option without the keys that even none may have.
+func (c *checker) blank(option *source.Node) *source.Node {
+	if kind := c.symbol("frequency").Kind; !slices.Contains(rules.TraitKeys.Own, kind) {
+		option = option.Without("frequency")
+	}
+	return option.Without("about")
+}
+
+// drawKey reads a key that says when an option is drawn, and reports whether it is one.
+func (c *checker) drawKey(t *rules.Trait, e source.Entry) bool {
+	switch e.Key {
+	case "requires":
+		t.Requires = c.requires(e.Value)
+	case "frequency":
+		t.Frequency = c.formula(e.Value, scope{place: "a frequency", sees: inFight})
+		c.readsOnly(t.Frequency, "a frequency may read only numbers, params, tables and wave", rules.WaveNumber)
+		if t.Frequency.Op == rules.Number && t.Frequency.Number < 0 {
+			c.fail(t.Frequency.Pos, "a frequency is a weight, and cannot be below 0; 0 is never drawn")
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *checker) requires(n *source.Node) *rules.Expr {
+	if key := whole(n).Key(); n.Kind == source.List {
+		c.fail(n.Pos, "requires is one condition; join its parts with and, or with or")
+		return invalid()
+	} else if c.symbol(key).Kind == rules.Undefined && c.plays(key, rules.NamesUnit) {
+		c.fail(n.Pos, "requires is a condition; write requires: self is %s", key)
+		return invalid()
+	}
+	e := c.formula(n, scope{place: "requires", sees: atSpawn})
+	c.condition(e)
+	c.readsOnly(e, "requires may read only the unit's traits, tags and name, and params, since its stats follow from "+
+		"its options; write, say, class is knight", rules.Is, rules.HasOption, rules.OptionOf)
+	rules.Walk(e, func(e *rules.Expr) {
+		_, isStatus := c.game.Index.Statuses[e.Word]
+		if e.Op == rules.Is && isStatus && !c.plays(e.Word, rules.NamesOption) {
+			c.pending.requiredStatuses = append(c.pending.requiredStatuses, e)
+		}
+	})
+	return e
+}
+
+// readsOnly refuses a formula that has more than arithmetic on params and tables, and some other nodes.
+func (c *checker) readsOnly(formula *rules.Expr, message string, others ...rules.Op) {
+	refused := false
+	rules.Walk(formula, func(e *rules.Expr) {
+		switch op := e.Op; {
+		case refused, isInvalid(e), op.IsArithmetic(), slices.Contains(others, op):
+		case op == rules.Number, op == rules.ParamValue, op == rules.Lookup:
+		case op == rules.And, op == rules.Or, op == rules.If:
+		default:
+			c.fail(e.Pos, "%s", message)
+			refused = true
+		}
+	})
+}
+
+// checkRequires refuses a test for a status, which no unit has while it is drawn.
+func (c *checker) checkRequires() {
+	for _, e := range c.pending.requiredStatuses {
+		if !c.isUnit(e.Word) && !c.plays(e.Word, rules.NamesTag) {
+			c.fail(e.Pos, "%s is a status, and a unit has none while its options are drawn; require a trait or a tag",
+				e.Word)
+		}
+	}
+}

@@ -94,6 +94,10 @@ func (s Scenario) Outline() (*Outline, error) {
 	if err != nil {
 		return nil, err
 	}
+	knobs, err := st.Revision.Knobs()
+	if err != nil {
+		return nil, err
+	}
 	g, enc, idle := st.Rules, st.Encounter, scenario.Scenario(s).IdleChanges(st)
 	o := &Outline{
 		Name: g.Name, About: g.About, Hash: st.Revision.Hash(), Files: scenario.DiskFiles(s.Game),
@@ -107,7 +111,7 @@ func (s Scenario) Outline() (*Outline, error) {
 		Variants:   each(g.Variants, func(d rules.Def) string { return d.Name }),
 		Encounters: scenario.EncounterNames(g),
 		Goals:      each(g.Goals, outlineGoal),
-		Knobs:      each(g.Knobs, func(k rules.Knob) Knob { return Knob{k.Path, k.Low, k.High, k.Step, k.Percent} }),
+		Knobs:      each(knobs, func(k rules.Knob) Knob { return Knob{k.Path, k.Low, k.High, k.Step, k.Percent} }),
 
 		Encounter: enc.Name, EncounterAbout: enc.About,
 		MaxRounds: count(constantOr(rules.DefaultRounds, enc.Fight.MaxRounds, enc)),

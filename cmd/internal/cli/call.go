@@ -24,6 +24,7 @@ type Call struct {
 	work     *workspace.Workspace
 	scenario sim.Scenario
 
+	loaded   *workspace.Workspace // for a study, that of the command that reads it
 	program  Options
 	command  Command
 	parsed   *cobra.Command
@@ -98,6 +99,11 @@ func (c *Call) once(ctx context.Context, action Action) error {
 	if err := c.load(ctx); err != nil {
 		return err
 	}
+	if c.command.Studies {
+		if _, err := c.readStudies(ctx); err != nil {
+			return err
+		}
+	}
 	if err := c.checkOutputs(); err != nil {
 		return err
 	}
@@ -109,7 +115,7 @@ func (c *Call) load(ctx context.Context) (err error) {
 	s := c.shared
 	request := workspace.Request{
 		Game: c.Args[0], Variants: s.variants, Set: s.set, Players: s.players, Monsters: s.monsters,
-		Roams: c.command.Roams || c.Given("by"), Force: s.force,
+		Roams: c.command.Roams || c.Given("by"), Force: s.force, Loaded: c.loaded,
 		Options: analysis.Options{
 			Runner: c.progress.follow(c.runner), Workers: s.workers,
 			Seed: s.seed, Fights: s.fights, Precision: s.precision, Exact: s.exact,

@@ -20,6 +20,7 @@ func checkCommand() Command {
 		Examples: []string{"check attack-the-monsters", "check marco-and-luis --junit goals.xml"},
 		Game:     true,
 		Roams:    true,
+		Studies:  true,
 		Watch:    true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var junit string

@@ -32,6 +32,7 @@ type Command struct {
 	Exact       bool     // it takes --exact
 	Watch       bool     // it takes --watch
 	Roams       bool     // it also fights other encounters, units or traits, so no change is known to be idle
+	Studies     bool     // it refuses a game whose studies have a mistake
 	Interactive bool     // it draws on the terminal itself, so there is no progress bar
 
 	// Folder has the path and the page of a command that writes files even without --out.
@@ -119,16 +120,7 @@ func (c *Call) subcommand(cmd Command, everywhere *pflag.FlagSet) *cobra.Command
 	}
 	flags := sub.Flags()
 	flags.SortFlags = false
-	action := cmd.Setup(flags)
-	if cmd.Exact {
-		flags.BoolVar(&c.shared.exact, "exact", false, "solve the fight exactly, without sampling; small fights only")
-	}
-	if cmd.Watch {
-		flags.BoolVar(&c.shared.watch, "watch", false, "run again whenever the game's files are saved")
-	}
-	if cmd.Game {
-		flags.AddFlagSet(c.shared.declare(cmd.Hide))
-	}
+	action := c.declare(cmd, flags)
 	completeWith(sub, cmd)
 	flags.AddFlagSet(everywhere)
 	flags.BoolP("help", "h", false, "describe the command")
@@ -149,6 +141,21 @@ func (c *Call) subcommand(cmd Command, everywhere *pflag.FlagSet) *cobra.Command
 		return action(sub.Context(), c)
 	}
 	return sub
+}
+
+// declare adds a command's own flags and the shared ones to a set.
+func (c *Call) declare(cmd Command, flags *pflag.FlagSet) Action {
+	action := cmd.Setup(flags)
+	if cmd.Exact {
+		flags.BoolVar(&c.shared.exact, "exact", false, "solve the fight exactly, without sampling; small fights only")
+	}
+	if cmd.Watch {
+		flags.BoolVar(&c.shared.watch, "watch", false, "run again whenever the game's files are saved")
+	}
+	if cmd.Game {
+		flags.AddFlagSet(c.shared.declare(cmd.Hide))
+	}
+	return action
 }
 
 func (cmd Command) checkArgs(args []string) error {

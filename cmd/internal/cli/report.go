@@ -30,9 +30,10 @@ func reportCommand() Command {
 			"report attack-the-monsters --open",
 			"report marco-and-luis mob --out mob",
 		},
-		Game:   true,
-		Roams:  true,
-		Folder: report.Folder{Path: reportFolder, Page: reportPage},
+		Game:    true,
+		Roams:   true,
+		Studies: true,
+		Folder:  report.Folder{Path: reportFolder, Page: reportPage},
 		Setup: func(flags *pflag.FlagSet) Action {
 			open := flags.Bool("open", false, "show the page in the browser")
 			return func(ctx context.Context, c *Call) error {

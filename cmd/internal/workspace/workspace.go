@@ -22,6 +22,8 @@ type Request struct {
 	Game      string // a rules file, or else a built-in game
 	Encounter string // empty for the first
 
+	Loaded *Workspace // unless nil, one that has read Game already
+
 	Variants          []string
 	Set               []string // each PATH=VALUE, as [Workspace.Split] reads it
 	Players, Monsters string
@@ -61,7 +63,11 @@ func Open(ctx context.Context, r Request) (*Workspace, error) {
 
 func (w *Workspace) load(r Request) (err error) {
 	w.Scenario = sim.Scenario{Encounter: r.Encounter, Variants: r.Variants, Players: r.Players, Monsters: r.Monsters}
-	w.Scenario.Game, w.Files, err = Load(r.Game)
+	if r.Loaded != nil {
+		w.Scenario.Game, w.Files = r.Loaded.Scenario.Game, r.Loaded.Files
+	} else {
+		w.Scenario.Game, w.Files, err = Load(r.Game)
+	}
 	if err != nil {
 		return err
 	}

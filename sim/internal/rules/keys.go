@@ -74,6 +74,8 @@ var FileKeys = &Record{Name: "a rules file", Keys: []Key{
 	{"variants", mapOf(mapOf(&Shape{Form: AsAnything})), nil, "Named sets of changes, each path: value."},
 	{"goals", mapOf(record(GoalKeys)), nil, "Bounds on the odds, for check and tune."},
 	{"tune", mapOf(span), nil, "What tune may change: each path, and the range it may take."},
+	{"studies", mapOf(&Shape{Form: AsAnything}), nil, "Titles, each with an about and one command, whose keys are " +
+		"encounter and its flags."},
 }}
 
 // The records whose keys have fields.

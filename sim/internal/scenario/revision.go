@@ -33,6 +33,18 @@ func (r *Revision) Hash() string {
 	return r.digest
 }
 
+// Knobs returns the ranges under tune, with one for each name that a wildcard stands for.
+func (r *Revision) Knobs() ([]rules.Knob, error) {
+	paths, problems := r.draft.Tuned()
+	var knobs []rules.Knob
+	for _, k := range r.rules.Knobs {
+		for _, k.Path = range paths[k.Path] {
+			knobs = append(knobs, k)
+		}
+	}
+	return knobs, Public(problems)
+}
+
 var errNoGame = errors.New("no game is loaded")
 
 // revise returns the rules after the variants and then the settings. Faults in them are [Problems].

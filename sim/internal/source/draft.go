@@ -241,21 +241,6 @@ func (t *Tree) CheckPaths() (problems diag.List) {
 			problems = append(problems, t.Draft().apply(variant.Value)...)
 		}
 	}
-	first := map[string]Entry{}
-	for _, e := range t.Root.Get("tune").entries() {
-		if e.Key == "about" || len(problems) > diag.MaxProblems {
-			continue
-		}
-		p, err := base.Resolve(e.Name)
-		if err != nil {
-			problems.Add(e.Pos, "%v", err)
-			continue
-		}
-		full := string(name.Fold(base.valueOf(p).String()))
-		if other, twice := first[full]; twice {
-			problems.Add(e.Pos, "%q is the same place as %q on line %d; keep one", e.Name, other.Name, other.Pos.Line)
-		}
-		first[full] = e
-	}
-	return problems
+	_, inTune := base.Tuned()
+	return append(problems, inTune...)
 }

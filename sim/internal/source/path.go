@@ -42,7 +42,7 @@ func (p Path) sideDepth() int {
 
 // isRule reports whether a path lies outside the parts of a file that only put rules to use.
 func (p Path) isRule() bool {
-	return !slices.Contains([]name.Key{"encounters", "variants", "goals", "tune"}, p.key(0))
+	return !slices.Contains([]name.Key{"encounters", "variants", "goals", "tune", "studies"}, p.key(0))
 }
 
 // child returns a map's value or a list's item, and its key as written. It is nil if absent.
@@ -187,7 +187,7 @@ func (t *trail) path() Path {
 // holdsPaths reports whether the keys at t are themselves paths, which must not find themselves.
 func (t *trail) holdsPaths() bool {
 	isTop := func(t *trail, key name.Key) bool { return t != nil && t.up == nil && name.Fold(t.key) == key }
-	return t != nil && (isTop(t, "tune") || isTop(t.up, "variants"))
+	return t != nil && (isTop(t, "tune") || isTop(t, "studies") || isTop(t.up, "variants"))
 }
 
 // An index gives the maps that have a key. A key with dots is under its first part.

@@ -25,7 +25,7 @@ func (d *Draft) Place(written string) (Place, error) {
 }
 
 // Places lists the values that a change could be meant for, in written order:
-// those outside variants, goals and tune that are not just shown.
+// those outside variants, goals, tune and studies that are not just shown.
 func (d *Draft) Places() []Place {
 	var places []Place
 	var visit func(at Path, n, base, site *Node)
@@ -37,7 +37,7 @@ func (d *Draft) Places() []Place {
 		case n.Kind == Map:
 			for i, e := range n.Entries {
 				if e.Key == "about" || len(at) == 0 &&
-					among(e.Key, []string{"format", "name", "variants", "goals", "tune"}) {
+					among(e.Key, []string{"format", "name", "variants", "goals", "tune", "studies"}) {
 					continue
 				}
 				var under *Node

@@ -1,0 +1,282 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
+)
+
+// A study is an entry of the game's studies: a call of a command, with its keys as the flags.
+type study struct {
+	title, about string
+	written      inspect.Written // the command, with its keys
+	call         *Call
+	action       Action
+}
+
+// readStudies returns the game's studies, or all their mistakes. What a study may hold follows from the
+// commands' own flags, and each is rehearsed, so that it is refused for whatever its command line would be.
+func (c *Call) readStudies(ctx context.Context) ([]study, error) {
+	all, err := inspect.Studies(c.scenario)
+	if err != nil {
+		return nil, err
+	}
+	if all.Text != "" || all.Items != nil {
+		return nil, sim.Problems{all.AtValue("studies is a map of titles, as in %s", exampleStudy)}
+	}
+	var studies []study
+	var problems sim.Problems
+	for _, written := range all.Keys {
+		if isKey(written, "about") && written.Keys == nil {
+			continue
+		}
+		s, found := c.readStudy(written)
+		if found == nil {
+			found = s.rehearse(ctx)
+		}
+		studies, problems = append(studies, s), append(problems, found...)
+	}
+	if problems != nil {
+		return nil, cmp.Or(ctx.Err(), error(problems))
+	}
+	return studies, nil
+}
+
+const exampleStudy = "toughness: {sweep: {vary: {knight.hp: 10..30}}}"
+
+func isKey(w inspect.Written, key string) bool {
+	_, err := inspect.FindName("key", w.Name, []string{key})
+	return err == nil
+}
+
+// studyCommands names the commands that fight, and need neither a terminal nor a folder.
+func (c *Call) studyCommands() (names []string) {
+	for _, cmd := range c.program.Commands {
+		if cmd.Game && !cmd.Interactive && cmd.Folder.Path == "" {
+			names = append(names, cmd.Name)
+		}
+	}
+	return names
+}
+
+func (c *Call) readStudy(written inspect.Written) (s study, problems sim.Problems) {
+	s.title = written.Name
+	commands := c.studyCommands()
+	for _, key := range written.Keys {
+		command, err := inspect.FindName("command", key.Name, commands)
+		switch {
+		case isKey(key, "about") && (key.Keys != nil || key.Items != nil):
+			problems = append(problems, key.AtValue("about is a text; put it in quotes"))
+		case isKey(key, "about"):
+			s.about = key.Text
+		case err != nil:
+			problems = append(problems, key.AtKey("%s", c.notAStudyCommand(key, commands)))
+		case s.call != nil:
+			problems = append(problems, key.AtKey("a study has one command, and this one has %s already; "+
+				"give %s a study of its own", s.written.Name, key.Name))
+		default:
+			s.written = key
+			s.call, s.action = c.callOf(command)
+			problems = append(problems, s.setFlags()...)
+		}
+	}
+	if s.call == nil && problems == nil {
+		problems = sim.Problems{written.AtKey("the study %q has no command; write one, as in %s",
+			s.title, exampleStudy)}
+	}
+	return s, problems
+}
+
+func (c *Call) notAStudyCommand(key inspect.Written, commands []string) string {
+	all := strings.Join(commands, ", ")
+	if slices.ContainsFunc(c.program.Commands, func(cmd Command) bool { return isKey(key, cmd.Name) }) {
+		return fmt.Sprintf("%s cannot be a study; write one of %s", key.Name, all)
+	}
+	if isKey(key, "encounter") || c.ownersOf(key) != nil {
+		return fmt.Sprintf("%s goes under the study's command, as in run: {%[1]s: %s}", key.Name, key.YAML)
+	}
+	if meant, ok := inspect.NearestName(key.Name, append(slices.Clone(commands), "about")); ok {
+		return fmt.Sprintf("unknown command %q in a study; did you mean %q?", key.Name, meant)
+	}
+	return fmt.Sprintf("unknown command %q in a study; write one of %s", key.Name, all)
+}
+
+// callOf returns a call of a command on the same game, with no flag set yet. It prints nothing.
+func (c *Call) callOf(command string) (*Call, Action) {
+	call := &Call{Streams: Streams{Out: io.Discard, Err: io.Discard}, Args: []string{c.Args[0]}, program: c.program}
+	call.command = c.program.Commands[slices.IndexFunc(c.program.Commands,
+		func(cmd Command) bool { return cmd.Name == command })]
+	call.flags, call.loaded = pflag.NewFlagSet(command, pflag.ContinueOnError), c.work
+	return call, call.declare(call.command, call.flags)
+}
+
+// ownersOf names the commands of studies that have a key as a flag.
+func (c *Call) ownersOf(key inspect.Written) (owners []string) {
+	for _, command := range c.studyCommands() {
+		if other, _ := c.callOf(command); other.flagFor(key) != nil {
+			owners = append(owners, command)
+		}
+	}
+	return owners
+}
+
+func (c *Call) flagFor(key inspect.Written) (flag *pflag.Flag) {
+	c.flags.VisitAll(func(f *pflag.Flag) {
+		if isKey(key, f.Name) || f.Shorthand != "" && key.Name == f.Shorthand {
+			flag = f
+		}
+	})
+	return flag
+}
+
+// touchesFiles reports whether a flag writes, opens or watches a file.
+func touchesFiles(f *pflag.Flag) bool {
+	kind, _ := pflag.UnquoteUsage(f)
+	return kind == "FILE" || kind == "DIR" || slices.Contains([]string{"write", "force", "open", "watch"}, f.Name)
+}
+
+// setFlags gives the study's call its encounter and its flags.
+func (s study) setFlags() (problems sim.Problems) {
+	if w := s.written; w.Text != "" || w.Items != nil {
+		return sim.Problems{w.AtValue("%s takes its flags as keys, as in %[1]s: {encounter: NAME}", w.Name)}
+	}
+	for _, key := range s.written.Keys {
+		switch flag := s.call.flagFor(key); {
+		case flag == nil && !isKey(key, "encounter"):
+			problems = append(problems, key.AtKey("%s", s.unknownKey(key)))
+		case flag != nil && touchesFiles(flag):
+			problems = append(problems, key.AtKey("a study writes, opens and watches no file; leave out %s", key.Name))
+		case key.Text == "" && key.Keys == nil && key.Items == nil:
+			problems = append(problems, key.AtKey("%s needs a value", key.Name))
+		case flag == nil:
+			s.call.Args = append(s.call.Args, joined(key))
+		default:
+			problems = append(problems, s.setFlag(flag, key)...)
+		}
+	}
+	return problems
+}
+
+func (s study) unknownKey(key inspect.Written) string {
+	command, names := s.call.command.Name, []string{"encounter"}
+	s.call.flags.VisitAll(func(f *pflag.Flag) {
+		if !f.Hidden && !touchesFiles(f) {
+			names = append(names, f.Name)
+		}
+	})
+	if isKey(key, "about") {
+		return fmt.Sprintf("about goes beside %s, not under it", command)
+	}
+	if owners := s.call.ownersOf(key); owners != nil {
+		return fmt.Sprintf("%s has no key %q; it belongs to %s", command, key.Name, strings.Join(owners, ", "))
+	}
+	if meant, ok := inspect.NearestName(strings.TrimLeft(key.Name, "-"), names); ok {
+		return fmt.Sprintf("unknown key %q in %s; did you mean %q?", key.Name, command, meant)
+	}
+	// In braces, YAML cuts a value at its commas.
+	if key.YAML == "" {
+		return fmt.Sprintf("unknown key %q in %s; put a value that has commas in quotes", key.Name, command)
+	}
+	return fmt.Sprintf("unknown key %q in %s; it takes %s", key.Name, command, strings.Join(names, ", "))
+}
+
+// setFlag gives a flag each item of a list if it repeats, and each key of a map if it takes pairs.
+func (s study) setFlag(f *pflag.Flag, value inspect.Written) (problems sim.Problems) {
+	set := func(at inspect.Written, text string) {
+		err := s.call.flags.Set(f.Name, text)
+		if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && f.Value.Type() == "bool" {
+			problems = append(problems, at.AtValue("%s is true or false, not %q", f.Name, text))
+		} else if ok {
+			problems = append(problems, at.AtValue("%s %q: %v", f.Name, text, invalid.Unwrap()))
+		}
+	}
+	kind, usage := pflag.UnquoteUsage(f)
+	switch {
+	case value.Items != nil && (f.Value.Type() == "stringArray" || strings.Contains(usage, "repeatable")):
+		for _, item := range value.Items {
+			problems = append(problems, s.setFlag(f, item)...)
+		}
+	case value.Keys != nil && strings.Contains(kind, "="):
+		for _, pair := range value.Keys {
+			switch {
+			case pair.YAML == "":
+				problems = append(problems, pair.AtKey("%q has no value; put a value that has commas in quotes, "+
+					"or in square brackets", pair.Name))
+			case strings.HasSuffix(kind, "=VALUE"):
+				set(pair, pair.Name+"="+pair.YAML)
+			default:
+				set(pair, pair.Name+"="+joined(pair))
+			}
+		}
+	default:
+		set(value, joined(value))
+	}
+	return problems
+}
+
+// joined returns a value as a command line has it: a list with commas between its items.
+func joined(value inspect.Written) string {
+	var items []string
+	for _, item := range value.Items {
+		items = append(items, joined(item))
+	}
+	return cmp.Or(strings.Join(items, ","), value.Text, value.YAML)
+}
+
+// rehearse runs a study up to its first fight, by which time a command has checked all that it was given.
+func (s study) rehearse(ctx context.Context) sim.Problems {
+	stopped, stop := context.WithCancelCause(ctx)
+	stop(errStale) // so that nothing is presented
+	s.call.runner = rehearsal{}
+	err := s.call.load(ctx)
+	if err == nil {
+		err = s.action(stopped, s.call)
+	}
+	faults, inRules := errors.AsType[sim.Problems](err)
+	if misuse, ok := errors.AsType[usageError](err); ok && !inRules {
+		faults = sim.Problems{{Message: string(misuse)}}
+	}
+	var problems sim.Problems
+	for _, fault := range faults {
+		at, _ := mentioned(s.written, fault.File+" "+fault.Message)
+		problems = append(problems, at.AtKey("in the study %q: %s", s.title, fault.Message))
+	}
+	return problems
+}
+
+// mentioned returns the innermost key that a message quotes, by its name or its value, or else w itself.
+func mentioned(w inspect.Written, message string) (inspect.Written, bool) {
+	for _, inner := range slices.Concat(w.Keys, w.Items) {
+		if found, ok := mentioned(inner, message); ok {
+			return found, true
+		}
+	}
+	words := append(strings.FieldsFunc(w.Text, func(r rune) bool { return r == ',' || r == '.' }), w.Text, w.Name)
+	return w, w.Name != "" && strings.Contains(message, "--"+w.Name+" ") ||
+		slices.ContainsFunc(words, func(word string) bool {
+			return word != "" && strings.Contains(message, strconv.Quote(strings.TrimSpace(word)))
+		})
+}
+
+// A rehearsal is the Runner that checks a few of its jobs' scenarios, and fights none.
+type rehearsal struct{}
+
+func (rehearsal) Run(_ context.Context, jobs []sim.Job) ([]sim.Tally, error) {
+	const most = 16
+	for i := 0; i < len(jobs); i += 1 + len(jobs)/most {
+		if _, err := jobs[i].Scenario.Outline(); err != nil {
+			return nil, err
+		}
+	}
+	return make([]sim.Tally, len(jobs)), context.Canceled
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/exact"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
@@ -41,7 +42,7 @@ func Solve(ctx context.Context, s Scenario, options SolveOptions) (*Solution, er
 		options.MaxWork = 3 * WorkPerSecond
 	}
 	counter := newExactCounter()
-	solved, err := exact.Solve(e, options.MaxWork, counter.add)
+	solved, err := exact.Solve(e, options.MaxWork, func(r combat.Result, _ []float64, p float64) { counter.add(r, p) })
 	if errors.Is(err, exact.ErrTooLarge) {
 		return nil, fmt.Errorf("this fight can go so many ways that it is %w", ErrTooLarge)
 	} else if err != nil {

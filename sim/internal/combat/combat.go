@@ -82,6 +82,18 @@ const (
 	UnitFell
 	UnitRevived
 	UnitLeft
+	UnitSummoned
+	FallenTurnBegan
+	UseCancelled
+	StatusResisted
+	StatusTicked
+	StacksLost
+	CardDrawn
+	CardDiscarded
+	CardExhausted
+	CardAdded
+	DiscardsShuffled
+	ObjectiveMet
 )
 
 // A Hindrance says why an offer cannot be taken.
@@ -96,6 +108,7 @@ const (
 	Forbidden
 	NoTarget
 	Faulty
+	NotInHand
 )
 
 // A Move is what a human does. The zero Move ends the turn.

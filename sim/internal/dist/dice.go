@@ -41,6 +41,8 @@ func (ev *Evaluator) roll(e *rules.Expr, x []float64) Dist {
 		return Point(0)
 	case e.Op == rules.Dice:
 		return ev.sum(first, e, ev.uniform(1, second))
+	case e.Op == rules.Explode:
+		return ev.sum(first, e, ev.exploding(second))
 	default:
 		return ev.keep(first, second, min(first, int(x[2])), e.Op == rules.KeepHighest)
 	}
@@ -52,6 +54,39 @@ func (ev *Evaluator) uniform(low, high int) Dist {
 		return Point(0)
 	}
 	return counted(low, slices.Repeat([]float64{1 / float64(n)}, n))
+}
+
+// exploding is one die that is rolled again, and added, each time that it shows its highest face.
+func (ev *Evaluator) exploding(sides int) Dist {
+	if !ev.spend(sides * (rules.Explosions + 1)) {
+		return Point(0)
+	}
+	chances, each := make([]float64, sides*(rules.Explosions+1)), 1.0
+	for i := range chances {
+		if i%sides == 0 {
+			each /= float64(sides)
+		}
+		if (i+1)%sides != 0 || i == len(chances)-1 {
+			chances[i] = each
+		}
+	}
+	return counted(1, chances)
+}
+
+// reroll draws again where a value is k or less.
+func (ev *Evaluator) reroll(d Dist, k float64) Dist {
+	var m Mix
+	again := 0.0
+	for i, x := range d.Values {
+		if fold.Greater(x, k) {
+			m.Add(x, d.Chances[i])
+		} else {
+			again += d.Chances[i]
+		}
+	}
+	m.AddAll(d, again)
+	ev.spend(len(m))
+	return m.Dist()
 }
 
 // counted is the distribution of the whole numbers from low on.

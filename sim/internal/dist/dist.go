@@ -83,8 +83,9 @@ type Evaluator struct {
 	Budget int // in outcomes handled
 	Err    error
 
-	known map[*rules.Expr]Dist // of nodes that read no local
-	reads int                  // of locals, so far
+	arguments []float64            // of the named formula
+	known     map[*rules.Expr]Dist // of nodes that read no local or argument
+	reads     int                  // of those, so far
 }
 
 func (ev *Evaluator) fail(e *rules.Expr, err error) Dist {
@@ -130,6 +131,13 @@ func (ev *Evaluator) node(e *rules.Expr) Dist {
 	case e.Op == rules.Local:
 		ev.reads++
 		return Point(ev.Locals[e.Index])
+	case e.Op == rules.Argument && e.Index < len(ev.arguments):
+		ev.reads++
+		return Point(ev.arguments[e.Index])
+	case e.Op == rules.Call:
+		return ev.call(e.Args[:len(e.Args)-1], e.Args[len(e.Args)-1])
+	case e.Op == rules.Reroll:
+		return ev.mixed(e.Args[1:], func(k []float64) Dist { return ev.reroll(ev.Of(e.Args[0]), k[0]) })
 	case e.Op == rules.If:
 		return ev.branch(e.Args[0], ev.lazily(e.Args[1]), ev.lazily(e.Args[2]))
 	case e.Op == rules.And:
@@ -153,6 +161,16 @@ func (ev *Evaluator) node(e *rules.Expr) Dist {
 	default:
 		return ev.fail(e, errors.New("this formula has no value here"))
 	}
+}
+
+// call lists the arguments' values, since each is rolled once however often the body reads it.
+func (ev *Evaluator) call(arguments []*rules.Expr, body *rules.Expr) Dist {
+	return ev.mixed(arguments, func(x []float64) Dist {
+		outer := ev.arguments
+		ev.arguments = x
+		defer func() { ev.arguments = outer }()
+		return ev.Of(body)
+	})
 }
 
 func (ev *Evaluator) lazily(e *rules.Expr) func() Dist { return func() Dist { return ev.Of(e) } }

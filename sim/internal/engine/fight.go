@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"runtime"
 	"slices"
 
@@ -25,6 +26,7 @@ type Fight struct {
 
 // Begin spawns the fight with an index. No trigger has run yet. The error is a diag.List.
 func (e *Encounter) Begin(seed random.Seed, index int64) (*Fight, error) {
+	e.Plan = e.Roomier(math.MaxInt) // what has been told cannot be played again
 	p, _ := e.sampling(lower.Told)
 	m, err := e.machine(p)
 	if err != nil {
@@ -84,6 +86,18 @@ func (f *Fight) Err() error { return f.err }
 func (f *Fight) Result() Result {
 	defer runtime.KeepAlive(f)
 	return f.m.Results(1)[0]
+}
+
+// Measures are its measures then, each NaN where its when failed.
+func (f *Fight) Measures() []float64 {
+	defer runtime.KeepAlive(f)
+	return slices.Clone(f.m.Measures(1))
+}
+
+// Time is the time since the fight began, as formulas read it.
+func (f *Fight) Time() float64 {
+	defer runtime.KeepAlive(f)
+	return f.m.time()
 }
 
 func (f *Fight) read(p lower.Place) int {

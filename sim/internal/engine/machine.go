@@ -172,6 +172,8 @@ func (m *Machine) Release() {
 
 // Canonical returns a machine of Listed or of a probe.
 func (e *Encounter) Canonical(variant lower.Variant) (*Machine, error) {
+	const spare = 40 // a fight with more summons is too large to list
+	e.Plan = e.Roomier(spare)
 	return e.machine(e.canonical(variant))
 }
 
@@ -187,7 +189,10 @@ func (m *Machine) Run() (work int64, err error) {
 	return int64(m.Ticks.Bits(m.Memory, 0) >> lower.TickShift), err
 }
 
-// call calls the program. The error is a diag.List, or what Halt returned.
+// ErrNoRoom stops a fight that summons more units than its plan has room for. With plan.Roomier it plays the same.
+var ErrNoRoom = errors.New("no room for another summoned unit")
+
+// call calls the program. The error is a diag.List, ErrNoRoom, or what Halt returned.
 func (m *Machine) call(index func() int64) error {
 	if m.walker != nil {
 		if err := m.speedUp(); err != nil {
@@ -204,6 +209,8 @@ func (m *Machine) call(index func() int64) error {
 		return nil
 	case m.halted != nil:
 		return m.halted
+	case m.Failure.Site > 0 && m.Sites[m.Failure.Site-1].NoRoom:
+		return ErrNoRoom
 	default:
 		return m.failure(err, index())
 	}
@@ -252,6 +259,15 @@ func (m *Machine) BuildAt(unit int) *plan.Build {
 // Results are those of the last call.
 func (m *Machine) Results(n int) []combat.Result {
 	return unsafe.Slice((*combat.Result)(unsafe.Pointer(&m.Memory[m.Layout.Results])), n)
+}
+
+// Measures holds those of each of the last call's fights in turn: NaN where a when failed.
+func (m *Machine) Measures(n int) []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(&m.Memory[m.Layout.Measures])), n*m.MeasureCount())
+}
+
+func (m *Machine) works(n int) []int64 {
+	return unsafe.Slice((*int64)(unsafe.Pointer(&m.Memory[m.Layout.Works])), n)
 }
 
 // Side yields the address of each of a side's units: of all its waves, or of just the present one.

@@ -2,8 +2,9 @@ package engine
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
-	"unsafe"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/lower"
@@ -26,8 +27,10 @@ type Sampler struct {
 	Work int64
 
 	machines [lower.Counted + 1]*Machine
-	family   *family // of the plain one
-	err      error   // of Expect, for the next Run
+	family   *family         // of the plain one
+	err      error           // of Expect, for the next Run
+	last     *Machine        // that played
+	taken    []*rules.Tactic // by counted machines that have been replaced
 }
 
 // Sampler returns one that must be closed.
@@ -94,11 +97,48 @@ func (s *Sampler) run(variant lower.Variant, seed random.Seed, first int64, n in
 		m.Registers.Work, m.Top = 0, int64(m.Stack)
 		err = m.call(func() int64 { return first + m.Done })
 		s.Work += m.Registers.Work
+		if errors.Is(err, ErrNoRoom) {
+			m, err = s.makeRoom(m)
+		}
 		if err == nil && s.Halt != nil && m.Done < m.Fights {
 			err = s.Halt()
 		}
 	}
+	s.last = m
 	return m.Results(int(m.Done)), err
+}
+
+// makeRoom moves a batch to a machine with room for more summons, where its last fight will begin again.
+func (s *Sampler) makeRoom(full *Machine) (*Machine, error) {
+	s.Plan = s.Roomier(5 * full.Plan.Spare)
+	p, f := s.sampling(full.Variant)
+	m, err := s.machine(p)
+	if err != nil {
+		return full, err
+	}
+	if full.Variant == lower.Counted {
+		s.taken = slices.Collect(s.Taken)
+	} else if full.Variant == lower.Plain {
+		s.family = f
+	}
+	p.steps.Store(max(p.steps.Load(), full.program.steps.Load()))
+	done := int(full.Done)
+	copy(m.Results(done), full.Results(done))
+	copy(m.works(done), full.works(done))
+	copy(m.Measures(done), full.Measures(done))
+	m.Seed, m.Registers.First, m.Fights, m.Done = full.Seed, full.Registers.First, full.Fights, full.Done
+	s.machines[full.Variant] = m
+	full.Release()
+	return m, nil
+}
+
+// Measures returns the game's measures, in order, for each of the first n fights that Run or Count last
+// played. One whose when failed is NaN.
+func (s *Sampler) Measures(n int) []float64 {
+	if n == 0 {
+		return nil
+	}
+	return s.last.Measures(n)
 }
 
 // Works returns the work of each of the first n fights that Run last played.
@@ -106,8 +146,7 @@ func (s *Sampler) Works(n int) []int64 {
 	if n == 0 {
 		return nil
 	}
-	m := s.machines[lower.Plain]
-	return unsafe.Slice((*int64)(unsafe.Pointer(&m.Memory[m.Layout.Works])), n)
+	return s.last.works(n)
 }
 
 // Count is Run for one fight, whose counts then stand until the next.
@@ -159,8 +198,13 @@ func (c Counts) Action(index int) (uses, attacks, hits int) {
 	return int(c.word(at + lower.CountUses)), int(c.word(at + lower.CountAttacks)), int(c.word(at + lower.CountHits))
 }
 
-// Taken yields each tactic that was taken in any fight counted so far, once for each kind that took it.
+// Taken yields each tactic that was taken in any fight counted so far, at least once.
 func (s *Sampler) Taken(yield func(*rules.Tactic) bool) {
+	for _, tactic := range s.taken {
+		if !yield(tactic) {
+			return
+		}
+	}
 	m := s.machines[lower.Counted]
 	for _, k := range s.Kinds {
 		for key, tactics := range s.TacticsOf(k) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/oddsmith/oddsmith/sim/internal/board"
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/lower"
 	"github.com/oddsmith/oddsmith/sim/internal/plan"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -17,15 +18,23 @@ type Unit struct {
 	Statuses             []Status  // in the order of their definitions
 	// by an action's rank. A cooldown is twice its turns, and 1 more in the turn that began it
 	Uses, Cooldowns map[int]int
+	Cooling         map[int]float64 // the seconds left of each cooldown that is counted in them
+	Cards           map[int]Cards
+	Summoned        bool
 }
+
+// Cards are a unit's copies of one card.
+type Cards struct{ Pile, Hand, Discards, Exhausted int }
 
 // A Status is one that a unit bears.
 type Status struct {
 	*rules.Status
-	Rank   int
-	Turns  int  // 0 if it lasts until removed
-	Fresh  bool // it was applied since the bearer's turn last began
-	Source combat.Side
+	Rank    int
+	Turns   int  // 0 if it lasts until removed
+	Fresh   bool // it was applied since the bearer's turn last began
+	Source  combat.Side
+	Stacks  int
+	Seconds float64 // that are left, if it lasts for some
 }
 
 // UnitAt copies the record at an address.
@@ -33,6 +42,7 @@ func (m *Machine) UnitAt(at int) Unit {
 	u := Unit{
 		Build: m.BuildAt(at), State: m.StateAt(at), Wave: m.UnitWave.Int(m.Memory, at),
 		Statuses: m.StatusesAt(at, nil), Uses: map[int]int{}, Cooldowns: map[int]int{},
+		Summoned: m.Summoned.Int(m.Memory, at) != 0,
 	}
 	if m.X.Exists() {
 		u.Square = m.Square(at)
@@ -43,8 +53,34 @@ func (m *Machine) UnitAt(at int) Unit {
 	}
 	for _, a := range m.Actions {
 		u.Uses[a.Rank], u.Cooldowns[a.Rank] = a.Uses.Int(m.Memory, at), a.Cooldown.Int(m.Memory, at)
+		if left := m.secondsTo(a.ReadyAt, at); left > 0 {
+			u.Cooling = with(u.Cooling, a.Rank, left)
+		}
+		count := func(pile int) int { return a.Cards[pile].Int(m.Memory, at) }
+		if cards := (Cards{count(0), count(1), count(2), count(3)}); cards != (Cards{}) {
+			u.Cards = with(u.Cards, a.Rank, cards)
+		}
 	}
 	return u
+}
+
+func with[V any](m map[int]V, key int, value V) map[int]V {
+	if m == nil {
+		m = map[int]V{}
+	}
+	m[key] = value
+	return m
+}
+
+func (m *Machine) secondsTo(time lower.Place, unit int) float64 {
+	if left := time.Get(m.Memory, unit) - m.Clock.Get(m.Memory, 0); left > rules.Epsilon {
+		return left
+	}
+	return 0
+}
+
+func (m *Machine) time() float64 {
+	return float64(max(m.Round.Int(m.Memory, 0)-m.Begun.Int(m.Memory, 0), 0)) + m.Clock.Get(m.Memory, 0)
 }
 
 // StatusesAt appends a unit's statuses.
@@ -54,6 +90,7 @@ func (m *Machine) StatusesAt(at int, all []Status) []Status {
 			all = append(all, Status{
 				m.statusRanked(s.Rank), s.Rank, s.Turns.Int(m.Memory, at),
 				s.Fresh.Bits(m.Memory, at)&s.Bit != 0, m.sideOf(s.Source.Int(m.Memory, at)),
+				max(s.Stacks.Int(m.Memory, at), 1), m.secondsTo(s.EndsAt, at),
 			})
 		}
 	}
@@ -78,6 +115,7 @@ func (m *Machine) PutUnit(u Unit) (at int) {
 		s := m.Statuses[m.StatusNumber(borne.Rank)]
 		s.Bearing.SetBits(m.Memory, at, s.Bearing.Bits(m.Memory, at)|s.Bit)
 		s.Turns.SetBits(m.Memory, at, uint64(borne.Turns))
+		s.Stacks.SetBits(m.Memory, at, uint64(borne.Stacks))
 		s.Source.SetBits(m.Memory, at, uint64(m.Records[borne.Source]))
 	}
 	return at
@@ -91,6 +129,7 @@ type Event struct {
 	Name          string
 	Amount, Value float64
 	Square        board.Square
+	Time          float64 // since the fight began
 
 	Lost   float64       // the hp that Unit lost, without overkill
 	Action *rules.Action // for a use or an attack
@@ -99,24 +138,28 @@ type Event struct {
 func (m *Machine) event(kind combat.EventKind, unit, other, index int) Event {
 	e := Event{
 		Kind: kind, Unit: unit, Other: other, Amount: m.Operands[0] + 0, Value: m.Operands[1] + 0, Lost: m.Operands[2],
+		Time: m.time(),
 	}
 	switch kind {
 	case combat.ActionUsed, combat.AttackHit, combat.AttackMissed, combat.AttackCancelled, combat.UnitMoved,
-		combat.Damaged:
+		combat.Damaged, combat.UseCancelled,
+		combat.CardDrawn, combat.CardDiscarded, combat.CardExhausted, combat.CardAdded:
 		if index > 0 {
 			e.Action = m.actionRanked(index - 1)
 			e.Name = e.Action.Name
 		} else if index < 0 {
 			e.Name = m.statusRanked(-1 - index).Name
 		}
-	case combat.TurnSkipped, combat.StatusApplied, combat.StatusEnded:
+	case combat.TurnSkipped, combat.StatusApplied, combat.StatusEnded,
+		combat.StatusResisted, combat.StatusTicked, combat.StacksLost:
 		e.Name = m.statusRanked(index).Name
 	case combat.StatChanged, combat.CostPaid:
 		e.Name = m.Plan.Game.Stats[index].Name
 	case combat.WaveBegan, combat.RoundBegan, combat.RoundEnded, combat.TurnBegan, combat.Healed,
-		combat.UnitFell, combat.UnitRevived, combat.UnitLeft:
+		combat.UnitFell, combat.UnitRevived, combat.UnitLeft,
+		combat.UnitSummoned, combat.FallenTurnBegan, combat.DiscardsShuffled, combat.ObjectiveMet:
 	}
-	if m.X.Exists() && (kind == combat.UnitMoved || kind == combat.UnitRevived) {
+	if m.X.Exists() && (kind == combat.UnitMoved || kind == combat.UnitRevived || kind == combat.UnitSummoned) {
 		e.Square = m.Square(unit)
 	}
 	return e

@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"unsafe"
@@ -38,6 +39,7 @@ type state struct {
 	end           *combat.Result // instead, once the fight is over
 	edges         []edge         // nil until explored
 	betweenRounds bool
+	unmeasured    bool  // the fight has ended, and its measures are next
 	place         int32 // in chain.found, if it is there
 	sameHash      int32 // an earlier state, or -1
 }
@@ -122,7 +124,9 @@ func (c *chain) run(from []uint64, mode int64) error {
 	c.Mode = mode
 	work, err := c.Run()
 	c.work += work + int64(20+len(from)/2)
-	if err != nil {
+	if errors.Is(err, engine.ErrNoRoom) {
+		return ErrTooLarge
+	} else if err != nil {
 		return err
 	}
 	return c.withinLimits()
@@ -209,7 +213,8 @@ func (c *chain) intern() int32 {
 	}
 	c.work, c.bytes, c.byHash[hash] = c.work+40, c.bytes+130+8*len(c.now), next
 	c.states = append(c.states, state{
-		words: slices.Clone(c.now), betweenRounds: c.Phase == lower.NewRound, sameHash: first,
+		words: slices.Clone(c.now), sameHash: first,
+		betweenRounds: c.Phase == lower.NewRound, unmeasured: c.Phase == lower.Ended,
 	})
 	return next
 }

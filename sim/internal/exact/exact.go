@@ -9,6 +9,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/lower"
+	"github.com/oddsmith/oddsmith/sim/internal/opt"
 )
 
 // An Effort is what solving took.
@@ -35,17 +36,21 @@ type flow struct {
 	waiting []int32   // those between rounds
 	round   int
 	dropped float64
-	ended   func(combat.Result, float64)
+	ended   Ended
 }
 
-// Solve tells of each way in which a fight ends, with its chance. It gives up when its work passes maxWork.
-func Solve(e *engine.Encounter, maxWork int64, ended func(combat.Result, float64)) (Effort, error) {
+// Ended hears of one way in which a fight ends. The measures are good until it returns.
+type Ended func(result combat.Result, measures []float64, chance float64)
+
+// Solve tells of each way in which a fight ends. It gives up when its work passes maxWork.
+func Solve(e *engine.Encounter, maxWork int64, ended Ended) (Effort, error) {
 	m, err := e.Canonical(lower.Listed)
 	if err != nil {
 		return Effort{}, err
 	}
 	defer m.Release()
 	w := &flow{chain: newChain(m, e.Halt, maxWork), ended: ended}
+	m.Measuring = 1
 	err = w.run()
 	return Effort{len(w.states), w.work}, err
 }
@@ -82,7 +87,7 @@ func (w *flow) spread(edges []edge, mass float64) {
 		case share == 0:
 			continue
 		case s.end != nil:
-			w.record(*s.end, share)
+			w.record(*s.end, nil, share)
 			continue
 		case w.mass[e.to] > 0:
 		case s.betweenRounds:
@@ -101,6 +106,9 @@ func (w *flow) take(id int32) float64 {
 }
 
 func (w *flow) advance(id int32, mass float64) error {
+	if w.states[id].unmeasured {
+		return w.measure(w.states[id].words, mass)
+	}
 	// A counter that never stops rising makes states without end, ever less likely.
 	if w.states[id].edges == nil && mass < negligible && w.dropped+mass < pruned {
 		w.dropped += mass
@@ -150,16 +158,31 @@ func (w *flow) waitingMass() float64 {
 func (w *flow) timeOutAll() error {
 	for _, id := range w.waiting {
 		end, err := w.timeOut(id)
+		if err == nil && w.Mode == opt.Running {
+			w.record(end, nil, w.take(id))
+		} else if err == nil {
+			err = w.measure(w.save(nil), w.take(id))
+		}
 		if err != nil {
 			return err
 		}
-		w.record(end, w.take(id))
 	}
 	return nil
 }
 
-func (w *flow) record(end combat.Result, mass float64) {
+// measure finishes a fight that has ended in the present round. The measures may read that, so they are not kept.
+func (w *flow) measure(from []uint64, mass float64) error {
+	w.Paths.Begin()
+	w.Rounds = int64(w.round)
+	err := w.chain.run(from, opt.Resuming)
+	if err == nil {
+		w.record(w.Results(1)[0], w.Measures(1), mass)
+	}
+	return err
+}
+
+func (w *flow) record(end combat.Result, measures []float64, mass float64) {
 	end.Rounds = w.round
-	w.ended(end, mass)
+	w.ended(end, measures, mass)
 	w.work += 4
 }

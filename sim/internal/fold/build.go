@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -52,6 +53,12 @@ func (b *Build) spawn(stat int) *rules.Expr {
 	}
 	value := b.Base(stat)
 	b.Spawns[stat] = &rules.Expr{Op: rules.SpawnValue, Index: stat} // ends a cycle, which the checker refuses
+	if b.world.Game.Stats[stat].Shared {                            // its side rolls it
+		if folded := b.AtSpawn().Expr(b.world.Bounded(stat, value)); folded.Op == rules.Number {
+			b.Spawns[stat] = folded
+		}
+		return b.Spawns[stat]
+	}
 	join := func(op rules.Op, left, right *rules.Expr) *rules.Expr {
 		return &rules.Expr{Op: op, Args: []*rules.Expr{left, right}, Pos: b.Base(stat).Pos}
 	}
@@ -161,4 +168,22 @@ func (b *Build) Triggers(event rules.Event) []*rules.Script {
 		add(&b.world.Trait(o).Triggers)
 	}
 	return all
+}
+
+// Kits yields the unit's, and then those of its traits.
+func (b *Build) Kits(yield func(*rules.Kit) bool) {
+	for i, more := 0, yield(&b.Unit.Kit); more && i < len(b.Options); i++ {
+		more = yield(&b.world.Trait(b.Options[i]).Kit)
+	}
+}
+
+// Takes is the product of the build's factors on a type of damage.
+func (b *Build) Takes(damageType name.Key) float64 {
+	product := 1.0
+	for kit := range b.Kits {
+		if factor := kit.Takes[damageType]; factor != nil {
+			product = min(product*max(Scope{World: b.world}.Expr(factor).Number, 0), math.MaxFloat64)
+		}
+	}
+	return product
 }

@@ -24,7 +24,8 @@ type Scope struct {
 	Self, Target *Build        // nil if unknown
 	Action       *rules.Action // nil if unknown
 
-	spawning bool // a stat reads as its spawn value
+	arguments []*rules.Expr // of the named formula, folded
+	spawning  bool          // a stat reads as its spawn value
 }
 
 // Number returns a constant as a formula.
@@ -50,8 +51,22 @@ func (s Scope) Expr(e *rules.Expr) *rules.Expr {
 
 func (s Scope) node(e *rules.Expr) *rules.Expr {
 	switch e.Op { //nolint:exhaustive // the rest read nothing but their arguments
-	case rules.Number, rules.Local, rules.Amount, rules.RoundNumber, rules.OptionOf:
+	case rules.Number, rules.Local, rules.Amount, rules.RoundNumber, rules.OptionOf,
+		rules.UnitTotal, rules.WaveNumber, rules.Time, rules.MeasureValue, rules.AttackValue, rules.Hand, rules.InHand,
+		rules.Won, rules.Lost, rules.InState:
 		return e
+	case rules.Argument:
+		if e.Index < len(s.arguments) && s.arguments[e.Index].Op == rules.Number {
+			return s.arguments[e.Index]
+		}
+		return e
+	case rules.Stacks:
+		if !s.Reached.Statuses[e.Index] {
+			return Number(0)
+		}
+		return e
+	case rules.Takes:
+		return s.takes(e)
 	case rules.ParamValue:
 		return Number(s.Encounter.Params[e.Index])
 	case rules.StatValue, rules.SpawnValue:
@@ -71,13 +86,13 @@ func (s Scope) node(e *rules.Expr) *rules.Expr {
 		return s.lookup(e)
 	case rules.Count, rules.Sum, rules.Highest, rules.Lowest:
 		s.Target = nil
-		return s.arguments(e)
+		return s.operands(e)
 	default:
-		return Simplify(s.arguments(e))
+		return Simplify(s.operands(e))
 	}
 }
 
-func (s Scope) arguments(e *rules.Expr) *rules.Expr {
+func (s Scope) operands(e *rules.Expr) *rules.Expr {
 	folded := *e
 	folded.Args = make([]*rules.Expr, len(e.Args))
 	for i, arg := range e.Args {
@@ -113,12 +128,22 @@ func (w *World) Changes(stat int) bool {
 }
 
 func (s Scope) named(e *rules.Expr) *rules.Expr {
-	body := s.Game.Formulas[e.Index].Body
+	body, call := s.Game.Formulas[e.Index].Body, s.operands(e)
 	if b := s.build(e.Who); b != nil {
 		body = b.Formula(e.Index)
 	} else if s.Reached.Redefined[e.Index] {
-		return e
+		return call
 	}
+	s.arguments = call.Args
+	body = s.body(e, body)
+	if !slices.ContainsFunc(call.Args, func(arg *rules.Expr) bool { return arg.Op != rules.Number }) {
+		return body
+	}
+	return &rules.Expr{Op: rules.Call, Args: append(call.Args, body), Pos: e.Pos}
+}
+
+// body folds the body of a named formula, as the unit that e names evaluates it.
+func (s Scope) body(e, body *rules.Expr) *rules.Expr {
 	if e.Who == rules.Self {
 		return s.Expr(body)
 	}
@@ -128,6 +153,20 @@ func (s Scope) named(e *rules.Expr) *rules.Expr {
 		return body
 	}
 	return &rules.Expr{Op: rules.Swapped, Who: e.Who, Args: []*rules.Expr{body}, Pos: e.Pos}
+}
+
+// takes is settled unless a status can change it.
+func (s Scope) takes(e *rules.Expr) *rules.Expr {
+	b := s.build(e.Who)
+	for status := range s.Reached.Statuses {
+		if s.Game.Statuses[status].Takes[e.Word] != nil {
+			return e
+		}
+	}
+	if b == nil {
+		return e
+	}
+	return Number(b.Takes(e.Word))
 }
 
 func (s Scope) action(e *rules.Expr) *rules.Expr {
@@ -153,7 +192,7 @@ func ActionIs(a *rules.Action, word name.Key) bool {
 			return true
 		}
 	}
-	return a.Key == word || slices.Contains(a.Tags, word)
+	return a.Key == word || slices.Contains(a.Tags, word) || slices.Contains(a.Types, word)
 }
 
 func (s Scope) is(e *rules.Expr) *rules.Expr {
@@ -179,9 +218,14 @@ func (s Scope) is(e *rules.Expr) *rules.Expr {
 func (w *World) StatusesCalled(word name.Key) []int {
 	var found []int
 	for i := range w.Reached.Statuses {
-		if s := &w.Game.Statuses[i]; s.Key == word || slices.Contains(s.Tags, word) {
+		if Names([]name.Key{word}, &w.Game.Statuses[i]) {
 			found = append(found, i)
 		}
 	}
 	return found
+}
+
+// Names reports whether one of some words is a status's name, or a tag of it.
+func Names(words []name.Key, s *rules.Status) bool {
+	return slices.ContainsFunc(words, func(word name.Key) bool { return s.Key == word || slices.Contains(s.Tags, word) })
 }

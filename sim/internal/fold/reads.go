@@ -28,7 +28,7 @@ func ReadsOf(formulas ...*rules.Expr) Reads {
 func (r *Reads) unit(who rules.Who) {
 	r.Self = r.Self || who == rules.Self
 	r.Target = r.Target || who == rules.Target
-	r.Fight = r.Fight || who == rules.Attacker
+	r.Fight = r.Fight || who > rules.Target
 }
 
 func (r *Reads) add(e *rules.Expr) {
@@ -39,8 +39,11 @@ func (r *Reads) add(e *rules.Expr) {
 		r.add(arg)
 	}
 	switch e.Op { //nolint:exhaustive // the rest read only their arguments
-	case rules.StatValue, rules.SpawnValue, rules.OptionOf, rules.Is, rules.HasOption:
+	case rules.StatValue, rules.SpawnValue, rules.OptionOf, rules.Is, rules.HasOption, rules.Stacks, rules.Takes:
 		r.unit(e.Who)
+	case rules.UnitTotal, rules.InState, rules.Hand, rules.InHand:
+		r.unit(e.Who)
+		r.Fight = true
 	case rules.Swapped:
 		r.Self, r.Target = true, target
 		r.unit(e.Who)
@@ -48,7 +51,8 @@ func (r *Reads) add(e *rules.Expr) {
 		r.Self, r.Target, r.Fight, r.Rolls = true, true, true, true
 	case rules.Distance:
 		r.Self, r.Target, r.Fight = true, true, true
-	case rules.Amount, rules.RoundNumber, rules.ActionField, rules.ActionIs:
+	case rules.Amount, rules.RoundNumber, rules.ActionField, rules.ActionIs, rules.AttackValue,
+		rules.WaveNumber, rules.Time, rules.MeasureValue, rules.Won, rules.Lost:
 		r.Fight = true
 	case rules.Count, rules.Sum, rules.Highest, rules.Lowest:
 		r.Fight, r.Target = true, target

@@ -66,7 +66,7 @@ func shortCircuit(e *rules.Expr) *rules.Expr {
 // IsCondition reports whether a node can only be 1 or 0.
 func IsCondition(e *rules.Expr) bool {
 	switch e.Op { //nolint:exhaustive // a new kind is a number until it is listed
-	case rules.Is, rules.HasOption, rules.ActionIs, rules.Chance, rules.Not:
+	case rules.Is, rules.HasOption, rules.ActionIs, rules.Chance, rules.Not, rules.Won, rules.Lost, rules.InState:
 		return true
 	case rules.If:
 		return IsCondition(e.Args[1]) && IsCondition(e.Args[2])

@@ -18,6 +18,8 @@ type use struct {
 	wanted      unit      // taken first, if it is a candidate
 	most, reach *ir.Value // nil for one target or all, and for any distance
 	inTurn      bool      // it is one of the turn's own actions
+	before      *ir.Value // unless nil, the units from this address on came too late to be candidates
+	unscanned   bool      // picking counts no work, since without hidden units or latecomers it needs no scan
 }
 
 func isLimited(a *rules.Action) bool { return len(a.Cost) > 0 || a.Uses != nil || a.Cooldown != nil }
@@ -37,7 +39,12 @@ func (c *compiler) requireMeans(x use, hindered func(combat.Hindrance)) {
 	if x.Action.Uses != nil {
 		bar(c.Lt(c.load(x.self, c.usesLeft(x.Piece)), ir.I(1)), combat.UsedUp)
 	}
-	if x.Action.Cooldown != nil {
+	if c.isCard(x) {
+		bar(c.Eq(c.load(x.self, c.copies(inHand, x.Piece)), ir.I(0)), combat.NotInHand)
+	}
+	if x.Action.Timed {
+		bar(c.greater(c.load(x.self, c.readyAt(x.Piece)), c.get(c.clock())), combat.Cooling)
+	} else if x.Action.Cooldown != nil {
 		bar(c.Ne(c.load(x.self, c.cooldown(x.Piece)), ir.I(0)), combat.Cooling)
 	}
 	for _, cost := range x.Action.Cost {
@@ -110,24 +117,25 @@ func (c *compiler) use(x use, unusable *ir.Value) {
 		return
 	}
 	t, steps := c.aim(x, unusable)
-	c.using(x, t, func() {
+	c.using(x, t, func(x use) {
 		switch a := x.Action; {
 		case a.Times != nil:
 			c.attackRepeatedly(x, t, ir.B(true))
 		case isLimited(a) || a.Damage != nil: // scripts may run before the step
 			c.attackOnce(x, t, ir.I(0))
 		default:
-			c.attackOnce(x, t, steps)
+			c.attackOnce(x, t, c.Select(c.anyHears(rules.OnUse), ir.I(0), steps))
 		}
 	})
 }
 
 func (c *compiler) attackOnce(x use, t unit, steps *ir.Value) {
 	ready := ir.B(true)
-	if slices.ContainsFunc(x.Action.Cost, func(cost rules.Cost) bool { return cost.Stat == rules.HP }) {
+	costsHP := slices.ContainsFunc(x.Action.Cost, func(cost rules.Cost) bool { return cost.Stat == rules.HP })
+	if costsHP || c.hears(x.self, rules.OnUse) {
 		ready = c.And(c.able(x.self), c.accepts(x.Action, t))
 	}
-	c.If(ready, func() { c.attack(x.Piece, x.self, t, steps) })
+	c.If(ready, func() { c.attack(x, t, steps) })
 }
 
 var errTooDeep = errors.New("too many actions are being used within one another")
@@ -139,7 +147,7 @@ func (c *compiler) useOnSeveral(x use, unusable *ir.Value) {
 	if x.most != nil {
 		retarget = c.Eq(x.most, ir.I(1))
 	}
-	c.using(x, targets.unit(targets.first), func() {
+	c.using(x, targets.unit(targets.first), func(x use) {
 		c.For(targets.first, targets.end, targets.stride, func(at *ir.Value) {
 			c.attackRepeatedly(x, targets.unit(at), retarget)
 		})
@@ -184,7 +192,7 @@ func (c *compiler) attackRepeatedly(x use, first unit, retarget *ir.Value) {
 			if times.Range.High > fewDice {
 				c.spend(ir.I(0), x.scope, &a.Pos)
 			}
-			c.attack(x.Piece, x.self, target(), ir.I(0))
+			c.attack(x, target(), ir.I(0))
 		})
 	})
 }
@@ -194,13 +202,40 @@ func (c *compiler) busy(piece *plan.Piece, index int) *cell {
 }
 
 // using pays for a use whose first target is t, and then builds its attacks.
-func (c *compiler) using(x use, t unit, attacks func()) {
+func (c *compiler) using(x use, t unit, attacks func(x use)) {
 	c.stir()
+	if c.grows {
+		x.before = c.end(x.targetSide())
+	}
 	c.tell(event{kind: combat.ActionUsed, unit: x.self, other: t, index: x.blamed, tactic: x.tactic})
 	c.whileBusy(x, func() {
-		c.pay(x)
-		attacks()
+		c.whileInPlay(x, func() {
+			c.pay(x)
+			x = c.withOnce(x)
+			c.IfElse(c.isCancelled(x), func() {
+				c.tell(event{kind: combat.UseCancelled, unit: x.self, other: t, index: x.blamed})
+			}, func() { attacks(x) })
+		})
 	})
+}
+
+// withOnce makes the action's once its first locals.
+func (c *compiler) withOnce(x use) use {
+	c.charge(ir.I(c.effort(x.Action.Once...)))
+	x.locals = make([]local, len(x.Action.Once))
+	for i, e := range x.Action.Once {
+		x.locals[i].value = c.value(x.scope, e)
+	}
+	return x
+}
+
+// isCancelled runs on_use, unless the cost has felled the user.
+func (c *compiler) isCancelled(x use) *ir.Value {
+	if !c.hears(x.self, rules.OnUse) {
+		return ir.B(false)
+	}
+	return c.Choose(c.able(x.self), -1,
+		func() *ir.Value { return c.As(ir.Bool, c.fire(rules.OnUse, x.self, seen{action: x.action})) }, just(ir.B(false)))
 }
 
 func (c *compiler) whileBusy(x use, build func()) {
@@ -218,7 +253,9 @@ func (c *compiler) pay(x use) {
 	if a.Uses != nil {
 		c.store(u, c.usesLeft(x.Piece), c.Max(c.Sub(c.load(u, c.usesLeft(x.Piece)), ir.I(1)), ir.I(0)))
 	}
-	if a.Cooldown != nil {
+	if a.Timed {
+		c.store(u, c.readyAt(x.Piece), c.fromNow(c.value(x.scope, a.Cooldown)))
+	} else if a.Cooldown != nil {
 		c.beginCooldown(x)
 	}
 	amounts := make([]*ir.Value, len(a.Cost)) // every amount is read before any is paid
@@ -264,19 +301,30 @@ func (c *compiler) beginCooldown(x use) {
 	c.store(x.self, c.cooldown(x.Piece), c.Add(c.Shl(turns, 1), fresh))
 }
 
-func (c *compiler) hasCooldowns() bool {
-	return slices.ContainsFunc(c.actions, func(p *plan.Piece) bool { return p.Action.Cooldown != nil })
+func coolsByTurns(action *plan.Piece) bool {
+	return action.Action.Cooldown != nil && !action.Action.Timed
 }
+
+func (c *compiler) hasCooldowns() bool { return slices.ContainsFunc(c.actions, coolsByTurns) }
 
 func (c *compiler) eachCooldown(u unit, next func(now *ir.Value) *ir.Value) {
 	for _, action := range c.actions {
-		if action.Action.Cooldown == nil {
+		if !coolsByTurns(action) {
 			continue
 		}
 		if now := c.load(u, c.cooldown(action)); !now.Is(0) {
 			c.store(u, c.cooldown(action), c.Narrow(next(now), now.Range.Union(ir.Point(0))))
 		}
 	}
+}
+
+// coolOlder counts down the cooldowns that began before a standing unit's turn, and leaves the rest to cool.
+func (c *compiler) coolOlder(u unit) {
+	c.eachCooldown(u, func(now *ir.Value) *ir.Value {
+		c.set(c.eventful(), c.Or(c.get(c.eventful()), c.Ne(now, ir.I(0))))
+		older := c.And(c.stands(u), c.Eq(c.And(now, ir.I(1)), ir.I(0)))
+		return c.Max(c.Sub(now, c.Shl(c.As(ir.Int, older), 1)), ir.I(0))
+	})
 }
 
 // cool counts cooldowns down at the end of a turn, if it ran whole, and ends those of 0 that began in it.

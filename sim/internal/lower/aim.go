@@ -23,10 +23,22 @@ func (x use) ranks() []rules.Rank {
 	if x.inListedOrder() {
 		return nil
 	}
-	return x.Action.Pick.Ranks
+	pick, _ := x.pick()
+	return pick.Ranks
 }
 
-func (x use) inListedOrder() bool { return x.Action.Pick.First || x.Action.Target.TakesAll() }
+func (x use) inListedOrder() bool {
+	pick, _ := x.pick()
+	return pick.First || x.Action.Target.TakesAll()
+}
+
+// mayBeHidden reports whether some unit can be hidden from a use.
+func (c *compiler) mayBeHidden(x use) bool {
+	return x.Action.Target == rules.AtEnemy && len(c.hiding(c.wholeSide(x.targetSide()))) > 0
+}
+
+// passesOver reports whether a use can pass over a standing unit, though it has no range and no condition.
+func (c *compiler) passesOver(x use) bool { return x.before != nil || c.mayBeHidden(x) }
 
 // size is the nodes that are evaluated for each candidate.
 func (c *compiler) sizeOf(x use) int {
@@ -48,6 +60,12 @@ func (c *compiler) sizeOf(x use) int {
 
 // qualify requires of a unit in the right state that it be in range, and pass the when and the if.
 func (c *compiler) qualify(x use, t unit, f *filter) {
+	if x.before != nil {
+		f.require(func() *ir.Value { return c.Lt(t.at, x.before) })
+	}
+	if c.mayBeHidden(x) {
+		f.require(func() *ir.Value { return c.Not(c.isHidden(t)) })
+	}
 	if x.reach != nil {
 		f.require(func() *ir.Value { return c.isWithin(x.self, t, x.reach) })
 	}
@@ -63,6 +81,9 @@ func (c *compiler) candidates(x use, visit func(x use, t unit, f *filter)) {
 }
 
 func (c *compiler) chargeAim(x use) {
+	if x.unscanned {
+		return
+	}
 	site := func() *ir.Value { return c.site(x.scope, &x.Action.Pos, nil) }
 	c.chargeScan(x.scope, x.targetSide(), x.reach != nil && x.Action.Range == nil, c.sizeOf(x), site)
 }
@@ -192,12 +213,13 @@ func (c *compiler) isOnSide(u unit, side combat.Side) *ir.Value {
 func (c *compiler) pickOne(x use, none *ir.Value) unit {
 	side, size := x.targetSide(), c.sizeOf(x)
 	single := c.unrolled(side, 1) && c.size(side).Is(1)
-	switch {
-	case size == 0 && single:
+	x.unscanned = size == 0
+	switch direct := size == 0 && !c.passesOver(x); {
+	case direct && single:
 		t := c.slots(side)[0]
 		c.BranchIf(c.Not(c.isPresent(x, t)), none)
 		return t
-	case size == 0:
+	case direct:
 		standing := c.get(c.standing(side))
 		if !c.sidesStand(x) {
 			c.BranchIf(c.Eq(standing, ir.I(0)), none)
@@ -273,18 +295,21 @@ func (c *compiler) scores(x use, t unit, f *filter) (keys []*ir.Value, mayFail b
 	for _, rank := range x.ranks() {
 		keys = append(keys, f.compute(func() *ir.Value {
 			sites := len(c.Sites)
-			key := c.attempt(func() *ir.Value {
-				score := c.value(x.at(t), rank.Value)
-				if rank.Highest {
-					score = c.negate(score)
-				}
-				return c.sortKey(rank.Value, score)
-			}, ir.I(0))
+			key := c.attempt(func() *ir.Value { return c.rankKey(x, t, rank) }, ir.I(0))
 			mayFail = mayFail || len(c.Sites) > sites || key.Op == ir.Get
 			return key
 		}))
 	}
 	return keys, mayFail
+}
+
+func (c *compiler) rankKey(x use, t unit, rank rules.Rank) *ir.Value {
+	_, s := x.pick()
+	score := c.value(s.at(t), rank.Value)
+	if rank.Highest {
+		score = c.negate(score)
+	}
+	return c.sortKey(rank.Value, score)
 }
 
 // judgeScores stops the fight if a rank failed and mattered.
@@ -368,7 +393,8 @@ func (c *compiler) pickBest(x use, none *ir.Value) unit {
 	if packed {
 		at = c.unpack(c.Get(b.keys[0]))
 	}
-	if len(x.conditions(true)) > 0 || x.reach != nil || x.Action.Target == rules.AtFallen || !c.sidesStand(x) {
+	if len(x.conditions(true)) > 0 || x.reach != nil || x.Action.Target == rules.AtFallen || !c.sidesStand(x) ||
+		c.passesOver(x) {
 		c.BranchIf(c.Or(c.Eq(at, ir.I(0)), ir.B(len(possible.ids) == 0)), none)
 	}
 	if len(possible.ids) == 0 {

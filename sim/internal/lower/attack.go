@@ -1,26 +1,36 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/plan"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 // attack makes one attack. steps are those of a move, or 0 if they must be searched for.
-func (c *compiler) attack(action *plan.Piece, u, t unit, steps *ir.Value) {
-	c.do(routine{name: "attack", piece: action}, []unit{u, t}, []*ir.Value{steps}, func(us []unit, x []*ir.Value) {
+func (c *compiler) attack(of use, t unit, steps *ir.Value) {
+	action, numbers := of.Piece, []*ir.Value{steps}
+	for _, once := range of.locals {
+		numbers = append(numbers, once.value)
+	}
+	c.do(routine{name: "attack", piece: action}, []unit{of.self, t}, numbers, func(us []unit, x []*ir.Value) {
 		s := c.scope(action, us[0]).at(us[1])
+		for _, once := range x[1:] {
+			s.locals = append(s.locals, local{value: once})
+		}
 		c.charge(ir.I(attackTicks))
 		c.Block(func(done *ir.Value) {
-			c.provoke(s, done)
+			c.provoke(rules.OnAttacked, s, done, done)
 			if c.missesAreBlank(s) {
 				hit, amount := c.lookUpAttack(s, c.tableOf(s))
 				c.damage(s.target, s, c.Select(hit, amount, ir.I(0)), true)
 				return
 			}
 			c.Block(func(missed *ir.Value) {
-				amount := c.rollAttack(&s, missed)
+				amount := c.rollAttack(&s, missed, done)
 				c.hit(s, amount, x[0])
 				c.Branch(done)
 			})
@@ -32,17 +42,33 @@ func (c *compiler) attack(action *plan.Piece, u, t unit, steps *ir.Value) {
 
 func isHostile(a *rules.Action) bool { return a.Target.IsHostile() && a.Move == rules.Stay }
 
-// provoke runs the target's on_attacked, and leaves by cancelled if that ends the attack.
-func (c *compiler) provoke(s scope, cancelled *ir.Value) {
-	if !isHostile(s.piece.Action) || !c.hears(s.target, rules.OnAttacked) {
+// provoke runs the target's on_attacked or on_would_hit. It leaves by ended if that fells either unit,
+// and else by cancelled if it cancels.
+func (c *compiler) provoke(e rules.Event, s scope, cancelled, ended *ir.Value) {
+	if !isHostile(s.piece.Action) || !c.hears(s.target, e) {
 		return
 	}
-	state := c.load(s.self, c.state())
-	ended := c.As(ir.Bool, c.fire(rules.OnAttacked, s.target, seen{other: s.self, action: s.action}))
-	c.If(c.Or(c.Or(ended, c.Not(c.stands(s.target))), c.Ne(state, c.load(s.self, c.state()))), func() {
+	sees, state := seen{other: s.self, action: s.action}, c.load(s.self, c.state())
+	for i := 0; e == rules.OnWouldHit && i < len(c.attackValues); i++ {
+		sees.attack = append(sees.attack, c.attackValue(s, c.attackValues[i]))
+	}
+	cancels := c.As(ir.Bool, c.fire(e, s.target, sees))
+	felled := c.Or(c.Not(c.stands(s.target)), c.Ne(state, c.load(s.self, c.state())))
+	c.If(c.Or(felled, c.And(cancels, ir.B(cancelled == ended))), func() {
 		c.tellAttack(combat.AttackCancelled, s)
-		c.Branch(cancelled)
+		c.Branch(ended)
 	})
+	if cancelled != ended {
+		c.BranchIf(cancels, cancelled)
+	}
+}
+
+// attackValue is the attack's once or let of a name, or else the action's field.
+func (c *compiler) attackValue(s scope, word name.Key) *ir.Value {
+	if i := slices.Index(s.piece.Action.LocalNames, word); i >= 0 && i < len(s.locals) {
+		return c.valueOf(s.locals[i])
+	}
+	return c.value(s, &rules.Expr{Op: rules.ActionField, Word: word})
 }
 
 func (c *compiler) tellAttack(kind combat.EventKind, s scope) {
@@ -53,7 +79,7 @@ func (c *compiler) tellAttack(kind combat.EventKind, s scope) {
 func (c *compiler) missesAreBlank(s scope) bool {
 	a := s.piece.Action
 	hears := c.hears(s.self, rules.OnHit) || c.hears(s.target, rules.OnDamage) ||
-		c.hears(s.target, rules.OnHurt) || c.hears(s.target, rules.OnDeath)
+		c.hears(s.target, rules.OnHurt) || c.hears(s.target, rules.OnDeath) || c.hears(s.target, rules.OnWouldHit)
 	justDamages := a.Damage != nil && len(a.Apply) == 0 && a.Do == nil && a.Miss == nil && a.Target != rules.AtFallen
 	return c.Variant == Plain && c.coverage(s.piece).Low == alwaysTabled && justDamages && !hears
 }
@@ -134,16 +160,17 @@ func (c *compiler) amountField(action *plan.Piece) (*ir.Field, ir.Range) {
 	return [...]*ir.Field{ir.Int: dataInt, ir.Float: dataFloat}[f.Type], f.rangeFor(whole)
 }
 
-// rollAttack evaluates let and hit, and leaves by missed. It returns the
-// damage, or else the heal, if that may be tabled.
-func (c *compiler) rollAttack(s *scope, missed *ir.Value) *ir.Value {
-	a, coverage := s.piece.Action, c.coverage(s.piece)
+// rollAttack evaluates let and hit, and runs on_would_hit, and may leave by missed or by ended. It returns
+// the damage, or else the heal, if that may be tabled.
+func (c *compiler) rollAttack(s *scope, missed, ended *ir.Value) *ir.Value {
+	a, coverage, once := s.piece.Action, c.coverage(s.piece), *s
 	byDice := func() *ir.Value {
 		c.charge(ir.I(c.effort(a.Let...) + c.effort(a.Hit, a.Damage, a.Heal)))
 		c.evaluateLets(s)
 		if a.Hit != nil {
 			c.BranchIf(c.Not(c.hits(*s, a.Hit)), missed)
 		}
+		c.provoke(rules.OnWouldHit, *s, missed, ended)
 		switch {
 		case a.Damage != nil:
 			return c.value(*s, a.Damage)
@@ -160,20 +187,23 @@ func (c *compiler) rollAttack(s *scope, missed *ir.Value) *ir.Value {
 	return c.Choose(c.Or(ir.B(coverage.Low == alwaysTabled), c.Ne(table.entries, ir.I(0))), -1, func() *ir.Value {
 		if c.Variant.lists() {
 			c.BranchIf(c.Not(c.chance(stream{}, c.Load(dataFloat, table.entries, entryHit, ir.Range{High: 1}))), missed)
+			c.provoke(rules.OnWouldHit, once, missed, ended)
 			field, within := c.amountField(s.piece)
 			return c.among(table, stream{}, field, within)
 		}
 		hit, amount := c.lookUpAttack(*s, table)
 		c.BranchIf(c.Not(hit), missed)
+		c.provoke(rules.OnWouldHit, once, missed, ended)
 		return amount
 	}, byDice)
 }
 
-// evaluateLets makes the action's lets its first locals. Its scripts may change them.
+// evaluateLets makes the action's lets its next locals. Its scripts may change them.
 func (c *compiler) evaluateLets(s *scope) {
 	a := s.piece.Action
-	s.locals = make([]local, len(a.Let))
-	for i, let := range a.Let {
+	s.locals = append(slices.Clone(s.locals), make([]local, len(a.Let))...)
+	for n, let := range a.Let {
+		i := len(a.Once) + n
 		s.locals[i].value = c.value(*s, let)
 		if a.Miss != nil || changes(a.Do, i) { // the miss is not within this code's reach
 			s.locals[i] = local{variable: c.newVariable(let, s.locals[i].value)}
@@ -200,7 +230,7 @@ func (c *compiler) hit(s scope, amount, steps *ir.Value) {
 		c.heal(s.target, s.self, amount)
 	}
 	for _, status := range a.Apply {
-		c.apply(s.target, s.self, c.StatusNumber(status), nil)
+		c.apply(s.target, s.self, c.StatusNumber(status), nil, ir.I(1))
 	}
 	c.script(s, a.Do)
 	if isHostile(a) {

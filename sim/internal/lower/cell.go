@@ -24,6 +24,8 @@ type cell struct {
 	count, stride int // of its elements
 	offset        int
 	needed        bool
+	sided         bool // each side has one, which its units treat as their own
+	monstersAt    int  // then, where the monsters' records begin
 
 	declared ir.Range // unless empty, all that it can hold. Otherwise that is inferred
 	bounds   []bound  // by class in a record; else just one
@@ -260,8 +262,15 @@ func (c *compiler) write(f *cell, base *ir.Value, parts []int, x *ir.Value) {
 }
 
 // load reads a unit's field, and store writes it.
-func (c *compiler) load(u unit, f *cell) *ir.Value     { return c.read(f, u.at, u.ids) }
-func (c *compiler) store(u unit, f *cell, x *ir.Value) { c.write(f, u.at, u.ids, x) }
+func (c *compiler) load(u unit, f *cell) *ir.Value {
+	base, parts := c.locate(u, f)
+	return c.read(f, base, parts)
+}
+
+func (c *compiler) store(u unit, f *cell, x *ir.Value) {
+	base, parts := c.locate(u, f)
+	c.write(f, base, parts, x)
+}
 
 // get reads one of the fight's numbers, and set writes it.
 func (c *compiler) get(f *cell) *ir.Value    { return c.read(f, ir.I(0), whole) }

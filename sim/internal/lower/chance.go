@@ -2,6 +2,7 @@ package lower
 
 import (
 	"math"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
@@ -38,7 +39,12 @@ type stream struct {
 
 func (c *compiler) unitStream() *cell { return c.field("stream", ir.Bits) }
 
-func (c *compiler) streamOf(u unit) stream { return stream{cell: c.unitStream(), base: u.at} }
+func (c *compiler) streamOf(u unit) stream {
+	if u.isNobody() {
+		return c.fightStream()
+	}
+	return stream{cell: c.unitStream(), base: u.at}
+}
 
 func (c *compiler) fightStream() stream {
 	return stream{cell: c.scalar("fight stream", c.sampledState(), ir.Bits), base: ir.I(0)}
@@ -129,6 +135,43 @@ func (c *compiler) chance(from stream, p *ir.Value) *ir.Value {
 		return c.Lt(high, ir.I(int(math.Ceil(min(max(p.Number(), 0), 1)*0x1p32))))
 	}
 	return c.Lt(c.Mul(c.As(ir.Float, high), ir.F(0x1p-32)), p)
+}
+
+// byWeight draws an index by some Floats, which are not all 0.
+func (c *compiler) byWeight(from stream, weights []*ir.Value) *ir.Value {
+	return c.weighted(weights, func(sum *ir.Value) *ir.Value {
+		high, _ := c.draw(from, ir.B(true))
+		return c.Mul(c.Mul(c.As(ir.Float, high), ir.F(0x1p-32)), sum)
+	})
+}
+
+// byCount is byWeight for Ints.
+func (c *compiler) byCount(from stream, counts []*ir.Value) *ir.Value {
+	return c.weighted(counts, func(sum *ir.Value) *ir.Value { return c.below(from, sum) })
+}
+
+// weighted finds the index whose share of the sum holds a point. A path is split once for each index instead.
+func (c *compiler) weighted(weights []*ir.Value, point func(sum *ir.Value) *ir.Value) *ir.Value {
+	last := len(weights) - 1
+	from := slices.Clone(weights) // the sum of each and those after it
+	for i := last - 1; i >= 0; i-- {
+		from[i] = c.Add(weights[i], from[i+1])
+	}
+	if !c.Variant.lists() {
+		x, index := point(from[0]), ir.I(0)
+		for _, rest := range from[1:] {
+			index = c.Add(index, c.Lt(x, rest))
+		}
+		return index
+	}
+	index := c.NewVar(ir.I(0), ir.Between(0, last))
+	c.Block(func(found *ir.Value) {
+		for i, weight := range weights[:last] {
+			c.If(c.Lt(ir.I(0), weight), func() { c.BranchIf(c.chance(stream{}, c.Div(weight, from[i])), found) })
+			c.Set(index, ir.I(i+1))
+		}
+	})
+	return c.Get(index)
 }
 
 // A table is known by two words: the address of its entries, or 0, and their number. An entry is a

@@ -17,6 +17,8 @@ func (c *compiler) roll(s scope, e *rules.Expr) *ir.Value {
 		return c.casesOf(index, len(e.Args), func(i int) *ir.Value { return c.value(s, e.Args[i]) })
 	case rules.Total:
 		return c.total(s, e)
+	case rules.Reroll:
+		return c.reroll(s, e)
 	case rules.Between:
 		return c.between(s, e, c.values(s, e.Args))
 	default:
@@ -51,6 +53,9 @@ func (c *compiler) dice(s scope, e *rules.Expr, x []*ir.Value) *ir.Value {
 	count = c.As(ir.Int, c.checked(count, ir.Between(0, rules.MaxDice)))
 	sides = c.As(ir.Int, c.checked(c.arith(ir.Max, sides, ir.I(1)), ir.Between(1, rules.MaxSides)))
 	c.If(c.Lt(ir.I(fewDice), count), func() { c.spend(c.times(count, 4), s, &e.Pos) })
+	if e.Op == rules.Explode {
+		return c.explode(s, e, count, sides)
+	}
 	kept := count
 	if e.Op != rules.Dice {
 		kept = c.Min(count, c.count(x[2]))
@@ -110,6 +115,47 @@ func (c *compiler) rollEach(from stream, count, sides *ir.Value, op rules.Op) (s
 	return c.Get(total), best, worst
 }
 
+// explode rolls each die again, and adds that, for as long as it shows its highest face.
+func (c *compiler) explode(s scope, e *rules.Expr, count, sides *ir.Value) *ir.Value {
+	sums := ir.Range{High: count.Range.High * sides.Range.High * (1 + rules.Explosions), Whole: true}
+	if c.Variant.lists() {
+		return c.Narrow(c.hostRoll(s, withLeaves(e, 2), nil, []*ir.Value{count, sides}), sums)
+	}
+	sum := c.NewVar(ir.I(0), sums)
+	c.repeat(count, func() {
+		c.Block(func(stands *ir.Value) {
+			c.repeat(ir.I(1+rules.Explosions), func() {
+				face := c.Add(c.below(c.streamOf(s.self), sides), ir.I(1))
+				c.Set(sum, c.Narrow(c.Add(c.Get(sum), face), sums))
+				c.BranchIf(c.Ne(face, sides), stands)
+				c.charge(ir.I(4))
+			})
+		})
+	})
+	return c.Get(sum)
+}
+
+// reroll is a loop, so that its formula is written once.
+func (c *compiler) reroll(s scope, e *rules.Expr) *ir.Value {
+	var result *ir.Var
+	first := c.NewVar(ir.B(true), ir.Flag)
+	c.Loop(func(again *ir.Value) {
+		x := c.value(s, e.Args[0])
+		result = c.NewVar(x, ir.Empty)
+		c.If(c.Get(first), func() {
+			c.Set(first, ir.B(false))
+			c.If(c.Not(c.greater(x, c.value(s, e.Args[1]))), func() {
+				c.spend(ir.I(2+c.effort(e.Args[0])), s, &e.Pos)
+				c.Branch(again)
+			})
+		})
+	})
+	if result == nil {
+		return ir.I(0)
+	}
+	return c.Get(result)
+}
+
 func (c *compiler) total(s scope, e *rules.Expr) *ir.Value {
 	n := c.count(c.value(s, e.Args[0]))
 	c.Long = c.Long || n.Range.High > rules.MaxDice
@@ -149,7 +195,7 @@ type Roll struct {
 
 // isPlain reports whether a node needs all of its arguments, and nothing else but chance.
 func isPlain(e *rules.Expr) bool {
-	return e.Op.IsArithmetic() || e.Op.Rolls() && e.Op != rules.OneOf && e.Op != rules.Total
+	return e.Op.IsArithmetic() || e.Op.Rolls() && e.Op != rules.OneOf && e.Op != rules.Reroll && e.Op != rules.Total
 }
 
 // plainRolls counts the rolls that plain nodes lead to, and the nodes under them all.

@@ -18,6 +18,7 @@ type Site struct {
 	Cause cause
 
 	Lookup *rules.Expr // for HostLookup
+	NoRoom bool        // no rule is at fault: the plan's room for summons has run out
 }
 
 type cause func(p *plan.Plan, self *plan.Build, x, y float64) error

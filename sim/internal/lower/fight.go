@@ -41,6 +41,12 @@ func (c *compiler) fight() {
 	c.set(c.reacted(), ir.I(0))
 	c.charge(ir.I(fightTicks))
 	c.newRoundOfWork()
+	c.set(c.clock(), ir.F(0))
+	c.set(c.begun(), ir.I(0))
+	for _, side := range sides {
+		c.set(c.summons(side), ir.I(0))
+		c.rollShared(side)
+	}
 	c.spawnSide(combat.Players)
 	c.Block(func(over *ir.Value) {
 		c.Loop(func(nextWave *ir.Value) {
@@ -65,7 +71,7 @@ func (c *compiler) presentWave() *ir.Value {
 	return c.get(c.wave())
 }
 
-// playWave leaves by decided when a side has nobody standing, and by over when the rounds run out.
+// playWave leaves by decided when a side is beaten, and by over when the rounds run out.
 func (c *compiler) playWave(decided, over *ir.Value) {
 	c.If(c.Lt(ir.I(1), c.waves()), func() {
 		c.tell(event{kind: combat.WaveBegan, value: c.Add(c.presentWave(), ir.I(1))})
@@ -121,6 +127,7 @@ func (c *compiler) beginRound(over *ir.Value) {
 	}
 	round = c.Add(round, next)
 	c.set(c.roundCell(), c.Narrow(round, c.roundCell().declared))
+	c.set(c.begun(), ir.I(1))
 	c.set(c.eventful(), ir.I(0))
 	c.newRoundOfWork()
 	c.charge(ir.I(roundTicks))
@@ -152,8 +159,12 @@ func (c *compiler) eventful() *cell { return c.scalar("eventful", c.sampledState
 
 func (c *compiler) stir() { c.set(c.eventful(), ir.I(1)) }
 
-// judge leaves by decided if one of some sides has nobody standing.
+// judge leaves by decided if a side is beaten. Only those of a set can have lost a unit.
 func (c *compiler) judge(of sideSet, decided *ir.Value) {
+	if c.hasObjectives() {
+		c.BranchIf(c.judgeObjectives(), decided)
+		return
+	}
 	for _, side := range sides {
 		if of.has(side) {
 			c.BranchIf(c.Eq(c.get(c.standing(side)), ir.I(0)), decided)
@@ -189,28 +200,53 @@ func (c *compiler) able(u unit) *ir.Value {
 // endWave leaves by over, unless the players have won a wave that is not the last.
 func (c *compiler) endWave(over *ir.Value) {
 	next := c.Add(c.presentWave(), ir.I(1))
-	c.BranchIf(c.Or(c.Eq(c.get(c.standing(combat.Players)), ir.I(0)), c.Le(c.waves(), next)), over)
+	c.BranchIf(c.Or(c.isBeaten(combat.Players), c.Le(c.waves(), next)), over)
 	if actor := c.get(c.actor()); c.hasCooldowns() {
 		c.If(c.Ne(actor, ir.I(0)), func() { c.cool(unit{actor, c.ofSides(bothSides)}, ir.B(false)) })
 	}
 	c.set(c.actor(), ir.I(0))
+	if c.hasObjectives() {
+		c.each(combat.Monsters, 8, c.leave)
+	}
 	c.fireAll(rules.OnWaveEnd, combat.Players, c.ends())
+	c.each(combat.Players, 8, func(u unit) {
+		c.gatherCards(u)
+		if c.terms.Order == rules.Timeline { // nothing ticks, ends or cools until the next round begins
+			c.passTime(u, c.get(c.clock()))
+		}
+	})
+	c.set(c.clock(), ir.F(0))
+	c.set(c.begun(), ir.I(0))
 	c.set(c.wave(), c.Narrow(next, c.wave().declared))
+	c.rollShared(combat.Monsters)
 	c.newRoundOfWork()
 }
 
-// report writes a combat.Result.
+// outcome is a combat.Outcome, picked from a byte for each way that the two sides can be.
+func (c *compiler) outcome() *ir.Value {
+	undecided := [...]combat.Outcome{
+		rules.AsTimeout: combat.Timeout, rules.AsWin: combat.Win, rules.AsLoss: combat.Loss, rules.AsDraw: combat.Draw,
+	}[c.terms.AtMaxRounds]
+	outcomes := int(undecided) | int(combat.Loss)<<8 | int(combat.Win)<<16 | int(combat.Draw)<<24
+	shift := c.Add(c.Shl(c.As(ir.Int, c.isBeaten(combat.Players)), 3), c.Shl(c.As(ir.Int, c.isBeaten(combat.Monsters)), 4))
+	return c.And(c.Binary(ir.Shr, ir.I(outcomes), shift), ir.I(0xff))
+}
+
+// report writes a combat.Result, and the measures.
 func (c *compiler) report(i *ir.Value) {
+	if len(c.terms.Measures) > 0 && c.Variant == Listed {
+		c.measureListed(c.outcome)
+	}
 	var r combat.Result
 	result := c.times(i, int(unsafe.Sizeof(r)))
 	put := func(field *ir.Field, offset uintptr, x *ir.Value) { c.Store(field, result, c.Results+int(offset), x) }
-	stand := func(side combat.Side) *ir.Value { return c.Ne(c.get(c.standing(side)), ir.I(0)) }
-	players, monsters := stand(combat.Players), stand(combat.Monsters)
-	const outcomes = int(combat.Draw) | int(combat.Win)<<8 | int(combat.Loss)<<16 | int(combat.Timeout)<<24
-	shift := c.Add(c.Shl(c.As(ir.Int, players), 3), c.Shl(c.As(ir.Int, monsters), 4))
-	put(sharedByte, unsafe.Offsetof(r.Outcome), c.Binary(ir.Shr, ir.I(outcomes), shift))
+	outcome := c.outcome()
+	if c.Variant != Listed {
+		c.measure(i, outcome)
+	}
+	put(sharedByte, unsafe.Offsetof(r.Outcome), outcome)
 	put(sharedInt, unsafe.Offsetof(r.Rounds), c.get(c.roundCell()))
-	put(sharedInt, unsafe.Offsetof(r.Beaten), c.Add(c.presentWave(), c.And(players, c.Not(monsters))))
+	put(sharedInt, unsafe.Offsetof(r.Beaten), c.Add(c.presentWave(), c.Eq(outcome, ir.I(int(combat.Win)))))
 	for _, side := range sides {
 		hpLeft, survivors := c.remains(side)
 		put(sharedFloat, unsafe.Offsetof(r.HPLeft)+8*uintptr(side), hpLeft)
@@ -230,7 +266,7 @@ func (c *compiler) remains(side combat.Side) (hpLeft, survivors *ir.Value) {
 	}
 	left, spawn, living := sum(c.stored(rules.HP)), sum(c.spawnValue(rules.HP)), c.NewVar(ir.I(0), ir.Between(0, units))
 	add := func(to *ir.Var, x *ir.Value) { c.Set(to, c.Narrow(c.Add(c.Get(to), c.As(to.Type, x)), to.Range)) }
-	c.eachBetween(side, 6, ir.I(c.Records[side]), c.end(side), func(u unit) {
+	c.eachEver(side, 6, func(u unit) {
 		c.If(c.Eq(c.load(u, c.summoned()), ir.I(0)), func() {
 			add(left, c.load(u, c.stored(rules.HP)))
 			add(spawn, c.load(u, c.spawnValue(rules.HP)))

@@ -3,8 +3,10 @@ package lower
 import (
 	"slices"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/plan"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -17,6 +19,9 @@ type scope struct {
 	spawning               bool      // a stat reads as its spawn value
 
 	locals    []local
+	arguments []*ir.Value // of the named formula
+	attack    []*ir.Value // in on_would_hit, each of Shape.attackValues
+	outcome   *ir.Value   // in a measure
 	amount    local
 	cancelled *ir.Var
 	dealer    unit // of the damage that a script deals
@@ -61,10 +66,19 @@ func (s scope) other(c *compiler) unit {
 
 // who returns a unit. One that is not there is named only by code that no plan runs here.
 func (s scope) who(who rules.Who) unit {
-	if u := [...]unit{rules.Self: s.self, rules.Target: s.target, rules.Attacker: s.attacker}[who]; u.at != nil {
+	units := [...]unit{rules.Self: s.self, rules.Target: s.target, rules.Attacker: s.attacker, rules.Source: s.dealer}
+	if u := units[who]; u.at != nil {
 		return u
 	}
 	return s.self
+}
+
+// holder is who for a stat, which may be a side's.
+func (c *compiler) holder(s scope, who rules.Who) unit {
+	if who >= rules.ThePlayers {
+		return c.wholeSide(sides[who-rules.ThePlayers])
+	}
+	return s.who(who)
 }
 
 func (c *compiler) valueOf(l local) *ir.Value {
@@ -101,13 +115,46 @@ func (c *compiler) node(s scope, e *rules.Expr) *ir.Value {
 		return c.number(s, e.Index)
 	case rules.StatValue, rules.SpawnValue:
 		if s.spawning || e.Op == rules.SpawnValue {
-			return c.load(s.who(e.Who), c.spawnValue(e.Index))
+			return c.load(c.holder(s, e.Who), c.spawnValue(e.Index))
 		}
-		return c.load(s.who(e.Who), c.now(e.Index))
-	case rules.Named, rules.Swapped:
+		return c.load(c.holder(s, e.Who), c.now(e.Index))
+	case rules.Named, rules.Call, rules.Swapped:
 		return c.named(s, e, false)
-	case rules.Local:
+	case rules.Argument:
+		if e.Index >= len(s.arguments) { // a probe gives none
+			return ir.I(0)
+		}
+		return s.arguments[e.Index]
+	case rules.Local, rules.MeasureValue:
 		return c.valueOf(s.locals[e.Index])
+	case rules.UnitTotal:
+		return c.load(s.who(e.Who), c.totalCell(e.Index))
+	case rules.WaveNumber:
+		return c.Add(c.presentWave(), ir.I(1))
+	case rules.Time:
+		return c.time()
+	case rules.Won:
+		return c.Eq(s.outcome, ir.I(int(combat.Win)))
+	case rules.Lost:
+		return c.Eq(s.outcome, ir.I(int(combat.Loss)))
+	case rules.InState:
+		return c.inState(s.who(e.Who), e.Index)
+	case rules.Stacks:
+		if c.piece(plan.Status, e.Index) == nil { // nothing applies it
+			return ir.I(0)
+		}
+		return c.stacks(s.who(e.Who), c.StatusNumber(e.Index))
+	case rules.Takes:
+		return c.takes(s, e)
+	case rules.AttackValue:
+		return s.attack[slices.Index(c.attackValues, e.Word)]
+	case rules.Hand:
+		return c.pileSize(s.who(e.Who), inHand)
+	case rules.InHand:
+		if card := c.piece(plan.Action, e.Index); card != nil && card.Action.Card {
+			return c.load(s.who(e.Who), c.copies(inHand, card))
+		}
+		return ir.I(0)
 	case rules.Amount:
 		return c.valueOf(s.amount)
 	case rules.RoundNumber:
@@ -126,7 +173,8 @@ func (c *compiler) node(s scope, e *rules.Expr) *ir.Value {
 		return c.isCalled(s, e)
 	case rules.Lookup:
 		return c.lookUp(s, e)
-	case rules.Dice, rules.KeepHighest, rules.KeepLowest, rules.Between, rules.Chance, rules.OneOf, rules.Total:
+	case rules.Dice, rules.KeepHighest, rules.KeepLowest, rules.Explode,
+		rules.Between, rules.Chance, rules.OneOf, rules.Reroll, rules.Total:
 		return c.roll(s, e)
 	case rules.Count, rules.Sum, rules.Highest, rules.Lowest:
 		return c.group(s, e)
@@ -139,7 +187,7 @@ func (c *compiler) node(s scope, e *rules.Expr) *ir.Value {
 	case rules.Equal, rules.NotEqual, rules.Less, rules.LessOrEqual, rules.Greater, rules.GreaterOrEqual,
 		rules.Add, rules.Subtract, rules.Multiply, rules.Divide, rules.Power, rules.Not, rules.Negate,
 		rules.Min, rules.Max, rules.Clamp, rules.Abs, rules.Floor, rules.Ceil, rules.Round,
-		rules.Sqrt, rules.Log, rules.Mod, rules.Large:
+		rules.Sqrt, rules.Log, rules.Exp, rules.Mod, rules.Large:
 	}
 	return c.arithmetic(s, e, c.values(s, e.Args))
 }
@@ -161,12 +209,12 @@ func (c *compiler) number(s scope, index int) *ir.Value {
 		}
 		return piece.Numbers[index]
 	}
-	name := cellKey{"number", index, s.piece}
+	cell := cellKey{"number", index, s.piece}
 	if key.Owner != plan.OfBuild {
-		return c.input(name, ir.Finite, func(p *plan.Plan) float64 { return of(p.Pieces[key]) })
+		return c.input(cell, ir.Finite, func(p *plan.Plan) float64 { return of(p.Pieces[key]) })
 	}
 	ofBuild := func(b *plan.Build) float64 { return of(b.Piece(key)) }
-	return c.load(s.self, c.column(name, source{ofBuild: ofBuild, domain: ir.Finite, traitless: traitless(key.Slot)}))
+	return c.load(s.self, c.column(cell, source{ofBuild: ofBuild, domain: ir.Finite, traitless: traitless(key.Slot)}))
 }
 
 // traitless says whether a build's piece in a slot is its unit's, whatever its traits.
@@ -202,8 +250,15 @@ const maxDepth = 4
 
 // named evaluates a unit's version of a named formula: for its value, or as an action's hit.
 func (c *compiler) named(s scope, e *rules.Expr, asHit bool) *ir.Value {
+	s.arguments = c.values(s, e.Args)
+	if len(e.Args) > 0 { // a group in the body may read them, and so the unit that is scanned
+		s.scan = nil
+	}
 	if e.Who != rules.Self {
 		s.self, s.target, s.scan = s.who(e.Who), s.self, nil
+		if s.target.isNobody() {
+			s.target = s.self
+		}
 	}
 	pieces, version := c.versions(s.self, plan.Slot{Role: plan.Formula, Index: e.Index})
 	s.depth, s.guarded = s.depth+1, s.guarded || !version.IsConst()
@@ -229,8 +284,9 @@ func (c *compiler) callFormula(s scope) *ir.Value {
 	c.Long = c.Long || c.nodes(s.piece.Formula) >= plan.LargeFormula
 	r := routine{name: "formula", piece: s.piece, index: int(truth(s.spawning))}
 	units := []unit{s.self, s.who(rules.Target)}
-	return c.call(r, units, []*ir.Value{s.action}, func(u []unit, x []*ir.Value) *ir.Value {
-		inner := scope{piece: s.piece, self: u[0], target: u[1], action: x[0], spawning: s.spawning}
+	r.index += 2 * len(s.arguments)
+	return c.call(r, units, append([]*ir.Value{s.action}, s.arguments...), func(u []unit, x []*ir.Value) *ir.Value {
+		inner := scope{piece: s.piece, self: u[0], target: u[1], action: x[0], arguments: x[1:], spawning: s.spawning}
 		c.spend(ir.I(2+c.effort(s.piece.Formula)), inner, &s.piece.Formula.Pos)
 		return c.value(inner, s.piece.Formula)
 	})
@@ -277,9 +333,7 @@ func (c *compiler) isCalled(s scope, e *rules.Expr) *ir.Value {
 	if e.Op != rules.Is || s.spawning {
 		return byBuild
 	}
-	return c.Or(byBuild, c.bearsAny(u, func(status *rules.Status) bool {
-		return status.Key == e.Word || slices.Contains(status.Tags, e.Word)
-	}))
+	return c.Or(byBuild, c.bearsAny(u, func(status *rules.Status) bool { return fold.Names([]name.Key{e.Word}, status) }))
 }
 
 // hits evaluates an action's hit: a condition, or else a probability.

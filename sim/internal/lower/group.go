@@ -38,11 +38,12 @@ func (c *compiler) chargeScan(s scope, side combat.Side, near bool, nodes int, s
 	}
 }
 
-func sideOf(self unit, which int) combat.Side {
-	if which == rules.Allies {
-		return self.side()
-	}
-	return 1 - self.side()
+// sideOf returns the side that a group names, and whether it takes in all who have been on it.
+func sideOf(self unit, group int) (side combat.Side, all bool) {
+	return [...]combat.Side{
+		rules.Enemies: 1 - self.side(), rules.Allies: self.side(),
+		rules.Players: combat.Players, rules.Monsters: combat.Monsters,
+	}[group%rules.All], group >= rules.All
 }
 
 func (c *compiler) group(s scope, e *rules.Expr) *ir.Value {
@@ -96,8 +97,9 @@ func hasEffect(code ir.Code) bool {
 
 // overSide is count, sum, highest or lowest.
 func (c *compiler) overSide(s scope, e *rules.Expr) *ir.Value {
-	side, where := sideOf(s.self, e.Index), e.Args[0]
-	if e.Op == rules.Count && where.Op == rules.Number {
+	side, all := sideOf(s.self, e.Index)
+	where := e.Args[0]
+	if e.Op == rules.Count && where.Op == rules.Number && !all {
 		return c.Select(c.test(s, where), c.get(c.standing(side)), ir.I(0))
 	}
 	size := c.nodes(e.Args...)
@@ -106,12 +108,16 @@ func (c *compiler) overSide(s scope, e *rules.Expr) *ir.Value {
 			return c.site(s, &e.Pos, nil)
 		})
 	}
-	room := ir.Between(0, c.rosters[side].atOnce)
+	room, reach := ir.Between(0, c.rosters[side].atOnce), c.nearness(s, where)
+	each := func(visit func(unit, *ir.Value)) { c.eachWithin(s.self, reach, side, size, visit) }
+	if all {
+		room, reach = ir.Between(0, c.rosters[side].inAll), nil
+		each = func(visit func(unit, *ir.Value)) { c.eachEver(side, size, func(t unit) { visit(t, ir.B(true)) }) }
+	}
 	members, total, values := c.NewVar(ir.I(0), room), c.NewVar(ir.F(0), ir.Anything), ir.Empty
-	reach := c.nearness(s, where)
 	c.If(c.mayBeNear(s.self, side, reach), func() {
 		c.scanning(s, func(scanned scope) {
-			c.eachWithin(s.self, reach, side, size, func(t unit, stands *ir.Value) {
+			each(func(t unit, stands *ir.Value) {
 				c.filtered(stands, func(f *filter) {
 					f.require(func() *ir.Value { return c.test(scanned.at(t), where) })
 					if e.Op != rules.Count {

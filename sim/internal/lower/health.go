@@ -4,6 +4,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -66,6 +67,9 @@ func (c *compiler) whileStanding(u unit, known bool, value func() *ir.Value) *ir
 func (c *compiler) hurt(t unit, blow seen, blamed *ir.Value) *ir.Value {
 	before := c.hp(t)
 	left := c.arith(ir.Sub, before, blow.amount)
+	lost := func() *ir.Value { return c.arith(ir.Min, before, blow.amount) }
+	c.credit(t, rules.DamageTaken, lost)
+	c.credit(blow.other, rules.DamageDealt, lost)
 	if !c.hears(t, rules.OnHurt) && c.Variant == Plain {
 		// Nothing can see the unit between the blow and its death, so one test serves for both.
 		c.IfElse(c.isSpent(t, left), func() {
@@ -110,7 +114,27 @@ func (c *compiler) dieIfSpent(u, dealer unit) {
 func (c *compiler) fall(u, dealer unit) {
 	c.retire(u, combat.Fallen)
 	c.tell(event{kind: combat.UnitFell, unit: u, other: dealer})
+	c.credit(u, rules.Falls, just(ir.I(1)))
+	c.credit(dealer, rules.Kills, just(ir.I(1)))
 	c.fire(rules.OnKill, dealer, seen{other: u})
+	c.bySide(u, func(u unit) {
+		c.eachHearing(rules.OnAllyDeath, u.side(), c.end(u.side()), func(ally unit) {
+			c.If(c.Not(c.same(ally, u)), func() { c.fire(rules.OnAllyDeath, ally, seen{other: u}) })
+		})
+	})
+}
+
+// takes is the product of a unit's factors on a type of damage: its build's, and each of its statuses' once.
+func (c *compiler) takes(s scope, e *rules.Expr) *ir.Value {
+	u := s.who(e.Who)
+	product := c.load(u, c.column(cellKey{name: "takes", of: e.Word},
+		source{domain: positive, ofBuild: func(b *plan.Build) float64 { return b.Takes(e.Word) }}))
+	for _, status := range c.bearable(u, func(status int) bool { return c.statuses[status].Status.Takes[e.Word] != nil }) {
+		piece := c.statuses[status]
+		factor := c.arith(ir.Max, c.value(c.scope(piece, u), piece.Status.Takes[e.Word]), ir.I(0))
+		product = c.finite(s, &e.Pos, c.arith(ir.Mul, product, c.either(c.bears(u, status), factor, ir.I(1))))
+	}
+	return product
 }
 
 // retire takes a standing unit out of the fight.
@@ -130,7 +154,9 @@ func (c *compiler) heal(t, healer unit, amount *ir.Value) {
 		before := c.hp(t)
 		raised := c.arith(ir.Min, c.arith(ir.Add, before, amount), c.load(t, c.spawnValue(rules.HP)))
 		after := c.setHP(t, c.arith(ir.Max, before, raised))
-		c.tell(event{kind: combat.Healed, unit: t, other: healer, amount: c.arith(ir.Sub, after, before), value: after})
+		gained := c.arith(ir.Max, c.arith(ir.Sub, after, before), ir.I(0))
+		c.credit(healer, rules.HealingDone, just(gained))
+		c.tell(event{kind: combat.Healed, unit: t, other: healer, amount: gained, value: after})
 	})
 }
 

@@ -20,6 +20,8 @@ type Registers struct {
 	Seed          random.Seed
 	First, Fights int64
 	TimeUp        int64 // under Listed, where the host counts the rounds
+	Measuring     int64 // likewise: the fight pauses when it has Ended, and then takes its measures
+	Rounds        int64 // of that fight
 	Listening     int64 // events are wanted
 	Stepping      int64 // and so are the pauses of a told fight
 	Move          Move
@@ -97,6 +99,7 @@ const (
 	Spawned        // run on_start
 	NewRound       // begin a round, or time out
 	Choosing       // have Actor take an action
+	Ended          // take its measures
 )
 
 // The host's functions, with their arguments. One that fails returns NaN or -1, and keeps the cause.
@@ -131,6 +134,8 @@ const (
 	regFirst     = register(unsafe.Offsetof(Registers{}.First))
 	regFights    = register(unsafe.Offsetof(Registers{}.Fights))
 	regTimeUp    = register(unsafe.Offsetof(Registers{}.TimeUp))
+	regMeasuring = register(unsafe.Offsetof(Registers{}.Measuring))
+	regRounds    = register(unsafe.Offsetof(Registers{}.Rounds))
 	regListening = register(unsafe.Offsetof(Registers{}.Listening))
 	regStepping  = register(unsafe.Offsetof(Registers{}.Stepping))
 	regMove      = register(unsafe.Offsetof(Registers{}.Move))

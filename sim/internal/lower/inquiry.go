@@ -44,7 +44,7 @@ func (c *compiler) inquire(e Entry, u unit) {
 		answer(ir.I(1))
 		each(func(x use) {
 			if x.Action.Times != nil {
-				answer(c.count(c.value(x.scope, x.Action.Times)))
+				answer(c.count(c.value(c.withOnce(x).scope, x.Action.Times)))
 			}
 		})
 	case EntryReach:
@@ -88,6 +88,7 @@ func (c *compiler) inquire(e Entry, u unit) {
 			c.rollStat(u, stat, count, count)
 		})
 	case EntryStart:
+		c.rollShared(u.side())
 		c.start(u)
 	case EntryFight, EntryArrange, entries:
 	}
@@ -132,6 +133,6 @@ func (c *compiler) strike(x use, enemy unit) {
 			c.requireMeans(x, func(combat.Hindrance) { c.Branch(paid) })
 			c.pay(x)
 		})
-		c.attack(x.Piece, x.self, target, ir.I(0))
+		c.attack(c.withOnce(x), target, ir.I(0))
 	})
 }

@@ -28,6 +28,7 @@ type Layout struct {
 	Stack, StackEnd int
 	Results         int
 	Works           int // of each of those fights
+	Measures        int // and a Float for each of its measures
 	Data, DataEnd   int
 
 	// FloatWords marks each 8 bytes of the fight's numbers, and of a record, that are a Float.
@@ -42,18 +43,25 @@ type Place struct{ cell *cell }
 // Exists reports whether the program has the place.
 func (p Place) Exists() bool { return p.cell != nil }
 
+func (p Place) address(base int) int {
+	if p.cell.sided {
+		base = sidedStride * int(truth(base >= p.cell.monstersAt))
+	}
+	return base + p.cell.offset
+}
+
 // Bits reads the place, in the record at base or else from 0. One that does not exist reads as 0.
 func (p Place) Bits(memory []byte, base int) uint64 {
 	if p.cell == nil {
 		return 0
 	}
-	return p.cell.Read(memory[base+p.cell.offset:])
+	return p.cell.Read(memory[p.address(base):])
 }
 
 // SetBits writes it.
 func (p Place) SetBits(memory []byte, base int, bits uint64) {
 	if p.cell != nil {
-		p.cell.Write(memory[base+p.cell.offset:], bits)
+		p.cell.Write(memory[p.address(base):], bits)
 	}
 }
 
@@ -89,13 +97,15 @@ func (c *compiler) layOut() {
 	c.StackEnd = c.Stack + c.stackSize
 	c.Results = c.place(apart, c.StackEnd)
 	c.Works = c.Results + Batch*int(unsafe.Sizeof(combat.Result{}))
-	c.Data = c.Works + Batch*8
+	c.Layout.Measures = c.Works + Batch*8
+	c.Data = c.Layout.Measures + Batch*8*len(c.terms.Measures)
 	c.DataEnd = c.place(inData, c.Data)
 
 	c.FloatWords = [2][]bool{make([]bool, (c.StateEnd-c.State)/8), make([]bool, c.RecordSize/8)}
 	for _, f := range c.cells {
-		if f.needed && f.Type == ir.Float && f.area <= inRecord {
-			c.FloatWords[f.area][(f.offset-[...]int{inState: c.State, inRecord: 0}[f.area])/8] = true
+		f.monstersAt = c.Records[combat.Monsters]
+		for i := 0; f.needed && f.Type == ir.Float && f.area <= inRecord && i < f.count; i++ {
+			c.FloatWords[f.area][(f.offset-[...]int{inState: c.State, inRecord: 0}[f.area])/8+i] = true
 		}
 	}
 }

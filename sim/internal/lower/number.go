@@ -283,7 +283,7 @@ func (c *compiler) hostMath(s scope, e *rules.Expr, x []*ir.Value) *ir.Value {
 	}
 	c.setFloats(regOperands, x...)
 	result := c.hostNumber(s, &e.Pos, c.Host(HostMath, false, ir.Bits, ir.I(int(e.Op)), ir.I(len(x))))
-	if e.Op == rules.Power && x[0].Range.Low >= 0 {
+	if e.Op == rules.Exp || e.Op == rules.Power && x[0].Range.Low >= 0 {
 		return c.Narrow(result, positive)
 	}
 	return result

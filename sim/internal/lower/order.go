@@ -140,6 +140,10 @@ func (o byList) round(ends [2]*ir.Value, decided *ir.Value) {
 		o.lineUp(ends)
 	} else {
 		o.once(func() { o.lineUp(ends) })
+		if o.grows { // one that on_round_start has summoned is yet to be placed
+			now := o.ends()
+			o.set(o.ordered(), o.And(o.Eq(ends[0], now[0]), o.Eq(ends[1], now[1])))
+		}
 	}
 	if o.Variant != Listed && o.terms.Order == rules.Initiative {
 		o.inOrder(decided)
@@ -225,7 +229,7 @@ func (o byList) lineUp(ends [2]*ir.Value) {
 	if !shuffled && o.unrolled(combat.Players, size) && o.unrolled(combat.Monsters, size) && o.sortFixed() {
 		return
 	}
-	byHost := !shuffled && o.orderRoom() > 2*fewUnits
+	byHost := o.And(ir.B(!shuffled && o.orderRoom() > 2*fewUnits), o.Lt(ir.I(2*fewUnits), units))
 	end := o.NewVar(ir.I(0), o.bytes())
 	for _, side := range sides {
 		o.eachBetween(side, math.MaxInt16, o.first(side), ends[side], func(u unit) {
@@ -233,17 +237,17 @@ func (o byList) lineUp(ends [2]*ir.Value) {
 				if shuffled {
 					o.setElement(o.orderList(), o.Get(end), u.at)
 				} else {
-					o.insert(u, o.initiative(u), end, !byHost)
+					o.insert(u, o.initiative(u), end, o.Not(byHost))
 				}
 				o.Set(end, o.Narrow(o.Add(o.Get(end), ir.I(orderStride)), o.bytes()))
 			})
 		})
 	}
 	o.set(o.orderEnd(), o.Get(end))
-	if byHost {
+	o.If(byHost, func() {
 		o.View.Order, o.View.OrderKeys = Place{o.share(o.orderList())}, Place{o.share(o.orderKeys())}
 		o.Host(HostSort, true, ir.Bits, o.Get(end), ir.I(orderStride))
-	}
+	})
 	if o.Variant == Listed && !shuffled {
 		o.For(ir.I(0), o.Get(end), orderStride, func(i *ir.Value) { o.setElement(o.orderKeys(), i, ir.I(0)) })
 	}
@@ -268,9 +272,9 @@ func (o byList) initiative(u unit) *ir.Value {
 }
 
 // insert is one step of an insertion sort, which keeps ties in listed order. Without sorted, it appends.
-func (o byList) insert(u unit, key *ir.Value, end *ir.Var, sorted bool) {
+func (o byList) insert(u unit, key *ir.Value, end *ir.Var, sorted *ir.Value) {
 	list, keys, hole := o.orderList(), o.orderKeys(), o.NewVar(o.Get(end), o.bytes())
-	o.While(func() *ir.Value { return o.And(ir.B(sorted), o.Lt(ir.I(0), o.Get(hole))) }, func(found *ir.Value) {
+	o.While(func() *ir.Value { return o.And(sorted, o.Lt(ir.I(0), o.Get(hole))) }, func(found *ir.Value) {
 		before := o.Narrow(o.Sub(o.Get(hole), ir.I(orderStride)), o.bytes())
 		other := o.element(keys, before)
 		o.BranchIf(o.Le(other, key), found)

@@ -84,7 +84,7 @@ func (c *compiler) takeStep(u unit, action *plan.Piece) {
 	}
 	x := use{option: option{Piece: action}, scope: c.scope(action, u), inTurn: true}
 	t, steps := c.onSide(c.unitIn(regOther), x.targetSide()), c.registerIn(regSteps, ir.Between(0, ledStep-1))
-	c.using(x, t, func() { c.attackOnce(x, t, c.Or(steps, ir.I(ledStep))) })
+	c.using(x, t, func(x use) { c.attackOnce(x, t, c.Or(steps, ir.I(ledStep))) })
 }
 
 // OfferStride is the size of an offer's candidate: its address, and then 1 unless it is a move's with no route.

@@ -79,6 +79,11 @@ func (c *compiler) each(side combat.Side, size int, visit func(u unit)) {
 	c.eachBetween(side, size, c.first(side), c.end(side), visit)
 }
 
+// eachEver is each, with the waves that are past.
+func (c *compiler) eachEver(side combat.Side, size int, visit func(u unit)) {
+	c.eachBetween(side, size, ir.I(c.Records[side]), c.end(side), visit)
+}
+
 func (c *compiler) eachBetween(side combat.Side, size int, first, end *ir.Value, visit func(u unit)) {
 	unrolled := c.unrolled(side, size)
 	c.nesting++

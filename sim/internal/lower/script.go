@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
@@ -26,7 +27,7 @@ func (c *compiler) blockEffort(body []rules.Statement) int {
 	rules.WalkStatements(body, func(st *rules.Statement) {
 		ticks += 1 + c.effort(st.Value)
 		rules.Walk(st.Value, func(e *rules.Expr) {
-			ticks += powerTicks * int(truth(e.Op == rules.Power || e.Op == rules.Log))
+			ticks += powerTicks * int(truth(e.Op == rules.Power || e.Op == rules.Log || e.Op == rules.Exp))
 		})
 	})
 	return ticks
@@ -63,7 +64,7 @@ func (c *compiler) block(s scope, body []rules.Statement) {
 }
 
 func (c *compiler) statement(s scope, st *rules.Statement) {
-	u := s.who(st.Who)
+	u := c.holder(s, st.Who)
 	switch st.Verb {
 	case rules.SetLocal:
 		c.assignLocal(s, st, s.locals[st.Index])
@@ -79,15 +80,19 @@ func (c *compiler) statement(s scope, st *rules.Statement) {
 		}
 		c.damage(u, s, amount, false)
 	case rules.Heal:
-		c.heal(u, s.self, c.value(s, st.Value))
+		c.heal(u, s.dealer, c.value(s, st.Value))
 	case rules.Revive:
 		c.revive(u, s, c.value(s, st.Value), &st.Pos)
 	case rules.Apply:
-		var turns *ir.Value
-		if st.Value != nil {
-			turns = c.count(c.value(s, st.Value))
-		}
-		c.apply(u, s.self, c.StatusNumber(st.Index), turns)
+		c.apply(u, s.self, c.StatusNumber(st.Index), c.optional(s, st.Value), ir.I(1))
+	case rules.Stack:
+		c.addStacks(u, s.self, c.StatusNumber(st.Index), c.value(s, st.Value))
+	case rules.Draw:
+		c.drawCards(s.self, c.count(c.value(s, st.Value)))
+	case rules.Discard:
+		c.discard(s.self, c.optional(s, st.Value))
+	case rules.AddCard:
+		c.addCard(u, s, st)
 	case rules.Remove:
 		if c.piece(plan.Status, st.Index) != nil { // else nothing applies it
 			c.remove(u, c.StatusNumber(st.Index))
@@ -114,10 +119,19 @@ func (c *compiler) statement(s scope, st *rules.Statement) {
 	case rules.ForEach:
 		c.forEach(s, st)
 	case rules.Summon:
-		c.repeat(c.count(c.value(s, st.Value)), func() { c.summon(s, st) })
+		count := c.count(cmp.Or(c.optional(s, st.Value), ir.I(1)))
+		c.Block(func(full *ir.Value) { c.repeat(count, func() { c.summon(s, st, full) }) })
 	case rules.Equip:
 		c.equip(s.self, st.Option)
 	}
+}
+
+// optional is value for a formula that may be nil, as its value then is.
+func (c *compiler) optional(s scope, e *rules.Expr) *ir.Value {
+	if e == nil {
+		return nil
+	}
+	return c.value(s, e)
 }
 
 // loopTicks is what the limit on a round counts for one pass of a repeat: three steps, and one for each statement.
@@ -129,10 +143,14 @@ func (c *compiler) loopTicks(body []rules.Statement) int {
 
 func (c *compiler) forEach(s scope, st *rules.Statement) {
 	effort := 2 + c.effort(st.Value) + c.blockEffort(st.Body)
-	side := sideOf(s.self, st.Index)
+	side, all := sideOf(s.self, st.Index)
 	c.spend(c.times(c.size(side), effort), s, &st.Pos)
-	c.each(side, 8*effort, func(t unit) {
-		c.filtered(c.stands(t), func(f *filter) {
+	each := c.each
+	if all {
+		each = c.eachEver
+	}
+	each(side, 8*effort, func(t unit) {
+		c.filtered(c.Or(ir.B(all), c.stands(t)), func(f *filter) {
 			if st.Value != nil {
 				f.require(func() *ir.Value { return c.test(s.at(t), st.Value) })
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/plan"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -30,18 +31,20 @@ type Shape struct {
 	Plans   []*plan.Plan
 	Breadth Breadth
 
-	pieces   map[plan.Key]*plan.Piece
-	sorted   []*plan.Piece
-	bySlot   map[plan.Slot][]*plan.Piece // the fight's, then the builds' own, then the traits' in group order
-	terms    *plan.Terms
-	actions  []*plan.Piece
-	statuses []*plan.Piece
-	entries  []entry // of all tactics
-	classes  []plan.Class
-	classID  map[plan.Class]int
-	rosters  [2]roster
-	grows    bool
-	causes   int // statements of triggers that can set off others
+	pieces       map[plan.Key]*plan.Piece
+	sorted       []*plan.Piece
+	bySlot       map[plan.Slot][]*plan.Piece // the fight's, then the builds' own, then the traits' in group order
+	terms        *plan.Terms
+	actions      []*plan.Piece
+	statuses     []*plan.Piece
+	entries      []entry // of all tactics
+	classes      []plan.Class
+	classID      map[plan.Class]int
+	rosters      [2]roster
+	grows        bool
+	immunities   bool       // of units or traits
+	attackValues []name.Key // that on_would_hit reads
+	causes       int        // statements of triggers that can set off others
 }
 
 // An entry is one tactic of a piece.
@@ -82,8 +85,11 @@ func NewShape(plans []*plan.Plan, breadth Breadth, open bool) *Shape {
 		for _, k := range p.Kinds {
 			s.classID[k.Class] = 0
 		}
-		s.grows = s.grows || len(p.Reserves) > 0
+		s.grows, s.immunities = s.grows || len(p.Reserves) > 0, s.immunities || p.Immunities
+		s.attackValues = slices.AppendSeq(s.attackValues, maps.Keys(p.Reached.AttackValues))
 	}
+	slices.Sort(s.attackValues)
+	s.attackValues = slices.Compact(s.attackValues)
 	s.terms = s.pieces[plan.Key{}].Terms
 	for _, key := range slices.SortedFunc(maps.Keys(s.pieces), compareKeys) {
 		s.file(s.pieces[key])
@@ -198,7 +204,7 @@ func (s *Shape) HasCode(p *plan.Plan) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(p.Kinds, func(k *plan.Kind) bool {
+	return (s.immunities || !p.Immunities) && !slices.ContainsFunc(p.Kinds, func(k *plan.Kind) bool {
 		_, known := s.classID[k.Class]
 		return !known
 	})
@@ -215,7 +221,7 @@ func (s *Shape) Covers(p *plan.Plan) bool {
 
 // Code is equal for shapes that have the same pieces and classes.
 func (s *Shape) Code() string {
-	var key []byte
+	key := []byte{byte(truth(s.immunities))}
 	for _, piece := range s.sorted {
 		key = append(key, byte(piece.Role), byte(piece.Owner))
 		for _, n := range [...]int{piece.Index, piece.Trait.Group, piece.Trait.Index, len(piece.Form)} {
@@ -249,6 +255,9 @@ func (s *Shape) numberOf(pieces []*plan.Piece, rank int) int {
 	n, _ := slices.BinarySearchFunc(pieces, rank, func(p *plan.Piece, rank int) int { return p.Index - rank })
 	return n
 }
+
+// MeasureCount is the number of measures that a fight ends with.
+func (s *Shape) MeasureCount() int { return len(s.terms.Measures) }
 
 // StatusNumber does the same for a status.
 func (s *Shape) StatusNumber(rank int) int { return s.numberOf(s.statuses, rank) }

@@ -264,7 +264,7 @@ func (c *compiler) start(u unit) {
 	s := c.scope(c.piece(plan.FightTerms, 0), u)
 	s.spawning = true
 	for stat, def := range c.terms.Stats {
-		if def.Start != nil {
+		if def.Start != nil && !def.Shared {
 			c.setFresh(u, stat, c.spawnBounded(stat, c.value(s, def.Start)))
 		}
 	}
@@ -286,42 +286,6 @@ func (c *compiler) setFresh(u unit, stat int, x *ir.Value) {
 	if c.now(stat) != c.stored(stat) {
 		c.store(u, c.now(stat), x)
 	}
-}
-
-func (c *compiler) summoned() *cell { return c.counter(cellKey{name: "summoned"}, ir.Flag) }
-
-// summon adds a unit to the end of self's side, and runs its on_start.
-func (c *compiler) summon(s scope, st *rules.Statement) {
-	side, key := s.self.side(), st.Word
-	reserve := func(p *plan.Plan) []*plan.Member {
-		if m := p.Reserves[key][side]; m != nil {
-			return []*plan.Member{m}
-		}
-		return nil
-	}
-	member := c.get(c.pointer(cellKey{"reserve", int(side), key}, inData, func(b *Binding, _ *plan.Build) int {
-		return b.members(reserve(b.Plan))
-	}))
-	c.If(c.hasRoom(), func() {
-		place, group := c.size(side), ir.I(0)
-		c.failIf(c.Le(ir.I(rules.MaxSideUnits), place), s, &st.Pos, tooManyUnits)
-		if side == combat.Monsters {
-			group = c.Add(c.presentWave(), ir.I(1))
-		}
-		u, draws := c.member(side, c.end(side)),
-			c.over(cellKey{"summons", int(side), key}, unlistedBuilds, reserve, drawOf)
-		c.spawn(u, c.drawAt(member, draws), c.unitLabel(group, place), ir.I(1), ir.I(1))
-		c.store(u, c.summoned(), ir.I(1))
-		c.set(c.sizeCell(side), c.Narrow(c.Add(place, ir.I(1)), c.sizeCell(side).declared))
-		c.set(c.endCell(side), c.Add(u.at, ir.I(c.RecordSize)))
-		c.charge(c.Add(place, ir.I(spawnTicks)))
-		c.muster(side)
-		c.If(c.stands(u), func() {
-			c.enter(u, s.self, s, &st.Pos)
-			c.fire(rules.OnStart, u, seen{})
-			c.joinOrder(u)
-		})
-	})
 }
 
 // equip gives a unit another option in a group. Each stat that is not rolled moves by the change in its spawn value.

@@ -16,10 +16,12 @@ type View struct {
 	// The fight's.
 	Key, Stream, Ticks, RoundBegan, Alarm     Place
 	Round, Wave, Actor, ActionsLeft, Eventful Place
+	Clock, Begun                              Place    // on a timeline
 	First, End                                [2]Place // of each side's records
 	Order, OrderKeys                          Place
 
 	// A unit's.
+	Summoned                                                                    Place
 	Build, UnitState, UnitWave, Serial, UnitStream, X, Y, TableRow, TableColumn Place
 
 	Stats    []StatView
@@ -35,12 +37,14 @@ type StatusView struct {
 	Rank                          int
 	Bit                           uint64
 	Bearing, Fresh, Turns, Source Place
+	Stacks, EndsAt                Place
 }
 
 // An ActionView is a unit's uses and cooldown of an action.
 type ActionView struct {
-	Rank           int
-	Uses, Cooldown Place
+	Rank                    int
+	Uses, Cooldown, ReadyAt Place
+	Cards                   [piles]Place // in the draw pile, the hand and the discards, and exhausted
 }
 
 // showState shares what the variant's host reads.
@@ -69,6 +73,9 @@ func (c *compiler) showState() {
 	show(&v.ActionsLeft, c.actionsLeft(), c.Variant == Told)
 	show(&v.UnitWave, c.unitWave(), c.Variant == Told)
 	show(&v.Serial, c.serial(), c.Variant == Told)
+	show(&v.Summoned, c.summoned(), c.Variant == Told && c.grows)
+	show(&v.Clock, c.clock(), viewed && c.terms.Order == rules.Timeline)
+	show(&v.Begun, c.begun(), viewed && c.terms.Order == rules.Timeline)
 	show(&v.Round, c.roundCell(), viewed)
 	show(&v.Stream, c.fightStream().cell, viewed)
 	show(&v.UnitStream, c.unitStream(), viewed)
@@ -91,6 +98,8 @@ func (c *compiler) showState() {
 		show(&s.Fresh, c.fresh(i), true)
 		show(&s.Turns, c.turnsLeft(i), true)
 		show(&s.Source, c.source(i), viewed || c.hasTriggers(i))
+		show(&s.Stacks, c.stackCell(i), c.statuses[i].Status.MaxStacks != nil)
+		show(&s.EndsAt, c.timerCell(endTimer, i), viewed && c.interval(endTimer, i) != nil)
 		v.Statuses = append(v.Statuses, s)
 	}
 	for i := 0; kept && i < len(c.actions); i++ {
@@ -98,7 +107,11 @@ func (c *compiler) showState() {
 		if c.actions[i].Action.Uses != nil {
 			show(&a.Uses, c.usesLeft(c.actions[i]), true)
 		}
-		show(&a.Cooldown, c.cooldown(c.actions[i]), c.actions[i].Action.Cooldown != nil)
+		show(&a.Cooldown, c.cooldown(c.actions[i]), coolsByTurns(c.actions[i]))
+		show(&a.ReadyAt, c.readyAt(c.actions[i]), c.actions[i].Action.Timed)
+		for in := drawPile; in < piles && c.actions[i].Action.Card && c.Variant == Told; in++ {
+			show(&a.Cards[in], c.copies(in, c.actions[i]), true)
+		}
 		v.Actions = append(v.Actions, a)
 	}
 	for i := 0; c.Variant.probes() && i < len(c.statuses); i++ {
@@ -171,6 +184,9 @@ func (c *compiler) class() *cell {
 
 // statField makes a field that begins as a stat's value at spawn, where that is a constant.
 func (c *compiler) statField(name string, stat int) *cell {
+	if c.terms.Stats[stat].Shared {
+		return c.sharedField(name, stat)
+	}
 	domain := ir.Finite
 	if stat == rules.HP {
 		domain = positive
@@ -211,6 +227,22 @@ func (c *compiler) is(u unit, state combat.State) *ir.Value {
 }
 
 func (c *compiler) stands(u unit) *ir.Value { return c.is(u, combat.Standing) }
+
+func (u unit) isNobody() bool { return len(u.ids) == 0 && u.at.Is(0) }
+
+// inState answers a rules.InState node.
+func (c *compiler) inState(u unit, test int) *ir.Value {
+	switch test {
+	case rules.IsStanding:
+		return c.stands(u)
+	case rules.IsFallen:
+		return c.is(u, combat.Fallen)
+	case rules.IsSummoned:
+		return c.As(ir.Bool, c.load(u, c.summoned()))
+	default:
+		return c.isHidden(u)
+	}
+}
 
 // same tests whether two units are one.
 func (c *compiler) same(u, t unit) *ir.Value {

@@ -1,10 +1,13 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -82,6 +85,13 @@ func (c *compiler) skips(u unit) *ir.Value {
 	return c.bearsAny(u, func(s *rules.Status) bool { return s.Skip })
 }
 
+// hiding lists the statuses that can hide a unit.
+func (c *compiler) hiding(u unit) []int {
+	return c.bearable(u, func(status int) bool { return c.statuses[status].Status.Hidden })
+}
+
+func (c *compiler) isHidden(u unit) *ir.Value { return c.bearsOneOf(u, c.hiding(u)) }
+
 func (c *compiler) tellSkipped(u unit) {
 	if c.Variant != Told {
 		return
@@ -122,7 +132,9 @@ func (c *compiler) restate(u unit, stat int) {
 			for _, m := range c.statuses[status].Status.Modifiers {
 				if sum := &sums[int(truth(m.Percent))]; m.Stat == stat {
 					*sum = bounded(c.arith(ir.Add, *sum, c.Choose(c.bears(u, status), cheap,
-						func() *ir.Value { return c.value(c.scope(c.statuses[status], u), m.Value) },
+						func() *ir.Value {
+							return bounded(c.arith(ir.Mul, c.value(c.scope(c.statuses[status], u), m.Value), c.piled(u, status)))
+						},
 						func() *ir.Value { return ir.I(0) })))
 				}
 			}
@@ -138,33 +150,95 @@ func (c *compiler) restateAfter(u unit, status int) {
 	}
 }
 
-// apply puts a status on a unit, for so many turns or, if that is nil, for its own. For 0 it does nothing.
-func (c *compiler) apply(u, source unit, status int, turns *ir.Value) {
+// apply puts stacks of a status on a unit. length is its turns or its seconds or, if nil, the status's own.
+// For a length of 0 it does nothing.
+func (c *compiler) apply(u, source unit, status int, length, stacks *ir.Value) {
 	piece, lasts := c.statuses[status], ir.B(true)
-	if turns == nil && piece.Status.Turns != nil {
-		turns = c.count(c.value(c.scope(piece, source), piece.Status.Turns))
+	if length == nil {
+		length = c.optional(c.scope(piece, source), cmp.Or(piece.Status.Lasts, piece.Status.Turns))
 	}
-	if turns == nil {
-		turns = ir.I(0)
-	} else {
-		lasts = c.Ne(turns, ir.I(0))
+	switch {
+	case length == nil:
+		length = ir.I(0)
+	case piece.Status.Lasts != nil:
+		lasts = c.greater(length, ir.I(0))
+	default:
+		length = c.count(length)
+		lasts = c.Ne(length, ir.I(0))
 	}
 	c.If(c.And(lasts, c.stands(u)), func() {
-		c.admit(&c.bearers[status], u.classes)
-		c.admit(&c.sources[status], source.classes)
-		c.do(routine{name: "apply", piece: piece}, []unit{u, source}, []*ir.Value{turns},
-			func(us []unit, x []*ir.Value) {
-				u, source := us[0], us[1]
-				c.charge(ir.I(4))
-				for _, word := range [2]*cell{c.bearing(status), c.fresh(status)} {
-					c.store(u, word, c.Or(c.load(u, word), statusBit(status)))
-				}
-				c.store(u, c.turnsLeft(status), x[0])
-				c.store(u, c.source(status), source.at)
-				c.restateAfter(u, status)
-				c.tell(event{kind: combat.StatusApplied, unit: u, other: source, index: piece.Index, value: x[0]})
-				c.fireOwn(rules.OnApply, u, source, status)
-			})
+		c.IfElse(c.isImmune(u, status), func() {
+			c.tell(event{kind: combat.StatusResisted, unit: u, other: source, index: piece.Index})
+		}, func() {
+			c.admit(&c.bearers[status], u.classes)
+			c.admit(&c.sources[status], source.classes)
+			c.do(routine{name: "apply", piece: piece}, []unit{u, source}, []*ir.Value{length, stacks},
+				func(us []unit, x []*ir.Value) { c.gain(us[0], us[1], status, x[0], x[1]) })
+		})
+	})
+}
+
+func (c *compiler) gain(u, source unit, status int, length, stacks *ir.Value) {
+	piece := c.statuses[status]
+	c.charge(ir.I(4))
+	if most := piece.Status.MaxStacks; most != nil {
+		stacks = c.Min(c.Add(c.stacks(u, status), stacks), c.count(c.value(c.scope(piece, u), most)))
+		c.store(u, c.stackCell(status), stacks)
+	} else {
+		stacks = ir.I(1)
+	}
+	if c.interval(tickTimer, status) != nil {
+		c.If(c.Not(c.bears(u, status)), func() { c.windTick(u, status) })
+	}
+	for _, word := range [2]*cell{c.bearing(status), c.fresh(status)} {
+		c.store(u, word, c.Or(c.load(u, word), statusBit(status)))
+	}
+	if piece.Status.Lasts != nil {
+		c.setTimer(u, endTimer, status, length)
+	} else {
+		c.store(u, c.turnsLeft(status), length)
+	}
+	c.store(u, c.source(status), source.at)
+	c.restateAfter(u, status)
+	c.tell(event{kind: combat.StatusApplied, unit: u, other: source, index: piece.Index, amount: stacks, value: length})
+	c.fireOwn(rules.OnApply, u, source, status)
+}
+
+func (c *compiler) isImmune(u unit, status int) *ir.Value {
+	def, byBuild := c.statuses[status].Status, ir.B(false)
+	if c.immunities {
+		byBuild = c.flag(u, cellKey{name: "immune", index: status}, func(b *plan.Build) bool { return b.IsImmune(def) })
+	}
+	return c.Or(byBuild, c.bearsAny(u, func(other *rules.Status) bool { return fold.Names(other.Immune, def) }))
+}
+
+func (c *compiler) stackCell(status int) *cell {
+	return c.counter(cellKey{name: "stacks", index: status}, counts)
+}
+
+// piled is the stacks of a status that a unit bears.
+func (c *compiler) piled(u unit, status int) *ir.Value {
+	if c.statuses[status].Status.MaxStacks == nil {
+		return ir.I(1)
+	}
+	return c.Max(c.load(u, c.stackCell(status)), ir.I(1))
+}
+
+func (c *compiler) stacks(u unit, status int) *ir.Value {
+	return c.Select(c.bears(u, status), c.piled(u, status), ir.I(0))
+}
+
+// addStacks is one application of n stacks or, with n below 0, takes some away.
+func (c *compiler) addStacks(u, source unit, status int, n *ir.Value) {
+	more, fewer := c.count(n), c.count(c.negate(n))
+	c.If(c.Ne(more, ir.I(0)), func() { c.apply(u, source, status, nil, more) })
+	c.If(c.And(c.Ne(fewer, ir.I(0)), c.bears(u, status)), func() {
+		left := c.Sub(c.piled(u, status), fewer)
+		c.IfElse(c.Lt(left, ir.I(1)), func() { c.remove(u, status) }, func() {
+			c.store(u, c.stackCell(status), c.checked(left, counts))
+			c.restateAfter(u, status)
+			c.tell(event{kind: combat.StacksLost, unit: u, index: c.statuses[status].Index, amount: fewer, value: left})
+		})
 	})
 }
 
@@ -197,6 +271,10 @@ func (c *compiler) forget(u unit, status int) {
 		c.store(u, c.fresh(status), c.And(c.load(u, c.fresh(status)), ir.I(^int(statusBit(status).Bits))))
 		c.store(u, c.turnsLeft(status), ir.I(0))
 		c.store(u, c.source(status), ir.I(0))
+		c.store(u, c.stackCell(status), ir.I(0))
+		for t := range timers {
+			c.store(u, c.timerCell(t, status), ir.F(0))
+		}
 	}
 }
 

@@ -41,8 +41,12 @@ func (c *compiler) tree() *cell {
 	return c.array(cellKey{name: "turn tree"}, inState, ir.Bits, 2*c.leaves(), 8)
 }
 
+// awaitsFirstTurn marks a summoned unit until its very first turn, for which it waits a whole delay.
+func (c *compiler) awaitsFirstTurn() *cell {
+	return c.counter(cellKey{name: "awaits first turn"}, ir.Flag)
+}
+
 func (c *compiler) newTimeline() order {
-	c.set(c.clock(), ir.F(0))
 	if !c.waves().Is(1) {
 		c.each(combat.Players, 1, func(u unit) { c.store(u, c.nextTurn(), ir.F(0)) })
 	}
@@ -59,20 +63,23 @@ func (o timeline) round(_ [2]*ir.Value, decided *ir.Value) {
 	o.once(func() {
 		o.flipCoin()
 		o.For(ir.I(0), ir.I(16*o.leaves()), 8, func(i *ir.Value) { o.setElement(o.tree(), i, ir.I(laterKey)) })
-		o.eachUnit(8+o.nodes(o.terms.OrderValue), func(u unit) { o.schedule(u, o.delay(u)) })
+		o.eachUnit(8+o.nodes(o.terms.OrderValue), func(u unit) { o.schedule(u, o.firstDelay(u)) })
 	})
 	o.Block(func(over *ir.Value) {
 		o.Loop(func(again *ir.Value) {
 			o.merge()
 			key := o.soonest()
+			o.runTimer(o.Shr(o.Min(key, ir.I(lastKey)), 32), decided, again)
 			o.BranchIf(o.Lt(ir.I(lastKey), key), over)
 			u := unit{o.And(key, ir.I(math.MaxInt32)), o.ofSides(bothSides)}
 			o.charge(ir.I(12))
 			o.poll(u, func() *ir.Value { return o.site(o.termsScope(u), &o.terms.OrderValue.Pos, nil) })
-			o.IfElse(o.stands(u), func() {
+			o.IfElse(o.Or(o.stands(u), o.hasFallenTurn(u)), func() {
 				now := o.Narrow(o.load(u, o.nextTurn()), o.clock().declared)
 				o.set(o.clock(), now)
-				o.dispatch(u, decided)
+				o.store(u, o.awaitsFirstTurn(), ir.I(0))
+				o.IfElse(o.Not(o.hasFallenTurn(u)),
+					func() { o.dispatch(u, decided) }, func() { o.fallenTurn(u, decided) })
 				o.schedule(u, o.Add(o.load(u, o.nextTurn()), o.delay(u)))
 				o.set(o.clock(), ir.F(0))
 			}, func() { o.schedule(u, ir.F(missed)) })
@@ -86,7 +93,11 @@ func (o timeline) endRound(triggers func()) {
 	triggers()
 	o.set(o.clock(), ir.F(0))
 	o.charge(o.times(o.Add(o.size(combat.Players), o.size(combat.Monsters)), 3))
-	o.eachUnit(8, func(u unit) { o.schedule(u, o.Sub(o.load(u, o.nextTurn()), ir.F(1))) })
+	o.set(o.begun(), ir.I(0))
+	o.eachUnit(8, func(u unit) {
+		o.schedule(u, o.Sub(o.load(u, o.nextTurn()), ir.F(1)))
+		o.passTime(u, ir.F(1))
+	})
 }
 
 func (o timeline) soonest() *ir.Value {
@@ -101,9 +112,9 @@ func (o timeline) soonest() *ir.Value {
 func (c *compiler) schedule(u unit, time *ir.Value) {
 	time = c.clamp(c.As(ir.Float, time), ir.F(0), ir.F(missed))
 	c.store(u, c.nextTurn(), time)
-	soon, isMonster := c.Min(time, ir.F(1.5)), c.Not(c.isPlayer(u))
+	isMonster := c.Not(c.isPlayer(u))
 	second := c.Xor(c.As(ir.Int, isMonster), c.get(c.firstSide()))
-	key := c.Or(c.Or(c.Shl(c.floatKey(soon, soon.Range), 32), c.Shl(second, 31)), u.at)
+	key := c.Or(c.Or(c.Shl(c.onGrid(time), 32), c.Shl(second, 31)), u.at)
 	if c.leaves() == 0 {
 		c.store(u, c.turnKey(), key)
 		return
@@ -134,17 +145,33 @@ func (c *compiler) rejoinTimeline(u unit) {
 
 func (c *compiler) termsScope(u unit) scope { return c.scope(c.piece(plan.FightTerms, 0), u) }
 
-// delay is the time to a unit's next turn. A fallen unit whose delay has no value, as with max_hp / hp, misses it.
-func (c *compiler) delay(u unit) *ir.Value {
-	return c.call(routine{name: "delay"}, []unit{u}, nil, func(us []unit, _ []*ir.Value) *ir.Value {
-		s, e := c.termsScope(us[0]), c.terms.OrderValue
+// delay is the time to a unit's next turn.
+func (c *compiler) delay(u unit) *ir.Value { return c.wait(u, false) }
+
+// firstDelay is the time to its first turn of a wave.
+func (c *compiler) firstDelay(u unit) *ir.Value {
+	if c.terms.First == nil {
+		return c.delay(u)
+	}
+	return c.Choose(c.As(ir.Bool, c.load(u, c.awaitsFirstTurn())), -1,
+		func() *ir.Value { return c.delay(u) }, func() *ir.Value { return c.wait(u, true) })
+}
+
+// wait evaluates the order's first, or its delay. A fallen unit for which that has no value, as with
+// max_hp / hp, misses its turn.
+func (c *compiler) wait(u unit, first bool) *ir.Value {
+	r := routine{name: "delay", index: int(truth(first))}
+	return c.call(r, []unit{u}, nil, func(us []unit, _ []*ir.Value) *ir.Value {
+		s, e, text := c.termsScope(us[0]), c.terms.OrderValue, "the delay is %v, but must be above 0"
+		if first {
+			e, text = c.terms.First, "first is %v, but must be 0 or more"
+		}
 		c.charge(ir.I(c.effort(e)))
 		delay := c.attempt(func() *ir.Value {
 			x := c.As(ir.Float, c.value(s, e))
-			c.failIf(c.Not(c.greater(x, ir.I(0))), s, &e.Pos,
-				func(_ *plan.Plan, _ *plan.Build, delay, _ float64) error {
-					return fmt.Errorf("the delay is %v, but must be above 0", delay)
-				}, x)
+			tooSoon := c.Select(ir.B(first), c.less(x, ir.I(0)), c.Not(c.greater(x, ir.I(0))))
+			c.failIf(tooSoon, s, &e.Pos,
+				func(_ *plan.Plan, _ *plan.Build, delay, _ float64) error { return fmt.Errorf(text, delay) }, x)
 			return x
 		}, ir.F(missed))
 		if delay.Range.High == missed {

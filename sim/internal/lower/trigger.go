@@ -14,6 +14,7 @@ import (
 type seen struct {
 	other          unit // its target or its attacker
 	action, amount *ir.Value
+	attack         []*ir.Value // see scope
 }
 
 func triggerSlot(e rules.Event) plan.Slot { return plan.Slot{Role: plan.Trigger, Index: int(e)} }
@@ -50,13 +51,31 @@ func (c *compiler) hears(u unit, e rules.Event) bool {
 
 // fireAll runs an event for each standing unit of a side, in listed order.
 func (c *compiler) fireAll(e rules.Event, side combat.Side, ends [2]*ir.Value) {
+	c.eachHearing(e, side, ends[side], func(u unit) { c.fire(e, u, seen{}) })
+}
+
+// eachHearing visits those of a side's standing units, up to an end, that can have a trigger for an event.
+func (c *compiler) eachHearing(e rules.Event, side combat.Side, end *ir.Value, visit func(u unit)) {
 	if c.hears(c.member(side, ir.I(0)), e) {
-		c.eachBetween(side, 20, c.first(side), ends[side], func(u unit) {
+		c.eachBetween(side, 20, c.first(side), end, func(u unit) {
 			if c.hears(u, e) {
-				c.If(c.stands(u), func() { c.fire(e, u, seen{}) })
+				c.If(c.stands(u), func() { visit(u) })
 			}
 		})
 	}
+}
+
+// anyHears tests whether the plan has a trigger for an event. Unlike hears, it does not depend on the program.
+func (c *compiler) anyHears(e rules.Event) *ir.Value {
+	inStatus := func(status *plan.Piece) bool { return status.Status.Triggers[e] != nil }
+	if len(c.bySlot[triggerSlot(e)]) == 0 && !slices.ContainsFunc(c.statuses, inStatus) {
+		return ir.B(false)
+	}
+	return c.holds("hears "+e.String(), func(p *plan.Plan) bool { return p.Reached.Events[e] })
+}
+
+func mayCancel(e rules.Event) bool {
+	return e == rules.OnAttacked || e == rules.OnUse || e == rules.OnWouldHit
 }
 
 // running says that one of a unit's triggers for an event is under way, so that the event does not fire on it again.
@@ -65,7 +84,7 @@ func (c *compiler) running(e rules.Event) *cell {
 }
 
 // fire runs a unit's triggers for an event: the fight's, its own, its traits' and its statuses'. They stop if it falls
-// or leaves, or cancels an attack. It returns the amount after on_damage, and whether on_attacked cancelled.
+// or leaves, or cancels. It returns the amount after on_damage, and else whether one of them cancelled.
 func (c *compiler) fire(e rules.Event, u unit, sees seen) *ir.Value {
 	amount := cmp.Or(sees.amount, ir.I(0))
 	if !c.hears(u, e) {
@@ -74,10 +93,10 @@ func (c *compiler) fire(e rules.Event, u unit, sees seen) *ir.Value {
 	if sees.other.at == nil {
 		sees.other = c.nobody()
 	}
-	r, numbers := routine{name: e.String()}, []*ir.Value{cmp.Or(sees.action, ir.I(0)), amount}
+	r, numbers := routine{name: e.String()}, append([]*ir.Value{cmp.Or(sees.action, ir.I(0)), amount}, sees.attack...)
 	return c.valueBySide(u, func(u unit) *ir.Value {
 		return cmp.Or(c.call(r, []unit{u, sees.other}, numbers, func(us []unit, x []*ir.Value) *ir.Value {
-			s := scope{self: us[0], dealer: us[0], action: x[0], amount: local{value: x[1]}}
+			s := scope{self: us[0], dealer: us[0], action: x[0], amount: local{value: x[1]}, attack: x[2:]}
 			if len(us[1].ids) > 0 {
 				s.target, s.attacker = us[1], us[1]
 			}
@@ -98,7 +117,7 @@ func (c *compiler) runTriggers(e rules.Event, s scope) *ir.Value {
 			c.If(c.And(has, c.Eq(c.load(u, c.running(e)), ir.I(0))), func() {
 				c.guardedScript(scopeOf(), script, c.running(e))
 				ended := c.Ne(state, c.load(u, c.state()))
-				if e == rules.OnAttacked {
+				if mayCancel(e) {
 					ended = c.Or(ended, c.Get(s.cancelled))
 				}
 				c.BranchIf(ended, stopped)
@@ -118,10 +137,10 @@ func (c *compiler) runTriggers(e rules.Event, s scope) *ir.Value {
 			})
 		})
 	})
-	switch e { //nolint:exhaustive // the rest give nothing back
-	case rules.OnDamage:
+	switch {
+	case e == rules.OnDamage:
 		return c.valueOf(s.amount)
-	case rules.OnAttacked:
+	case mayCancel(e):
 		return c.Get(s.cancelled)
 	default:
 		return nil
@@ -134,7 +153,7 @@ func (c *compiler) ofStatus(s scope, status int, source unit) scope {
 	return s
 }
 
-// fireOwn runs on_apply or on_remove, which are separate events for each status.
+// fireOwn runs on_apply, on_tick or on_remove, which are separate events for each status.
 func (c *compiler) fireOwn(e rules.Event, u, source unit, status int) {
 	piece := c.statuses[status]
 	if script := piece.Status.Triggers[e]; script != nil {
@@ -172,12 +191,12 @@ func causes(script *rules.Script) (found int) {
 	}
 	rules.WalkStatements(script.Body, func(st *rules.Statement) {
 		switch st.Verb {
-		case rules.Damage, rules.Apply, rules.Remove, rules.Use, rules.UseOn, rules.Summon:
+		case rules.Damage, rules.Apply, rules.Remove, rules.Use, rules.UseOn, rules.Summon, rules.Stack:
 			found++
 		case rules.SetStat:
 			found += int(truth(st.Index == rules.HP))
 		case rules.SetLocal, rules.SetAmount, rules.Heal, rules.Branch, rules.Repeat, rules.ForEach,
-			rules.Revive, rules.Cancel, rules.Leave, rules.Equip:
+			rules.Revive, rules.Cancel, rules.Leave, rules.Equip, rules.Draw, rules.Discard, rules.AddCard:
 		}
 	})
 	return found

@@ -22,12 +22,39 @@ func (c *compiler) offerTurn(u unit, decided *ir.Value) {
 	if u.sides == bothSides || c.terms.FallenStrike || !c.size(u.side()).Is(1) {
 		able = c.able(u)
 	}
-	c.If(able, func() {
+	merge := func() {
 		if c.terms.Order <= rules.Coin {
 			c.merge()
 		}
+	}
+	c.IfElse(able, func() {
+		merge()
 		c.dispatch(u, decided)
+	}, func() {
+		c.If(c.hasFallenTurn(u), func() {
+			merge()
+			c.fallenTurn(u, decided)
+		})
 	})
+}
+
+// hasFallenTurn tests whether a unit has fallen, and has a trigger that takes the place of its turn.
+func (c *compiler) hasFallenTurn(u unit) *ir.Value {
+	found := ir.B(false)
+	for _, piece := range c.bySlot[triggerSlot(rules.OnFallenTurn)] {
+		found = c.Or(found, c.has(u, piece))
+	}
+	if found.Is(0) {
+		return found
+	}
+	return c.And(found, c.is(u, combat.Fallen))
+}
+
+func (c *compiler) fallenTurn(u unit, decided *ir.Value) {
+	c.step(Going)
+	c.charge(ir.I(turnTicks))
+	c.tell(event{kind: combat.FallenTurnBegan, unit: u})
+	c.judged(decided, func() { c.fire(rules.OnFallenTurn, u, seen{}) })
 }
 
 // dispatch gives each class a turn of its own while they are few, so that the turn folds to what that class can do.
@@ -60,11 +87,29 @@ func (c *compiler) turn(u unit, decided *ir.Value) {
 	if c.hears(u, rules.OnTurnEnd) {
 		c.judged(decided, func() { c.If(c.stands(u), func() { c.fire(rules.OnTurnEnd, u, seen{}) }) })
 	}
-	if c.hasCooldowns() {
-		c.cool(u, c.stands(u))
+	c.endTurn(u, decided)
+}
+
+// endTurn counts cooldowns and statuses down, and lets the enemies answer. For cooldowns, their answers
+// are part of the turn.
+func (c *compiler) endTurn(u unit, decided *ir.Value) {
+	answered := c.anyHears(rules.OnEnemyTurnEnd)
+	finish := func(whole *ir.Value) {
+		if c.hasCooldowns() {
+			c.cool(u, whole)
+		}
+		c.set(c.actor(), ir.I(0))
 	}
-	c.set(c.actor(), ir.I(0))
+	c.IfElse(answered, func() { c.coolOlder(u) }, func() { finish(c.stands(u)) })
 	c.judged(decided, func() { c.countDown(u) })
+	c.If(answered, func() {
+		c.If(c.stands(u), func() {
+			c.eachHearing(rules.OnEnemyTurnEnd, 1-u.side(), c.end(1-u.side()), func(enemy unit) {
+				c.judged(decided, func() { c.fire(rules.OnEnemyTurnEnd, enemy, seen{other: u}) })
+			})
+		})
+		finish(ir.B(false))
+	})
 }
 
 func (c *compiler) actionsPerTurn(u unit) *ir.Value {
@@ -185,11 +230,16 @@ func (c *compiler) tactic(u unit, e entry, unusable *ir.Value) {
 		c.BranchIf(c.Not(c.mayBeNear(u, 1-u.side(), ir.I(1))), unusable)
 	}
 	c.BranchIf(c.Not(c.gate(u, &e)), unusable)
-	if n == 1 {
+	switch {
+	case e.tactic().Weights != nil:
+		c.tryByWeight(u, &e, unusable)
+	case e.picksAction():
+		c.tryBest(u, &e, unusable)
+	case n == 1:
 		c.try(u, c.optionOf(&e, 0), c.nobody(), unusable)
-		return
+	default:
+		c.tryAny(u, &e, n, unusable)
 	}
-	c.tryAny(u, &e, n, unusable)
 }
 
 // tryAny tries actions in a random order, so each usable one is equally likely to be taken.

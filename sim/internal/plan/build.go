@@ -45,6 +45,9 @@ func (p *Plan) newBuild(k *Kind, options []rules.Option) *Build {
 	for formula := range p.Reached.Formulas {
 		b.Own[Slot{Formula, formula}] = p.ownFormula(Slot{Formula, formula}, b.Formula(formula))
 	}
+	if k.Sample == nil { // and so the plan is still being made
+		p.checkCards(b)
+	}
 	for _, stat := range b.Rolled {
 		b.Depths[stat] = 1
 		for _, read := range b.Reads(stat) {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"encoding/binary"
+	"maps"
 	"math"
 	"slices"
 
@@ -30,7 +31,7 @@ type Piece struct {
 	Formula  *rules.Expr
 	Modifier rules.Modifier
 
-	Reads map[*rules.Expr]Reads // of each when and if
+	Reads map[*rules.Expr]Reads // of each when and if, and of a tactic's rank
 }
 
 // A Key finds a piece in any plan.
@@ -78,6 +79,9 @@ type Terms struct {
 	Order                         rules.Order
 	EachRound, FallenStrike, Grid bool
 	OrderValue, ActionsPerTurn    *rules.Expr
+	First, WinIf, LoseIf          *rules.Expr
+	AtMaxRounds                   rules.Ending
+	Measures                      []rules.Measure
 	Stats                         []Stat
 	Sizes                         []int // of each named formula, with those it reads written out
 }
@@ -86,6 +90,8 @@ type Terms struct {
 type Stat struct {
 	HasMin, HasMax bool
 	Start          *rules.Expr
+	Shared         bool
+	Value          *rules.Expr // of a shared one
 }
 
 // A copier makes a piece, and spells its form.
@@ -160,8 +166,13 @@ func (c *copier) formula(e *rules.Expr) *rules.Expr {
 	}
 	e = c.settle(e)
 	rules.Walk(e, func(e *rules.Expr) {
-		if e.Op == rules.Number {
+		switch e.Op { //nolint:exhaustive // the rest keep their Index
+		case rules.Number:
 			e.Index, c.piece.Numbers = len(c.piece.Numbers), append(c.piece.Numbers, e.Number+0)
+		case rules.Stacks:
+			e.Index = c.statuses[e.Index]
+		case rules.InHand:
+			e.Index = c.actions[e.Index]
 		}
 		c.form = append(c.form, byte(e.Op), byte(e.Who))
 		c.spell(e.Index, len(e.Args), len(e.Word))
@@ -169,6 +180,15 @@ func (c *copier) formula(e *rules.Expr) *rules.Expr {
 		c.place(&e.Pos)
 	})
 	return e
+}
+
+func (c *copier) formulas(all []*rules.Expr, each func(*rules.Expr) *rules.Expr) []*rules.Expr {
+	c.spell(len(all))
+	all = slices.Clone(all)
+	for i, e := range all {
+		all[i] = each(e)
+	}
+	return all
 }
 
 // decisive copies a formula that decides whether a unit acts.
@@ -206,9 +226,9 @@ func (c *copier) statements(body []rules.Statement) []rules.Statement {
 	for i := range body {
 		s := &body[i]
 		switch s.Verb { //nolint:exhaustive // the rest name nothing that has a rank
-		case rules.Apply, rules.Remove:
+		case rules.Apply, rules.Remove, rules.Stack:
 			s.Index = c.statuses[s.Index]
-		case rules.Use, rules.UseOn:
+		case rules.Use, rules.UseOn, rules.AddCard:
 			s.Index = c.actions[s.Index]
 		case rules.Equip:
 			s.Option = c.TraitRank(s.Option)
@@ -228,31 +248,42 @@ func (c *copier) tactics(tactics []rules.Tactic) {
 		t.Actions = ranked(c.actions, t.Actions)
 		c.spell(len(t.Actions))
 		c.spell(t.Actions...)
-		t.If = c.condition(t.If)
+		t.If, t.Weights = c.condition(t.If), c.formulas(t.Weights, c.decisive)
+		c.flags(t.Pick != nil)
+		if t.Pick != nil {
+			t.Pick = new(c.pick(*t.Pick, c.condition))
+		}
 	}
 }
 
-func (c *copier) action(def *rules.Action) {
-	a := new(*def)
+func (c *copier) pick(p rules.Pick, each func(*rules.Expr) *rules.Expr) rules.Pick {
+	c.flags(p.First)
+	c.spell(len(p.Ranks))
+	p.Ranks = slices.Clone(p.Ranks)
+	for i, rank := range p.Ranks {
+		c.flags(rank.Highest)
+		p.Ranks[i].Value = each(rank.Value)
+	}
+	return p
+}
+
+func (c *copier) action(index int) {
+	a := new(c.Game.Actions[index])
+	a.Card = a.Card || c.Reached.Cards[index]
 	c.piece.Action = a
 	c.place(&a.Pos)
-	c.flags(a.Pick.First)
-	c.spell(int(a.Target), int(a.Move), len(a.Pick.Ranks), len(a.Cost), len(a.Let), len(a.Apply))
+	c.flags(a.Timed, a.Card, a.Exhaust)
+	c.words(a.LocalNames...)
+	c.spell(int(a.Target), int(a.Move), len(a.Cost), len(a.Apply))
 	a.Apply = ranked(c.statuses, a.Apply)
 	c.spell(a.Apply...)
 	a.When, a.Targets, a.Range = c.condition(a.When), c.decisive(a.Targets), c.decisive(a.Range)
-	a.Pick.Ranks, a.Cost, a.Let = slices.Clone(a.Pick.Ranks), slices.Clone(a.Cost), slices.Clone(a.Let)
-	for i, rank := range a.Pick.Ranks {
-		c.flags(rank.Highest)
-		a.Pick.Ranks[i].Value = c.formula(rank.Value)
-	}
+	a.Pick, a.Cost = c.pick(a.Pick, c.formula), slices.Clone(a.Cost)
 	for i, cost := range a.Cost {
 		c.spell(cost.Stat)
 		a.Cost[i].Amount = c.formula(cost.Amount)
 	}
-	for i, let := range a.Let {
-		a.Let[i] = c.formula(let)
-	}
+	a.Once, a.Let = c.formulas(a.Once, c.formula), c.formulas(a.Let, c.formula)
 	for _, e := range []**rules.Expr{&a.Uses, &a.Cooldown, &a.Times, &a.Hit, &a.Damage, &a.Heal} {
 		*e = c.formula(*e)
 	}
@@ -263,7 +294,15 @@ func (c *copier) status(def *rules.Status) {
 	s := new(*def)
 	c.piece.Status = s
 	c.words(append([]name.Key{s.Key}, s.Tags...)...)
-	c.flags(s.Skip)
+	c.words(s.Immune...)
+	c.flags(s.Skip, s.Hidden)
+	s.MaxStacks, s.Lasts, s.Every = c.formula(s.MaxStacks), c.formula(s.Lasts), c.formula(s.Every)
+	types := slices.Sorted(maps.Keys(s.Takes))
+	c.words(types...)
+	s.Takes = maps.Clone(s.Takes)
+	for _, damageType := range types {
+		s.Takes[damageType] = c.formula(s.Takes[damageType])
+	}
 	c.spell(len(s.Modifiers))
 	s.Turns, s.Modifiers = c.formula(s.Turns), slices.Clone(s.Modifiers)
 	for i, m := range s.Modifiers {
@@ -313,9 +352,19 @@ func (c *copier) terms() {
 	c.spell(int(t.Order), len(c.Game.Stats))
 	c.flags(t.EachRound, t.FallenStrike, t.Grid)
 	t.OrderValue, t.ActionsPerTurn = c.formula(fight.OrderValue), c.decisive(fight.ActionsPerTurn)
+	t.First, t.WinIf, t.LoseIf = c.formula(fight.First), c.formula(fight.WinIf), c.formula(fight.LoseIf)
+	t.AtMaxRounds = fight.AtMaxRounds
+	c.spell(int(t.AtMaxRounds), len(c.Game.Measures))
+	for _, m := range c.Game.Measures {
+		t.Measures = append(t.Measures, rules.Measure{Value: c.formula(m.Value), When: c.formula(m.When)})
+	}
 	for _, def := range c.Game.Stats {
-		c.flags(def.Min != nil, def.Max != nil)
-		t.Stats = append(t.Stats, Stat{def.Min != nil, def.Max != nil, c.formula(def.Start)})
+		c.flags(def.Min != nil, def.Max != nil, def.Shared)
+		stat := Stat{HasMin: def.Min != nil, HasMax: def.Max != nil, Start: c.formula(def.Start), Shared: def.Shared}
+		if def.Shared {
+			stat.Value = c.formula(def.Default)
+		}
+		t.Stats = append(t.Stats, stat)
 	}
 	t.Sizes = c.formulaSizes()
 	c.spell(t.Sizes...)
@@ -325,7 +374,7 @@ func (c *copier) terms() {
 func (p *Plan) copyRules() {
 	p.add(Key{}, (*copier).terms)
 	for i := range p.Reached.Actions {
-		p.add(Key{Slot: Slot{Action, p.actions[i]}}, func(c *copier) { c.action(&p.Game.Actions[i]) })
+		p.add(Key{Slot: Slot{Action, p.actions[i]}}, func(c *copier) { c.action(i) })
 	}
 	for i := range p.Reached.Statuses {
 		p.add(Key{Slot: Slot{Status, p.statuses[i]}}, func(c *copier) { c.status(&p.Game.Statuses[i]) })

@@ -30,6 +30,7 @@ type Plan struct {
 	Players  []*Member
 	Waves    [][]*Member
 	Reserves map[name.Key][2]*Member // the units that scripts summon, by side
+	Spare    int                     // how many of those each side has room for
 	Kinds    []*Kind
 	Builds   []*Build // of the kinds that are listed
 
@@ -43,6 +44,8 @@ type Plan struct {
 
 	// Restless says that a round in which nothing happens may be followed by one in which something does.
 	Restless bool
+
+	Immunities bool // some unit or trait has one
 
 	ranks
 	owned   map[any]*Piece // by the tree that a unit or a trait holds
@@ -102,6 +105,8 @@ func begin(loaded, game *rules.Game, e *rules.Encounter, listed int) *Plan {
 	}
 	p.Restless = p.Reached.ReadsRound || e.Fight.Order == rules.Timeline
 	p.layGround(e.Fight.Board)
+	p.checkSeconds()
+	p.checkKits()
 	p.copyRules()
 	p.muster()
 	return p
@@ -203,7 +208,8 @@ func (p *Plan) layGround(def *rules.Board) {
 // FallenAreOut reports whether a fallen unit can never act again, and so needs no place in the order.
 func (p *Plan) FallenAreOut() bool {
 	fight := &p.Encounter.Fight
-	return !p.Reached.Revives && !fight.FallenStrike && fight.Order != rules.Timeline
+	return !p.Reached.Revives && !p.Reached.Events[rules.OnFallenTurn] && !fight.FallenStrike &&
+		fight.Order != rules.Timeline
 }
 
 func sorted(set map[int]bool) []int { return slices.Sorted(maps.Keys(set)) }

@@ -20,8 +20,8 @@ func (p *Plan) reads(formulas ...*rules.Expr) Reads {
 			continue
 		}
 		r := p.reads(e.Args...)
-		if e.Op == rules.Named {
-			r = p.readsNamed(e.Index)
+		if e.Op == rules.Named { // its arguments are read where it stands
+			all, r = all.and(r), p.readsNamed(e.Index)
 		}
 		if e.Op.IsGroup() || e.Who != rules.Self {
 			r.Target = e.Who == rules.Target

@@ -75,12 +75,25 @@ func (p *Plan) Room(side combat.Side) (atOnce, inAll int) {
 		for _, m := range members {
 			units += m.Most
 		}
-		if units > rules.MaxSideUnits || len(p.Reserves) > 0 {
-			units = rules.MaxSideUnits
-		}
+		units = min(units, rules.MaxSideUnits)
 		atOnce, inAll = max(atOnce, units), inAll+units
 	}
-	return atOnce, inAll
+	return min(atOnce+p.Spare, rules.MaxSideUnits), inAll + p.Spare
+}
+
+// firstSpare is the room for summons that a plan begins with. A small roster is quicker to order and to copy.
+const firstSpare = 8
+
+// Roomier returns the plan with room for at least so many summons on each side, as far as the limits allow
+// them. Its fights are the same, but for those that had no room.
+func (p *Plan) Roomier(spare int) *Plan {
+	spare = min(spare, rules.MaxSideUnits*len(p.Waves))
+	if len(p.Reserves) == 0 || spare <= p.Spare {
+		return p
+	}
+	roomier := new(*p)
+	roomier.Spare = spare
+	return roomier
 }
 
 type kindKey struct {
@@ -108,6 +121,7 @@ func (p *Plan) muster() {
 	p.Reserves = map[name.Key][2]*Member{}
 	for _, unit := range p.Reached.Summoned {
 		def := rules.Member{Units: []*rules.Unit{unit}, Pos: unit.Pos}
+		p.Spare = firstSpare
 		p.Reserves[unit.Key] = [2]*Member{m.member(combat.Players, def), m.member(combat.Monsters, def)}
 	}
 }

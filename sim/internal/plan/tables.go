@@ -9,6 +9,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/dist"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -54,7 +55,7 @@ func NewTables() *Tables {
 func MayBeTabled(a *rules.Action) bool {
 	letsSeenLater := len(a.Let) > 0 && (a.Do != nil || a.Miss != nil)
 	rolls := a.Hit != nil || a.Damage != nil || a.Heal != nil
-	return rolls && !letsSeenLater && (a.Damage == nil || a.Heal == nil) && a.Move == rules.Stay
+	return rolls && !letsSeenLater && len(a.Once) == 0 && (a.Damage == nil || a.Heal == nil) && a.Move == rules.Stay
 }
 
 func (p *Plan) tabulate(tables *Tables) {
@@ -64,7 +65,8 @@ func (p *Plan) tabulate(tables *Tables) {
 	var attacks []Attack
 	for _, action := range sorted(p.Reached.Actions) {
 		a := &p.Game.Actions[action]
-		if MayBeTabled(a) && (a.Hit != nil || p.reads(a.Let...).Rolls || p.reads(a.Damage, a.Heal).Rolls) {
+		seen := slices.ContainsFunc(a.LocalNames, func(let name.Key) bool { return p.Reached.AttackValues[let] })
+		if MayBeTabled(a) && !seen && (a.Hit != nil || p.reads(a.Let...).Rolls || p.reads(a.Damage, a.Heal).Rolls) {
 			attacks = p.appendAttacks(attacks, action)
 		}
 		if len(attacks) > maxTabledAttacks {

@@ -8,8 +8,11 @@ const (
 	MaxWaves     = 1_000
 	MaxBoardSide = 500
 	MaxRounds    = 100_000
-	MaxCards     = 10_000 // that one unit has
+	MaxCards     = 4_000 // that one unit has
 )
+
+// MinSeconds is the shortest lasts and every.
+const MinSeconds = 0.001
 
 // Explosions is how often one exploding die is rolled again, at most.
 const Explosions = 20

@@ -31,7 +31,7 @@ type Reached struct {
 	Totals       [Totals]bool      // that a formula reads
 	Events       [Events]bool      // that have a trigger
 
-	ReadsRound bool // or the time
+	ReadsRound bool // or the time, before the fight has ended
 	Revives    bool
 	Equips     bool
 	Summoned   []*Unit
@@ -53,9 +53,6 @@ func Reach(g *Game, e *Encounter) *Reached {
 	for i := range g.Stats {
 		r.keys(g.Stats[i].Keys())
 	}
-	for _, m := range g.Measures {
-		r.formulas(m.Value, m.When)
-	}
 	r.formulas(e.Fight.OrderValue, e.Fight.First, e.Fight.WinIf, e.Fight.LoseIf)
 	r.keys(e.Fight.Keys())
 	if b := e.Fight.Board; b != nil {
@@ -69,6 +66,11 @@ func Reach(g *Game, e *Encounter) *Reached {
 	for i := 0; e.Shown && i < len(g.Formulas); i++ {
 		r.node(&Expr{Op: Named, Index: i})
 	}
+	inFight := r.ReadsRound
+	for _, m := range g.Measures {
+		r.formulas(m.Value, m.When)
+	}
+	r.ReadsRound = inFight
 	return r
 }
 

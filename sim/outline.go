@@ -186,7 +186,7 @@ func outlineSide(st *scenario.Stage, side []rules.Member, written *source.Node) 
 	members := make([]Member, len(side))
 	for i, m := range side {
 		members[i] = Member{Units: unitNames(m.Units), Count: 1, Groups: groupsOf(st, m), Text: texts[i]}
-		if n, settled := check.Constant(m.Count, st.Encounter); settled {
+		if n, settled := check.ConstantIn(st.Rules, m.Count, st.Encounter); settled {
 			members[i].Count = count(n)
 		} else if m.Count != nil {
 			members[i].Count = -1

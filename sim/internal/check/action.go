@@ -34,6 +34,7 @@ func (c *checker) actions(entries []source.Entry) {
 		use.statesTarget = slices.ContainsFunc(keys[i], hasKey("target"))
 		use.ownsHeal = slices.ContainsFunc(own[i], hasKey("heal"))
 		use.ownsApply = slices.ContainsFunc(own[i], hasKey("apply"))
+		use.ownsExhaust = slices.ContainsFunc(own[i], hasKey("exhaust"))
 		c.checkAim(a, slices.ContainsFunc(own[i], hasKey("targets")))
 	})
 }
@@ -50,11 +51,9 @@ func inherited(parent, own []source.Entry) []source.Entry {
 	return append(slices.DeleteFunc(slices.Clone(parent), func(e source.Entry) bool { return replaced[e.Key] }), own...)
 }
 
-func isField(key name.Key) bool { return !rules.ActionKeys.Has(key) }
-
 func (c *checker) noteFields(entries []source.Entry) {
 	for _, e := range entries {
-		if isField(e.Key) {
+		if !c.isKey(rules.ActionKeys, e.Key) {
 			c.note(rules.NamesField, e.Key)
 		}
 	}
@@ -62,28 +61,53 @@ func (c *checker) noteFields(entries []source.Entry) {
 
 func (c *checker) action(a *rules.Action, entries []source.Entry) {
 	lets := &locals{}
-	if i := slices.IndexFunc(entries, hasKey("let")); i >= 0 {
-		for _, e := range c.entries(entries[i].Value, "let") {
-			a.Let = append(a.Let, c.formula(e.Value, scope{"let", inTactic.sees, lets}))
-			c.let(lets, e.Name, e.Pos, a.Let[len(a.Let)-1])
-		}
-	}
+	a.Once = c.namedValues(entries, scope{"once", inFight | seesAction, lets})
+	lets.once = len(a.Once)
+	a.Let = c.namedValues(entries, scope{"let", inTactic.sees, lets})
+	a.LocalNames = slices.Clone(lets.names)
+	c.note(rules.NamesLocal, lets.names...)
 	keys := a.Keys()
 	for _, e := range entries {
-		if !c.store(keys, e, lets) {
+		switch {
+		case !c.isKey(rules.ActionKeys, e.Key):
+			c.actionField(a, e)
+		case e.Key == "damage":
+			c.damage(a, e.Value, scope{"damage", inTactic.sees, lets})
+		case e.Key == "cooldown":
+			c.cooldown(a, e.Value)
+		case !c.store(keys, e, lets):
 			c.actionKey(a, e)
 		}
 	}
 }
 
-// actionKey reads a key that is no plain formula or script, or else a field.
+// namedValues reads the once or the let that a scope is named for, into its locals.
+func (c *checker) namedValues(entries []source.Entry, s scope) (values []*rules.Expr) {
+	key := name.Key(s.place)
+	i := slices.IndexFunc(entries, hasKey(key))
+	if i < 0 || !c.isKey(rules.ActionKeys, key) {
+		return nil
+	}
+	if n := entries[i].Value; key == "once" && n.Kind == source.Scalar {
+		c.fail(n.Pos, "once names values that all the targets of a use share, as in once: {blast: 8d6}; "+
+			"for one use in a fight, write uses: 1")
+		return nil
+	}
+	for _, e := range c.entries(entries[i].Value, s.place) {
+		values = append(values, c.formula(e.Value, s))
+		c.let(s.locals, e.Name, e.Pos, values[len(values)-1])
+	}
+	return values
+}
+
+// actionKey reads a key that is no plain formula or script.
 func (c *checker) actionKey(a *rules.Action, e source.Entry) {
 	alone := scope{place: string(e.Key), sees: inFight | seesAction}
 	switch e.Key {
 	case "target":
 		a.Target = c.aim(e)
 	case "pick":
-		a.Pick = c.pick(e.Value, alone.among())
+		a.Pick = c.pick(c.phrases(e.Value, wantedPick), alone.among(), readsTarget)
 	case "cost":
 		a.Cost = c.cost(e.Value, alone)
 	case "move":
@@ -96,9 +120,6 @@ func (c *checker) actionKey(a *rules.Action, e source.Entry) {
 		}
 	case "tags":
 		a.Tags = append(a.Tags, c.tags(e.Value, rules.NamesAction)...)
-	case "let", "like":
-	default:
-		c.actionField(a, e)
 	}
 }
 
@@ -133,9 +154,9 @@ func (c *checker) cost(n *source.Node, s scope) []rules.Cost {
 	return costs
 }
 
-func (c *checker) pick(n *source.Node, s scope) (pick rules.Pick) {
-	const wanted = "random, first, lowest X or highest X"
-	parts := c.phrases(n, wanted)
+const wantedPick = "random, first, lowest X or highest X"
+
+func (c *checker) pick(parts []phrase, s scope, reads demand) (pick rules.Pick) {
 	for _, p := range parts {
 		if key := p.Key(); key == "random" || key == "first" {
 			pick.First = key == "first"
@@ -151,11 +172,11 @@ func (c *checker) pick(n *source.Node, s scope) (pick rules.Pick) {
 			highest = false
 		}
 		if before.Text != "" || value.Text == "" {
-			c.fail(p.pos(), "pick is %s, not %q; write, say, lowest target.hp", wanted, p.Text)
+			c.fail(p.pos(), "pick is %s, not %q; write, say, lowest target.hp", wantedPick, p.Text)
 			continue
 		}
 		rank := rules.Rank{Highest: highest, Value: c.formulaIn(p.with(value), s)}
-		c.expect(rank.Value, "a pick", readsTarget|neverRolls)
+		c.expect(rank.Value, "a pick", reads|neverRolls)
 		pick.Ranks = append(pick.Ranks, rank)
 	}
 	return pick

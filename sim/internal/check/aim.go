@@ -37,7 +37,7 @@ func (c *checker) gatherDeeds(d *deeds, body []rules.Statement) {
 		s := &body[i]
 		d.uses = d.uses || s.Verb == rules.Use || s.Verb == rules.UseOn
 		if s.Verb == rules.ForEach { // inside, target is another unit
-			d.involves = d.involves || s.Index == rules.Enemies
+			d.involves = d.involves || s.Index&^rules.All != rules.Allies
 			continue
 		}
 		d.involves = d.involves || s.Who == rules.Target || s.Value != nil && c.study(s.Value).reads&seesOther != 0
@@ -85,14 +85,36 @@ func (c *checker) checkActions() {
 	}
 }
 
+// checkFallenIn refuses what a trigger would do in vain to a unit that has fallen, before it revives that unit.
+func (c *checker) checkFallenIn(body []rules.Statement, who rules.Who) (mayStand bool) {
+	for i := range body {
+		s := &body[i]
+		uses := s.Verb == rules.Use || s.Verb == rules.UseOn
+		switch {
+		case uses && who == rules.Self:
+			c.fail(s.Pos, "a fallen unit uses no action; write revive(self, x) first, or the action's effects here")
+		case uses || s.Verb == rules.Revive && (s.Who == who || who == rules.Self):
+			return true
+		case s.Verb == rules.ForEach && who == rules.Target: // inside, target is another unit
+		case s.Who == who && (s.Verb == rules.Heal || s.Verb == rules.Apply || s.Verb == rules.Stack ||
+			s.Verb == rules.SetStat && s.Index == rules.HP):
+			c.fail(s.Pos, "this does nothing to a unit that has fallen; write revive(%s, x) first",
+				[...]string{rules.Self: "self", rules.Target: "target"}[who])
+		case c.checkFallenIn(s.Body, who) || c.checkFallenIn(s.Else, who):
+			return true
+		}
+	}
+	return false
+}
+
 // checkLoops refuses a loop that would revive its members, who all stand.
 func (c *checker) checkLoops() {
 	for _, loop := range c.pending.loops {
 		var d deeds
 		c.gatherDeeds(&d, loop.Body)
-		if d.revive != nil && !d.harms && !d.uses {
+		if d.revive != nil && !d.harms && !d.uses && loop.Index&rules.All == 0 {
 			c.fail(d.revive.Pos, "for visits only units that stand, so revive does nothing; "+
-				"use an action with target: fallen")
+				"write for all allies, or use an action with target: fallen")
 		}
 	}
 }
@@ -173,7 +195,7 @@ func (c *checker) templateUnits() map[name.Key]bool {
 			templates[u.Like.Key] = true
 		}
 	}
-	var named []*rules.Unit
+	named := c.summoned()
 	for _, enc := range c.game.Encounters {
 		for _, m := range everyone(enc) {
 			named = append(named, m.Units...)

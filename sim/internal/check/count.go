@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
@@ -39,8 +40,36 @@ func (c *checker) checkTurns() {
 }
 
 func (c *checker) refuseFraction(pos diag.Pos, x float64, place string) {
-	if whole := math.Floor(x); x > 0 && !isWhole(x) {
-		c.fail(pos, "%s is a whole count, so %s would be only %.0f; write %.0[3]f or %.0[4]f", place, written(x, false),
-			whole, whole+1)
+	if x <= 0 || isWhole(x) {
+		return
+	}
+	inSeconds := ""
+	if key := timedKeys[place]; key != "" {
+		inSeconds = fmt.Sprintf(", or on a timeline %s: %ss", key, written(x, false))
+	}
+	c.fail(pos, "%s is a whole count, so %s would be only %.0f; write %.0[3]f or %.0[4]f%s", place, written(x, false),
+		math.Floor(x), math.Floor(x)+1, inSeconds)
+}
+
+// timedKeys holds, for each count of turns, the key that takes seconds in its place.
+var timedKeys = map[string]string{"turns": "lasts", "cooldown": "cooldown"}
+
+// A lowerBound is the least that a formula may be, where params settle it.
+type lowerBound struct {
+	*rules.Expr
+	least   float64
+	message string
+}
+
+func (c *checker) atLeast(e *rules.Expr, least float64, message string) *rules.Expr {
+	c.pending.bounds = append(c.pending.bounds, lowerBound{e, least, message})
+	return e
+}
+
+func (c *checker) checkBounds(enc *rules.Encounter) {
+	for _, b := range c.pending.bounds {
+		if x, settled := Constant(b.Expr, enc); c.spend(b.Pos, 1) && settled && x < b.least {
+			c.fail(start(b.Expr), "%s, not %s", b.message, written(x, b.Percent))
+		}
 	}
 }

@@ -18,8 +18,8 @@ var reserved = strings.Fields(`and or not is if else let for where repeat cancel
 
 // sections holds the entries of each kind of definition, by their index in the game.
 type sections struct {
-	params, stats, formulas, tables, actions, statuses, units []source.Entry
-	options                                                   [][]source.Entry
+	params, stats, formulas, tables, actions, statuses, units, measures []source.Entry
+	options                                                             [][]source.Entry
 }
 
 // declare gives every definition its index, so that any may name any other.
@@ -31,7 +31,7 @@ func (c *checker) declare(root *source.Node) sections {
 	var s sections
 	s.stats = c.symbols(c.hpFirst(root), rules.AStat)
 	s.params = c.symbols(c.entries(root.Get("params"), "params"), rules.AParam)
-	s.formulas = c.symbols(c.entries(root.Get("formulas"), "formulas"), rules.AFormula)
+	s.formulas = c.symbols(c.signatures(root.Get("formulas")), rules.AFormula)
 	s.tables = c.symbols(c.entries(root.Get("tables"), "tables"), rules.ATable)
 	groups := c.symbols(c.definitions(root.Get("traits"), "traits"), rules.AGroup)
 	for _, e := range slices.Concat(s.stats, s.params, s.formulas, s.tables, groups) {
@@ -42,7 +42,7 @@ func (c *checker) declare(root *source.Node) sections {
 
 	g.Formulas = make([]rules.Formula, len(s.formulas))
 	for i, e := range s.formulas {
-		g.Formulas[i].Def = rules.Def{Name: e.Name, Key: e.Key, Pos: e.Pos}
+		g.Formulas[i] = c.declareFormula(e)
 	}
 	for _, e := range groups {
 		s.options = append(s.options, c.declareGroup(e))
@@ -50,6 +50,10 @@ func (c *checker) declare(root *source.Node) sections {
 	s.actions = c.definitions(root.Get("actions"), "actions")
 	s.statuses = c.definitions(root.Get("statuses"), "statuses")
 	s.units = c.definitions(root.Get("units"), "units")
+	s.measures = c.entries(root.Get("measures"), "measures")
+	for i, e := range s.measures {
+		set(&c.pending.measures, e.Key, i)
+	}
 	g.Index.Actions = c.index(s.actions, rules.NamesAction)
 	g.Index.Statuses = c.index(s.statuses, rules.NamesUnit)
 	g.Index.Units = c.index(s.units, rules.NamesUnit)

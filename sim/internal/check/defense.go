@@ -35,7 +35,7 @@ func (c *checker) checkDefenses() {
 		if a.Target != rules.AtEnemy && a.Target != rules.AtEnemies {
 			continue
 		}
-		c.checkAttack(slices.Concat([]*rules.Expr{a.Hit, a.Damage}, a.Let, damages(a.Do), damages(a.Miss)))
+		c.checkAttack(slices.Concat([]*rules.Expr{a.Hit, a.Damage}, a.Once, a.Let, damages(a.Do), damages(a.Miss)))
 	}
 	for _, script := range c.pending.triggers {
 		c.checkAttack(damages(script))
@@ -83,11 +83,12 @@ func (r *defenseReads) gather(e *rules.Expr, against bool) {
 		r.ofTarget[symbolOf(e)] = true
 	case against && r.pending.bareDefenses[e] && r.study(e).reads&seesOther == 0:
 		r.own = append(r.own, e)
-	case e.Op == rules.Named && !r.followed[e.Index]:
+	case e.Op == rules.Named && (!r.followed[e.Index] || len(e.Args) > 0):
 		r.followed[e.Index] = true
-		for _, body := range r.facts[e.Index].bodies {
+		for _, body := range r.versionsOf(e) {
 			r.gather(body, against)
 		}
+		return
 	case e.Op == rules.Local:
 		r.gather(r.pending.letValue(e), against)
 	}
@@ -136,12 +137,14 @@ func (c *checker) statWorths() map[int]worth {
 		case e.Op == rules.StatValue:
 			worths[e.Index] |= forAttacker.reversed()
 		case e.Op == rules.Named && e.Who == rules.Self:
-			visit(c.facts[e.Index].bodies[0], forAttacker)
+			visit(c.versionsOf(e)[0], forAttacker)
+			return
 		}
 		for i, arg := range e.Args {
 			isLess := e.Op == rules.Less || e.Op == rules.LessOrEqual
 			switch {
-			case e.Op == rules.Lookup || e.Op == rules.If && i == 0 || e.Op == rules.Equal || e.Op == rules.NotEqual:
+			case e.Op == rules.Lookup, e.Op == rules.Named, e.Op == rules.If && i == 0,
+				e.Op == rules.Equal, e.Op == rules.NotEqual:
 				visit(arg, unclear)
 			case c.opposes(e, i) || isLess && i == 0:
 				visit(arg, forAttacker.reversed())
@@ -178,6 +181,16 @@ func (c *checker) statusWorth(s *rules.Status) (w worth) {
 	for _, m := range s.Modifiers {
 		w |= c.worthOf(m.Stat, m.Value)
 	}
+	if s.Hidden || len(s.Immune) > 0 {
+		w |= good
+	}
+	for _, factor := range s.Takes {
+		if factor.Op == rules.Number && factor.Number < 1 {
+			w |= good
+		} else {
+			w = unclear
+		}
+	}
 	for _, script := range s.Triggers {
 		if script == nil {
 			continue
@@ -199,8 +212,8 @@ func (c *checker) statusWorth(s *rules.Status) (w worth) {
 // statementWorth returns what a statement does for the unit that it acts on.
 func (c *checker) statementWorth(s *rules.Statement) worth {
 	switch {
-	case (s.Verb == rules.Apply || s.Verb == rules.Remove) && len(c.game.Statuses) == 0: // an unknown status
-	case s.Verb == rules.Apply:
+	case s.Verb != rules.SetStat && len(c.game.Statuses) == 0: // an unknown status, or none
+	case s.Verb == rules.Apply, s.Verb == rules.Stack && s.Value.Number > 0:
 		return c.statusWorth(&c.game.Statuses[s.Index])
 	case s.Verb == rules.Remove:
 		return c.statusWorth(&c.game.Statuses[s.Index]).reversed()

@@ -7,6 +7,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
 // Effects tells which places of a file an encounter depends on. A place counts unless it is known not to.
@@ -39,7 +40,7 @@ func (f *Effects) Idle(path string) string {
 	}
 	const unread = "no rule there reads it"
 	index := f.game.Index
-	symbol := index.Symbols[definition].Index
+	symbol := index.Symbols[formulaKey(section, definition)].Index
 	if at, found := statAt[section]; found {
 		if stat := index.Symbols[keys[at]]; stat.Kind == rules.AStat && !f.reached.Read[stat.Index] {
 			return unread
@@ -71,6 +72,14 @@ func (f *Effects) Idle(path string) string {
 	return ""
 }
 
+// formulaKey leaves out the arguments that follow the name of a formula.
+func formulaKey(section, definition name.Key) name.Key {
+	if formula, _, ok := syntax.Whole(string(definition)).Signature(); ok && section == "formulas" {
+		return name.Key(strings.TrimRight(formula.Text, "_"))
+	}
+	return definition
+}
+
 func unless(matters bool, why string) string {
 	if matters {
 		return ""
@@ -80,7 +89,7 @@ func unless(matters bool, why string) string {
 
 func (f *Effects) idleInUnit(unit *rules.Unit, key rules.Symbol) string {
 	const replaced = "every such unit there has its own value"
-	members, choices := everyone(f.encounter), unit.Choices[key.Index]
+	members, choices := append(everyone(f.encounter), rules.Member{Units: f.reached.Summoned}), unit.Choices[key.Index]
 	switch {
 	case !hasUnit(members, func(u *rules.Unit) bool { return descends(u, unit) }):
 		return "that unit takes no part"

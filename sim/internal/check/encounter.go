@@ -119,7 +119,7 @@ func (c *checker) isUnit(key name.Key) bool {
 	return found
 }
 
-var inCount = scope{place: "a count", sees: seesDice}
+var inCount = scope{place: "a count", sees: seesDice | seesTables}
 
 // member reads "[count] unit [| unit ...]".
 func (c *checker) member(p phrase) rules.Member {
@@ -193,6 +193,7 @@ func (c *checker) quotas(n *source.Node) (quotas []rules.Quota) {
 		var q rules.Quota
 		faults := len(c.errors)
 		q.Stat, _ = c.lookUp(quota, rules.AStat)
+		c.refuseShared(quota, q.Stat)
 		for _, e := range c.entries(quota.Value, "a stat's quota") {
 			if !c.store(q.Keys(), e, nil) {
 				c.unknownKey(e, rules.QuotaKeys)

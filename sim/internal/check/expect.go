@@ -14,6 +14,7 @@ const (
 	readsTarget        demand = 1 << iota // else it is the same for every candidate
 	neverRolls                            // else it would depend on how often it is evaluated
 	rollsOrReadsTarget                    // not both
+	readsTargetOrAction
 )
 
 type expectation struct {
@@ -44,7 +45,7 @@ func (c *checker) isSound(e *rules.Expr) bool { return !c.contains(e, isInvalid)
 func (c *checker) contains(e *rules.Expr, test func(*rules.Expr) bool) bool {
 	parts := e.Args
 	if e.Op == rules.Named {
-		parts = c.facts[e.Index].bodies
+		parts = slices.Concat(parts, c.facts[e.Index].bodies)
 	}
 	return test(e) || c.spend(e.Pos, 1) && slices.ContainsFunc(parts, func(part *rules.Expr) bool {
 		return c.contains(part, test)
@@ -61,7 +62,8 @@ func (c *checker) checkExpectation(e expectation) {
 	case e.demands&rollsOrReadsTarget != 0 && rolls && aims:
 		c.fail(start(e.Expr), "%s cannot both roll and read the target, since it would roll for each candidate; put "+
 			"the roll in the tactic's if, and the test of the target in the action's when", e.what)
-	case e.demands&readsTarget != 0 && !aims && c.isSound(e.Expr):
+	case e.demands&readsTargetOrAction != 0 && reads&seesAction != 0:
+	case e.demands&(readsTarget|readsTargetOrAction) != 0 && !aims && c.isSound(e.Expr):
 		c.fail(start(e.Expr), "%s never reads the target here, so it is the same for every unit; write %s", e.what,
 			c.aimed(e.Expr))
 	}

@@ -98,6 +98,8 @@ func circle(names []string) string {
 
 var ownViews = map[rules.Op]view{
 	rules.Distance: seesOther, rules.Amount: seesAmount, rules.ActionField: seesAction, rules.ActionIs: seesAction,
+	rules.UnitTotal: seesSides, rules.Time: seesSides, rules.InState: seesSides, rules.Stacks: seesSides,
+	rules.Hand: seesSides, rules.InHand: seesSides, rules.WaveNumber: seesWave,
 }
 
 // study returns what a formula reads and how large it is. Reading the target counts as seesOther.
@@ -111,10 +113,12 @@ func (c *checker) study(e *rules.Expr) (f facts) {
 	switch {
 	case e.Op == rules.Named:
 		named := &c.facts[e.Index]
-		f.reads, f.size, f.chain = named.reads, max(named.size, 1), named.chain+1
+		reads := named.reads
 		if e.Who != rules.Self {
-			f.reads &^= seesOther // its target is self
+			reads &^= seesOther // its target is self
 		}
+		f.reads, f.size = f.reads|reads, min(f.size-1+max(named.size, 1), MaxInlined+1)
+		f.chain = max(f.chain, named.chain+1)
 	case e.Op.IsGroup():
 		f.reads = f.reads&^seesOther | seesSides
 	case e.Op.Rolls():
@@ -161,8 +165,7 @@ func (c *checker) everyVersion(e *rules.Expr, test func(*rules.Expr) bool) bool 
 	if e.Op != rules.Named {
 		return test(e)
 	}
-	bodies := c.facts[e.Index].bodies
-	return c.spend(e.Pos, 1) && !slices.ContainsFunc(bodies, func(body *rules.Expr) bool {
+	return c.spend(e.Pos, 1) && !slices.ContainsFunc(c.versionsOf(e), func(body *rules.Expr) bool {
 		return !c.everyVersion(body, test)
 	})
 }

@@ -17,6 +17,12 @@ func (c *checker) fight(n *source.Node, f rules.Fight) rules.Fight {
 			c.order(e, &f)
 		case e.Key == "board":
 			f.Board = c.board(e, f.Board)
+		case e.Key == "win_if":
+			f.WinIf = c.objective(e)
+		case e.Key == "lose_if":
+			f.LoseIf = c.objective(e)
+		case e.Key == "at_max_rounds":
+			f.AtMaxRounds = rules.Ending(c.keyword(e, rules.Endings...))
 		case !c.store(f.Keys(), e, nil) && !c.trigger(e, &f.Triggers, false):
 			c.unknownKey(e, rules.FightKeys)
 		}
@@ -39,6 +45,14 @@ func (c *checker) checkFallenStrike(e source.Entry, f rules.Fight) {
 	}
 }
 
+// checkFallenTurns refuses on_fallen_turn where the fallen still take their turns.
+func (c *checker) checkFallenTurns(enc *rules.Encounter) {
+	if c.pending.hasFallenTurn && enc.Fight.FallenStrike && rules.Reach(c.game, enc).Events[rules.OnFallenTurn] {
+		c.fail(enc.Pos, "fallen_strike cannot be combined with on_fallen_turn, which a unit in %s has; "+
+			"write fallen_strike: false, or leave that trigger out", enc.Name)
+	}
+}
+
 func (c *checker) order(order source.Entry, f *rules.Fight) {
 	n := order.Value
 	if key := name.Fold(n.Text); key == "initiative" || key == "delay" {
@@ -52,7 +66,8 @@ func (c *checker) order(order source.Entry, f *rules.Fight) {
 		return
 	}
 	if n.Kind != source.Map {
-		f.Order, f.OrderValue, f.EachRound = rules.Order(c.keyword(order, rules.Orders...)), nil, false
+		f.Order, f.OrderValue, f.First = rules.Order(c.keyword(order, rules.Orders...)), nil, nil
+		f.EachRound = false
 		return
 	}
 	faults := len(c.errors)
@@ -63,6 +78,8 @@ func (c *checker) order(order source.Entry, f *rules.Fight) {
 			f.Order, f.OrderValue = rules.Initiative, c.formula(e.Value, s)
 		case "delay":
 			f.Order, f.OrderValue = rules.Timeline, c.formula(e.Value, s)
+		case "first":
+			f.First = c.atLeast(c.formula(e.Value, s), 0, "first is the time until a unit's first turn, so it is 0 or more")
 		case "each_round":
 			f.EachRound = c.truth(e)
 		default:
@@ -75,6 +92,11 @@ func (c *checker) order(order source.Entry, f *rules.Fight) {
 		c.fail(n.Pos, "an order has either initiative or delay; write one, as in {initiative: d20 + speed}")
 	case f.Order == rules.Timeline && f.EachRound && n.Get("each_round") != nil:
 		c.fail(n.Pos, "each_round goes only with initiative; a delay is evaluated anew after every turn")
+	case f.Order != rules.Timeline && n.Get("first") != nil:
+		c.fail(n.Pos, "first goes only with delay; to act first under initiative, add to that formula")
+	}
+	if f.Order != rules.Timeline {
+		f.First = nil
 	}
 	f.EachRound = f.EachRound && f.Order == rules.Initiative
 }

@@ -168,8 +168,8 @@ func (r reader) holdsWord(left, right *syntax.Expr) bool {
 	_, isLocal := r.locals.find(right.Bare())
 	isWord := right.Bare() != "" && !isLocal && r.symbol(right.Bare()).Kind == rules.Undefined &&
 		r.taken(right.Bare()) == ""
-	_, isUnit := whos[left.Bare()]
-	return left.Kind == syntax.Name && (isUnit || left.Bare() == "action" ||
+	_, isArgument := r.locals.find(left.Bare())
+	return left.Kind == syntax.Name && !isArgument && (r.namesUnit(left.Bare()) || left.Bare() == "action" ||
 		left.Owner.Key == "action" && isWord ||
 		left.Owner.Key != "action" && r.symbol(left.Name.Key).Kind == rules.AGroup)
 }

@@ -39,6 +39,10 @@ type checker struct {
 	game     *rules.Game
 	original *rules.Game // nil unless the file was changed from outside
 
+	root      *source.Node
+	defined   sections
+	ownFields map[name.Key]bool // keys of an action that the file's own fields hide
+
 	errors, warnings diag.List
 	work             int
 	unread           bool // some text could not be parsed, so what it reads is not known
@@ -49,14 +53,27 @@ type checker struct {
 	facts     []facts // by formula
 }
 
+// read reads every definition. Only its formulas tell whether a file has action fields that are named
+// as keys which were added later, so such a file is read twice.
 func (c *checker) read(root *source.Node) {
+	fresh := *c
+	c.readOnce(root)
+	fresh.ownFields = c.hidingFields()
+	if fresh.ownFields != nil {
+		*c, *c.game = fresh, rules.Game{}
+		c.readOnce(root)
+	}
+}
+
+func (c *checker) readOnce(root *source.Node) {
 	c.header(root)
 	defined := c.declare(root)
+	c.root, c.defined = root, defined
 
 	c.params(defined.params)
 	c.stats(defined.stats)
 	for i, e := range defined.formulas {
-		c.game.Formulas[i].Body = c.formula(e.Value, inFormula)
+		c.game.Formulas[i].Body = c.formulaBody(e, i)
 	}
 	c.tables(defined.tables)
 	c.actions(defined.actions)
@@ -65,6 +82,7 @@ func (c *checker) read(root *source.Node) {
 	c.defineUnits(defined.units)
 	c.game.Fight = c.fight(root.Get("fight"), rules.Fight{})
 	c.encounters(root.Get("encounters"))
+	c.measures(defined.measures)
 	c.variants(root.Get("variants"))
 	c.goals(root.Get("goals"))
 	c.knobs(root.Get("tune"))

@@ -42,6 +42,8 @@ func (c *checker) formulaFor(key *rules.Key, n *source.Node, lets *locals) *rule
 	}
 	if place == rules.InAttack {
 		s.locals = lets
+	} else if key.Name == "times" {
+		s.locals = lets.onlyOnce()
 	}
 	e := c.formula(n, s)
 	if place == rules.OfParams {

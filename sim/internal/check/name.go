@@ -10,13 +10,21 @@ import (
 )
 
 var (
-	whos     = map[name.Key]rules.Who{"self": rules.Self, "target": rules.Target, "attacker": rules.Attacker}
+	whos = map[name.Key]rules.Who{
+		"self": rules.Self, "target": rules.Target, "attacker": rules.Attacker, "source": rules.Source,
+	}
 	whoViews = [...]view{
-		rules.Self: seesSelf, rules.Target: seesSelf | seesTarget, rules.Attacker: seesSelf | seesAttacker,
+		rules.Self: seesSelf, rules.Target: seesTarget, rules.Attacker: seesAttacker, rules.Source: seesSource,
 	}
 )
 
-// who reads self, target or attacker.
+// namesUnit reports whether a word that stands alone is a unit, and not one of the file's own names.
+func (r reader) namesUnit(key name.Key) bool {
+	_, found := whos[key]
+	return found && !r.defines(key)
+}
+
+// who reads self, target, attacker or source.
 func (r reader) who(w syntax.Word) (rules.Who, bool) {
 	who, found := whos[w.Key]
 	if !found {
@@ -28,6 +36,11 @@ func (r reader) who(w syntax.Word) (rules.Who, bool) {
 
 // owner returns the unit whose value a name is.
 func (r reader) owner(e *syntax.Expr) (rules.Who, bool) {
+	if e.Owner.Key == "" && r.hasOnlySides() {
+		r.refuse(e.At, "%s belongs to no unit, so it has no %s of its own; write %s", r.place, e.Name.Text,
+			r.fromOutside(e.Name.Key))
+		return rules.Self, false
+	}
 	if e.Owner.Key == "" {
 		return rules.Self, r.canSee(e.At, seesSelf)
 	}
@@ -39,7 +52,8 @@ func (r reader) defines(key name.Key) bool {
 	_, isLocal := r.locals.find(key)
 	_, isSpawnValue := r.spawnValue(key)
 	_, isBuiltIn := builtIns[key]
-	return isLocal || isSpawnValue || isBuiltIn || r.symbol(key).Kind != rules.Undefined
+	_, isUnitValue := unitValues[key]
+	return isLocal || isSpawnValue || isBuiltIn || isUnitValue || r.symbol(key).Kind != rules.Undefined
 }
 
 var builtIns = map[name.Key]struct {
@@ -48,9 +62,23 @@ var builtIns = map[name.Key]struct {
 }{
 	"true":     {rules.Expr{Number: 1}, 0},
 	"false":    {rules.Expr{}, 0},
-	"round":    {rules.Expr{Op: rules.RoundNumber}, seesSelf},
+	"round":    {rules.Expr{Op: rules.RoundNumber}, seesRound},
 	"distance": {rules.Expr{Op: rules.Distance}, seesSelf | seesOther},
 	"amount":   {rules.Expr{Op: rules.Amount}, seesSelf | seesAmount},
+	"wave":     {rules.Expr{Op: rules.WaveNumber}, seesWave},
+	"time":     {rules.Expr{Op: rules.Time}, seesSides},
+	"won":      {rules.Expr{Op: rules.Won}, seesOutcome},
+	"lost":     {rules.Expr{Op: rules.Lost}, seesOutcome},
+}
+
+// unitValues are what the fight keeps for each unit. They are read as its stats are.
+var unitValues = map[name.Key]rules.Expr{
+	"damage_dealt": {Op: rules.UnitTotal, Index: rules.DamageDealt},
+	"damage_taken": {Op: rules.UnitTotal, Index: rules.DamageTaken},
+	"healing_done": {Op: rules.UnitTotal, Index: rules.HealingDone},
+	"kills":        {Op: rules.UnitTotal, Index: rules.Kills},
+	"falls":        {Op: rules.UnitTotal, Index: rules.Falls},
+	"hand":         {Op: rules.Hand},
 }
 
 // name reads a name as a value. The file's own names come before the language's.
@@ -60,11 +88,17 @@ func (r reader) name(e *syntax.Expr) *rules.Expr {
 	}
 	symbol := r.symbol(e.Name.Key)
 	if i, found := r.locals.find(e.Bare()); found {
-		local := &rules.Expr{Op: rules.Local, Index: i}
-		set(&r.pending.lets, local, r.locals.lets[i])
-		return local
+		return r.local(i)
 	}
+	if i, found := r.pending.measures[e.Bare()]; found && r.has(seesOutcome) && i < len(r.game.Measures) {
+		return r.measure(e, i)
+	}
+	defer r.explainHiddenValue(e.Name.Key, len(r.errors))
 	switch stat, isSpawnValue := r.spawnValue(e.Name.Key); {
+	case e.Owner.Key == "players" || e.Owner.Key == "monsters":
+		return r.sharedStat(e)
+	case symbol.Kind == rules.AFormula && r.game.Formulas[symbol.Index].Arguments != nil:
+		return r.refuse(e.At, "%s takes arguments; write %s", e.Name.Text, usageOf(r.game.Formulas[symbol.Index]))
 	case symbol.Kind == rules.AStat:
 		return r.owned(e, rules.StatValue, symbol.Index)
 	case symbol.Kind == rules.AFormula:
@@ -88,7 +122,32 @@ func (r reader) name(e *syntax.Expr) *rules.Expr {
 		}
 		return &b.Expr
 	}
+	if value, found := unitValues[e.Name.Key]; found {
+		return r.ofUnit(e, value)
+	}
 	return r.unknownName(e)
+}
+
+func (r reader) local(i int) *rules.Expr {
+	if r.locals.formula != nil {
+		return r.argument(i)
+	}
+	local := &rules.Expr{Op: rules.Local, Index: i}
+	set(&r.pending.lets, local, r.locals.lets[i])
+	return local
+}
+
+// ofUnit completes a value that a unit has only in a fight with that unit.
+func (r reader) ofUnit(e *syntax.Expr, value rules.Expr) *rules.Expr {
+	who, ok := r.owner(e)
+	if !ok || !r.canSee(e.At, seesSides) {
+		return invalid()
+	}
+	if value.Op == rules.Hand {
+		r.pending.cards.needed = append(r.pending.cards.needed, r.at(e.At))
+	}
+	value.Who = who
+	return &value
 }
 
 func (r reader) owned(e *syntax.Expr, op rules.Op, index int) *rules.Expr {
@@ -96,15 +155,19 @@ func (r reader) owned(e *syntax.Expr, op rules.Op, index int) *rules.Expr {
 	if !ok {
 		return invalid()
 	}
-	out := &rules.Expr{Op: op, Who: who, Index: index}
+	return r.noteRead(e, &rules.Expr{Op: op, Who: who, Index: index})
+}
+
+// noteRead keeps a use of a stat or a named formula for the checks that need the whole game.
+func (r reader) noteRead(e *syntax.Expr, out *rules.Expr) *rules.Expr {
 	set(&r.pending.timesRead, symbolOf(out), r.pending.timesRead[symbolOf(out)]+1)
-	if e.Bare() != "" && isDefense(e.Bare()) && op != rules.SpawnValue {
+	if e.Bare() != "" && isDefense(e.Bare()) && out.Op != rules.SpawnValue {
 		set(&r.pending.bareDefenses, out, true)
 	}
 	if r.place != inFormula.place {
 		r.pending.reads = append(r.pending.reads, read{out, !r.has(seesSides)})
 	}
-	switch op { //nolint:exhaustive // no other kind needs a later check
+	switch out.Op { //nolint:exhaustive // no other kind needs a later check
 	case rules.Named:
 		r.pending.calls = append(r.pending.calls, call{out, r.scope})
 	case rules.SpawnValue:
@@ -122,15 +185,21 @@ var (
 
 func (r reader) unknownName(e *syntax.Expr) *rules.Expr {
 	key, text := e.Name.Key, e.Name.Text
-	_, isUnit := whos[e.Bare()]
 	_, isBuiltIn := builtIns[key]
+	_, isMeasure := r.pending.measures[e.Bare()]
 	product := gluedProduct.FindStringSubmatch(text)
 	switch {
-	case isUnit:
+	case r.namesUnit(e.Bare()) && (key != "source" || r.has(seesSource)):
 		return r.refuse(e.At, "%s is a unit, not a number; write %[1]s.hp, or %[1]s is NAME", key)
 	case isBuiltIn:
 		return r.refuse(e.At, "%s belongs to no unit; write it alone", key)
-	case key == "enemies" || key == "allies":
+	case isMeasure:
+		return r.refuse(e.At, "%s is a measure, which only the measures below it can read", text)
+	case r.has(seesOutcome) && figuresInMeasures[e.Bare()] != "":
+		return r.refuse(e.At, "a measure cannot read the figure %s; write %s", key, figuresInMeasures[key])
+	case key == "stacks":
+		return r.refuse(e.At, "write stacks(%s, STATUS) for the stacks of a status", orSelf(e.Owner))
+	case syntax.IsSide(key):
 		return r.refuse(e.At, "%s is a group, not a number; write count(%[1]s)", key)
 	case diceLike.MatchString(string(key)):
 		return r.refuse(e.At, "%q is no roll; write dice as d20, 2d6, 4d6kh3 or 2d20kl1", text)
@@ -138,11 +207,15 @@ func (r reader) unknownName(e *syntax.Expr) *rules.Expr {
 		return r.refuse(e.At, "%q is no number; write * to multiply", text)
 	case product != nil && r.defines(name.Fold(product[2])):
 		return r.refuse(e.At, "%q is no name; write %s * %s", text, product[1], product[2])
-	case r.plays(key, rules.NamesUnit):
+	case product != nil && syntax.IsTimeUnit(product[2]):
+		return r.refuse(e.At, "%s", misplacedSeconds(r.place, product[1], product[2]))
+	case r.plays(key, rules.NamesLocal) && e.Bare() != "" && r.place == rules.OnWouldHit.String():
+		return r.refuse(e.At, "the attack's once and let are written action.%s here", text)
+	case r.plays(key, rules.NamesUnit) || states[key] > 0 || key == "standing":
 		return r.refuse(e.At, "%q is not a number; test for it with is, as in %s is %[1]s", text, orSelf(e.Owner))
 	}
 	kind, names := "stat", r.valueNames(e.Bare() != "")
-	if meant, found := r.nearest(text, names); !r.has(seesSelf) {
+	if meant, found := r.nearest(text, names); !r.has(seesSelf) && !r.hasOnlySides() {
 		kind, names = "param", r.namesOf(nil, rules.AParam)
 	} else if found && r.symbol(name.Key(meant)).Kind != rules.Undefined {
 		kind = r.symbol(name.Key(meant)).Kind.String()
@@ -178,12 +251,15 @@ func (r reader) valueNames(alone bool) func() []string {
 			names = append(names, "max_"+stat)
 		}
 		if !alone {
-			return r.namesOf(names, rules.AFormula)()
+			return r.namesOf(keysOf(unitValues, names...)(), rules.AFormula)()
+		}
+		if r.has(seesOutcome) {
+			names = keysOf(r.pending.measures, names...)()
 		}
 		if r.locals != nil {
 			names = keysOf(r.locals.index, names...)()
 		}
-		return r.namesOf(keysOf(builtIns, names...)(), rules.AFormula, rules.AParam)()
+		return r.namesOf(keysOf(unitValues, keysOf(builtIns, names...)()...)(), rules.AFormula, rules.AParam)()
 	}
 }
 
@@ -191,7 +267,11 @@ func (r reader) field(e *syntax.Expr, asKey bool) *rules.Expr {
 	if !r.canSee(e.At, seesSelf|seesAction) {
 		return invalid()
 	}
-	if rules.ActionKeys.Has(e.Name.Key) {
+	if r.place == rules.OnWouldHit.String() && r.plays(e.Name.Key, rules.NamesLocal) && !asKey {
+		set(&r.pending.attackValues, e.Name.Key, true)
+		return &rules.Expr{Op: rules.AttackValue, Word: e.Name.Key}
+	}
+	if rules.ActionKeys.Has(e.Name.Key) && !rules.ActionKeys.Added(e.Name.Key) {
 		return r.refuse(e.Name.At,
 			"%s is a key of the language, which a formula cannot read; give the action a field of another name, "+
 				"such as base_%[1]s", e.Name.Key)
@@ -203,15 +283,17 @@ func (r reader) field(e *syntax.Expr, asKey bool) *rules.Expr {
 // is reads a test. Its word is checked once every tag is known.
 func (r reader) is(e *syntax.Expr) *rules.Expr {
 	subject, out, ok := e.Args[0], &rules.Expr{Op: rules.Is, Word: e.Name.Key}, false
-	_, isUnit := whos[subject.Bare()]
+	_, isLocal := r.locals.find(subject.Bare())
+	defer r.explainHiddenValue(subject.Name.Key, len(r.errors))
 	switch group := r.symbol(subject.Name.Key); {
 	case subject.Bare() == "action":
 		out.Op, ok = rules.ActionIs, r.canSee(subject.At, seesSelf|seesAction)
 	case subject.Owner.Key == "action":
 		r.refuse(subject.At, "write action is %s, which tests every word field", e.Name.Text)
-	case isUnit:
+	case r.namesUnit(subject.Bare()):
 		out.Who, ok = r.who(subject.Name)
-	case group.Kind == rules.AGroup:
+		ok = ok && (out.Word != "self" || r.canSee(e.Name.At, seesSelf))
+	case group.Kind == rules.AGroup && !isLocal:
 		out.Op, out.Index = rules.HasOption, group.Index
 		out.Who, ok = r.owner(subject)
 	case r.defines(subject.Name.Key):
@@ -223,7 +305,7 @@ func (r reader) is(e *syntax.Expr) *rules.Expr {
 	if !ok {
 		return invalid()
 	}
-	r.pending.tests = append(r.pending.tests, test{out, e.Name.Text, r.at(e.Name.At)})
+	r.pending.tests = append(r.pending.tests, test{out, e.Name.Text, r.at(e.Name.At), r.scope})
 	return out
 }
 

@@ -16,8 +16,9 @@ const (
 	MaxInlined = 100_000    // parts of a formula, with the named formulas in it written out
 	MaxParts   = 20_000_000 // steps of checking, which likes multiply
 
-	maxErrors = 1_000
-	maxHinted = 200 // a hint searches every name, so only the first problems get one
+	maxArguments = 100
+	maxErrors    = 1_000
+	maxHinted    = 200 // a hint searches every name, so only the first problems get one
 )
 
 // The costs of what the checker makes, in proportion to its memory.

@@ -51,6 +51,10 @@ func combine(op rules.Op, args []span) span {
 	switch op { //nolint:exhaustive // any other kind has no known span
 	case rules.Dice:
 		return corners(first, span{1, last.high, true}, times)
+	case rules.Explode:
+		return corners(first, span{1, last.high * (1 + rules.Explosions), true}, times)
+	case rules.Reroll:
+		return first
 	case rules.KeepHighest, rules.KeepLowest:
 		return corners(last, span{1, args[1].high, true}, times)
 	case rules.Total:
@@ -97,10 +101,12 @@ func (r reader) roll(e *rules.Expr, offset int) {
 	switch e.Op { //nolint:exhaustive // only rolls come here
 	case rules.Chance:
 		r.pending.chances = append(r.pending.chances, placed{e.Args[0], "chance"})
-	case rules.Dice, rules.KeepHighest, rules.KeepLowest:
+	case rules.Reroll, rules.Total:
+		r.pending.repeated = append(r.pending.repeated, e)
+	case rules.Dice, rules.Explode, rules.KeepHighest, rules.KeepLowest:
 		within(0, 0, rules.MaxDice, "the number of dice")
 		within(1, 1, rules.MaxSides, "the sides of a die")
-		if e.Op != rules.Dice && e.Args[0].Number <= rules.MaxDice {
+		if len(e.Args) > 2 && e.Args[0].Number <= rules.MaxDice {
 			within(2, 1, e.Args[0].Number, "the number of dice kept")
 		}
 	case rules.Between:
@@ -216,8 +222,10 @@ func (c *checker) isUncompared(e *rules.Expr) bool {
 		return s.low >= 1-rules.Epsilon && s.high > 1+rules.Epsilon && c.study(e).reads&seesDice != 0
 	}
 	switch e.Op { //nolint:exhaustive // any other kind is not known to be such a roll
-	case rules.Dice, rules.KeepHighest, rules.KeepLowest:
+	case rules.Dice, rules.Explode, rules.KeepHighest, rules.KeepLowest:
 		return true
+	case rules.Reroll:
+		return c.isUncompared(e.Args[0])
 	case rules.Between:
 		return e.Args[0].Number >= 1
 	case rules.Add:
@@ -228,7 +236,7 @@ func (c *checker) isUncompared(e *rules.Expr) bool {
 		threshold := c.study(e.Args[1]).reads&(seesOther|seesDice) != 0 || e.Args[1].Number >= leastPoints
 		return !threshold && c.isUncompared(e.Args[0])
 	case rules.Named:
-		return slices.ContainsFunc(c.facts[e.Index].bodies, c.isUncompared)
+		return slices.ContainsFunc(c.versionsOf(e), c.isUncompared)
 	case rules.Local:
 		return c.isUncompared(c.pending.letValue(e))
 	default:
@@ -292,6 +300,33 @@ func (c *checker) checkRollCompared(e *rules.Expr) {
 	}
 	c.fail(start(e), "this roll is from %s to %s, so the comparison is always %t; %s",
 		written(s.low, false), written(s.high, false), answer, advice)
+}
+
+// checkRepeated refuses a reroll, or a total of an argument, that would not roll again as it seems to.
+func (c *checker) checkRepeated(e *rules.Expr) {
+	x := e.Args[0]
+	if e.Op == rules.Total {
+		x = e.Args[1]
+	}
+	rolls, s, k := c.study(x).reads&seesDice != 0, c.spanOf(x), e.Args[1]
+	switch {
+	case c.original != nil || !c.isSound(x):
+	case !rolls && c.contains(x, c.isRolledArgument):
+		c.fail(start(x), "an argument is rolled once, before the formula, so it is the same each time here; "+
+			"write the dice in place, and pass their sides, as in dice(1, sides)")
+	case e.Op == rules.Total:
+	case !rolls:
+		c.fail(start(x), "nothing is rolled here, so a reroll gives the same again; write the dice in place, "+
+			"as in reroll(d6, 1)")
+	case !s.known || k.Op != rules.Number || c.study(x).chain > 0:
+	case k.Number < s.low && x.Op == rules.Dice && x.Args[0].Number > 1:
+		c.fail(k.Pos, "the dice are added up, so they are never as low as %s; to reroll each die, "+
+			"write total(%.0f, reroll(d%.0f, %[1]s))", written(k.Number, false), x.Args[0].Number, x.Args[1].Number)
+	case k.Number < s.low || k.Number >= s.high:
+		c.fail(k.Pos, "this roll is from %s to %s, so rerolling at %s or less changes nothing; "+
+			"write the highest result that is rolled again", written(s.low, false), written(s.high, false),
+			written(k.Number, k.Percent))
+	}
 }
 
 // isDie reports whether a node draws a whole number from a range.

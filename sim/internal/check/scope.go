@@ -6,21 +6,28 @@ import (
 )
 
 // A view is a set of things that a formula reads, or that its place can see.
-type view uint16
+type view uint32
 
 const (
-	seesSelf     view = 1 << iota // stats, traits, tables and named formulas
-	seesDice                      // and chance
-	seesSides                     // enemies and allies
-	seesTarget                    // by that name
-	seesOther                     // the target or else the attacker, as distance and named formulas do
-	seesAttacker                  // by that name
+	seesUnit view = 1 << iota // self's stats, traits and named formulas
+	seesTables
+	seesRound
+	seesWave
+	seesDice     // and chance
+	seesSides    // groups, the time, and what a unit has only in a fight
+	seesTarget   // by that name
+	seesOther    // the target or else the attacker, as distance and named formulas do
+	seesAttacker // by that name
 	seesAction
 	seesAmount
+	seesSource
+	seesOutcome // won, lost and the earlier measures
 	seesPercent // only read: a percent stands in the formula
 
+	seesSelf    = seesUnit | seesTables | seesRound
 	atSpawn     = seesSelf | seesDice
-	inFight     = atSpawn | seesSides
+	ofSides     = seesTables | seesRound | seesWave | seesSides
+	inFight     = atSpawn | ofSides
 	facing      = seesTarget | seesOther
 	underAttack = seesAttacker | seesOther
 )
@@ -55,6 +62,9 @@ func inTrigger(event rules.Event) scope {
 
 func (s scope) has(v view) bool { return s.sees&v == v }
 
+// hasOnlySides reports whether the place sees the fight from outside, as measures and objectives do.
+func (s scope) hasOnlySides() bool { return s.has(seesSides) && !s.has(seesUnit) }
+
 // among is the scope inside a group or a for, where the target is each member.
 func (s scope) among() scope {
 	s.sees |= facing
@@ -73,6 +83,18 @@ var workarounds = map[string]string{
 // lacks says why a place cannot read something, and what to write.
 func (s scope) lacks(v view) string {
 	switch {
+	case v&seesOutcome != 0:
+		return "only a measure can read won and lost"
+	case v&seesSource != 0:
+		return s.place + " has no source; only a status's triggers do, where it is the unit that applied the status"
+	case s.hasOnlySides() && v&seesDice != 0:
+		return s.place + " has no dice; roll into a stat in a script, and read that"
+	case s.hasOnlySides() && v&(seesAction|seesAmount) != 0:
+		return s.place + " has no action and no amount; count them in a stat, in a trigger, and read that"
+	case s.hasOnlySides():
+		return s.place + " belongs to no unit; read units through a group, as in sum(all players, target.hp)"
+	case !s.has(seesSelf) && s.has(seesDice|seesTables):
+		return s.place + " may read only numbers, params, tables and dice"
 	case !s.has(seesSelf) && s.has(seesDice):
 		return s.place + " may read only numbers, params and dice"
 	case !s.has(seesSelf):
@@ -84,8 +106,10 @@ func (s scope) lacks(v view) string {
 	case v&seesAttacker != 0 && s.has(seesTarget):
 		return s.place + " has no attacker; the other unit there is target"
 	case v&seesAttacker != 0:
-		return s.place + " has no attacker; only on_attacked, on_damage, on_hurt and on_death do"
-	case v&facing != 0 && s.locals != nil:
+		return s.place + " has no attacker; only on_attacked, on_would_hit, on_damage, on_hurt and on_death do"
+	case v&facing != 0 && s.place == "once":
+		return "once is evaluated before any target is attacked; a value that reads the target belongs in let"
+	case v&facing != 0 && s.locals != nil && s.place != "times":
 		return s.place + " has no target; write for enemies { ... } to visit each"
 	case v&facing != 0 && s.place == "times":
 		return `times has no target; to attack some targets again, ` +
@@ -95,11 +119,12 @@ func (s scope) lacks(v view) string {
 	case v&facing != 0:
 		return s.place + " is evaluated at spawn, when there is no target; define it under formulas to have it " +
 			"evaluated at each use"
-	case v&seesSides != 0:
+	case v&(seesSides|seesWave) != 0:
 		return s.place + " is evaluated at spawn, before the sides stand; use a named formula, or set a stat in " +
 			"on_start"
 	case v&seesAction != 0:
-		return s.place + " has no action; only actions, tactics, on_attacked, on_damage, on_hurt and on_hit do"
+		return s.place + " has no action; only actions, tactics, on_use, on_attacked, on_would_hit, on_damage, " +
+			"on_hurt and on_hit do"
 	default:
 		return s.place + " has no amount; only on_damage, on_hurt and on_hit do"
 	}
@@ -114,6 +139,9 @@ type locals struct {
 	lets  []*let
 	index map[name.Key]int
 	most  int
+
+	once    int  // how many of the first are an action's once, which no statement may change
+	formula *int // if they are the arguments of a named formula, its index
 }
 
 func (l *locals) find(key name.Key) (int, bool) {
@@ -132,6 +160,15 @@ func (l *locals) add(key name.Key, value *rules.Expr) int {
 	l.index[key], l.names, l.most = i, append(l.names, key), max(l.most, i+1)
 	l.lets = append(l.lets, &let{value})
 	return i
+}
+
+// onlyOnce returns the locals that are known before an action's attacks.
+func (l *locals) onlyOnce() *locals {
+	first := &locals{once: l.once}
+	for i, key := range l.names[:l.once] {
+		first.add(key, l.lets[i].value)
+	}
+	return first
 }
 
 // keep forgets all but the first n.

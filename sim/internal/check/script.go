@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -70,12 +71,31 @@ func (c *checker) trigger(e source.Entry, into *rules.Triggers, ofStatus bool) b
 		c.unknownTrigger(e)
 	case rules.TriggerKeys[event].Sees&rules.OnlyInStatus != 0 && !ofStatus:
 		c.fail(e.Pos, "only a status has %s; move it to the status's definition", event)
+	case event == rules.OnFallenTurn && ofStatus:
+		c.fail(e.Pos, "falling clears a unit's statuses, so this would never run; move it to a unit or a trait")
 	default:
-		c.pending.watchesAttacks = c.pending.watchesAttacks || event == rules.OnAttacked || event == rules.OnHit
-		into[event] = c.script(e.Value, inTrigger(event))
-		c.pending.triggers = append(c.pending.triggers, into[event])
+		s := inTrigger(event)
+		if ofStatus {
+			s.sees |= seesSource
+		}
+		into[event] = c.script(e.Value, s)
+		c.noteTrigger(event, into[event])
 	}
 	return true
+}
+
+func (c *checker) noteTrigger(event rules.Event, script *rules.Script) {
+	c.pending.triggers = append(c.pending.triggers, script)
+	switch event { //nolint:exhaustive // the others need no more checks
+	case rules.OnAttacked, rules.OnWouldHit, rules.OnHit:
+		c.pending.watchesAttacks = true
+	case rules.OnFallenTurn:
+		c.pending.hasFallenTurn = true
+		c.checkFallenIn(script.Body, rules.Self)
+	case rules.OnAllyDeath:
+		c.checkFallenIn(script.Body, rules.Target)
+	default:
+	}
 }
 
 func (c *checker) unknownTrigger(e source.Entry) {
@@ -156,6 +176,9 @@ func (r reader) assignment(subject *syntax.Expr, out *rules.Statement) {
 	}
 	switch place := r.name(subject); {
 	case isInvalid(place):
+	case place.Op == rules.Local && place.Index < r.locals.once:
+		r.refuse(subject.At, "%s is the same for all of a use, and cannot be changed; copy it into a let",
+			subject.Name.Text)
 	case place.Op == rules.Local:
 		out.Verb, out.Index = rules.SetLocal, place.Index
 		r.locals.lets[place.Index].value = nil
@@ -174,6 +197,9 @@ func (r reader) assignment(subject *syntax.Expr, out *rules.Statement) {
 		r.refuse(subject.At, "the damage is already dealt in %s; change amount in on_damage", r.place)
 	case place.Op == rules.SpawnValue:
 		r.refuse(subject.At, "%s is fixed at spawn; keep a limit that changes in a stat of its own", subject.Name.Text)
+	case place.Op == rules.UnitTotal || place.Op == rules.Hand || place.Op == rules.Time || place.Op == rules.WaveNumber:
+		r.refuse(subject.At, "the fight keeps %s, and no script can change it; for a value of your own, "+
+			"add it under stats, or write let %[1]s = ...", subject.Name.Text)
 	default:
 		r.refuse(subject.At, "%s cannot be changed; only a local, a stat or amount can", subject.Name.Text)
 	}
@@ -186,14 +212,19 @@ type command struct {
 }
 
 var commands = map[name.Key]command{
-	"damage": {rules.Damage, 2, 2, "damage(target, 3)"},
-	"heal":   {rules.Heal, 2, 2, "heal(self, 3)"},
-	"revive": {rules.Revive, 2, 2, "revive(target, 3)"},
-	"apply":  {rules.Apply, 2, 3, "apply(target, STATUS) or apply(target, STATUS, turns)"},
-	"remove": {rules.Remove, 2, 2, "remove(self, STATUS)"},
-	"use":    {rules.Use, 1, 2, "use(ACTION) or use(ACTION, target)"},
-	"cancel": {rules.Cancel, 0, 0, "cancel alone"},
-	"leave":  {rules.Leave, 0, 0, "leave alone"},
+	"damage":   {rules.Damage, 2, 3, "damage(target, 3) or damage(target, 3, fire)"},
+	"heal":     {rules.Heal, 2, 2, "heal(self, 3)"},
+	"revive":   {rules.Revive, 2, 2, "revive(target, 3)"},
+	"apply":    {rules.Apply, 2, 3, "apply(target, STATUS) or apply(target, STATUS, turns)"},
+	"remove":   {rules.Remove, 2, 2, "remove(self, STATUS)"},
+	"use":      {rules.Use, 1, 2, "use(ACTION) or use(ACTION, target)"},
+	"cancel":   {rules.Cancel, 0, 0, "cancel alone"},
+	"leave":    {rules.Leave, 0, 0, "leave alone"},
+	"summon":   {rules.Summon, 1, 2, "summon(UNIT) or summon(UNIT, 3)"},
+	"stack":    {rules.Stack, 3, 3, "stack(target, STATUS, 2)"},
+	"draw":     {rules.Draw, 1, 1, "draw(5)"},
+	"discard":  {rules.Discard, 0, 1, "discard() for the hand, or discard(2)"},
+	"add_card": {rules.AddCard, 2, 2, "add_card(self, ACTION)"},
 }
 
 func (r reader) command(e *syntax.Expr, out *rules.Statement) {
@@ -201,7 +232,7 @@ func (r reader) command(e *syntax.Expr, out *rules.Statement) {
 	if !found || e.Owner.Key != "" || e.Kind == syntax.Lookup {
 		hint := r.hint(e.Name.Text, keysOf(commands))
 		if hint == "" || found {
-			hint = "; write an assignment, or damage, heal, apply, remove, use, revive, cancel or leave"
+			hint = "; write an assignment, or " + series(slices.Sorted(slices.Values(keysOf(commands)())))
 		}
 		r.refuse(e.At, "unknown statement %q%s", e.Name.Text, hint)
 		return
@@ -213,35 +244,63 @@ func (r reader) command(e *syntax.Expr, out *rules.Statement) {
 	out.Verb = cmd.verb
 	switch cmd.verb { //nolint:exhaustive // only the verbs of commands come here
 	case rules.Damage, rules.Heal, rules.Revive:
-		out.Who, out.Value = r.unit(e.Args[0], cmd), r.amount(r.whole(e.Args[1]), rules.HP)
+		out.Who, out.Value = r.unit(e.Args[0], cmd.usage), r.amount(r.whole(e.Args[1]), rules.HP)
 		if out.Verb == rules.Revive && out.Who == rules.Self && r.place == rules.OnDeath.String() {
 			r.refuse(e.At, "a unit stands until its on_death ends, so revive does nothing to it; write hp = x")
 		}
-	case rules.Apply, rules.Remove:
-		out.Who, out.Index = r.unit(e.Args[0], cmd), r.definition(e.Args[1], "status", r.game.Index.Statuses)
 		if len(e.Args) > 2 {
-			out.Value = r.turns(r.whole(e.Args[2]), "turns")
+			r.typeDamage(e.Args[2], out)
 		}
+	case rules.Apply, rules.Remove, rules.Stack:
+		r.statusCommand(e, cmd.usage, out)
+	case rules.Summon:
+		r.summon(e, cmd.usage, out)
+	case rules.Draw, rules.Discard, rules.AddCard:
+		r.cardCommand(e, cmd.usage, out)
 	case rules.Use:
 		out.Index = r.definition(e.Args[0], "action", r.game.Index.Actions)
 		r.pending.use(out.Index)
 		if len(e.Args) > 1 {
-			out.Verb, out.Who = rules.UseOn, r.unit(e.Args[1], cmd)
+			out.Verb, out.Who = rules.UseOn, r.unit(e.Args[1], cmd.usage)
 		}
 	case rules.Cancel:
-		if r.place != rules.OnAttacked.String() {
-			r.refuse(e.At, "cancel works only in on_attacked; in on_damage, write amount = 0")
+		if event := events[name.Key(r.place)]; event != rules.OnAttacked && event != rules.OnUse && event != rules.OnWouldHit {
+			r.refuse(e.At, "cancel works only in on_attacked, on_would_hit and on_use; in on_damage, write amount = 0")
 		}
 	default:
 	}
 }
 
+func (r reader) summon(e *syntax.Expr, usage string, out *rules.Statement) {
+	unit := e.Args[0]
+	if !r.isUnit(unit.Bare()) && (unit.Bare() == "" && len(e.Args) > 1 || r.namesUnit(unit.Bare())) {
+		r.refuse(unit.At, "summon takes the name of a unit, which joins self's side; write %s", usage)
+		return
+	}
+	r.definition(unit, "unit", r.game.Index.Units)
+	out.Word = unit.Bare()
+	set(&r.pending.summoned, out.Word, true)
+	if len(e.Args) > 1 {
+		out.Value = r.atLeast(r.count(r.whole(e.Args[1]), "summon's number"), 0, "summon's number is 0 or more")
+	}
+}
+
+// summoned returns the units that some script summons, in their order.
+func (c *checker) summoned() (units []*rules.Unit) {
+	for _, u := range c.game.Units {
+		if c.pending.summoned[u.Key] {
+			units = append(units, u)
+		}
+	}
+	return units
+}
+
 // unit reads the unit that a statement acts on.
-func (r reader) unit(e *syntax.Expr, cmd command) (who rules.Who) {
+func (r reader) unit(e *syntax.Expr, usage string) (who rules.Who) {
 	switch key := e.Bare(); key {
 	case "":
-		r.refuse(e.At, "expected self, target or attacker; write %s", cmd.usage)
-	case "enemies", "allies":
+		r.refuse(e.At, "expected self, target or attacker; write %s", usage)
+	case "enemies", "allies", "players", "monsters":
 		r.refuse(e.At, "a statement acts on one unit; write for %s { ... }, in which target is each of them", key)
 	default:
 		who, _ = r.who(e.Name)

@@ -86,6 +86,11 @@ func (c *checker) entries(n *source.Node, owner string) []source.Entry {
 		switch {
 		case !isBare(e):
 			kept = append(kept, e)
+		case isCutSignature(e) && (last < 0 || kept[last].Value.Kind != source.Scalar ||
+			strings.Count(kept[last].Value.Text, "(") == strings.Count(kept[last].Value.Text, ")")):
+			c.fail(e.Pos, "YAML splits this key at its comma, since it stands in brackets; put the key in quotes")
+			c.unread = true
+			return kept
 		case glued:
 			c.fail(e.Pos, "YAML needs a space after the colon; write %s", strings.Replace(e.Name, ":", ": ", 1))
 			kept = append(kept, source.Entry{Name: key, Key: name.Fold(key), Pos: e.Pos, Value: reported})

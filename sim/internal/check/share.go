@@ -67,6 +67,9 @@ func (c *checker) checkShares() {
 	for _, e := range c.pending.percents {
 		shares.trace(e, func(t term) { c.refusePoints(t, t.holder == "", "percent(x) takes a share") })
 	}
+	for _, e := range c.pending.factors {
+		shares.trace(e, func(t term) { c.refusePoints(t, false, "takes multiplies the damage") })
+	}
 	for _, v := range c.pending.percentValues {
 		stat := c.game.Stats[v.stat]
 		shares.trace(v.Expr, func(t term) { c.refusePoints(t, c.isUsuallySmall(stat.Key), stat.Name+" is a percent") })
@@ -212,7 +215,10 @@ func (c *checker) spell(e *rules.Expr) string {
 	}
 }
 
-var owners = [...]string{rules.Target: "target.", rules.Attacker: "attacker."}
+var owners = [...]string{
+	rules.Target: "target.", rules.Attacker: "attacker.", rules.Source: "source.",
+	rules.ThePlayers: "players.", rules.TheMonsters: "monsters.",
+}
 
 // checkShareCompared refuses a comparison of points with a bare percent.
 func (c *checker) checkShareCompared(left, right *rules.Expr) {
@@ -253,7 +259,7 @@ func (c *checker) scalesShare(e *rules.Expr) bool {
 	case rules.Lookup:
 		return c.pending.charts[e.Index].holdsPercent
 	case rules.Named:
-		parts = c.facts[e.Index].bodies
+		parts = c.versionsOf(e)
 	case rules.If:
 		parts = parts[1:]
 	case rules.Multiply, rules.Divide:

@@ -85,7 +85,7 @@ func (r reader) lookup(e *syntax.Expr) *rules.Expr {
 		r.unknown(r.at(e.At), "table", e.Name.Text, r.namesOf(nil, rules.ATable))
 		return invalid()
 	}
-	if !r.canSee(e.At, seesSelf) {
+	if !r.canSee(e.At, seesTables) {
 		return invalid()
 	}
 	out := &rules.Expr{Op: rules.Lookup, Index: table.Index}
@@ -98,10 +98,11 @@ func (r reader) lookup(e *syntax.Expr) *rules.Expr {
 
 func (r reader) key(e *syntax.Expr) *rules.Expr {
 	out := invalid()
+	_, isLocal := r.locals.find(e.Bare())
 	switch group := r.symbol(e.Name.Key); {
 	case e.Kind == syntax.Name && e.Owner.Key == "action":
 		out = r.field(e, true)
-	case e.Kind != syntax.Name || group.Kind != rules.AGroup:
+	case e.Kind != syntax.Name || group.Kind != rules.AGroup || isLocal:
 		return r.expr(e)
 	default:
 		if who, ok := r.owner(e); ok {

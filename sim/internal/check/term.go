@@ -79,8 +79,11 @@ func (t *tracer) step(way term) {
 		}
 	case rules.Local:
 		t.follow(way, t.pending.letValue(e))
+	case rules.Argument:
+		t.follow(way, t.passedAs(e)...)
 	case rules.ParamValue, rules.StatValue, rules.SpawnValue, rules.Named, rules.Lookup, rules.ActionField:
-		if key := (traced{e.Op, e.Index, e.Word, way.alone, way.scale}); !t.followed[key] {
+		hasArguments := e.Op == rules.Named && len(e.Args) > 0
+		if key := (traced{e.Op, e.Index, e.Word, way.alone, way.scale}); !t.followed[key] || hasArguments {
 			t.followed[key] = true
 			t.named(way)
 		}
@@ -95,7 +98,7 @@ func (t *tracer) named(way term) {
 		way.holder = t.game.Params[e.Index].Name
 		t.follow(way, t.pending.params[e.Index]...)
 	case rules.Named:
-		bodies := t.facts[e.Index].bodies
+		bodies := t.versionsOf(e)
 		way.holder, way.alone = t.game.Formulas[e.Index].Name, way.alone && len(bodies) == 1
 		t.follow(way, bodies...)
 	case rules.Lookup:

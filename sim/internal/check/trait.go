@@ -22,38 +22,13 @@ func (c *checker) traits(options [][]source.Entry) {
 	}
 }
 
-func (c *checker) statuses(entries []source.Entry) {
-	c.game.Statuses = make([]rules.Status, len(entries))
-	for i, status := range entries {
-		s := &c.game.Statuses[i]
-		s.Def = c.define(status)
-		for _, e := range c.entries(status.Value, "a status") {
-			c.statusKey(s, e)
-		}
-	}
-}
-
-func (c *checker) statusKey(s *rules.Status, e source.Entry) {
-	switch symbol := c.symbol(e.Key); {
-	case e.Key == "hp":
-		c.fail(e.Pos, `a status cannot modify hp; write a trigger, such as on_turn_start: "damage(self, 2)"`)
-	case symbol.Kind == rules.AStat:
-		m := c.modifier(e, symbol.Index, scope{place: "a status's modifier"})
-		s.Modifiers = append(s.Modifiers, m)
-		c.pending.constants = append(c.pending.constants, m.Value)
-	case e.Key == "tags":
-		s.Tags = c.tags(e.Value, rules.NamesUnit)
-	case !c.store(s.Keys(), e, nil) && !c.trigger(e, &s.Triggers, true):
-		c.unknownProperty(e, rules.StatusKeys)
-	}
-}
-
 func isWrapper(e *syntax.Expr) bool {
-	return e.Kind == syntax.Call && (e.Name.Key == "percent" || e.Name.Key == "flat")
+	return e.Kind == syntax.Call && e.Owner.Key == "" && (e.Name.Key == "percent" || e.Name.Key == "flat")
 }
 
 func (c *checker) modifier(e source.Entry, stat int, s scope) rules.Modifier {
 	m := rules.Modifier{Stat: stat, Value: invalid()}
+	c.refuseShared(e, stat)
 	if _, ok := c.text(e.Value, "a modifier, such as +2 or +10%"); !ok {
 		return m
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
@@ -31,6 +32,7 @@ func (c *checker) defineUnits(entries []source.Entry) {
 func (c *checker) unitKey(u *rules.Unit, e source.Entry) {
 	switch symbol := c.symbol(e.Key); {
 	case symbol.Kind == rules.AStat:
+		c.refuseShared(e, symbol.Index)
 		base := c.formula(e.Value, inStat)
 		set(&u.Stats, symbol.Index, base)
 		c.checkBase(e.Value, symbol.Index, base)
@@ -59,9 +61,12 @@ func (c *checker) displayNames(n *source.Node) []string {
 // kitKey reads a key that units and traits share, and reports whether it is one.
 // Choices are open in the first so many groups.
 func (c *checker) kitKey(k *rules.Kit, e source.Entry, groups int) bool {
-	switch symbol := c.symbol(e.Key); {
+	switch symbol := c.symbol(c.redefined(e).Key); {
 	case symbol.Kind == rules.AFormula:
-		body := c.formula(e.Value, inFormula)
+		if k.Formulas[symbol.Index] != nil {
+			c.fail(e.Pos, "%s is redefined twice here; keep one", c.game.Formulas[symbol.Index].Name)
+		}
+		body := c.formulaBody(e, symbol.Index)
 		set(&k.Formulas, symbol.Index, body)
 		c.pending.versions = append(c.pending.versions, version{symbol.Index, body})
 	case symbol.Kind == rules.AGroup && symbol.Index >= groups:
@@ -73,12 +78,35 @@ func (c *checker) kitKey(k *rules.Kit, e source.Entry, groups int) bool {
 		k.Tactics = c.tactics(e.Value)
 	case e.Key == "tags":
 		k.Tags = c.tags(e.Value, rules.NamesUnit)
+	case e.Key == "deck":
+		k.Deck = c.deck(e.Value)
 	case e.Key == "about":
 		c.prose(e.Value)
 	default:
-		return c.trigger(e, &k.Triggers, false)
+		return c.defense(&k.Defenses, e) || c.trigger(e, &k.Triggers, false)
 	}
 	return true
+}
+
+// otherWords holds keys, each with a value and with what other games call it.
+var otherWords = [][3]string{
+	{"takes", "{fire: 50%}", "resist resists resistant resistance resistances"},
+	{"takes", "{fire: 200%}", "weak weakness weaknesses vulnerable vulnerability vulnerabilities"},
+	{"immune", "[poisoned]", "immunity immunities"},
+	{"deck", "5 strike, bash", "cards"},
+	{"max_stacks", "5", "stacks stack stacking stackable"},
+	{"turns", "3 (on a timeline, lasts: 3s)", "duration rounds seconds"},
+	{"every", "0.5s", "interval tick period"},
+}
+
+// inOtherWords returns the key of a record that a word may stand for, with a value, or "".
+func inOtherWords(r *rules.Record, word name.Key) string {
+	for _, row := range otherWords {
+		if r.Has(name.Key(row[0])) && among(strings.Fields(row[2]), word) {
+			return row[0] + ": " + row[1]
+		}
+	}
+	return ""
 }
 
 // unknownProperty reports a key of a unit, trait or status that is neither the language's nor the file's.
@@ -95,6 +123,11 @@ func (c *checker) unknownProperty(e source.Entry, r *rules.Record) {
 		c.fail(e.Pos, "a unit is named by its key; write names: [...] for the names that a fight shows")
 	case among(rules.ActionsSynonyms, e.Key) && among(keys, "actions"):
 		c.fail(e.Pos, `unknown key %q in %s; did you mean "actions"?`, e.Name, owner)
+	case inOtherWords(r, e.Key) != "":
+		c.fail(e.Pos, "unknown key %q in %s; write %s, or add it under stats if it is a stat", e.Name, owner,
+			inOtherWords(r, e.Key))
+	case strings.Contains(e.Name, "(") && slices.Contains(r.Own, rules.AFormula):
+		c.unknownRedefinition(e)
 	case among(reserved, e.Key) && e.Key != "action":
 		c.fail(e.Pos, "%s has no key %q", owner, e.Name)
 	default:
@@ -122,6 +155,15 @@ func (c *checker) derive(base, own *rules.Unit) *rules.Unit {
 	if own.Tactics != nil {
 		u.Tactics = own.Tactics
 	}
+	if own.Deck != nil {
+		u.Deck = own.Deck
+	}
+	if own.Immune != nil {
+		u.Immune = own.Immune
+	}
+	if own.Takes != nil {
+		u.Takes = own.Takes
+	}
 	if own.Names != nil {
 		u.Names = own.Names
 	}
@@ -146,46 +188,4 @@ func overlay[V any](c *checker, of *rules.Unit, base, own map[int]V) map[int]V {
 	merged := maps.Clone(base)
 	maps.Copy(merged, own)
 	return merged
-}
-
-func (c *checker) tactics(n *source.Node) []rules.Tactic {
-	tactics := []rules.Tactic{}
-	for _, p := range c.phrases(n, "an action") {
-		tactic := rules.Tactic{Text: p.Text, Pos: p.pos()}
-		names := p
-		if _, isName := c.game.Index.Actions[p.Key()]; !isName {
-			if before, condition, found := p.Cut("if"); found {
-				names, tactic.If = p.with(before), c.formulaIn(p.with(condition), inTactic)
-				c.condition(tactic.If)
-				c.expect(tactic.If, "a tactic's if", rollsOrReadsTarget)
-			}
-		}
-		for _, one := range c.split(names, "|", "an action") {
-			if i, found := c.tacticAction(one); found {
-				tactic.Actions = append(tactic.Actions, i)
-				c.pending.use(i)
-			}
-		}
-		tactics = append(tactics, tactic)
-	}
-	return tactics
-}
-
-func (c *checker) tacticAction(p phrase) (int, bool) {
-	actions := c.game.Index.Actions
-	if i, found := actions[p.Key()]; found {
-		return i, true
-	}
-	for _, word := range []string{"when", "unless", "or"} {
-		before, _, found := p.Cut(word)
-		if _, known := actions[before.Key()]; found && known {
-			c.fail(p.pos(), "a tactic has no %q; write ACTION if CONDITION, or ACTION | ACTION", word)
-			return 0, false
-		}
-	}
-	if p.Key() == "none" {
-		c.fail(p.pos(), "write actions: [] for a unit that does nothing")
-		return 0, false
-	}
-	return c.find(p, "action", actions)
 }

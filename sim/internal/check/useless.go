@@ -107,10 +107,14 @@ func (c *checker) carries(e *rules.Expr, who rules.Who, stat int) bool {
 	parts := e.Args
 	switch {
 	case e.Op == rules.StatValue:
-		return e.Who == who && e.Index == stat
+		return e.Index == stat && (e.Who == who || c.game.Stats[stat].Shared)
 	case rules.Or <= e.Op && e.Op <= rules.GreaterOrEqual || e.Op.IsGroup():
 		return false
 	case e.Op == rules.Named:
+		if slices.ContainsFunc(parts, func(argument *rules.Expr) bool { return c.carries(argument, who, stat) }) &&
+			slices.ContainsFunc(c.facts[e.Index].bodies, func(body *rules.Expr) bool { return !isCondition(body) }) {
+			return true
+		}
 		parts = c.facts[e.Index].bodies
 		if who == e.Who {
 			who = rules.Self

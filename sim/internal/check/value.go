@@ -59,6 +59,12 @@ func (c *checker) wasPercent(e source.Entry) bool {
 func (c *checker) stats(entries []source.Entry) {
 	c.game.Stats = make([]rules.Stat, len(entries))
 	for i, e := range entries {
+		if n := e.Value.Get("shared"); n != nil {
+			shared, _ := syntax.ParseLiteral(n.Text)
+			c.game.Stats[i].Shared = shared.Value == 1 // another stat may read it as players.NAME
+		}
+	}
+	for i, e := range entries {
 		stat := &c.game.Stats[i]
 		stat.Def = c.define(e)
 		if e.Value.Kind == source.Map {
@@ -84,8 +90,16 @@ func (c *checker) stats(entries []source.Entry) {
 func (c *checker) statInFull(stat *rules.Stat, n *source.Node) {
 	faults := len(c.errors)
 	for _, e := range c.entries(n, "a stat") {
-		if !c.store(stat.Keys(), e, nil) {
+		switch {
+		case stat.Shared && e.Key == "value":
+			stat.Default = c.formula(e.Value, inSharedStat)
+		case stat.Shared && e.Key == "start":
+			stat.Start = c.formula(e.Value, inSharedStat)
+		case !c.store(stat.Keys(), e, nil):
 			c.unknownKey(e, rules.StatKeys)
+		case stat.Shared && e.Key == "shared" && stat.Key == "hp":
+			c.fail(e.Pos, "hp is never shared, since each unit falls on its own; keep the side's pool in a shared "+
+				"stat of another name, and end the fight with lose_if")
 		}
 	}
 	if stat.Default == nil {

@@ -14,16 +14,22 @@ import (
 // pending holds what can be checked only once every definition is read.
 type pending struct {
 	// Names.
-	versions    []version
-	calls       []call
-	inlined     []*rules.Expr // whole formulas that name others
-	tests       []test
-	fields      []fieldRead
-	written     []writtenField
-	lookups     []*rules.Expr
-	reads       []read
-	timesRead   map[rules.Symbol]int
-	spawnValues []*rules.Expr
+	versions     []version
+	calls        []call
+	inlined      []*rules.Expr // whole formulas that name others
+	tests        []test
+	fields       []fieldRead
+	written      []writtenField
+	lookups      []*rules.Expr
+	reads        []read
+	timesRead    map[rules.Symbol]int
+	spawnValues  []*rules.Expr
+	measures     map[name.Key]int
+	attackValues map[name.Key]bool // the once and let that on_would_hit reads
+	summoned     map[name.Key]bool
+	immunities   []phrase
+	types        []damageType
+	cards        cardUse
 
 	requiredStatuses []*rules.Expr // tests in a requires, of a word that names a status
 
@@ -34,6 +40,7 @@ type pending struct {
 	charts     []chart               // by table
 	writes     []*rules.Statement
 	underQuota []int // stats
+	arguments  arguments
 
 	// Formulas, by what their place takes them for.
 	constants, comparisons, conditions []*rules.Expr
@@ -41,6 +48,9 @@ type pending struct {
 	amounts, percentValues             []statValue
 	chances, turns                     []placed
 	expectations                       []expectation
+	bounds                             []lowerBound
+	factors, repeated                  []*rules.Expr // of takes; rerolls and totals
+	ofStanding                         []placed      // conditions on the standing units of a side
 
 	// Whom rules are aimed at.
 	actions        []actionUse // by action
@@ -50,6 +60,7 @@ type pending struct {
 	watchesAttacks bool                 // some rule makes it matter whether an action counts as an attack
 	worths         map[int]worth        // by stat; nil until asked for
 	hasBoard       bool
+	hasFallenTurn  bool
 }
 
 // letValue returns the formula of a local, or nil if a statement may change it.
@@ -77,6 +88,7 @@ type test struct {
 	*rules.Expr
 	written string
 	wordPos diag.Pos
+	scope   scope
 }
 
 type fieldRead struct {
@@ -91,7 +103,7 @@ type writtenField struct {
 	word   name.Key // empty for a number
 }
 
-type actionUse struct{ isUsed, isParent, statesTarget, ownsHeal, ownsApply bool }
+type actionUse struct{ isUsed, isParent, statesTarget, ownsHeal, ownsApply, ownsExhaust bool }
 
 func (p *pending) use(action int) {
 	if action < len(p.actions) {
@@ -101,12 +113,17 @@ func (p *pending) use(action int) {
 
 // checkWhole is the last pass, which needs the whole game.
 func (c *checker) checkWhole() {
+	defer c.explainHiddenKeys()
 	c.settleWords()
 	c.checkTests()
 	c.checkRequires()
 	c.checkFields()
 	c.checkTables()
 	c.checkTemplateTests()
+	c.checkTypes()
+	c.checkImmunities()
+	c.checkStateTests()
+	c.markCards()
 	if !c.learnFormulas() {
 		return
 	}
@@ -120,6 +137,9 @@ func (c *checker) checkWhole() {
 	c.checkShares()
 	c.checkConditions()
 	c.checkTurns()
+	for _, e := range c.pending.repeated {
+		c.checkRepeated(e)
+	}
 	for _, e := range c.pending.comparisons {
 		faults := len(c.errors)
 		c.checkShareCompared(e.Args[0], e.Args[1])
@@ -135,6 +155,11 @@ func (c *checker) checkWhole() {
 		c.checkConstants()
 		c.checkZeros()
 		c.checkLateChanges()
+		c.checkCards()
+		for _, enc := range c.game.Encounters {
+			c.checkObjectives(enc)
+			c.checkFallenTurns(enc)
+		}
 	}
 }
 
@@ -152,7 +177,9 @@ func (c *checker) checkTests() {
 		case rules.ActionIs:
 			c.checkWord(t, "action, tag or field's word", rules.NamesAction, "none")
 		default:
-			c.checkWord(t, "unit, trait, status or tag", rules.NamesUnit, "self", "players", "monsters")
+			if !c.testState(t) {
+				c.checkWord(t, "unit, trait, status or tag", rules.NamesUnit, "self", "players", "monsters")
+			}
 		}
 	}
 }
@@ -182,13 +209,16 @@ func (c *checker) checkWord(t test, kind string, role rules.Roles, builtIn ...st
 func (c *checker) checkFields() {
 	read, asNumber, tested := map[name.Key]bool{}, map[name.Key]bool{}, c.testedWords()
 	for _, f := range c.pending.written {
-		if tested[f.word] {
+		if tested[f.word] || c.pending.attackValues[f.Key] {
 			read[f.Key] = true
 		}
 	}
 	for _, f := range c.pending.fields {
 		read[f.Key], asNumber[f.Key] = true, asNumber[f.Key] || !f.asKey
-		if !c.plays(f.Key, rules.NamesField) {
+		if !c.plays(f.Key, rules.NamesField) && c.plays(f.Key, rules.NamesLocal) {
+			c.fail(f.pos, "%s is a once or a let, not a field; its action's own keys read it alone, "+
+				"and only on_would_hit as action.%[1]s", f.Text)
+		} else if !c.plays(f.Key, rules.NamesField) {
 			c.fail(f.pos, "no action has the field %q%s", f.Text, c.hint(f.Text, func() []string {
 				return c.wordsWith(rules.NamesField, 0)
 			}))
@@ -265,6 +295,7 @@ func (c *checker) evaluate(formulas []*rules.Expr, enc *rules.Encounter) {
 			c.fail(e.Pos, "this has no value: it divides by zero, or its result is not a finite number")
 		}
 	}
+	c.checkBounds(enc)
 	for _, s := range c.game.Stats {
 		low, hasLow := Constant(s.Min, enc)
 		high, hasHigh := Constant(s.Max, enc)
@@ -274,10 +305,18 @@ func (c *checker) evaluate(formulas []*rules.Expr, enc *rules.Encounter) {
 	}
 }
 
-// Constant returns the value of a formula that reads only params and dice, if it has just one.
-func Constant(e *rules.Expr, enc *rules.Encounter) (float64, bool) {
-	if e == nil {
+// Constant returns the value of a formula, if numbers and params alone settle it.
+func Constant(e *rules.Expr, enc *rules.Encounter) (float64, bool) { return ConstantIn(nil, e, enc) }
+
+// ConstantIn is Constant for a formula that may read a game's tables too, as a member's count does.
+func ConstantIn(g *rules.Game, e *rules.Expr, enc *rules.Encounter) (float64, bool) {
+	isFixed := e != nil
+	rules.Walk(e, func(e *rules.Expr) {
+		isOperation := rules.Dice <= e.Op && e.Op <= rules.Large
+		isFixed = isFixed && (isOperation || e.Op == rules.Number || e.Op == rules.ParamValue || e.Op == rules.Lookup && g != nil)
+	})
+	if !isFixed {
 		return 0, false
 	}
-	return fold.Constant(fold.Scope{World: &fold.World{Encounter: enc}}.Expr(e))
+	return fold.Constant(fold.Scope{World: &fold.World{Game: g, Encounter: enc}}.Expr(e))
 }

@@ -48,6 +48,18 @@ func Mistyped(written, meant Key) bool {
 	return near && strings.TrimRight(string(written), digits) != strings.TrimRight(string(meant), digits)
 }
 
+// OneSlip reports whether two names differ by one letter, or by a swap of two. Numbered names do not, nor
+// very short ones, nor those in scripts where a sign is a word or a syllable.
+func OneSlip(a, b Key) bool {
+	const firstIdeograph = 0x2e80
+	if max(utf8.RuneCountInString(string(a)), utf8.RuneCountInString(string(b))) < 3 ||
+		strings.ContainsFunc(string(a+b), func(r rune) bool { return r >= firstIdeograph }) {
+		return false
+	}
+	edits, _ := typos(string(a), string(b))
+	return edits == 1 && Mistyped(a, b)
+}
+
 // abbreviates reports whether short is the start or the last word of long.
 func abbreviates(short, long string) bool {
 	return len(short) >= 3 && (strings.HasPrefix(long, short) || strings.HasSuffix(long, "_"+short))

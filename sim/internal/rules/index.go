@@ -40,7 +40,7 @@ func (k SymbolKind) String() string {
 }
 
 // Roles is the set of parts that a word plays.
-type Roles uint16
+type Roles uint32
 
 // The parts.
 const (
@@ -51,6 +51,10 @@ const (
 	NamesField  // some action has a field of this name
 	HeldByField // some action's field holds this word
 	KeysTable
+	NamesLocal // some action has a once or a let of this name
+	NamesCard
+	NamesImmunity // a status, or a tag of one, that stands under immune
+	NamesDamage   // a type that some rule deals
 
 	// What the checker learned of the file itself, which a change from outside does not undo.
 	Tested       // it follows "is"

@@ -10,9 +10,10 @@ import (
 
 // The words of keys that take one, each in the order of its type.
 var (
-	Aims   = []string{"enemy", "ally", "self", "fallen", "enemies", "allies"}
-	Moves  = []string{"toward", "away"} // from Toward on
-	Orders = []string{"listed", "coin", "shuffle"}
+	Aims    = []string{"enemy", "ally", "self", "fallen", "enemies", "allies"}
+	Moves   = []string{"toward", "away"} // from Toward on
+	Orders  = []string{"listed", "coin", "shuffle"}
+	Endings = []string{"timeout", "win", "loss", "draw"}
 )
 
 // ActionsSynonyms are what games call a unit's actions. They serve only for hints.
@@ -28,6 +29,7 @@ var (
 	constant = formula(AnyValue, OfParams)
 	spawned  = formula(AnyValue, InSpawn)
 	counted  = formula(WholeCount, InFight)
+	blow     = formula(HitPoints, InAttack)
 
 	statShape = either(spawned, record(StatKeys))
 	side      = oneOrMore(either(text, record(MemberKeys)))
@@ -40,8 +42,14 @@ var (
 	tags    = Key{"tags", texts, nil, "Words that a formula can test for, with is."}
 	names   = Key{"names", texts, nil, "Display names, of which one is drawn at spawn."}
 	like    = Key{"like", text, nil, "Another to start from. Each key here replaces its key, but tags add up."}
-	tactics = Key{"actions", texts, nil, "Tactics, in order of preference: ACTION, ACTION if CONDITION, " +
-		"or ACTION | ACTION. A trait's are tried before the unit's own."}
+	tactics = Key{"actions", oneOrMore(either(text, mapOf(formula(AnyValue, InFight)))), nil,
+		"Tactics, in order of preference: ACTION | ACTION at PICK if CONDITION, or weights such as {bite: 3, " +
+			"claw: 1}. A trait's are tried before the unit's own."}
+	deck = Key{"deck", either(text, listOf(text), mapOf(constant)), nil,
+		"Cards, which are actions that can be used only from the hand: 5 strike, 4 defend, bash."}
+	immune = Key{"immune", texts, nil, "Statuses, or their tags, that cannot be applied to the unit."}
+	takes  = Key{"takes", mapOf(formula(AnyValue, OfParams, "50%", "200%")), nil,
+		"What damage of each type is multiplied by: {fire: 200%, poison: 0}."}
 
 	requires = Key{"requires", formula(Condition, InSpawn, "class is knight"), nil, "A condition on the unit's " +
 		"traits, tags and name, and on params. Its choices are drawn again until it holds."}
@@ -71,6 +79,8 @@ var FileKeys = &Record{Name: "a rules file", Keys: []Key{
 	{"sheets", oneOrMore(record(SheetKeys)), nil, "Spreadsheets in which each row is a definition."},
 	{"fight", record(FightKeys), nil, "Turn order, limits, the board, and triggers for every unit."},
 	{"encounters", mapOf(record(EncounterKeys)), nil, "Who fights whom. The first is the default."},
+	{"measures", mapOf(either(formula(AnyValue, InFight), record(MeasureKeys))), nil,
+		"Figures of your own, evaluated when a fight has ended: sum(all players, target.falls) > 0."},
 	{"variants", mapOf(mapOf(&Shape{Form: AsAnything})), nil, "Named sets of changes, each path: value."},
 	{"goals", mapOf(record(GoalKeys)), nil, "Bounds on the odds, for check and tune."},
 	{"tune", mapOf(span), nil, "What tune may change: each path, and the range it may take."},
@@ -97,6 +107,7 @@ func (s *Stat) Keys() []Key {
 		{"min", constant, &s.Min, "The least value: at spawn, for match and tune, and on every write except to hp."},
 		{"max", constant, &s.Max, "The greatest value: at spawn, for match and tune, and on every write except to hp."},
 		{"start", spawned, &s.Start, "What a unit begins the fight with. max_NAME is still the spawn value."},
+		{"shared", truth, &s.Shared, "Whether a whole side has one value, as players.NAME and monsters.NAME."},
 		about,
 	}
 }
@@ -112,19 +123,23 @@ func (a *Action) Keys() []Key {
 			"breaks ties."},
 		{"cost", mapOf(formula(AnyValue, InFight)), nil, "Stats that must be at least this, and are paid: {mana: 2}."},
 		{"uses", formula(WholeCount, InSpawn), &a.Uses, "Uses per unit and fight. Default: no limit."},
-		{"cooldown", formula(TurnCount, InFight), &a.Cooldown, "The unit's later turns during which it is unusable."},
+		{"cooldown", formula(TurnCount, InFight), &a.Cooldown,
+			"The unit's later turns during which it is unusable or, as 8s on a timeline, the seconds."},
 		{"range", formula(AnyValue, InFight), &a.Range, "The greatest distance. Default: 1, or no limit for a move."},
 		{"move", keyword(Moves...), nil, "One step on the board, toward the target or away from it."},
 		{"times", counted, &a.Times, "Attacks on each target. Default: 1."},
+		{"once", mapOf(formula(AnyValue, InFight)), nil,
+			"Named values, evaluated once per use, for all of its targets: {blast: 8d6}."},
 		{"let", mapOf(formula(AnyValue, InAttack)), nil,
 			"Named values, evaluated in order once per attack: {roll: d20}."},
 		{"hit", formula(Probability, InAttack, "80%"), &a.Hit, "A probability, or a condition. Default: 100%."},
-		{"damage", formula(HitPoints, InAttack), &a.Damage, "The damage that a hit deals."},
-		{"heal", formula(HitPoints, InAttack), &a.Heal,
-			"The hp that a hit restores. The action must state its target."},
+		{"damage", either(blow, mapOf(blow)), &a.Damage,
+			"The damage that a hit deals, or its parts by type: {piercing: d8, fire: d6}."},
+		{"heal", blow, &a.Heal, "The hp that a hit restores. The action must state its target."},
 		{"apply", texts, nil, "A status that a hit gives the target."},
 		{"do", script, &a.Do, "A script that runs on a hit, after damage, heal and apply."},
 		{"miss", script, &a.Miss, "A script that runs on a miss."},
+		{"exhaust", truth, &a.Exhaust, "Whether this card, once played, is out of play until the wave ends."},
 		like, tags, about,
 	}
 }
@@ -134,7 +149,12 @@ func (s *Status) Keys() []Key {
 	return []Key{
 		{"turns", formula(TurnCount, OfParams), &s.Turns, "The bearer's turns that it lasts. Default: until removed."},
 		{"skip", truth, &s.Skip, "Whether the bearer takes no actions."},
-		tags, about,
+		{"max_stacks", formula(WholeCount, OfParams), &s.MaxStacks,
+			"Each application adds a stack, up to this many. Modifiers count once per stack. Default: 1."},
+		{"hidden", truth, &s.Hidden, "Whether enemies pass over the bearer, unless they aim at all enemies."},
+		{"lasts", formula(AnyValue, OfParams, "4s"), &s.Lasts, "In place of turns, on a timeline: its seconds."},
+		{"every", formula(AnyValue, OfParams, "0.5s"), &s.Every, "On a timeline: the seconds between runs of on_tick."},
+		immune, takes, tags, about,
 	}
 }
 
@@ -146,6 +166,11 @@ func (f *Fight) Keys() []Key {
 		{"actions_per_turn", counted, &f.ActionsPerTurn, "Evaluated at each turn, and rounded down. Default: 1."},
 		{"fallen_strike", truth, &f.FallenStrike, "Whether a unit that stood as the round began still acts in it."},
 		{"max_rounds", formula(WholeCount, OfParams), &f.MaxRounds, "Rounds until a timeout. Default: 1000."},
+		{"at_max_rounds", keyword(Endings...), nil, "What a fight that reaches max_rounds is. Default: timeout."},
+		{"win_if", formula(Condition, InFight), &f.WinIf,
+			"The monsters are beaten when this holds: count(monsters where target is warlord) == 0."},
+		{"lose_if", formula(Condition, InFight), &f.LoseIf,
+			"The players are beaten when this holds: count(players where target is envoy) == 0."},
 		{"board", either(keyword("none"), record(BoardKeys)), nil, "A grid on which units move, and range counts."},
 		about,
 	}
@@ -174,23 +199,31 @@ func (q *Quota) Keys() []Key {
 var (
 	TraitKeys = &Record{
 		Name: "a trait", Triggers: events(false), Own: kitNames, Others: property,
-		Keys: []Key{tactics, tags, requires, frequency, about},
+		Keys: []Key{tactics, deck, immune, takes, tags, requires, frequency, about},
 	}
 	UnitKeys = &Record{
-		Name: "a unit", Keys: []Key{like, tactics, tags, names, about},
+		Name: "a unit", Keys: []Key{like, tactics, deck, immune, takes, tags, names, about},
 		Triggers: events(false), Own: kitNames, Others: property,
 	}
 	MemberKeys = &Record{Name: "a member", Triggers: events(false), Own: kitNames, Others: property, Keys: []Key{
 		{"unit", text, nil, "A unit, or several with | between them to draw from. The other keys replace its own."},
 		{"count", formula(WholeCount, OfDice), nil, "How many. It may roll. Default: 1."},
 		{"quota", mapOf(record(QuotaKeys)), nil, "For some stats, a base value that a share of the units get."},
-		tactics, tags, names, about,
+		tactics, deck, immune, takes, tags, names, about,
 	}}
 	OrderKeys = &Record{Name: "order", Keys: []Key{
 		{"initiative", formula(AnyValue, InFight, "d20"), nil, "Highest first, with ties in listed order."},
 		{"each_round", truth, nil, "Whether initiative is rolled anew in each round, and not just once."},
 		{"delay", formula(AnyValue, InFight), nil,
 			"A timeline: the rounds before a unit's first turn, and after each."},
+		{"first", formula(AnyValue, InFight), nil, "With delay: the time until a unit's first turn of a wave."},
+	}}
+	MeasureKeys = &Record{Name: "a measure", Keys: []Key{
+		{"value", formula(AnyValue, InFight), nil, "A number, shown as a mean, or a condition, shown as a rate."},
+		{"when", formula(Condition, InFight, "won"), nil, "Only the fights in which this holds count."},
+		{"label", &Shape{Form: AsNote}, nil, "What tables and charts call it."},
+		{"unit", &Shape{Form: AsNote}, nil, "What it is counted in, such as s or hp."},
+		about,
 	}}
 	EncounterKeys = &Record{Name: "an encounter", Keys: []Key{
 		{"players", side, nil, "The side whose odds are shown: knight, 2 archer."},

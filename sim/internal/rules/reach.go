@@ -53,7 +53,7 @@ func Reach(g *Game, e *Encounter) *Reached {
 	for i := range g.Stats {
 		r.keys(g.Stats[i].Keys())
 	}
-	r.formulas(e.Fight.OrderValue, e.Fight.First, e.Fight.WinIf, e.Fight.LoseIf)
+	r.formulas(e.Fight.OrderValue, e.Fight.First)
 	r.keys(e.Fight.Keys())
 	if b := e.Fight.Board; b != nil {
 		r.keys(b.Keys())
@@ -221,7 +221,6 @@ func (r *Reached) status(i int) {
 		r.formulas(m.Value)
 	}
 	r.keys(s.Keys())
-	r.formulas(s.MaxStacks, s.Lasts, s.Every)
 	r.defenses(s.Defenses)
 	r.triggers(&s.Triggers)
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
@@ -47,6 +48,18 @@ func Find(keys []Key, written name.Key) *Key {
 
 // Has reports whether a name is one of the record's keys, but for its triggers.
 func (r *Record) Has(written name.Key) bool { return Find(r.Keys, written) != nil }
+
+// firstKeys are those that format 1 was released with. The list is final.
+var firstKeys = strings.Fields(`format name about include params stats formulas tables actions traits statuses units
+	sheets fight encounters variants goals tune value min max start target targets when pick cost uses cooldown range
+	move times let hit damage heal apply do miss like tags turns skip order actions_per_turn fallen_strike max_rounds
+	board width height obstacles map share names unit count quota initiative each_round delay players monsters waves`)
+
+// Added reports whether a name is a key that the record gained after format 1 was released. A file's
+// own name beats such a key, so that the file keeps its meaning.
+func (r *Record) Added(written name.Key) bool {
+	return r.Has(written) && !slices.Contains(firstKeys, string(written))
+}
 
 // A Shape is what a value may be. Form says which other fields it uses.
 type Shape struct {
@@ -115,7 +128,7 @@ func Definition(section name.Key) (*Record, int) {
 	for ; shape.Form == AsMap; depth++ {
 		shape = shape.Parts[0]
 	}
-	if shape == statShape {
+	if shape.Form == AsEither && shape.Parts[0].Form == AsFormula { // that is short for its value
 		shape = shape.Parts[1]
 	}
 	if shape.Form != AsRecord {

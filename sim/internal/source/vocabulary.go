@@ -40,7 +40,7 @@ var (
 	}
 	ownContents = map[name.Key]sheet.Content{
 		"name": sheet.Prose, "apply": sheet.Name, "actions": sheet.Choices, "pick": sheet.Choices,
-		"when": sheet.Formula,
+		"when": sheet.Formula, "damage": sheet.Number,
 	}
 )
 

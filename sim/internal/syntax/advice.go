@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
@@ -17,7 +18,12 @@ var borrowed = map[name.Key]string{
 	"if": "write if(condition, a, b)", "then": "write if(condition, a, b), or if condition { ... } in a script",
 	"x":  "write * to multiply",
 	"\"": "names are written without quotes", "'": "names are written without quotes",
-	"where": "where follows enemies or allies, as in count(enemies where target.hp < 5)",
+	"where": "where follows a side, as in count(enemies where target.hp < 5)",
+}
+
+// IsTimeUnit reports whether a word after a number makes it a length of time.
+func IsTimeUnit(word string) bool {
+	return slices.Contains([]string{"s", "sec", "secs", "second", "seconds", "ms"}, name.Lower(word))
 }
 
 // advice says what was probably meant by a token that cannot stand where it does.
@@ -29,8 +35,12 @@ func (p *parser) advice() string {
 		return "write if(condition, a, b)"
 	case t.Key == "%" && last.Key == ")":
 		return "% follows only a number; write (...) / 100 for a percent, or mod(a, b) for a remainder"
-	case t.Key == "!" && last.class == dice:
-		return "dice do not explode; to roll again on a 6, name a roll in let, and write roll + if(roll == 6, d6, 0)"
+	case t.Key == "!" && (last.class == dice || last.Key == ")" || last.Key == "!"):
+		return "write exploding dice as 3d6!, or total(n, d6!) for a count that is a formula"
+	case last.class == number && t.class == word && IsTimeUnit(t.Text):
+		return "write seconds as 1.5s, as the whole value of lasts, every or cooldown"
+	case t.Key == "at":
+		return "a tactic's pick comes before its condition: ACTION at lowest target.hp if CONDITION"
 	case borrowed[t.Key] != "":
 		return borrowed[t.Key]
 	case t.Key == "," && last.class == number && isDigit(p.text, t.At+1):

@@ -191,7 +191,7 @@ func (p *parser) operand() *Expr {
 		return &Expr{At: t.At, Number: t.value, Percent: t.percent}
 	case t.class == dice:
 		p.next()
-		return roll(t.Word)
+		return p.exploded(roll(t.Word))
 	case t.class == word && !isConnective(t.Key):
 		return p.named()
 	case p.at("("):
@@ -230,11 +230,31 @@ func roll(w Word) *Expr {
 	return operation(rules.Dice, w.At, count(parts[1]), count(parts[2]))
 }
 
-// named reads a name, owner.name, a call or a lookup.
+// exploded reads the ! that may follow dice.
+func (p *parser) exploded(dice *Expr) *Expr {
+	if !p.at("!") || p.last.At+len(p.last.Text) != p.token.At {
+		return dice
+	}
+	if dice.Op != rules.Dice {
+		p.fail(p.token.At, "dice that are kept cannot explode; write max(d6!, d6!), or large(k, ...) for several")
+	}
+	p.next()
+	dice.Op = rules.Explode
+	return dice
+}
+
+// IsSide reports whether a word names a side.
+func IsSide(key name.Key) bool {
+	return key == "enemies" || key == "allies" || key == "players" || key == "monsters"
+}
+
+// named reads a name, owner.name, a call, a lookup, or all and a side.
 func (p *parser) named() *Expr {
 	e := &Expr{Kind: Name, At: p.token.At}
 	e.Name = p.next().Word
 	switch {
+	case e.Name.Key == "all" && IsSide(p.token.Key):
+		e.All, e.Name = true, p.next().Word
 	case p.at("("):
 		e.Kind, e.Args = Call, p.list(")")
 	case p.at("["):
@@ -244,6 +264,9 @@ func (p *parser) named() *Expr {
 			p.unexpected("a name")
 		}
 		e.Owner, e.Name = e.Name, p.next().Word
+		if p.at("(") {
+			e.Kind, e.Args = Call, p.list(")")
+		}
 	}
 	return e
 }

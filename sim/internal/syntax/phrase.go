@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -45,13 +46,8 @@ func (p Phrase) Split(separators string) []Phrase {
 
 // Cut splits a phrase around the first place where a keyword stands as a word of its own.
 func (p Phrase) Cut(keyword string) (before, after Phrase, found bool) {
-	for i := 0; i+len(keyword) <= len(p.Text); i++ {
-		rest := p.Text[i+len(keyword):]
-		if (i == 0 || strings.IndexByte(blanks, p.Text[i-1]) >= 0) &&
-			strings.EqualFold(p.Text[i:i+len(keyword)], keyword) &&
-			(rest == "" || strings.IndexByte(blanks+"(", rest[0]) >= 0) {
-			return p.part(0, i), p.part(i+len(keyword), len(p.Text)), true
-		}
+	for before, after := range p.Cuts(keyword) {
+		return before, after, true
 	}
 	return p, Phrase{}, false
 }
@@ -88,4 +84,31 @@ func (p Phrase) withoutTimes() Phrase {
 		p.Text = rest
 	}
 	return p
+}
+
+// Signature splits "save(bonus, dc)" into a name and its arguments, and reports whether it has that form.
+func (p Phrase) Signature() (formula Phrase, arguments []Phrase, ok bool) {
+	open := strings.IndexByte(p.Text, '(')
+	if open <= 0 || !strings.HasSuffix(p.Text, ")") {
+		return p, nil, false
+	}
+	if inside := p.part(open+1, len(p.Text)-1); inside.Text != "" {
+		arguments = inside.Split(",")
+	}
+	return p.part(0, open), arguments, true
+}
+
+// Cuts yields the phrase split around each place where a keyword stands as a word of its own.
+func (p Phrase) Cuts(keyword string) iter.Seq2[Phrase, Phrase] {
+	return func(yield func(before, after Phrase) bool) {
+		for i := 0; i+len(keyword) <= len(p.Text); i++ {
+			rest := p.Text[i+len(keyword):]
+			if (i == 0 || strings.IndexByte(blanks, p.Text[i-1]) >= 0) &&
+				strings.EqualFold(p.Text[i:i+len(keyword)], keyword) &&
+				(rest == "" || strings.IndexByte(blanks+"(", rest[0]) >= 0) &&
+				!yield(p.part(0, i), p.part(i+len(keyword), len(p.Text))) {
+				return
+			}
+		}
+	}
 }

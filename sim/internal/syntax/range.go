@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"math"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
@@ -32,6 +33,14 @@ func (p *parser) literal() (Literal, bool) {
 		t.value = 0 - t.value
 	}
 	return Literal{t.value, t.percent}, t.class == number
+}
+
+// ParseSeconds reads a text that is one number with s after it.
+func ParseSeconds(text string) (float64, bool) {
+	number, found := strings.CutSuffix(name.Lower(strings.TrimSpace(text)), "s")
+	number = strings.TrimSpace(number)
+	value, ok := ParseLiteral(number)
+	return value.Value, found && ok && isDigit(number, len(number)-1)
 }
 
 // A Range is the values from Low to High, both included.

@@ -35,9 +35,10 @@ type Expr struct {
 	Percent   bool // a Number written with %
 	Plus      bool // written after a + sign
 	Bracketed bool
+	All       bool // a side's Name, written after all
 	At        int
 	Number    float64
-	Owner     Word // before the dot of a Name, if it has one
+	Owner     Word // before the dot of a Name or a Call, if it has one
 	Name      Word
 	Args      []*Expr
 }
@@ -49,7 +50,7 @@ type Kind uint8
 const (
 	Number    Kind = iota // Number, Percent
 	Name                  // Owner, Name
-	Call                  // Name, Args
+	Call                  // Owner, Name, Args
 	Lookup                // Name, Args
 	Operation             // Op, Args; dice too
 	Is                    // Args[0] is the subject, a Name; Name is the word

@@ -94,7 +94,7 @@ encounters:
   f: {players: orc, monsters: []}                     ## error `[]` this side is empty
   g: {players: orc, monsters: {orc: 3}}               ## error `{orc` write {unit: goblin, count: 3}
   h: {players: orc, monsters: {unit: orc, cuont: 3}}  ## error `cuont` did you mean "count"?
-  i: {players: orc, monsters: {unit: orc, count: hp}} ## error `hp` numbers, params and dice
+  i: {players: orc, monsters: {unit: orc, count: hp}} ## error `hp` numbers, params, tables and dice
   j: {players: orc, waves: orc}                       ## error `orc}` waves is a list
   k: {players: orc, monsters: orc, params: {hp: 3}}   ## error `hp` only a param belongs here
   l: {players: big orc, monsters: orc}                ## error `big` unknown unit "big orc"

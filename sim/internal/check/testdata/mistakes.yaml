@@ -262,7 +262,7 @@ actions:
   h: {hit: armor <= d20}                                 ## error `armor` write target.armor
   i: {do: armor += 1}                                    ## error `i` only next to one
   j: {do: "while d6 == 6 { leave }"}                     ## error `while` has no while
-  k: {damage: d6!}                                       ## error `!` dice do not explode
+  k: {damage: d6 !}                                       ## error `!` write exploding dice as 3d6!
 fight: {board: {width: 3, height: 3}}
 units:
   orc:

@@ -19,7 +19,7 @@ fight:
     apply(target, brun)           ## error `brun` did you mean "burn"?
     use(jba)                      ## error `jba` did you mean "jab"?
     hael(self, 1)                 ## error `hael` did you mean "heal"?
-    for monsters { }              ## error `monsters` expected enemies or allies
+    for everyone { }              ## error `everyone` expected enemies or allies
     remove(self, 1 + 1)           ## error `+` expected the status's name
   on_apply: hp += 1               ## error `on_apply` only a status
   on_turn_strat: hp += 1          ## error `on_turn` did you mean "on_turn_start"?

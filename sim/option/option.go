@@ -31,6 +31,12 @@ const (
 	Units  Name = "units"
 	Step   Name = "step"
 
+	Groups Name = "groups"
+	Fix    Name = "fix"
+	Where  Name = "where"
+	Top    Name = "top"
+	Count  Name = "count"
+
 	Tolerance Name = "tolerance"
 	From      Name = "from"
 	Keep      Name = "keep"

@@ -34,6 +34,17 @@ func UnitFormula(root *source.Node, original *rules.Game, written *source.Node) 
 	return c.game, e, c.errors.Err()
 }
 
+// UnitCondition is [UnitFormula] for one that must be a condition.
+func UnitCondition(root *source.Node, original *rules.Game, written *source.Node) (*rules.Game, *rules.Expr, error) {
+	var e *rules.Expr
+	c := &checker{original: original}
+	c.checkAgain(root, func() {
+		e = c.formula(written, ofOneUnit)
+		c.condition(e)
+	})
+	return c.game, e, c.errors.Err()
+}
+
 // checkAgain checks a sound game together with something more, which may read any of it.
 func (c *checker) checkAgain(root *source.Node, readMore func()) {
 	c.game = &rules.Game{}

@@ -122,7 +122,7 @@ func (c *Call) load(ctx context.Context) (err error) {
 		},
 	}
 	if len(c.Args) > 1 {
-		request.Encounter = c.Args[1]
+		request.Encounter, request.Several = c.Args[1], c.command.Several
 	}
 	c.work, err = workspace.Open(ctx, request)
 	if err != nil {

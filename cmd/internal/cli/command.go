@@ -33,6 +33,7 @@ type Command struct {
 	Watch       bool     // it takes --watch
 	Roams       bool     // it also fights other encounters, units or traits, so no change is known to be idle
 	Studies     bool     // it refuses a game whose studies have a mistake
+	Several     bool     // its ENCOUNTER may be a,b,c or all, which are then in the workspace's Encounters
 	Interactive bool     // it draws on the terminal itself, so there is no progress bar
 
 	// Folder has the path and the page of a command that writes files even without --out.

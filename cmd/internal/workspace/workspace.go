@@ -21,6 +21,7 @@ import (
 type Request struct {
 	Game      string // a rules file, or else a built-in game
 	Encounter string // empty for the first
+	Several   bool   // Encounter may be "all", or names with commas between them
 
 	Loaded *Workspace // unless nil, one that has read Game already
 
@@ -42,6 +43,9 @@ type Workspace struct {
 	Outline  *sim.Outline
 	Warnings []sim.Problem
 	Options  analysis.Options
+
+	// Encounters are those that the request listed, or nil if it named one. The scenario has the first.
+	Encounters []string
 
 	Files []string    // the game's files on disk; a built-in game has none
 	Guard files.Guard // protects those and every other input from what is written
@@ -75,6 +79,11 @@ func (w *Workspace) load(r Request) (err error) {
 	for _, written := range r.Set {
 		w.Scenario.Set = append(w.Scenario.Set, w.Split(written))
 	}
+	if r.Several {
+		if err := w.listEncounters(); err != nil {
+			return err
+		}
+	}
 	w.Outline, err = w.Scenario.Outline()
 	if err != nil {
 		return err
@@ -82,6 +91,47 @@ func (w *Workspace) load(r Request) (err error) {
 	w.Warnings = slices.DeleteFunc(slices.Clone(w.Outline.Warnings), func(p sim.Problem) bool {
 		return r.Roams && slices.Contains(w.Outline.Idle, p)
 	})
+	return nil
+}
+
+// listEncounters reads the scenario's encounter as a list, unless one has that very name.
+func (w *Workspace) listEncounters() error {
+	written, whole := w.Scenario.Encounter, w.Scenario
+	whole.Encounter = ""
+	outline, err := whole.Outline()
+	if err != nil {
+		return err
+	}
+	find := func(parts []string) (string, error) {
+		return inspect.FindName("encounter", strings.TrimSpace(strings.Join(parts, ",")), outline.Encounters)
+	}
+	parts := strings.Split(written, ",")
+	if _, err := find(parts); err == nil {
+		return nil
+	}
+	if strings.EqualFold(strings.TrimSpace(written), "all") {
+		w.Encounters, w.Scenario.Encounter, parts = outline.Encounters, "", nil
+	} else if len(parts) == 1 {
+		return nil
+	}
+	for len(parts) > 0 {
+		used := len(parts) // a name may hold commas too, so the longest comes first
+		name, err := find(parts)
+		for err != nil && used > 1 {
+			used--
+			name, err = find(parts[:used])
+		}
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(w.Encounters, name) {
+			w.Encounters = append(w.Encounters, name)
+		}
+		parts = parts[used:]
+	}
+	if len(w.Encounters) > 0 {
+		w.Scenario.Encounter = w.Encounters[0]
+	}
 	return nil
 }
 

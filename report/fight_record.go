@@ -83,6 +83,8 @@ var eventForms = [...]struct {
 	sim.UnitFell:        {"unit_fell", false, false},
 	sim.UnitRevived:     {"unit_revived", false, true},
 	sim.UnitLeft:        {"unit_left", false, false},
+	sim.OptionEquipped:  {"option_equipped", false, false},
+	sim.OptionDeclined:  {"option_declined", false, false},
 }
 
 var stateKeys = [...]string{sim.Standing: "standing", sim.Fallen: "fallen", sim.Left: "left"}

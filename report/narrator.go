@@ -229,6 +229,10 @@ func (n *Narrator) clause(e sim.Event) string {
 		return fmt.Sprintf("%s is revived%s with %s hp", who, n.other("by", e), value)
 	case sim.UnitLeft:
 		return who + " leaves the fight"
+	case sim.OptionEquipped:
+		return fmt.Sprintf("%s equips %s", who, e.Name)
+	case sim.OptionDeclined:
+		return fmt.Sprintf("%s finds %s, which is no better, and leaves it", who, e.Name)
 	case sim.TurnBegan, sim.RoundEnded, sim.UnitMoved: // the first two go without saying, and steps are told together
 	}
 	return ""

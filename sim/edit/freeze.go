@@ -7,6 +7,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/probe"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
@@ -35,7 +36,7 @@ func Freeze(s sim.Scenario, seed uint64, index int64) (Draw, error) {
 	for i, u := range f.Units() {
 		def := records[i].Build.Unit
 		written := scenario.MemberOf(outline.Players, outline.Waves, world.Encounter, def, u.Side)
-		m := drawnMember(written, u, len(def.Names) > 0)
+		m := drawnMember(world.Game, written, u, len(def.Names) > 0)
 		bases, err := probe.Bases(records[i])
 		if err != nil {
 			return Draw{}, scenario.Public(err)
@@ -65,11 +66,14 @@ func exactly(x float64, percent bool) Formula {
 	return Formula(strconv.FormatFloat(x, 'f', -1, 64))
 }
 
-func drawnMember(written sim.Member, u sim.Unit, named bool) Member {
+func drawnMember(game *rules.Game, written sim.Member, u sim.Unit, named bool) Member {
 	node := (*source.Node)(nil).With("unit", source.Word(u.Kind))
 	keys := SideOf([]sim.Member{written})[0].node
 	for _, own := range keys.Without("unit").Without("count").Without("quota").Entries {
-		node = node.With(own.Name, own.Value)
+		isProperty := slices.Contains(rules.UnitKeys.Own, game.Index.Symbols[own.Key].Kind)
+		if isProperty || own.Key != "from" && own.Key != "unique" {
+			node = node.With(own.Name, own.Value)
+		}
 	}
 	if named {
 		node = node.With("names", &source.Node{Kind: source.List, Items: []*source.Node{source.Word(u.Name)}})

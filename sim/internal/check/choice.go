@@ -137,7 +137,7 @@ func (c *checker) option(e source.Entry, group int) int {
 
 // blank returns an option without the keys that even none may have.
 func (c *checker) blank(option *source.Node) *source.Node {
-	if kind := c.symbol("frequency").Kind; !slices.Contains(rules.TraitKeys.Own, kind) {
+	if c.isKey(rules.TraitKeys, "frequency") {
 		option = option.Without("frequency")
 	}
 	return option.Without("about")
@@ -202,6 +202,71 @@ func (c *checker) checkRequires() {
 		if !c.isUnit(e.Word) && !c.plays(e.Word, rules.NamesTag) {
 			c.fail(e.Pos, "%s is a status, and a unit has none while its options are drawn; require a trait or a tag",
 				e.Word)
+		}
+	}
+}
+
+// equip reads equip(group, choice) or equip(group, choice, formula).
+func (r reader) equip(e *syntax.Expr, out *rules.Statement) {
+	named := func(e *syntax.Expr) source.Entry {
+		return source.Entry{Name: e.Name.Text, Key: e.Name.Key, Pos: r.at(e.At)}
+	}
+	options := e.Args[1:2]
+	if options[0].Kind == syntax.Operation && options[0].Op == rules.OneOf {
+		options = options[0].Args
+	}
+	if r.place != rules.OnWaveEnd.String() {
+		r.refuse(e.At, "equip works only in on_wave_end; to change a unit during a wave, apply a status")
+		return
+	}
+	if _, isUnit := whos[e.Args[0].Bare()]; isUnit || e.Args[0].Bare() == "" ||
+		slices.ContainsFunc(options, func(e *syntax.Expr) bool { return e.Bare() == "" }) {
+		r.refuse(e.At, "equip takes a trait group, and then an option, none, any or a | b, with _ for any space or "+
+			"hyphen in a name; write, say, equip(weapon, any)")
+		return
+	}
+	group, found := r.lookUp(named(e.Args[0]), rules.AGroup)
+	if !found {
+		return
+	}
+	out.Index, out.Choice = group, new(rules.Choice)
+	if len(options) == 1 && options[0].Bare() == "any" {
+		*out.Choice, options = r.anyOf(group), nil
+	}
+	for _, option := range options {
+		out.Choice.Among = append(out.Choice.Among, rules.Alternative{Option: r.option(named(option), group)})
+	}
+	if len(e.Args) > 2 {
+		out.Value = r.whole(e.Args[2])
+		r.expect(out.Value, "what equip compares", neverRolls|readsSelf)
+	}
+	r.pending.equips = append(r.pending.equips, out)
+}
+
+// offered lists the options that an equip can draw.
+func (c *checker) offered(equip *rules.Statement) (traits []*rules.Trait) {
+	for _, a := range equip.Choice.Among {
+		if a.Option != rules.None {
+			traits = append(traits, &c.game.Groups[equip.Index].Options[a.Option])
+		}
+	}
+	return traits
+}
+
+// checkEquips refuses a group whose options give what only a spawn can.
+func (c *checker) checkEquips() {
+	for _, st := range c.pending.equips {
+		group := &c.game.Groups[st.Index]
+		i := slices.IndexFunc(group.Options, func(t rules.Trait) bool { return len(t.Deck)+len(t.Choices) > 0 })
+		switch {
+		case !c.spend(st.Pos, len(group.Options)) || i < 0:
+		case len(group.Options[i].Deck) > 0:
+			c.fail(st.Pos, "%s cannot be equipped, since %s holds a deck; to gain a card, write add_card(self, ACTION)",
+				group.Name, group.Options[i].Name)
+		default:
+			other := c.game.Groups[inOrder(group.Options[i].Choices)[0]].Name
+			c.fail(st.Pos, "%s cannot be equipped, since %s makes a choice in %s; give the option tags in place of "+
+				"that, or equip %[3]s too", group.Name, group.Options[i].Name, other)
 		}
 	}
 }

@@ -144,13 +144,25 @@ func (c *checker) member(p phrase) rules.Member {
 
 func (c *checker) memberInFull(n *source.Node) rules.Member {
 	m := rules.Member{Pos: n.Pos}
-	if n.Get("unit") == nil {
-		c.fail(n.Pos, "a member in braces names its unit; write {unit: goblin, count: 3}, or 3 goblin")
+	from := n.Get("from")
+	if !c.isKey(rules.MemberKeys, "from") {
+		from = nil
+	}
+	if n.Get("unit") == nil && from == nil {
+		c.fail(n.Pos, "a member in braces names its unit; write {unit: goblin, count: 3}, or 3 goblin%s",
+			c.hiddenNote(rules.MemberKeys, "from"))
 		return m
 	}
 	var own *rules.Unit
 	for _, e := range c.entries(n, "a member") {
-		switch e.Key {
+		key := e.Key
+		if !c.isKey(rules.MemberKeys, key) {
+			key = ""
+		}
+		switch key {
+		case "from":
+		case "unique":
+			m.Unique = c.truth(e)
 		case "unit":
 			if _, ok := c.text(e.Value, "a unit, or units with | between them"); ok {
 				drawn := c.member(whole(e.Value))
@@ -169,6 +181,11 @@ func (c *checker) memberInFull(n *source.Node) rules.Member {
 			}
 			c.memberKey(own, e)
 		}
+	}
+	if from != nil {
+		m.From = c.pool(from, m, own)
+	} else if m.Unique {
+		c.checkUnique(m)
 	}
 	for i := 0; own != nil && i < len(m.Units); i++ {
 		m.Units[i] = c.derive(m.Units[i], own)

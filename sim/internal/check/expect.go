@@ -13,6 +13,7 @@ type demand uint8
 const (
 	readsTarget        demand = 1 << iota // else it is the same for every candidate
 	neverRolls                            // else it would depend on how often it is evaluated
+	readsSelf                             // else it cannot tell one build of self from another
 	rollsOrReadsTarget                    // not both
 	readsTargetOrAction
 )
@@ -62,11 +63,20 @@ func (c *checker) checkExpectation(e expectation) {
 	case e.demands&rollsOrReadsTarget != 0 && rolls && aims:
 		c.fail(start(e.Expr), "%s cannot both roll and read the target, since it would roll for each candidate; put "+
 			"the roll in the tactic's if, and the test of the target in the action's when", e.what)
+	case e.demands&readsSelf != 0 && !c.contains(e.Expr, isOfUnit) && c.isSound(e.Expr):
+		c.fail(start(e.Expr), "%s is the same before and after, so nothing would ever be kept; write a stat or a "+
+			"formula of the unit, such as power", e.what)
 	case e.demands&readsTargetOrAction != 0 && reads&seesAction != 0:
 	case e.demands&(readsTarget|readsTargetOrAction) != 0 && !aims && c.isSound(e.Expr):
 		c.fail(start(e.Expr), "%s never reads the target here, so it is the same for every unit; write %s", e.what,
 			c.aimed(e.Expr))
 	}
+}
+
+// isOfUnit reports whether a node may read a unit.
+func isOfUnit(e *rules.Expr) bool {
+	return len(e.Args) == 0 && !slices.Contains(
+		[]rules.Op{rules.Number, rules.ParamValue, rules.Local, rules.Named, rules.RoundNumber, rules.WaveNumber}, e.Op)
 }
 
 // aimed says how a formula would read the target.

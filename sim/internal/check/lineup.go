@@ -73,7 +73,9 @@ func everyone(enc *rules.Encounter) []rules.Member {
 }
 
 func hasUnit(members []rules.Member, test func(*rules.Unit) bool) bool {
-	return slices.ContainsFunc(members, func(m rules.Member) bool { return slices.ContainsFunc(m.Units, test) })
+	return slices.ContainsFunc(members, func(m rules.Member) bool {
+		return slices.ContainsFunc(m.Units, test) || m.From != nil && m.Units == nil // which are not known yet
+	})
 }
 
 // A Lineup changes the members of an encounter without touching their units' definitions.

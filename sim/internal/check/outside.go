@@ -44,8 +44,13 @@ func (c *checker) isSimple(n *source.Node) bool {
 
 func (c *checker) isSimpleKey(e source.Entry) bool {
 	symbol := c.symbol(e.Key)
+	if symbol.Kind == rules.Undefined && e.Key == "from" {
+		_, _, hasCondition := whole(e.Value).Cut("where")
+		return e.Value.Kind == source.Scalar && !hasCondition
+	}
 	if symbol.Kind != rules.AStat {
-		return symbol.Kind == rules.AGroup || among([]string{"unit", "count", "names"}, e.Key)
+		return symbol.Kind == rules.AGroup || among([]string{"unit", "count", "names"}, e.Key) ||
+			symbol.Kind == rules.Undefined && e.Key == "unique"
 	}
 	number, isNumber := syntax.ParseLiteral(e.Value.Text)
 	if number.Percent {

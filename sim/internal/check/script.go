@@ -225,6 +225,7 @@ var commands = map[name.Key]command{
 	"draw":     {rules.Draw, 1, 1, "draw(5)"},
 	"discard":  {rules.Discard, 0, 1, "discard() for the hand, or discard(2)"},
 	"add_card": {rules.AddCard, 2, 2, "add_card(self, ACTION)"},
+	"equip":    {rules.Equip, 2, 3, "equip(weapon, any), or equip(weapon, any, power) to keep only a better one"},
 }
 
 func (r reader) command(e *syntax.Expr, out *rules.Statement) {
@@ -263,6 +264,8 @@ func (r reader) command(e *syntax.Expr, out *rules.Statement) {
 		if len(e.Args) > 1 {
 			out.Verb, out.Who = rules.UseOn, r.unit(e.Args[1], cmd.usage)
 		}
+	case rules.Equip:
+		r.equip(e, out)
 	case rules.Cancel:
 		if event := events[name.Key(r.place)]; event != rules.OnAttacked && event != rules.OnUse && event != rules.OnWouldHit {
 			r.refuse(e.At, "cancel works only in on_attacked, on_would_hit and on_use; in on_damage, write amount = 0")

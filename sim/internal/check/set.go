@@ -1,9 +1,11 @@
 package check
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
@@ -149,3 +151,85 @@ func (c *checker) unknownInSet(p phrase) {
 	}
 	c.unknown(p.pos(), kind, p.Text, names)
 }
+
+// A pool is the set that a member draws from, and the member's own keys.
+type pool struct {
+	set  *unitset.Set
+	own  *rules.Unit // nil if it has none
+	game *rules.Game
+	pos  diag.Pos
+}
+
+func (c *checker) pool(from *source.Node, m rules.Member, own *rules.Unit) pool {
+	if m.Units != nil {
+		c.fail(from.Pos, "a member has either unit or from; leave one out")
+	}
+	if own != nil {
+		c.units = append(c.units, own)
+	}
+	return pool{c.set(from), own, c.game, from.Pos}
+}
+
+// Units implements [rules.Pool].
+func (p pool) Units(enc *rules.Encounter, monsters bool) ([]*rules.Unit, error) {
+	units, templates, err := p.set.Resolve(p.game, enc, monsters)
+	if err == nil && len(units) == 0 {
+		advice := "widen it"
+		if len(templates) > 0 && p.set.Where == nil {
+			advice = templates[0].Name + " is only a template, since others are like it and it sets no hp"
+		}
+		err = diag.Errorf(p.pos, "this set has no unit to draw; %s", advice)
+	}
+	for i := 0; p.own != nil && i < len(units); i++ {
+		units[i] = (&checker{game: p.game}).derive(units[i], p.own)
+	}
+	return units, err
+}
+
+// checkUnique refuses a unit that is named twice, which would not make it likelier.
+func (c *checker) checkUnique(m rules.Member) {
+	seen := map[*rules.Unit]bool{}
+	for _, u := range m.Units {
+		if seen[u] {
+			c.fail(m.Pos, "%s is named twice, but with unique no unit is drawn twice; name it once", u.Name)
+		}
+		seen[u] = true
+	}
+}
+
+// fillPools gives the members of the file's encounters the units of their sets.
+func (c *checker) fillPools() {
+	c.units = nil
+	for _, enc := range c.game.Encounters {
+		c.fill(enc)
+	}
+	if c.units != nil {
+		c.checkSpawns()
+	}
+}
+
+// fill does so for one encounter, whose sides it replaces by copies.
+func (c *checker) fill(enc *rules.Encounter) {
+	filled := func(side []rules.Member, monsters bool) []rules.Member {
+		if !slices.ContainsFunc(side, func(m rules.Member) bool { return m.From != nil }) {
+			return side
+		}
+		side = slices.Clone(side)
+		for i, m := range side {
+			if m.From == nil || !c.spend(m.Pos, len(c.game.Units)) {
+				continue
+			}
+			units, err := m.From.Units(enc, monsters)
+			faults, _ := errors.AsType[diag.List](err)
+			side[i].Units, c.units, c.errors = units, append(c.units, units...), append(c.errors, faults...)
+		}
+		return side
+	}
+	enc.Players, enc.Waves = filled(enc.Players, false), slices.Clone(enc.Waves)
+	for i, wave := range enc.Waves {
+		enc.Waves[i] = filled(wave, true)
+	}
+}
+
+// Fill gives each member that draws from a set its units, once the encounter has sides from outside.
+func (l *Lineup) Fill() { l.fill(l.encounter) }

@@ -106,6 +106,9 @@ func (c *checker) checkSpawns() {
 func (c *checker) checkSpawn(u *rules.Unit) {
 	s := spawnSearch{checker: c, unit: u, held: map[int]*rules.Trait{}, clear: map[rules.Symbol]bool{}}
 	s.traits, s.several = Traits(c.game, u)
+	for _, st := range c.pending.equips {
+		s.traits[st.Index] = append(s.traits[st.Index], c.offered(st)...)
+	}
 	for i := range c.game.Stats {
 		if stat := (rules.Symbol{Kind: rules.AStat, Index: i}); !c.spend(u.Pos, 1) ||
 			c.game.Index.Tangled[stat] && s.visit(stat, nil) {

@@ -31,6 +31,7 @@ type pending struct {
 	types        []damageType
 	cards        cardUse
 
+	equips           []*rules.Statement
 	requiredStatuses []*rules.Expr // tests in a requires, of a word that names a status
 
 	// The values that names have.
@@ -117,6 +118,7 @@ func (c *checker) checkWhole() {
 	c.settleWords()
 	c.checkTests()
 	c.checkRequires()
+	c.checkEquips()
 	c.checkFields()
 	c.checkTables()
 	c.checkTemplateTests()
@@ -160,6 +162,9 @@ func (c *checker) checkWhole() {
 			c.checkObjectives(enc)
 			c.checkFallenTurns(enc)
 		}
+	}
+	if len(c.errors) == 0 {
+		c.fillPools()
 	}
 }
 

@@ -94,6 +94,8 @@ const (
 	CardAdded
 	DiscardsShuffled
 	ObjectiveMet
+	OptionEquipped
+	OptionDeclined
 )
 
 // A Hindrance says why an offer cannot be taken.

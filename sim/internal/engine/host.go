@@ -21,6 +21,7 @@ import (
 type hostSpace struct {
 	stream    random.Stream
 	members   []*plan.Member
+	kinds     []*plan.Kind
 	faces     []int
 	sorter    sorter
 	squares   []square
@@ -53,9 +54,9 @@ func (m *Machine) answer(function int, x [ir.HostArgs]uint64) uint64 {
 	case lower.HostOutside:
 		return m.number(m.outside(a, b))
 	case lower.HostDrawBuild:
-		return m.whole(m.drawBuild(a, x[1], c))
+		return m.whole(m.drawBuild(a, m.source(x[1]), c&0xffff, int(x[3]), c>>16))
 	case lower.HostEquip:
-		return uint64(m.equip(a, rules.Option{Group: b, Index: c}))
+		return m.whole(m.equip(a, m.Sites[b-1].Equip, m.source(x[2]), int(x[3])))
 	case lower.HostSort:
 		m.sortOrder(a, b)
 	case lower.HostDeploy:
@@ -216,37 +217,4 @@ func (m *Machine) outside(unit, stat int) (float64, error) {
 	m.Ticks.SetBits(m.Memory, 0, m.Ticks.Bits(m.Memory, 0)+uint64((200+10*len(all.Values))<<lower.TickShift))
 	d := kept.Dist()
 	return d.Values[m.Paths.Weighted(d.Chances)], nil
-}
-
-func (m *Machine) drawBuild(member int, bits uint64, wave int) (template int, err error) {
-	var from random.Source = m.seeded(bits)
-	if m.Variant == lower.Listed {
-		from = &m.Paths
-	}
-	if m.host.members == nil {
-		m.host.members = lower.Members(m.Plan)
-	}
-	b, err := m.encounter.Drawer.Draw(m.host.members[member].Kinds, 1+wave, from)
-	return m.spare(b), err
-}
-
-func (m *Machine) equip(unit int, option rules.Option) (template int) {
-	b := m.BuildAt(unit)
-	options := slices.DeleteFunc(slices.Clone(b.Options), func(o rules.Option) bool { return o.Group == option.Group })
-	return m.spare(m.encounter.Drawer.With(b.Kind, append(options, m.Plan.TraitIndex(option))))
-}
-
-// spare writes the template of a build that has none of its own.
-func (m *Machine) spare(b *plan.Build) int {
-	const maxTemplates = 20_000
-	h := &m.host
-	if h.templates[b] == nil {
-		if h.templates == nil || len(h.templates) == maxTemplates {
-			h.templates = map[*plan.Build][]byte{}
-		}
-		h.templates[b] = make([]byte, m.RecordSize)
-		m.Fill(h.templates[b], b)
-	}
-	copy(m.Memory[m.Spare:], h.templates[b])
-	return m.Spare
 }

@@ -75,11 +75,8 @@ func TestAUnitCanChangeItsBuildBetweenWaves(t *testing.T) {
 stats: {hp: 10, power: 1}
 actions: {strike: {damage: power}}
 traits: {weapon: {stick: {}, axe: {power: +1, hp: +5, on_hit: "damage(target, 1)"}}}
-units: {hero: {weapon: stick, actions: [strike], on_wave_end: "power += 0"}, post: {hp: 6}}
+units: {hero: {weapon: stick, actions: [strike], on_wave_end: "equip(weapon, axe)"}, post: {hp: 6}}
 encounters: {it: {players: hero, waves: [post, post]}}`)
-	game.Encounters[0].Players[0].Units[0].Triggers[rules.OnWaveEnd].Body = []rules.Statement{
-		{Verb: rules.Equip, Option: rules.Option{Group: 0, Index: 1}},
-	}
 	inBothRunners(t, game, func(e *engine.Encounter) {
 		f := begin(t, e, 0)
 		if err := f.Finish(); err != nil {

@@ -153,6 +153,8 @@ func (m *Machine) event(kind combat.EventKind, unit, other, index int) Event {
 	case combat.TurnSkipped, combat.StatusApplied, combat.StatusEnded,
 		combat.StatusResisted, combat.StatusTicked, combat.StacksLost:
 		e.Name = m.statusRanked(index).Name
+	case combat.OptionEquipped, combat.OptionDeclined:
+		e.Name = m.optionName(index)
 	case combat.StatChanged, combat.CostPaid:
 		e.Name = m.Plan.Game.Stats[index].Name
 	case combat.WaveBegan, combat.RoundBegan, combat.RoundEnded, combat.TurnBegan, combat.Healed,

@@ -189,7 +189,7 @@ func (s *Shape) observe(from *source, p *plan.Plan, visit func(part int, r ir.Ra
 	}
 	for _, k := range p.Kinds {
 		class := s.classID[k.Class]
-		for _, b := range k.Listed {
+		for _, b := range k.Builds {
 			note(class, from.ofBuild(b))
 		}
 		switch {

@@ -24,6 +24,7 @@ type facts struct {
 	listed           sideSet              // the sides that keep a list of their standing units
 	called           map[*plan.Piece]bool // the actions that scripts use
 	recursive        bool
+	equips           bool
 	reacts           bool // a cooldown of 0 can begin in another unit's turn
 	stackSize        int
 	modifiers        [][]int // by stat: the statuses that modify it

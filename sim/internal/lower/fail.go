@@ -17,8 +17,9 @@ type Site struct {
 	// Cause words the failure. It is nil where the host found the cause.
 	Cause cause
 
-	Lookup *rules.Expr // for HostLookup
-	NoRoom bool        // no rule is at fault: the plan's room for summons has run out
+	Lookup *rules.Expr      // for HostLookup
+	Equip  *rules.Statement // for HostEquip
+	NoRoom bool             // no rule is at fault: the plan's room for summons has run out
 }
 
 type cause func(p *plan.Plan, self *plan.Build, x, y float64) error

@@ -17,6 +17,7 @@ type scope struct {
 	self, target, attacker unit
 	action                 *ir.Value // 1 + its number, or 0 for none
 	spawning               bool      // a stat reads as its spawn value
+	equipping              int       // 1 + the group whose options are new, as stats are worked out again
 
 	locals    []local
 	arguments []*ir.Value // of the named formula

@@ -122,7 +122,7 @@ func (c *compiler) statement(s scope, st *rules.Statement) {
 		count := c.count(cmp.Or(c.optional(s, st.Value), ir.I(1)))
 		c.Block(func(full *ir.Value) { c.repeat(count, func() { c.summon(s, st, full) }) })
 	case rules.Equip:
-		c.equip(s.self, st.Option)
+		c.equip(s, st)
 	}
 }
 

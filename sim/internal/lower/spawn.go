@@ -183,7 +183,7 @@ func (c *compiler) spawn(u unit, from draw, label, left, count *ir.Value) {
 	numbers := []*ir.Value{label, left, count, from.builds.entries, from.builds.length, from.number}
 	c.do(r, []unit{u}, numbers, func(us []unit, x []*ir.Value) {
 		u, label := us[0], x[0]
-		c.instantiate(u, c.template(draw{from.ways, table{x[3], x[4]}, x[5]}, label))
+		c.instantiate(u, c.template(u, draw{from.ways, table{x[3], x[4]}, x[5]}, label, c.Sub(x[2], x[1])))
 		c.setUnitState(u, combat.Standing)
 		c.store(u, c.serial(), c.get(c.spawned()))
 		if c.Variant == Told {
@@ -197,8 +197,8 @@ func (c *compiler) spawn(u unit, from draw, label, left, count *ir.Value) {
 	})
 }
 
-// template draws a unit's build.
-func (c *compiler) template(from draw, label *ir.Value) *ir.Value {
+// template draws the build of a unit that has so many of its member before it.
+func (c *compiler) template(u unit, from draw, label, before *ir.Value) *ir.Value {
 	way := func(n float64, taken *ir.Value, then, otherwise func() *ir.Value) *ir.Value {
 		if !from.ways.Holds(ir.Point(n)) || from.ways.High == n {
 			taken = ir.B(from.ways.High == n)
@@ -213,7 +213,8 @@ func (c *compiler) template(from draw, label *ir.Value) *ir.Value {
 		}, func() *ir.Value {
 			c.charge(ir.I(10 * hostTicks))
 			c.mayMerge()
-			template := c.Host(HostDrawBuild, true, ir.Between(-1, 1<<31-1), from.number, first, c.presentWave())
+			template := c.Host(HostDrawBuild, true, ir.Between(-1, 1<<31-1), from.number, first,
+				c.Or(c.presentWave(), c.Shl(before, 16)), u.at)
 			c.If(c.Lt(template, ir.I(0)), func() { c.fail(c.unitSite(), c.nobody(), c.nobody()) })
 			return c.Narrow(template, addresses)
 		})
@@ -286,33 +287,4 @@ func (c *compiler) setFresh(u unit, stat int, x *ir.Value) {
 	if c.now(stat) != c.stored(stat) {
 		c.store(u, c.now(stat), x)
 	}
-}
-
-// equip gives a unit another option in a group. Each stat that is not rolled moves by the change in its spawn value.
-func (c *compiler) equip(u unit, option rules.Option) {
-	c.If(c.stands(u), func() {
-		c.charge(ir.I(10 * hostTicks))
-		template := c.Host(HostEquip, false, addresses, u.at, ir.I(option.Group), ir.I(option.Index))
-		for _, f := range c.recordCells() {
-			if f.source != nil && !f.source.mutable {
-				c.Store(&f.Field, u.at, f.offset, c.fromTemplate(u, f, template))
-			}
-		}
-		for stat, def := range c.terms.Stats {
-			c.If(c.Eq(c.depth(u, stat), ir.I(0)), func() {
-				spawn := c.need(c.spawnValue(stat))
-				next := c.Narrow(c.fromTemplate(u, spawn, template), spawn.rangeFor(u.ids))
-				moved := c.clamp(c.arith(ir.Add, c.load(u, c.stored(stat)), c.arith(ir.Sub, next, c.load(u, spawn))),
-					ir.F(ir.Finite.Low), ir.F(ir.Finite.High))
-				c.store(u, spawn, next)
-				if stat == rules.HP {
-					moved = c.arith(ir.Max, moved, ir.I(1))
-				}
-				if def.Start == nil {
-					c.store(u, c.stored(stat), c.bounded(stat, moved))
-					c.restate(u, stat)
-				}
-			})
-		}
-	})
 }

@@ -41,18 +41,22 @@ func (c *compiler) depth(u unit, stat int) *ir.Value {
 		source{ofBuild: of, domain: domain, structural: true}))
 }
 
-// rollStats rolls each stat after those that it reads. Which those are can differ from build to build.
 func (c *compiler) rollStats(u unit, label, left, count *ir.Value) {
+	c.byDepth(u, func(stat int) {
+		c.seed(c.streamOf(u), label, firstRollLabel+stat)
+		c.rollStat(u, stat, left, count)
+	})
+}
+
+// byDepth visits each rolled stat after those that it reads. Which those are can differ from build to build.
+func (c *compiler) byDepth(u unit, visit func(stat int)) {
 	deepest := ir.I(0)
 	for stat := range c.terms.Stats {
 		deepest = c.Max(deepest, c.depth(u, stat))
 	}
 	level := func(depth *ir.Value) {
 		for stat := range c.terms.Stats {
-			c.If(c.Eq(c.depth(u, stat), depth), func() {
-				c.seed(c.streamOf(u), label, firstRollLabel+stat)
-				c.rollStat(u, stat, left, count)
-			})
+			c.If(c.Eq(c.depth(u, stat), depth), func() { visit(stat) })
 		}
 	}
 	if deepest.Range.High > 2 {
@@ -65,6 +69,17 @@ func (c *compiler) rollStats(u unit, label, left, count *ir.Value) {
 }
 
 func (c *compiler) rollStat(u unit, stat int, left, count *ir.Value) {
+	c.workOut(u, stat, func(s scope) *ir.Value {
+		base := c.underQuota(s, stat, left, count)
+		if c.equips {
+			c.store(u, c.spawnBase(stat), base)
+		}
+		return c.modified(s, stat, base)
+	}, c.setFresh)
+}
+
+// workOut sets a stat's spawn value, from a function of its base's scope, and hands it on.
+func (c *compiler) workOut(u unit, stat int, value func(scope) *ir.Value, then func(unit, int, *ir.Value)) {
 	pieces, version := c.versions(u, plan.Slot{Role: plan.Base, Index: stat})
 	c.cases(version, 1+len(pieces), func(i int) {
 		if i == 0 {
@@ -73,9 +88,9 @@ func (c *compiler) rollStat(u unit, stat int, left, count *ir.Value) {
 		s := c.scope(pieces[i-1], u)
 		s.spawning, s.guarded = true, true
 		c.spend(ir.I(4+c.effort(s.piece.Formula)), s, &s.piece.Formula.Pos)
-		x := c.spawnBounded(stat, c.modified(s, stat, c.underQuota(s, stat, left, count)))
+		x := c.spawnBounded(stat, value(s))
 		c.store(u, c.spawnValue(stat), x)
-		c.setFresh(u, stat, x)
+		then(u, stat, x)
 	})
 }
 
@@ -101,7 +116,8 @@ func (c *compiler) modified(s scope, stat int, base *ir.Value) *ir.Value {
 	}
 	for _, piece := range c.bySlot[plan.Slot{Role: plan.Modifier, Index: stat}] {
 		x := c.Choose(c.hasTrait(s.self, piece), -1,
-			func() *ir.Value { return c.value(s.in(piece), piece.Modifier.Value) }, func() *ir.Value { return ir.I(0) })
+			func() *ir.Value { return c.spawnRoll(s.in(piece), stat, piece.Modifier.Value) },
+			func() *ir.Value { return ir.I(0) })
 		sum := &sums[int(truth(piece.Modifier.Percent))]
 		*sum = c.finite(s, pos, c.arith(ir.Add, *sum, x))
 	}
@@ -112,6 +128,15 @@ func (c *compiler) modified(s scope, stat int, base *ir.Value) *ir.Value {
 func (c *compiler) hasTrait(u unit, piece *plan.Piece) *ir.Value {
 	trait := piece.Trait
 	return c.flag(u, cellKey{name: "has trait", of: trait}, func(b *plan.Build) bool { return b.Has(trait) })
+}
+
+func (c *compiler) hasQuota(u unit, stat int) *ir.Value {
+	return c.As(ir.Bool, c.load(u, c.column(cellKey{name: "has quota", index: stat}, source{
+		domain: ir.Flag, structural: true, traitless: always, ofBuild: func(b *plan.Build) float64 {
+			q := b.Kind.Quota(stat)
+			return truth(q != nil && q.Share > 0)
+		},
+	})))
 }
 
 // underQuota rolls a stat's base. Giving each unit a quota's value with the chance owed/left
@@ -127,13 +152,7 @@ func (c *compiler) underQuota(s scope, stat int, left, count *ir.Value) *ir.Valu
 			},
 		}))
 	}
-	has := c.load(s.self, c.column(cellKey{name: "has quota", index: stat}, source{
-		domain: ir.Flag, structural: true, traitless: always, ofBuild: func(b *plan.Build) float64 {
-			q := b.Kind.Quota(stat)
-			return truth(q != nil && q.Share > 0)
-		},
-	}))
-	return c.Choose(c.As(ir.Bool, has), -1, func() *ir.Value {
+	return c.Choose(c.hasQuota(s.self, stat), -1, func() *ir.Value {
 		share := of("quota share", ir.Range{High: 1}, func(q *plan.Quota) float64 { return q.Share })
 		value := of("quota value", ir.Finite, func(q *plan.Quota) float64 { return q.Value })
 		cell := c.declare(cellKey{name: "owed", index: stat}, inState, counts)
@@ -145,7 +164,7 @@ func (c *compiler) underQuota(s scope, stat int, left, count *ir.Value) *ir.Valu
 				return q.Margin
 			}))
 		})
-	}, func() *ir.Value { return c.value(s, s.piece.Formula) })
+	}, func() *ir.Value { return c.spawnRoll(s, stat, s.piece.Formula) })
 }
 
 // quotaTries is how often a stat is rolled again before its quota is called impossible.

@@ -123,8 +123,13 @@ func (c *compiler) runTriggers(e rules.Event, s scope) *ir.Value {
 				c.BranchIf(ended, stopped)
 			})
 		}
-		for _, piece := range c.bySlot[triggerSlot(e)] {
-			run(c.has(u, piece), piece.Script, func() scope { return s.in(piece) })
+		pieces := c.bySlot[triggerSlot(e)]
+		had := make([]*ir.Value, len(pieces)) // as the event begins, whatever the unit then equips
+		for i := 0; e == rules.OnWaveEnd && i < len(pieces); i++ {
+			had[i] = c.has(u, pieces[i])
+		}
+		for i, piece := range pieces {
+			run(cmp.Or(had[i], c.has(u, piece)), piece.Script, func() scope { return s.in(piece) })
 		}
 		words(c.statusesOn(u, e), func(_ int, _ *ir.Value, statuses []int) {
 			c.If(c.Or(ir.B(len(statuses) < 3), c.bearsOneOf(u, statuses)), func() {

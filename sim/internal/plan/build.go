@@ -107,8 +107,10 @@ func (b *Build) Chooses(action int) bool {
 	return slices.ContainsFunc(b.Tactics(), func(t *rules.Tactic) bool { return slices.Contains(t.Actions, action) })
 }
 
-// MayUse reports whether the build's tactics or any script can make it use an action.
-func (b *Build) MayUse(action int) bool { return b.Plan.Reached.Called[action] || b.Chooses(action) }
+// MayUse reports whether the build's tactics, any script or an option that it equips can make it use an action.
+func (b *Build) MayUse(action int) bool {
+	return b.Plan.Reached.Called[action] || !b.Monster && b.Plan.Reached.Gained[action] || b.Chooses(action)
+}
 
 // Scope is what is known when the build uses an action. The target and the action may be nil.
 func (b *Build) Scope(target *Build, action *rules.Action) fold.Scope {

@@ -15,6 +15,7 @@ type Drawer struct {
 	drawn  []*Build
 	known  map[string]*Build // by kind and options, packed
 	legal  map[kindInWave]*ways
+	loot   map[lootKey]*loot
 	packed []byte
 }
 
@@ -25,7 +26,9 @@ type kindInWave struct {
 
 // NewDrawer returns one that has drawn nothing.
 func (p *Plan) NewDrawer() *Drawer {
-	return &Drawer{chooser: p.newChooser(), known: map[string]*Build{}, legal: map[kindInWave]*ways{}}
+	return &Drawer{
+		chooser: p.newChooser(), known: map[string]*Build{}, legal: map[kindInWave]*ways{}, loot: map[lootKey]*loot{},
+	}
 }
 
 // Build returns the build with an ID.
@@ -42,6 +45,7 @@ func (d *Drawer) Forget() {
 	if len(d.drawn) > maxDrawn {
 		d.drawn = nil
 		clear(d.known)
+		clear(d.loot)
 	}
 }
 
@@ -72,18 +76,11 @@ func (d *Drawer) takePath(k kindInWave, paths *random.Paths) (err error) {
 	}
 	d.legal[k] = found
 	if found == nil {
-		paths.TooWide = 1
+		d.options, paths.TooWide = nil, 1
 		return nil
 	}
 	d.options = append(d.options[:0], found.options[paths.Weighted(found.chances)]...)
 	return nil
-}
-
-// With returns a kind's build with the given traits.
-func (d *Drawer) With(k *Kind, options []rules.Option) *Build {
-	d.options = append(d.options[:0], options...)
-	slices.SortFunc(d.options, compareOptions)
-	return d.intern(k)
 }
 
 func (d *Drawer) intern(k *Kind) *Build {
@@ -92,8 +89,8 @@ func (d *Drawer) intern(k *Kind) *Build {
 	if b != nil {
 		return b
 	}
-	if i := slices.IndexFunc(k.Listed, func(b *Build) bool { return slices.Equal(b.Options, d.options) }); i >= 0 {
-		b = k.Listed[i]
+	if i := slices.IndexFunc(k.Builds, func(b *Build) bool { return slices.Equal(b.Options, d.options) }); i >= 0 {
+		b = k.Builds[i]
 	} else {
 		b = d.plan.newBuild(k, slices.Clone(d.options))
 		b.ID, d.drawn = len(d.plan.Builds)+len(d.drawn), append(d.drawn, b)

@@ -231,9 +231,9 @@ func (c *copier) statements(body []rules.Statement) []rules.Statement {
 		case rules.Use, rules.UseOn, rules.AddCard:
 			s.Index = c.actions[s.Index]
 		case rules.Equip:
-			s.Option = c.TraitRank(s.Option)
+			s.Choice = c.equip(s.Index, s.Choice)
 		}
-		c.spell(int(s.Verb), int(s.Who), s.Index, int(s.Assign), s.Option.Group, s.Option.Index)
+		c.spell(int(s.Verb), int(s.Who), s.Index, int(s.Assign))
 		c.words(s.Word)
 		s.Value, s.Body, s.Else = c.formula(s.Value), c.statements(s.Body), c.statements(s.Else)
 		c.place(&s.Pos)

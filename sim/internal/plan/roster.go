@@ -20,10 +20,11 @@ type Member struct {
 	Kinds  []*Kind
 	Counts *random.Table // a value that is no count fails only in a fight that rolls it
 	Most   int
+	Unique bool // each of its units is of another kind
 	Pos    diag.Pos
 
 	// Builds holds the IDs of its builds, so that one draw stands for all of a unit's
-	// choices. It is nil if some kind has too many to list.
+	// choices. It is nil if some kind has too many to list, or the member is unique.
 	Builds *random.Table
 }
 
@@ -35,10 +36,11 @@ type Kind struct {
 	Wave   int // whose frequencies draw its options; 0 for that in which it is summoned
 	Quotas []Quota
 
-	// Listed is every build, with Chances. If they are too many it is nil, and Sample is one without traits.
-	Listed  []*Build
-	Chances []float64
-	Sample  *Build
+	// Listed is every build that it spawns with, with Chances, and Builds adds those that equip leads to.
+	// If they are too many both are nil, and Sample is one without traits.
+	Listed, Builds []*Build
+	Chances        []float64
+	Sample         *Build
 
 	quotas []rules.Quota
 }
@@ -135,10 +137,14 @@ func (m muster) members(side combat.Side, defs []rules.Member) []*Member {
 }
 
 func (m muster) member(side combat.Side, def rules.Member) *Member {
-	member := &Member{Pos: def.Pos}
+	member := &Member{Pos: def.Pos, Unique: def.Unique}
 	m.count(member, def.Count)
+	if def.Unique && member.Most > len(def.Units) {
+		m.fail(def.Pos, "this member can have %d units, all different, but has only %d to draw from; lower the "+
+			"count, or leave out unique", member.Most, len(def.Units))
+	}
 	var ids, chances []float64
-	listed := true
+	listed := !def.Unique
 	for _, unit := range def.Units {
 		k := m.kind(unit, side, def.Quotas)
 		member.Kinds, listed = append(member.Kinds, k), listed && k.Listed != nil
@@ -201,7 +207,7 @@ func (m muster) kind(unit *rules.Unit, side combat.Side, quotas []rules.Quota) *
 		}
 		k.Quotas = append(k.Quotas, q)
 	}
-	if m.Reached.Equips && side == combat.Players || !m.list(k) {
+	if !m.list(k) {
 		k.Sample = m.newBuild(k, nil)
 		for formula := range m.Reached.Formulas {
 			for _, version := range m.versions(formula) {
@@ -224,10 +230,15 @@ func (m muster) list(k *Kind) bool {
 	if found == nil {
 		return false
 	}
-	k.Listed, k.Chances = make([]*Build, len(found.options)), found.chances
-	for i, options := range found.options {
-		k.Listed[i] = m.newBuild(k, options)
-		k.Listed[i].ID, m.Builds = len(m.Builds), append(m.Builds, k.Listed[i])
+	later, few := m.later(k, found.options)
+	if !few {
+		return false
+	}
+	k.Builds = make([]*Build, len(found.options)+len(later))
+	k.Listed, k.Chances = k.Builds[:len(found.options)], found.chances
+	for i, options := range slices.Concat(found.options, later) {
+		k.Builds[i] = m.newBuild(k, options)
+		k.Builds[i].ID, m.Builds = len(m.Builds), append(m.Builds, k.Builds[i])
 	}
 	return true
 }
@@ -247,7 +258,7 @@ func (p *Plan) TacticsOf(k *Kind) iter.Seq2[Key, []rules.Tactic] {
 // Repertoire lists the actions that a kind's own rules can make it use: those of its tactics, and then those
 // of its scripts, as far as the builds settle their conditions. A status may make it use others.
 func (p *Plan) Repertoire(k *Kind) []int {
-	all, builds := map[int]bool{}, k.Listed
+	all, builds := map[int]bool{}, k.Builds
 	if builds == nil {
 		builds = []*Build{k.Sample}
 		alone := &rules.Encounter{Players: []rules.Member{{Units: []*rules.Unit{k.Unit}}}}

@@ -104,7 +104,7 @@ func (e *Entry) failsForAll(def *rules.Action, condition *rules.Expr) bool {
 	hostile := def.Target.IsHostile()
 	for _, k := range e.lab.Kinds {
 		if (k.Class.Side != e.Kind.Class.Side) == hostile &&
-			(k.Listed == nil || slices.ContainsFunc(k.Listed, func(b *plan.Build) bool { return !fails(b) })) {
+			(k.Listed == nil || slices.ContainsFunc(k.Builds, func(b *plan.Build) bool { return !fails(b) })) {
 			return false
 		}
 	}

@@ -19,7 +19,15 @@ type Member struct {
 	Units  []*Unit // each of Count draws one. A member's own keys are applied to copies, which keep their Def
 	Count  *Expr   // reads only params and dice; nil is 1
 	Quotas []Quota
+	Unique bool // no unit is drawn twice
+	From   Pool // that Units come from; nil if they are named
 	Pos    diag.Pos
+}
+
+// A Pool is a set of units, which depends on an encounter's params and players.
+type Pool interface {
+	// Units returns at least one, or a diag.List.
+	Units(enc *Encounter, monsters bool) ([]*Unit, error)
 }
 
 // A Quota gives a share of a member's units one base value. Both read only params.

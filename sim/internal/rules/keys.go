@@ -207,6 +207,8 @@ var (
 	}
 	MemberKeys = &Record{Name: "a member", Triggers: events(false), Own: kitNames, Others: property, Keys: []Key{
 		{"unit", text, nil, "A unit, or several with | between them to draw from. The other keys replace its own."},
+		{"from", texts, nil, "In place of unit, a set to draw each from: undead, beast where rating <= 5."},
+		{"unique", truth, nil, "Whether no unit is drawn twice for this member."},
 		{"count", formula(WholeCount, OfDice), nil, "How many. It may roll. Default: 1."},
 		{"quota", mapOf(record(QuotaKeys)), nil, "For some stats, a base value that a share of the units get."},
 		tactics, deck, immune, takes, tags, names, about,

@@ -19,6 +19,7 @@ type Reached struct {
 	Assigned  map[int]bool // stats that a script changes
 	Modified  map[int]bool // stats that a status changes
 	Called    map[int]bool // actions that a script uses
+	Gained    map[int]bool // actions that come with an option that is equipped
 
 	Constrained bool // some choice is counted, or some option requires something
 	DrawsByWave bool // some frequency reads the wave
@@ -46,7 +47,7 @@ func Reach(g *Game, e *Encounter) *Reached {
 		Params: map[int]bool{}, Formulas: map[int]bool{}, Tables: map[int]bool{},
 		Statuses: map[int]bool{}, Actions: map[int]bool{},
 		Redefined: map[int]bool{}, Written: map[int]bool{}, Modified: map[int]bool{}, Called: map[int]bool{},
-		Assigned: map[int]bool{}, Read: map[int]bool{HP: true},
+		Assigned: map[int]bool{}, Gained: map[int]bool{}, Read: map[int]bool{HP: true},
 		Groups: map[int]bool{}, Words: map[name.Key]bool{}, game: g,
 		Cards: map[int]bool{}, AttackValues: map[name.Key]bool{},
 	}
@@ -178,6 +179,19 @@ func (r *Reached) choice(group int, c Choice) {
 	}
 }
 
+func (r *Reached) gain(group int, c *Choice) {
+	for _, alternative := range c.Among {
+		if alternative.Option == None {
+			continue
+		}
+		for _, t := range r.game.Groups[group].Options[alternative.Option].Tactics {
+			for _, action := range t.Actions {
+				r.Gained[action] = true
+			}
+		}
+	}
+}
+
 func (r *Reached) trait(t *Trait) {
 	if !first(r.Traits, t) {
 		return
@@ -255,7 +269,8 @@ func (r *Reached) statement(s *Statement) {
 		r.action(s.Index)
 	case Equip:
 		r.Equips = true
-		r.trait(&r.game.Groups[s.Option.Group].Options[s.Option.Index])
+		r.choice(s.Index, *s.Choice)
+		r.gain(s.Index, s.Choice)
 	case SetLocal, SetAmount, Damage, Heal, Remove, Branch, Repeat, ForEach, Cancel, Leave, Draw, Discard:
 	}
 }

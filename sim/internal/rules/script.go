@@ -21,7 +21,7 @@ type Statement struct {
 	Value      *Expr
 	Body, Else []Statement
 	Word       name.Key
-	Option     Option
+	Choice     *Choice
 	Pos        diag.Pos
 }
 
@@ -51,7 +51,7 @@ const (
 	Discard // Value (how many, or nil for the hand)
 	AddCard // Who, Index of the action
 
-	Equip // Option
+	Equip // Index of the group, Choice, Value (what must rise, or nil)
 )
 
 // Assign is the operator of an assignment.

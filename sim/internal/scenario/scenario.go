@@ -180,6 +180,9 @@ func (s Scenario) lineUp(st *Stage, players, monsters []rules.Member) error {
 		st.Encounter.Name = givenSides
 	}
 	lineup := check.NewLineup(st.Rules, st.Encounter)
+	if players != nil || monsters != nil {
+		lineup.Fill()
+	}
 	for _, gift := range s.Give {
 		lineup.Give(gift)
 	}

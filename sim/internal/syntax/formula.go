@@ -19,7 +19,8 @@ func Formula(text string) (*Expr, *Error) {
 
 type parser struct {
 	lexer
-	depth int
+	depth    int
+	choosing bool // a | b is a choice, as it is in equip
 }
 
 func newParser(text string, linesCount bool) *parser {
@@ -292,6 +293,12 @@ func (p *parser) list(closing name.Key) []*Expr {
 // filtered reads a formula, or a side with its where.
 func (p *parser) filtered() *Expr {
 	e := p.formula(loosest)
+	if p.choosing && p.at("|") {
+		e = operation(rules.OneOf, e.At, e)
+		for p.accept("|") {
+			e.Args = append(e.Args, p.formula(loosest))
+		}
+	}
 	if at := p.token.At; p.accept("where") {
 		return &Expr{Kind: Where, At: at, Args: []*Expr{e, p.formula(loosest)}}
 	}

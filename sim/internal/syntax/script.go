@@ -65,7 +65,9 @@ func (p *parser) statement() Statement {
 		}
 		s.Value = p.assigned()
 	case p.token.class == word:
+		p.choosing = p.at("equip")
 		s.Form, s.Subject = Command, p.named()
+		p.choosing = false
 		if assign, found := assignments[p.token.Key]; found {
 			p.next()
 			s.Form, s.Assign, s.Value = Assignment, assign, p.assigned()

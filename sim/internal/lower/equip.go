@@ -87,7 +87,10 @@ func (c *compiler) rebuild(u unit, group int, template *ir.Value) {
 			}
 		}
 		before := make([]*ir.Value, len(c.terms.Stats))
-		for stat := range before {
+		for stat, def := range c.terms.Stats {
+			if def.Shared {
+				continue
+			}
 			spawn := c.spawnValue(stat)
 			before[stat] = c.load(u, spawn)
 			c.If(c.Eq(c.depth(u, stat), ir.I(0)), func() {
@@ -105,7 +108,7 @@ func (c *compiler) rebuild(u unit, group int, template *ir.Value) {
 			}, func(unit, int, *ir.Value) {})
 		})
 		for stat, def := range c.terms.Stats {
-			if def.Start == nil {
+			if def.Start == nil && !def.Shared {
 				c.moveStat(u, stat, before[stat])
 			}
 		}

@@ -125,6 +125,9 @@ func (d *detailCounter) detail() *Detail {
 
 // unused tells tactics apart by their place, since like copies them.
 func (d *detailCounter) unused() Problems {
+	if play := d.sampler.Plan.Encounter.Play; slices.ContainsFunc(play.Skills[:], Skill.Overrules) || play.Bans != nil {
+		return nil // the tactics were not what chose
+	}
 	warning := func(t *rules.Tactic) diag.Problem {
 		return diag.Problem{Pos: t.Pos, Message: `no fight used the tactic "` + t.Text + `"`}
 	}

@@ -36,6 +36,12 @@ type Scenario struct {
 
 	Give  []Gift
 	Nudge []Nudge
+
+	// Skill is how the players choose, and MonsterSkill how the monsters do. Rollouts is how often a
+	// search plays on from each choice, on average: 0 is 32.
+	Skill, MonsterSkill Skill `json:",omitempty"`
+	Rollouts            int   `json:",omitempty"`
+	Bans                []Ban `json:",omitempty"`
 }
 
 // A Setting changes the value at its Path to its Value, which is YAML text. A map merges. A change to a

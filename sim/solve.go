@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/exact"
@@ -34,6 +35,9 @@ func Solve(ctx context.Context, s Scenario, options SolveOptions) (*Solution, er
 	e, err := scenario.Scenario(s).Plan(ctx.Err)
 	if err != nil {
 		return nil, err
+	}
+	if slices.Contains(e.Encounter.Play.Skills[:], SkillSearch) {
+		return nil, fmt.Errorf("a fight in which a side searches is %w", ErrTooLarge)
 	}
 	if e.Ground != nil {
 		return nil, fmt.Errorf("a fight on a board is %w", ErrTooLarge)

@@ -17,6 +17,10 @@ const (
 	Players  Name = "players"
 	Monsters Name = "monsters"
 
+	Skill        Name = "skill"
+	MonsterSkill Name = "monster-skill"
+	Rollouts     Name = "rollouts"
+
 	Seed      Name = "seed"
 	Fights    Name = "fights"
 	Precision Name = "precision"

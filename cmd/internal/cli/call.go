@@ -115,6 +115,7 @@ func (c *Call) load(ctx context.Context) (err error) {
 	s := c.shared
 	request := workspace.Request{
 		Game: c.Args[0], Variants: s.variants, Set: s.set, Players: s.players, Monsters: s.monsters,
+		Skill: sim.Skill(s.skill), MonsterSkill: sim.Skill(s.monsterSkill), Rollouts: int(s.rollouts),
 		Roams: c.command.Roams || c.Given("by"), Force: s.force, Loaded: c.loaded,
 		Options: analysis.Options{
 			Runner: c.progress.follow(c.runner), Workers: s.workers,

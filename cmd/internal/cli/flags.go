@@ -16,6 +16,8 @@ type sharedFlags struct {
 	set                 []string
 	variants            []string
 	players, monsters   string
+	skill, monsterSkill string
+	rollouts            int64
 	fights              int64
 	precision           float64
 	seed                uint64
@@ -41,6 +43,11 @@ func (s *sharedFlags) declare(hide []string) *pflag.FlagSet {
 	f.StringArrayVar(&s.variants, "variant", nil, "apply the file's variant `NAME`, before any --set; repeatable")
 	f.Var(textValue(&s.players), "players", "replace the players with `MEMBERS`: \"knight, 2 archer\"")
 	f.Var(textValue(&s.monsters), "monsters", "replace the monsters with `MEMBERS`: \"3 goblin, ogre\"")
+	f.Var(oneOf(&s.skill, "random", "tactics", "search", "best"), "skill",
+		"how the players choose, as a `LEVEL`: random, tactics (default), search or best")
+	f.Var(oneOf(&s.monsterSkill, "random", "tactics", "search"), "monster-skill",
+		"how the monsters choose, as a `LEVEL`: random, tactics (default) or search")
+	f.Var(countValue(&s.rollouts, 1), "rollouts", "a search plays on `N` times from each choice, on average (default 32)")
 	f.VarP(countValue(&s.fights, 1), "fights", "n",
 		"`N` fights per estimate: 50000, 1e6, 2M (default: a few seconds' worth)")
 	f.Var(shareValue(&s.precision, false), "precision", "fight until the win rate is known to within `PERCENT`: 0.1%")

@@ -29,6 +29,9 @@ type Request struct {
 	Set               []string // each PATH=VALUE, as [Workspace.Split] reads it
 	Players, Monsters string
 
+	Skill, MonsterSkill sim.Skill
+	Rollouts            int
+
 	// Roams says that the work also fights other encounters, units or traits,
 	// so that no change is known to be idle.
 	Roams bool
@@ -70,6 +73,7 @@ func (w *Workspace) load(r Request) (err error) {
 	if r.Loaded != nil {
 		w.Scenario.Game, w.Files = r.Loaded.Scenario.Game, r.Loaded.Files
 	} else {
+		w.Scenario.Skill, w.Scenario.MonsterSkill, w.Scenario.Rollouts = r.Skill, r.MonsterSkill, r.Rollouts
 		w.Scenario.Game, w.Files, err = Load(r.Game)
 	}
 	if err != nil {

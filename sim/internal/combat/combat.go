@@ -96,6 +96,7 @@ const (
 	ObjectiveMet
 	OptionEquipped
 	OptionDeclined
+	TacticsOverruled
 )
 
 // A Hindrance says why an offer cannot be taken.

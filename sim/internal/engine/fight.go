@@ -53,7 +53,7 @@ func (f *Fight) call(mode int64, stepping bool) {
 		}
 	}
 	m.Entry = lower.EntryFight
-	f.err = m.call(func() int64 { return f.index })
+	f.err = m.playOn(f.index)
 	m.Watch = nil // or the machine would keep the fight from being collected
 	runtime.KeepAlive(f)
 }
@@ -164,25 +164,46 @@ func (f *Fight) Board() (width, height int, obstacles []board.Square) {
 
 // A Snapshot is a copy of a machine's state, for any machine with the same program and plan.
 type Snapshot struct {
-	state, board []byte
-	mode         int64
-	phase        lower.Phase
+	parts     []span // of the memory
+	bytes     []byte // of each part in turn
+	mode, top int64
+	phase     lower.Phase
 }
 
-// Size is its bytes.
-func (s *Snapshot) Size() int { return len(s.state) + len(s.board) }
+type span struct{ from, to int }
 
-// Save copies the state into a snapshot, whose room it reuses.
+// Size is its bytes.
+func (s *Snapshot) Size() int { return len(s.bytes) }
+
+// Save copies the state into a snapshot, whose room it reuses. It leaves out the records that are not in use.
 func (m *Machine) Save(s *Snapshot) {
-	s.state, s.board = append(s.state[:0], m.Memory[m.State:m.Top]...), append(s.board[:0], m.Ground.Bytes...)
-	s.mode, s.phase = m.Mode, m.Phase
+	s.parts, s.bytes, s.mode, s.top, s.phase = s.parts[:0], s.bytes[:0], m.Mode, m.Top, m.Phase
+	for _, part := range [...]span{
+		{m.State, max(m.End[combat.Players].Int(m.Memory, 0), m.StateEnd)},
+		{m.Records[combat.Monsters], m.End[combat.Monsters].Int(m.Memory, 0)},
+		{m.Stack, int(m.Top)},
+		{m.Board, m.Board + m.Floor.Size},
+		{m.Occupants[0], m.Occupants[1]},
+	} {
+		if part.from >= part.to {
+			continue
+		}
+		s.bytes = append(s.bytes, m.Memory[part.from:part.to]...)
+		if last := len(s.parts) - 1; last >= 0 && s.parts[last].to == part.from {
+			s.parts[last].to = part.to
+		} else {
+			s.parts = append(s.parts, part)
+		}
+	}
 }
 
 // Load returns to a snapshot.
 func (m *Machine) Load(s *Snapshot) {
-	m.Top = int64(m.State + copy(m.Memory[m.State:], s.state))
-	copy(m.Ground.Bytes, s.board)
-	m.Mode, m.Phase = s.mode, s.phase
+	rest := s.bytes
+	for _, part := range s.parts {
+		rest = rest[copy(m.Memory[part.from:part.to], rest):]
+	}
+	m.Mode, m.Top, m.Phase = s.mode, s.top, s.phase
 }
 
 // Save copies the fight, between two steps.
@@ -201,11 +222,11 @@ func (f *Fight) Load(s *Snapshot) {
 	f.err = nil
 }
 
-// Branch gives the rest of the fight the draws of another.
+// Branch gives the rest of the fight the draws of another, and leaves it to the tactics.
 func (f *Fight) Branch(seed random.Seed, index int64) {
 	defer runtime.KeepAlive(f)
 	m, key := f.m, seed.Fight(index)
-	f.index = noIndex
+	f.index, m.Decision.Rollout = noIndex, 1
 	m.Key.SetBits(m.Memory, 0, uint64(key))
 	m.Stream.SetBits(m.Memory, 0, uint64(key.Stream(lower.FightLabel)))
 	for _, side := range [2]combat.Side{combat.Players, combat.Monsters} {

@@ -88,6 +88,8 @@ type Machine struct {
 	cause  error // that the host has found, for the failure that follows
 	halted error
 	host   hostSpace
+
+	decision Decision // the latest
 }
 
 // machine binds the encounter to a free machine of a program.
@@ -98,6 +100,7 @@ func (e *Encounter) machine(p *program) (*Machine, error) {
 		room = m.Image
 	}
 	m.Binding, m.encounter, m.host = p.Bind(e.Plan, room), e, hostSpace{}
+	m.decision.number = 0
 	if err := m.findMemory(); err != nil {
 		return nil, err
 	}

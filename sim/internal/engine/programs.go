@@ -102,6 +102,9 @@ type Encounter struct {
 	// Halt, unless nil, is asked every few milliseconds whether to give up.
 	Halt func() error
 
+	// Choosers, unless nil, choose for a side that looks ahead, in place of a search.
+	Choosers [2]Chooser
+
 	programs *Programs
 	fielded  bool
 }

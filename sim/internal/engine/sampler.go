@@ -95,7 +95,11 @@ func (s *Sampler) run(variant lower.Variant, seed random.Seed, first int64, n in
 	var err error
 	for err == nil && m.Done < m.Fights {
 		m.Registers.Work, m.Top = 0, int64(m.Stack)
-		err = m.call(func() int64 { return first + m.Done })
+		if m.Decides() {
+			err = m.fightDeciding()
+		} else {
+			err = m.call(func() int64 { return first + m.Done })
+		}
 		s.Work += m.Registers.Work
 		if errors.Is(err, ErrNoRoom) {
 			m, err = s.makeRoom(m)

@@ -159,7 +159,7 @@ func (m *Machine) event(kind combat.EventKind, unit, other, index int) Event {
 		e.Name = m.Plan.Game.Stats[index].Name
 	case combat.WaveBegan, combat.RoundBegan, combat.RoundEnded, combat.TurnBegan, combat.Healed,
 		combat.UnitFell, combat.UnitRevived, combat.UnitLeft,
-		combat.UnitSummoned, combat.FallenTurnBegan, combat.DiscardsShuffled, combat.ObjectiveMet:
+		combat.UnitSummoned, combat.FallenTurnBegan, combat.DiscardsShuffled, combat.ObjectiveMet, combat.TacticsOverruled:
 	}
 	if m.X.Exists() && (kind == combat.UnitMoved || kind == combat.UnitRevived || kind == combat.UnitSummoned) {
 		e.Square = m.Square(unit)

@@ -19,6 +19,7 @@ type use struct {
 	most, reach *ir.Value // nil for one target or all, and for any distance
 	inTurn      bool      // it is one of the turn's own actions
 	before      *ir.Value // unless nil, the units from this address on came too late to be candidates
+	part        part      // in a list of choices
 	unscanned   bool      // picking counts no work, since without hidden units or latecomers it needs no scan
 }
 
@@ -36,6 +37,7 @@ func (c *compiler) try(u unit, o option, wanted unit, unusable *ir.Value) {
 // requireMeans tests the uses, the cooldown and the cost, and calls hindered where one of them bars the use.
 func (c *compiler) requireMeans(x use, hindered func(combat.Hindrance)) {
 	bar := func(condition *ir.Value, why combat.Hindrance) { c.If(condition, func() { hindered(why) }) }
+	bar(c.banned(x.self, x.Piece), combat.Forbidden)
 	if x.Action.Uses != nil {
 		bar(c.Lt(c.load(x.self, c.usesLeft(x.Piece)), ir.I(1)), combat.UsedUp)
 	}
@@ -76,7 +78,7 @@ func (c *compiler) allowed(x use) *ir.Value {
 	for _, gate := range x.conditions(false) {
 		holds = c.Choose(holds, -1, func() *ir.Value {
 			c.charge(ir.I(c.effort(gate.Expr)))
-			return c.test(gate.scope, gate.Expr)
+			return c.meets(x, gate, x.self)
 		}, func() *ir.Value { return ir.B(false) })
 	}
 	return holds
@@ -203,6 +205,10 @@ func (c *compiler) busy(piece *plan.Piece, index int) *cell {
 
 // using pays for a use whose first target is t, and then builds its attacks.
 func (c *compiler) using(x use, t unit, attacks func(x use)) {
+	if c.previewing {
+		c.foresee(x, t)
+		return
+	}
 	c.stir()
 	if c.grows {
 		x.before = c.end(x.targetSide())

@@ -70,7 +70,7 @@ func (c *compiler) qualify(x use, t unit, f *filter) {
 		f.require(func() *ir.Value { return c.isWithin(x.self, t, x.reach) })
 	}
 	for _, test := range x.conditions(true) {
-		f.require(func() *ir.Value { return c.test(test.at(t), test.Expr) })
+		f.require(func() *ir.Value { return c.meets(x, condition{test.at(t), test.Expr}, t) })
 	}
 }
 

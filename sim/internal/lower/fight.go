@@ -242,7 +242,7 @@ func (c *compiler) report(i *ir.Value) {
 	put := func(field *ir.Field, offset uintptr, x *ir.Value) { c.Store(field, result, c.Results+int(offset), x) }
 	outcome := c.outcome()
 	if c.Variant != Listed {
-		c.measure(i, outcome)
+		c.If(c.Not(c.inRollout()), func() { c.measure(i, outcome) })
 	}
 	put(sharedByte, unsafe.Offsetof(r.Outcome), outcome)
 	put(sharedInt, unsafe.Offsetof(r.Rounds), c.get(c.roundCell()))

@@ -36,6 +36,7 @@ type Registers struct {
 
 	Mode, Top int64 // see opt.Frames
 
+	Decision Decision
 	Failure  Failure
 	Operands [MaxOperands]float64
 	Costs    [MaxOperands]float64 // of an offer
@@ -100,6 +101,7 @@ const (
 	NewRound       // begin a round, or time out
 	Choosing       // have Actor take an action
 	Ended          // take its measures
+	Deciding       // take the option that the host names; see Decision
 )
 
 // The host's functions, with their arguments. One that fails returns NaN or -1, and keeps the cause.

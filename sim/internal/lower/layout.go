@@ -128,7 +128,7 @@ const maxStack = 32 << 20
 func (c *compiler) reserveStack() {
 	const frames = 1 << 10 // of a paused program, for each level of recursion
 	size := c.stack + c.listSize(1)
-	if c.Variant.pauses() {
+	if c.pauses() {
 		size += frames * (1 + len(c.bodies))
 	}
 	if c.recursive {

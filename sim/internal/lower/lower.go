@@ -79,6 +79,8 @@ type compiler struct {
 	felled   sideSet           // the sides that the code since the last judgement can take a unit from
 	nesting  int               // of scans
 	stack    int               // the bytes that the lists of targets can take together
+
+	previewing bool // the tactics choose, and nothing is used
 }
 
 // Lower makes the program of a shape.
@@ -99,10 +101,13 @@ func Lower(shape *Shape, variant Variant, passes Passes) *Program {
 			break
 		}
 	}
+	promotion := opt.Passes{Promote: passes.Promote} // comes last, since a pause too must leave the memory whole
+	passes.Promote = false
 	opt.Optimize(c.Module, passes.Passes)
-	if variant.pauses() {
+	if c.pauses() {
 		opt.Resumable(c.Module, c.frames())
 	}
+	opt.Optimize(c.Module, promotion)
 	return c.Program
 }
 
@@ -110,7 +115,11 @@ func (c *compiler) entry() {
 	c.showState()
 	switch c.Variant {
 	case Plain, Counted:
-		c.batch()
+		if c.Decides() {
+			c.fight()
+		} else {
+			c.batch()
+		}
 	case Listed:
 		c.fight()
 	case Told:
@@ -132,6 +141,8 @@ type instance struct {
 	routine
 	units [3]*classes
 	soft  bool
+
+	previewing bool
 }
 
 // maxVariants bounds the instances of a routine that are made for particular classes.
@@ -144,7 +155,7 @@ func (c *compiler) call(r routine, units []unit, numbers []*ir.Value, body routi
 	if c.Ended() {
 		return ir.I(0)
 	}
-	key := instance{routine: r, soft: c.onFail != nil}
+	key := instance{routine: r, soft: c.onFail != nil, previewing: c.previewing}
 	for i, u := range units {
 		key.units[i] = u.classes
 	}

@@ -66,15 +66,21 @@ func (c *compiler) unitIn(r register) unit {
 // takeOffer holds to what was rolled for the offer.
 func (c *compiler) takeOffer(u unit, action *plan.Piece) {
 	c.do(routine{name: "take offer", piece: action}, []unit{u}, nil, func(us []unit, _ []*ir.Value) {
-		x := use{option: option{Piece: action}, scope: c.scope(action, us[0]), wanted: c.unitIn(regOther), inTurn: true}
-		if takesSeveral(action.Action) {
-			x.most = c.registerIn(regMost, counts)
-		}
-		if c.hasReach(action.Action) {
-			x.reach = c.registerIn(regReach, counts)
-		}
-		c.Block(func(unusable *ir.Value) { c.use(x, unusable) })
+		most, reach := c.registerIn(regMost, counts), c.registerIn(regReach, counts)
+		c.useOffered(use{option: option{Piece: action}}, us[0], c.unitIn(regOther), most, reach)
 	})
+}
+
+// useOffered makes a use that was found usable, with the number of targets and the reach that were rolled then.
+func (c *compiler) useOffered(x use, u, target unit, most, reach *ir.Value) {
+	x.scope, x.wanted, x.inTurn = c.scope(x.Piece, u), target, true
+	if takesSeveral(x.Action) {
+		x.most = most
+	}
+	if c.hasReach(x.Action) {
+		x.reach = reach
+	}
+	c.Block(func(unusable *ir.Value) { c.use(x, unusable) })
 }
 
 // takeStep uses a move, but goes where the human says.
@@ -130,15 +136,23 @@ func (x use) limit() *ir.Value {
 
 func (c *compiler) listOffered(x use) {
 	top, count := c.registerIn(regTop, addresses), c.NewVar(ir.I(0), counts)
-	c.candidates(x, func(x use, t unit, f *filter) {
-		f.commit()
-		entry, reachable := c.Add(top, c.times(c.Get(count), OfferStride)), ir.B(true)
-		if x.Action.Move != rules.Stay {
-			reachable = c.As(ir.Bool, c.route(x.scope, t, ir.I(0)))
-		}
+	c.eachTarget(x, func(t unit, reachable *ir.Value) {
+		entry := c.Add(top, c.times(c.Get(count), OfferStride))
 		c.Store(stackInt, entry, 0, t.at)
 		c.Store(stackInt, entry, 8, reachable)
 		c.Set(count, c.Narrow(c.Add(c.Get(count), ir.I(1)), counts))
 	})
 	c.setRegister(regSteps, c.Get(count))
+}
+
+// eachTarget visits a use's candidates. One is reachable unless it is a move's, and has no route.
+func (c *compiler) eachTarget(x use, visit func(t unit, reachable *ir.Value)) {
+	c.candidates(x, func(x use, t unit, f *filter) {
+		f.commit()
+		reachable := ir.B(true)
+		if x.Action.Move != rules.Stay {
+			reachable = c.As(ir.Bool, c.route(x.scope, t, ir.I(0)))
+		}
+		visit(t, reachable)
+	})
 }

@@ -60,12 +60,12 @@ func (c *compiler) showState() {
 	show(&v.X, c.x(), c.terms.Grid)
 	show(&v.Y, c.y(), c.terms.Grid)
 	for _, side := range sides {
-		show(&v.First[side], c.firstCell(side), c.Variant != Plain || c.terms.Grid)
-		show(&v.End[side], c.endCell(side), c.Variant != Plain || c.terms.Grid)
+		show(&v.First[side], c.firstCell(side), c.Variant != Plain || c.terms.Grid || c.Decides())
+		show(&v.End[side], c.endCell(side), c.Variant != Plain || c.terms.Grid || c.Decides())
 	}
-	show(&v.Ticks, c.ticks(), c.Variant > Counted)
-	show(&v.RoundBegan, c.roundBegan(), c.Variant > Counted)
-	show(&v.Alarm, c.alarm(), c.Variant > Counted)
+	show(&v.Ticks, c.ticks(), c.Variant > Counted || c.Decides())
+	show(&v.RoundBegan, c.roundBegan(), c.Variant > Counted || c.Decides())
+	show(&v.Alarm, c.alarm(), c.Variant > Counted || c.Decides())
 	show(&v.Key, c.key(), c.Variant == Told)
 	show(&v.Wave, c.wave(), c.Variant == Told)
 	show(&v.Eventful, c.eventful(), c.Variant == Told)

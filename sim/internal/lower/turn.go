@@ -152,6 +152,7 @@ func (c *compiler) act(u unit, idle *ir.Value) {
 	c.charge(ir.I(2))
 	pieces := c.bySlot[plan.Slot{Role: plan.Tactics}]
 	c.Block(func(acted *ir.Value) {
+		c.overrule(u, acted, idle)
 		for _, piece := range pieces {
 			if piece.Owner == plan.OfTrait {
 				c.If(c.hasTrait(u, piece), func() { c.tactics(u, piece, acted) })

@@ -76,6 +76,7 @@ const (
 
 // Terms are the parts of the fight and of the stats that shape the code.
 type Terms struct {
+	Skills
 	Order                         rules.Order
 	EachRound, FallenStrike, Grid bool
 	OrderValue, ActionsPerTurn    *rules.Expr
@@ -348,7 +349,7 @@ func (c *copier) terms() {
 	t := &Terms{
 		Order: fight.Order, EachRound: fight.EachRound, FallenStrike: fight.FallenStrike, Grid: fight.Board != nil,
 	}
-	c.piece.Terms = t
+	c.piece.Terms, t.Skills = t, c.skills()
 	c.spell(int(t.Order), len(c.Game.Stats))
 	c.flags(t.EachRound, t.FallenStrike, t.Grid)
 	t.OrderValue, t.ActionsPerTurn = c.formula(fight.OrderValue), c.decisive(fight.ActionsPerTurn)

@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/oddsmith/oddsmith/sim/internal/diag"
+import (
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
+)
 
 // An Encounter is two sides and the terms of their fight.
 type Encounter struct {
@@ -12,6 +15,8 @@ type Encounter struct {
 
 	// Shown says that any named formula may be asked for, besides those that the rules read.
 	Shown bool
+
+	Play combat.Play // comes from the scenario, and not from the file
 }
 
 // A Member is some units of a side.

@@ -19,6 +19,10 @@ func (s Scenario) plan(halt func() error, shown bool) (*engine.Encounter, error)
 	}
 	encounter = new(*encounter)
 	encounter.Shown = shown
+	encounter.Play, err = s.Play(s.Game.base.rules)
+	if err != nil {
+		return nil, err
+	}
 	e, err := s.Game.programs.Plan(game, encounter, s.Players != "" || s.Monsters != "")
 	if err != nil {
 		return nil, Public(err)

@@ -27,6 +27,10 @@ type Scenario struct {
 	Players, Monsters string
 	Give              []Gift
 	Nudge             []Nudge
+
+	Skill, MonsterSkill combat.Skill
+	Rollouts            int
+	Bans                []combat.Ban
 }
 
 // A Setting replaces the value at a path with YAML text.

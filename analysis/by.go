@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -85,4 +87,127 @@ func combine(s sim.Scenario, paths []string) ([]Axis, []combination, error) {
 			strings.Join(paths, " and "))
 	}
 	return axes, all, nil
+}
+
+// The paths of a sweep that lead to no value of the rules, and the value that stands for every one.
+const (
+	encounterPath = "encounter"
+	variantPath   = "variant"
+	everyValue    = "all"
+)
+
+// A variation is an axis of a sweep or of a goal, with the word all spelled out.
+type variation struct {
+	Axis
+	place   inspect.Place // its Value is the present one
+	choices bool          // its values are names of encounters or variants, even if they look like numbers
+	apply   func(s *sim.Scenario, value string)
+}
+
+// variationsOf resolves some axes, of which no two may lead to one place, and that make at most so many combinations.
+func variationsOf(s sim.Scenario, outline *sim.Outline, axes []Axis, most int) ([]variation, error) {
+	var all []variation
+	points := 1
+	for _, axis := range axes {
+		if len(axis.Values) == 0 {
+			return nil, refuse("%s has no values to sweep", axis.Path)
+		}
+		v, err := variationOf(s, outline, axis)
+		if err != nil {
+			return nil, err
+		}
+		points *= len(v.Values)
+		if points > most {
+			return nil, refuse("the sweep has %d points, and the limit is %d; use a larger step or a narrower range",
+				points, most)
+		}
+		if slices.ContainsFunc(all, func(other variation) bool { return other.place.Path == v.place.Path }) {
+			return nil, refuse("cannot vary %s twice", v.place.Path)
+		}
+		all = append(all, v)
+	}
+	return all, nil
+}
+
+func variationOf(s sim.Scenario, outline *sim.Outline, axis Axis) (v variation, err error) {
+	is := func(name string) bool { return namedIn([]string{name}, axis.Path) }
+	own := slices.ContainsFunc(outline.Params, func(p sim.Param) bool { return is(p.Name) }) ||
+		slices.ContainsFunc(outline.Stats, func(s sim.Stat) bool { return is(s.Name) })
+	v.Axis = axis
+	switch {
+	case !own && is(encounterPath):
+		v.place.Path, v.choices = encounterPath, true
+		v.apply = func(s *sim.Scenario, value string) { s.Encounter = value }
+		v.Values, err = namesAmong(encounterPath, axis.Values, outline.Encounters)
+		return v, err
+	case !own && is(variantPath):
+		names := outline.Variants
+		if !namedIn(names, none) {
+			names, v.place.Value = append([]string{none}, names...), none
+		}
+		v.place.Path, v.choices = variantPath, true
+		v.apply = func(s *sim.Scenario, value string) {
+			if slices.Contains(outline.Variants, value) && !namedIn(s.Variants, value) {
+				s.Variants = append(slices.Clip(s.Variants), value)
+			}
+		}
+		v.Values, err = namesAmong(variantPath, axis.Values, names)
+		return v, err
+	}
+	v.apply = func(s *sim.Scenario, value string) {
+		s.Set = append(slices.Clip(s.Set), sim.Setting{Path: axis.Path, Value: value})
+	}
+	v.place, err = placeIn(s, outline.Encounter, axis.Path)
+	if err != nil || len(axis.Values) > 1 || !namedIn([]string{everyValue}, axis.Values[0]) {
+		return v, err
+	}
+	for _, group := range outline.Groups {
+		if strings.HasSuffix(v.place.Path, "."+group.Name) && strings.Count(v.place.Path, ".") > 1 {
+			v.Values, err = namesAmong("option", axis.Values, group.Options)
+		}
+	}
+	return v, err
+}
+
+// namesAmong finds the names that some values mean. The one value all is every name, unless it is itself one.
+func namesAmong(kind string, values, names []string) ([]string, error) {
+	if len(values) == 1 && namedIn([]string{everyValue}, values[0]) && !namedIn(names, everyValue) {
+		if len(names) == 0 {
+			return nil, refuse("the game has no %s to vary", kind)
+		}
+		return names, nil
+	}
+	found := make([]string, len(values))
+	for i, value := range values {
+		if !namedIn(names, value) {
+			value = strings.Trim(value, `"'`) // which keep a name with a comma whole
+		}
+		name, err := inspect.FindName(kind, value, names)
+		if err != nil {
+			return nil, err
+		}
+		found[i] = name
+	}
+	if len(lists.Unique(found)) < len(found) {
+		return nil, refuse("%q names one %s twice", strings.Join(values, ","), kind)
+	}
+	return found, nil
+}
+
+// varied gives a scenario each combination of some variations' values. The last changes fastest.
+// With none, the one combination is s.
+func varied(s sim.Scenario, variations []variation) []combination {
+	all := []combination{{scenario: s, values: map[string]string{}}}
+	for _, v := range variations {
+		var longer []combination
+		for _, c := range all {
+			for _, value := range v.Values {
+				next := combination{scenario: c.scenario, values: maps.Clone(c.values)}
+				v.apply(&next.scenario, value)
+				next.values[v.Path], longer = value, append(longer, next)
+			}
+		}
+		all = longer
+	}
+	return all
 }

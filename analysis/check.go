@@ -40,13 +40,18 @@ type CheckResult struct {
 
 // A GoalResult judges one goal. It fails if any of its figures does, and passes if all do.
 type GoalResult struct {
-	Goal      string       `json:"goal"`
-	About     string       `json:"about,omitempty"`
-	Encounter string       `json:"encounter"`
-	By        []string     `json:"by"`
-	Verdict   Verdict      `json:"verdict"`
-	Figures   []GoalFigure `json:"figures"`
-	Cells     []Cell       `json:"cells"` // each combination of By; one if there is none
+	Goal       string       `json:"goal"`
+	About      string       `json:"about,omitempty"`
+	Encounter  string       `json:"encounter"` // the first of Encounters
+	Encounters []string     `json:"encounters"`
+	Over       []Axis       `json:"over"`
+	By         []string     `json:"by"`
+	Verdict    Verdict      `json:"verdict"`
+	Figures    []GoalFigure `json:"figures"`
+
+	// Cells holds each encounter, with each combination of Over and By. Where there are several
+	// encounters, the values name it under "encounter".
+	Cells []Cell `json:"cells"`
 
 	// RuledOut are the combinations of By that no unit can have, as in [Cell]. They are not judged.
 	RuledOut []map[string]string `json:"ruled_out,omitempty"`
@@ -54,12 +59,22 @@ type GoalResult struct {
 
 // A GoalFigure is one figure that a goal bounds.
 type GoalFigure struct {
-	Figure sim.Figure        `json:"figure"`
-	Values map[string]string `json:"values"` // its combination, by path; none for a spread
-	Bounds Span              `json:"bounds"`
+	Figure    sim.Figure        `json:"figure"`
+	Encounter string            `json:"encounter"`
+	Values    map[string]string `json:"values"` // its cell's; for a spread, without those of By
+	Bounds    Span              `json:"bounds"`
+
+	// Trend is "rising" or "falling" for one step of such a bound. The estimate is then the
+	// figure at Values minus that at From, and Bounds has one end at 0 and the other infinite.
+	Trend string            `json:"trend,omitempty"`
+	From  map[string]string `json:"from,omitempty"`
+
 	Estimate
 	Fights int64 `json:"fights"` // for a spread, the fewest of any sampled combination
 	Exact  bool  `json:"exact"`
+
+	// Counted is how many of Fights counted towards a measure that has a when.
+	Counted *int64 `json:"counted,omitempty"`
 
 	// Sure is the wider interval that the verdict rests on. It allows for stopping
 	// early, and for all the other figures.
@@ -218,12 +233,17 @@ func (c *checker) secondsWith(cells []int, n int64) float64 {
 func (c *checker) bounds(cell int, f sim.Figure) Span {
 	t, o := c.trials[cell], c.options
 	switch {
-	case !t.unbounded(f):
+	case !t.approximate(f):
 		return t.bounds(f, stats.RiskAt(c.looks[cell], c.risk))
-	case t.tally.Fights == c.lastFights, o.usualEffort() && t.tally.Fights >= fullEffort:
-		return t.bounds(f, c.risk)
+	case t.tally.Fights != c.lastFights && !(o.usualEffort() && t.tally.Fights >= fullEffort):
+		if t.figures().Of(f).Own {
+			return anywhere
+		}
+		return Span{High: math.Inf(1)}
+	case t.neverCounted(f):
+		return Span{Low: math.NaN(), High: math.NaN()}
 	}
-	return Span{High: math.Inf(1)}
+	return t.bounds(f, c.risk)
 }
 
 // open returns the cells whose fights could still change a goal's verdict.
@@ -236,7 +256,7 @@ func (c *checker) open() []int {
 			own := stats.Test(claim.span(c.bounds), claim.band)
 			verdict = stats.Both(verdict, own)
 			if own == Undecided {
-				cells = append(cells, claim.cells...)
+				cells = append(cells, claim.all()...)
 			}
 		}
 		if verdict == Undecided {
@@ -254,7 +274,7 @@ func (c *checker) results() []GoalResult {
 	var goals []GoalResult
 	for _, goal := range c.goals {
 		g := GoalResult{Goal: goal.Name, About: goal.About, Encounter: goal.Encounter, By: goal.By}
-		g.Verdict, g.RuledOut = Pass, goal.ruledOut
+		g.Encounters, g.Over, g.Verdict, g.RuledOut = goal.Encounters, goal.over, Pass, goal.ruledOut
 		for i, cell := range goal.cells {
 			g.Cells = append(g.Cells, Cell{Values: goal.values[i], Result: results[cell]})
 		}
@@ -269,7 +289,7 @@ func (c *checker) results() []GoalResult {
 
 func (c *checker) figure(claim claim, results []Result) GoalFigure {
 	f := GoalFigure{Figure: claim.figure, Values: claim.values, Bounds: claim.band, Exact: true}
-	f.Sure = claim.span(c.bounds)
+	f.Encounter, f.From, f.Sure = claim.encounter, claim.from, claim.span(c.bounds)
 	value := claim.span(func(cell int, figure sim.Figure) Span {
 		return Span{Low: results[cell].Of(figure).Value, High: results[cell].Of(figure).Value}
 	})
@@ -278,10 +298,21 @@ func (c *checker) figure(claim claim, results []Result) GoalFigure {
 	})
 	f.Estimate, f.Verdict = Estimate{Value: value.Low, Low: interval.Low, High: interval.High},
 		stats.Test(f.Sure, claim.band)
-	for _, cell := range claim.cells {
-		f.Approximate = f.Approximate || c.trials[cell].unbounded(claim.figure)
-		if r := results[cell]; !r.Exact && (f.Exact || r.Fights < f.Fights) {
+	switch claim.trend {
+	case 1:
+		f.Trend, f.Bounds.Low = "rising", 0
+	case -1:
+		f.Trend, f.Bounds.High = "falling", 0
+	}
+	for _, cell := range claim.all() {
+		f.Approximate = f.Approximate || c.trials[cell].approximate(claim.figure)
+		r := results[cell]
+		if !r.Exact && (f.Exact || r.Fights < f.Fights) {
 			f.Exact, f.Fights = false, r.Fights
+		}
+		m, conditional := r.Measures[claim.figure], c.trials[cell].figures().Of(claim.figure).Conditional
+		if !r.Exact && conditional && (f.Counted == nil || m.Fights < *f.Counted) {
+			f.Counted = &m.Fights
 		}
 	}
 	if !f.Exact && f.Fights == 0 {

@@ -60,15 +60,15 @@ var compareBudget = budget{seconds: 6, maySolve: true}
 // where that is cheaper. If base names no encounter, it compares every one that both
 // have. The encounter that changed names is ignored.
 func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) (*CompareResult, error) {
-	figure, err := askedFigure(o.Figure)
-	if err != nil {
-		return nil, err
-	}
 	r, trials, err := planComparison(base, changed)
 	if err != nil {
 		return nil, err
 	}
-	r.Seed, r.Tests = o.Seed, len(inspect.Compared())*len(trials)
+	figure, err := askedFigure(r.Figures, o.Figure)
+	if err != nil {
+		return nil, err
+	}
+	r.Seed, r.Tests = o.Seed, len(r.Figures.Compared())*len(trials)
 	// One at a time, since encounters differ in what a fight costs and in whether it can be solved.
 	each := o.share(1 / float64(len(trials)))
 	for _, t := range trials {
@@ -92,7 +92,8 @@ func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) 
 		c.Real, c.Unsure = t.significance(r.Tests)
 		sides = append(sides, []Result{c.Base, c.Changed})
 	}
-	r.Criterion = criterionOf(figure, func(f sim.Figure) bool { return anyMoves(trials, f, r.Tests) }, sides...)
+	moves := func(f sim.Figure) bool { return anyMoves(trials, f, r.Tests) }
+	r.Criterion = criterionOf(r.Figures, figure, moves, sides...)
 	return r, err
 }
 
@@ -112,6 +113,9 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error
 		Before: edits(base, changed), After: edits(changed, base),
 		Warnings: addedWarnings(after.Warnings, before.Warnings),
 	}
+	r.Figures.Measures = lists.Filter(after.Figures.Measures, func(m sim.Measure) bool {
+		return slices.ContainsFunc(before.Figures.Measures, m.Matches)
+	})
 	r.Files = slices.Concat(after.Files, before.Files)
 	for _, list := range [][]string{r.Before, r.After} {
 		for i := range list {

@@ -96,7 +96,7 @@ func (a audit) ranking(r Ranking, truths []map[sim.Figure]float64) {
 }
 
 func (a audit) changes(d Difference, real Significance, changed, base map[sim.Figure]float64) {
-	for _, f := range inspect.Compared() {
+	for _, f := range (sim.Figures{}).Compared() {
 		if real.Of(f) {
 			a.claim("real change in "+string(f), (changed[f]-base[f])*math.Copysign(1, d.Of(f).Value) > 1e-9)
 		}

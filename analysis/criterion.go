@@ -36,12 +36,12 @@ func (r Result) StuckAt(rate float64) bool {
 }
 
 // askedFigure checks the name of a figure to judge by, which may be empty.
-func askedFigure(written sim.Figure) (sim.Figure, error) {
+func askedFigure(figures sim.Figures, written sim.Figure) (sim.Figure, error) {
 	if written == "" {
 		return "", nil
 	}
 	var names []string
-	for _, f := range inspect.Compared() {
+	for _, f := range figures.Compared() {
 		names = append(names, string(f))
 	}
 	name, err := inspect.FindName("figure", string(written), names)
@@ -52,7 +52,7 @@ func askedFigure(written sim.Figure) (sim.Figure, error) {
 }
 
 // criterionOf picks the figure for some groups of results that are compared within each group.
-func criterionOf(asked sim.Figure, moves func(sim.Figure) bool, groups ...[]Result) Criterion {
+func criterionOf(figures sim.Figures, asked sim.Figure, moves func(sim.Figure) bool, groups ...[]Result) Criterion {
 	allAt := func(rate float64, results []Result) bool {
 		return !slices.ContainsFunc(results, func(r Result) bool { return r.measured() && !r.StuckAt(rate) })
 	}
@@ -66,7 +66,7 @@ func criterionOf(asked sim.Figure, moves func(sim.Figure) bool, groups ...[]Resu
 	}
 	switch all := slices.Concat(groups...); {
 	case c.Figure != sim.FigureRounds:
-		c.Favours = inspect.Figure(c.Figure).Favours
+		c.Favours = figures.Of(c.Figure).Favours
 	case allAt(1, all):
 		c.Favours = -1
 	case allAt(0, all):
@@ -114,9 +114,13 @@ func rankCells(ctx context.Context, o Options, asked sim.Figure, cells []Cell, t
 		return r
 	}
 	moves := func(f sim.Figure) bool { return rankBy(f, func(b band) Estimate { return b.usual }).Highest != nil }
-	criterion := criterionOf(asked, moves, results)
+	var figures sim.Figures
+	if len(counted) > 0 {
+		figures = trials[counted[0]].figures()
+	}
+	criterion := criterionOf(figures, asked, moves, results)
 	var err error
-	if inspect.Figure(criterion.Figure).Kind != inspect.Condition {
+	if figures.Of(criterion.Figure).Kind != inspect.Condition {
 		err = refer(ctx, o, trials)
 	}
 	r := rankBy(criterion.Figure, func(b band) Estimate { return b.safe })

@@ -1,7 +1,9 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -18,8 +20,8 @@ type ByFigure[T any] struct {
 	HPLeft    T `json:"hp_left"` // the players', as Survivors is
 	Survivors T `json:"survivors"`
 
-	// Measures holds the figures that have no field above.
-	Measures map[sim.Figure]T `json:"measures,omitempty"`
+	// Measures holds the game's own figures, by name.
+	Measures map[sim.Figure]T `json:"measures"`
 }
 
 // A Difference is a scenario's figures minus its base's. Both fight on the same
@@ -35,10 +37,17 @@ type Significance ByFigure[bool]
 func (s Significance) Of(f sim.Figure) bool { return ByFigure[bool](s).Of(f) }
 
 // Any reports whether some figure is real.
-func (s Significance) Any() bool { return slices.ContainsFunc(inspect.Compared(), s.Of) }
+func (s Significance) Any() bool {
+	return slices.ContainsFunc(slices.AppendSeq(sim.Figures{}.Compared(), maps.Keys(s.Measures)), s.Of)
+}
 
 // Of returns what is held for one figure.
-func (b ByFigure[T]) Of(f sim.Figure) T { return fetch(b.field(f), b.Measures, f) }
+func (b ByFigure[T]) Of(f sim.Figure) T {
+	if field := b.field(f); field != nil {
+		return *field
+	}
+	return b.Measures[f]
+}
 
 func (b *ByFigure[T]) field(f sim.Figure) *T {
 	switch f { //nolint:exhaustive // any other figure goes in Measures
@@ -56,9 +65,13 @@ func (b *ByFigure[T]) field(f sim.Figure) *T {
 }
 
 // byFigure asks for each figure that studies compare.
-func byFigure[T any](of func(sim.Figure) T) (b ByFigure[T]) {
-	for _, f := range inspect.Compared() {
-		store(b.field(f), &b.Measures, f, of(f))
+func byFigure[T any](figures sim.Figures, of func(sim.Figure) T) (b ByFigure[T]) {
+	for _, f := range figures.Compared() {
+		if field := b.field(f); field != nil {
+			*field = of(f)
+		} else {
+			b.Measures = with(b.Measures, f, of(f))
+		}
 	}
 	return b
 }
@@ -75,60 +88,95 @@ type band struct {
 
 func known(e Estimate) band { return band{e, e} }
 
-// bandOf bounds the mean of a sample, whose values lie at most reach from it. exact is the true
-// mean, or NaN. Where it is known, a rare fight can hide no more than the distance to it.
-func bandOf(s stats.Sample, reach, exact float64, tests int) band {
+// solvedBand is an exact figure. Its safe width covers the rounding errors in one of that size.
+func solvedBand(x, size float64) band {
+	return band{stats.Exactly(x), stats.Around(x, 1e-11*math.Abs(size))}
+}
+
+// given takes account of the true mean, unless that is NaN: a rare fight can hide no more than the distance to it.
+func (b band) given(exact float64) band {
+	if !math.IsNaN(exact) {
+		b.safe = Estimate{Value: b.usual.Value, Low: min(b.usual.Low, exact), High: max(b.usual.High, exact)}
+	}
+	return b
+}
+
+// bandOf bounds the mean of a sample, whose values lie at most reach from it.
+func bandOf(s stats.Sample, reach float64, tests int) band {
 	b := known(s.Interval(min(max(1, math.Abs(s.Mean)), max(1, reach)), tests))
-	switch {
-	case !math.IsNaN(exact):
-		b.safe.Low, b.safe.High = min(b.safe.Low, exact), max(b.safe.High, exact)
-	case !math.IsInf(reach, 1):
+	if !math.IsInf(reach, 1) {
 		b.safe = s.Interval(max(1, reach), tests)
 	}
 	return b
 }
 
-// band bounds a figure of the trial's own scenario, as one of so many tests.
+// band bounds a figure of the trial's own scenario, as one of so many tests. It is NaN for a measure with no value.
 func (t *trial) band(f sim.Figure, tests int) band {
-	m := t.tally.Figures[f]
+	m, d := t.tally.Figures[f], t.figures().Of(f)
 	switch {
 	case t.solved():
-		return known(stats.Exactly(t.solution.Figures[f]))
-	case inspect.Figure(f).Kind == inspect.Condition:
+		return solvedBand(exactly(t.solution, f), exactly(t.solution, f))
+	case d.Own && m.Count() == 0:
+		return known(noValue)
+	case d.Kind == inspect.Condition:
 		return known(stats.Share(m.Mean(), m.Count(), stats.Z(tests)))
-	case t.reference != nil:
-		return bandOf(sampleOf(m), t.most(f), t.reference.Figures[f], tests)
+	case d.Own:
+		values := unboundedOf(m, talliedMeasure(t.tally, f))
+		return band{values.Interval(tests), values.Safe(tests)}.given(exactly(t.reference, f))
 	}
-	return bandOf(sampleOf(m), t.most(f), math.NaN(), tests)
+	return bandOf(sampleOf(m), t.most(f), tests).given(exactly(t.reference, f))
 }
 
-// change bounds a figure of a paired trial minus its base's, as one of so many tests.
+// change bounds a figure of a paired trial minus its base's, as one of so many tests. It is NaN
+// for a measure that has no value on one side.
 func (t *trial) change(f sim.Figure, tests int) band {
 	var m sim.Moments
 	if t.tally.Pair != nil {
 		m = t.tally.Pair.Differences[f]
 	}
+	d, exact := t.figures().Of(f), exactly(t.reference, f)-exactly(t.baseReference, f)
 	switch {
 	case t.solved():
-		return known(stats.Exactly(t.solution.Figures[f] - t.baseSolution.Figures[f]))
-	case inspect.Figure(f).Kind == inspect.Condition:
+		return solvedBand(exactly(t.solution, f)-exactly(t.baseSolution, f), exactly(t.solution, f))
+	case d.Own && (t.neverCounted(f) || t.baseTally().Figures[f].Count() == 0):
+		return known(noValue)
+	case d.Own && (d.Kind != inspect.Condition || m.Count() < t.tally.Fights):
+		return t.measureChange(f, tests).given(exact)
+	case d.Kind == inspect.Condition:
 		net, disagreed := m.Totals()
 		return known(stats.PairedRate((disagreed+net)/2, (disagreed-net)/2, m.Count(), stats.Z(tests)))
-	case t.reference != nil:
-		return bandOf(sampleOf(m), t.most(f), t.reference.Figures[f]-t.baseReference.Figures[f], tests)
 	}
-	return bandOf(sampleOf(m), t.most(f), math.NaN(), tests)
+	return bandOf(sampleOf(m), t.most(f), tests).given(exact)
+}
+
+// measureChange takes a fight that was never seen to change a measure by as much as any that was, or for the safe
+// width, by the whole range of its values.
+func (t *trial) measureChange(f sim.Figure, tests int) band {
+	pair := t.tally.Pair
+	own, base, apart := talliedMeasure(t.tally, f), talliedMeasure(pair.Base, f), pair.Measures[f]
+	p := stats.Paired{
+		A: sampleOf(t.tally.Figures[f]), B: sampleOf(pair.Base.Figures[f]), Differences: sampleOf(pair.Differences[f]),
+		OnlyA: sampleOf(apart.OwnOnly), OnlyB: sampleOf(apart.BaseOnly),
+	}
+	whole := cmp.Or(max(own.Max, base.Max)-min(own.Min, base.Min), math.Abs(own.Max), 1)
+	b := band{p.Interval(cmp.Or(apart.Farthest, whole), tests), p.Interval(whole, tests)}
+	if own.Condition {
+		return known(stats.Clamp(b.safe, -1, 1))
+	}
+	return b
 }
 
 func (t *trial) difference() Difference {
-	return byFigure(func(f sim.Figure) Estimate { return t.change(f, 1).usual })
+	return byFigure(t.figures(), func(f sim.Figure) Estimate { return t.change(f, 1).usual })
 }
 
 // significance tests a paired trial's differences. One is unsure if it stands out from the
 // noise of these fights, but a rare fight could turn its sign.
 func (t *trial) significance(tests int) (significant, unsure Significance) {
-	safe := byFigure(func(f sim.Figure) bool { return stats.Nonzero(t.change(f, tests).safe) })
-	usual := byFigure(func(f sim.Figure) bool { return !safe.Of(f) && stats.Nonzero(t.change(f, tests).usual) })
+	safe := byFigure(t.figures(), func(f sim.Figure) bool { return stats.Nonzero(t.change(f, tests).safe) })
+	usual := byFigure(t.figures(), func(f sim.Figure) bool {
+		return !safe.Of(f) && !t.solved() && stats.Nonzero(t.change(f, tests).usual)
+	})
 	return Significance(safe), Significance(usual)
 }
 
@@ -140,7 +188,7 @@ func anyMoves(trials []*trial, f sim.Figure, tests int) bool {
 // referChanges solves, if that is quick, the paired trials in which a rare fight could decide a test.
 func referChanges(ctx context.Context, o Options, trials []*trial, tests int) error {
 	return refer(ctx, o, lists.Filter(unsolved(trials), func(t *trial) bool {
-		return slices.ContainsFunc(inspect.Compared(), func(f sim.Figure) bool {
+		return slices.ContainsFunc(t.figures().Compared(), func(f sim.Figure) bool {
 			b := t.change(f, tests)
 			return stats.Nonzero(b.usual) && (!stats.Nonzero(b.safe) || math.IsInf(t.most(f), 1))
 		})

@@ -151,13 +151,13 @@ func (f *findings) ofGoals(r *CheckResult) {
 			met = append(met, goal.Goal)
 		case Undecided:
 			open := lists.Filter(goal.Figures, func(figure GoalFigure) bool { return figure.Verdict == Undecided })
-			f.add(SeverityWarning, FoundGoalUndecided, goal.Encounter, goal.Goal).Fights = open[0].Fights
+			f.add(SeverityWarning, FoundGoalUndecided, open[0].Encounter, goal.Goal).Fights = open[0].Fights
 		case Fail:
 			missed := lists.Filter(goal.Figures, func(figure GoalFigure) bool { return figure.Verdict == Fail })
 			lists.SortBy(missed, func(figure GoalFigure) float64 {
 				return -stats.Rounded(math.Abs(stats.Beyond(figure.Value, figure.Bounds)))
 			})
-			f.add(SeverityProblem, FoundGoalFailed, goal.Encounter, goal.Goal).
+			f.add(SeverityProblem, FoundGoalFailed, missed[0].Encounter, goal.Goal).
 				rests(missed[0].Estimate, missed[0].Fights).Missed = &missed[0]
 		}
 	}

@@ -110,6 +110,7 @@ type Origin struct {
 	Seed      uint64 `json:"seed"`
 	RulesHash string `json:"rules_hash"`
 
+	Figures      sim.Figures   `json:"-"` // describe the game's measures
 	Files        []string      `json:"-"` // those on disk that were read, which no report replaces
 	RuleWarnings []sim.Problem `json:"-"` // about the rules as they are written
 }
@@ -118,5 +119,5 @@ func originOf(outline *sim.Outline, seed uint64) Origin {
 	warnings := slices.DeleteFunc(slices.Clone(outline.Warnings), func(w sim.Problem) bool {
 		return slices.Contains(outline.Idle, w)
 	})
-	return Origin{outline.Name, outline.Encounter, seed, outline.Hash, outline.Files, warnings}
+	return Origin{outline.Name, outline.Encounter, seed, outline.Hash, outline.Figures, outline.Files, warnings}
 }

@@ -154,7 +154,9 @@ func (g reportBuilder) fight(ctx context.Context) (err error) {
 }
 
 func (g reportBuilder) goals(ctx context.Context) (err error) {
-	covered := func(goal sim.Goal) bool { return g.scenario.Encounter == "" || goal.Encounter == g.Encounter }
+	covered := func(goal sim.Goal) bool {
+		return g.scenario.Encounter == "" || slices.Contains(goal.Encounters, g.Encounter)
+	}
 	if !slices.ContainsFunc(g.outline.Goals, covered) {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
@@ -36,8 +37,8 @@ type Result struct {
 	Players  SideResult `json:"players"`
 	Monsters SideResult `json:"monsters"`
 
-	// Measures holds the figures that have no field above.
-	Measures map[sim.Figure]Estimate `json:"measures,omitempty"`
+	// Measures holds the game's own figures, by name.
+	Measures map[sim.Figure]Measured `json:"measures"`
 
 	// Waves is the share of all fights in which the players beat each wave. It is
 	// nil with only one.
@@ -100,27 +101,12 @@ func (r *Result) field(f sim.Figure) *Estimate {
 	}
 }
 
-// Of returns any figure.
-func (r Result) Of(f sim.Figure) Estimate { return fetch(r.field(f), r.Measures, f) }
-
-// fetch reads a figure from its field if it has one, and else from the map of the others.
-func fetch[T any](field *T, others map[sim.Figure]T, f sim.Figure) T {
-	if field != nil {
-		return *field
+// Of returns any figure. It is NaN for a measure towards which no fight counted.
+func (r Result) Of(f sim.Figure) Estimate {
+	if m, found := r.Measures[f]; found {
+		return m.Estimate
 	}
-	return others[f]
-}
-
-// store writes what fetch reads.
-func store[T any](field *T, others *map[sim.Figure]T, f sim.Figure, value T) {
-	switch {
-	case field != nil:
-		*field = value
-	case *others == nil:
-		*others = map[sim.Figure]T{f: value}
-	default:
-		(*others)[f] = value
-	}
+	return *cmp.Or(r.field(f), &noValue)
 }
 
 // Decided is the players' share p of the fights that one side won, so the odds
@@ -147,6 +133,17 @@ func shareBand(r Result, share, z float64) Estimate {
 	return stats.Share(share, r.Fights, z)
 }
 
+var builtIn = sim.Figures{}.All()
+
+// with adds a figure to a map, which may be nil.
+func with[T any](figures map[sim.Figure]T, f sim.Figure, value T) map[sim.Figure]T {
+	if figures == nil {
+		figures = map[sim.Figure]T{}
+	}
+	figures[f] = value
+	return figures
+}
+
 // Sampled estimates a scenario's figures from a tally of its fights.
 func Sampled(t sim.Tally) Result {
 	count := func(o sim.Outcome) Rate { return Rate{Count: t.Outcomes[o]} }
@@ -155,8 +152,11 @@ func Sampled(t sim.Tally) Result {
 		Outcomes: Outcomes{count(sim.Win), count(sim.Loss), count(sim.Draw), count(sim.Timeout)},
 		Rounds:   roundsOf(t.Rounds),
 	}
-	for _, f := range inspect.Figures() {
-		store(r.field(f.Name), &r.Measures, f.Name, meanOf(&f, t.Figures[f.Name]))
+	for _, f := range builtIn {
+		*r.field(f.Name) = meanOf(f, t.Figures[f.Name])
+	}
+	for _, m := range t.Measures {
+		r.Measures = with(r.Measures, m.Name, sampledMeasure(t, m))
 	}
 	for _, beaten := range t.Waves {
 		r.Waves = append(r.Waves, rateOf(beaten, t.Fights))
@@ -167,8 +167,11 @@ func Sampled(t sim.Tally) Result {
 // solvedResult gives a scenario's exact figures as a Result.
 func solvedResult(s *sim.Solution) Result {
 	r := Result{Exact: true, Rounds: roundsOf(s.Rounds)}
-	for _, f := range inspect.Figures() {
-		store(r.field(f.Name), &r.Measures, f.Name, stats.Exactly(s.Figures[f.Name]))
+	for _, f := range builtIn {
+		*r.field(f.Name) = stats.Exactly(s.Figures[f.Name])
+	}
+	for _, m := range s.Measures {
+		r.Measures = with(r.Measures, m.Name, solvedMeasure(s, m))
 	}
 	for _, beaten := range s.Waves {
 		r.Waves = append(r.Waves, exactRate(beaten))

@@ -72,11 +72,11 @@ func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) 
 	if o.Figure != "" && len(o.By) == 0 {
 		return nil, option.Suggest(refuse("a figure is for judging a split; say what to split by"), option.By)
 	}
-	figure, err := askedFigure(o.Figure)
+	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
 	}
-	outline, err := s.Outline()
+	figure, err := askedFigure(outline.Figures, o.Figure)
 	if err != nil {
 		return nil, err
 	}

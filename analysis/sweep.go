@@ -62,11 +62,11 @@ var sweepBudget = budget{seconds: 6, maySolve: true}
 // Sweep measures a scenario at each value of one path, or each combination of two,
 // on the same seeds. It solves exactly where that is cheaper.
 func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, error) {
-	figure, err := askedFigure(o.Figure)
+	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
 	}
-	outline, err := s.Outline()
+	figure, err := askedFigure(outline.Figures, o.Figure)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim"
@@ -40,11 +41,13 @@ func (t *trial) begun() bool { return t.solved() || t.tally.Fights > 0 }
 
 func (t *trial) result() Result { return t.resultOf(t.solution, t.tally) }
 
-func (t *trial) baseResult() Result {
+func (t *trial) baseResult() Result { return t.resultOf(t.baseSolution, t.baseTally()) }
+
+func (t *trial) baseTally() sim.Tally {
 	if t.tally.Pair == nil {
-		return t.resultOf(t.baseSolution, sim.Tally{})
+		return sim.Tally{}
 	}
-	return t.resultOf(t.baseSolution, t.tally.Pair.Base)
+	return t.tally.Pair.Base
 }
 
 func (t *trial) resultOf(solution *sim.Solution, tally sim.Tally) Result {
@@ -56,10 +59,55 @@ func (t *trial) resultOf(solution *sim.Solution, tally sim.Tally) Result {
 	return r
 }
 
+// figures are those that its fights have shown. Of a paired trial's measures, they are those that the base has too.
+func (t *trial) figures() sim.Figures {
+	measures := measuresOf(t.solution, t.tally)
+	if t.base != nil {
+		base := measuresOf(t.baseSolution, t.baseTally())
+		measures = slices.DeleteFunc(measures, func(m sim.Measure) bool { return !slices.ContainsFunc(base, m.Matches) })
+	}
+	return sim.Figures{Measures: measures}
+}
+
+func measuresOf(solution *sim.Solution, tally sim.Tally) (measures []sim.Measure) {
+	if solution != nil {
+		for _, m := range solution.Measures {
+			measures = append(measures, m.Measure)
+		}
+		return measures
+	}
+	for _, m := range tally.Measures {
+		measures = append(measures, m.Measure)
+	}
+	return measures
+}
+
+// neverCounted reports whether a figure has no value, as no fight counted towards it or none can.
+func (t *trial) neverCounted(f sim.Figure) bool {
+	if t.solved() {
+		return math.IsNaN(exactly(t.solution, f))
+	}
+	return t.tally.Figures[f].Count() == 0
+}
+
+// exactly is a figure of a solution, or NaN.
+func exactly(s *sim.Solution, f sim.Figure) float64 {
+	if s != nil {
+		if x, found := s.Figures[f]; found {
+			return x
+		}
+	}
+	return math.NaN()
+}
+
 // most is the greatest value of a figure in a fight of the scenario or its base, or +Inf if the rules give none.
 func (t *trial) most(f sim.Figure) float64 {
-	of := inspect.Figure(f).Most
-	if of == nil {
+	d := t.figures().Of(f)
+	of := d.Most
+	switch {
+	case d.Kind == inspect.Number:
+		return math.Inf(1)
+	case of == nil:
 		return 1
 	}
 	if t.limits == nil {

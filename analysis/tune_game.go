@@ -85,7 +85,7 @@ func (g *tuneGame) claim(c claim) tune.Claim {
 		g.columns = append(g.columns, c.figure)
 	}
 	own.Column = tune.Stall + 1 + slices.Index(g.columns, c.figure)
-	own.Share = inspect.Figure(c.figure).Kind != inspect.Count
+	own.Share = g.outline.Figures.Of(c.figure).IsShare()
 	own.Most = (&trial{scenario: g.cells[c.cells[0]]}).most(c.figure)
 	return own
 }

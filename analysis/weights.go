@@ -9,7 +9,6 @@ import (
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // WeightsOptions are the options of [Weights].
@@ -107,11 +106,11 @@ func Weights(ctx context.Context, s sim.Scenario, o WeightsOptions) (*WeightsRes
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	figure, err := askedFigure(o.Figure)
+	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
 	}
-	outline, err := s.Outline()
+	figure, err := askedFigure(outline.Figures, o.Figure)
 	if err != nil {
 		return nil, err
 	}
@@ -211,7 +210,7 @@ func (p *weightsPlan) sound() (trials []*trial) {
 	return trials
 }
 
-func (p *weightsPlan) tests() int { return len(inspect.Compared()) * len(p.sound()) }
+func (p *weightsPlan) tests() int { return len(p.whole.figures().Compared()) * len(p.sound()) }
 
 func (p *weightsPlan) fill(r *WeightsResult, asked sim.Figure) {
 	r.Base, r.Tests, r.HPSpan = p.whole.result(), p.tests(), p.hpSpan
@@ -220,7 +219,8 @@ func (p *weightsPlan) fill(r *WeightsResult, asked sim.Figure) {
 	for _, t := range shown {
 		results = append(results, t.result(), t.baseResult())
 	}
-	r.Criterion = criterionOf(asked, func(f sim.Figure) bool { return anyMoves(shown, f, r.Tests) }, results)
+	moves := func(f sim.Figure) bool { return anyMoves(shown, f, r.Tests) }
+	r.Criterion = criterionOf(r.Figures, asked, moves, results)
 	if p.exchange.skipped == "" && stats.Nonzero(p.exchange.trial.change(sim.FigureWin, r.Tests).safe) {
 		r.PerHP = new(stats.Quotient(p.exchange.trial.difference().Win, stats.Exactly(2*p.hpSpan)))
 	}

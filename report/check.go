@@ -9,6 +9,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
@@ -17,7 +18,7 @@ func Check(r *analysis.CheckResult) *Document {
 	d := newDocument("check", r.Origin, r, basisOf(r.Seed, cellsOf(r.Goals)...))
 	d.Partial = r.Partial
 	d.Say("%s", tallyOfGoals(r.Goals))
-	addGoals(d, nil, r.Goals)
+	addGoals(d, r.Figures, nil, r.Goals)
 	if anySampled(r.Goals) {
 		noteRisk(d, r)
 	}
@@ -32,7 +33,7 @@ func Check(r *analysis.CheckResult) *Document {
 		}
 	}
 	if !r.Partial {
-		adviseOnUndecided(d, r.Goals)
+		adviseOnUndecided(d, r.Figures, r.Goals)
 	}
 	return &Document{d}
 }
@@ -86,7 +87,7 @@ func tallyOfGoals(goals []analysis.GoalResult) string {
 }
 
 // addGoals shows each figure of each goal, beside what it was unless before is nil.
-func addGoals(d *doc.Document, before, goals []analysis.GoalResult) {
+func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.GoalResult) {
 	columns := []string{"Goal", "Figure", "Wanted", "Found", "Verdict"}
 	if before != nil {
 		columns = []string{"Goal", "Figure", "Wanted", "Before", "After", "Verdict"}
@@ -102,14 +103,14 @@ func addGoals(d *doc.Document, before, goals []analysis.GoalResult) {
 	}
 	for i, goal := range goals {
 		for j, f := range goal.Figures {
-			row := []doc.Cell{{}, doc.Text(figureName(goal, f)), doc.Text(wanted(f))}
+			row := []doc.Cell{{}, doc.Text(figureName(goal, f)), doc.Text(wanted(figures, f))}
 			if j == 0 {
 				row[0] = doc.Text(goal.Goal)
 			}
 			band := chart.Goal{
 				Name: goal.Goal + ": " + figureName(goal, f), Low: f.Bounds.Low, High: f.Bounds.High, After: f.Estimate,
 			}
-			if figureOf(f.Figure).isShare() {
+			if figureOf(figures, f.Figure).IsShare() {
 				band.Unit = chart.Rate
 			}
 			// A change can add or remove an option, and with it a figure.
@@ -117,11 +118,11 @@ func addGoals(d *doc.Document, before, goals []analysis.GoalResult) {
 				was := doc.Cell{}
 				same := func(b analysis.GoalFigure) bool { return figureName(goal, b) == figureName(goal, f) }
 				if k := slices.IndexFunc(before[i].Figures, same); k >= 0 {
-					was, band.Before = found(before[i].Figures[k]), &before[i].Figures[k].Estimate
+					was, band.Before = found(figures, before[i].Figures[k]), &before[i].Figures[k].Estimate
 				}
 				row = append(row, was)
 			}
-			row = append(row, found(f))
+			row = append(row, found(figures, f))
 			if sampled && f.Exact {
 				row = append(row, doc.Worded("exact", math.Inf(1)))
 			} else if sampled {
@@ -141,11 +142,12 @@ func addGoals(d *doc.Document, before, goals []analysis.GoalResult) {
 func addGoalsCSV(d *doc.Document, name string, goals []analysis.GoalResult) {
 	csv := d.CSV(name, slices.Concat(
 		[]string{"goal", "encounter", "figure", "options", "wanted_low", "wanted_high", "fights", "exact"},
-		doc.Estimates("value"), []string{"verdict", "goal_verdict", "approximate"})...)
+		doc.Estimates("value"), []string{"verdict", "goal_verdict", "approximate", "trend"})...)
 	for _, goal := range goals {
 		for _, f := range goal.Figures {
-			csv.Row(goal.Goal, goal.Encounter, string(f.Figure), optionsOf(goal, f.Values), f.Bounds.Low, f.Bounds.High,
-				f.Fights, f.Exact, f.Estimate, string(f.Verdict), string(goal.Verdict), f.Approximate)
+			csv.Row(goal.Goal, f.Encounter, string(f.Figure), stepOf(goal, f.Values, f.From),
+				f.Bounds.Low, f.Bounds.High, f.Fights, f.Exact, f.Estimate,
+				string(f.Verdict), string(goal.Verdict), f.Approximate, f.Trend)
 		}
 	}
 }
@@ -162,36 +164,71 @@ func verdictWord(f analysis.GoalFigure) string {
 	return word
 }
 
+// pathsOf lists what tells a goal's cells apart.
+func pathsOf(goal analysis.GoalResult) (paths []string) {
+	if len(goal.Encounters) > 1 {
+		paths = []string{"encounter"}
+	}
+	for _, axis := range goal.Over {
+		paths = append(paths, axis.Path)
+	}
+	return append(paths, goal.By...)
+}
+
+// optionsOf names a cell of a goal: "keep, level=3, axe".
 func optionsOf(goal analysis.GoalResult, values map[string]string) string {
+	return stepOf(goal, values, nil)
+}
+
+// stepOf is optionsOf for the step from another cell, unless that is nil: "keep, level=2 to 3".
+func stepOf(goal analysis.GoalResult, values, from map[string]string) string {
 	var options []string
-	for _, path := range goal.By {
-		options = append(options, values[path])
+	for _, path := range pathsOf(goal) {
+		value := values[path]
+		if from != nil && from[path] != value {
+			value = from[path] + " to " + value
+		}
+		if value != "" && slices.ContainsFunc(goal.Over, func(a analysis.Axis) bool { return a.Path == path }) {
+			value = path + "=" + value
+		}
+		options = append(options, value)
 	}
 	return joined(", ", options...)
 }
 
 func figureName(goal analysis.GoalResult, f analysis.GoalFigure) string {
-	return joined(", ", string(f.Figure), optionsOf(goal, f.Values))
+	return joined(", ", string(f.Figure), stepOf(goal, f.Values, f.From))
 }
 
-func found(f analysis.GoalFigure) doc.Cell { return figureOf(f.Figure).cell(f.Estimate) }
+func found(figures sim.Figures, f analysis.GoalFigure) doc.Cell {
+	switch {
+	case math.IsNaN(f.Value) && (f.Exact || f.Fights > 0):
+		return doc.Worded("no value", f.Value)
+	case f.Trend != "":
+		return figureOf(figures, f.Figure).changeCell(f.Estimate)
+	}
+	return figureOf(figures, f.Figure).cell(f.Estimate)
+}
 
-func wanted(f analysis.GoalFigure) string {
+func wanted(figures sim.Figures, f analysis.GoalFigure) string {
+	if f.Trend != "" {
+		return f.Trend
+	}
 	end := doc.Number
-	if figureOf(f.Figure).isShare() {
+	if figureOf(figures, f.Figure).IsShare() {
 		end = doc.Percent
 	}
 	return strings.Join(slices.Compact([]string{end(f.Bounds.Low).String(), end(f.Bounds.High).String()}), "..")
 }
 
-func adviseOnUndecided(d *doc.Document, goals []analysis.GoalResult) {
+func adviseOnUndecided(d *doc.Document, figures sim.Figures, goals []analysis.GoalResult) {
 	for _, goal := range goals {
 		i := slices.IndexFunc(goal.Figures, func(f analysis.GoalFigure) bool { return f.Verdict == analysis.Undecided })
 		switch {
 		case goal.Verdict != analysis.Undecided:
 		case goal.Figures[i].Bounds.Low == goal.Figures[i].Bounds.High:
 			d.Say("No number of fights can show that %s is exactly %s: give %s a range.",
-				goal.Figures[i].Figure, wanted(goal.Figures[i]), goal.Goal)
+				goal.Figures[i].Figure, wanted(figures, goal.Figures[i]), goal.Goal)
 		default:
 			d.Advise(fmt.Sprintf("In %s, %s is not clearly inside or outside its bounds. Allow more fights.",
 				doc.Plural(goal.Figures[i].Fights, "fight"), goal.Goal), option.Fights)

@@ -10,7 +10,6 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
@@ -34,14 +33,14 @@ func Compare(r *analysis.CompareResult) *Document {
 	differences := d.CSV("compare", slices.Concat([]string{"encounter", "figure", "fights", "exact"},
 		doc.Estimates("base", "changed", "difference"), []string{"real"})...)
 	sides := d.CSV("results", resultColumns("encounter", "rules")...)
-	judged := figureOf(r.Figure)
+	judged := figureOf(r.Figures, r.Figure)
 	bars := chart.Bars{Title: "What the change does to " + judged.brief(), Names: "Encounter"}
-	bars.Subtitle, bars.Axis = chartBasis("lines", results...), changeAxis(r.Criterion)
+	bars.Subtitle, bars.Axis = chartBasis("lines", results...), changeAxis(r.Figures, r.Criterion)
 	unsure := false
 	for _, c := range r.Encounters {
 		sides.Row(c.Encounter, "base", resultFields(c.Base))
 		sides.Row(c.Encounter, "changed", resultFields(c.Changed))
-		for _, f := range figuresOf(inspect.Compared()...) {
+		for _, f := range figuresOf(r.Figures, r.Figures.Compared()...) {
 			before, after, change := f.of(c.Base), f.of(c.Changed), measured(c.Changed, c.Difference.Of(f.Name))
 			table.Row(doc.Text(c.Encounter), doc.Text(f.Label), f.cell(before), f.cell(after), f.changeCell(change),
 				doc.Text(significanceWord(c, f.Name)))
@@ -96,7 +95,7 @@ func comparisonVerdict(r *analysis.CompareResult) string {
 	if r.ChangedHash == r.RulesHash && len(r.Before)+len(r.After) == 0 {
 		return "Both sides have the same rules."
 	}
-	judged, exact := figureOf(r.Figure), true
+	judged, exact := figureOf(r.Figures, r.Figure), true
 	var moved, others []string
 	for _, c := range r.Encounters {
 		exact = exact && c.Changed.Exact
@@ -104,7 +103,7 @@ func comparisonVerdict(r *analysis.CompareResult) string {
 			moved = append(moved, joined(" in ", judged.moved(c.Difference.Of(r.Figure)), c.Encounter))
 		}
 	}
-	for _, f := range figuresOf(inspect.Compared()...) {
+	for _, f := range figuresOf(r.Figures, r.Figures.Compared()...) {
 		if slices.ContainsFunc(r.Encounters, func(c analysis.Comparison) bool { return c.Real.Of(f.Name) }) {
 			others = append(others, strings.ToLower(f.Label))
 		}

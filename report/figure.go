@@ -16,24 +16,41 @@ import (
 // A figure is an entry of the list of figures, as tables, charts and sentences show it.
 type figure struct{ *inspect.Definition }
 
-func figureOf(name sim.Figure) figure { return figure{inspect.Figure(name)} }
+func figureOf(list sim.Figures, name sim.Figure) figure { return figure{list.Of(name)} }
 
 var (
-	winRate = figureOf(sim.FigureWin)
+	builtIn = sim.Figures{}
+	winRate = figureOf(builtIn, sim.FigureWin)
 	winAxis = winRate.axis()
 )
 
 // figuresOf describes each of some figures once.
-func figuresOf(names ...sim.Figure) (figures []figure) {
+func figuresOf(list sim.Figures, names ...sim.Figure) (figures []figure) {
 	for i, name := range names {
 		if !slices.Contains(names[:i], name) {
-			figures = append(figures, figureOf(name))
+			figures = append(figures, figureOf(list, name))
 		}
 	}
 	return figures
 }
 
-func (f figure) isShare() bool { return f.Kind != inspect.Count }
+// label heads a column or a row: "Time to kill (s)".
+func (f figure) label() string { return f.withUnit(f.Label) }
+
+func (f figure) withUnit(text string) string {
+	if f.Unit == "" {
+		return text
+	}
+	return text + " (" + f.Unit + ")"
+}
+
+// value words an estimate in a sentence: "4.76 ±0.02 s".
+func (f figure) value(e analysis.Estimate) string {
+	if math.IsNaN(e.Value) {
+		return "without a value"
+	}
+	return joined(" ", f.cell(e).Long(), f.Unit)
+}
 
 // of is the figure of a result, or missing.
 func (f figure) of(r analysis.Result) analysis.Estimate { return measured(r, r.Of(f.Name)) }
@@ -48,14 +65,14 @@ func measured(r analysis.Result, e analysis.Estimate) analysis.Estimate {
 }
 
 func (f figure) cell(e analysis.Estimate) doc.Cell {
-	if f.isShare() {
+	if f.IsShare() {
 		return doc.Rate(e)
 	}
 	return doc.Mean(e)
 }
 
 func (f figure) changeCell(e analysis.Estimate) doc.Cell {
-	if f.isShare() {
+	if f.IsShare() {
 		return doc.Points(e)
 	}
 	return doc.Change(e)
@@ -73,10 +90,10 @@ func (f figure) moved(e analysis.Estimate) string {
 // amount words the size of a rise: "2.1 ±0.2 points".
 func (f figure) amount(e analysis.Estimate) string {
 	text := strings.TrimPrefix(f.changeCell(e).Long(), "+")
-	if f.isShare() {
+	if f.IsShare() {
 		return text + " points"
 	}
-	return text
+	return joined(" ", text, f.Unit)
 }
 
 // brief is the figure in a sentence that has already spoken of the players.
@@ -87,38 +104,46 @@ func (f figure) brief() string {
 	return f.Phrase
 }
 
-func (f figure) title() string { return capitalized(strings.TrimPrefix(f.brief(), "the ")) }
+func (f figure) title() string {
+	if f.Own {
+		return f.Label
+	}
+	return capitalized(strings.TrimPrefix(f.brief(), "the "))
+}
 
 // file names the figure's chart.
 func (f figure) file() string {
 	if f == winRate {
 		return "win-rate"
 	}
+	if f.Own {
+		return "measure-" + strings.ReplaceAll(f.Header, "_", "-")
+	}
 	return strings.ReplaceAll(f.Header, "_", "-")
 }
 
 // figureFiles are the names of all such charts, with spaces between them.
 func figureFiles() string {
-	var files []string
-	for _, f := range inspect.Figures() {
-		files = append(files, figureOf(f.Name).file())
+	files := []string{"measure-*"}
+	for _, f := range builtIn.All() {
+		files = append(files, figure{f}.file())
 	}
 	return strings.Join(files, " ")
 }
 
 func (f figure) axis() chart.Axis {
-	axis := chart.Axis{Label: capitalized(strings.TrimPrefix(f.Phrase, "the "))}
-	if f.isShare() {
+	axis := chart.Axis{Label: f.withUnit(capitalized(strings.TrimPrefix(f.Phrase, "the ")))}
+	if f.IsShare() {
 		axis.Unit, axis.Neutral = chart.Rate, f.Name != sim.FigureWin
 	}
 	return axis
 }
 
 // changeAxis is for a change in a study's figure.
-func changeAxis(c analysis.Criterion) chart.Axis {
-	f := figureOf(c.Figure)
-	axis := chart.Axis{Label: "Change in " + f.Phrase, Unit: chart.Change, Reversed: c.Favours < 0}
-	if f.isShare() {
+func changeAxis(list sim.Figures, c analysis.Criterion) chart.Axis {
+	f := figureOf(list, c.Figure)
+	axis := chart.Axis{Label: f.withUnit("Change in " + f.Phrase), Unit: chart.Change, Reversed: c.Favours < 0}
+	if f.IsShare() {
 		axis.Label, axis.Unit = axis.Label+", in points", chart.Points
 	}
 	return axis
@@ -129,13 +154,14 @@ func stuckText(c analysis.Criterion) string {
 	if !c.Stuck {
 		return ""
 	}
-	return fmt.Sprintf("The win rate is stuck at 0%% or 100%%, so this is judged by %s.", figureOf(c.Figure).Phrase)
+	return fmt.Sprintf("The win rate is stuck at 0%% or 100%%, so this is judged by %s.",
+		builtIn.Of(c.Figure).Phrase)
 }
 
 // resultColumns are the given CSV columns, then those of a Result, which resultFields fills.
 func resultColumns(first ...string) []string {
 	columns := slices.Concat(first, []string{"fights", "exact"})
-	for _, f := range inspect.Figures() {
+	for _, f := range builtIn.All() {
 		columns = append(columns, doc.Estimates(f.Header)...)
 	}
 	return columns
@@ -143,8 +169,39 @@ func resultColumns(first ...string) []string {
 
 func resultFields(r analysis.Result) []any {
 	fields := []any{r.Fights, r.Exact}
-	for _, f := range inspect.Figures() {
+	for _, f := range builtIn.All() {
 		fields = append(fields, measured(r, r.Of(f.Name)))
+	}
+	return fields
+}
+
+// withMeasures adds the game's measures after all other columns of a CSV file. measureFields fills them.
+func withMeasures(list sim.Figures, columns []string) []string {
+	return withOwnColumns(list, columns, "", "_low", "_high", "_fights", "_min", "_p10", "_p50", "_p90", "_max")
+}
+
+// withOwnColumns adds columns for each measure. Those that would repeat a title begin with "measure_".
+func withOwnColumns(list sim.Figures, columns []string, endings ...string) []string {
+	columns = slices.Clone(columns)
+	for _, m := range list.Measures {
+		name := string(m.Name)
+		for slices.ContainsFunc(endings, func(ending string) bool { return slices.Contains(columns, name+ending) }) {
+			name = "measure_" + name
+		}
+		for _, ending := range endings {
+			columns = append(columns, name+ending)
+		}
+	}
+	return columns
+}
+
+func measureFields(list sim.Figures, r analysis.Result) (fields []any) {
+	for _, of := range list.Measures {
+		if m, found := r.Measures[of.Name]; found {
+			fields = append(fields, m.Estimate, m.Fights, m.Min, m.P10, m.P50, m.P90, m.Max)
+		} else {
+			fields = append(fields, r.Of(of.Name), 0, nil, nil, nil, nil, nil)
+		}
 	}
 	return fields
 }

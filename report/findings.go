@@ -7,6 +7,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
 )
 
 var findingLevels = map[analysis.Severity]doc.Level{
@@ -15,8 +16,8 @@ var findingLevels = map[analysis.Severity]doc.Level{
 }
 
 // findingText words a finding as a sentence. place says whether to name its encounter.
-func findingText(f analysis.Finding, place bool) string {
-	text := findingClause(f)
+func findingText(figures sim.Figures, f analysis.Finding, place bool) string {
+	text := findingClause(figures, f)
 	if place && f.Encounter != "" {
 		return "In " + f.Encounter + ", " + text + "."
 	}
@@ -24,13 +25,13 @@ func findingText(f analysis.Finding, place bool) string {
 }
 
 // findingClause starts with a word of ours, never with a name, so that it can take a capital.
-func findingClause(f analysis.Finding) string {
+func findingClause(figures sim.Figures, f analysis.Finding) string {
 	names := f.Names
 	var size analysis.Estimate
 	if f.Figure != nil {
 		size = *f.Figure
 	}
-	of := figureOf(f.Of)
+	of := figureOf(figures, f.Of)
 	moved := of.brief() + " " + of.moved(size)
 	switch f.Kind {
 	case analysis.FoundNeverWins:
@@ -48,10 +49,16 @@ func findingClause(f analysis.Finding) string {
 	case analysis.FoundGoalFailed:
 		missed, what := *f.Missed, string(f.Missed.Figure)
 		for _, path := range slices.Sorted(maps.Keys(missed.Values)) {
-			what += " with " + path + "=" + missed.Values[path]
+			if path != "encounter" || missed.From != nil {
+				what += " with " + path + "=" + missed.Values[path]
+			}
 		}
-		return fmt.Sprintf("the goal %s is missed: %s is %s, and should be %s", names[0], what, found(missed).Long(),
-			wanted(missed))
+		if missed.Trend != "" {
+			return fmt.Sprintf("the goal %s is missed: %s should be %s, but its change from the step before is %s",
+				names[0], what, missed.Trend, found(figures, missed).Long())
+		}
+		return fmt.Sprintf("the goal %s is missed: %s is %s, and should be %s", names[0], what,
+			found(figures, missed).Long(), wanted(figures, missed))
 	case analysis.FoundGoalUndecided:
 		return fmt.Sprintf("the goal %s cannot be judged in %s", names[0], doc.Plural(f.Fights, "fight"))
 	case analysis.FoundGoalsMet:

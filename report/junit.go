@@ -56,7 +56,7 @@ func WriteJUnit(w io.Writer, r *analysis.CheckResult) error {
 				basis = "in " + doc.Plural(f.Fights, "fight")
 			}
 			line := fmt.Sprintf("%s is %s %s; wanted %s: %s",
-				figureName(goal, f), found(f).Long(), basis, wanted(f), f.Verdict)
+				figureName(goal, f), found(r.Figures, f).Long(), basis, wanted(r.Figures, f), f.Verdict)
 			all = append(all, line)
 			if f.Verdict == goal.Verdict {
 				blamed = append(blamed, line)

@@ -47,9 +47,9 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 	}
 	addEncounters(page, r.Encounters)
 	for _, by := range r.Splits {
-		section, cells := &doc.Document{}, split{[]analysis.Axis{by.Axis}, by.By, by.Ranking}
+		section, cells := &doc.Document{}, split{r.Figures, []analysis.Axis{by.Axis}, by.By, by.Ranking}
 		cells.add(section)
-		page.Include(cells.title(figureOf(by.Figure)), "by-"+by.Axis.Path+"-", section)
+		page.Include(cells.title(figureOf(r.Figures, by.Figure)), "by-"+by.Axis.Path+"-", section)
 	}
 	for _, weights := range r.Weights {
 		page.Include("Weights of "+weights.Unit, "weights-"+weights.Unit+"-", Weights(weights).body)
@@ -87,7 +87,7 @@ func addFindings(d *doc.Document, r *analysis.ReportResult) []wordedFinding {
 		doc.Estimates("figure"))...)
 	var worded []wordedFinding
 	for _, f := range r.Findings {
-		text := findingText(f, len(r.Encounters) > 1)
+		text := findingText(r.Figures, f, len(r.Encounters) > 1)
 		d.Find(findingLevels[f.Severity], "%s", text)
 		csv.Row(f.Severity, f.Kind, f.Encounter, text, f.Fights, f.Figure)
 		worded = append(worded, wordedFinding{text, f})

@@ -26,8 +26,8 @@ func Run(r *analysis.RunResult) *Document {
 	// A split run's screen goes to the split, and leaves the rest to the files.
 	rest := d
 	if len(r.Axes) > 0 {
-		cells := split{r.Axes, r.By, r.Ranking}
-		d.Heading("%s", cells.title(figureOf(r.Figure)))
+		cells := split{r.Figures, r.Axes, r.By, r.Ranking}
+		d.Heading("%s", cells.title(figureOf(r.Figures, r.Figure)))
 		cells.add(d)
 		rest = &doc.Document{}
 		rest.Heading("The encounter as written")

@@ -14,8 +14,9 @@ import (
 
 // A split is the cells of a run, one for each combination of its axes.
 type split struct {
-	axes  []analysis.Axis
-	cells []analysis.Cell
+	figures sim.Figures
+	axes    []analysis.Axis
+	cells   []analysis.Cell
 	analysis.Ranking
 }
 
@@ -55,7 +56,7 @@ func (s split) addCSV(d *doc.Document, name string) {
 // add shows the cells: a list for one path, and a grid for two.
 func (s split) add(d *doc.Document) {
 	s.addCSV(d, "by")
-	judged := figureOf(s.Figure)
+	judged := figureOf(s.figures, s.Figure)
 	if len(s.axes) == 1 {
 		d.Add(s.list())
 	} else {
@@ -69,14 +70,14 @@ func (s split) add(d *doc.Document) {
 	}
 	const mostBars = 60 // past this only the heat map can be read
 	if len(s.axes) == 1 || len(s.cells) <= mostBars {
-		for _, f := range figuresOf(s.Figure, sim.FigureWin) {
+		for _, f := range figuresOf(s.figures, s.Figure, sim.FigureWin) {
 			d.Chart(f.file(), s.bars(f))
 		}
 	}
 }
 
 func (s split) list() *doc.Table {
-	figures := figuresOf(sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, s.Figure)[1:]
+	figures := figuresOf(s.figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, s.Figure)[1:]
 	list := &doc.Table{Columns: append(s.paths(), "Win", "Odds")}
 	for _, f := range figures {
 		list.Columns = append(list.Columns, f.Label)
@@ -159,7 +160,7 @@ func (s split) noteRuledOut(d *doc.Document) {
 
 // extremes names the best and the worst, with those that the fights cannot tell from them.
 func (s split) extremes() string {
-	f := figureOf(s.Figure)
+	f := figureOf(s.figures, s.Figure)
 	counted := slices.DeleteFunc(slices.Clone(s.cells), func(c analysis.Cell) bool {
 		return c.RuledOut || math.IsNaN(f.of(c.Result).Value)
 	})

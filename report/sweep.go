@@ -15,7 +15,7 @@ import (
 //
 // Its tables are sweep.csv and cliffs.csv.
 func Sweep(r *analysis.SweepResult) *Document {
-	s := sweepView{r, split{cells: r.Points, Ranking: r.Ranking}}
+	s := sweepView{r, split{figures: r.Figures, cells: r.Points, Ranking: r.Ranking}}
 	for _, axis := range r.Axes {
 		s.axes = append(s.axes, axis.Axis)
 	}
@@ -73,11 +73,11 @@ func (s sweepView) charted() []figure {
 	if len(names) > 2 {
 		names = append(names, sim.FigureRounds)
 	}
-	return figuresOf(names...)
+	return figuresOf(s.figures, names...)
 }
 
 func (s sweepView) summary() string {
-	f := figureOf(s.Figure)
+	f := figureOf(s.figures, s.Figure)
 	if s.Highest != nil {
 		return fmt.Sprintf("%s runs from %s to %s.", capitalized(f.Phrase), s.at(f, s.Lowest[0]), s.at(f, s.Highest[0]))
 	}
@@ -122,7 +122,7 @@ const mostSweepRows = 60
 
 func (s sweepView) addLine(d *doc.Document) {
 	axis, columns := s.r.Axes[0], s.paths()
-	figures := figuresOf(sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, sim.FigureMonstersHPLeft, s.Figure)
+	figures := figuresOf(s.figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, sim.FigureMonstersHPLeft, s.Figure)
 	for _, f := range figures {
 		if f.Name == sim.FigureHPLeft { // beside the monsters'
 			columns = append(columns, f.title())

@@ -26,10 +26,10 @@ func Tune(r *analysis.TuneResult) *Document {
 		csv.Row(change.Path, change.Place, change.From, change.To)
 	}
 	if len(diff) == 0 {
-		addGoals(d, nil, r.Goals)
+		addGoals(d, r.Figures, nil, r.Goals)
 	} else {
 		d.Add(diff)
-		addGoals(d, r.Before, r.Goals)
+		addGoals(d, r.Figures, r.Before, r.Goals)
 	}
 	addUnbounded(d, r)
 	switch {
@@ -43,7 +43,7 @@ func Tune(r *analysis.TuneResult) *Document {
 		d.Note("The search tried %s of %s settings%s.", doc.Count(r.Tried), doc.Number(r.Settings), fresh)
 	}
 	if !r.Reached && !r.Partial {
-		adviseOnUndecided(d, r.Goals)
+		adviseOnUndecided(d, r.Figures, r.Goals)
 	}
 	return &Document{d}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // Weights presents the result of [analysis.Weights].
@@ -66,7 +65,7 @@ const beforeWorth = 3
 
 func weightColumns(first ...string) []string {
 	var changes, tests []string
-	for _, f := range figuresOf(inspect.Compared()...) {
+	for _, f := range figuresOf(builtIn, builtIn.Compared()...) {
 		changes, tests = append(changes, f.Header), append(tests, f.Header+"_real")
 	}
 	return slices.Concat(first, []string{"fights", "exact"}, doc.Estimates(changes[:beforeWorth]...),
@@ -75,7 +74,7 @@ func weightColumns(first ...string) []string {
 
 func weightFields(w analysis.Weight) []any {
 	var changes, tests []any
-	for _, f := range inspect.Compared() {
+	for _, f := range builtIn.Compared() {
 		changes, tests = append(changes, w.Of(f)), append(tests, w.Real.Of(f))
 	}
 	return slices.Concat([]any{w.Fights, w.Exact},
@@ -84,7 +83,7 @@ func weightFields(w analysis.Weight) []any {
 
 // weightFigures are the study's figure, and one more that shows what it misses.
 func weightFigures(r *analysis.WeightsResult) []figure {
-	return figuresOf(r.Figure, sim.FigureWin, sim.FigureHPLeft)[:2]
+	return figuresOf(r.Figures, r.Figure, sim.FigureWin, sim.FigureHPLeft)[:2]
 }
 
 func weightTable(d *doc.Document, r *analysis.WeightsResult, first ...string) *doc.Table {
@@ -131,7 +130,7 @@ func addStatWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
 	d.Heading("One step of each stat of %s", r.Unit)
 	tornado := chart.Tornado{
 		Title: "What one step of each stat of " + r.Unit + " is worth", Subtitle: basis,
-		Axis: changeAxis(r.Criterion), UpLabel: "one step up", DownLabel: "one step down",
+		Axis: changeAxis(r.Figures, r.Criterion), UpLabel: "one step up", DownLabel: "one step down",
 	}
 	for _, stat := range r.Stats {
 		swing := chart.Swing{Name: stat.Stat + " ±" + stepText(stat)}
@@ -169,7 +168,7 @@ func addTraitWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
 	}
 	d.Heading("Each trait of %s, %s", r.Unit, title)
 	bars := chart.Bars{Title: "What each trait of " + r.Unit + " is worth, " + title, Subtitle: basis}
-	bars.Axis = changeAxis(r.Criterion)
+	bars.Axis = changeAxis(r.Figures, r.Criterion)
 	for _, trait := range r.Traits {
 		name := joined(", against ", trait.Group+": "+trait.Trait, against(trait))
 		bars.Bars = append(bars.Bars, chart.Bar{Name: name, Value: trait.Of(r.Figure)})

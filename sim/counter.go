@@ -1,6 +1,9 @@
 package sim
 
 import (
+	"math"
+	"slices"
+
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/figure"
 )
@@ -25,7 +28,8 @@ type counter struct {
 	rounds   histogram
 	beaten   histogram
 	longest  Longest
-	figures  []sums // as figure.All
+	figures  []sums // as figure.BuiltIn
+	measures []measureCounter
 	work     int64
 	batch    figure.Batch // the fights that were added last
 }
@@ -53,7 +57,7 @@ func (h histogram) at(n int) int64 {
 // add takes at most figure.BatchSize results, of the fights from an index on. Indexes rise from call to call.
 func (c *counter) add(first int64, results []engine.Result) {
 	if c.figures == nil && len(results) > 0 {
-		c.figures, c.longest.Index = make([]sums, len(figure.All)), first
+		c.figures, c.longest.Index = make([]sums, len(figure.BuiltIn)), first
 	}
 	load(&c.batch, results)
 	for i := range results {
@@ -70,12 +74,24 @@ func (c *counter) add(first int64, results []engine.Result) {
 		c.beaten.add(results[i].Beaten)
 	}
 	for i := range c.figures {
-		if f := &figure.All[i]; f.Kind == figure.Condition {
+		if f := &figure.BuiltIn[i]; f.Kind == figure.Condition {
 			n := f.Holds(&c.batch).Len()
 			c.figures[i].addWhole(n, uint64(n))
 		} else {
 			c.figures[i].addColumn(f.Kind, f.Values(&c.batch))
 		}
+	}
+}
+
+// expect says which measures the fights have.
+func (c *counter) expect(measures []Measure) {
+	c.measures = each(measures, func(m Measure) measureCounter { return measureCounter{Measure: m} })
+}
+
+// addMeasures takes the measures of each fight in turn.
+func (c *counter) addMeasures(values []float64) {
+	for i := 0; i < len(c.measures) && i < len(values); i++ {
+		c.measures[i].add(values[i:], len(c.measures))
 	}
 }
 
@@ -90,7 +106,11 @@ func (c *counter) tally() Tally {
 		}
 	}
 	for i := range c.figures {
-		t.Figures[figure.All[i].Name] = c.figures[i].moments(t.Fights)
+		t.Figures[figure.BuiltIn[i].Name] = c.figures[i].moments(t.Fights)
+	}
+	for i := range c.measures {
+		m, moments := c.measures[i].tally()
+		t.Measures, t.Figures[m.Name] = append(t.Measures, m), moments
 	}
 	return t
 }
@@ -98,18 +118,39 @@ func (c *counter) tally() Tally {
 // A pairCounter tallies a base scenario, and how each fight differs from it.
 type pairCounter struct {
 	base        counter
-	differences []sums // as figure.All
+	differences []sums // as figure.BuiltIn
 	changed     figure.Batch
+	measures    []differenceCounter
+}
+
+// expect says which measures the fights have, and which the base's.
+func (p *pairCounter) expect(own, base []Measure) {
+	p.base.expect(base)
+	for i, m := range own {
+		if j := slices.IndexFunc(base, m.Matches); j >= 0 {
+			p.measures = append(p.measures, differenceCounter{own: i, base: j})
+		}
+	}
+}
+
+func (p *pairCounter) addMeasures(fights int, own, base []float64) {
+	p.base.addMeasures(base)
+	for i := 0; i < len(p.measures) && fights > 0; i++ {
+		c, stride, baseStride := &p.measures[i], len(own)/fights, len(base)/fights
+		for fight := range fights {
+			c.add(own[fight*stride+c.own], base[fight*baseStride+c.base])
+		}
+	}
 }
 
 func (p *pairCounter) add(first int64, results, baseResults []engine.Result) {
 	if p.differences == nil && len(results) > 0 {
-		p.differences = make([]sums, len(figure.All))
+		p.differences = make([]sums, len(figure.BuiltIn))
 	}
 	p.base.add(first, baseResults)
 	load(&p.changed, results)
 	for i := range p.differences {
-		if f := &figure.All[i]; f.Compared {
+		if f := &figure.BuiltIn[i]; f.Compared {
 			before, after := f.Column(&p.base.batch), f.Column(&p.changed)
 			changes := p.changed.Scratch[:len(after)]
 			for j, x := range after {
@@ -123,9 +164,17 @@ func (p *pairCounter) add(first int64, results, baseResults []engine.Result) {
 func (p *pairCounter) pair() *Pair {
 	pair := &Pair{Base: p.base.tally(), Differences: map[Figure]Moments{}}
 	for i := range p.differences {
-		if f := &figure.All[i]; f.Compared {
+		if f := &figure.BuiltIn[i]; f.Compared {
 			pair.Differences[f.Name] = p.differences[i].moments(pair.Base.Fights)
 		}
+	}
+	if p.measures != nil {
+		pair.Measures = map[Figure]MeasurePair{}
+	}
+	for i := range p.measures {
+		c := &p.measures[i]
+		name := p.base.measures[c.base].Name
+		pair.Differences[name], pair.Measures[name] = c.both.moments(), c.pair()
 	}
 	return pair
 }
@@ -134,16 +183,28 @@ func (p *pairCounter) pair() *Pair {
 type exactCounter struct {
 	outcomes       [4]float64
 	rounds, beaten map[int]float64
-	figures        []float64 // as figure.All
+	figures        []float64 // as figure.BuiltIn
+
+	measures []Measure
+	values   []map[float64]float64 // by measure, the chance of each
 
 	results []engine.Result // not yet in figures
 	chances []float64
 	batch   figure.Batch
 }
 
-func newExactCounter() *exactCounter {
+func newExactCounter(measures ...Measure) *exactCounter {
 	return &exactCounter{
-		rounds: map[int]float64{}, beaten: map[int]float64{}, figures: make([]float64, len(figure.All)),
+		rounds: map[int]float64{}, beaten: map[int]float64{}, figures: make([]float64, len(figure.BuiltIn)),
+		measures: measures, values: each(measures, func(Measure) map[float64]float64 { return map[float64]float64{} }),
+	}
+}
+
+func (c *exactCounter) addMeasures(values []float64, chance float64) {
+	for i, x := range values {
+		if !math.IsNaN(x) && chance > 0 {
+			c.values[i][x+0] += chance
+		}
 	}
 }
 
@@ -160,7 +221,7 @@ func (c *exactCounter) add(result engine.Result, chance float64) {
 func (c *exactCounter) flush() {
 	load(&c.batch, c.results)
 	for i := range c.figures {
-		for j, x := range figure.All[i].Column(&c.batch) {
+		for j, x := range figure.BuiltIn[i].Column(&c.batch) {
 			c.figures[i] += float64(c.chances[j] * x)
 		}
 	}
@@ -187,7 +248,11 @@ func (c *exactCounter) solution(waves int) *Solution {
 		s.Outcomes[outcome] = chance / total
 	}
 	for i, sum := range c.figures {
-		s.Figures[figure.All[i].Name] = sum / total
+		s.Figures[figure.BuiltIn[i].Name] = sum / total
+	}
+	for i, m := range c.measures {
+		solved, mean := solvedMeasure(m, c.values[i], total)
+		s.Measures, s.Figures[m.Name] = append(s.Measures, solved), mean
 	}
 	return s
 }

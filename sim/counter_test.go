@@ -65,7 +65,7 @@ func TestCountersAgreeWithPlainSums(t *testing.T) {
 			}
 			mean, variance = stat.MeanVariance(differences[f], nil)
 			m = paired.pair().Differences[f]
-			if figure.Of(f).Compared && (!near(m.Mean(), mean) || !near(m.Variance(), variance)) {
+			if (Figures{}).Of(f).Compared && (!near(m.Mean(), mean) || !near(m.Variance(), variance)) {
 				t.Errorf("%s up to %v differs by %v, %v, want %v, %v", f, most, m.Mean(), m.Variance(), mean, variance)
 			}
 		}

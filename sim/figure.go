@@ -18,3 +18,10 @@ const (
 	FigureMonstersSurvivors = figure.MonstersSurvivors
 	FigureSpread            = figure.Spread // only in a goal: the best win rate minus the worst
 )
+
+// A Measure describes a figure of the game's own: its Name, its Label and Unit if it has them, whether it is
+// a Condition, whose mean is a rate, and whether it is Conditional, so that only some fights count.
+type Measure = figure.Measure
+
+// Figures are the figures of a game: the built-in ones, and its Measures.
+type Figures = figure.List

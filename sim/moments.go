@@ -12,10 +12,12 @@ import (
 // scale is the fixed point of Moments: a billionth, the rules' own tolerance.
 const scale = 1e9
 
-// Moments sums a figure and its square over fights, in fixed point.
+// Moments sums a figure and its square over fights, in fixed point. For a measure of the game's own it
+// sums the cube too, and takes as many more binary places as it needs to round nothing.
 type Moments struct {
-	count        int64
-	sum, squares *big.Int // nil is 0; never changed in place, so copies are safe
+	count               int64
+	sum, squares, cubes *big.Int // nil is 0; never changed in place, so copies are safe
+	places              int
 }
 
 // Count is the number of fights.
@@ -26,14 +28,13 @@ func (m Moments) Mean() float64 {
 	if m.count == 0 {
 		return 0
 	}
-	return quotient(orZero(m.sum), m.count, scale)
+	return m.quotient(m.sum, 1, m.count)
 }
 
 // Totals are the sum of the figure and of its square, to the nearest whole numbers. For a figure
 // that is 0, 1 or -1 in each fight they are exact.
 func (m Moments) Totals() (sum, squares int64) {
-	return int64(math.Round(quotient(orZero(m.sum), scale))),
-		int64(math.Round(quotient(orZero(m.squares), scale*scale)))
+	return int64(math.Round(m.quotient(m.sum, 1))), int64(math.Round(m.quotient(m.squares, 2)))
 }
 
 // Variance is the figure's sample variance, or 0 with fewer than two fights.
@@ -41,18 +42,52 @@ func (m Moments) Variance() float64 {
 	if m.count < 2 {
 		return 0
 	}
-	spread := new(big.Int).Mul(orZero(m.squares), big.NewInt(m.count))
-	spread.Sub(spread, new(big.Int).Mul(orZero(m.sum), orZero(m.sum)))
-	return quotient(spread, m.count, m.count-1, scale*scale)
+	return m.quotient(m.spread(), 2, m.count, m.count-1)
 }
 
-func quotient(top *big.Int, divisors ...int64) float64 {
-	bottom := big.NewInt(1)
+// spread is the count squared, times the second moment about the mean.
+func (m Moments) spread() *big.Int {
+	spread := product(m.squares, big.NewInt(m.count))
+	return spread.Sub(spread, product(m.sum, m.sum))
+}
+
+// Skewness is a measure's third moment about its mean, over the cube of its standard deviation. It is 0
+// for one that never varies, and means nothing for a built-in figure.
+func (m Moments) Skewness() float64 {
+	spread, n := m.spread(), big.NewInt(m.count)
+	if spread.Sign() == 0 {
+		return 0
+	}
+	third := product(n, n, m.cubes)
+	third.Sub(third, product(big.NewInt(3), n, m.sum, m.squares))
+	third.Add(third, product(big.NewInt(2), m.sum, m.sum, m.sum))
+	squared := ratio(product(third, third), product(spread, spread, spread))
+	return float64(third.Sign()) * math.Sqrt(squared)
+}
+
+// quotient divides a sum of some power of the figure, and takes it out of fixed point.
+func (m Moments) quotient(top *big.Int, power int, divisors ...int64) float64 {
+	bottom := new(big.Int).Lsh(big.NewInt(1), uint(power*m.places))
+	for range power {
+		divisors = append(divisors, scale)
+	}
 	for _, d := range divisors {
 		bottom.Mul(bottom, big.NewInt(d))
 	}
+	return ratio(orZero(top), bottom)
+}
+
+func ratio(top, bottom *big.Int) float64 {
 	x, _ := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(top), new(big.Float).SetInt(bottom)).Float64()
 	return x
+}
+
+func product(factors ...*big.Int) *big.Int {
+	p := big.NewInt(1)
+	for _, factor := range factors {
+		p.Mul(p, orZero(factor))
+	}
+	return p
 }
 
 func orZero(n *big.Int) *big.Int {
@@ -70,20 +105,37 @@ func total(a, b *big.Int) *big.Int {
 }
 
 func (m *Moments) merge(other Moments) {
-	*m = Moments{m.count + other.count, total(m.sum, other.sum), total(m.squares, other.squares)}
+	places := max(m.places, other.places)
+	a, b := m.widened(places), other.widened(places)
+	*m = Moments{a.count + b.count, total(a.sum, b.sum), total(a.squares, b.squares), total(a.cubes, b.cubes), places}
 }
 
-// MarshalJSON writes the count, the sum and the sum of squares, as whole numbers.
+func (m Moments) widened(places int) Moments {
+	if places == m.places {
+		return m
+	}
+	up := func(n *big.Int, power int) *big.Int {
+		return new(big.Int).Lsh(orZero(n), uint(power*(places-m.places)))
+	}
+	return Moments{m.count, up(m.sum, 1), up(m.squares, 2), up(m.cubes, 3), places}
+}
+
+// MarshalJSON writes the count, the sum and the sum of squares, as whole numbers, and for a
+// measure the sum of cubes and the binary places.
 func (m Moments) MarshalJSON() ([]byte, error) {
-	return json.Marshal([3]*big.Int{big.NewInt(m.count), orZero(m.sum), orZero(m.squares)})
+	parts := []*big.Int{big.NewInt(m.count), orZero(m.sum), orZero(m.squares)}
+	if m.cubes != nil || m.places != 0 {
+		parts = append(parts, orZero(m.cubes), big.NewInt(int64(m.places)))
+	}
+	return json.Marshal(parts)
 }
 
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (m *Moments) UnmarshalJSON(data []byte) error {
-	var parts [3]*big.Int
+	var parts [5]*big.Int
 	err := json.Unmarshal(data, &parts)
 	*m = Moments{}
-	m.merge(Moments{orZero(parts[0]).Int64(), parts[1], parts[2]})
+	m.merge(Moments{orZero(parts[0]).Int64(), parts[1], parts[2], parts[3], int(orZero(parts[4]).Int64())})
 	return err
 }
 
@@ -115,7 +167,7 @@ func (s *sums) add(x float64) {
 func (s *sums) addScaled(x float64) {
 	if math.Abs(x) >= 1<<62 {
 		value, _ := big.NewFloat(max(min(x, 1e150), -1e150)).Int(nil) // its square must fit a float64
-		s.huge.merge(Moments{1, value, new(big.Int).Mul(value, value)})
+		s.huge.merge(Moments{count: 1, sum: value, squares: product(value, value)})
 		return
 	}
 	v := int64(math.RoundToEven(x))
@@ -174,7 +226,7 @@ func (s *sums) moments(fights int64) Moments {
 	for i := 2; i >= 0; i-- {
 		squares.Lsh(squares, 64).Add(squares, new(big.Int).SetUint64(s.squares[i]))
 	}
-	return Moments{fights, total(sum, s.huge.sum), total(squares, s.huge.squares)}
+	return Moments{count: fights, sum: total(sum, s.huge.sum), squares: total(squares, s.huge.squares)}
 }
 
 // ratioSums builds a RatioMoments.

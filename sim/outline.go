@@ -25,6 +25,7 @@ type Outline struct {
 	Units      []string
 	Variants   []string
 	Encounters []string
+	Figures    Figures
 	Goals      []Goal
 	Knobs      []Knob
 
@@ -67,18 +68,31 @@ type Member struct {
 	Text   string   // the whole member, as one item of a list that Scenario.Players takes
 }
 
-// A Goal bounds figures of an encounter, for each combination of By if it has any.
+// A Goal bounds figures in each of its Encounters, for each combination of Over and By.
 type Goal struct {
 	Name, About string
-	Encounter   string
+	Encounter   string // the first of Encounters
+	Encounters  []string
+	Over        []Range
 	By          []string // each UNIT.GROUP
+	Skill       string   // as written; empty if the goal does not say
 	Bounds      []Bound
+}
+
+// A Range is a path and the values to give it, as [ExpandRange] returns them.
+type Range struct {
+	Path   string
+	Values []string
 }
 
 // A Bound holds a figure between two values, both included.
 type Bound struct {
 	Figure    Figure
 	Low, High float64
+
+	// Trend, unless 0, takes their place: the figure must rise (1) or fall (-1) at each step of the
+	// goal's one Over, or else from each encounter to the next.
+	Trend int
 }
 
 // A Knob is a value that tune may change.
@@ -110,6 +124,7 @@ func (s Scenario) Outline() (*Outline, error) {
 		Units:      unitNames(g.Units),
 		Variants:   each(g.Variants, func(d rules.Def) string { return d.Name }),
 		Encounters: scenario.EncounterNames(g),
+		Figures:    g.Figures(),
 		Goals:      each(g.Goals, outlineGoal),
 		Knobs:      each(knobs, func(k rules.Knob) Knob { return Knob{k.Path, k.Low, k.High, k.Step, k.Percent} }),
 
@@ -151,8 +166,12 @@ func optionNames(g *rules.Group) []string {
 }
 
 func outlineGoal(g rules.Goal) Goal {
-	bounds := each(g.Bounds, func(b rules.Bound) Bound { return Bound{b.Figure, b.Low, b.High} })
-	return Goal{g.Name, g.About, g.Encounter, slices.Clone(g.By), bounds}
+	bounds := each(g.Bounds, func(b rules.Bound) Bound { return Bound(b) })
+	return Goal{
+		Name: g.Name, About: g.About, Encounter: g.Encounters[0], Encounters: slices.Clone(g.Encounters),
+		Over: each(g.Over, func(r rules.Range) Range { return Range{r.Path, slices.Clone(r.Values)} }),
+		By:   slices.Clone(g.By), Skill: g.Skill, Bounds: bounds,
+	}
 }
 
 // constantOr returns a formula's one value, or otherwise if it is absent or rolled.

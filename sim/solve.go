@@ -13,7 +13,8 @@ import (
 
 // A Solution is a scenario's exact figures. The mass left out is below 1e-12.
 type Solution struct {
-	Figures  map[Figure]float64 // the mean of every figure
+	Figures  map[Figure]float64 // the mean of every figure; NaN for a measure that never counts
+	Measures []SolvedMeasure    // the game's own figures, in order
 	Outcomes [4]float64         // by Outcome
 	Rounds   map[int]float64    // the chance of each length
 	Waves    []float64          // the chance of beating each wave; nil with only one

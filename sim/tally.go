@@ -10,7 +10,8 @@ import (
 // same result, and survive a trip through JSON.
 type Tally struct {
 	Fights   int64
-	Figures  map[Figure]Moments // the sums of every figure
+	Figures  map[Figure]Moments // the sums of every figure, over the fights that count towards it
+	Measures []MeasureTally     `json:",omitempty"` // the game's own figures, in order
 	Outcomes [4]int64           // fights by Outcome
 	Rounds   map[int]int64      // fights by their length
 	Longest  Longest
@@ -37,6 +38,9 @@ type Longest struct {
 type Pair struct {
 	Base        Tally
 	Differences map[Figure]Moments // of the figures that studies compare
+
+	// Measures holds those that both have, under one name and of one kind.
+	Measures map[Figure]MeasurePair `json:",omitempty"`
 }
 
 // A Detail tallies some fights unit by unit.
@@ -86,6 +90,7 @@ func (t *Tally) Merge(other Tally) {
 		rounds[length] += n
 	}
 	t.Rounds, t.Figures = rounds, mergedFigures(t.Figures, other.Figures)
+	t.Measures = mergedMeasures(t.Measures, other.Measures)
 	waves := slices.Clone(other.Waves)
 	if len(waves) == 0 {
 		waves = t.Waves
@@ -104,14 +109,20 @@ func (p *Pair) plus(other *Pair) *Pair {
 	sum := *p
 	sum.Base.Merge(other.Base)
 	sum.Differences = mergedFigures(p.Differences, other.Differences)
+	if p.Measures != nil {
+		sum.Measures = mergedFigures(p.Measures, other.Measures)
+	}
 	return &sum
 }
 
-func mergedFigures(a, b map[Figure]Moments) map[Figure]Moments {
-	sum := make(map[Figure]Moments, len(b))
+func mergedFigures[T any, P interface {
+	*T
+	merge(other T)
+}](a, b map[Figure]T) map[Figure]T {
+	sum := make(map[Figure]T, len(b))
 	maps.Copy(sum, a)
 	for figure, m := range b {
-		m.merge(sum[figure])
+		P(&m).merge(sum[figure])
 		sum[figure] = m
 	}
 	return sum

@@ -3,13 +3,13 @@ package inspect
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/check"
 	"github.com/oddsmith/oddsmith/sim/internal/figure"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
+	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
 // A Definition describes a figure.
@@ -20,23 +20,30 @@ const (
 	Condition = figure.Condition
 	Share     = figure.Share
 	Count     = figure.Count
+	Number    = figure.Number
 )
 
-// Figures lists every figure.
-func Figures() []Definition { return figure.All }
-
-// Figure describes one figure.
-func Figure(name sim.Figure) *Definition { return figure.Of(name) }
-
-// Compared names the figures that studies compare, and can be judged by.
-var Compared = sync.OnceValue(func() (names []sim.Figure) {
-	for _, f := range figure.All {
-		if f.Compared {
-			names = append(names, f.Name)
+// Bound reads a range as the bounds of a figure, as a goal of the file does.
+func Bound(figures sim.Figures, written, text string) (sim.Bound, error) {
+	var names []string
+	for _, d := range figures.All() {
+		if d.Goal != "" || d.Own {
+			names = append(names, string(d.Name))
 		}
 	}
-	return names
-})
+	name, err := FindName("figure", written, names)
+	if err != nil {
+		return sim.Bound{}, err
+	}
+	r, fault := syntax.ParseRange(text)
+	if fault != nil {
+		return sim.Bound{}, sim.Problems{{Message: name + ": " + fault.Message}}
+	}
+	if err := check.SoundBound(figures, sim.Figure(name), r); err != nil {
+		return sim.Bound{}, sim.Problems{{Message: err.Error()}}
+	}
+	return sim.Bound{Figure: sim.Figure(name), Low: r.Low, High: r.High}, nil
+}
 
 // Limits are the greatest values that a scenario's rules allow in one fight.
 type Limits = figure.Limits

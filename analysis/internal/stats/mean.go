@@ -41,24 +41,33 @@ func Ratio(top, bottom, sum Sample) (Estimate, bool) {
 	return Clamp(Around(ratio, residual.High/bottom.Mean), 0, math.Inf(1)), true
 }
 
-// Quantiles returns, for each share, the least value at or below which that share of the weight
-// lies (Hyndman and Fan's first definition, 1996). The weights are counts or chances. With none, all are 0.
+// Quantile returns the first of some weights at which they add up to a share of their total (Hyndman
+// and Fan's first definition, 1996). The weights are counts or chances.
+func Quantile(weights []float64, share float64) int {
+	var total, below float64
+	for _, weight := range weights {
+		total += weight
+	}
+	for i, weight := range weights {
+		below += weight
+		// The slack lets chances that sum to exactly the share on paper reach it.
+		if share < 1 && below/total >= share-1e-13 {
+			return i
+		}
+	}
+	return len(weights) - 1
+}
+
+// Quantiles returns the [Quantile] of some weighted values for each share. With none, all are 0.
 func Quantiles[W int64 | float64](weights map[int]W, shares ...float64) []int {
 	values := slices.Sorted(maps.Keys(weights))
-	var total float64
-	for _, value := range values {
-		total += float64(weights[value])
+	ordered := make([]float64, len(values))
+	for i, value := range values {
+		ordered[i] = float64(weights[value])
 	}
 	quantiles := make([]int, len(shares))
-	for i, share := range shares {
-		var below float64
-		for _, value := range values {
-			quantiles[i], below = value, below+float64(weights[value])
-			// The slack lets chances that sum to exactly the share on paper reach it.
-			if share < 1 && below/total >= share-1e-13 {
-				break
-			}
-		}
+	for i := 0; i < len(shares) && len(values) > 0; i++ {
+		quantiles[i] = values[Quantile(ordered, shares[i])]
 	}
 	return quantiles
 }

@@ -74,13 +74,13 @@ const (
 )
 
 // Test says whether a figure that surely lies in one span lies in the wanted one. A figure that
-// equals a bound on paper meets it.
+// equals a bound on paper meets it, and one that is NaN meets none.
 func Test(sure, wanted Span) Verdict {
 	low, high := wanted.Low-Negligible, wanted.High+Negligible
 	switch {
 	case sure.Low >= low && sure.High <= high:
 		return Pass
-	case sure.High < low || sure.Low > high:
+	case sure.High < low || sure.Low > high || math.IsNaN(sure.Low):
 		return Fail
 	}
 	return Undecided

@@ -2,14 +2,12 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report"
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 func runCommand() Command {
@@ -41,12 +39,9 @@ func runCommand() Command {
 
 // figureFlag adds the flag that picks the figure by which a study is judged.
 func figureFlag(flags *pflag.FlagSet) *string {
-	var names []string
-	for _, f := range inspect.Compared() {
-		names = append(names, string(f))
-	}
 	figure := new(string)
-	flags.Var(oneOf(figure, names...), "figure",
-		"chart, sort and judge by this `FIGURE`: "+strings.Join(names, ", ")+" (default: win, unless that is stuck)")
+	flags.Var(choiceValue{textValue(figure), []string{"win", "rounds", "hp_left", "survivors"}}, "figure",
+		"chart, sort and judge by this `FIGURE`: a measure, win, rounds, hp_left or survivors "+
+			"(default: win, unless that is stuck)")
 	return figure
 }

@@ -24,7 +24,7 @@ func (parser) String() string             { return "" }
 func (parser) Type() string               { return "VALUE" }
 
 // textValue refuses the empty text that an unset shell variable gives.
-func textValue(to *string) pflag.Value {
+func textValue(to *string) parser {
 	return parser(func(written string) error {
 		if strings.TrimSpace(written) == "" {
 			return errors.New("it cannot be empty")

@@ -18,12 +18,12 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/oddsmith/oddsmith/cmd/internal/shell"
-	"github.com/oddsmith/oddsmith/sim/inspect"
+	"github.com/oddsmith/oddsmith/sim"
 )
 
 // protocol rises with any change to the workflow's decisions or to what is sent,
 // the fields of sim.Job and sim.Tally included. A new figure needs no rise: see queue.
-const protocol = 2
+const protocol = 3
 
 // An endpoint is where a study meets its workers.
 type endpoint struct {
@@ -38,7 +38,7 @@ type endpoint struct {
 // fights, tally other figures, or misread each other, never share one.
 func (e endpoint) queue() string {
 	figures := crc32.NewIEEE()
-	for _, figure := range inspect.Figures() {
+	for _, figure := range (sim.Figures{}).All() {
 		fmt.Fprintln(figures, figure.Name, figure.Compared)
 	}
 	return fmt.Sprintf("%s.engine%d.v%d-%08x", e.taskQueue, e.engine, protocol, figures.Sum32())

@@ -1,6 +1,9 @@
 package check
 
 import (
+	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
@@ -8,6 +11,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/steps"
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
 
@@ -33,37 +37,105 @@ func (c *checker) goals(n *source.Node) {
 	}
 }
 
-func (c *checker) goal(entry source.Entry, encounters map[name.Key]int) rules.Goal {
+func (c *checker) goal(entry source.Entry, index map[name.Key]int) rules.Goal {
 	goal := rules.Goal{Def: c.define(entry)}
-	faults, encounter := len(c.errors), 0
+	faults, encounters := len(c.errors), c.game.Encounters[:min(len(index), 1)]
 	var by []phrase
 	for _, e := range c.entries(entry.Value, "a goal") {
+		measure := slices.IndexFunc(c.game.Measures, func(m rules.Measure) bool { return m.Key == e.Key })
 		switch {
 		case e.Key == "encounter":
-			if _, ok := c.text(e.Value, "an encounter's name"); ok {
-				encounter, _ = c.find(whole(e.Value), "encounter", encounters)
-			}
+			encounters = c.goalEncounters(e.Value, index)
+		case e.Key == "over":
+			goal.Over = c.over(e.Value)
 		case e.Key == "by":
 			by = c.phrases(e.Value, "UNIT.GROUP, such as player.weapon")
+		case e.Key == "skill":
+			levels := rules.Find(rules.GoalKeys.Keys, e.Key).Value.Words
+			goal.Skill = levels[c.keyword(e, levels...)]
+		case measure >= 0:
+			goal.Bounds = append(goal.Bounds, c.bound(figure.Name(c.game.Measures[measure].Name), e.Value))
 		case !rules.GoalKeys.Has(e.Key):
-			c.unknownKey(e, rules.GoalKeys)
+			keys := rules.GoalKeys.Names()
+			for _, m := range c.game.Measures {
+				keys = append(keys, m.Name)
+			}
+			c.unknownAmong(e, "a goal", keys)
 		case e.Key != "about":
-			goal.Bounds = append(goal.Bounds, c.bound(e))
+			goal.Bounds = append(goal.Bounds, c.bound(figure.Name(e.Key), e.Value))
 		}
 	}
+	trend := slices.ContainsFunc(goal.Bounds, func(b rules.Bound) bool { return b.Trend != 0 })
 	switch {
 	case len(c.errors) > faults:
-	case len(encounters) == 0:
+	case len(index) == 0:
 		c.fail(goal.Pos, "a goal needs an encounter, and the file has none")
 	case len(goal.Bounds) == 0:
 		c.fail(goal.Pos, "%s bounds nothing; add a key such as win: 55%%..65%%", goal.Name)
 	case by == nil && entry.Value.Get("spread") != nil:
 		c.fail(goal.Pos, "spread compares the options of a group; add a key such as by: player.weapon")
+	case trend && len(goal.Over) > 1:
+		c.fail(goal.Pos, "rising and falling follow one path, and over has %d; write a goal for each", len(goal.Over))
+	case trend && (goal.Over == nil && len(encounters) < 2 || goal.Over != nil && len(goal.Over[0].Values) < 2 &&
+		name.Fold(goal.Over[0].Values[0]) != "all"):
+		c.fail(goal.Pos, "rising and falling need two steps or more; list encounters, or add over: {level: 1..10}")
 	default:
-		goal.Encounter = c.game.Encounters[encounter].Name
-		goal.By = c.by(by, c.game.Encounters[encounter])
+		for _, enc := range encounters {
+			goal.Encounters = append(goal.Encounters, enc.Name)
+			if len(c.errors) == faults {
+				goal.By = c.by(by, enc)
+			}
+		}
 	}
 	return goal
+}
+
+// goalEncounters reads one name, a list of them, or all. An encounter's own name beats the other readings.
+func (c *checker) goalEncounters(n *source.Node, index map[name.Key]int) (encounters []*rules.Encounter) {
+	if n.Kind == source.Scalar {
+		if i, found := index[whole(n).Key()]; found {
+			return c.game.Encounters[i : i+1]
+		}
+		if whole(n).Key() == "all" {
+			return c.game.Encounters
+		}
+	}
+	if n.Kind == source.List && len(n.Items) == 0 {
+		c.fail(n.Pos, "this list is empty; name an encounter, or write all")
+	}
+	for _, p := range c.phrases(n, "an encounter's name") {
+		switch i, found := c.find(p, "encounter", index); {
+		case !found:
+		case slices.Contains(encounters, c.game.Encounters[i]):
+			c.fail(p.pos(), "%s is named twice; keep one", p.Text)
+		default:
+			encounters = append(encounters, c.game.Encounters[i])
+		}
+	}
+	return encounters
+}
+
+// over expands each path's range. The paths belong to source, and the values are checked when they apply.
+func (c *checker) over(n *source.Node) (ranges []rules.Range) {
+	const wanted = `a range such as 1..10, or a list such as "club, sword"`
+	for _, e := range c.entries(n, "over") {
+		var texts []string
+		for _, item := range c.items(e.Value) {
+			if text, ok := c.text(item, wanted); ok {
+				texts = append(texts, text)
+			}
+		}
+		if len(texts) == 0 && e.Value.Kind != source.List {
+			continue
+		}
+		values, err := steps.Values(strings.Join(texts, ","))
+		if err != nil {
+			c.fail(e.Value.Pos, "%s", err)
+		}
+		c.spend(e.Pos, len(values))
+		ranges = append(ranges, rules.Range{Path: e.Name, Pos: e.Pos, Values: values})
+	}
+	return ranges
 }
 
 func (c *checker) by(paths []phrase, enc *rules.Encounter) (by []string) {
@@ -132,22 +204,39 @@ func (c *checker) span(n *source.Node) (syntax.Range, bool) {
 	return r, err == nil
 }
 
-func (c *checker) bound(e source.Entry) rules.Bound {
-	r, ok := c.span(e.Value)
-	kind := figure.Of(figure.Name(e.Key)).Kind
-	isShare := kind != figure.Count
-	switch {
-	case !ok:
-	case r.Stepped:
-		c.fail(e.Value.Pos, "a goal's range has no step; leave it out")
-	case r.Low < 0:
-		c.fail(e.Value.Pos, "%s is never below 0", e.Key)
-	case isShare && r.High > 1 && (kind == figure.Condition || !r.Percent):
-		c.fail(e.Value.Pos, "%s is a share, from 0%% to 100%%; write, say, 55%%..65%%", e.Key)
-	case !isShare && r.Percent:
-		c.fail(e.Value.Pos, "%s is a number, not a share; write, say, 2..4", e.Key)
+var trends = map[name.Key]int{"rising": 1, "falling": -1}
+
+func (c *checker) bound(f figure.Name, n *source.Node) rules.Bound {
+	if n.Kind == source.Scalar {
+		if trend := trends[whole(n).Key()]; trend != 0 {
+			return rules.Bound{Figure: f, Trend: trend}
+		}
+		if hint := name.Suggest(n.Text, []string{"rising", "falling"}); hint != "" {
+			c.fail(n.Pos, "%q is not a range%s", n.Text, hint)
+			return rules.Bound{}
+		}
 	}
-	return rules.Bound{Figure: figure.Name(e.Key), Low: r.Low, High: r.High}
+	r, ok := c.span(n)
+	if err := SoundBound(c.game.Figures(), f, r); ok && err != nil {
+		c.fail(n.Pos, "%s", err)
+	}
+	return rules.Bound{Figure: f, Low: r.Low, High: r.High}
+}
+
+// SoundBound says what is wrong with a range as the bounds of a figure, if anything is.
+func SoundBound(figures figure.List, f figure.Name, r syntax.Range) error {
+	switch d := figures.Of(f); {
+	case r.Stepped:
+		return errors.New("a goal's range has no step; leave it out")
+	case d.Kind == figure.Number:
+	case r.Low < 0:
+		return fmt.Errorf("%s is never below 0", f)
+	case d.IsShare() && r.High > 1 && (d.Kind == figure.Condition || !r.Percent):
+		return fmt.Errorf("%s is a share, from 0%% to 100%%; write, say, 55%%..65%%", f)
+	case !d.IsShare() && r.Percent:
+		return fmt.Errorf("%s is a number, not a share; write, say, 2..4", f)
+	}
+	return nil
 }
 
 func (c *checker) knobs(n *source.Node) {

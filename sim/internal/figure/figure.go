@@ -1,13 +1,9 @@
 // Package figure is the one list of what is measured in a fight. Tallies, exact solutions, intervals,
-// paired differences, goals, tables, CSV files and the cluster all walk [All], so a new figure is one
-// entry there.
+// paired differences, goals, tables, CSV files and the cluster all walk a game's [List]: the
+// entries of [BuiltIn], and then its own measures.
 package figure
 
-import (
-	"slices"
-
-	"github.com/oddsmith/oddsmith/sim/internal/combat"
-)
+import "github.com/oddsmith/oddsmith/sim/internal/combat"
 
 // A Name is a figure's key in goals, in tallies and in JSON.
 type Name string
@@ -34,15 +30,20 @@ const (
 	Condition Kind = iota // 0 or 1; its mean is a rate
 	Share                 // a fraction, shown in percent
 	Count                 // a whole number, of up to ten million
+	Number                // any number, of any size and sign
 )
 
-// A Definition describes a figure: a value of each fight, never negative, whose mean is wanted.
+// A Definition describes a figure: a value of each fight whose mean is wanted.
 type Definition struct {
 	Name   Name
 	Kind   Kind
 	Header string // in CSV files
 	Label  string // over a column of a table
 	Phrase string // in a sentence
+	Unit   string // after a value: "s"
+
+	// Own marks a measure of the game's, and Conditional one that some fights may not count towards.
+	Own, Conditional bool
 
 	// Goal, unless empty, lets a goal bound the figure, and describes that key.
 	Goal string
@@ -53,7 +54,7 @@ type Definition struct {
 	// Favours is 1 if more of it is good for the players, -1 if bad, and 0 if that depends.
 	Favours int
 
-	// Most is its greatest value in one fight. Nil is 1.
+	// Most is its greatest value in one fight. Nil is 1, but for a Number, which has none.
 	Most func(Limits) float64
 
 	// Holds gives the fights of a batch in which a Condition holds, and Values any other figure's value
@@ -62,14 +63,17 @@ type Definition struct {
 	Values func(*Batch) []float64
 }
 
+// IsShare reports whether the figure is shown in percent.
+func (d *Definition) IsShare() bool { return d.Kind == Condition || d.Kind == Share }
+
 // Limits are the greatest values that a scenario's rules allow, by side. One that they do not bound is +Inf.
 type Limits struct {
 	Rounds        float64
 	HPLeft, Units [2]float64
 }
 
-// All is every figure, in the order of the columns of a CSV file.
-var All = []Definition{
+// BuiltIn are the figures of every game, in the order of the columns of a CSV file.
+var BuiltIn = []Definition{
 	{
 		Name: Win, Kind: Condition, Header: "win", Label: "Win", Phrase: "the players' win rate",
 		Goal: "Bounds on the share of fights won: 55%..65%.", Compared: true, Favours: 1, Holds: ended(combat.Win),
@@ -117,11 +121,6 @@ var All = []Definition{
 		Most:   func(l Limits) float64 { return l.Units[combat.Monsters] },
 		Values: func(b *Batch) []float64 { return b.Survivors[combat.Monsters][:b.Len] },
 	},
-}
-
-// Of returns a figure's definition. That of [Spread] is the win rate's, in whose points it is measured.
-func Of(name Name) *Definition {
-	return &All[max(slices.IndexFunc(All, func(d Definition) bool { return d.Name == name }), 0)]
 }
 
 func ended(outcome combat.Outcome) func(*Batch) Set {

@@ -7,7 +7,6 @@ import (
 	"cmp"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
-	"github.com/oddsmith/oddsmith/sim/internal/figure"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
 
@@ -90,20 +89,6 @@ type Cell struct {
 type TableKey struct {
 	Word   name.Key
 	Number float64
-}
-
-// A Goal bounds figures of an encounter.
-type Goal struct {
-	Def
-	Encounter string   // as its definition writes it
-	By        []string // each UNIT.GROUP
-	Bounds    []Bound
-}
-
-// A Bound holds one figure between two values, both included.
-type Bound struct {
-	Figure    figure.Name
-	Low, High float64
 }
 
 // A Knob is a value that tune may change.

@@ -235,8 +235,10 @@ var (
 		{"params", mapOf(number), nil, "Values of the file's params for this encounter."},
 		about,
 	}}
-	GoalKeys = &Record{Name: "a goal", Keys: slices.Concat([]Key{
-		{"encounter", text, nil, "The encounter that it is for. Default: the first."},
+	GoalKeys = &Record{Name: "a goal", Others: bound, Keys: slices.Concat([]Key{
+		{"encounter", texts, nil, "The encounter that it is for, a list of them, or all. Default: the first."},
+		{"over", mapOf(texts), nil, "Paths and their ranges, as in {level: 1..10}: the bounds hold at each value."},
+		{"skill", keyword("random", "tactics", "search", "best"), nil, "How the players choose. Default: tactics."},
 		{"by", texts, nil, "UNIT.GROUP, or a list of them: the bounds hold for each option or combination."},
 		about,
 	}, bounds())}
@@ -256,14 +258,16 @@ var (
 	}}
 )
 
+var bound = either(span, keyword("rising", "falling"))
+
 // bounds returns a goal's key for each figure that it can bound.
 func bounds() (keys []Key) {
-	for _, d := range figure.All {
+	for _, d := range figure.BuiltIn {
 		if d.Goal != "" {
-			keys = append(keys, Key{string(d.Name), span, nil, d.Goal})
+			keys = append(keys, Key{string(d.Name), bound, nil, d.Goal})
 		}
 	}
-	return append(keys, Key{string(figure.Spread), span, nil, "With by: bounds on the best win rate minus the worst."})
+	return append(keys, Key{string(figure.Spread), bound, nil, "With by: bounds on the best win rate minus the worst."})
 }
 
 // A Trigger is the key of an event, with what its script sees beyond its own unit and the sides.

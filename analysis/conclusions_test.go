@@ -10,7 +10,6 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // smallGame makes up a duel with close and idle options, and by turns draws, a rare stalemate or a harmless foe.

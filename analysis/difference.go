@@ -70,7 +70,7 @@ func byFigure[T any](figures sim.Figures, of func(sim.Figure) T) (b ByFigure[T])
 		if field := b.field(f); field != nil {
 			*field = of(f)
 		} else {
-			b.Measures = with(b.Measures, f, of(f))
+			b.Measures = withFigure(b.Measures, f, of(f))
 		}
 	}
 	return b

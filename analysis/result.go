@@ -135,8 +135,8 @@ func shareBand(r Result, share, z float64) Estimate {
 
 var builtIn = sim.Figures{}.All()
 
-// with adds a figure to a map, which may be nil.
-func with[T any](figures map[sim.Figure]T, f sim.Figure, value T) map[sim.Figure]T {
+// withFigure adds a figure to a map, which may be nil.
+func withFigure[T any](figures map[sim.Figure]T, f sim.Figure, value T) map[sim.Figure]T {
 	if figures == nil {
 		figures = map[sim.Figure]T{}
 	}
@@ -156,7 +156,7 @@ func Sampled(t sim.Tally) Result {
 		*r.field(f.Name) = meanOf(f, t.Figures[f.Name])
 	}
 	for _, m := range t.Measures {
-		r.Measures = with(r.Measures, m.Name, sampledMeasure(t, m))
+		r.Measures = withFigure(r.Measures, m.Name, sampledMeasure(t, m))
 	}
 	for _, beaten := range t.Waves {
 		r.Waves = append(r.Waves, rateOf(beaten, t.Fights))
@@ -171,7 +171,7 @@ func solvedResult(s *sim.Solution) Result {
 		*r.field(f.Name) = stats.Exactly(s.Figures[f.Name])
 	}
 	for _, m := range s.Measures {
-		r.Measures = with(r.Measures, m.Name, solvedMeasure(s, m))
+		r.Measures = withFigure(r.Measures, m.Name, solvedMeasure(s, m))
 	}
 	for _, beaten := range s.Waves {
 		r.Waves = append(r.Waves, exactRate(beaten))

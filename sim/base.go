@@ -12,14 +12,15 @@ import (
 // A nil one keeps nothing. It is safe for concurrent use.
 type baseLog struct {
 	span
-	mutex   sync.Mutex
-	results []engine.Result
-	works   []int64 // 0 for a fight that is not yet known
+	mutex    sync.Mutex
+	results  []engine.Result
+	measures []float64 // those of each fight in turn; nil until one is known
+	works    []int64   // 0 for a fight that is not yet known
 }
 
 // baseLogs returns one for each job.
 func baseLogs(jobs []Job) []*baseLog {
-	const mostFights = 200_000 // in all logs: 13 MB
+	const mostFights = 200_000 // in all logs: 13 MB, and 1.6 MB for each measure
 	byBase := map[string][]int{}
 	for i, job := range jobs {
 		if job.Base != nil {
@@ -45,32 +46,38 @@ func baseLogs(jobs []Job) []*baseLog {
 }
 
 // find returns n fights from an index on, and their work, if it has them all.
-func (l *baseLog) find(first int64, n int) (results []engine.Result, work int64, found bool) {
+func (l *baseLog) find(first int64, n int) (results []engine.Result, measures []float64, work int64, found bool) {
 	if l == nil {
-		return nil, 0, false
+		return nil, nil, 0, false
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	works := l.works[first-l.first:][:n]
 	if slices.Contains(works, 0) {
-		return nil, 0, false
+		return nil, nil, 0, false
 	}
 	for _, each := range works {
 		work += each
 	}
-	return l.results[first-l.first:][:n], work, true
+	at, each := int(first-l.first), len(l.measures)/len(l.results)
+	return l.results[at:][:n], l.measures[at*each:][:n*each], work, true
 }
 
 // keep leaves what is known alone, since another worker may be reading it.
-func (l *baseLog) keep(first int64, results []engine.Result, works []int64) {
-	if l == nil {
+func (l *baseLog) keep(first int64, results []engine.Result, measures []float64, works []int64) {
+	if l == nil || len(results) == 0 {
 		return
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
+	each := len(measures) / len(results)
+	if l.measures == nil {
+		l.measures = make([]float64, each*len(l.results))
+	}
 	for i, r := range results {
-		if at := first - l.first + int64(i); l.works[at] == 0 {
+		if at := int(first-l.first) + i; l.works[at] == 0 {
 			l.results[at], l.works[at] = r, works[i]
+			copy(l.measures[at*each:], measures[i*each:][:each])
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/figure"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 // load turns at most figure.BatchSize results into columns.
@@ -185,30 +186,32 @@ type exactCounter struct {
 	rounds, beaten map[int]float64
 	figures        []float64 // as figure.BuiltIn
 
-	measures []Measure
-	values   []map[float64]float64 // by measure, the chance of each
+	game   *rules.Game
+	values []map[float64]float64 // by measure, the chance of each
+	fault  error                 // for a value that is too large
 
 	results []engine.Result // not yet in figures
 	chances []float64
 	batch   figure.Batch
 }
 
-func newExactCounter(measures ...Measure) *exactCounter {
+func newExactCounter(game *rules.Game) *exactCounter {
 	return &exactCounter{
 		rounds: map[int]float64{}, beaten: map[int]float64{}, figures: make([]float64, len(figure.BuiltIn)),
-		measures: measures, values: each(measures, func(Measure) map[float64]float64 { return map[float64]float64{} }),
+		game:   game,
+		values: each(game.Measures, func(rules.Measure) map[float64]float64 { return map[float64]float64{} }),
 	}
 }
 
-func (c *exactCounter) addMeasures(values []float64, chance float64) {
-	for i, x := range values {
+func (c *exactCounter) add(result engine.Result, measures []float64, chance float64) {
+	if _, err := tallyable(c.game, measures); c.fault == nil {
+		c.fault = err
+	}
+	for i, x := range measures {
 		if !math.IsNaN(x) && chance > 0 {
 			c.values[i][x+0] += chance
 		}
 	}
-}
-
-func (c *exactCounter) add(result engine.Result, chance float64) {
 	c.outcomes[result.Outcome] += chance
 	c.rounds[result.Rounds] += chance
 	c.beaten[result.Beaten] += chance
@@ -250,7 +253,7 @@ func (c *exactCounter) solution(waves int) *Solution {
 	for i, sum := range c.figures {
 		s.Figures[figure.BuiltIn[i].Name] = sum / total
 	}
-	for i, m := range c.measures {
+	for i, m := range c.game.Figures().Measures {
 		solved, mean := solvedMeasure(m, c.values[i], total)
 		s.Measures, s.Figures[m.Name] = append(s.Measures, solved), mean
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/figure"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 // madeUp returns results whose hp left reaches up to most.
@@ -47,10 +48,10 @@ func TestCountersAgreeWithPlainSums(t *testing.T) {
 			own.add(int64(first), changed[first:last])
 			paired.add(int64(first), changed[first:last], base[first:last])
 		}
-		exact := newExactCounter()
+		exact := newExactCounter(&rules.Game{})
 		values, differences := map[Figure][]float64{}, map[Figure][]float64{}
 		for i, r := range changed {
-			exact.add(r, 1./n)
+			exact.add(r, nil, 1./n)
 			for _, f := range []Figure{"win", "draw", "rounds", "hp_left", "survivors", "monsters_survivors"} {
 				values[f] = append(values[f], onPaper(r)[f])
 				differences[f] = append(differences[f], onPaper(r)[f]-onPaper(base[i])[f])

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // An expectation is a row of expected.csv: a figure that was found without this program.

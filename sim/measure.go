@@ -58,20 +58,16 @@ func (p *MeasurePair) merge(other MeasurePair) {
 // largestMeasure keeps a measure's cube, and so its skewness, within a float64.
 const largestMeasure = 1e100
 
-// tallyable counts the fights before the first with a value that is too large, and gives the error for that one.
-// values holds each fight's measures in turn.
-func tallyable(measures []rules.Measure, values []float64) (fights int, fault *rules.Measure, value float64) {
-	for i, x := range values {
-		if math.Abs(x) > largestMeasure {
-			return i / len(measures), &measures[i%len(measures)], x
-		}
+// tallyable fails if a value is too large, and then counts the fights before that one. values holds
+// each fight's measures in turn.
+func tallyable(game *rules.Game, values []float64) (fights int, err error) {
+	i := slices.IndexFunc(values, func(x float64) bool { return math.Abs(x) > largestMeasure })
+	if i < 0 {
+		return 0, nil
 	}
-	return 0, nil, 0
-}
-
-func tooLarge(m *rules.Measure, value float64, where string) error {
-	return diag.Errorf(m.Pos, "the measure %s is %.3g %s, which is too large to tally; the limit is %g either way, "+
-		"so divide it by a constant", m.Name, value, where, largestMeasure)
+	m := &game.Measures[i%len(game.Measures)]
+	return i / len(game.Measures), diag.Errorf(m.Pos, "the measure %s came to %.3g in a fight, which is too large "+
+		"to tally; the limit is %g either way, so divide it by a constant", m.Name, values[i], largestMeasure)
 }
 
 // A measureCounter is one worker's running tally of a measure. While its bins hold one value each,

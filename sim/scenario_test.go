@@ -84,8 +84,8 @@ func TestOutlineDescribesTheEncounter(t *testing.T) {
 		Units:      []string{"soldier", "Knight", "goblin", "dragon"},
 		Variants:   []string{"wyrm", "hard"},
 		Encounters: []string{"Camp Fire", "lair"},
-		Goals: []sim.Goal{{"fair", "", "Camp Fire", []string{"Knight.weapon"},
-			[]sim.Bound{{sim.FigureWin, 0.4, 0.6}, {sim.FigureSpread, 0, 0.05}}}},
+		Goals: []sim.Goal{{"fair", "", "Camp Fire", []string{"Camp Fire"}, nil, []string{"Knight.weapon"}, "",
+			[]sim.Bound{{sim.FigureWin, 0.4, 0.6, 0}, {sim.FigureSpread, 0, 0.05, 0}}}},
 		Knobs:     []sim.Knob{{"axe.attack", 0, 6, 1, false}},
 		Encounter: "Camp Fire", EncounterAbout: "At night.", MaxRounds: 40, Width: 8, Height: 5,
 		Players: []sim.Member{

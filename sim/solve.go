@@ -1,12 +1,12 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/exact"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
@@ -46,8 +46,9 @@ func Solve(ctx context.Context, s Scenario, options SolveOptions) (*Solution, er
 	if options.MaxWork <= 0 {
 		options.MaxWork = 3 * WorkPerSecond
 	}
-	counter := newExactCounter()
-	solved, err := exact.Solve(e, options.MaxWork, func(r combat.Result, _ []float64, p float64) { counter.add(r, p) })
+	counter := newExactCounter(e.Game)
+	solved, err := exact.Solve(e, options.MaxWork, counter.add)
+	err = cmp.Or(err, counter.fault)
 	if errors.Is(err, exact.ErrTooLarge) {
 		return nil, fmt.Errorf("this fight can go so many ways that it is %w", ErrTooLarge)
 	} else if err != nil {

@@ -29,7 +29,9 @@ func newShift(job *Job, log *baseLog, halt func() error) (*shift, error) {
 	}
 	s, _ := shifts.Get().(*shift)
 	*s = shift{job: job, log: log, fight: e.Sampler()}
+	measures := e.Game.Figures().Measures
 	s.counter.waves = len(e.Waves)
+	s.counter.expect(measures)
 	if job.Base == nil {
 		return s, nil
 	}
@@ -38,6 +40,7 @@ func newShift(job *Job, log *baseLog, halt func() error) (*shift, error) {
 		return nil, err
 	}
 	s.base, s.pair.base.waves = e.Sampler(), len(e.Waves)
+	s.pair.expect(measures, e.Game.Figures().Measures)
 	return s, nil
 }
 
@@ -52,10 +55,12 @@ func (s *shift) run(first, last int64) (index int64, err error) {
 		} else {
 			results, err = s.fight.Run(seed, index, int(min(last-index, engine.Batch)))
 		}
+		results, err = checked(s.fight, results, err)
 		if s.base != nil && len(results) > 0 {
 			results, err = s.runBase(seed, index, results, err)
 		}
 		s.counter.add(index, results)
+		s.counter.addMeasures(s.fight.Measures(len(results)))
 		s.counter.work += s.fight.Work - before
 		if detailed && len(results) == 1 {
 			s.countDetail()
@@ -63,6 +68,14 @@ func (s *shift) run(first, last int64) (index int64, err error) {
 		index += int64(len(results))
 	}
 	return index, err
+}
+
+// checked cuts the fights just played, which ended in err, at the first whose measures cannot be tallied.
+func checked(s *engine.Sampler, results []engine.Result, err error) ([]engine.Result, error) {
+	if n, fault := tallyable(s.Game, s.Measures(len(results))); fault != nil {
+		return results[:n], fault
+	}
+	return results, err
 }
 
 func (s *shift) countDetail() {
@@ -75,15 +88,17 @@ func (s *shift) countDetail() {
 // runBase pairs the fights just played, which ended in err, and returns the same for those that have a pair.
 func (s *shift) runBase(seed random.Seed, first int64, results []engine.Result, err error) ([]engine.Result, error) {
 	var baseErr error
-	baseResults, work, found := s.log.find(first, len(results))
+	baseResults, measures, work, found := s.log.find(first, len(results))
 	if !found {
 		before := s.base.Work
 		baseResults, baseErr = s.base.Run(seed, first, len(results))
-		work = s.base.Work - before
-		s.log.keep(first, baseResults, s.base.Works(len(baseResults)))
+		baseResults, baseErr = checked(s.base, baseResults, baseErr)
+		measures, work = s.base.Measures(len(baseResults)), s.base.Work-before
+		s.log.keep(first, baseResults, measures, s.base.Works(len(baseResults)))
 	}
 	results = results[:len(baseResults)]
 	s.pair.add(first, results, baseResults)
+	s.pair.addMeasures(len(results), s.fight.Measures(len(results)), measures)
 	s.pair.base.work += work
 	s.counter.work += work
 	return results, cmp.Or(baseErr, err)

@@ -29,7 +29,7 @@ var figuresInMeasures = map[name.Key]string{
 func (c *checker) measures(entries []source.Entry) {
 	for _, e := range entries {
 		isFigure := func(d figure.Definition) bool { return d.Name == figure.Name(e.Key) }
-		if slices.ContainsFunc(figure.All, isFigure) || e.Key == name.Key(figure.Spread) {
+		if slices.ContainsFunc(figure.BuiltIn, isFigure) || e.Key == name.Key(figure.Spread) {
 			c.fail(e.Pos, "%s is a built-in figure; give this measure another name", e.Name)
 		} else if rules.GoalKeys.Has(e.Key) {
 			c.fail(e.Pos, "%s is a key of a goal, which could then not bound this measure; give it another name", e.Name)

@@ -42,8 +42,11 @@ func (n Number) lastDigit() float64 {
 // A Formula is a value of the rules, on one line. It is empty where none is written.
 type Formula string
 
-// Number returns the formula as a number, if it is only that.
+// Number returns the formula as a number, if it is only that or so many seconds.
 func (f Formula) Number() (Number, bool) {
+	if seconds, ok := syntax.ParseSeconds(string(f)); ok {
+		return Number{Value: seconds}, true
+	}
 	n, ok := syntax.ParseLiteral(string(f))
 	return Number(n), ok && f.parsed().Has(func(e *syntax.Expr) bool { return e.Kind == syntax.Number })
 }

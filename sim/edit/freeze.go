@@ -16,7 +16,7 @@ import (
 // fixes its kind, name, traits and rolled stats.
 type Draw struct {
 	Players, Monsters Side
-	Loose             []string // the stats that stay random, because a trait's modifier rolls
+	Loose             []string // the stats that stay random, because a trait's modifier rolls or a side shares them
 }
 
 // Freeze draws the fight that [sim.Scenario.Start] would. The scenario's gifts and nudges are written into the units.
@@ -43,6 +43,9 @@ func Freeze(s sim.Scenario, seed uint64, index int64) (Draw, error) {
 		}
 		for stat, base := range bases {
 			def := world.Game.Stats[stat]
+			if def.Shared { // no member can fix it
+				base = probe.Base{Loose: base.Drawn}
+			}
 			if base.Drawn || slices.ContainsFunc(s.Nudge,
 				func(n sim.Nudge) bool { return name.Fold(n.Stat) == def.Key }) {
 				m = m.With(def.Name, exactly(base.Value, def.Percent))

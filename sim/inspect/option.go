@@ -16,8 +16,10 @@ func BlankOptions(s sim.Scenario) (map[sim.Trait]bool, error) {
 	blank, reached := map[sim.Trait]bool{}, rules.Reach(whole.Rules, whole.Encounter)
 	for i, group := range whole.Rules.Groups {
 		for _, t := range group.Options {
-			holds := len(t.Modifiers) + len(t.Formulas) + len(t.Choices) + len(t.Tactics) + len(t.Tags)
-			if holds == 0 && t.Requires == nil && t.Triggers == (rules.Triggers{}) && !reached.Groups[i] && !reached.Words[t.Key] {
+			holds := len(t.Modifiers) + len(t.Formulas) + len(t.Choices) + len(t.Tactics) + len(t.Tags) +
+				len(t.Deck) + len(t.Immune) + len(t.Takes)
+			if holds == 0 && t.Requires == nil && t.Triggers == (rules.Triggers{}) &&
+				!reached.Groups[i] && !reached.Words[t.Key] {
 				blank[sim.Trait{Group: group.Name, Option: t.Name}] = true
 			}
 		}

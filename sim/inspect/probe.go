@@ -136,7 +136,9 @@ func (s Specimen) Read(ctx context.Context, formula string, target Specimen, o P
 		return Reading{}, err
 	}
 	key := name.Fold(formula)
-	index := slices.IndexFunc(s.unit.Game().Formulas, func(f rules.Formula) bool { return f.Key == key })
+	index := slices.IndexFunc(s.unit.Game().Formulas, func(f rules.Formula) bool {
+		return f.Key == key && f.Arguments == nil
+	})
 	if index < 0 {
 		return Reading{}, nil
 	}

@@ -47,7 +47,8 @@ func (c *checker) checkFallenStrike(e source.Entry, f rules.Fight) {
 
 // checkFallenTurns refuses on_fallen_turn where the fallen still take their turns.
 func (c *checker) checkFallenTurns(enc *rules.Encounter) {
-	if c.pending.hasFallenTurn && enc.Fight.FallenStrike && rules.Reach(c.game, enc).Events[rules.OnFallenTurn] {
+	if enc.Fight.FallenStrike && c.plays("on_fallen_turn", rules.NamesTrigger) &&
+		rules.Reach(c.game, enc).Events[rules.OnFallenTurn] {
 		c.fail(enc.Pos, "fallen_strike cannot be combined with on_fallen_turn, which a unit in %s has; "+
 			"write fallen_strike: false, or leave that trigger out", enc.Name)
 	}

@@ -221,6 +221,10 @@ func (l *Lineup) Nudge(unit, stat string, by float64) {
 	if !found || !present {
 		return
 	}
+	if l.game.Stats[i].Shared {
+		l.fail(diag.Pos{}, "%s is shared by the side, and is no unit's own; vary stats.%[1]s instead", l.game.Stats[i].Key)
+		return
+	}
 	nudged := func(e *rules.Expr) *rules.Expr {
 		return &rules.Expr{Op: rules.Add, Args: []*rules.Expr{e, {Number: by, Pos: e.Pos}}, Pos: e.Pos}
 	}
@@ -270,6 +274,9 @@ func (l *Lineup) Err() error {
 			l.units = append(l.units, m.Units...)
 		}
 		l.checkSpawns()
+	}
+	if len(l.errors) == 0 {
+		l.checkFallenTurns(l.encounter)
 	}
 	return l.errors.Err()
 }

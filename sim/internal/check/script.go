@@ -86,11 +86,11 @@ func (c *checker) trigger(e source.Entry, into *rules.Triggers, ofStatus bool) b
 
 func (c *checker) noteTrigger(event rules.Event, script *rules.Script) {
 	c.pending.triggers = append(c.pending.triggers, script)
+	c.note(rules.NamesTrigger, name.Key(event.String()))
 	switch event { //nolint:exhaustive // the others need no more checks
 	case rules.OnAttacked, rules.OnWouldHit, rules.OnHit:
 		c.pending.watchesAttacks = true
 	case rules.OnFallenTurn:
-		c.pending.hasFallenTurn = true
 		c.checkFallenIn(script.Body, rules.Self)
 	case rules.OnAllyDeath:
 		c.checkFallenIn(script.Body, rules.Target)

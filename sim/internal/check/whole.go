@@ -61,7 +61,6 @@ type pending struct {
 	watchesAttacks bool                 // some rule makes it matter whether an action counts as an attack
 	worths         map[int]worth        // by stat; nil until asked for
 	hasBoard       bool
-	hasFallenTurn  bool
 }
 
 // letValue returns the formula of a local, or nil if a statement may change it.

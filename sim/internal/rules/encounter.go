@@ -13,7 +13,7 @@ type Encounter struct {
 	Players []Member
 	Waves   [][]Member // a plain monsters key is one wave
 
-	// Shown says that any named formula may be asked for, besides those that the rules read.
+	// Shown says that any named formula without arguments may be asked for, besides those that the rules read.
 	Shown bool
 
 	Play combat.Play // comes from the scenario, and not from the file

@@ -65,7 +65,9 @@ func Reach(g *Game, e *Encounter) *Reached {
 		r.members(wave)
 	}
 	for i := 0; e.Shown && i < len(g.Formulas); i++ {
-		r.node(&Expr{Op: Named, Index: i})
+		if g.Formulas[i].Arguments == nil {
+			r.node(&Expr{Op: Named, Index: i})
+		}
 	}
 	inFight := r.ReadsRound
 	for _, m := range g.Measures {

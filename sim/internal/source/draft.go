@@ -1,7 +1,9 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,12 +67,12 @@ func (d *Draft) Set(written string, pos diag.Pos, value *Node) diag.List {
 	d.Changed = append(d.Changed, p.String())
 	d.eachChange(p, value, func(p Path, value *Node) {
 		d.noteNew(p, pos, value)
-		d.put(p, value)
+		d.put(p, d.inSeconds(p, value))
 		switch section := p.key(0); {
 		case section == "params" || section == "fight":
 			d.changeEncounters(func(e Entry) *Node { return beaten(e.Value, d.Root, p) })
 		case section == "units" && len(p) > 2:
-			d.reachMembers(p[:3], pos)
+			d.reachMembers(p, pos)
 		}
 	})
 	return nil
@@ -79,7 +81,7 @@ func (d *Draft) Set(written string, pos diag.Pos, value *Node) diag.List {
 // eachChange visits the smallest values that a change writes, by going into maps that merge.
 func (d *Draft) eachChange(p Path, value *Node, visit func(Path, *Node)) {
 	old := longhand(d.Root.at(p), p)
-	if p.isStat() && value.Kind == Scalar {
+	if p.hasValueKey() && value.Kind == Scalar {
 		p = d.valueOf(p)
 	}
 	if !old.is(Map) || len(value.Entries) == 0 || !merges(p, d.Root.at(p), value) {
@@ -125,9 +127,25 @@ func (d *Draft) signedPercent(p Path, pos diag.Pos, value *Node) *Node {
 	return &Node{Kind: Scalar, Pos: value.Pos, Text: "+" + value.Text}
 }
 
-// valueOf leads from a stat that has bounds to its default, so that a new default leaves them alone.
+// inSeconds gives an s to a plain number that replaces a time in seconds, since a range such as 2..8 has none.
+func (d *Draft) inSeconds(p Path, value *Node) *Node {
+	isTimed := p.key(0) == "actions" && p.key(2) == "cooldown" ||
+		p.key(0) == "statuses" && (p.key(2) == "lasts" || p.key(2) == "every")
+	if len(p) != 3 || !isTimed || !unsignedNumber.MatchString(value.Text) || strings.HasSuffix(value.Text, "%") {
+		return value
+	}
+	old := cmp.Or(d.Root.at(p), d.inheritedAt(p[:2], p.key(2)))
+	if old == nil || !writtenSeconds.MatchString(old.Text) {
+		return value
+	}
+	return &Node{Kind: Scalar, Pos: value.Pos, Text: strings.TrimSpace(value.Text) + "s"}
+}
+
+var writtenSeconds = regexp.MustCompile(`(?i)^\s*([\d._]+\s*s|seconds\s*\(.*\))\s*$`)
+
+// valueOf leads from a stat or a measure that has more keys to its value, so that a new one leaves them alone.
 func (d *Draft) valueOf(p Path) Path {
-	if p.isStat() && d.Root.at(p).is(Map) {
+	if p.hasValueKey() && d.Root.at(p).is(Map) {
 		return p.then("value")
 	}
 	return p
@@ -205,11 +223,24 @@ func (d *Draft) replaced(n *Node, p Path, depth int, value *Node) *Node {
 		list.Items[i-1] = d.replaced(child, p, depth+1, value)
 		return &list
 	}
-	if child == nil && depth == 2 && len(p) > 3 {
+	if child == nil && len(p) > depth+1 {
 		// A key replaces the whole of the one it would inherit, so a part is changed in a copy of that.
-		child = inherited(d.Root.Get(p.key(0)), n, p.key(depth))
+		child = d.inheritedAt(p[:depth], p.key(depth))
 	}
 	return n.With(key, d.replaced(child, p, depth+1, value))
+}
+
+// inheritedAt returns the value that the definition at p takes through like, or the member there from its unit.
+func (d *Draft) inheritedAt(p Path, key name.Key) *Node {
+	switch {
+	case len(p) == 2:
+		return inherited(d.Root.Get(p.key(0)), d.Root.at(p), key)
+	case p.sideDepth() > 0 && p.isKit() && (key == "deck" || key == "takes"):
+		if unit := Member(d.Root.at(p)).Get("unit"); unit != nil {
+			return UnitKey(d.Root, name.Fold(unit.Text), key)
+		}
+	}
+	return nil
 }
 
 // inherited returns the value that a definition of a section takes through like, or nil.

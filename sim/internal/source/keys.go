@@ -39,7 +39,12 @@ func keysOf(root *Node, section name.Key) (keys []string) {
 		return nil
 	}
 	for _, kind := range record.Own {
-		keys = append(keys, root.Get(sectionOf[kind]).names()...)
+		for _, own := range root.Get(sectionOf[kind]).names() {
+			if formula, _, found := strings.Cut(own, "("); found && kind == rules.AFormula {
+				keys = append(keys, strings.TrimSpace(formula))
+			}
+			keys = append(keys, own)
+		}
 	}
 	for _, event := range record.Triggers {
 		keys = append(keys, event.String())

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -41,7 +42,7 @@ func (d *Draft) changeEncounters(change func(Entry) *Node) {
 	d.Root = d.Root.With("encounters", &changed)
 }
 
-// reachMembers gives the new value of units.UNIT.KEY to each member of that unit that has its own.
+// reachMembers gives the new value at p, in units.UNIT.KEY, to each member of that unit that has its own.
 func (d *Draft) reachMembers(p Path, pos diag.Pos) {
 	if key := p.key(2); key == "tags" || key == "about" || key == "like" {
 		return // a member adds to these, or has none
@@ -68,10 +69,16 @@ func (d *Draft) reached(n *Node, encounter name.Key, p Path, pos diag.Pos) *Node
 		}
 		return &list
 	}
-	unit, key := p.key(1), p.key(2)
-	own, value := n.Get(key), d.Root.at(p)
+	unit, key, value := p.key(1), p.key(2), d.Root.at(p[:3])
+	own, written := n.child(p[2])
+	if formula, _, _ := strings.Cut(p[2], "("); own == nil {
+		own, written = n.child(cmp.Or(n.formulaName(name.Fold(formula)), formula))
+	}
 	if own == nil || n.Get("unit") == nil {
 		return n
+	}
+	if parts := longhand(own, p[:3]); len(p) == 4 && parts.is(Map) && (key == "deck" || key == "takes") {
+		value = parts.With(p[3], d.Root.at(p)) // the member keeps its other cards or types
 	}
 	units := strings.Split(n.Get("unit").Text, "|")
 	isFormula := d.Root.Get("stats").Get(key) != nil || d.Root.Get("formulas").Get(key) != nil
@@ -79,7 +86,7 @@ func (d *Draft) reached(n *Node, encounter name.Key, p Path, pos diag.Pos) *Node
 	case !among(unit, units):
 		return n
 	case len(units) == 1:
-		return n.With(p[2], value)
+		return n.With(written, value)
 	case isFormula && own.Kind == Scalar && formulaWord.MatchString(string(unit)):
 		// The member's other units keep its value.
 		text := fmt.Sprintf("if(self is %s, %s, %s)", unit, value.Text, own.Text)

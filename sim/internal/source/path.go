@@ -25,7 +25,20 @@ func (p Path) key(i int) name.Key {
 
 func (p Path) then(keys ...string) Path { return slices.Concat(p, keys) }
 
-func (p Path) isStat() bool { return len(p) == 2 && p.key(0) == "stats" }
+// hasValueKey reports whether p is a stat or a measure, which may be written as its value alone.
+func (p Path) hasValueKey() bool {
+	return len(p) == 2 && (p.key(0) == "stats" || p.key(0) == "measures")
+}
+
+// isKit reports whether p is a unit, a trait or a member.
+func (p Path) isKit() bool {
+	if side := p.sideDepth(); side > 0 {
+		return len(p) == side || len(p) == side+1 && isNumber(p[side])
+	}
+	return (p.key(0) == "units" || p.key(0) == "traits") && len(p) == definitionDepth(p.key(0))
+}
+
+func (p Path) isDeck() bool { return p.key(len(p)-1) == "deck" && p[:len(p)-1].isKit() }
 
 // sideDepth returns the length of the part of p that names a side or a wave, or 0.
 func (p Path) sideDepth() int {
@@ -42,7 +55,7 @@ func (p Path) sideDepth() int {
 
 // isRule reports whether a path lies outside the parts of a file that only put rules to use.
 func (p Path) isRule() bool {
-	return !slices.Contains([]name.Key{"encounters", "variants", "goals", "tune", "studies"}, p.key(0))
+	return !slices.Contains([]name.Key{"encounters", "measures", "variants", "goals", "tune", "studies"}, p.key(0))
 }
 
 // child returns a map's value or a list's item, and its key as written. It is nil if absent.
@@ -66,15 +79,17 @@ func (n *Node) at(p Path) *Node {
 }
 
 // longhand spells out a short form, so that a path can reach into it: a stat
-// that is only its default, or members that are text.
+// that is only its default, or members or cards that are text.
 func longhand(n *Node, at Path) *Node {
 	if !n.is(Scalar) {
 		return n
 	}
 	side := at.sideDepth()
 	switch {
-	case at.isStat():
+	case at.hasValueKey():
 		return longStat(n)
+	case at.isDeck():
+		return longDeck(n)
 	case side > 0 && len(at) == side && strings.Contains(n.Text, ","):
 		list := &Node{Kind: List, Pos: n.Pos}
 		offset := 0
@@ -83,7 +98,7 @@ func longhand(n *Node, at Path) *Node {
 			offset += len(member) + 1
 		}
 		return list
-	case side > 0 && (len(at) == side || len(at) == side+1 && isNumber(at[side])):
+	case side > 0 && at.isKit():
 		return longMember(n)
 	}
 	return n
@@ -100,6 +115,36 @@ func longMember(text *Node) *Node {
 		return member.With("unit", text)
 	}
 	return member.With("unit", text.part(match[4], len(text.Text))).With("count", text.part(match[2], match[3]))
+}
+
+// longDeck returns the copies of each card. It takes a count that is no plain number for part of the card's name.
+func longDeck(text *Node) *Node {
+	deck, offset := &Node{Kind: Map, Pos: text.Pos}, 0
+	for item := range strings.SplitSeq(strings.ReplaceAll(text.Text, "\n", ","), ",") {
+		card := longMember(text.part(offset, offset+len(item)))
+		offset += len(item) + 1
+		written, copies := card.Get("unit"), card.Get("count")
+		if copies == nil {
+			copies = &Node{Kind: Scalar, Pos: written.Pos, Text: "1"}
+		}
+		if more := deck.Get(name.Fold(written.Text)); more != nil {
+			copies = &Node{Kind: Scalar, Pos: more.Pos, Text: more.Text + " + " + copies.Text}
+		}
+		if written.Text != "" && name.Fold(written.Text) != "none" {
+			deck = deck.With(written.Text, copies)
+		}
+	}
+	return deck
+}
+
+// formulaName returns the key of a map that is a formula with arguments, given its name alone, or else "".
+func (n *Node) formulaName(key name.Key) string {
+	for _, e := range n.entries() {
+		if formula, _, found := strings.Cut(e.Name, "("); found && name.Fold(formula) == key {
+			return e.Name
+		}
+	}
+	return ""
 }
 
 // part returns some of a scalar's text, trimmed, as a scalar of its own.
@@ -148,6 +193,11 @@ func (w walk) step() (walk, bool) {
 			return walk{w.path.then(key), child, w.rest[count:]}, true
 		}
 	}
+	if w.path.isKit() || len(w.path) == 1 && w.path.key(0) == "formulas" {
+		if child, key := n.child(n.formulaName(name.Fold(w.rest[0]))); child != nil {
+			return walk{w.path.then(key), child, w.rest[1:]}, true
+		}
+	}
 	if len(w.path) != w.path.sideDepth() {
 		return w, false
 	}
@@ -190,7 +240,7 @@ func (t *trail) holdsPaths() bool {
 	return t != nil && (isTop(t, "tune") || isTop(t, "studies") || isTop(t.up, "variants"))
 }
 
-// An index gives the maps that have a key. A key with dots is under its first part.
+// An index gives the maps that have a key. A key with dots is under its first part, and a formula under its name too.
 type index map[name.Key][]*trail
 
 // add takes in the keys under a value, and returns the index.
@@ -216,4 +266,7 @@ func (x index) addKey(at *trail, written string) {
 	first, _, _ := strings.Cut(written, ".")
 	key := name.Fold(first)
 	x[key] = append(x[key], at)
+	if formula, _, found := strings.Cut(first, "("); found {
+		x[name.Fold(formula)] = append(x[name.Fold(formula)], at)
+	}
 }

@@ -17,11 +17,12 @@ type rank int
 
 const (
 	fullPath    rank = iota
-	writtenRule      // a place outside encounters, variants, goals and tune
+	writtenRule      // a place outside encounters, measures, variants, goals and tune
 	lackingRule      // a key that a named definition there lacks so far
 	writtenUse       // the same two inside them
 	lackingUse
-	newPath // a full path to a key that may or may not be allowed
+	lackingAdded // a key that the language has gained, so that an older path keeps its meaning
+	newPath      // a full path to a key that may or may not be allowed
 	noReading
 )
 
@@ -47,17 +48,44 @@ func (d *Draft) Resolve(written string) (Path, error) {
 	case 0:
 		return nil, errors.New(d.unknown(written, keys))
 	case 1:
-		return found[0], nil
+		return found[0], d.checkPart(found[0])
 	}
-	var all []string
+	var places []string
 	for _, p := range found[:min(len(found), listed)] {
-		all = append(all, p.String())
+		places = append(places, p.String())
 	}
 	if len(found) > listed {
-		all = append(all, "and more")
+		places = append(places, "and more")
 	}
 	return nil, fmt.Errorf("the path %q could mean several places; write more of it: %s", written,
-		strings.Join(all, ", "))
+		strings.Join(places, ", "))
+}
+
+// checkPart refuses a path to a part of a value that has no such parts, since a change would drop the rest of it.
+func (d *Draft) checkPart(p Path) error {
+	if len(p) < 2 {
+		return nil
+	}
+	holder, key := p[:len(p)-2], p.key(len(p)-2)
+	whole := d.Root.at(p[:len(p)-1])
+	if whole == nil {
+		whole = d.inheritedAt(holder, key)
+	}
+	isAction := func(card string) bool { return d.Root.Get("actions").Get(name.Fold(card)) != nil }
+	switch {
+	case whole == nil || whole.Kind == Map || whole.Kind == Empty || whole.Kind == List && isNumber(p[len(p)-1]):
+	case key == "damage" && holder.key(0) == "actions" && len(holder) == 2:
+		return fmt.Errorf("%s has no types; change the whole of it, as in {%s: 2d6}", p[:len(p)-1], p[len(p)-1])
+	case key == "actions" && holder.isKit():
+		return fmt.Errorf("%s has no weights; change the whole of it", p[:len(p)-1])
+	case p[:len(p)-1].isDeck() && (whole.Kind == List || !all(longDeck(whole).names(), isAction)):
+		return fmt.Errorf("to change one card of %s, write that deck as a map, such as {strike: 5, bash: 1}", holder)
+	}
+	return nil
+}
+
+func all(names []string, test func(string) bool) bool {
+	return !slices.ContainsFunc(names, func(n string) bool { return !test(n) })
 }
 
 // readings returns the places of the best rank that the keys could mean.
@@ -116,12 +144,27 @@ func (d *Draft) rank(began int, w walk) rank {
 		return writtenRule
 	case written:
 		return writtenUse
-	case lacking && named && p.isRule():
+	case !lacking || !named && p.key(0) != "fight" && began != p.sideDepth()-1:
+		return noReading
+	case d.isAdded(p):
+		return lackingAdded
+	case named && p.isRule():
 		return lackingRule
-	case lacking && (named || p.key(0) == "fight" || began == p.sideDepth()-1):
-		return lackingUse
 	}
-	return noReading
+	return lackingUse
+}
+
+// isAdded reports whether p goes through a key that its definition gained in a later release, and
+// that none of the file's own names hides.
+func (d *Draft) isAdded(p Path) bool {
+	record, depth := rules.Definition(p.key(0))
+	key := p.key(depth)
+	if !record.Added(key) {
+		return false
+	}
+	return !slices.ContainsFunc(record.Own, func(kind rules.SymbolKind) bool {
+		return d.Root.Get(sectionOf[kind]).Get(key) != nil
+	}) && (record != rules.ActionKeys || !among(key, d.tree.fields()))
 }
 
 // mayLack reports whether p, of which so many keys are written, is a key that its definition could have.
@@ -133,7 +176,8 @@ func (d *Draft) mayLack(p Path, written int) bool {
 	}
 	if side := p.sideDepth(); side > 0 && written >= side && written < len(p) {
 		// What follows a member is one of its keys, not another member.
-		return p.key(written) == "count" || slices.Contains(p, "quota") || among(p.key(written), d.keysOf("units"))
+		return p.key(written) == "count" || slices.Contains(p, "quota") || among(p.key(written), d.keysOf("units")) ||
+			p[:written].isDeck() || p.key(written-1) == "takes"
 	}
 	return len(p) == depth+1 || nests(p.key(0), p.key(depth)) || d.Root.Get("traits").Get(p.key(depth)) != nil
 }

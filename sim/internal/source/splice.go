@@ -68,7 +68,7 @@ func (s splicer) plan(y *yaml.Node, p Path) (splice, error) {
 			in = inJSON
 		}
 		switch {
-		case y.Kind == yaml.AliasNode && !p[:depth].isStat():
+		case y.Kind == yaml.AliasNode && !p[:depth].hasValueKey():
 			return splice{}, errAliased
 		case y.Kind == yaml.MappingNode:
 			i := ownKey(y, p.key(depth))

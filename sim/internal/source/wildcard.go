@@ -168,7 +168,7 @@ func (w walk) matches(taken []string) (found []match) {
 }
 
 func holdsNumber(n *Node, at Path) bool {
-	if at.isStat() {
+	if at.hasValueKey() {
 		n = longhand(n, at).Get("value")
 	}
 	return n.is(Scalar) && unsignedNumber.MatchString(strings.TrimLeft(n.Text, "+-"))

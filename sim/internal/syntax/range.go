@@ -56,7 +56,9 @@ func ParseRange(text string) (Range, *Error) {
 	bound := func() Literal {
 		at := p.token.At
 		value, ok := p.literal()
-		if !ok {
+		if _, isTime := ParseSeconds(p.last.Text); isTime {
+			p.fail(at, "write a range without s, as in 2..8 step 0.5; a value that the file has in seconds stays so")
+		} else if !ok {
 			p.fail(at, "expected a number; write a range as 4..8 or 40%%..60%%")
 		}
 		return value

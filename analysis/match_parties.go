@@ -110,7 +110,7 @@ func (p *parties) mayMove(written []string) error {
 	var names []string
 	for _, stat := range p.outline.Stats {
 		names = append(names, stat.Name)
-		if len(written) == 0 && stat.Min < stat.Max && !math.IsInf(stat.Max-stat.Min, 0) {
+		if len(written) == 0 && !stat.Shared && stat.Min < stat.Max && !math.IsInf(stat.Max-stat.Min, 0) {
 			p.stats = append(p.stats, stat)
 		}
 	}
@@ -119,7 +119,11 @@ func (p *parties) mayMove(written []string) error {
 		if err != nil {
 			return err
 		}
-		p.stats = append(p.stats, p.outline.Stats[slices.Index(names, name)])
+		stat := p.outline.Stats[slices.Index(names, name)]
+		if stat.Shared {
+			return refuse("%s is shared by a whole side, so no monster has its own to move; sweep or tune it", name)
+		}
+		p.stats = append(p.stats, stat)
 	}
 	// Drawn parties have no way to name more stats, so they keep hp in reserve.
 	if hp := p.outline.HP(); !slices.Contains(p.stats, hp) && (len(p.stats) == 0 || p.drawn != nil) {

@@ -52,6 +52,7 @@ type Stat struct {
 	Name     string
 	Min, Max float64
 	Percent  bool
+	Shared   bool // by all the units of a side
 }
 
 // A Group is a set of trait options.
@@ -118,7 +119,8 @@ func (s Scenario) Outline() (*Outline, error) {
 		Warnings: scenario.Flatten(slices.Concat(st.Warnings(), idle)), Idle: scenario.Flatten(idle),
 
 		Stats: each(g.Stats, func(s rules.Stat) Stat {
-			return Stat{s.Name, constantOr(math.Inf(-1), s.Min, enc), constantOr(math.Inf(1), s.Max, enc), s.Percent}
+			low, high := constantOr(math.Inf(-1), s.Min, enc), constantOr(math.Inf(1), s.Max, enc)
+			return Stat{s.Name, low, high, s.Percent, s.Shared}
 		}),
 		Groups:     each(g.Groups, func(g rules.Group) Group { return Group{g.Name, optionNames(&g)} }),
 		Units:      unitNames(g.Units),

@@ -194,6 +194,9 @@ func (f *form) addSide(column int, members []sim.Member) {
 			}
 		}
 		for _, stat := range f.outline.Stats {
+			if stat.Shared {
+				continue
+			}
 			level := numberField(f.ownValue(member, stat.Name), stat.Min, stat.Max, stat.Percent)
 			if !bounded(stat.Min, stat.Max) { // a quota needs a range
 				addKey(stat.Name, level)

@@ -61,6 +61,12 @@ func (c *checker) noteFields(entries []source.Entry) {
 
 func (c *checker) action(a *rules.Action, entries []source.Entry) {
 	lets := &locals{}
+	for _, e := range entries {
+		for i := 0; (e.Key == "once" || e.Key == "let") && i < len(e.Value.Entries); i++ {
+			c.pending.actionLocals = append(c.pending.actionLocals, e.Value.Entries[i].Key)
+		}
+	}
+	defer func() { c.pending.actionLocals = nil }()
 	a.Once = c.namedValues(entries, scope{"once", inFight | seesAction, lets})
 	lets.once = len(a.Once)
 	a.Let = c.namedValues(entries, scope{"let", inTactic.sees, lets})

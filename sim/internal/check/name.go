@@ -27,11 +27,23 @@ func (r reader) namesUnit(key name.Key) bool {
 // who reads self, target, attacker or source.
 func (r reader) who(w syntax.Word) (rules.Who, bool) {
 	who, found := whos[w.Key]
-	if !found {
+	if !found && r.isUnit(w.Key) {
+		r.refuseKind(w)
+	} else if !found {
 		r.refuse(w.At, "expected self, target or attacker, but found %q%s", w.Text,
 			r.hint(w.Text, keysOf(whos, "action")))
 	}
 	return who, found && r.canSee(w.At, whoViews[who])
+}
+
+// refuseKind refuses the name of a kind of unit where one unit of the fight belongs.
+func (r reader) refuseKind(w syntax.Word) {
+	side := "enemies"
+	if r.hasOnlySides() {
+		side = "monsters"
+	}
+	r.refuse(w.At, "a fight can have many units called %s, so reach them through a group, as in "+
+		"count(%s where target is %[1]s) or lowest(%[2]s where target is %[1]s, target.hp)", w.Text, side)
 }
 
 // owner returns the unit whose value a name is.
@@ -211,6 +223,9 @@ func (r reader) unknownName(e *syntax.Expr) *rules.Expr {
 		return r.refuse(e.At, "%s", misplacedSeconds(r.place, product[1], product[2]))
 	case r.plays(key, rules.NamesLocal) && e.Bare() != "" && r.place == rules.OnWouldHit.String():
 		return r.refuse(e.At, "the attack's once and let are written action.%s here", text)
+	case slices.Contains(r.pending.actionLocals, e.Bare()):
+		return r.refuse(e.At, "%s is not yet known here; only let, hit, damage, heal, do and miss read a once or "+
+			"an earlier let, and times a once", text)
 	case r.plays(key, rules.NamesUnit) || states[key] > 0 || key == "standing":
 		return r.refuse(e.At, "%q is not a number; test for it with is, as in %s is %[1]s", text, orSelf(e.Owner))
 	}
@@ -298,6 +313,8 @@ func (r reader) is(e *syntax.Expr) *rules.Expr {
 		out.Who, ok = r.owner(subject)
 	case r.defines(subject.Name.Key):
 		r.refuse(subject.At, `%s is a number; compare it with == or !=, since "is" tests a name`, subject.Name.Text)
+	case r.isUnit(subject.Bare()):
+		r.refuseKind(subject.Name)
 	default:
 		r.unknown(r.at(subject.Name.At), "trait group", subject.Name.Text,
 			r.namesOf(keysOf(whos, "action")(), rules.AGroup))

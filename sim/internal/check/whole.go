@@ -55,6 +55,7 @@ type pending struct {
 
 	// Whom rules are aimed at.
 	actions        []actionUse // by action
+	actionLocals   []name.Key  // the once and let of the action that is being read
 	triggers       []*rules.Script
 	loops          []*rules.Statement
 	bareDefenses   map[*rules.Expr]bool // defenses that are read with no unit before them

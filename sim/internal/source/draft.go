@@ -10,6 +10,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 // A Draft is a tree with changes from outside. A change copies only the maps on its path.
@@ -80,7 +81,7 @@ func (d *Draft) Set(written string, pos diag.Pos, value *Node) diag.List {
 
 // eachChange visits the smallest values that a change writes, by going into maps that merge.
 func (d *Draft) eachChange(p Path, value *Node, visit func(Path, *Node)) {
-	old := longhand(d.Root.at(p), p)
+	old := d.longhand(d.Root.at(p), p)
 	if p.hasValueKey() && value.Kind == Scalar {
 		p = d.valueOf(p)
 	}
@@ -214,7 +215,7 @@ func (d *Draft) replaced(n *Node, p Path, depth int, value *Node) *Node {
 	if depth == len(p) {
 		return value
 	}
-	n = longhand(n, p[:depth])
+	n = d.longhand(n, p[:depth])
 	child, key := n.child(p[depth])
 	if n.is(List) && child != nil {
 		list := *n
@@ -230,12 +231,31 @@ func (d *Draft) replaced(n *Node, p Path, depth int, value *Node) *Node {
 	return n.With(key, d.replaced(child, p, depth+1, value))
 }
 
+// hasParts reports whether a unit's key is the language's deck or takes, and none of the file's own names.
+func (d *Draft) hasParts(key name.Key) bool {
+	return (key == "deck" || key == "takes") && !d.defines(rules.UnitKeys, key)
+}
+
+// defines reports whether a key of a record is one of the file's own names.
+func (d *Draft) defines(record *rules.Record, key name.Key) bool {
+	return record == rules.ActionKeys && among(key, d.tree.fields()) ||
+		slices.ContainsFunc(record.Own, func(kind rules.SymbolKind) bool { return d.Root.Get(sectionOf[kind]).Get(key) != nil })
+}
+
+// longhand leaves alone what only looks like a deck.
+func (d *Draft) longhand(n *Node, at Path) *Node {
+	if at.isDeck() && !d.hasParts("deck") {
+		return n
+	}
+	return longhand(n, at)
+}
+
 // inheritedAt returns the value that the definition at p takes through like, or the member there from its unit.
 func (d *Draft) inheritedAt(p Path, key name.Key) *Node {
 	switch {
 	case len(p) == 2:
 		return inherited(d.Root.Get(p.key(0)), d.Root.at(p), key)
-	case p.sideDepth() > 0 && p.isKit() && (key == "deck" || key == "takes"):
+	case p.sideDepth() > 0 && p.isKit() && d.hasParts(key):
 		if unit := Member(d.Root.at(p)).Get("unit"); unit != nil {
 			return UnitKey(d.Root, name.Fold(unit.Text), key)
 		}

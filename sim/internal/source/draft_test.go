@@ -209,3 +209,71 @@ game.yaml:26:22: "level" needs a value
 game.yaml:27:8: unknown path "levle"
 game.yaml:27:33: "params.rate" is the same place as "rate"`)
 }
+
+const addedRules = `
+stats: {hp: 10, lasts: 0}
+formulas: {"blow(base)": base}
+actions:
+  bite: {damage: {piercing: 3, fire: 2}, cooldown: 8s}
+  snap: {like: bite}
+  jab: {damage: 1, cooldown: 2}
+  burn: {}
+statuses: {burn: {every: seconds(1 / 2)}}
+traits: {perk: {jab: {}}}
+units:
+  hero: {deck: "4 bite, jab", takes: {fire: 2}, actions: jab}
+  burn: {}
+  heir: {like: hero}
+  odd: {deck: pack bite}
+measures: {hp: round, ttk: {value: time, when: won}}
+encounters:
+  camp:
+    players: {unit: hero, deck: "bite, 2 snap", "blow(x)": x}
+    monsters: hero
+`
+
+func TestPathsIntoAddedKeys(t *testing.T) {
+	tree := mustLoad(t, addedRules)
+	for _, c := range []struct{ settings, path, want string }{
+		{"bite.damage.fire=5", "actions.bite.damage", "{piercing: 3, fire: 5}"},
+		{"snap.damage.fire=5", "actions.snap.damage", "{piercing: 3, fire: 5}"},
+		{"bite.cooldown=3", "actions.bite.cooldown", "3s"},
+		{"snap={cooldown: 0.5}", "actions.snap.cooldown", "0.5s"},
+		{"bite.cooldown=(3)", "actions.bite.cooldown", "(3)"},
+		{"jab.cooldown=3", "actions.jab.cooldown", "3"},
+		{"burn.every=2", "statuses.burn.every", "2s"},
+		{"heir.takes.cold=0", "units.heir.takes", "{fire: 2, cold: 0}"},
+		{"camp.monsters.takes.cold=0", "encounters.camp.monsters.takes", "{fire: 2, cold: 0}"},
+		{"hero.deck.bite=6", "units.hero.deck", "{bite: 6, jab: 1}"},
+		{"hero.deck.bite=6", "encounters.camp.players.deck", "{bite: 6, snap: 2}"},
+		{"heir.deck.snap=1", "units.heir.deck", "{bite: 4, jab: 1, snap: 1}"},
+		{"formulas.blow=2 * base", "formulas.blow(base)", "2 * base"},
+		{"hero.blow=7", "encounters.camp.players.blow(x)", "7"},
+		{"ttk=round", "measures.ttk", "{value: round, when: won}"},
+		{"measures.hp.when=won", "measures.hp", "{value: round, when: won}"},
+		{"hp=3", "stats.hp", "3"},
+	} {
+		if got := changed(t, tree, c.settings).Root.at(strings.Split(c.path, ".")); got == nil || got.String() != c.want {
+			t.Errorf("%s: %s is %v, want %s", c.settings, c.path, got, c.want)
+		}
+	}
+	for path, want := range map[string]string{
+		"jab.damage.fire": "has no types", "hero.actions.bite": "has no weights", "odd.deck.bite": "as a map",
+	} {
+		if _, err := tree.Draft().Resolve(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", path, err, want)
+		}
+	}
+}
+
+func TestOwnNamesKeepTheirPaths(t *testing.T) {
+	tree := mustLoad(t, `
+stats: {hp: 10, exhaust: 0}
+traits: {deck: {red: {}, blue: {}}}
+actions: {archer: {}}
+units: {archer: {deck: red}}`)
+	root := changed(t, tree, "archer.exhaust=2; archer.deck={blue: 1}").Root
+	if got, want := root.Get("units").String(), "{archer: {deck: {blue: 1}, exhaust: 2}}"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -77,7 +77,7 @@ func (d *Draft) reached(n *Node, encounter name.Key, p Path, pos diag.Pos) *Node
 	if own == nil || n.Get("unit") == nil {
 		return n
 	}
-	if parts := longhand(own, p[:3]); len(p) == 4 && parts.is(Map) && (key == "deck" || key == "takes") {
+	if parts := longhand(own, p[:3]); len(p) == 4 && parts.is(Map) && d.hasParts(key) {
 		value = parts.With(p[3], d.Root.at(p)) // the member keeps its other cards or types
 	}
 	units := strings.Split(n.Get("unit").Text, "|")

@@ -78,7 +78,7 @@ func (d *Draft) checkPart(p Path) error {
 		return fmt.Errorf("%s has no types; change the whole of it, as in {%s: 2d6}", p[:len(p)-1], p[len(p)-1])
 	case key == "actions" && holder.isKit():
 		return fmt.Errorf("%s has no weights; change the whole of it", p[:len(p)-1])
-	case p[:len(p)-1].isDeck() && (whole.Kind == List || !all(longDeck(whole).names(), isAction)):
+	case p[:len(p)-1].isDeck() && d.hasParts(key) && (whole.Kind == List || !all(longDeck(whole).names(), isAction)):
 		return fmt.Errorf("to change one card of %s, write that deck as a map, such as {strike: 5, bash: 1}", holder)
 	}
 	return nil
@@ -158,13 +158,7 @@ func (d *Draft) rank(began int, w walk) rank {
 // that none of the file's own names hides.
 func (d *Draft) isAdded(p Path) bool {
 	record, depth := rules.Definition(p.key(0))
-	key := p.key(depth)
-	if !record.Added(key) {
-		return false
-	}
-	return !slices.ContainsFunc(record.Own, func(kind rules.SymbolKind) bool {
-		return d.Root.Get(sectionOf[kind]).Get(key) != nil
-	}) && (record != rules.ActionKeys || !among(key, d.tree.fields()))
+	return record.Added(p.key(depth)) && !d.defines(record, p.key(depth))
 }
 
 // mayLack reports whether p, of which so many keys are written, is a key that its definition could have.

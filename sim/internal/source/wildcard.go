@@ -171,7 +171,7 @@ func holdsNumber(n *Node, at Path) bool {
 	if at.hasValueKey() {
 		n = longhand(n, at).Get("value")
 	}
-	return n.is(Scalar) && unsignedNumber.MatchString(strings.TrimLeft(n.Text, "+-"))
+	return n.is(Scalar) && unsignedNumber.MatchString(strings.TrimSuffix(strings.TrimLeft(n.Text, "+-"), "s"))
 }
 
 // childKeys returns a map's keys, or the numbers of a list's items.

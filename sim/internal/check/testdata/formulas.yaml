@@ -96,7 +96,7 @@ actions:
   jab:
     k: attack                     ## error `attack` reads action.k as a number
     times: target.hp              ## error `target` times has no target
-    when: roll > 1                ## error `roll` unknown name
+    when: roll > 1                ## error `roll` not yet known here
     let: {roll: d6}
     damage: scaled + amount       ## error `amount` damage has no amount
 fight:

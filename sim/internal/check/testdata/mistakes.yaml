@@ -312,3 +312,258 @@ units:
   b: {hp: (30/30)}
   c: {hp: 1/2}
   d: {hp: 100/2}
+---
+# Measures.
+params: {depth: 2}
+stats: {hp: 10, gold: {value: 3, shared: true}}
+formulas: {swing: d6, calm: 2}
+measures:
+  win: won                                                             ## error `win` built-in figure
+  spread: round                                                        ## error `spread` built-in figure
+  by: round                                                            ## error `by` a key of a goal
+  a: hp                                                                ## error `hp` write sum(all players, target.hp)
+  b: kills                                                             ## error `kills` write sum(all players, target.kills)
+  c: gold                                                              ## error `gold` write players.gold or monsters.gold
+  d: players.hp                                                        ## error `players` only a stat with shared: true
+  e: sum(all players, target.gold)                                     ## error `all` once for each unit
+  f: count(enemies)                                                    ## error `enemies` write players or monsters
+  g: d6 > 3                                                            ## error `d6` has no dice
+  h: sum(all players, target.swing)                                    ## error `target` has no dice
+  i: target.hp                                                         ## error `target` through a group
+  j: count(players where target is fallen)                             ## error `target` write all players
+  k: later + 1                                                         ## error `later` only the measures below it
+  later: {value: time, when: won}
+  l: later                                                             ## error `later` has a when
+  m: rounds                                                            ## error `rounds` write round
+  n: {when: won}                                                       ## error `n` has no value
+  o: {value: round, if: won}                                           ## error `if` unknown key
+  p: calm                                                              ## error `calm` its formula here
+  q: count(players where distance < 2)                                 ## error `distance` belongs to no unit
+  r: count(fallen)                                                     ## error `fallen` with all before it
+  s: sum(players, target.damage_dealt)                                 ## warning `players` write all players
+  t: count(players where target is hidden)                             ## error `hidden` no status has hidden: true
+  u: count(players where target is summoned)                           ## warning `summoned` no unit is summoned
+  v: count(players where target is self)                               ## error `self` belongs to no unit
+  depth: wave
+  w: depth + 1                                                         ## error `depth` both a param and a measure
+  z: lowest(players, target.hp) < 30% * highest(all players, target.kils) ## error `kils` did you mean "kills"?
+---
+formulas: {tally: kills, outcome: won}                   ## error `won` only a measure
+stats:
+  hp: 10 * wave                                          ## error `wave` evaluated at spawn
+  pride: tally                                           ## error `tally` evaluated at spawn
+  ghost: self is summoned                                ## error `summoned` evaluated at spawn
+actions:
+  raise: {target: ally, when: target is fallen, heal: 1} ## error `target is` write target: fallen
+  a: {do: kills += 1}                                    ## error `kills` no script can change it
+  b: {do: "for allies where target is not standing { }"} ## error `target` write all allies
+units: {a: {actions: [raise]}}
+---
+# Objectives.
+units: {hero: {}, grunt: {}, boss: {}}
+encounters:
+  a: {players: hero, monsters: boss, fight: {win_if: won}}             ## error `won` only a measure
+  b: {players: hero, monsters: boss, fight: {win_if: boss.hp == 0}}    ## error `boss.` count(monsters where target is boss)
+  c: {players: hero, monsters: boss, fight: {win_if: 5}}               ## error `5` compare it
+  d: {players: hero, monsters: boss, fight: {win_if: count(monsters where target is boss)}} ## error `count` compare it
+  e: {players: hero, monsters: boss, fight: {at_max_rounds: lose}}     ## error `lose` did you mean "loss"?
+  f: {players: hero, monsters: boss, fight: {win_if: boss is fallen}}  ## error `boss is` count(monsters where target is boss)
+---
+units: {hero: {}, envoy: {}, grunt: {}, boss: {}}
+fight: {lose_if: count(players where target is envoy) == 0}       ## error `count` that side of alone has no envoy
+encounters:
+  alone: {players: hero, monsters: grunt}
+  keep:
+    players: envoy
+    waves: [grunt, boss]
+    fight: {win_if: count(monsters where target is boss) < 1}     ## error `count` wave 1 of keep has no boss
+  never:
+    players: envoy
+    monsters: boss
+    fight: {win_if: not count(all monsters where target is boss)} ## error `count` leave out all
+---
+# Shared stats.
+stats:
+  hp: {value: 10, shared: true}                                        ## error `shared` never shared
+  level: 1
+  gold: {value: level, min: 0, max: 9, shared: true}                   ## error `level` only numbers, params and dice
+statuses: {rich: {gold: +1}}                                           ## error `gold` shared by a whole side
+traits: {perk: {thrifty: {gold: +1}}}                                  ## error `gold` shared by a whole side
+units: {a: {}, b: {gold: 5}}                                           ## error `gold` shared by a whole side
+encounters:
+  e: {players: {unit: a, gold: 1}, monsters: a}                        ## error `gold` shared by a whole side
+  f: {players: {unit: a, quota: {gold: {value: 1, share: 50%}}}, monsters: a} ## error `gold` shared by a whole side
+---
+# Summons, stacks and seconds.
+units: {wolf: {}}
+statuses:
+  a: {turns: 0.75}                          ## error `0.75` lasts: 0.75s
+  b: {turns: 2s}                            ## error `2s` write lasts: 2s
+  c: {turns: 2, lasts: 2s}                  ## error `c` both turns and lasts
+  d: {on_tick: leave}                       ## error `leave` add every: 1s
+  e: {every: 1s, on_turn_start: leave}      ## error `1s` under on_tick
+  f: {lasts: 2s + 1}                        ## error `2s` seconds(...)
+  g: {lasts: 500ms}                         ## error `500ms` as 1.5s
+  h: {lasts: 4 seconds}                     ## error `seconds` as 1.5s
+  i: {max_stacks: 2.5}                      ## error `2.5` write 2 or 3
+  j: {stacks: 5}                            ## error `stacks` write max_stacks: 5
+  k: {duration: 5}                          ## error `duration` write turns: 3
+  l: {on_fallen_turn: leave}                ## error `on_fallen` would never run
+  m: {on_turn_end: "damage(self, stacks)"}  ## error `stacks` write stacks(self, STATUS)
+  n: {lasts: level}                         ## error `level` only numbers and params
+  plain: {}
+  timed: {lasts: 1}
+actions:
+  a: {cooldown: 2.9}                        ## error `2.9` cooldown: 2.9s
+  b: {do: "stack(target, plain, 2)"}        ## error `plain` has no max_stacks
+  c: {damage: "stacks(target, plain)"}      ## error `plain` has no max_stacks
+  d: {do: "apply(target, timed, 2s)"}       ## error `2s` write 2
+  e: {do: "apply(target, plain, 1.5)"}      ## error `1.5` write 1 or 2
+  f: {damage: source.attack}                ## error `source` only a status's triggers
+  g: {do: "summon(2, wolf)"}                ## error `2` write summon(UNIT)
+  h: {do: summon(wolves)}                   ## error `wolves` unknown unit
+  i: {do: "summon(wolf, 1.5)"}              ## error `1.5` write 1 or 2
+  j: {damage: seconds(2)}                   ## error `seconds` nowhere else
+fight: {order: {initiative: d20, first: 0}} ## error `{init` first goes only with delay
+---
+params: {none_left: 0}
+statuses:
+  a: {max_stacks: none_left}               ## error `none_left` 1 or more, not 0
+  b: {every: 0s, on_tick: leave}           ## error `0s` above 0
+  c: {lasts: -1s}                          ## error `-1s` 0 seconds or more
+units: {a: {takes: {fire: none_left - 1}}} ## error `none_left` 0 or more, not -1
+actions: {a: {damage: {fire: 1}}}
+fight: {order: {delay: 1, first: -1}}      ## error `-1` 0 or more
+---
+# Damage types and immunity.
+statuses: {poisoned: {tags: [ailment]}}
+traits: {element: {hot: {}}}
+actions:
+  a: {damage: {fire: d6, piercing: 3-8}} ## error `-8` write 3..8
+  b: {damage: {firre: d6}}               ## error `firre` differ by one letter
+  c: {damage: 2d6 + 1 fire}              ## error `2d6` write damage: {fire: 2d6 + 1}
+  d: {damage: {min: 3, max: 8}}          ## error `{min` write a range as 3..8
+  e: {damage: {type: fire, amount: 3}}   ## error `{type` write {fire: 2d6}
+  f: {damage: {fire: 30%}}               ## error `30%` only a fraction
+  g: {damage: {fire: attack - armor}}    ## error `armor` attacker's own
+  h: {do: "damage(target, 3, 2)"}        ## error `2)` one word
+  i: {do: "damage(target, 3, element)"}  ## error `element` one fixed word
+units:
+  a: {takes: {fire: 50}}                 ## error `50` write 50%
+  b: {takes: {fire: -50%}}               ## error `-50%` write 50% for -50%
+  c: {takes: {fire: +50%}}               ## error `+50%` write 150% for +50%
+  d: {takes: [fire]}                     ## error `[fire` write takes: {fire: 200%
+  e: {takes: {frie: 2}}                  ## error `frie` differ by one letter
+  f: {takes: {holy: 2}}                  ## warning `holy` nothing deals
+  g: {takes: {poisoned: 0}}              ## warning `poisoned` write immune: [poisoned]
+  h: {immune: [fire]}                    ## error `fire` write takes: {fire: 0}
+  i: {immune: [poison]}                  ## error `poison` did you mean "poisoned"?
+  j: {resist: {fire: 50%}}               ## error `resist` write takes: {fire: 50%}
+---
+# Tactics, once and reactions.
+actions:
+  bite: {let: {roll: d20}, damage: 1}
+  claw: {damage: 1}
+  a: {once: true}                                   ## error `true` write uses: 1
+  b: {once: {blast: target.hp}}                     ## error `target` belongs in let
+  c: {once: {blast: d6}, do: blast -= 1}            ## error `blast -` copy it into a let
+  d: {once: {blast: d6}, when: blast > 2}           ## error `blast >` only let, hit, damage
+units:
+  a: {actions: [bite: 3, claw: 1]}                  ## error `bite` would always be taken
+  b: {actions: [{bite: d6, claw: 1}]}               ## error `d6` cannot roll
+  c: {actions: [{bite if hp > 1: 3, claw: 1}]}      ## error `bite` weights take no at, if or |
+  d: {actions: [{bite: target.hp, claw: 1}]}        ## error `target` has no target
+  e: {actions: [bite at lowest hp]}                 ## error `hp` write target.hp
+  f: {actions: [bite at weakest]}                   ## error `weakest` pick is random, first
+  g: {actions: [bite if hp > 1 at first]}           ## error `at` comes before its condition
+  h: {actions: [bite lowest target.hp]}             ## error `bite` ACTION at lowest target.hp
+  i: {actions: [btie at first]}                     ## error `btie` did you mean "bite"?
+  j: {on_attacked: "if action.roll > 5 { cancel }"} ## error `roll` only on_would_hit
+  k: {on_would_hit: "if roll > 5 { cancel }"}       ## error `roll` action.roll
+  l: {on_fallen_turn: hp = 1}                       ## error `hp` write revive(self, x) first
+  m: {on_fallen_turn: use(bite)}                    ## error `use` a fallen unit uses no action
+  n: {on_ally_death: "heal(target, 5)"}             ## error `heal` write revive(target, x) first
+  o: {on_use: "damage(target, 1)"}                  ## error `target` has no target
+  p: {on_ally_death: cancel}                        ## error `cancel` only in on_attacked, on_would_hit and on_use
+---
+units: {troll: {on_fallen_turn: "revive(self, 1)"}, hero: {}}
+fight: {fallen_strike: true}
+encounters:
+  camp: {players: hero, monsters: hero}
+  cave: {players: hero, monsters: troll} ## error `cave` cannot be combined with on_fallen_turn
+---
+# Formulas with arguments, and rolling again.
+formulas:
+  save(bonus, dc): d20 + bonus >= dc
+  sometimes(p): chance(p)
+  less(blow, guard): blow - guard
+  plus(n): n + 5
+  pool(n, die): total(n, die >= 4)                ## error `die >=` an argument is rolled once
+  twice(a, a): a                                  ## error `twice` two arguments
+  aim(target): 1                                  ## error `aim` leave it out
+  odd(2): 1                                       ## error `odd` cannot name an argument
+actions:
+  a: {hit: save}                                  ## error `save` write save(bonus, dc)
+  b: {hit: save(3)}                               ## error `save` write save(bonus, dc)
+  c: {hit: sometimes(30)}                         ## error `30` write 30%
+  d: {damage: "less(attack, armor)"}              ## error `armor` attacker's own
+  e: {hit: plus(d20)}                             ## error `plus` compare the roll
+  f: {damage: "pool(5, d6)"}
+  g: {let: {roll: d6}, damage: "reroll(roll, 1)"} ## error `roll, 1` nothing is rolled here
+  h: {damage: "reroll(2d6, 1)"}                   ## error `1)` total(2, reroll(d6, 1))
+  i: {damage: "reroll(d6, 6)"}                    ## error `6)` changes nothing
+  j: {damage: 4d6kh3!}                            ## error `!` cannot explode
+  k: {damage: "dice(level, 6)!"}                  ## error `!` total(n, d6!)
+  l: {hit: d6! + 2}                               ## error `d6!` compare the roll
+  m: {damage: "target.max(1, 2)"}                 ## error `target` belongs to no unit
+units:
+  a: {save(bonus): 1}                             ## error `save` write save(bonus, dc)
+  b: {svae(bonus): 1}                             ## error `svae` did you mean "save"?
+  c: {save(bonus, dc): 1}                         ## error `save` put the key in quotes
+---
+# Decks.
+actions: {strike: {damage: 1}, bash: {damage: 2}}
+units:
+  a: {deck: 5 strik}                ## error `strik` did you mean "strike"?
+  b: {deck: strike x5}              ## error `strike` write 5 strike
+  c: {deck: strike | bash}          ## error `strike` not drawn
+  d: {deck: d4 strike}              ## error `d4` only numbers and params
+  e: {deck: {strike: 1.5}}          ## error `1.5` write 1 or 2
+  f: {deck: 20000 strike}           ## error `20000` the limit
+  g: {on_turn_end: discard(strike)} ## error `strike` a number of cards
+  h: {on_turn_end: hand = 0}        ## error `hand` no script can change it
+---
+actions:
+  strike: {damage: 1 + in_hand(jab)}                                   ## error `in_hand` jab is in no deck
+  bash: {damage: 2}
+  jab: {damage: 1, exhaust: true}                                      ## error `jab` write uses: 1
+units:
+  hero: {deck: "strike, bash", actions: [jab, strike], on_turn_start: draw(1)} ## error `bash` would never be played
+  rat: {actions: [strike]}                                             ## error `strike` rat has no deck
+encounters: {e: {players: hero, monsters: rat}}
+---
+actions: {strike: {damage: 1}}
+units: {hero: {deck: strike, actions: [strike]}} ## error `strike,` nothing draws one
+---
+units: {hero: {on_turn_start: draw(5)}} ## error `draw` no unit has cards
+---
+# A file's own names, where they hide what the language has gained.
+params: {kills: 1}
+stats: {hp: 10, deck: 0, lasts: 0, every: 0, immune: 0, time: 0}
+formulas: {"exp(a, b)": a * b}
+statuses:
+  a: {lasts: 4s}                                                 ## error `4s` own stat lasts hides the language's key
+  b: {every: 1, on_tick: leave}                                  ## error `leave` own stat every hides the language's key
+actions:
+  strike: {once: {blast: d6}, damage: action.once}               ## error `{blast` own field once, which it reads as action.once
+  b: {damage: target.kills}                                      ## error `target` own param kills hides the language's kills
+  c: {damage: exp(2)}                                            ## error `exp` own formula hides the language's function
+units:
+  a: {deck: 5 strike}                                            ## error `strike` own stat deck hides the language's key
+  b:
+    immune:
+      - a  ## error `- a` own stat immune hides
+encounters: {e: {players: {unit: a, deck: strike}, monsters: a}} ## error `strike` own stat deck hides
+measures: {ttk: time}                                            ## error `time` own stat time hides the language's time
+---
+formulas: {"loop(n)": loop(n - 1)}  ## error `loop(n -` reads itself

@@ -103,3 +103,73 @@ actions:
   raise: {like: mend, target: fallen, do: "revive(target, 1); heal(target, 2)"}
 units:
   hero: {bonus: +7, skill: 1.2, surge: 2, crit: -5%, mult: 150%, hp: -5 + 10 * level, on_wave_end: level += 1}
+---
+# Measures, objectives and shared stats.
+params: {lasts: 2}
+stats: {hp: 10 + players.level, level: {value: d3, shared: true}, morale: {value: 5, start: 1, shared: true}, steps: 0}
+tables: {worth: [1, 2, 4]}
+formulas: {frailty: hp / max_hp, streak: kills - falls}
+statuses: {hidden: {hidden: true, lasts: lasts}}
+units:
+  hero: {on_kill: "monsters.morale -= 1; steps += streak", on_wave_end: "for all allies { revive(target, 1) }"}
+  boss: {tags: [leader]}
+  wolf: {}
+  howler: {like: wolf, on_start: "if count(allies where target is wolf) == 0 { summon(wolf) }"}
+fight: {win_if: count(monsters where target is leader) == 0 or monsters.morale <= 0, at_max_rounds: Draw}
+encounters:
+  a: {players: hero, monsters: [boss, {unit: howler, count: "worth[lasts]"}]}
+  b: {players: hero, monsters: howler, fight: {win_if: none}}
+  c: {players: hero, waves: [howler, boss], fight: {win_if: wave == 2 and not count(monsters where target is boss)}}
+measures:
+  turns: sum(all players, target.steps)
+  morale: players.morale / players.max_morale
+  time: time
+  frail: count(players where target.frailty < morale and target is not hidden) > 0
+  prize: {value: "worth[wave] / max(time, turns)", when: frail and won, label: Prize, unit: gold, about: a note}
+  kept: sum(players where target is standing, target.kills)
+---
+# Types that only look alike, tactics whose names hold their words, and arguments that hide names.
+formulas:
+  soak(amount, armor): amount - armor
+  either(a, b): if(chance(50%), a, b)
+  total(a, b, c): a + b + c
+statuses:
+  stunned: {turns: 1, immune: [stunned], on_remove: "heal(source, 1)"}
+  warded: {lasts: seconds(3 / 2), takes: {type1: 2, type2: 0.5, 斬撃: 0}, immune: none}
+actions:
+  fire: {damage: {type1: 1, type2: 2, 斬撃: 3, 打撃: 4}, hit: "either(50%, 70%)"}
+  fire at will: {damage: "either(10, 20) + soak(attack, target.armor) + total(1, 2, 3)", cooldown: 1.5 s}
+  volley: {once: {arrows: d4}, times: arrows, let: {damage: "reroll(d6!, 1)"}, do: "apply(target, warded, 0.5)"}
+units:
+  a:
+    actions:
+      - fire at will at lowest if(target is stunned, 0, target.hp) if (hp > 1)
+      - fire | fire at will at first if hp > 1
+      - {volley: 0}
+      - {fire: hp < 5, volley: 30%}
+    soak: amount
+    on_would_hit: if action.damage > action.arrows and action is not type1 { cancel }
+    on_fallen_turn: if d6 == 6 { revive(self, 1); apply(self, stunned) }
+  b: {"soak(x, y)": x - 2 * y}
+---
+# Cards that nobody plays, that only a script plays, and that only an enemy deals.
+params: {copies: 2}
+actions:
+  strike: {damage: 1 + hand + target.in_hand(wound), exhaust: true}
+  jab: {like: strike}
+  wound: {}
+  trick: {damage: 2}
+  gift: {damage: 3}
+  hex: {target: enemy, do: "add_card(target, wound); add_card(self, gift)"}
+traits: {relic: {sleeve: {deck: [2x trick]}}}
+units:
+  hero: {deck: {strike: copies}, relic: any, actions: [strike], on_turn_start: draw(2); use(trick), on_turn_end: discard}
+  witch: {actions: [gift, hex, jab], on_turn_start: draw(1)}
+encounters: {e: {players: [hero, {unit: hero, deck: copies + 1 strike}], monsters: witch}}
+---
+# Own names that are words of the language too.
+stats: {hp: 10, source: 1, all: 2, 2s: 3, stacks: 0}
+traits: {wave: {tall: {}}}
+statuses: {burn: {max_stacks: 3, on_turn_end: "if source == all { damage(self, stacks * stacks(self, burn)) }"}}
+actions:
+  a: {cooldown: 2s, exhaust: often, when: wave is tall and action is often, once: 2, damage: action.once}

@@ -17,9 +17,10 @@ func initCommand() Command {
 		Name:    "init",
 		Summary: "Write a starter game",
 		About: `FILE is game.yaml unless you name another. Beside it goes ` + workspace.SchemaFile + `,
-which gives editors completion. No file is replaced without --force.`,
+which gives editors completion. No file is replaced without --force.
+Without --from it also lists the built-in games, among them one for each genre.`,
 		Args:     "[FILE]",
-		Examples: []string{"init my-game.yaml", "init brothers.yaml --from marco-and-luis"},
+		Examples: []string{"init my-game.yaml", "init campaign.yaml --from d20"},
 		Setup: func(flags *pflag.FlagSet) Action {
 			var from string
 			flags.Var(textValue(&from), "from", "start from a copy of the built-in `GAME`")
@@ -36,7 +37,16 @@ which gives editors completion. No file is replaced without --force.`,
 					return c.unwritten(path, err)
 				}
 				next := shell.Join(c.program.Name, "run", path)
-				return c.print(fmt.Sprintf("Wrote %s. Edit it, and see the odds with:\n  %s\n", path, next))
+				said := fmt.Sprintf("Wrote %s. Edit it, and see the odds with:\n  %s\n", path, next)
+				if from != "" {
+					return c.print(said)
+				}
+				games, err := workspace.Games()
+				if err != nil {
+					return err
+				}
+				other := fmt.Sprintf("Or start from a game of your genre, with %s init FILE --from GAME", c.program.Name)
+				return c.print(said + "\n" + section(other, games))
 			}
 		},
 	}

@@ -95,12 +95,17 @@ units:
     actions: [drink if hp < 25% * max_hp, pierce at lowest target.hp]}
   priest: {like: hero, hp: 3 + 7 * level, armor: 17, might: 3, will: 6, slots: 1 + level,
     actions: [rouse, bless if self is not concentrating and slots > 2, smite at lowest target.hp]}
-  mage: {like: hero, hp: 2 + 6 * level, armor: 13, will: 4, slots: 2 * level,
-    weapon_dice: "dice(1 + floor(level / 5), 8)",
-    actions: [firestorm if count(enemies) >= 3, call hound, ember at lowest target.hp],
+  mage:
+    like: hero
+    hp: 2 + 6 * level
+    armor: 13
+    will: 4
+    slots: 2 * level
+    weapon_dice: dice(1 + floor(level / 5), 8)
+    actions: [firestorm if count(enemies) >= 3, call hound, ember at lowest target.hp]
     # The shield is a reaction: it sees the roll, and is cast only when it turns the hit into a miss.
-    on_would_hit: "if action is weapon and action.score < max_armor + 5 and slots > 0 {
-      slots -= 1; apply(self, shielded); cancel }"}
+    on_would_hit: |
+      if action is weapon and action.score < max_armor + 5 and slots > 0 { slots -= 1; apply(self, shielded); cancel }
   spirit hound: {rating: floor(level / 2), hp: 4 * level, weapon_dice: d8, actions: [pierce], on_wave_end: leave}
 
   # The bestiary. `takes` multiplies a type of damage, and `immune` shuts a status out.

@@ -37,6 +37,6 @@ const (
 	UnitFell        = combat.UnitFell        // Unit falls to Other
 	UnitRevived     = combat.UnitRevived     // Unit is raised by Other, with Value hp
 	UnitLeft        = combat.UnitLeft        // Unit leaves the fight
-	OptionEquipped  = combat.OptionEquipped  // Unit equips the option Name, or "no GROUP"; its stats' changes follow
+	OptionEquipped  = combat.OptionEquipped  // Unit equips the option Name, or none; its stats' changes follow
 	OptionDeclined  = combat.OptionDeclined  // Unit draws the option Name, which is no better than what it has
 )

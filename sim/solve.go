@@ -40,8 +40,8 @@ func Solve(ctx context.Context, s Scenario, options SolveOptions) (*Solution, er
 	if slices.Contains(e.Encounter.Play.Skills[:], SkillSearch) {
 		return nil, fmt.Errorf("a fight in which a side searches is %w", ErrTooLarge)
 	}
-	if e.Ground != nil {
-		return nil, fmt.Errorf("a fight on a board is %w", ErrTooLarge)
+	if !e.CanList() {
+		return nil, fmt.Errorf("a fight on a large or random board is %w", ErrTooLarge)
 	}
 	if options.MaxWork <= 0 {
 		options.MaxWork = 3 * WorkPerSecond

@@ -33,6 +33,11 @@ func (s Steps) From(from Square, n int) Square {
 	return Square{from.X + bit%3 - 1, from.Y + bit/3 - 1}
 }
 
+// Has reports whether one of the steps from a square leads to another.
+func (s Steps) Has(from, to Square) bool {
+	return from.Distance(to) == 1 && s>>(3*(to.Y-from.Y+1)+to.X-from.X+1)&1 != 0
+}
+
 // A Cell is what a square holds.
 type Cell = byte
 
@@ -70,8 +75,22 @@ func NewLayout(width, height int) Layout {
 // A Board is a layout's bytes, and the working space of searches.
 type Board struct {
 	Layout
+	Surface
 	Bytes []byte
 	search
+	routes [2]field // around units, and through them
+}
+
+// A Surface is what no fight changes of a board.
+type Surface struct {
+	Orthogonal bool   // a square has four neighbours, and not eight
+	Tiles      []Tile // by Index; nil without terrain
+}
+
+// A Tile is the terrain of a square.
+type Tile struct {
+	Terrain uint16 // from 1, or 0 for none
+	Extra   uint16 // the steps beyond one that entering it takes
 }
 
 // New returns an empty board.
@@ -90,7 +109,45 @@ func New(width, height int) *Board {
 }
 
 // At returns what a square of the board, or of its border, holds.
-func (b *Board) At(s Square) Cell { return b.Bytes[b.Cells+(s.Y+1)*b.Stride+s.X+1] }
+func (b *Board) At(s Square) Cell { return b.Bytes[b.Cells+b.Index(s)] }
+
+// Index numbers the squares, the border included, row by row.
+func (b *Board) Index(s Square) int { return (s.Y+1)*b.Stride + s.X + 1 }
+
+func (b *Board) square(index int) Square { return Square{index%b.Stride - 1, index/b.Stride - 1} }
+
+func (b *Board) cells() []Cell { return b.Bytes[b.Cells:][:b.Stride*(b.Height+2)] }
+
+// Lay gives a square a terrain.
+func (b *Board) Lay(s Square, t Tile) {
+	if b.Tiles == nil {
+		b.Tiles = make([]Tile, len(b.cells()))
+	}
+	b.Tiles[b.Index(s)] = t
+}
+
+// Cost is the steps that entering a square takes.
+func (b *Board) Cost(s Square) int {
+	if b.Tiles == nil {
+		return 1
+	}
+	return 1 + int(b.Tiles[b.Index(s)].Extra)
+}
+
+// Distance counts the steps between two squares, ignoring obstacles and terrain.
+func (s Surface) Distance(from, to Square) int {
+	if s.Orthogonal {
+		return max(from.X-to.X, to.X-from.X) + max(from.Y-to.Y, to.Y-from.Y)
+	}
+	return from.Distance(to)
+}
+
+func (s Surface) neighbours() Steps {
+	if s.Orthogonal {
+		return 0o252
+	}
+	return 0o757
+}
 
 // Put takes a free square, or frees a taken one.
 func (b *Board) Put(s Square, cell Cell) {
@@ -109,15 +166,27 @@ func (b *Board) FreeCount() int {
 	return count
 }
 
+// FreeSquares appends them all, row by row.
+func (b *Board) FreeSquares(found []Square) []Square {
+	for i, cell := range b.cells() {
+		if cell == Free {
+			found = append(found, b.square(i))
+		}
+	}
+	return found
+}
+
 // Around returns the free neighbours of a square.
-func (b *Board) Around(s Square) Steps { return b.rows().window(point{s.Y + 1, s.X + 1}) &^ centre }
+func (b *Board) Around(s Square) Steps {
+	return b.rows().window(point{s.Y + 1, s.X + 1}) & b.neighbours()
+}
 
 // Away returns the free neighbours of from that are farther from threat. They are all equally far.
 func (b *Board) Away(from, threat Square) Steps {
 	var steps Steps
-	now := from.Distance(threat)
+	now := b.Distance(from, threat)
 	for rest := b.Around(from); rest != 0; rest &= rest - 1 {
-		if rest.From(from, 0).Distance(threat) > now {
+		if b.Distance(rest.From(from, 0), threat) > now {
 			steps |= rest & -rest
 		}
 	}
@@ -126,14 +195,32 @@ func (b *Board) Away(from, threat Square) Steps {
 
 // Nearest appends the free squares that are nearest to a square.
 func (b *Board) Nearest(found []Square, to Square) []Square {
-	for ring := 0; len(found) == 0 && ring <= max(b.Width, b.Height); ring++ {
-		for y := max(to.Y-ring, 0); y <= min(to.Y+ring, b.Height-1); y++ {
-			for x := max(to.X-ring, 0); x <= min(to.X+ring, b.Width-1); x++ {
-				if at := (Square{x, y}); at.Distance(to) == ring && b.At(at) == Free {
-					found = append(found, at)
-				}
+	for ring := 0; len(found) == 0 && ring <= b.Width+b.Height; ring++ {
+		b.eachAt(to, ring, func(at Square) {
+			if b.At(at) == Free {
+				found = append(found, at)
+			}
+		})
+	}
+	return found
+}
+
+// eachAt visits the squares at a distance from one, row by row.
+func (b *Board) eachAt(middle Square, distance int, visit func(Square)) {
+	for y := max(middle.Y-distance, 0); y <= min(middle.Y+distance, b.Height-1); y++ {
+		rows := max(y-middle.Y, middle.Y-y)
+		across := distance
+		if b.Orthogonal {
+			across -= rows
+		}
+		step := max(2*across, 1)
+		if rows == distance {
+			step = 1
+		}
+		for x := middle.X - across; x <= min(middle.X+across, b.Width-1); x += step {
+			if x >= 0 {
+				visit(Square{x, y})
 			}
 		}
 	}
-	return found
 }

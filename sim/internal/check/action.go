@@ -36,6 +36,7 @@ func (c *checker) actions(entries []source.Entry) {
 		use.ownsApply = slices.ContainsFunc(own[i], hasKey("apply"))
 		use.ownsExhaust = slices.ContainsFunc(own[i], hasKey("exhaust"))
 		c.checkAim(a, slices.ContainsFunc(own[i], hasKey("targets")))
+		c.checkBoardKeys(a, own[i])
 	})
 }
 

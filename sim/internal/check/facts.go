@@ -99,7 +99,7 @@ func circle(names []string) string {
 var ownViews = map[rules.Op]view{
 	rules.Distance: seesOther, rules.Amount: seesAmount, rules.ActionField: seesAction, rules.ActionIs: seesAction,
 	rules.UnitTotal: seesSides, rules.Time: seesSides, rules.InState: seesSides, rules.Stacks: seesSides,
-	rules.Hand: seesSides, rules.InHand: seesSides, rules.WaveNumber: seesWave,
+	rules.Hand: seesSides, rules.InHand: seesSides, rules.WaveNumber: seesWave, rules.Coordinate: seesSides,
 }
 
 // study returns what a formula reads and how large it is. Reading the target counts as seesOther.

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"strings"
-
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
@@ -100,75 +98,4 @@ func (c *checker) order(order source.Entry, f *rules.Fight) {
 		f.First = nil
 	}
 	f.EachRound = f.EachRound && f.Order == rules.Initiative
-}
-
-func (c *checker) board(board source.Entry, under *rules.Board) *rules.Board {
-	n := board.Value
-	if name.Fold(n.Text) == "none" {
-		return nil
-	}
-	if n.Kind != source.Map {
-		c.fail(n.Pos, "write board: {width: 20, height: 10}, a board with a map, or board: none")
-		return nil
-	}
-	var b rules.Board
-	if under != nil && under.Map == nil && n.Get("map") == nil {
-		b = *under
-	}
-	b.Pos, c.pending.hasBoard = board.Pos, true
-	faults := len(c.errors)
-	for _, e := range c.entries(n, "board") {
-		if e.Key == "map" {
-			b.Map = c.boardMap(e.Value)
-		} else if !c.store(b.Keys(), e, nil) {
-			c.unknownKey(e, rules.BoardKeys)
-		}
-	}
-	switch {
-	case len(c.errors) > faults:
-	case b.Map != nil && (b.Width != nil || b.Height != nil || b.Obstacles != nil):
-		c.fail(b.Pos, "a map gives the board's size and obstacles; leave out either map, or width, height and "+
-			"obstacles")
-	case b.Map == nil && (b.Width == nil || b.Height == nil):
-		c.fail(b.Pos, "a board needs both width and height, or a map")
-	}
-	return &b
-}
-
-// boardMap reads rows of squares, as text or a list. Spaces between squares do not count.
-func (c *checker) boardMap(n *source.Node) (rows []string) {
-	faults := len(c.errors)
-	for _, item := range c.items(n) {
-		text, _ := c.text(item, "rows of . # P and M, in quotes or after |")
-		if item.Style == source.Folded {
-			c.fail(item.Pos, "YAML folds the rows of this map into one; write map: | and the rows on the lines "+
-				"below it")
-			return nil
-		}
-		offset := 0
-		for line := range strings.Lines(text) {
-			row := strings.ToUpper(strings.Join(strings.Fields(line), ""))
-			switch bad := strings.IndexFunc(line,
-				func(r rune) bool { return !strings.ContainsRune(".#PMpm \t\n", r) }); {
-			case bad >= 0:
-				c.fail(item.PosAt(offset+bad),
-					"a square of a map is . (free), # (an obstacle), P or M (where a player or a monster starts)")
-			case row == "":
-			case len(row) > rules.MaxBoardSide || len(rows) == rules.MaxBoardSide:
-				c.fail(item.PosAt(offset), "a board has at most %d squares a side, which is the limit",
-					rules.MaxBoardSide)
-				return nil
-			case rows != nil && len(row) != len(rows[0]):
-				c.fail(item.PosAt(offset), "this row has %d squares, but the first has %d; make them equal", len(row),
-					len(rows[0]))
-			default:
-				rows = append(rows, row)
-			}
-			offset += len(line)
-		}
-	}
-	if rows == nil && len(c.errors) == faults {
-		c.fail(n.Pos, "this map has no rows")
-	}
-	return rows
 }

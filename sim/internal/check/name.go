@@ -91,6 +91,8 @@ var unitValues = map[name.Key]rules.Expr{
 	"kills":        {Op: rules.UnitTotal, Index: rules.Kills},
 	"falls":        {Op: rules.UnitTotal, Index: rules.Falls},
 	"hand":         {Op: rules.Hand},
+	"x":            {Op: rules.Coordinate},
+	"y":            {Op: rules.Coordinate, Index: 1},
 }
 
 // name reads a name as a value. The file's own names come before the language's.

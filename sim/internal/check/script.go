@@ -197,6 +197,9 @@ func (r reader) assignment(subject *syntax.Expr, out *rules.Statement) {
 		r.refuse(subject.At, "the damage is already dealt in %s; change amount in on_damage", r.place)
 	case place.Op == rules.SpawnValue:
 		r.refuse(subject.At, "%s is fixed at spawn; keep a limit that changes in a stat of its own", subject.Name.Text)
+	case place.Op == rules.Coordinate:
+		r.refuse(subject.At, "%s is where the unit stands on the board, which only a move changes; for a value of "+
+			"your own, add it under stats, or write let %[1]s = ...", subject.Name.Text)
 	case place.Op == rules.UnitTotal || place.Op == rules.Hand || place.Op == rules.Time || place.Op == rules.WaveNumber:
 		r.refuse(subject.At, "the fight keeps %s, and no script can change it; for a value of your own, "+
 			"add it under stats, or write let %[1]s = ...", subject.Name.Text)

@@ -62,6 +62,9 @@ type pending struct {
 	watchesAttacks bool                 // some rule makes it matter whether an action counts as an attack
 	worths         map[int]worth        // by stat; nil until asked for
 	hasBoard       bool
+	hasMap         bool
+	friendlyFire   []actionKey // of actions without an area
+	unmapped       []diag.Pos  // terrain on boards without a map
 }
 
 // letValue returns the formula of a local, or nil if a statement may change it.
@@ -119,6 +122,7 @@ func (c *checker) checkWhole() {
 	c.checkTests()
 	c.checkRequires()
 	c.checkEquips()
+	c.checkBoards()
 	c.checkFields()
 	c.checkTables()
 	c.checkTemplateTests()

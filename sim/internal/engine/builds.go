@@ -46,12 +46,12 @@ func (m *Machine) equip(unit int, st *rules.Statement, from random.Source, wave 
 }
 
 // optionName takes the index of an event of equip.
-func (m *Machine) optionName(index int) string {
-	group, option := &m.Plan.Game.Groups[index>>32], int(uint32(index))+rules.None
-	if option == rules.None || group.Options[option].Key == "none" {
-		return "no " + group.Name
+func (m *Machine) optionName(index int) (group, option string) {
+	def, i := &m.Plan.Game.Groups[index>>32], int(uint32(index))+rules.None
+	if i == rules.None {
+		return def.Name, "none"
 	}
-	return group.Options[option].Name
+	return def.Name, def.Options[i].Name
 }
 
 // template returns the address of a build's. One that is not listed has its own only until the next call.

@@ -6,7 +6,10 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/board"
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
+	"github.com/oddsmith/oddsmith/sim/internal/lower"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 type square = board.Square
@@ -42,12 +45,12 @@ func (m *Machine) StateAt(unit int) combat.State {
 // A placer puts things on the board, and counts its work.
 type placer struct {
 	*Machine
-	from  *random.Stream
+	from  random.Source
 	free  int
 	ticks int
 }
 
-func (m *Machine) placer(from *random.Stream) placer {
+func (m *Machine) placer(from random.Source) placer {
 	return placer{m, from, m.Ground.FreeCount(), 60 + m.Floor.Size/32}
 }
 
@@ -68,6 +71,11 @@ func (p *placer) place(unit int, wanted square) error {
 }
 
 func (p *placer) freeSquare() square {
+	if p.Variant == lower.Listed { // where drawing again would make paths without end
+		p.host.squares = p.Ground.FreeSquares(p.host.squares[:0])
+		p.ticks += p.Floor.Size
+		return p.host.squares[p.from.Below(len(p.host.squares))]
+	}
 	for {
 		p.ticks += 12
 		if at := (square{X: p.from.Below(p.Floor.Width),
@@ -78,7 +86,7 @@ func (p *placer) freeSquare() square {
 }
 
 // deploy places the wave that has spawned and, with the first, the players and the obstacles.
-func (m *Machine) deploy(from *random.Stream, wave int) (ticks int, err error) {
+func (m *Machine) deploy(from random.Source, wave int) (ticks int, err error) {
 	ground, first := m.Plan.Ground, combat.Monsters
 	if wave == 0 {
 		first = combat.Players
@@ -129,7 +137,7 @@ func (m *Machine) checkRoom(free int) error {
 }
 
 // enter places a unit that has risen on its old square, or one that is summoned as near to another as it can be.
-func (m *Machine) enter(from *random.Stream, unit, near int) (ticks int, err error) {
+func (m *Machine) enter(from random.Source, unit, near int) (ticks int, err error) {
 	p, wanted := m.placer(from), m.Square(unit)
 	if near != 0 && p.free > 0 {
 		m.host.squares = m.Ground.Nearest(m.host.squares[:0], m.Square(near))
@@ -137,4 +145,75 @@ func (m *Machine) enter(from *random.Stream, unit, near int) (ticks int, err err
 	}
 	err = p.place(unit, wanted)
 	return p.ticks, err
+}
+
+// searched packs the answer to a search for a route.
+func searched(steps board.Steps, stranded bool, work int) uint64 {
+	if stranded {
+		steps |= lower.Stranded
+	}
+	return uint64(work*lower.RouteTicks)<<16 | uint64(steps)
+}
+
+// redraw makes the board follow from the units, since a listed fight's state holds only them.
+func (m *Machine) redraw() {
+	copy(m.Ground.Bytes, m.Plan.Ground.Bare.Bytes)
+	for _, side := range [2]combat.Side{combat.Players, combat.Monsters} {
+		for unit := range m.Side(side, true) {
+			if at := m.Square(unit); at != board.Nowhere && m.StateAt(unit) == combat.Standing {
+				m.Occupy(unit, at)
+			}
+		}
+	}
+}
+
+// CanList reports whether a fight's board, if it has one, can begin in few enough ways to list.
+func (e *Encounter) CanList() bool {
+	const mostSquares, mostWays = 2500, 100_000
+	g := e.Ground
+	if g == nil {
+		return true
+	}
+	ways := 1.0
+	for side, members := range [2][]*plan.Member{e.Players, e.Waves[0]} {
+		for i := 0; len(g.Starts[side]) == 0 && i < len(members); i++ {
+			for range members[i].Most {
+				ways *= float64(g.Bare.FreeCount())
+			}
+		}
+	}
+	return g.Obstacles == 0 && g.Bare.Width*g.Bare.Height <= mostSquares && ways <= mostWays
+}
+
+// Distance is that of the rules, between two squares of the fight's board.
+func (f *Fight) Distance(from, to square) int { return f.Ground.Bare.Distance(from, to) }
+
+// A Terrain is one letter of a map.
+type Terrain struct {
+	Letter  string
+	Status  string // empty if it gives none
+	Cost    int
+	Squares []square
+}
+
+// Terrain lists those that the fight's map has. It is nil without a board.
+func (f *Fight) Terrain() (all []Terrain) {
+	if f.Ground == nil {
+		return nil
+	}
+	for _, def := range f.Ground.Terrain {
+		t := Terrain{Letter: string(def.Letter)}
+		if def.Status != rules.NoStatus {
+			t.Status = f.Game.Statuses[def.Status].Name
+		}
+		all = append(all, t)
+	}
+	bare := f.Ground.Bare
+	for _, at := range bare.FreeSquares(nil) {
+		if all != nil && bare.Tiles[bare.Index(at)].Terrain > 0 {
+			t := &all[bare.Tiles[bare.Index(at)].Terrain-1]
+			t.Cost, t.Squares = bare.Cost(at), append(t.Squares, at)
+		}
+	}
+	return all
 }

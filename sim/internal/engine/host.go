@@ -35,10 +35,14 @@ func (m *Machine) answer(function int, x [ir.HostArgs]uint64) uint64 {
 	a, b, c := int(x[0]), int(x[1]), int(x[2])
 	switch function {
 	case lower.HostToward:
-		steps, ticks := m.Ground.Toward(lower.PackedSquare(x[0]), lower.PackedSquare(x[1]), c != 0)
-		return uint64(ticks*lower.RouteTicks)<<16 | uint64(steps)
+		from, goal := lower.PackedSquare(x[0]), lower.PackedSquare(x[1])
+		steps, work := m.Ground.Toward(from, goal, c != 0)
+		return searched(steps, steps == 0 && from.Distance(goal) > 1, work)
+	case lower.HostRoute:
+		return searched(m.Ground.Route(lower.PackedWalk(x[0], x[1], x[2])))
 	case lower.HostAway:
-		return uint64(m.Ground.Away(lower.PackedSquare(x[0]), lower.PackedSquare(x[1])))
+		from := lower.PackedSquare(x[0])
+		return uint64(m.Ground.Affordable(m.Ground.Away(from, lower.PackedSquare(x[1])), from, c))
 	case lower.HostPoll:
 		return m.whole(m.poll(a, b))
 	case lower.HostEvent:
@@ -60,9 +64,9 @@ func (m *Machine) answer(function int, x [ir.HostArgs]uint64) uint64 {
 	case lower.HostSort:
 		m.sortOrder(a, b)
 	case lower.HostDeploy:
-		return m.whole(m.deploy(m.seeded(x[0]), b))
+		return m.whole(m.deploy(m.source(x[0]), b))
 	case lower.HostPlace:
-		return m.whole(m.enter(m.seeded(x[0]), b, c))
+		return m.whole(m.enter(m.source(x[0]), b, c))
 	case lower.HostRoom:
 		return uint64(m.Ground.FreeCount())
 	}

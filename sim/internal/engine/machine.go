@@ -119,6 +119,9 @@ func (m *Machine) findMemory() (err error) {
 		m.Ground = board.Board{Layout: m.Floor}
 	}
 	m.Ground.Bytes = m.Memory[m.Board:][:m.Floor.Size]
+	if g := m.Plan.Ground; g != nil && m.Variant != lower.ProbeListed && m.Variant != lower.ProbeSampled {
+		m.Ground.Surface = g.Bare.Surface
+	}
 	return nil
 }
 
@@ -188,6 +191,10 @@ func (m *Machine) Run() (work int64, err error) {
 	m.Ticks.SetBits(m.Memory, 0, 0)
 	m.RoundBegan.SetBits(m.Memory, 0, 0)
 	m.Alarm.SetBits(m.Memory, 0, lower.PollTicks)
+	if m.Variant == lower.Listed && m.Plan.Ground != nil {
+		m.redraw()
+		m.Ticks.SetBits(m.Memory, 0, uint64(40+m.Floor.Size/16))
+	}
 	err = m.call(func() int64 { return noIndex })
 	return int64(m.Ticks.Bits(m.Memory, 0) >> lower.TickShift), err
 }

@@ -17,7 +17,7 @@ import (
 type Menu struct {
 	Unit, Actions int
 	Offers        []Offer
-	Steps         []board.Square
+	Steps         []board.Square // that the unit can walk to
 
 	stride *Offer    // the move that a free step uses
 	rolled *Snapshot // with the streams as the rolls behind the offers left them
@@ -32,6 +32,8 @@ type Offer struct {
 	Costs     []float64 // as Def.Cost
 	Uses      int       // left, or -1
 	Cooldown  int       // turns left, this one included
+	Steps     int       // that a move may spend
+	Area      int       // around the target, where Def has one
 
 	number, reach int64
 	addresses     []int // of the Targets
@@ -79,20 +81,40 @@ func (f *Fight) Menu() *Menu {
 		c.Offers = append(c.Offers, f.offer(actor, u, action))
 	}
 	c.rolled = f.Save()
-	limited := func(o *Offer) bool { return len(o.Def.Cost) > 0 || o.Def.Uses != nil || o.Def.Cooldown != nil }
 	for i := range c.Offers {
-		if o := &c.Offers[i]; o.Def.Move != rules.Stay && o.nearest != 0 &&
-			(c.stride == nil || limited(c.stride) && !limited(o)) {
+		o := &c.Offers[i]
+		if o.Def.Area != nil {
+			o.Area = f.ask(lower.EntryArea, actor, o.number)
+		}
+		if o.Def.Move == rules.Stay || o.nearest == 0 {
+			continue
+		}
+		o.Steps = f.ask(lower.EntrySteps, actor, o.number)
+		if c.stride == nil || o.walksBetter(c.stride) {
 			c.stride = o
 		}
 	}
 	if c.stride != nil {
-		around := m.Ground.Around(u.Square)
-		for i := range around.Count() {
-			c.Steps = append(c.Steps, around.From(u.Square, i))
-		}
+		c.Steps = m.Ground.Reachable(u.Square, c.stride.Steps)
 	}
 	return c
+}
+
+// walksBetter prefers a move that spends nothing, and then one with more steps.
+func (o *Offer) walksBetter(than *Offer) bool {
+	limited := func(o *Offer) bool { return len(o.Def.Cost) > 0 || o.Def.Uses != nil || o.Def.Cooldown != nil }
+	if limited(o) != limited(than) {
+		return limited(than)
+	}
+	return o.Steps > than.Steps
+}
+
+// ask is inquire for a count, which is 0 if the rule fails.
+func (f *Fight) ask(entry lower.Entry, unit int, index int64) int {
+	if x, ok := f.inquire(entry, unit, index); ok {
+		return int(x)
+	}
+	return 0
 }
 
 func (f *Fight) restore(s *Snapshot) {
@@ -122,7 +144,7 @@ func (f *Fight) offer(actor int, u Unit, action int) Offer {
 	for i := range m.Steps {
 		entry := m.Memory[m.Top+i*lower.OfferStride:]
 		t, reachable := int(binary.LittleEndian.Uint64(entry)), entry[8] != 0
-		if o.nearest == 0 || u.Square.Distance(m.Square(t)) < u.Square.Distance(m.Square(o.nearest)) {
+		if o.nearest == 0 || f.Distance(u.Square, m.Square(t)) < f.Distance(u.Square, m.Square(o.nearest)) {
 			o.nearest = t
 		}
 		if o.Most > 0 && reachable {
@@ -191,7 +213,8 @@ func (f *Fight) Take(c *Menu, move combat.Move) {
 	case combat.StepTo:
 		from := m.Square(f.read(m.Actor))
 		m.Move, m.Index, m.Other = lower.TakeStep, c.stride.number, int64(c.stride.nearest)
-		m.Steps = 1 << (3*(move.Square.Y-from.Y+1) + move.Square.X - from.X + 1)
+		first, _, _ := m.Ground.Route(board.Walk{From: from, Goal: move.Square, Budget: c.stride.Steps})
+		m.Steps, m.Reach = int64(first), lower.PackSquare(move.Square)
 	case combat.EndTurn, combat.RemoveObstacle:
 	}
 	f.Step()
@@ -204,28 +227,30 @@ func (f *Fight) Reaches(index, enemy, turns int) bool {
 	}
 	defer f.restore(f.Save())
 	units := f.addresses()
-	ask := func(entry lower.Entry, number int64) int {
-		x, ok := f.inquire(entry, units[index], number)
-		if !ok {
-			return 0
-		}
-		return int(x)
-	}
-	reach, steps := 0, 0
+	ask := func(entry lower.Entry, number int64) int { return f.ask(entry, units[index], number) }
+	reach, moves, steps := 0, 0, 0
 	for _, action := range f.choices(units[index]) {
-		if def := &f.Game.Actions[action]; def.Move == rules.Toward {
-			steps = max(steps, ask(lower.EntryTimes, f.numberOf(action)))
+		def, number := &f.Game.Actions[action], f.numberOf(action)
+		if def.Move == rules.Toward {
+			moves, steps = max(moves, ask(lower.EntryTimes, number)), max(steps, ask(lower.EntrySteps, number))
 		} else if def.Move == rules.Stay && def.Target.IsHostile() {
-			reach = max(reach, ask(lower.EntryReach, f.numberOf(action)))
+			reach = max(reach, ask(lower.EntryReach, number))
 		}
 	}
-	at, goal := f.m.Square(units[index]), f.m.Square(units[enemy])
-	for left := turns * steps * ask(lower.EntryActions, 0); left > 0 && at.Distance(goal) > reach; left-- {
-		next, _ := f.m.Ground.Toward(at, goal, false)
-		if next == 0 {
+	ground := &f.m.Ground
+	walk := board.Walk{From: f.m.Square(units[index]), Goal: f.m.Square(units[enemy]), Within: 1}
+	for left := turns * moves * ask(lower.EntryActions, 0); left > 0; left-- {
+		for walk.Budget = steps; ground.Distance(walk.From, walk.Goal) > reach; {
+			next, _, _ := ground.Route(walk)
+			if next == 0 {
+				break
+			}
+			walk.From = next.From(walk.From, 0)
+			walk.Budget -= ground.Cost(walk.From)
+		}
+		if walk.Budget == steps {
 			break
 		}
-		at = next.From(at, 0)
 	}
-	return at.Distance(goal) <= reach
+	return ground.Distance(walk.From, walk.Goal) <= reach
 }

@@ -131,6 +131,7 @@ type Event struct {
 	Square        board.Square
 	Time          float64 // since the fight began
 
+	Group  string        // of an option
 	Lost   float64       // the hp that Unit lost, without overkill
 	Action *rules.Action // for a use or an attack
 }
@@ -154,7 +155,7 @@ func (m *Machine) event(kind combat.EventKind, unit, other, index int) Event {
 		combat.StatusResisted, combat.StatusTicked, combat.StacksLost:
 		e.Name = m.statusRanked(index).Name
 	case combat.OptionEquipped, combat.OptionDeclined:
-		e.Name = m.optionName(index)
+		e.Group, e.Name = m.optionName(index)
 	case combat.StatChanged, combat.CostPaid:
 		e.Name = m.Plan.Game.Stats[index].Name
 	case combat.WaveBegan, combat.RoundBegan, combat.RoundEnded, combat.TurnBegan, combat.Healed,

@@ -53,7 +53,7 @@ func (s Scope) node(e *rules.Expr) *rules.Expr {
 	switch e.Op { //nolint:exhaustive // the rest read nothing but their arguments
 	case rules.Number, rules.Local, rules.Amount, rules.RoundNumber, rules.OptionOf,
 		rules.UnitTotal, rules.WaveNumber, rules.Time, rules.MeasureValue, rules.AttackValue, rules.Hand, rules.InHand,
-		rules.Won, rules.Lost, rules.InState:
+		rules.Won, rules.Lost, rules.InState, rules.Coordinate:
 		return e
 	case rules.Argument:
 		if e.Index < len(s.arguments) && s.arguments[e.Index].Op == rules.Number {

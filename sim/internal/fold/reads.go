@@ -41,7 +41,7 @@ func (r *Reads) add(e *rules.Expr) {
 	switch e.Op { //nolint:exhaustive // the rest read only their arguments
 	case rules.StatValue, rules.SpawnValue, rules.OptionOf, rules.Is, rules.HasOption, rules.Stacks, rules.Takes:
 		r.unit(e.Who)
-	case rules.UnitTotal, rules.InState, rules.Hand, rules.InHand:
+	case rules.UnitTotal, rules.InState, rules.Hand, rules.InHand, rules.Coordinate:
 		r.unit(e.Who)
 		r.Fight = true
 	case rules.Swapped:

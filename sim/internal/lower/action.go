@@ -90,6 +90,7 @@ func (c *compiler) measured(x use) use {
 		x.most = c.count(c.value(x.scope, x.Action.Targets))
 	}
 	x.reach = c.reach(x.scope)
+	c.pace(x.scope, true)
 	return x
 }
 
@@ -119,6 +120,10 @@ func (c *compiler) use(x use, unusable *ir.Value) {
 		return
 	}
 	t, steps := c.aim(x, unusable)
+	if x.Action.Area != nil {
+		c.useOnArea(x, t)
+		return
+	}
 	c.using(x, t, func(x use) {
 		switch a := x.Action; {
 		case a.Times != nil:
@@ -143,15 +148,19 @@ func (c *compiler) attackOnce(x use, t unit, steps *ir.Value) {
 var errTooDeep = errors.New("too many actions are being used within one another")
 
 func (c *compiler) useOnSeveral(x use, unusable *ir.Value) {
-	targets := c.aimAtSeveral(x, unusable)
-	c.failIf(c.Lt(ir.I(c.StackEnd-c.listSize(c.maxRanks())), targets.end), x.scope, &x.Action.Pos, because(errTooDeep))
-	retarget := ir.B(false)
+	targets, retarget := c.aimAtSeveral(x, unusable), ir.B(false)
 	if x.most != nil {
 		retarget = c.Eq(x.most, ir.I(1))
 	}
+	c.useOnList(x, targets, retarget)
+}
+
+// useOnList takes its targets off the top of the stack.
+func (c *compiler) useOnList(x use, targets list, retarget *ir.Value) {
+	c.failIf(c.Lt(ir.I(c.StackEnd-c.listSize(c.maxRanks())), targets.end), x.scope, &x.Action.Pos, because(errTooDeep))
 	c.using(x, targets.unit(targets.first), func(x use) {
 		c.For(targets.first, targets.end, targets.stride, func(at *ir.Value) {
-			c.attackRepeatedly(x, targets.unit(at), retarget)
+			c.bySide(targets.unit(at), func(t unit) { c.attackRepeatedly(x, t, retarget) })
 		})
 	})
 	c.setRegister(regTop, targets.first)

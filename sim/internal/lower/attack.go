@@ -31,7 +31,7 @@ func (c *compiler) attack(of use, t unit, steps *ir.Value) {
 			}
 			c.Block(func(missed *ir.Value) {
 				amount := c.rollAttack(&s, missed, done)
-				c.hit(s, amount, x[0])
+				c.hit(s, amount, x[0], done)
 				c.Branch(done)
 			})
 			c.tellAttack(combat.AttackMissed, s)
@@ -40,12 +40,24 @@ func (c *compiler) attack(of use, t unit, steps *ir.Value) {
 	})
 }
 
-func isHostile(a *rules.Action) bool { return a.Target.IsHostile() && a.Move == rules.Stay }
+// isHostile reports whether an attack is on an enemy, and no move.
+func isHostile(s scope) bool {
+	a := s.piece.Action
+	if a.FriendlyFire {
+		return s.self.side() != s.target.side()
+	}
+	return a.Target.IsHostile() && a.Move == rules.Stay
+}
+
+// stepsFirst reports whether an action is a move whose effects all come after its steps.
+func stepsFirst(a *rules.Action) bool {
+	return a.Move != rules.Stay && (a.Steps != nil || a.Damage == nil)
+}
 
 // provoke runs the target's on_attacked or on_would_hit. It leaves by ended if that fells either unit,
 // and else by cancelled if it cancels.
 func (c *compiler) provoke(e rules.Event, s scope, cancelled, ended *ir.Value) {
-	if !isHostile(s.piece.Action) || !c.hears(s.target, e) {
+	if !isHostile(s) || !c.hears(s.target, e) {
 		return
 	}
 	sees, state := seen{other: s.self, action: s.action}, c.load(s.self, c.state())
@@ -172,7 +184,7 @@ func (c *compiler) rollAttack(s *scope, missed, ended *ir.Value) *ir.Value {
 		}
 		c.provoke(rules.OnWouldHit, *s, missed, ended)
 		switch {
-		case a.Damage != nil:
+		case a.Damage != nil && !stepsFirst(a):
 			return c.value(*s, a.Damage)
 		case a.Heal != nil && plan.MayBeTabled(a):
 			return c.value(*s, a.Heal)
@@ -211,16 +223,21 @@ func (c *compiler) evaluateLets(s *scope) {
 	}
 }
 
-// hit is what a hit does to the target, in order.
-func (c *compiler) hit(s scope, amount, steps *ir.Value) {
+// hit is what a hit does to the target, in order. It leaves by ended if a mover falls on its way.
+func (c *compiler) hit(s scope, amount, steps, ended *ir.Value) {
 	a, dealt := s.piece.Action, ir.I(0)
 	if a.Move == rules.Stay {
 		c.tellAttack(combat.AttackHit, s)
 	}
-	if a.Damage != nil {
-		dealt = c.damage(s.target, s, amount, a.Target != rules.AtFallen && !c.Variant.probes())
+	if stepsFirst(a) && c.terms.Grid {
+		c.move(s, steps)
+		c.BranchIf(c.Not(c.stands(s.self)), ended)
+		amount = c.optional(s, a.Damage)
 	}
-	if a.Move != rules.Stay && c.terms.Grid {
+	if a.Damage != nil {
+		dealt = c.damage(s.target, s, amount, a.Target != rules.AtFallen && !c.Variant.probes() && !stepsFirst(a))
+	}
+	if a.Move != rules.Stay && !stepsFirst(a) && c.terms.Grid {
 		c.move(s, steps)
 	}
 	if a.Heal != nil {
@@ -233,7 +250,7 @@ func (c *compiler) hit(s scope, amount, steps *ir.Value) {
 		c.apply(s.target, s.self, c.StatusNumber(status), nil, ir.I(1))
 	}
 	c.script(s, a.Do)
-	if isHostile(a) {
+	if isHostile(s) {
 		c.fire(rules.OnHit, s.self, seen{other: s.target, action: s.action, amount: dealt})
 	}
 }

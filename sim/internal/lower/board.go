@@ -10,34 +10,46 @@ import (
 )
 
 // A unit's column and row count the board's border, so 0, 0 is board.Nowhere. The host places units
-// and searches for routes. Steps and tests of range are here, on the bytes of a board.Layout.
+// and searches for routes. Tests of range are here, on the bytes of a board.Layout.
 
-var (
-	coordinates = ir.Between(0, rules.MaxBoardSide+1)
-	allSteps    = ir.Between(0, 2*ledStep-1)
-)
-
-// ledStep marks steps that hold the one square that a human chose.
-const ledStep = 1 << 9
+var coordinates = ir.Between(0, rules.MaxBoardSide+1)
 
 func (c *compiler) x() *cell { return c.field("x", coordinates) }
 func (c *compiler) y() *cell { return c.field("y", coordinates) }
 
 func (c *compiler) square(u unit) (x, y *ir.Value) { return c.load(u, c.x()), c.load(u, c.y()) }
 
-// distance counts king's moves. Without a board it is 1, or 0 to the unit itself.
+// coordinate is a unit's x or y.
+func (c *compiler) coordinate(u unit, axis int) *ir.Value {
+	if !c.terms.Grid {
+		return ir.I(0)
+	}
+	return c.load(u, [...]*cell{c.x(), c.y()}[axis])
+}
+
+// distance counts steps on an empty board. Without a board it is 1, or 0 to the unit itself.
 func (c *compiler) distance(u, t unit) *ir.Value {
 	if !c.terms.Grid {
 		return c.Not(c.same(u, t))
 	}
 	ux, uy := c.square(u)
 	tx, ty := c.square(t)
-	dx, dy := c.Sub(ux, tx), c.Sub(uy, ty)
-	far := c.Max(c.Max(dx, c.Sub(tx, ux)), c.Max(dy, c.Sub(ty, uy)))
-	return c.Narrow(far, coordinates)
+	return c.apart(ux, uy, tx, ty)
+}
+
+// apart is board.Distance.
+func (c *compiler) apart(ux, uy, tx, ty *ir.Value) *ir.Value {
+	dx, dy := c.Max(c.Sub(ux, tx), c.Sub(tx, ux)), c.Max(c.Sub(uy, ty), c.Sub(ty, uy))
+	if c.terms.Orthogonal {
+		return c.Add(c.Narrow(dx, coordinates), c.Narrow(dy, coordinates))
+	}
+	return c.Narrow(c.Max(dx, dy), coordinates)
 }
 
 func (c *compiler) isWithin(u, t unit, reach *ir.Value) *ir.Value {
+	if c.terms.Orthogonal {
+		return c.Le(c.distance(u, t), reach)
+	}
 	ux, uy := c.square(u)
 	tx, ty := c.square(t)
 	span := c.Add(c.Shl(reach, 1), ir.I(1))
@@ -137,82 +149,4 @@ func (c *compiler) hasRoom() *ir.Value {
 		return ir.B(true)
 	}
 	return c.Ne(c.Host(HostRoom, false, counts), ir.I(0))
-}
-
-// PackedSquare is the inverse of how the host is given a square.
-func PackedSquare(packed uint64) board.Square {
-	return board.Square{X: int(packed&0xffff) - 1, Y: int(packed>>16) - 1}
-}
-
-// route returns the steps that a move could take for a target. again says that the last search failed.
-func (c *compiler) route(s scope, t unit, again *ir.Value) *ir.Value {
-	packed := func(u unit) *ir.Value {
-		x, y := c.square(u)
-		return c.Or(x, c.Shl(y, 16))
-	}
-	function, goal := HostToward, packed(t)
-	if s.piece.Action.Move == rules.Away {
-		function = HostAway
-	}
-	return c.Choose(c.Or(c.same(s.self, t), c.Eq(goal, ir.I(0))), -1, func() *ir.Value { return ir.I(0) },
-		func() *ir.Value {
-			found := c.Host(function, false, ir.Between(0, 1<<50), packed(s.self), goal, again)
-			c.spend(c.Add(c.Shr(found, 16), ir.I(hostTicks)), s, &s.piece.Action.Pos)
-			return c.And(found, ir.I(ledStep-1))
-		})
-}
-
-// move takes one of a move's equally good steps.
-func (c *compiler) move(s scope, known *ir.Value) {
-	u := s.self
-	c.If(c.stands(u), func() {
-		steps := c.Choose(c.Eq(known, ir.I(0)), -1,
-			func() *ir.Value { return c.route(s, s.target, ir.I(0)) }, func() *ir.Value { return known })
-		led, steps := c.Le(ir.I(ledStep), steps), c.And(steps, ir.I(ledStep-1))
-		c.If(c.Ne(steps, ir.I(0)), func() {
-			c.charge(ir.I(stepTicks))
-			bit := c.drawStep(u, steps)
-			x, y := c.square(u)
-			row := c.Shr(c.Mul(bit, ir.I(11)), 5) // bit / 3
-			toX := c.Narrow(c.Add(c.Sub(c.Add(x, bit), c.times(row, 3)), ir.I(-1)), coordinates)
-			toY := c.Narrow(c.Add(c.Add(y, row), ir.I(-1)), coordinates)
-			free := ir.B(true)
-			if !led.Is(0) {
-				free = c.Eq(c.Load(boardByte, c.cellAt(toX, toY), 0, boardByte.Range()), ir.I(int(board.Free)))
-			}
-			c.If(free, func() {
-				c.vacate(u)
-				c.put(toX, toY, c.Select(c.isPlayer(u), ir.I(int(board.Player)), ir.I(int(board.Monster))))
-				c.store(u, c.x(), toX)
-				c.store(u, c.y(), toY)
-				c.occupy(u, true)
-				toward := unit{c.Select(led, u.at, s.target.at), s.target.classes}
-				c.tell(event{kind: combat.UnitMoved, unit: u, other: toward, index: s.blamed})
-			})
-		})
-	})
-}
-
-// stepList holds, for each set of steps, their number and then each of them, in 4 bits apiece.
-func stepList(b *Binding, _ *plan.Build) int {
-	at := b.allocate(8 * ledStep)
-	for steps := range ledStep {
-		packed, count := uint64(0), uint64(0)
-		for bit := range uint64(9) {
-			if steps>>bit&1 != 0 {
-				count++
-				packed |= bit << (4 * count)
-			}
-		}
-		b.put(at+8*steps, dataInt, packed|count)
-	}
-	return at
-}
-
-// drawStep returns the bit of one of some steps.
-func (c *compiler) drawStep(u unit, steps *ir.Value) *ir.Value {
-	lists := c.get(c.pointer(cellKey{name: "steps"}, inData, stepList))
-	list := c.Load(dataInt, c.Add(lists, c.times(steps, 8)), 0, ir.Between(0, 1<<40))
-	k := c.below(c.streamOf(u), c.And(list, ir.I(15)))
-	return c.And(c.Binary(ir.Shr, list, c.times(c.Add(k, ir.I(1)), 4)), ir.I(15))
 }

@@ -39,6 +39,7 @@ func (c *compiler) fight() {
 	c.set(c.actor(), ir.I(0))
 	c.set(c.spawned(), ir.I(0))
 	c.set(c.reacted(), ir.I(0))
+	c.set(c.stranded(), ir.I(0))
 	c.charge(ir.I(fightTicks))
 	c.newRoundOfWork()
 	c.set(c.clock(), ir.F(0))
@@ -78,6 +79,7 @@ func (c *compiler) playWave(decided, over *ir.Value) {
 	})
 	order := c.newOrder()
 	ends := c.ends()
+	c.arriveAll(ends)
 	c.If(c.Eq(c.presentWave(), ir.I(0)), func() { c.fireAll(rules.OnStart, combat.Players, ends) })
 	c.fireAll(rules.OnStart, combat.Monsters, ends)
 	c.judge(bothSides, decided)
@@ -245,6 +247,9 @@ func (c *compiler) report(i *ir.Value) {
 		c.If(c.Not(c.inRollout()), func() { c.measure(i, outcome) })
 	}
 	put(sharedByte, unsafe.Offsetof(r.Outcome), outcome)
+	if c.terms.Grid {
+		put(sharedByte, unsafe.Offsetof(r.Stranded), c.get(c.stranded()))
+	}
 	put(sharedInt, unsafe.Offsetof(r.Rounds), c.get(c.roundCell()))
 	put(sharedInt, unsafe.Offsetof(r.Beaten), c.Add(c.presentWave(), c.Eq(outcome, ir.I(int(combat.Win)))))
 	for _, side := range sides {

@@ -130,6 +130,8 @@ func (c *compiler) node(s scope, e *rules.Expr) *ir.Value {
 		return c.valueOf(s.locals[e.Index])
 	case rules.UnitTotal:
 		return c.load(s.who(e.Who), c.totalCell(e.Index))
+	case rules.Coordinate:
+		return c.coordinate(s.who(e.Who), e.Index)
 	case rules.WaveNumber:
 		return c.Add(c.presentWave(), ir.I(1))
 	case rules.Time:

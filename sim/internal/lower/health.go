@@ -201,6 +201,7 @@ func (c *compiler) revive(u unit, s scope, amount *ir.Value, pos *diag.Pos) {
 			c.enter(u, c.nobody(), s, pos)
 			c.rejoinTimeline(u)
 			c.tell(event{kind: combat.UnitRevived, unit: u, other: s.self, value: amount})
+			c.arrive(u)
 		})
 	})
 }

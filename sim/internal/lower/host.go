@@ -61,6 +61,8 @@ const (
 	EntryFight   Entry = iota // begins a fight, or goes on with one
 	EntryTimes                // of the Unit's action Index
 	EntryReach                //
+	EntrySteps                //
+	EntryArea                 //
 	EntryActions              // the Unit's actions in a turn
 	// its action Index: the Hindrance, Most, Reach and costs, and Steps candidates on the stack
 	EntryOffer
@@ -87,7 +89,7 @@ const (
 	ByTactics Move = iota
 	EndTurn
 	UseAction // Index, on Other unless that is 0, with the Most and Reach of its offer
-	TakeStep  // by the action Index at Other, to the square in Steps
+	TakeStep  // by the action Index at Other, by the first Steps to the square in Reach
 	moves
 )
 
@@ -120,7 +122,8 @@ const (
 	HostPlace            // random bits, unit, and the unit to be near, or 0 for its own square
 	HostRoom             // gives the number of free squares
 	HostToward           // from, goal, again; gives the steps, and the ticks above them
-	HostAway             // from, threat
+	HostRoute            // from, goal and the rest of a walk: see PackedWalk; gives the same
+	HostAway             // from, threat, budget
 )
 
 // A register is the address of one of the Registers.

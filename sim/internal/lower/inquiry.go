@@ -49,6 +49,13 @@ func (c *compiler) inquire(e Entry, u unit) {
 		})
 	case EntryReach:
 		each(func(x use) { answer(cmp.Or(c.reach(x.scope), ir.I(0))) })
+	case EntrySteps:
+		each(func(x use) {
+			c.pace(x.scope, false)
+			answer(c.paced(x.scope, x.Action.Steps))
+		})
+	case EntryArea:
+		each(func(x use) { answer(c.count(cmp.Or(c.optional(x.scope, x.Action.Area), ir.I(0)))) })
 	case EntryActions:
 		answer(c.actionsPerTurn(u))
 	case EntryOffer:

@@ -74,6 +74,7 @@ func (c *compiler) takeOffer(u unit, action *plan.Piece) {
 // useOffered makes a use that was found usable, with the number of targets and the reach that were rolled then.
 func (c *compiler) useOffered(x use, u, target unit, most, reach *ir.Value) {
 	x.scope, x.wanted, x.inTurn = c.scope(x.Piece, u), target, true
+	c.pace(x.scope, false)
 	if takesSeveral(x.Action) {
 		x.most = most
 	}
@@ -89,6 +90,7 @@ func (c *compiler) takeStep(u unit, action *plan.Piece) {
 		return
 	}
 	x := use{option: option{Piece: action}, scope: c.scope(action, u), inTurn: true}
+	c.pace(x.scope, false)
 	t, steps := c.onSide(c.unitIn(regOther), x.targetSide()), c.registerIn(regSteps, ir.Between(0, ledStep-1))
 	c.using(x, t, func(x use) { c.attackOnce(x, t, c.Or(steps, ir.I(ledStep))) })
 }

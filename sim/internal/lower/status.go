@@ -166,7 +166,13 @@ func (c *compiler) apply(u, source unit, status int, length, stacks *ir.Value) {
 		length = c.count(length)
 		lasts = c.Ne(length, ir.I(0))
 	}
-	c.If(c.And(lasts, c.stands(u)), func() {
+	c.bestow(u, source, status, c.And(lasts, c.stands(u)), length, stacks)
+}
+
+// bestow is apply on a condition, for which a length of 0 is until the status is removed.
+func (c *compiler) bestow(u, source unit, status int, condition, length, stacks *ir.Value) {
+	piece := c.statuses[status]
+	c.If(condition, func() {
 		c.IfElse(c.isImmune(u, status), func() {
 			c.tell(event{kind: combat.StatusResisted, unit: u, other: source, index: piece.Index})
 		}, func() {
@@ -194,7 +200,7 @@ func (c *compiler) gain(u, source unit, status int, length, stacks *ir.Value) {
 		c.store(u, word, c.Or(c.load(u, word), statusBit(status)))
 	}
 	if piece.Status.Lasts != nil {
-		c.setTimer(u, endTimer, status, length)
+		c.setTimer(u, endTimer, status, c.either(c.isZero(length), ir.I(2*rules.MaxRounds), length))
 	} else {
 		c.store(u, c.turnsLeft(status), length)
 	}

@@ -48,6 +48,7 @@ func (c *compiler) summon(s scope, st *rules.Statement, full *ir.Value) {
 	c.felled |= only(side) // it may have come with no hp
 	c.If(c.stands(u), func() { c.enter(u, s.self, s, &st.Pos) })
 	c.tell(event{kind: combat.UnitSummoned, unit: u, other: s.self})
+	c.arrive(u)
 	c.If(c.stands(u), func() { c.fire(rules.OnStart, u, seen{}) })
 	c.joinOrder(u)
 }

@@ -196,12 +196,12 @@ func causes(script *rules.Script) (found int) {
 	}
 	rules.WalkStatements(script.Body, func(st *rules.Statement) {
 		switch st.Verb {
-		case rules.Damage, rules.Apply, rules.Remove, rules.Use, rules.UseOn, rules.Summon, rules.Stack:
+		case rules.Damage, rules.Apply, rules.Remove, rules.Use, rules.UseOn, rules.Summon, rules.Stack, rules.Revive:
 			found++
 		case rules.SetStat:
 			found += int(truth(st.Index == rules.HP))
 		case rules.SetLocal, rules.SetAmount, rules.Heal, rules.Branch, rules.Repeat, rules.ForEach,
-			rules.Revive, rules.Cancel, rules.Leave, rules.Equip, rules.Draw, rules.Discard, rules.AddCard:
+			rules.Cancel, rules.Leave, rules.Equip, rules.Draw, rules.Discard, rules.AddCard:
 		}
 	})
 	return found

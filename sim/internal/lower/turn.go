@@ -150,6 +150,7 @@ func (c *compiler) takeActions(u unit, able, decided *ir.Value) {
 // then its own. With none, it leaves by idle.
 func (c *compiler) act(u unit, idle *ir.Value) {
 	c.charge(ir.I(2))
+	c.noteRoutes(false)
 	pieces := c.bySlot[plan.Slot{Role: plan.Tactics}]
 	c.Block(func(acted *ir.Value) {
 		c.overrule(u, acted, idle)
@@ -162,6 +163,7 @@ func (c *compiler) act(u unit, idle *ir.Value) {
 			own := func(p *plan.Piece) bool { return p.Owner == plan.OfBuild && p.Form == c.classes[u.ids[0]].Tactics }
 			c.tactics(u, pieces[slices.IndexFunc(pieces, own)], acted)
 		})
+		c.noteRoutes(true)
 		c.Branch(idle)
 	})
 }

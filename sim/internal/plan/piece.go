@@ -79,6 +79,8 @@ type Terms struct {
 	Skills
 	Order                         rules.Order
 	EachRound, FallenStrike, Grid bool
+	Orthogonal                    bool
+	Terrain                       []int // the rank of each one's status, or rules.NoStatus
 	OrderValue, ActionsPerTurn    *rules.Expr
 	First, WinIf, LoseIf          *rules.Expr
 	AtMaxRounds                   rules.Ending
@@ -279,6 +281,7 @@ func (c *copier) action(index int) {
 	a.Apply = ranked(c.statuses, a.Apply)
 	c.spell(a.Apply...)
 	a.When, a.Targets, a.Range = c.condition(a.When), c.decisive(a.Targets), c.decisive(a.Range)
+	c.moves(a)
 	a.Pick, a.Cost = c.pick(a.Pick, c.formula), slices.Clone(a.Cost)
 	for i, cost := range a.Cost {
 		c.spell(cost.Stat)
@@ -352,6 +355,7 @@ func (c *copier) terms() {
 	c.piece.Terms, t.Skills = t, c.skills()
 	c.spell(int(t.Order), len(c.Game.Stats))
 	c.flags(t.EachRound, t.FallenStrike, t.Grid)
+	c.ground(t)
 	t.OrderValue, t.ActionsPerTurn = c.formula(fight.OrderValue), c.decisive(fight.ActionsPerTurn)
 	t.First, t.WinIf, t.LoseIf = c.formula(fight.First), c.formula(fight.WinIf), c.formula(fight.LoseIf)
 	t.AtMaxRounds = fight.AtMaxRounds

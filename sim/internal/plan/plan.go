@@ -13,8 +13,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/oddsmith/oddsmith/sim/internal/board"
-	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/dist"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
@@ -52,13 +50,6 @@ type Plan struct {
 	reading map[int]Reads  // by named formula, over all its versions
 	listed  int            // the most builds of a kind
 	err     error
-}
-
-// A Ground is the board as each fight begins.
-type Ground struct {
-	Bare      *board.Board
-	Obstacles int // to be placed at random
-	Starts    [2][]board.Square
 }
 
 // New plans an encounter of a game, which is the loaded one or a change of it. The error is a diag.List.
@@ -177,32 +168,6 @@ func (p *Plan) shareSetting(e *rules.Expr, what string) float64 {
 		p.fail(e.Pos, "%s is %v, but must be from 0%% to 100%%; write it with a %% sign", what, share)
 	}
 	return min(max(share, 0), 1)
-}
-
-func (p *Plan) layGround(def *rules.Board) {
-	switch {
-	case def == nil:
-	case def.Map == nil:
-		width := p.wholeSetting(def.Width, 1, "the board's width", rules.MaxBoardSide)
-		height := p.wholeSetting(def.Height, 1, "the board's height", rules.MaxBoardSide)
-		obstacles := float64(float64(width*height) * p.shareSetting(def.Obstacles, "the share of obstacles"))
-		p.Ground = &Ground{Bare: board.New(width, height), Obstacles: int(fold.Round(obstacles))}
-	default:
-		g := &Ground{Bare: board.New(len(def.Map[0]), len(def.Map))}
-		for y, row := range def.Map {
-			for x, mark := range []byte(row) {
-				switch at := (board.Square{X: x, Y: y}); mark {
-				case '#':
-					g.Bare.Put(at, board.Obstacle)
-				case 'P':
-					g.Starts[combat.Players] = append(g.Starts[combat.Players], at)
-				case 'M':
-					g.Starts[combat.Monsters] = append(g.Starts[combat.Monsters], at)
-				}
-			}
-		}
-		p.Ground = g
-	}
 }
 
 // FallenAreOut reports whether a fallen unit can never act again, and so needs no place in the order.

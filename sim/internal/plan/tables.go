@@ -93,13 +93,14 @@ func (p *Plan) tabulate(tables *Tables) {
 }
 
 func (p *Plan) appendAttacks(attacks []Attack, action int) []Attack {
-	aim := p.Game.Actions[action].Target
+	a := &p.Game.Actions[action]
 	for _, self := range p.Builds {
 		if !self.MayUse(action) {
 			continue
 		}
 		for _, target := range p.Builds {
-			if (target.Monster != self.Monster) == aim.IsHostile() && (aim != rules.AtSelf || target == self) {
+			onItsSide := (target.Monster != self.Monster) == a.Target.IsHostile()
+			if a.FriendlyFire || onItsSide && (a.Target != rules.AtSelf || target == self || a.Area != nil) {
 				attacks = append(attacks, Attack{Action: action, Self: self, Target: target})
 			}
 		}

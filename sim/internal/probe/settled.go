@@ -78,6 +78,7 @@ func (d inspector) varies(formulas ...*rules.Expr) bool {
 			}
 			state := []rules.Op{
 				rules.StatValue, rules.SpawnValue, rules.Is, rules.Named, rules.RoundNumber, rules.Distance,
+				rules.Coordinate,
 			}
 			varies = varies || slices.Contains(state, e.Op) || e.Op.IsGroup() ||
 				e.Op == rules.Swapped && !fold.ReadsOf(e.Args...).Fixed()

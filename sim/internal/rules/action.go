@@ -5,17 +5,19 @@ import "github.com/oddsmith/oddsmith/sim/internal/name"
 // An Action is something that a unit can do. A formula or script that the file leaves out is nil.
 type Action struct {
 	Def
-	Target   Aim
-	Targets  *Expr
-	When     *Expr
-	Pick     Pick
-	Cost     []Cost
-	Uses     *Expr
-	Cooldown *Expr
-	Timed    bool // Cooldown is in seconds
-	Range    *Expr
-	Move     Move
-	Times    *Expr
+	Target              Aim
+	Targets             *Expr
+	When                *Expr
+	Pick                Pick
+	Cost                []Cost
+	Uses                *Expr
+	Cooldown            *Expr
+	Timed               bool // Cooldown is in seconds
+	Range               *Expr
+	Move                Move
+	Steps, Within, Area *Expr
+	FriendlyFire        bool
+	Times               *Expr
 
 	// The locals are Once, then Let, and then those of Do and Miss. Times may read Once too.
 	Once, Let    []*Expr

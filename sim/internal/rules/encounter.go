@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 )
@@ -82,6 +84,25 @@ const (
 // A Board is drawn at random from its sizes, which read only params, or given as a map.
 type Board struct {
 	Width, Height, Obstacles *Expr    // Obstacles may be nil
-	Map                      []string // rows of equal length, of . # P and M
+	Map                      [][]rune // rows of equal length, of . # P M and the terrains' letters
+	Terrain                  []Terrain
+	Orthogonal               bool // a square has four neighbours
 	Pos                      diag.Pos
+}
+
+// A Terrain is a letter of a map.
+type Terrain struct {
+	Letter rune  // in upper case
+	Status int   // index in Game.Statuses, or NoStatus
+	Cost   *Expr // reads only params; nil is 1
+}
+
+// NoStatus is that of a terrain which gives none.
+const NoStatus = -1
+
+// TerrainInUse returns the terrains that the map has.
+func (b *Board) TerrainInUse() []Terrain {
+	return slices.DeleteFunc(slices.Clone(b.Terrain), func(t Terrain) bool {
+		return !slices.ContainsFunc(b.Map, func(row []rune) bool { return slices.Contains(row, t.Letter) })
+	})
 }

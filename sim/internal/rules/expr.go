@@ -80,6 +80,7 @@ const (
 	Lookup                // Index of the table; Args are the keys
 
 	UnitTotal    // Who, Index
+	Coordinate   // Who, Index: 0 for x, 1 for y
 	WaveNumber   // from 1
 	Time         //
 	MeasureValue // Index of an earlier measure

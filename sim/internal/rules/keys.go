@@ -95,9 +95,10 @@ var (
 	StatusKeys = &Record{
 		Name: "a status", Keys: new(Status).Keys(), Triggers: events(true), Own: []SymbolKind{AStat}, Others: constant,
 	}
-	FightKeys = &Record{Name: "fight", Keys: new(Fight).Keys(), Triggers: events(false)}
-	BoardKeys = &Record{Name: "board", Keys: new(Board).Keys()}
-	QuotaKeys = &Record{Name: "a quota", Keys: new(Quota).Keys()}
+	FightKeys   = &Record{Name: "fight", Keys: new(Fight).Keys(), Triggers: events(false)}
+	BoardKeys   = &Record{Name: "board", Keys: new(Board).Keys()}
+	TerrainKeys = &Record{Name: "a terrain", Keys: new(Terrain).Keys()}
+	QuotaKeys   = &Record{Name: "a quota", Keys: new(Quota).Keys()}
 )
 
 // Keys returns the keys of a stat that is written in full.
@@ -126,7 +127,12 @@ func (a *Action) Keys() []Key {
 		{"cooldown", formula(TurnCount, InFight), &a.Cooldown,
 			"The unit's later turns during which it is unusable or, as 8s on a timeline, the seconds."},
 		{"range", formula(AnyValue, InFight), &a.Range, "The greatest distance. Default: 1, or no limit for a move."},
-		{"move", keyword(Moves...), nil, "One step on the board, toward the target or away from it."},
+		{"move", keyword(Moves...), nil, "Steps on the board, toward the target or away from it."},
+		{"steps", counted, &a.Steps, "The steps that a move may spend. Default: 1."},
+		{"within", counted, &a.Within,
+			"How near to its target a move goes. Where units block every route, it then goes as far as it can."},
+		{"area", counted, &a.Area, "Every unit of the target's side within this distance of it is a target too."},
+		{"friendly_fire", truth, &a.FriendlyFire, "Whether an area takes the units of both sides, its user included."},
 		{"times", counted, &a.Times, "Attacks on each target. Default: 1."},
 		{"once", mapOf(formula(AnyValue, InFight)), nil,
 			"Named values, evaluated once per use, for all of its targets: {blast: 8d6}."},
@@ -183,6 +189,17 @@ func (b *Board) Keys() []Key {
 		{"height", constant, &b.Height, "Squares from top to bottom."},
 		{"obstacles", formula(AnyValue, OfParams, "10%"), &b.Obstacles, "The share of squares that hold an obstacle."},
 		{"map", texts, nil, "In place of the sizes, rows of . (free), # (an obstacle), P and M (start squares)."},
+		{"terrain", mapOf(record(TerrainKeys)), nil, "More letters for the map: {F: {status: sheltered, cost: 2}}."},
+		{"diagonals", truth, nil, "Whether a square has eight neighbours (the default), and not four."},
+		about,
+	}
+}
+
+// Keys returns a terrain's keys.
+func (t *Terrain) Keys() []Key {
+	return []Key{
+		{"status", text, nil, "A status that a unit has while it stands there."},
+		{"cost", formula(WholeCount, OfParams), &t.Cost, "The steps that entering such a square takes. Default: 1."},
 		about,
 	}
 }

@@ -7,6 +7,8 @@ const (
 	MaxSideUnits = 2_000         // units in a side or a wave
 	MaxWaves     = 1_000
 	MaxBoardSide = 500
+	MaxTerrains  = 100
+	MaxStepCost  = 10_000
 	MaxRounds    = 100_000
 	MaxCards     = 4_000 // that one unit has
 )

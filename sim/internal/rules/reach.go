@@ -58,6 +58,12 @@ func Reach(g *Game, e *Encounter) *Reached {
 	r.keys(e.Fight.Keys())
 	if b := e.Fight.Board; b != nil {
 		r.keys(b.Keys())
+		for _, t := range b.TerrainInUse() {
+			r.keys(t.Keys())
+			if t.Status != NoStatus {
+				r.status(t.Status)
+			}
+		}
 	}
 	r.triggers(&e.Fight.Triggers)
 	r.members(e.Players)
@@ -308,7 +314,7 @@ func (r *Reached) node(e *Expr) {
 			r.cell(r.game.Tables[e.Index].Root)
 		}
 	case Number, Argument, Local, Amount, Distance, ActionField, ActionIs,
-		WaveNumber, MeasureValue, Stacks, Takes, Hand, InHand, Won, Lost, InState,
+		Coordinate, WaveNumber, MeasureValue, Stacks, Takes, Hand, InHand, Won, Lost, InState,
 		Dice, KeepHighest, KeepLowest, Explode, Between, Chance, OneOf, Reroll, Total,
 		Or, And, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual,
 		Add, Subtract, Multiply, Divide, Power, Not, Negate,

@@ -231,3 +231,21 @@ func (c curve) read(u Unit) stats.Estimate {
 	danger, noise := u.Danger.Value, float64(2*u.Danger.Margin())+stats.Negligible
 	return stats.Estimate{Value: readAt(danger).Value, Low: readAt(danger - noise).Low, High: readAt(danger + noise).High}
 }
+
+// Falls reports whether ratings plainly go down as danger goes up, as a tier from 1 for the strongest does.
+// Plainly is in over two of three pairs of units that surely differ.
+func Falls(units []Unit) bool {
+	var rising, falling int
+	for _, a := range units {
+		for _, b := range units {
+			switch {
+			case a.Danger.Low <= b.Danger.High:
+			case a.Rating > b.Rating:
+				rising++
+			case a.Rating < b.Rating:
+				falling++
+			}
+		}
+	}
+	return falling > 2*rising+len(units)
+}

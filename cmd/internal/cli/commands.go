@@ -20,6 +20,9 @@ func commands() []Command {
 		compareCommand(),
 		weightsCommand(),
 		matrixCommand(),
+		buildsCommand(),
+		teamsCommand(),
+		rankCommand(),
 		reportCommand(),
 
 		// Goals.

@@ -67,6 +67,7 @@ type HeatMap struct {
 	Rows, Columns         []string
 	Cells                 [][]analysis.Estimate // by row from the top, then column
 	Texts                 [][]string            // unless nil or empty, shown in place of a cell's figure
+	Marked                [][2]int              // the row and column of each cell that gets a frame
 	Scale                 Axis
 	EvenLine              bool // trace where the values cross even
 }

@@ -64,6 +64,11 @@ func (c HeatMap) draw(s *sheet) {
 	if min(g.cell.x, g.cell.y) >= seamedCell {
 		s.seams(g, pen{paperInk, 1.5, false})
 	}
+	for _, cell := range c.Marked {
+		at := g.centre(cell[0], cell[1])
+		corners := box{at.x - g.cell.x/2, at.y - g.cell.y/2, at.x + g.cell.x/2, at.y + g.cell.y/2}.corners()
+		s.trace(pen{textInk, 2, false}, append(corners, corners[:2]...)...)
+	}
 	if diverging && c.EvenLine && c.traceEven(s, g, even) {
 		note = "The dark line is where the figures cross " + c.Scale.Unit.tick(even) + ". " + note
 	}
@@ -100,6 +105,7 @@ func (c HeatMap) sampled() (HeatMap, string) {
 		return c, ""
 	}
 	c.Rows, c.Columns, c.Cells, c.Texts = every(c.Rows, down), every(c.Columns, across), every(c.Cells, down), nil
+	c.Marked = nil
 	for i, row := range c.Cells {
 		c.Cells[i] = every(row, across)
 	}

@@ -1,0 +1,422 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/oddsmith/oddsmith/analysis/internal/builds"
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
+	"github.com/oddsmith/oddsmith/sim/option"
+)
+
+// A contest fights the builds of a study of builds or teams, and fills in its result.
+type contest struct {
+	*BuildsResult
+	effort  Options
+	outline *sim.Outline // of the first encounter
+	asked   sim.Figure
+	top     int
+
+	space   builds.Space
+	options []sim.Trait
+	seats   []seat
+
+	// field returns a seat's scenario with a build in it, for the fights from an index on.
+	field func(b builds.Build, seat seat, first int64) sim.Scenario
+}
+
+// A seat is one of the places in which every build fights.
+type seat struct {
+	encounter string
+	scenario  sim.Scenario
+	turned    bool // the build is the monsters there, and counts as the players
+}
+
+func newContest(s sim.Scenario, o RankingOptions) (*contest, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	if o.Top < 0 || o.Top > mostTop {
+		return nil, option.Suggest(refuse("from 1 to %d can be listed at each end, not %d", mostTop, o.Top), option.Top)
+	}
+	c := &contest{effort: o.Options, top: cmp.Or(o.Top, 5)}
+	if len(o.Encounters) == 0 {
+		o.Encounters = []string{s.Encounter}
+	}
+	for _, s.Encounter = range o.Encounters {
+		outline, err := s.Outline()
+		if err != nil {
+			return nil, err
+		}
+		c.outline, c.seats = cmp.Or(c.outline, outline), append(c.seats, seat{encounter: outline.Encounter, scenario: s})
+	}
+	c.BuildsResult = &BuildsResult{Origin: originOf(c.outline, o.Seed)}
+	var err error
+	c.asked, err = askedFigure(c.Figures, o.Figure)
+	return c, err
+}
+
+func (c *contest) names(b builds.Build) []string {
+	names := make([]string, len(b))
+	for i, o := range b {
+		names[i] = c.options[o].Option
+		if c.Unit != "" && names[i] == none {
+			names[i] = "no " + c.options[o].Group
+		}
+	}
+	return names
+}
+
+// buildsBudget is for a few hundred builds. More get up to six times as much.
+var buildsBudget = budget{seconds: 4.5}
+
+// plan shares out the effort. fresh is the fights of each reported build, in each seat.
+func (c *contest) plan(ctx context.Context) (effort builds.Effort, fresh int64, err error) {
+	const (
+		alwaysListed, mostSampled = 5000, 24_000
+		mostEach, mostFresh       = 20_000, 50_000
+		surveyShare, freshShare   = 0.3, 0.18 // of all the work
+	)
+	o := c.effort
+	effort = builds.Effort{Listed: alwaysListed, Most: 1, Exact: o.Exact, Seed: o.Seed}
+	pilot := c.space.Draw(context.WithoutCancel(ctx), rand.New(rand.NewPCG(o.Seed, 1)), 8)
+	picks := 0
+	for _, b := range pilot {
+		picks = max(picks, len(b))
+	}
+	switch {
+	case len(pilot) == 0:
+		return effort, 0, option.Suggest(refuse("too few builds are legal to draw any; loosen the condition"), option.Where)
+	case picks > mostPicks:
+		return effort, 0, refuse("a build of %d options is past the limit of %d; study fewer groups", picks, mostPicks)
+	case o.Exact && c.space.List(alwaysListed) == nil:
+		return effort, 0, option.Suggest(refuse("at most %d builds can each be solved, and there are %.0f; sample them",
+			alwaysListed, c.Count), option.Exact)
+	case o.Exact:
+		return effort, 0, nil
+	}
+
+	usual := buildsBudget.usual(o) * min(max(c.Count/800, 1), 6)
+	if fresh = cmp.Or(o.Fights, o.fightsForPrecision()); fresh > 0 {
+		const mostShares = 200 // more builds than these share their fights
+		effort.Most, effort.Fights = fresh, fresh*int64(min(c.Count, mostShares))
+	} else {
+		work, err := c.workOf(ctx, pilot)
+		if err != nil {
+			return effort, 0, err
+		}
+		effort.Most, effort.Fights = cmp.Or(o.most, mostEach), int64(surveyShare*usual/work)
+		effort.Fights = min(effort.Fights, effort.Most*int64(min(c.Count, mostSampled)))
+		fresh = roundDown(int64(freshShare * usual / work / min(float64(2*c.top), c.Count)))
+		fresh = min(max(fresh, leastFights), cmp.Or(o.most, mostFresh))
+	}
+	// A sample is bounded by its fights, by the time to set its builds up, and by the memory for their pairs.
+	const fightsEach, mostPairs, perOption = 20, 20_000_000, 10
+	setups := int(usual / 3 / setupWork / float64(len(c.seats)))
+	effort.Sampled = min(int(effort.Fights/fightsEach), setups, mostSampled, mostPairs/(1+picks*picks/2))
+	effort.Sampled = max(effort.Sampled, perOption*len(c.options)/picks, 200)
+	effort.Listed = max(effort.Sampled, int(min(cmp.Or(o.portion, 1), 1)*alwaysListed))
+	if o.fewest > 0 && float64(effort.Fights) < float64(o.fewest)*min(c.Count, float64(effort.Listed)) {
+		return effort, 0, errTooSlow
+	}
+	return effort, fresh, nil
+}
+
+// workOf is the counted work of one fight in every seat, as a mean over some builds.
+func (c *contest) workOf(ctx context.Context, some []builds.Build) (float64, error) {
+	const fights = 4
+	var tasks []builds.Task
+	for i, b := range some {
+		tasks = append(tasks, builds.Task{Build: b, First: int64(i * fights), Fights: fights})
+	}
+	fought, err := c.fight(ctx, c.effort, tasks)
+	if err != nil {
+		return 0, c.blame(ctx, c.effort, tasks, err)
+	}
+	return workPerFight(slices.Concat(fought...)) / float64(len(some)), nil
+}
+
+// fight returns the trials of each task, by seat. If ctx ends, it returns those of the first tasks that were finished.
+func (c *contest) fight(ctx context.Context, o Options, tasks []builds.Task) ([][]*trial, error) {
+	var trials []*trial
+	var jobs []sim.Job
+	for _, task := range tasks {
+		for i, seat := range c.seats {
+			s := c.field(task.Build, seat, task.First)
+			// Each seat has a seed of its own, so that their errors are independent.
+			jobs = append(jobs, sim.Job{Scenario: s, Seed: o.Seed + uint64(i)<<32, First: task.First, Fights: task.Fights})
+			trials = append(trials, &trial{scenario: s})
+		}
+	}
+	var tallies []sim.Tally
+	var err error
+	if o.Exact {
+		err = solveAll(ctx, o, trials)
+	} else if len(jobs) > 0 {
+		tallies, err = o.runner().Run(ctx, jobs)
+	}
+	if err != nil && !stopped(err) {
+		return nil, err
+	}
+	finished := 0
+	for i, t := range trials {
+		if i < len(tallies) {
+			t.tally, c.Fights = tallies[i], c.Fights+tallies[i].Fights
+		}
+		if finished == i && (t.solved() || t.tally.Fights == jobs[i].Fights) {
+			finished++
+		}
+		if c.Mirror {
+			t.seat(c.seats[i%len(c.seats)].turned)
+		}
+	}
+	return slices.Collect(slices.Chunk(trials[:finished-finished%len(c.seats)], len(c.seats))), err
+}
+
+// seat gives a mirror's trial the team's view. That has no measures, which speak of the two sides.
+func (t *trial) seat(turned bool) {
+	t.tally.Measures = nil
+	if t.solved() {
+		t.solution.Measures = nil
+	}
+	if !turned {
+		return
+	}
+	outcomes := &t.tally.Outcomes
+	outcomes[sim.Win], outcomes[sim.Loss] = outcomes[sim.Loss], outcomes[sim.Win]
+	t.tally.Figures = otherSide(t.tally.Figures)
+	if t.solved() {
+		t.solution.Figures = otherSide(t.solution.Figures)
+	}
+}
+
+func otherSide[T any](figures map[sim.Figure]T) map[sim.Figure]T {
+	turned := map[sim.Figure]T{}
+	maps.Copy(turned, figures)
+	for a, b := range map[sim.Figure]sim.Figure{
+		sim.FigureWin: sim.FigureLoss, sim.FigureHPLeft: sim.FigureMonstersHPLeft,
+		sim.FigureSurvivors: sim.FigureMonstersSurvivors,
+	} {
+		turned[a], turned[b] = figures[b], figures[a]
+	}
+	return turned
+}
+
+// A reading has these figures, then the asked one, and last the lead in hp of the builds' side.
+var readFigures = []sim.Figure{sim.FigureWin, sim.FigureHPLeft, sim.FigureRounds}
+
+// read is the arena of package builds. It keeps no tally past its batch, so memory stays flat.
+func (c *contest) read(ctx context.Context, tasks []builds.Task) (readings []builds.Reading, err error) {
+	const jobsAtOnce = 4000
+	for batch := range slices.Chunk(tasks, max(jobsAtOnce/len(c.seats), 1)) {
+		fought, err := c.fight(ctx, c.effort, batch)
+		for _, trials := range fought {
+			var r builds.Reading
+			for _, f := range append(slices.Clip(readFigures), cmp.Or(c.asked, sim.FigureWin)) {
+				r = append(r, overSeats(trials, func(t *trial) stats.Sample { return t.sampleOf(f) }))
+			}
+			lead := overSeats(trials, (*trial).threat)
+			if c.Side == sim.Players {
+				lead.Mean = -lead.Mean
+			}
+			readings = append(readings, append(r, lead))
+		}
+		if err != nil {
+			return readings, c.blame(ctx, c.effort, batch, err)
+		}
+	}
+	return readings, nil
+}
+
+// sampleOf sums up a figure of the trial. It is empty if no fight counted towards the figure.
+func (t *trial) sampleOf(f sim.Figure) stats.Sample {
+	if !t.solved() {
+		return sampleOf(t.tally.Figures[f])
+	}
+	if x := exactly(t.solution, f); !math.IsNaN(x) {
+		return builds.Solved(x)
+	}
+	return stats.Sample{}
+}
+
+// overSeats is the mean of a figure over some seats, as one sample. It is empty if any seat's is.
+func overSeats(trials []*trial, of func(*trial) stats.Sample) (all stats.Sample) {
+	seats := float64(len(trials))
+	for _, t := range trials {
+		s := of(t)
+		if s.N == 0 {
+			return stats.Sample{}
+		}
+		all.N, all.Mean, all.Variance = all.N+s.N, all.Mean+s.Mean/seats, all.Variance+s.Variance/float64(s.N)/seats/seats
+	}
+	all.Variance *= float64(all.N)
+	return all
+}
+
+// chooseGoal settles the criterion, from the survey.
+func (c *contest) chooseGoal(readings []builds.Reading) builds.Goal {
+	column := func(place int) []stats.Sample {
+		samples := make([]stats.Sample, len(readings))
+		for i, r := range readings {
+			samples[i] = r[place]
+		}
+		return samples
+	}
+	placeOf := func(f sim.Figure) int { return slices.Index(append(slices.Clip(readFigures), c.asked), f) }
+	moves := func(f sim.Figure) bool { return stats.Differ(column(placeOf(f))) }
+
+	// Builds have few fights each, so the win rate is stuck if it is so over all, and no one build surely is not.
+	mean, least, most, z := 0.0, 1.0, 0.0, stats.Z(len(readings))
+	for _, win := range column(0) {
+		bounds := stats.Share(win.Mean, win.N, z)
+		mean, least, most = mean+win.Mean/float64(len(readings)), min(least, bounds.High), max(most, bounds.Low)
+	}
+	var wins []Result
+	for _, rate := range []float64{mean, min(least, mean), max(most, mean)} {
+		wins = append(wins, Result{Exact: true, Outcomes: Outcomes{Win: exactRate(rate)}})
+	}
+	c.Criterion = criterionOf(c.Figures, c.asked, moves, wins)
+	if usual := criterionOf(c.Figures, "", moves, wins); c.Favours == 0 && moves(usual.Figure) {
+		c.Favours = usual.Favours * goesWith(column(placeOf(c.Figure)), column(placeOf(usual.Figure)))
+		c.Inferred = c.Favours != 0
+	}
+	return builds.Goal{
+		Figure: placeOf(c.Figure), Tie: len(readFigures) + 1, Top: c.top,
+		Rate: c.Figures.Of(c.Figure).Kind == inspect.Condition,
+		Less: c.Favours != 0 && (c.Favours < 0) == (c.Side == sim.Players),
+	}
+}
+
+// goesWith is 1 if two figures plainly rise together over some candidates, -1 if one falls as the other
+// rises, and otherwise 0. Plainly is a correlation of over 0.3 that passes Student's test.
+func goesWith(a, b []stats.Sample) int {
+	var xs, ys []float64
+	for i := range a {
+		if a[i].N > 0 && b[i].N > 0 {
+			xs, ys = append(xs, a[i].Mean), append(ys, b[i].Mean)
+		}
+	}
+	if len(xs) < 3 {
+		return 0
+	}
+	const plain, sure = 0.3, 2.5
+	r := stat.Correlation(xs, ys, nil)
+	if math.Abs(r) > plain && r*r*float64(len(xs)-2) > sure*sure*(1-float64(r*r)) {
+		return int(math.Copysign(1, r))
+	}
+	return 0
+}
+
+// confirm measures the best and the worst on fresh seeds.
+func (c *contest) confirm(ctx context.Context, found *builds.Findings, goal builds.Goal, fights int64) error {
+	var tasks []builds.Task
+	placeOf := func(b builds.Build) int {
+		return slices.IndexFunc(tasks, func(t builds.Task) bool { return slices.Equal(t.Build, b) })
+	}
+	for _, b := range slices.Concat(found.Best, found.Worst) {
+		if placeOf(b) < 0 {
+			tasks = append(tasks, builds.Task{Build: b, Fights: fights})
+		}
+	}
+	fought, err := c.fight(ctx, c.effort.fresh(0), tasks)
+	if err != nil {
+		return c.blame(ctx, c.effort.fresh(0), tasks, err)
+	}
+	for _, b := range found.Best {
+		c.Best = append(c.Best, c.build(b, fought[placeOf(b)], goal.Less))
+	}
+	for _, b := range found.Worst {
+		c.Worst = append(c.Worst, c.build(b, fought[placeOf(b)], goal.Less))
+	}
+	return nil
+}
+
+func (c *contest) build(b builds.Build, trials []*trial, less bool) RankedBuild {
+	out := RankedBuild{Names: c.names(b), Result: pooledResult(trials)}
+	if c.Unit == "" {
+		out.Units = out.Names
+	} else {
+		out.Traits = map[string][]string{}
+	}
+	for i := 0; c.Unit != "" && i < len(b); i++ {
+		t := c.options[b[i]]
+		out.Groups = lists.Unique(append(out.Groups, t.Group))
+		out.Traits[t.Group] = lists.Filter(append(out.Traits[t.Group], t.Option), func(o string) bool { return o != none })
+	}
+	out.Score = out.Of(c.Figure)
+	if len(c.Encounters) == 1 {
+		return out
+	}
+	var scores []Estimate
+	for seats := range slices.Chunk(trials, len(trials)/len(c.Encounters)) {
+		r := pooledResult(seats)
+		out.Encounters = append(out.Encounters, EncounterScore{c.Encounters[len(scores)], r.Of(c.Figure), r.Fights})
+		scores = append(scores, r.Of(c.Figure))
+	}
+	if c.Figures.Of(c.Figure).Conditional { // its fights that count are not as many in each
+		out.Score = stats.Average(scores...)
+	}
+	out.Worst = new(slices.MinFunc(out.Encounters, func(a, b EncounterScore) int {
+		if less {
+			a.Score.Value, b.Score.Value = -a.Score.Value, -b.Score.Value
+		}
+		return cmp.Compare(a.Score.Value, b.Score.Value)
+	}))
+	return out
+}
+
+// pooledResult is that of a fight in one of some trials, each as likely.
+func pooledResult(trials []*trial) Result {
+	if len(trials) == 1 {
+		return trials[0].result()
+	}
+	if trials[0].solved() {
+		var solutions []*sim.Solution
+		for _, t := range trials {
+			solutions = append(solutions, t.solution)
+		}
+		return solvedResult(mixed(solutions))
+	}
+	var all sim.Tally
+	for _, t := range trials {
+		tally := t.tally
+		tally.Waves = nil
+		all.Merge(tally)
+	}
+	return Sampled(all)
+}
+
+// mixed is the solution of a fight that is one of some, each as likely. It has no waves.
+func mixed(solutions []*sim.Solution) *sim.Solution {
+	share := 1 / float64(len(solutions))
+	all := &sim.Solution{Figures: map[sim.Figure]float64{}, Rounds: map[int]float64{}}
+	for _, s := range solutions {
+		for f, mean := range s.Figures {
+			all.Figures[f] += float64(share * mean)
+		}
+		for length, chance := range s.Rounds {
+			all.Rounds[length] += float64(share * chance)
+		}
+	}
+	for i, m := range solutions[0].Measures {
+		m.Values = nil
+		for _, s := range solutions {
+			for _, bin := range s.Measures[i].Values {
+				bin.Weight *= share
+				m.Values = append(m.Values, bin)
+			}
+		}
+		lists.SortBy(m.Values, func(bin sim.Bin) float64 { return bin.Low })
+		all.Measures = append(all.Measures, m)
+	}
+	return all
+}

@@ -1,0 +1,463 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
+	"github.com/oddsmith/oddsmith/sim/option"
+)
+
+// Builds presents the result of [analysis.Builds].
+//
+// Its tables are builds.csv, with the best and the worst, options.csv and pairs.csv.
+func Builds(r *analysis.BuildsResult) *Document {
+	return ranking{r, "build", "option"}.document("builds")
+}
+
+// Teams presents the result of [analysis.Teams].
+//
+// Its tables are teams.csv, with the best and the worst, options.csv and pairs.csv.
+func Teams(r *analysis.BuildsResult) *Document { return ranking{r, "team", "unit"}.document("teams") }
+
+// A ranking is a study of builds or of teams, with its words for one of them and for what it is made of.
+type ranking struct {
+	*analysis.BuildsResult
+	whole, part string
+}
+
+func (r ranking) figure() figure { return figureOf(r.Figures, r.Figure) }
+
+func (r ranking) document(command string) *Document {
+	basis := "Solved exactly"
+	if !r.Exact {
+		basis = fmt.Sprintf("%s in all, seed %d; ± is the 95%% margin of error", doc.Plural(r.Fights, "fight"), r.Seed)
+	}
+	d := newDocument(command, r.Origin, r.BuildsResult, basis)
+	d.Partial = r.Partial
+	d.Say("%s", joined(" ", r.scope(), stuckText(r.Criterion), r.direction()))
+	if len(r.Absent) > 0 {
+		d.Note("Left out, as %s is not there: %s.", r.Unit, someOf(r.Absent, 6))
+	}
+	if len(r.Templates) > 0 {
+		d.Note("Left out as templates, which only serve other units to be like: %s.", someOf(r.Templates, 6))
+	}
+	r.addVerdicts(d)
+	r.addEnds(d, command)
+	r.addOptions(d)
+	r.addPairs(d)
+	return &Document{d}
+}
+
+// scope says what was fought.
+func (r ranking) scope() string {
+	count := doc.Number(r.Count).String() + " " + r.whole
+	if r.Unit != "" {
+		count = doc.Number(r.Count).String() + " legal " + r.whole
+	}
+	if r.Count != 1 {
+		count += "s"
+	}
+	if r.Estimated {
+		power := math.Pow(10, math.Floor(math.Log10(r.Count))-1)
+		count = "about " + doc.Number(math.Round(r.Count/power)*power).String() + " legal builds"
+	}
+	text := fmt.Sprintf("There are %s of %d.", count, r.Size)
+	if r.Unit != "" {
+		text = fmt.Sprintf("The unit %s has %s.", r.Unit, count)
+	} else if r.Count == 1 {
+		text = fmt.Sprintf("There is %s of %d.", count, r.Size)
+	}
+	switch {
+	case r.Complete && r.Exact:
+		text += " Each was solved."
+	case r.Complete:
+		text += " Each was fought."
+	case r.Partial && r.Best == nil:
+		text += fmt.Sprintf(" Only %s were fought, at random.", doc.Count(r.Surveyed))
+	default:
+		text += fmt.Sprintf(" A random %s were fought, and a search went on from them, so a better one may be left.",
+			doc.Count(r.Surveyed))
+	}
+	if r.Mirror {
+		text += " A team meets a random team of the same units, from both seats."
+	}
+	if len(r.Encounters) > 1 {
+		text += fmt.Sprintf(" Figures are means over %s.", doc.Plural(len(r.Encounters), "encounter"))
+	}
+	return text
+}
+
+// direction says which way is better, where that is not plain.
+func (r ranking) direction() string {
+	f, way := r.figure(), map[bool]string{true: "more", false: "less"}
+	switch {
+	case r.Favours == 0:
+		return fmt.Sprintf("Nothing shows whether more is better or less, so %s is ranked from the highest.", f.brief())
+	case r.Side == sim.Monsters:
+		return fmt.Sprintf("It is a monster, so its best builds leave %s of %s.", way[r.Favours < 0], f.Phrase)
+	case r.Inferred:
+		return fmt.Sprintf("For %s, %s counts as better, since the stronger %ss have %[2]s.",
+			f.brief(), way[r.Favours > 0], r.whole)
+	}
+	return ""
+}
+
+func (r ranking) ends() [2]string {
+	if r.Favours == 0 {
+		return [2]string{"highest", "lowest"}
+	}
+	return [2]string{"best", "worst"}
+}
+
+func (r ranking) isRate() bool { return r.figure().Kind == inspect.Condition }
+
+func (r ranking) synergyCell(e analysis.Estimate) doc.Cell {
+	if r.isRate() {
+		return doc.Change(e)
+	}
+	return r.figure().changeCell(e)
+}
+
+// synergyUnit is what a synergy is measured in, or nothing.
+func (r ranking) synergyUnit() string {
+	switch f := r.figure(); {
+	case r.isRate():
+		return "log odds"
+	case f.IsShare():
+		return "points"
+	default:
+		return f.Unit
+	}
+}
+
+// optionName tells apart options that share a name.
+func (r ranking) optionName(group, name string) string {
+	if r.Unit != "" && name == "none" {
+		return "no " + group
+	}
+	if slices.ContainsFunc(r.Options, func(o analysis.OptionEffect) bool { return o.Option == name && o.Group != group }) {
+		return name + " (" + group + ")"
+	}
+	return name
+}
+
+func (r ranking) pairName(p analysis.Synergy) string {
+	return r.optionName(p.Groups[0], p.Options[0]) + " + " + r.optionName(p.Groups[1], p.Options[1])
+}
+
+func (r ranking) realPairs() []analysis.Synergy {
+	return slices.DeleteFunc(slices.Clone(r.Pairs), func(p analysis.Synergy) bool { return !p.Real })
+}
+
+func (r ranking) addVerdicts(d *doc.Document) {
+	const mostNamed = 3
+	f := r.figure()
+	if len(r.Best) > 0 && r.Count > 1 {
+		r.addLeader(d)
+	}
+	strong := r.realPairs()
+	for _, p := range strong[:min(len(strong), mostNamed)] {
+		verb := "work too well together"
+		if r.Favours == 0 {
+			verb = "raise " + f.brief() + " together"
+		}
+		d.Find(doc.Warning, "The pair %s %s: they add %s to their separate effects.", r.pairName(p), verb,
+			joined(" ", strings.TrimPrefix(r.synergyCell(p.Synergy).Long(), "+"), r.synergyUnit()))
+	}
+	if len(strong) > mostNamed {
+		d.Find(doc.Warning, "So do %s.", strings.Replace(doc.Plural(len(strong)-mostNamed, "pair"), " ", " more ", 1))
+	}
+	if open := r.openPairs(); len(strong) == 0 && open > 0 {
+		d.Find(doc.Info, "No pair is shown to work too well together, but the fights leave room for that in %s.",
+			doc.Plural(open, "pair"))
+	} else if len(strong) == 0 && len(r.Pairs) > 0 {
+		d.Find(doc.Good, "No pair is shown to work too well together.")
+	}
+	for _, t := range r.Traps[:min(len(r.Traps), mostNamed)] {
+		d.Find(doc.Warning, "The %s %s is a trap: in place of the middling %s, %s %s.", t.Group, t.Option,
+			r.optionName(t.Group, t.Against), f.brief(), f.moved(t.Change))
+	}
+	var lesser, never []string
+	for _, t := range r.Traps[min(len(r.Traps), mostNamed):] {
+		lesser = append(lesser, r.optionName(t.Group, t.Option))
+	}
+	if lesser != nil {
+		d.Find(doc.Warning, "Lesser traps: %s.", someOf(lesser, 6))
+	}
+	for _, o := range slices.Backward(r.Options) {
+		if o.NeverGood {
+			never = append(never, r.optionName(o.Group, o.Option))
+		}
+	}
+	if never != nil {
+		found := map[bool]string{false: " that was found"}[r.Complete]
+		d.Find(doc.Info, "Never in a good %s%s, one that reaches %s: %s.", r.whole, found,
+			f.value(analysis.Estimate{Value: r.Good, Low: r.Good, High: r.Good}), someOf(never, 8))
+	}
+}
+
+// openPairs counts those whose interval reaches past the threshold.
+func (r ranking) openPairs() (open int) {
+	for _, p := range r.Pairs {
+		if p.Synergy.High > r.Threshold+1e-9 {
+			open++
+		}
+	}
+	return open
+}
+
+// overlap reports whether two figures cannot be told apart.
+func overlap(a, b analysis.Estimate) bool { return a.Low <= b.High+1e-9 && b.Low <= a.High+1e-9 }
+
+func (r ranking) addLeader(d *doc.Document) {
+	f, best, worst := r.figure(), r.Best[0], r.Worst[0]
+	if overlap(best.Score, worst.Score) {
+		d.Find(doc.Info, "No %s can be told from another by %s: the %s has %s, and the %s %s.", r.whole, f.brief(),
+			r.ends()[0], f.value(best.Score), r.ends()[1], f.value(worst.Score))
+		return
+	}
+	text := fmt.Sprintf("The %s %s is %s: %s is %s, against %s for the median and %s for the %s.", r.ends()[0], r.whole,
+		strings.Join(best.Names, " + "), f.brief(), f.value(best.Score), r.about(r.Quantiles.P50), f.value(worst.Score),
+		r.ends()[1])
+	rivals := slices.DeleteFunc(slices.Clone(r.Best[1:]), func(b analysis.RankedBuild) bool { return !overlap(b.Score, best.Score) })
+	if len(rivals) > 0 {
+		text += fmt.Sprintf(" Of the next %d, it cannot be told from %d.", len(r.Best)-1, len(rivals))
+	}
+	d.Find(doc.Info, "%s", text)
+}
+
+// about words a figure of the spread, which has no interval.
+func (r ranking) about(x float64) string {
+	f := r.figure()
+	text := doc.Number(x).String()
+	if f.IsShare() {
+		text = doc.Percent(math.Round(100*x) / 100).String()
+	}
+	return joined(" ", "about", text, f.Unit)
+}
+
+// groups lists those of a build, in the order of the rules.
+func (r ranking) groups() (groups []string) {
+	if len(r.Best) > 0 {
+		return r.Best[0].Groups
+	}
+	for _, o := range r.Options {
+		if !slices.Contains(groups, o.Group) {
+			groups = append(groups, o.Group)
+		}
+	}
+	return groups
+}
+
+// addEnds lists the best and the worst.
+func (r ranking) addEnds(d *doc.Document, file string) {
+	f := r.figure()
+	columns := slices.Concat([]string{"end", "place", r.whole}, doc.Estimates("score"), []string{"worst_encounter"},
+		doc.Estimates("worst"))
+	csv := d.CSV(file, withMeasures(r.Figures, resultColumns(columns...))...)
+	beside := figuresOf(r.Figures, r.Figure, sim.FigureWin, sim.FigureHPLeft)[1]
+	var results []analysis.Result
+	for end, list := range [2][]analysis.RankedBuild{r.Best, r.Worst} {
+		table := &doc.Table{Columns: []string{"", capitalized(r.whole), f.label(), beside.label()}}
+		if len(r.Encounters) > 1 {
+			table.Columns = append(table.Columns[:3], "At worst", "In")
+		}
+		for i, b := range list {
+			name, worst := strings.Join(b.Names, " + "), []any{nil, nil, nil, nil}
+			cells := []doc.Cell{doc.Count(i + 1), doc.Text(name), f.cell(b.Score), beside.cell(b.Of(beside.Name))}
+			if b.Worst != nil {
+				cells = append(cells[:3], f.cell(b.Worst.Score), doc.Text(b.Worst.Encounter))
+				worst = []any{b.Worst.Encounter, b.Worst.Score}
+			}
+			csv.Row([2]string{"best", "worst"}[end], i+1, name, b.Score, worst, resultFields(b.Result),
+				measureFields(r.Figures, b.Result))
+			table.Row(cells...)
+			results = append(results, b.Result)
+		}
+		if len(list) > 0 && (end == 0 || r.Count > float64(len(r.Best))) {
+			d.Heading("The %s", r.ends()[end])
+			d.Add(table)
+		}
+	}
+	if results != nil && !r.Exact {
+		d.Note("These were picked by a race, and are shown from %s on fresh seeds, so that luck in the race "+
+			"does not flatter them. Near ties may be out of order.", fightsOf(results...))
+	}
+	if len(r.Spread) < 2 {
+		return
+	}
+	spread := chart.Spread{
+		Title: fmt.Sprintf("How the %ss are spread", r.whole), X: f.axis(), Values: r.Spread,
+		YLabel: "Share of " + r.whole + "s", Subtitle: r.surveyBasis(),
+		Marks: []chart.Mark{{X: r.Quantiles.P50, Label: "median"}},
+	}
+	if !r.Exact {
+		spread.Subtitle += ", less the scatter that so few fights add"
+	}
+	for end, list := range [2][]analysis.RankedBuild{r.Best, r.Worst} {
+		if len(list) > 0 {
+			spread.Marks = append(spread.Marks, chart.Mark{X: list[0].Score.Value, Label: r.ends()[end]})
+		}
+	}
+	d.Chart("spread", spread)
+}
+
+func (r ranking) surveyBasis() string {
+	if r.Exact {
+		return doc.Plural(r.Surveyed, r.whole) + ", solved exactly"
+	}
+	return doc.Plural(r.Surveyed, r.whole) + " of " + doc.Plural(r.Each, "fight") + " each"
+}
+
+// bothEnds keeps the first and the last so many of a long list.
+func bothEnds[T any](all []T, n int) []T {
+	if len(all) <= 2*n {
+		return all
+	}
+	return slices.Concat(all[:n], all[len(all)-n:])
+}
+
+func (r ranking) addOptions(d *doc.Document) {
+	csv := d.CSV("options", slices.Concat([]string{"group", "option", "fights"}, doc.Estimates("effect", "like_for_like"),
+		[]string{"trap", "never_good"})...)
+	isTrap := func(o analysis.OptionEffect) bool {
+		return slices.ContainsFunc(r.Traps, func(t analysis.Trap) bool { return t.Group == o.Group && t.Option == o.Option })
+	}
+	for _, o := range r.Options {
+		csv.Row(o.Group, o.Option, o.Fights, o.Effect, o.LikeForLike, isTrap(o), o.NeverGood)
+	}
+	if len(r.Options) == 0 {
+		return
+	}
+	f, groups := r.figure(), r.groups()
+	byGroup := func(options []analysis.OptionEffect) []analysis.OptionEffect {
+		return slices.SortedStableFunc(slices.Values(options), func(a, b analysis.OptionEffect) int {
+			return slices.Index(groups, a.Group) - slices.Index(groups, b.Group)
+		})
+	}
+	tableOf := func(options []analysis.OptionEffect) *doc.Table {
+		table := &doc.Table{Columns: []string{"Group", capitalized(r.part), "Effect", "Like for like", ""}}
+		for _, o := range byGroup(options) {
+			cells := []doc.Cell{{}, doc.Text(o.Option), f.changeCell(o.Effect), {}, doc.Text(joined(", ",
+				map[bool]string{true: "trap"}[isTrap(o)], map[bool]string{true: "never good"}[o.NeverGood]))}
+			if r.Unit != "" {
+				cells[0] = doc.Text(o.Group)
+			}
+			if r.Tied && o.LikeForLike != nil {
+				cells[3] = f.changeCell(*o.LikeForLike)
+			}
+			table.Row(cells...)
+		}
+		return table
+	}
+
+	d.Heading("What each %s is worth", r.part)
+	const chartEnds, textEnds = 25, 15
+	bars := chart.Bars{Title: fmt.Sprintf("What each %s is worth", r.part), Axis: changeAxis(r.Figures, r.Criterion)}
+	bars.Subtitle = r.surveyBasis() + map[bool]string{false: "; lines show 95% intervals"}[r.Exact]
+	if len(r.Options) > 2*chartEnds {
+		bars.Title += fmt.Sprintf(": the %d at each end, of %d", chartEnds, len(r.Options))
+	}
+	for _, o := range byGroup(bothEnds(r.Options, chartEnds)) {
+		name := map[bool]string{true: o.Group + ": "}[r.Unit != ""] + o.Option
+		bars.Bars = append(bars.Bars, chart.Bar{Name: name, Value: o.Effect})
+	}
+	d.Chart("options", bars)
+	d.Add(doc.PageOnly{tableOf(r.Options)}, doc.TextOnly{tableOf(bothEnds(r.Options, textEnds))})
+	if len(r.Options) > 2*textEnds {
+		d.Add(doc.TextOnly{seeAll(fmt.Sprintf("These are the %d at each end, of %d", textEnds, len(r.Options)))})
+	}
+	note := fmt.Sprintf("An effect is %s with the %s, minus the mean of %s", f.brief(), r.part,
+		map[bool]string{true: "its group", false: "all units"}[r.Unit != ""])
+	note += map[bool]string{true: ", in points."}[f.IsShare()] + map[bool]string{false: "."}[f.IsShare()]
+	if r.Tied {
+		note += " It includes whatever the option goes with, such as the class that it requires. Like for like sets it " +
+			"only against what could take its place."
+	}
+	d.Note("%s", note)
+}
+
+func (r ranking) addPairs(d *doc.Document) {
+	csv := d.CSV("pairs", slices.Concat([]string{"group_1", "option_1", "group_2", "option_2", "fights"},
+		doc.Estimates("synergy"), []string{"real"})...)
+	for _, p := range r.Pairs {
+		csv.Row(p.Groups[0], p.Options[0], p.Groups[1], p.Options[1], p.Fights, p.Synergy, p.Real)
+	}
+	if len(r.Pairs) == 0 {
+		return
+	}
+	d.Heading("Pairs")
+	d.Chart("pairs", r.heatMap())
+	const fewest, most = 5, 20
+	table, reals := d.Table("Pair", "Synergy", ""), 0
+	for i, p := range r.Pairs {
+		if p.Real && reals < most {
+			reals++
+		} else if i >= fewest {
+			continue
+		}
+		table.Row(doc.Text(r.pairName(p)), r.synergyCell(p.Synergy), doc.Text(map[bool]string{true: "real"}[p.Real]))
+	}
+	threshold := r.synergyCell(analysis.Estimate{Value: r.Threshold, Low: r.Threshold, High: r.Threshold}).String()
+	if r.isRate() {
+		threshold = doc.Number(r.Threshold).String()
+	}
+	text := "A synergy is what a pair gains beyond its two separate effects"
+	if unit := r.synergyUnit(); unit != "" {
+		text += ", in " + unit
+	}
+	if r.isRate() {
+		text += ": 1 turns 50% into 73%"
+	}
+	text += fmt.Sprintf(". It is real if its whole interval, which allows for all %s, is above %s. The files and the "+
+		"JSON list %s.", doc.Plural(r.Tested, "pair"), strings.TrimPrefix(threshold, "+"), doc.Count(len(r.Pairs)))
+	d.Hint(text, option.Out, option.JSON)
+}
+
+// heatMap shows the pairs of all options or, of many, of those in the greatest pairs.
+func (r ranking) heatMap() chart.HeatMap {
+	const most = 24
+	var shown []sim.Trait
+	ends := func(p analysis.Synergy) [2]sim.Trait {
+		return [2]sim.Trait{{Group: p.Groups[0], Option: p.Options[0]}, {Group: p.Groups[1], Option: p.Options[1]}}
+	}
+	heat := chart.HeatMap{Title: "Which pairs work well together", Subtitle: r.surveyBasis()}
+	for _, p := range slices.Concat(r.realPairs(), r.Pairs) {
+		both := ends(p)
+		more := slices.DeleteFunc(both[:], func(t sim.Trait) bool { return slices.Contains(shown, t) })
+		if len(shown)+len(more) <= most {
+			shown = append(shown, more...)
+		} else {
+			heat.Title = fmt.Sprintf("Which pairs work well together: the %ss of the greatest", r.part)
+		}
+	}
+	groups := r.groups()
+	slices.SortStableFunc(shown, func(a, b sim.Trait) int { return slices.Index(groups, a.Group) - slices.Index(groups, b.Group) })
+
+	heat.Subtitle += ". A frame marks a real synergy, and grey a pair that was not measured"
+	heat.Scale = chart.Axis{Label: joined(", in ", "Synergy", r.synergyUnit()), Unit: chart.Change}
+	if r.figure().IsShare() && !r.isRate() {
+		heat.Scale.Unit = chart.Points
+	}
+	for _, t := range shown {
+		heat.Rows = append(heat.Rows, r.optionName(t.Group, t.Option))
+		heat.Cells = append(heat.Cells, slices.Repeat([]analysis.Estimate{{Value: math.NaN()}}, len(shown)))
+	}
+	heat.Columns = heat.Rows
+	for _, p := range r.Pairs {
+		if i, j := slices.Index(shown, ends(p)[0]), slices.Index(shown, ends(p)[1]); i >= 0 && j >= 0 {
+			heat.Cells[i][j], heat.Cells[j][i] = p.Synergy, p.Synergy
+			if p.Real {
+				heat.Marked = append(heat.Marked, [2]int{i, j}, [2]int{j, i})
+			}
+		}
+	}
+	return heat
+}

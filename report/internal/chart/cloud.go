@@ -1,0 +1,162 @@
+package chart
+
+import (
+	"math"
+	"slices"
+)
+
+// A Cloud is a scatter chart of named things, on two scales, in which some stand out.
+type Cloud struct {
+	Title, Subtitle string
+	X, Y            Axis
+	Dots            []Dot // those first that most need their names shown
+
+	// For the legend: what the plain dots are, the marked ones, and the places that those are led to.
+	Plain, Marked, Led string
+}
+
+// A Dot is one thing of a [Cloud].
+type Dot struct {
+	Name string
+	Point
+
+	// Belongs, unless nil, marks it, and leads it to the place on the x axis where it would not stand out.
+	Belongs *float64
+}
+
+// Of more dots than this, only the marked ones are named.
+const mostNamedDots = 30
+
+func (c Cloud) draw(s *sheet) {
+	dots := slices.DeleteFunc(slices.Clone(c.Dots), func(d Dot) bool { return d.missing() || math.IsInf(d.X, 0) })
+	var across, up extent
+	marked := 0
+	for _, d := range dots {
+		across.add(c.X.Unit, d.X)
+		up.cover(c.Y.Unit, d.Y)
+		if d.Belongs != nil {
+			across.add(c.X.Unit, *d.Belongs)
+			marked++
+		}
+	}
+	plainPen, markedPen, ringPen := pen{ink: blueInk.faded(0.65)}, pen{ink: orangeInk}, pen{orangeInk, 1.25, false}
+	if marked > 0 {
+		s.legend(key{c.Plain, func(at point) { s.dot(plainPen, at, 3.5) }},
+			key{c.Marked, func(at point) { s.dot(markedPen, at, 4.5) }},
+			key{c.Led, func(at point) { s.dot(ringPen, at, 3.5) }})
+	}
+	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up), math.Round(s.frameHeight()*1.45), 8)
+	s.uprights(rows{box: f.box}, f.x)
+	s.axes(f, c.X.Label, c.Y.Label)
+	s.evenLine(f, c.Y)
+
+	var taken []box
+	for _, d := range slices.Backward(dots) {
+		at := f.at(d.X, d.Y.Value)
+		s.trace(pen{blueInk.faded(0.45), 1, false}, f.at(d.X, d.Y.Low), f.at(d.X, d.Y.High))
+		if d.Belongs == nil {
+			s.dot(plainPen, at, 3.5)
+		}
+	}
+	for _, d := range dots {
+		at := f.at(d.X, d.Y.Value)
+		if d.Belongs != nil {
+			to := f.at(*d.Belongs, d.Y.Value)
+			s.trace(pen{orangeInk.faded(0.5), 1, false}, at, to)
+			s.dot(ringPen, to, 3.5)
+			s.dot(markedPen, at, 4.5)
+		}
+		if d.Belongs != nil || len(dots) <= mostNamedDots {
+			taken = append(taken, box{at.x - 4, at.y - 4, at.x + 4, at.y + 4})
+		}
+	}
+	unnamed := 0
+	for _, d := range dots {
+		st, leftFirst := style{11, false, mutedInk}, false
+		if d.Belongs != nil {
+			st, leftFirst = style{12, true, textInk}, *d.Belongs > d.X
+		} else if len(dots) > mostNamedDots {
+			continue
+		}
+		room, found := s.name(f, d, st, leftFirst, taken)
+		if found {
+			taken = append(taken, room)
+		} else if d.Belongs != nil {
+			unnamed++
+		}
+	}
+	s.omitted(unnamed, "marked dots have no room for a name")
+}
+
+// name writes a dot's name at the first place around it that is free, and returns the room that it took.
+func (s *sheet) name(f frame, d Dot, st style, leftFirst bool, taken []box) (room box, found bool) {
+	at, text := f.at(d.X, d.Y.Value), st.fit(d.Name, (f.right-f.left)/3, 1)[0]
+	width, half := st.width(text), st.size/2
+	beside, over := []float64{at.x + 8, at.x - 8 - width}, []float64{at.x - width/2, at.x + 2, at.x - 2 - width}
+	if leftFirst {
+		slices.Reverse(beside)
+	}
+	for _, lift := range []float64{0, -half - 6, half + 6} {
+		lefts := over
+		if lift == 0 {
+			lefts = beside
+		}
+		for _, left := range lefts {
+			room = box{left, at.y + lift - half, left + width, at.y + lift + half}
+			crosses := func(b box) bool {
+				return room.left < b.right && b.left < room.right && room.top < b.bottom && b.top < room.bottom
+			}
+			inside := room.left >= f.left && room.right <= s.width && room.top >= f.top-10 && room.bottom <= f.bottom+4
+			if inside && !slices.ContainsFunc(taken, crosses) {
+				s.text(text, st, point{left, at.y + lift}, start)
+				return room, true
+			}
+		}
+	}
+	return box{}, false
+}
+
+// A Spread is a histogram of some values.
+type Spread struct {
+	Title, Subtitle string
+	X               Axis
+	YLabel          string
+	Values          []float64
+	Marks           []Mark
+}
+
+func (c Spread) draw(s *sheet) {
+	values := slices.DeleteFunc(slices.Clone(c.Values), func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
+	var across, up extent
+	across.add(c.X.Unit, values...)
+	for _, m := range c.Marks {
+		across.add(c.X.Unit, m.X)
+	}
+	// The bars divide the steps of the axis, so that their edges are round.
+	x := newScale(c.X.Unit, across, 8)
+	bars := max(len(x.ticks)-1, 1) * 2
+	if len(values) >= 200 {
+		bars = max(len(x.ticks)-1, 1) * 4
+	}
+	shares := make([]float64, bars)
+	for _, value := range values {
+		shares[min(max(int(x.share(value)*float64(bars)), 0), bars-1)] += 1 / float64(len(values))
+	}
+	up.add(Rate, append(shares, 0)...)
+	if len(c.Marks) > 0 {
+		s.y += markLane
+	}
+	f := s.newFrame(c.X.Unit, across, newScale(Rate, up, 6), s.frameHeight(), 0)
+	f.x.low, f.x.high, f.x.ticks = x.low, x.high, x.ticks
+	s.axes(f, c.X.Label, c.YLabel)
+	width := (f.right - f.left) / float64(bars)
+	for i, share := range shares {
+		if left := f.left + float64(width*float64(i)); share > 0 { // the rarest still show
+			s.fill(blueInk, box{left + 1, min(f.y.at(share), f.bottom-0.75), left + width - 1, f.bottom})
+		}
+	}
+	s.marks(f, c.Marks)
+}
+
+func (c Cloud) titles() (string, string)  { return c.Title, c.Subtitle }
+func (c Spread) titles() (string, string) { return c.Title, c.Subtitle }

@@ -236,6 +236,7 @@ func solve(ctx context.Context, o Options, trials []*trial, allowance func(*tria
 		solution, err := sim.Solve(ctx, t.scenario, sim.SolveOptions{MaxWork: allowance(t)})
 		if err == nil {
 			t.solution, t.baseSolution, t.partial = solution, bases[t.base], false
+			watcherOf(ctx).solved(solution, t.baseSolution)
 		}
 		return err
 	}

@@ -124,6 +124,7 @@ func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario, o ReplayOption
 	for ctx.Err() == nil {
 		if ending, over := f.Ending(); over {
 			r.Ending, r.Over = ending, true
+			watcherOf(ctx).tallied(&sim.Tally{Fights: 1, Stranded: ending.Stranded})
 			break
 		}
 		events, err := f.Step()

@@ -159,6 +159,7 @@ func sample(ctx context.Context, o Options, trials []*trial, n int64) error {
 	for i, t := range owners {
 		if i < len(tallies) {
 			t.tally.Merge(tallies[i])
+			watcherOf(ctx).tallied(&tallies[i])
 		}
 		t.partial = t.tally.Fights < n
 	}

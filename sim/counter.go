@@ -32,6 +32,7 @@ type counter struct {
 	figures  []sums // as figure.BuiltIn
 	measures []measureCounter
 	work     int64
+	stranded int64
 	batch    figure.Batch // the fights that were added last
 }
 
@@ -64,6 +65,7 @@ func (c *counter) add(first int64, results []engine.Result) {
 	for i := range results {
 		r := &results[i]
 		c.rounds.add(r.Rounds)
+		c.stranded += int64(r.Stranded)
 		if r.Rounds > c.longest.Rounds {
 			c.longest = Longest{r.Rounds, first + int64(i)}
 		}
@@ -99,7 +101,7 @@ func (c *counter) addMeasures(values []float64) {
 func (c *counter) tally() Tally {
 	t := Tally{
 		Outcomes: c.outcomes, Rounds: map[int]int64{}, Longest: c.longest, Figures: map[Figure]Moments{},
-		Waves: wavesBeaten(c.waves, c.beaten.at), Work: c.work,
+		Waves: wavesBeaten(c.waves, c.beaten.at), Work: c.work, Stranded: c.stranded,
 	}
 	for length, n := range c.rounds {
 		if n > 0 {
@@ -183,6 +185,7 @@ func (p *pairCounter) pair() *Pair {
 // An exactCounter sums the ways in which a fight can end, each by its chance.
 type exactCounter struct {
 	outcomes       [4]float64
+	stranded       float64
 	rounds, beaten map[int]float64
 	figures        []float64 // as figure.BuiltIn
 
@@ -211,6 +214,9 @@ func (c *exactCounter) add(result engine.Result, measures []float64, chance floa
 		if !math.IsNaN(x) && chance > 0 {
 			c.values[i][x+0] += chance
 		}
+	}
+	if result.Stranded > 0 {
+		c.stranded += chance
 	}
 	c.outcomes[result.Outcome] += chance
 	c.rounds[result.Rounds] += chance
@@ -244,7 +250,7 @@ func (c *exactCounter) solution(waves int) *Solution {
 		}
 	}
 	s := &Solution{
-		Rounds: c.rounds, Figures: map[Figure]float64{},
+		Rounds: c.rounds, Figures: map[Figure]float64{}, Stranded: c.stranded / total,
 		Waves: wavesBeaten(waves, func(n int) float64 { return c.beaten[n] }),
 	}
 	for outcome, chance := range c.outcomes {

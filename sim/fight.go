@@ -60,7 +60,7 @@ func (f *Fight) Ending() (end Ending, over bool) {
 		return Ending{}, false
 	}
 	r := f.state().Engine.Result()
-	return Ending{f.state().Position.Index, r.Outcome, r.Rounds, r.HPLeft, r.Survivors}, true
+	return Ending{f.state().Position.Index, r.Outcome, r.Rounds, r.HPLeft, r.Survivors, int64(r.Stranded)}, true
 }
 
 // Round is the number of rounds begun.
@@ -106,6 +106,7 @@ type Ending struct {
 	Rounds    int
 	HPLeft    [2]float64 // by Side
 	Survivors [2]int
+	Stranded  int64 // as in Tally
 }
 
 // A Unit is a fighter at one moment.

@@ -18,6 +18,7 @@ type Solution struct {
 	Outcomes [4]float64         // by Outcome
 	Rounds   map[int]float64    // the chance of each length
 	Waves    []float64          // the chance of beating each wave; nil with only one
+	Stranded float64            // the chance that a unit stands idle for want of a route
 	States   int
 	Work     int64 // as in Tally
 }

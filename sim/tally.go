@@ -17,6 +17,9 @@ type Tally struct {
 	Longest  Longest
 	Waves    []int64 // fights in which each wave was beaten; nil with only one
 
+	// Stranded adds up the share of each fight's actions that units lost for want of a route, in millionths.
+	Stranded int64 `json:",omitempty"`
+
 	// Work is the effort counted in the fights, those of Pair too. It is the same on
 	// every machine, and one core does roughly WorkPerSecond.
 	Work int64
@@ -80,6 +83,7 @@ func (t *Tally) Merge(other Tally) {
 	}
 	t.Fights += other.Fights
 	t.Work += other.Work
+	t.Stranded += other.Stranded
 	for i, n := range other.Outcomes {
 		t.Outcomes[i] += n
 	}

@@ -29,6 +29,7 @@ func Endings(ctx context.Context, s sim.Scenario, seed uint64) iter.Seq2[sim.End
 			for _, r := range results {
 				end := sim.Ending{
 					Index: index, Outcome: r.Outcome, Rounds: r.Rounds, HPLeft: r.HPLeft, Survivors: r.Survivors,
+					Stranded: int64(r.Stranded),
 				}
 				if !yield(end, nil) {
 					return

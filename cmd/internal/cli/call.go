@@ -31,7 +31,8 @@ type Call struct {
 	flags    *pflag.FlagSet
 	shared   sharedFlags
 	runner   sim.Runner
-	warnings []sim.Problem // those that were printed
+	warnings []sim.Problem        // those that were printed
+	fought   func() []sim.Problem // returns the warnings that the fights have given
 	progress progress
 	unread   bool // standard output is a pipe that its reader has closed
 }
@@ -107,6 +108,7 @@ func (c *Call) once(ctx context.Context, action Action) error {
 	if err := c.checkOutputs(); err != nil {
 		return err
 	}
+	ctx, c.fought = analysis.WatchFights(ctx)
 	return action(ctx, c)
 }
 

@@ -36,6 +36,9 @@ func present[R any](
 
 // show prints a document as text or JSON, and writes its files if it has a folder.
 func (c *Call) show(ctx context.Context, d *report.Document) error {
+	if c.fought != nil {
+		c.warn(c.fought())
+	}
 	d = d.For(report.FrontEnd{Speller: flagSpeller{}, Warnings: c.warnings})
 	if !c.shared.json {
 		if err := c.printFrom(d.WriteText); err != nil {

@@ -149,7 +149,7 @@ const (
 // A Result is the end of a fight. Compiled code writes it, field by field.
 type Result struct {
 	Outcome   Outcome
-	Stranded  bool // some unit stood idle for want of a route
+	Stranded  uint32 // the millionths of its actions that units lost for want of a route; all or none if it is listed
 	Rounds    int
 	Beaten    int // waves
 	HPLeft    [2]float64

@@ -40,6 +40,7 @@ func (c *compiler) fight() {
 	c.set(c.spawned(), ir.I(0))
 	c.set(c.reacted(), ir.I(0))
 	c.set(c.stranded(), ir.I(0))
+	c.set(c.tries(), ir.I(0))
 	c.charge(ir.I(fightTicks))
 	c.newRoundOfWork()
 	c.set(c.clock(), ir.F(0))
@@ -248,7 +249,7 @@ func (c *compiler) report(i *ir.Value) {
 	}
 	put(sharedByte, unsafe.Offsetof(r.Outcome), outcome)
 	if c.terms.Grid {
-		put(sharedByte, unsafe.Offsetof(r.Stranded), c.get(c.stranded()))
+		put(sharedHalf, unsafe.Offsetof(r.Stranded), c.strandedShare())
 	}
 	put(sharedInt, unsafe.Offsetof(r.Rounds), c.get(c.roundCell()))
 	put(sharedInt, unsafe.Offsetof(r.Beaten), c.Add(c.presentWave(), c.Eq(outcome, ir.I(int(combat.Win)))))

@@ -110,18 +110,35 @@ func (c *compiler) search(s scope, function int, args ...*ir.Value) *ir.Value {
 // routeless says that a search has failed since the present unit began to try its tactics.
 func (c *compiler) routeless() *cell { return c.scalar("routeless", inState, ir.Flag) }
 
-// stranded says that some unit of this fight has then found nothing to do.
-func (c *compiler) stranded() *cell { return c.scalar("stranded", inState, ir.Flag) }
+// stranded counts the times in this fight that a unit has then found nothing to do, and tries all the
+// times that one tried. A listed fight only keeps whether it has happened.
+func (c *compiler) stranded() *cell { return c.scalar("stranded", inState, counts) }
+func (c *compiler) tries() *cell    { return c.scalar("tries", inState, counts) }
 
 // noteRoutes is told whether a unit has tried all its tactics in vain, or is about to try them.
 func (c *compiler) noteRoutes(inVain bool) {
-	if !c.terms.Grid {
-		return
+	add := func(f *cell, n *ir.Value) {
+		most := counts.High
+		if c.Variant == Listed {
+			most = 1
+		}
+		c.set(f, c.Min(c.Add(c.get(f), n), ir.I(int(most))))
 	}
-	if inVain {
-		c.set(c.stranded(), c.Or(c.get(c.stranded()), c.get(c.routeless())))
+	switch {
+	case !c.terms.Grid:
+		return
+	case inVain:
+		add(c.stranded(), c.get(c.routeless()))
+	default:
+		add(c.tries(), ir.I(1))
 	}
 	c.set(c.routeless(), ir.I(0))
+}
+
+// strandedShare is combat.Result.Stranded.
+func (c *compiler) strandedShare() *ir.Value {
+	share := c.Div(c.As(ir.Float, c.get(c.stranded())), c.Max(c.get(c.tries()), ir.I(1)))
+	return c.count(c.arith(ir.Mul, share, ir.I(1_000_000)))
 }
 
 // move takes steps for as long as they can be paid. known holds the first, or is 0.

@@ -34,7 +34,8 @@ func expectations(t *testing.T) []expectation {
 	var all []expectation
 	for _, row := range rows[1:] {
 		e := expectation{
-			name: strings.Join([]string{filepath.Base(row[0]), row[1], row[2], row[3]}, " "), figure: row[3],
+			name: strings.Join([]string{filepath.Base(row[0]), row[1], row[2], row[3]}, " "), 
+			figure: strings.TrimPrefix(row[3], "measures."),
 		}
 		e.scenario = scenarioOf(t, filepath.Join("testdata/cases", row[0]), row[1])
 		for words := strings.Fields(row[2]); len(words) > 0; words = words[2:] {
@@ -76,10 +77,9 @@ func tallyOf(tb testing.TB, job sim.Job) sim.Tally {
 
 // sampledFigures returns each figure's mean and its standard error.
 func sampledFigures(t sim.Tally) map[string][2]float64 {
-	n := float64(t.Fights)
 	figures := map[string][2]float64{}
 	for figure, m := range t.Figures {
-		figures[caseName(figure)] = [2]float64{m.Mean(), math.Sqrt(m.Variance() / n)}
+		figures[caseName(figure)] = [2]float64{m.Mean(), math.Sqrt(m.Variance() / float64(m.Count()))}
 	}
 	return figures
 }
@@ -103,7 +103,7 @@ func TestSamplingMeetsExpectedValues(t *testing.T) {
 			pilot := tallyOf(t, sim.Job{Scenario: e.scenario, Seed: 1, Fights: 200})
 			fights := int64(200)
 			if figure := sampledFigures(pilot)[e.figure]; figure[1] > 0 {
-				fights = min(200_000, sim.WorkPerSecond/4*pilot.Fights/pilot.Work)
+				fights = min(200_000, sim.WorkPerSecond/10*pilot.Fights/pilot.Work)
 			}
 			got := sampledFigures(tallyOf(t, sim.Job{Scenario: e.scenario, Seed: 1, Fights: fights}))[e.figure]
 			if allowed := e.tolerance + 4*got[1]; !(math.Abs(got[0]-e.value) <= allowed) {
@@ -115,21 +115,11 @@ func TestSamplingMeetsExpectedValues(t *testing.T) {
 
 func TestSolveMeetsExpectedValues(t *testing.T) {
 	for _, e := range expectations(t) {
-		outline, err := e.scenario.Outline()
-		if err != nil {
-			t.Fatal(err)
-		}
-		if e.sampled || outline.Width > 0 && e.tolerance > 0 {
+		if e.sampled {
 			continue
 		}
 		t.Run(e.name, func(t *testing.T) {
 			solution, err := sim.Solve(t.Context(), e.scenario, sim.SolveOptions{})
-			if outline.Width > 0 {
-				if !errors.Is(err, sim.ErrTooLarge) {
-					t.Fatalf("a board gives %v, want it refused", err)
-				}
-				return
-			}
 			if err != nil {
 				t.Fatal(err)
 			}

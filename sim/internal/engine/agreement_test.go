@@ -51,14 +51,19 @@ func planned(tb testing.TB, game *rules.Game, options engine.Options) *engine.En
 	return e
 }
 
-// eachGame runs a test on some of the answered games, which are known not to fail.
+// eachGame runs a test on some of the answered games, and half as many designed ones.
 func eachGame(t *testing.T, games int, test func(t *testing.T, a answer)) {
 	t.Helper()
 	t.Parallel()
 	if testing.Short() {
 		games = 2
 	}
-	for _, a := range answers(t)[:games**breadth] {
+	each(t, append(answers(t)[:games**breadth:games**breadth], designs(games**breadth/2)...), test)
+}
+
+func each(t *testing.T, games []answer, test func(t *testing.T, a answer)) {
+	t.Helper()
+	for _, a := range games {
 		t.Run(strconv.Itoa(a.seed), func(t *testing.T) {
 			t.Parallel()
 			t.Cleanup(func() {
@@ -73,8 +78,9 @@ func eachGame(t *testing.T, games int, test func(t *testing.T, a answer)) {
 
 // A sample is all that a sampler tells of some fights.
 type sample struct {
-	results []engine.Result
-	work    int64
+	results  []engine.Result
+	work     int64
+	measures []float64
 }
 
 const sampleFights = 40
@@ -87,7 +93,7 @@ func sampleOf(t *testing.T, e *engine.Encounter) sample {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sample{slices.Clone(results), s.Work}
+	return sample{slices.Clone(results), s.Work, slices.Clone(s.Measures(sampleFights))}
 }
 
 func (s sample) want(t *testing.T, what string, want sample) {
@@ -96,6 +102,9 @@ func (s sample) want(t *testing.T, what string, want sample) {
 		if r != want.results[i] {
 			t.Fatalf("%s: fight %d is %+v, want %+v", what, i, r, want.results[i])
 		}
+	}
+	if got, want := fmt.Sprint(s.measures), fmt.Sprint(want.measures[:len(s.measures)]); got != want {
+		t.Fatalf("%s: the measures are %s, want %s", what, got, want)
 	}
 	if s.work != want.work {
 		t.Fatalf("%s: the work is %d, want %d", what, s.work, want.work)
@@ -136,9 +145,9 @@ func stateOf(f *engine.Fight) string {
 	var text strings.Builder
 	for _, u := range f.Units() {
 		fmt.Fprint(&text, u.Build.Unit.Name, u.Build.Options, u.State, u.Square, u.Spawned, u.Stored, u.Now, u.Uses,
-			u.Cooldowns)
+			u.Cooldowns, u.Cooling, u.Cards)
 		for _, s := range u.Statuses {
-			fmt.Fprint(&text, s.Name, s.Turns, s.Fresh)
+			fmt.Fprint(&text, s.Name, s.Turns, s.Fresh, s.Stacks, s.Seconds)
 		}
 	}
 	return text.String()
@@ -235,13 +244,13 @@ func TestEveryVariantPlaysTheSameFights(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			counted.results[index] = results[0]
+			counted.results[index], counted.measures = results[0], slices.Concat(s.Measures(1), counted.measures)
 		}
 		counted.work = s.Work
 		counted.want(t, "counted", want)
 		game.Encounters[0].Shown = true
 		_, told := story(t, planned(t, game, walked), 10)
-		sample{told, want.work}.want(t, "told", want)
+		sample{told, want.work, nil}.want(t, "told", want)
 	})
 }
 
@@ -306,7 +315,7 @@ func TestACopyAtAnyChoiceGoesOnAsTheFightDid(t *testing.T) {
 }
 
 func TestAFightAllocatesNothing(t *testing.T) {
-	for _, a := range answers(t)[:10] {
+	for _, a := range append(answers(t)[:10:10], designs(5)...) {
 		s := planned(t, checked(t, a.text), compiled).Sampler()
 		fights := func(n int) float64 {
 			return testing.AllocsPerRun(2, func() {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -159,6 +160,59 @@ func TestAFightThatRunsLongAsksWhetherToStop(t *testing.T) {
 		}
 		if _, err := e.Sampler().Run(seed, 0, 1); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s gives %v, having asked %d times", action, err, asked)
+		}
+	}
+}
+
+func TestRunawayRulesStopAndAreNamed(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ rules, want string }{
+		{"units: {a: {on_start: summon(a)}, b: {}}", "3:23: this summon would give a side more than 2000 units"},
+		{
+			"units: {a: {actions: [hit]}, b: {on_death: 'summon(b, 2)'}}\nactions: {hit: {damage: 1}}",
+			"3:45: this summon would give a side more than 2000 units",
+		},
+		{
+			"actions: {copy: {target: self, do: 'add_card(self, copy); draw(1)'}}\nfight: {actions_per_turn: 9999}\n" +
+				"units: {a: {deck: copy, actions: [copy], on_start: draw(1)}, b: {}}",
+			"3:37: this would give a unit more than 4000 cards",
+		},
+		{
+			"statuses: {s: {every: 0.0001s, on_tick: 'heal(self, 1)'}}\nfight: {order: {delay: 1}}\n" +
+				"units: {a: {on_start: 'apply(self, s)'}, b: {}}",
+			"3:23: every is 0.0001 seconds, but must be at least 0.001",
+		},
+		{
+			"statuses: {s: {lasts: 2s}}\nunits: {a: {on_start: 'apply(self, s)'}, b: {}}",
+			"3:23: lasts of s is in seconds, but this fight has no timeline",
+		},
+	} {
+		s := scenarioOf(t, "stats: {hp: 1}\nencounters: {e: {players: a, monsters: b}}\n"+c.rules)
+		_, err := sim.Pool{}.Run(t.Context(), []sim.Job{{Scenario: s, Fights: 1}})
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}
+
+// The first fights fit the room that a plan begins with, and later ones of the same batch do not.
+func TestAFightThatOutgrowsItsRoomIsPlayedAgain(t *testing.T) {
+	t.Parallel()
+	game := checked(t, `
+stats: {hp: 1, brood: "if(chance(10%), d100, 1)"}
+units: {a: {on_start: "summon(b, brood)"}, b: {}}
+encounters: {e: {players: a, monsters: b, fight: {order: {initiative: d20}, max_rounds: 2}}}
+measures: {missing: "1 + sum(all players where target is a, target.brood) - count(players)", units: count(players)}`)
+	roomy := planned(t, game, walked)
+	roomy.Plan = roomy.Roomier(100)
+	got := sampleOf(t, planned(t, game, walked))
+	got.want(t, "with little room", sampleOf(t, roomy))
+	if got.measures[1] != 2 || slices.Max(got.measures) < 42 {
+		t.Fatalf("the fights do not begin small and grow twice: %v", got.measures)
+	}
+	for i := 0; i < len(got.measures); i += 2 {
+		if got.measures[i] != 0 {
+			t.Errorf("fight %d lacks %v units", i/2, got.measures[i])
 		}
 	}
 }

@@ -161,7 +161,7 @@ func (c *compiler) apply(u, source unit, status int, length, stacks *ir.Value) {
 	case length == nil:
 		length = ir.I(0)
 	case piece.Status.Lasts != nil:
-		lasts = c.greater(length, ir.I(0))
+		lasts, length = c.greater(length, ir.I(0)), c.arith(ir.Max, length, ir.F(rules.MinSeconds))
 	default:
 		length = c.count(length)
 		lasts = c.Ne(length, ir.I(0))

@@ -49,6 +49,25 @@ func (c *compiler) hears(u unit, e rules.Event) bool {
 	return found
 }
 
+// listens tests whether it has one now.
+func (c *compiler) listens(u unit, e rules.Event) *ir.Value {
+	found := c.bearsOneOf(u, c.statusesOn(u, e))
+	for _, piece := range c.bySlot[triggerSlot(e)] {
+		found = c.Or(found, c.has(u, piece))
+	}
+	return found
+}
+
+// fireJudged runs an event for a unit that stands, and then judges the fight. Judging objectives is work,
+// so whether that happens must not depend on the program.
+func (c *compiler) fireJudged(e rules.Event, u unit, sees seen, decided *ir.Value) {
+	if c.hears(u, e) {
+		c.If(c.And(c.stands(u), c.Or(ir.B(!c.hasObjectives()), c.listens(u, e))), func() {
+			c.judged(decided, func() { c.fire(e, u, sees) })
+		})
+	}
+}
+
 // fireAll runs an event for each standing unit of a side, in listed order.
 func (c *compiler) fireAll(e rules.Event, side combat.Side, ends [2]*ir.Value) {
 	c.eachHearing(e, side, ends[side], func(u unit) { c.fire(e, u, seen{}) })

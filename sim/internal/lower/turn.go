@@ -40,14 +40,10 @@ func (c *compiler) offerTurn(u unit, decided *ir.Value) {
 
 // hasFallenTurn tests whether a unit has fallen, and has a trigger that takes the place of its turn.
 func (c *compiler) hasFallenTurn(u unit) *ir.Value {
-	found := ir.B(false)
-	for _, piece := range c.bySlot[triggerSlot(rules.OnFallenTurn)] {
-		found = c.Or(found, c.has(u, piece))
+	if !c.hears(u, rules.OnFallenTurn) {
+		return ir.B(false)
 	}
-	if found.Is(0) {
-		return found
-	}
-	return c.And(found, c.is(u, combat.Fallen))
+	return c.And(c.listens(u, rules.OnFallenTurn), c.is(u, combat.Fallen))
 }
 
 func (c *compiler) fallenTurn(u unit, decided *ir.Value) {
@@ -84,9 +80,7 @@ func (c *compiler) turn(u unit, decided *ir.Value) {
 		able = c.able(u)
 	}
 	c.takeActions(u, able, decided)
-	if c.hears(u, rules.OnTurnEnd) {
-		c.judged(decided, func() { c.If(c.stands(u), func() { c.fire(rules.OnTurnEnd, u, seen{}) }) })
-	}
+	c.fireJudged(rules.OnTurnEnd, u, seen{}, decided)
 	c.endTurn(u, decided)
 }
 
@@ -105,7 +99,7 @@ func (c *compiler) endTurn(u unit, decided *ir.Value) {
 	c.If(answered, func() {
 		c.If(c.stands(u), func() {
 			c.eachHearing(rules.OnEnemyTurnEnd, 1-u.side(), c.end(1-u.side()), func(enemy unit) {
-				c.judged(decided, func() { c.fire(rules.OnEnemyTurnEnd, enemy, seen{other: u}) })
+				c.fireJudged(rules.OnEnemyTurnEnd, enemy, seen{other: u}, decided)
 			})
 		})
 		finish(ir.B(false))
@@ -125,10 +119,11 @@ func (c *compiler) takeActions(u unit, able, decided *ir.Value) {
 	c.If(able, func() { c.tellSkipped(u) })
 	if count.Range.High <= 1 && c.Variant != Told {
 		c.If(c.And(c.As(ir.Bool, count), c.Not(c.skips(u))), func() {
-			c.judged(decided, func() { c.Block(func(idle *ir.Value) { c.act(u, idle) }) })
+			c.Block(func(idle *ir.Value) { c.judged(decided, func() { c.act(u, idle) }) })
 		})
 		return
 	}
+	c.Long = c.Long || count.IsConst() && count.Number() > briefFight
 	left := c.NewVar(count, ir.Point(0))
 	c.Block(func(done *ir.Value) {
 		c.Loop(func(again *ir.Value) {
@@ -137,7 +132,7 @@ func (c *compiler) takeActions(u unit, able, decided *ir.Value) {
 			c.step(Choosing)
 			c.Set(left, c.Narrow(c.Sub(c.Get(left), ir.I(1)), counts))
 			if count.Range.High > fewDice {
-				c.poll(u, c.unitSite)
+				c.poll(u, func() *ir.Value { return c.site(c.termsScope(u), &c.terms.ActionsPerTurn.Pos, nil) })
 			}
 			c.judged(decided, func() { c.choose(u, done) })
 			c.Branch(again)

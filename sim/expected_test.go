@@ -34,7 +34,7 @@ func expectations(t *testing.T) []expectation {
 	var all []expectation
 	for _, row := range rows[1:] {
 		e := expectation{
-			name: strings.Join([]string{filepath.Base(row[0]), row[1], row[2], row[3]}, " "), 
+			name:   strings.Join([]string{filepath.Base(row[0]), row[1], row[2], row[3]}, " "),
 			figure: strings.TrimPrefix(row[3], "measures."),
 		}
 		e.scenario = scenarioOf(t, filepath.Join("testdata/cases", row[0]), row[1])

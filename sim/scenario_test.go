@@ -75,7 +75,8 @@ func TestOutlineDescribesTheEncounter(t *testing.T) {
 		Name: "Camp", Hash: got.Hash,
 		Params: []sim.Param{{"pack", 4, false}, {"unused", 1, false}, {"rounds", 40, false}},
 		Stats: []sim.Stat{
-			{"hp", -inf, inf, false}, {"attack", 1, 12, false}, {"armor", -inf, inf, false}, {"crit", -inf, inf, true},
+			{Name: "hp", Min: -inf, Max: inf}, {Name: "attack", Min: 1, Max: 12}, {Name: "armor", Min: -inf, Max: inf},
+			{Name: "crit", Min: -inf, Max: inf, Percent: true},
 		},
 		Groups: []sim.Group{
 			{"weapon", []string{"Short Sword", "axe"}}, {"class", []string{"raider"}},

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -13,23 +14,34 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
-	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // MatchOptions are the options of [Match]. Fights and Precision give the least
 // effort behind a reported figure: a party gets more if that cannot settle it.
 //
-// With From, Keep or a size, the search chooses the monsters. With Adjust it moves
+// With From, Keep, Unique or a size, the search chooses the monsters. With Adjust it moves
 // their stats, after choosing them if it does both. With neither, it evens out the
 // numbers of the two sides, then moves the stats that have a min and a max, or else hp.
 type MatchOptions struct {
 	Options
 
+	// Target is the goal on the players' wins. Beside Goals, the zero Target is none.
 	Target Target
 
-	// From names the units to choose among. "all" is every unit but templates, the players,
-	// and those that the players are like. Empty is the units of the encounter's own monsters.
+	// Goals are ranges for the means of figures, and a party must meet them all. One on the win rate takes
+	// the place of Target.
+	Goals []sim.Bound
+
+	// From is the set of units to choose among: names, tags, trait options and "all", and after the last of
+	// them any condition, as in {"undead", "beast where rating <= 5"}. "all" is every unit but templates,
+	// the players, and those that the players are like. Empty is the units of the encounter's own monsters.
 	From []string
+
+	// Unique has no unit twice among those that are chosen, nor any that is kept.
+	Unique bool
+
+	// Parties is how many different parties to find, up to 50, where the monsters are chosen. 0 is 5.
+	Parties int
 
 	// Keep is members, as Scenario.Monsters takes them, that are in every party, unchanged.
 	Keep string
@@ -45,29 +57,55 @@ type MatchOptions struct {
 	Wave int
 }
 
-// A Target is the odds that a party should give. A Tolerance of 0 is 0.02.
+// A Target is the odds that a party should give. A Tolerance of 0 is [UsualTolerance].
 type Target = match.Target
 
-// A MatchResult holds the parties that meet a target, or else the nearest ones.
+// UsualTolerance is two points.
+const UsualTolerance = 0.02
+
+// A MatchResult holds the parties that meet every goal, or else the nearest ones.
 type MatchResult struct {
 	Origin
-	Target  Target `json:"target"`
-	Reached bool   `json:"reached"`
-	Partial bool   `json:"partial,omitempty"`
+	Target  Target      `json:"target"` // 50% within 50% if no goal is on the wins
+	Goals   []MatchGoal `json:"goals"`  // any on the wins comes first
+	Reached bool        `json:"reached"`
+	Partial bool        `json:"partial,omitempty"`
 
-	// Matches are up to five parties that meet the target, nearest first. If none
-	// does, they are the nearest on each side of it, and Why says what is wrong.
+	// Matches are the parties that meet every goal, the best first. If none does, Why says what is wrong,
+	// and they are the nearest on each side of a lone goal, or the nearest for each of several.
 	Matches []Party   `json:"matches"`
 	Why     Shortfall `json:"why,omitempty"`
 
+	// Of several goals, Unmet are those that no party was found to meet even alone. Conflict are some
+	// of the others that none was found to meet together, though one was if any of them is left out.
+	Unmet    []sim.Figure `json:"unmet"`
+	Conflict []sim.Figure `json:"conflict"`
+
+	Wanted    int      `json:"wanted"`    // parties that the search looked for
 	Tried     int      `json:"tried"`     // parties that the search fought
 	Complete  bool     `json:"complete"`  // those are all that the options allow
 	Size      *Span    `json:"size"`      // the bounds on the number of monsters; nil unless it chose them
 	Adjusted  []string `json:"adjusted"`  // the stats that it could move
-	Templates []string `json:"templates"` // the units that "all" left out as such
+	Templates []string `json:"templates"` // the units that the set left out as such
 
 	// Warnings tell of parties that were passed over because the rules failed in them.
 	Warnings []sim.Problem `json:"-"`
+
+	base sim.Scenario
+}
+
+// A MatchGoal is a range for a figure.
+type MatchGoal struct {
+	Figure sim.Figure `json:"figure"`
+	Span
+	Decided bool `json:"decided,omitempty"` // the wins count as a share of the fights that one side won
+}
+
+// A PartyFigure is how a party stands to a goal.
+type PartyFigure struct {
+	Figure sim.Figure `json:"figure"`
+	Estimate
+	Verdict Verdict `json:"verdict"`
 }
 
 // A Party is monsters, with figures from fights that the search did not see.
@@ -81,9 +119,12 @@ type Party struct {
 	Roster  string       `json:"roster"` // the members in short, for people
 	Changes []StatChange `json:"changes"`
 
-	// Reached says that Share lies within the tolerance, with a risk of one in a thousand.
+	// Reached says that it meets every goal, with a risk of one in a thousand.
 	Reached bool     `json:"reached"`
 	Share   Estimate `json:"share"` // as the target counts it; NaN if it counts no fight
+
+	Goals      []PartyFigure `json:"goals"`                 // in the order of the result's
+	NearestFor []sim.Figure  `json:"nearest_for,omitempty"` // the goals for which it is shown, where not all were met
 
 	Result
 	MonstersLeft SideResult `json:"monsters_left"` // Result.Monsters, whose name is taken here
@@ -107,11 +148,75 @@ const (
 	StepsOver   = match.StepsOver   // some are too weak, and the rest too strong
 	Borderline  = match.Borderline  // the fights allowed neither confirm nor rule out one of them
 	NoneDecided = match.NoneDecided // neither side won any fight
+	OutOfReach  = match.OutOfReach  // none meets some goal, even if the others are set aside
+	Conflict    = match.Conflict    // each goal is met by some, but none meets them all
 )
 
-// Match finds monsters that give the players the odds of a target. It races
-// candidates on shared seeds, then confirms the best on fresh ones.
+// Match finds monsters that give the players the odds of a target, and meet any other goals.
+// It races candidates on shared seeds, then confirms the best on fresh ones.
 func Match(ctx context.Context, s sim.Scenario, o MatchOptions) (*MatchResult, error) {
+	m, err := o.prepare(s, false)
+	if err != nil {
+		return nil, err
+	}
+	return m.run(ctx)
+}
+
+// A MatchEachResult holds a match for each of some encounters, up to that in which the study was stopped.
+type MatchEachResult struct {
+	Origin
+	Reached    bool           `json:"reached"` // in every encounter
+	Partial    bool           `json:"partial,omitempty"`
+	Encounters []*MatchResult `json:"encounters"`
+}
+
+// MatchEach is [Match] for each of the named encounters in turn, or with none for every encounter of the game.
+// It finds any fault in the options before the first fight. Stats move in members, so no match changes another.
+func MatchEach(ctx context.Context, s sim.Scenario, encounters []string, o MatchOptions) (*MatchEachResult, error) {
+	outline, err := s.Outline()
+	if err != nil {
+		return nil, err
+	}
+	if len(encounters) == 0 {
+		encounters = outline.Encounters
+	}
+	if len(encounters) == 0 {
+		return nil, refuse("there is no encounter to match; add one to the file")
+	}
+	prepared := make([]*matching, len(encounters))
+	for i, name := range encounters {
+		s.Encounter = name
+		if prepared[i], err = o.prepare(s, true); err != nil {
+			return nil, err
+		}
+	}
+	r := &MatchEachResult{Origin: originOf(outline, o.Seed), Reached: true}
+	r.Encounter = ""
+	for _, m := range prepared {
+		one, err := m.run(ctx)
+		if one != nil {
+			r.Encounters, r.Reached = append(r.Encounters, one), r.Reached && one.Reached
+		}
+		switch {
+		case stopped(err) && len(r.Encounters) > 0:
+			r.Reached, r.Partial = false, true
+			return r, err
+		case err != nil:
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// A matching is a search that is ready to run, and its result so far.
+type matching struct {
+	*matchGame
+	search match.Options
+	result *MatchResult
+}
+
+// prepare checks the options against a scenario. With apart, every change is made within its encounter.
+func (o MatchOptions) prepare(s sim.Scenario, apart bool) (*matching, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
@@ -119,46 +224,110 @@ func Match(ctx context.Context, s sim.Scenario, o MatchOptions) (*MatchResult, e
 	if err != nil {
 		return nil, err
 	}
-	search, err := searchFor(o.Target, o.Options)
-	if err != nil {
+	m := &matching{matchGame: &matchGame{parties: p, options: o.Options}}
+	m.result = &MatchResult{Origin: originOf(p.outline, o.Seed), Wanted: 1, base: s}
+	if err := m.setGoals(o); err != nil {
 		return nil, err
 	}
-	r := &MatchResult{Origin: originOf(p.outline, o.Seed), Target: search.Target}
-	if err := o.plan(p, &search, r); err != nil {
-		return nil, err
-	}
-	m := &matchGame{parties: p, ctx: ctx, options: o.Options}
-	found, err := m.find(search)
-	if len(found.Trials) == 0 {
-		return nil, err
-	}
-	for _, t := range found.Trials {
-		party := m.report(t.Party, m.trials[t].result(), r.Target)
-		party.Reached, party.Partial = found.Reached, party.Partial || t.Seeds == 0
-		r.Matches = append(r.Matches, party)
-	}
-	r.Reached, r.Why, r.Tried, r.Complete = found.Reached, found.Why, found.Tried, found.Complete
-	r.Partial, r.Warnings = err != nil, m.faults.warnings("parties")
-	if len(p.moves) > 0 { // only now is it known which stats could not move
-		moves := slices.Concat(slices.Collect(maps.Values(p.moves))...)
-		r.Adjusted = lists.Filter(r.Adjusted, func(stat string) bool {
-			return slices.ContainsFunc(moves, func(m move) bool { return m.stat.Name == stat })
-		})
-	}
-	return r, err
+	err = o.plan(p, &m.search, m.result)
+	p.inMembers = apart || m.result.Wanted > 1
+	return m, err
 }
 
+const mostParties = 50
+
 func (o MatchOptions) check() error {
-	if o.MinSize < 0 || o.MaxSize < 0 || o.MaxSize > 0 && o.MinSize > o.MaxSize {
+	switch {
+	case o.MinSize < 0 || o.MaxSize < 0 || o.MaxSize > 0 && o.MinSize > o.MaxSize:
 		return refuse("a party cannot have from %d to %d monsters", o.MinSize, o.MaxSize)
+	case o.Parties < 0 || o.Parties > mostParties:
+		return refuse("the number of parties must be from 1 to %d, not %d", mostParties, o.Parties)
 	}
 	return o.Options.check()
 }
 
+// setGoals starts the search's options.
+func (m *matching) setGoals(o MatchOptions) error {
+	target, r := o.Target, m.result
+	onWins := target != Target{} || len(o.Goals) == 0
+	var others []match.Goal
+	for _, written := range o.Goals {
+		g, err := inspect.CheckBound(r.Figures, written)
+		switch {
+		case err != nil:
+			return err
+		case g.Figure == sim.FigureWin && onWins || slices.Contains(m.figures, g.Figure):
+			return refuse("there are two goals on %s; give one range", g.Figure)
+		case g.Figure == sim.FigureWin:
+			target, onWins = Target{Share: (g.Low + g.High) / 2, Tolerance: (g.High - g.Low) / 2}, true
+			continue
+		}
+		goal := match.Goal{Span: Span{Low: g.Low, High: g.High}}
+		if d := r.Figures.Of(g.Figure); d.Kind == inspect.Condition {
+			goal.Kind = match.Rate
+		} else if d.IsShare() {
+			goal.Kind = match.Share
+		}
+		m.figures, others = append(m.figures, g.Figure), append(others, goal)
+		r.Goals = append(r.Goals, MatchGoal{Figure: g.Figure, Span: goal.Span})
+	}
+	var err error
+	if m.search, err = searchFor(target, o.Options, m.base); err != nil {
+		return err
+	}
+	m.search.Goals, r.Target = others, m.search.Target
+	if t := r.Target; onWins {
+		wins := Span{Low: max(t.Share-t.Tolerance, 0), High: min(t.Share+t.Tolerance, 1)}
+		r.Goals = slices.Insert(r.Goals, 0, MatchGoal{sim.FigureWin, wins, t.Decided})
+	} else {
+		m.search.Target, r.Target = Target{}, Target{Share: 0.5, Tolerance: 0.5}
+	}
+	return nil
+}
+
+func (m *matching) run(ctx context.Context) (*MatchResult, error) {
+	m.ctx = ctx
+	r := m.result
+	found, err := m.find(m.search)
+	if len(found.Shown) == 0 {
+		return nil, err
+	}
+	figures := func(goals []int) (names []sim.Figure) {
+		for _, i := range goals {
+			names = append(names, r.Goals[i].Figure)
+		}
+		return names
+	}
+	for _, shown := range found.Shown {
+		party := m.report(shown.Party, m.trials[shown.Trial].result(), r.Target)
+		party.Reached, party.NearestFor = found.Reached, figures(shown.For)
+		party.Partial = party.Partial || shown.Seeds == 0 && !shown.Exact
+		for i, g := range r.Goals {
+			party.Goals = append(party.Goals, PartyFigure{g.Figure, party.Of(g.Figure), shown.Verdicts[i]})
+			if g.Decided {
+				party.Goals[i].Estimate = party.Share
+			}
+		}
+		r.Matches = append(r.Matches, party)
+	}
+	r.Reached, r.Why, r.Tried, r.Complete = found.Reached, found.Why, found.Tried, found.Complete
+	r.Unmet, r.Conflict = figures(found.Unmet), figures(found.Conflict)
+	r.Partial, r.Warnings = err != nil, m.faults.warnings("parties")
+	if len(m.moves) > 0 { // only now is it known which stats could not move
+		moves := slices.Concat(slices.Collect(maps.Values(m.moves))...)
+		r.Adjusted = lists.Filter(r.Adjusted, func(stat string) bool {
+			return slices.ContainsFunc(moves, func(m move) bool { return m.stat.Name == stat })
+		})
+	}
+	m.trials = nil
+	return r, err
+}
+
 // searchFor starts the options of a search for a target.
-func searchFor(t Target, o Options) (match.Options, error) {
-	t.Tolerance = cmp.Or(t.Tolerance, 0.02)
+func searchFor(t Target, o Options, s sim.Scenario) (match.Options, error) {
+	t.Tolerance = cmp.Or(t.Tolerance, UsualTolerance)
 	search := match.Options{Target: t, Seed: o.Seed, Fights: max(o.Fights, o.fightsForPrecision())}
+	search.Thinking = s.Skill == sim.SkillSearch || s.Skill == sim.SkillBest || s.MonsterSkill == sim.SkillSearch
 	if o.Fights > 0 {
 		search.Solve = match.Never
 	} else if o.Exact {
@@ -171,144 +340,6 @@ func searchFor(t Target, o Options) (match.Options, error) {
 		return search, refuse("the tolerance must be from 0.01%% to 100%%")
 	}
 	return search, nil
-}
-
-// plan sets out the parties that the options allow, and notes in r what those are.
-func (o MatchOptions) plan(p *parties, search *match.Options, r *MatchResult) error {
-	choosing := len(o.From) > 0 || o.MinSize+o.MaxSize > 0 || o.Keep != "" && len(o.Adjust) == 0
-	switch {
-	case len(p.waves) == 0 || len(o.From) == 0 && len(slices.Concat(p.waves...)) == 0:
-		return refuse("there is no encounter to match; add one to the file, or give both sides")
-	case choosing && len(p.waves) > 1 && o.Wave == 0:
-		const text = "the encounter has %d waves; say which one to choose the monsters of, and the others are kept"
-		return option.Suggest(refuse(text, len(p.waves)), option.Wave)
-	}
-	wave, err := p.only(o.Wave)
-	if err != nil {
-		return err
-	}
-	keep, err := o.kept(p.base)
-	if err != nil {
-		return err
-	}
-	if len(o.Adjust) > 0 || !choosing {
-		if err := p.mayMove(o.Adjust); err != nil {
-			return err
-		}
-		search.Adjust = true
-		for _, stat := range p.stats {
-			r.Adjusted = append(r.Adjusted, stat.Name)
-		}
-	}
-	if choosing {
-		search.Pool, err = o.pool(p, wave, keep, r)
-		return err
-	}
-	p.keep(keep, wave)
-	search.Ladder = []match.Mix{p.written().Mix}
-	if len(o.Adjust) == 0 && (len(p.waves) == 1 || o.Wave > 0) {
-		search.Ladder = p.evenedOut(wave)
-	}
-	return nil
-}
-
-// kept reads the members of Keep.
-func (o MatchOptions) kept(s sim.Scenario) ([]slot, error) {
-	if o.Keep == "" {
-		return nil, nil
-	}
-	s.Monsters = o.Keep
-	outline, err := s.Outline()
-	if err != nil {
-		return nil, err
-	}
-	var slots []slot
-	for _, m := range edit.SideOf(outline.Waves[0]) {
-		slots = append(slots, slot{m, kept})
-	}
-	return slots, nil
-}
-
-func hasUnit(slots []slot, unit string) bool {
-	return slices.ContainsFunc(slots, func(s slot) bool { return slices.Contains(s.Units, unit) })
-}
-
-// keep marks the encounter's own members of the kept units, and adds to a wave those that it lacks.
-func (p *parties) keep(keep []slot, wave int) {
-	for _, own := range p.waves {
-		for i, s := range own {
-			if slices.ContainsFunc(s.Units, func(unit string) bool { return hasUnit(keep, unit) }) {
-				own[i].kind = kept
-			}
-		}
-	}
-	all := slices.Concat(p.waves...)
-	p.waves[wave] = append(p.waves[wave], lists.Filter(keep, func(s slot) bool { return !hasUnit(all, s.Units[0]) })...)
-}
-
-// pool puts the kept and the units to choose among in the place of a wave.
-func (o MatchOptions) pool(p *parties, wave int, keep []slot, r *MatchResult) (*match.Pool, error) {
-	var units []string
-	for _, s := range p.waves[wave] {
-		units = append(units, s.Units...)
-	}
-	if len(o.From) > 0 {
-		var err error
-		if units, r.Templates, err = unitSet(p.base, o.From, true); err != nil {
-			return nil, err
-		}
-	}
-	units = lists.Unique(units)
-	// More of a kept unit are added only if it is asked for by name, or there is no other.
-	others := lists.Filter(units, func(unit string) bool { return !hasUnit(keep, unit) || namedIn(o.From, unit) })
-	if len(others) > 0 {
-		units = others
-	}
-	if len(units) == 0 {
-		return nil, option.Suggest(refuse("there is no unit to choose from but the players; name some"), option.From)
-	}
-	p.waves[wave] = slices.Clone(keep)
-	for kind, unit := range units {
-		p.waves[wave] = append(p.waves[wave], slot{edit.One(unit), kind})
-	}
-
-	players, _ := edit.SideOf(p.outline.Players).Count()
-	always, _ := sideOf(keep).Count()
-	most := cmp.Or(o.MaxSize, max(40, 2*players, 2*always, 2*o.MinSize))
-	if squares := p.outline.Width * p.outline.Height; squares > 0 {
-		most = min(most, max(squares-players, o.MinSize, 1))
-	}
-	if most < always {
-		return nil, refuse("%d monsters are kept, and a party may have only %d", always, most)
-	}
-	least := max(o.MinSize, always, 1)
-	r.Size = &Span{Low: float64(least), High: float64(most)}
-	return &match.Pool{Kinds: len(units), Least: least - always, Most: most - always, Usual: players / 2}, nil
-}
-
-// namedIn reports whether a list of names, split at every comma, has that of a unit.
-func namedIn(written []string, unit string) bool {
-	_, err := inspect.FindName("unit", unit, written)
-	return err == nil
-}
-
-// evenedOut returns the mixes from a wave as it is written to one that has as many monsters as there are players.
-// The smallest member grows and the largest shrinks, which keeps their proportions.
-func (p *parties) evenedOut(wave int) []match.Mix {
-	ladder := []match.Mix{p.written().Mix}
-	players, playersFixed := edit.SideOf(p.outline.Players).Count()
-	monsters, monstersFixed := sideOf(p.waves[wave]).Count()
-	slots := lists.Filter(p.waves[wave], func(s slot) bool { return s.kind != kept })
-	for playersFixed && monstersFixed && players > 0 && monsters != players && len(slots) > 0 {
-		mix, by := maps.Clone(ladder[len(ladder)-1]), cmp.Compare(players, monsters)
-		kind := slices.MinFunc(slots, func(a, b slot) int { return by * (mix[a.kind] - mix[b.kind]) }).kind
-		mix[kind] += by
-		if mix[kind] == 0 {
-			delete(mix, kind)
-		}
-		ladder, monsters = append(ladder, mix), monsters+by
-	}
-	return ladder
 }
 
 // report gives a party with its figures.
@@ -330,66 +361,59 @@ func (p *parties) report(party match.Party, result Result, t Target) Party {
 	return r
 }
 
-// A matchGame fights the parties of one search. It implements [match.Game].
-type matchGame struct {
-	*parties
-	ctx     context.Context //nolint:containedctx // it lives for one call
-	options Options
-	trials  map[*match.Trial]*trial
-	faults  faults
+// Saved returns a rules file, to be stored at path, whose first encounters are the parties that were reached,
+// the best first. It returns their names too: match, match_2 and so on. With no such party, both are nil.
+func (r *MatchResult) Saved(path string) (file []byte, names []string, err error) {
+	return savedMatches(path, []*MatchResult{r}, func(_ string, rank int) string { return ranked("match", rank) })
 }
 
-// find returns no trial if it fails, or was stopped before any fight.
-func (m *matchGame) find(search match.Options) (match.Result, error) {
-	m.trials = map[*match.Trial]*trial{}
-	found, err := match.Find(m, search)
-	if len(found.Trials) == 0 || err != nil && !stopped(err) {
-		return match.Result{}, cmp.Or(err, m.faults.first)
-	}
-	return found, err
-}
-
-func (m *matchGame) Fight(trials []*match.Trial, n int64) error { return m.score(trials, n, sample) }
-func (m *matchGame) Solve(trials []*match.Trial, n int64) error {
-	return m.score(trials, n, solveCheaper)
-}
-
-// score measures trials in one way or another, and tells the search how they stand.
-func (m *matchGame) score(
-	trials []*match.Trial, n int64, by func(context.Context, Options, []*trial, int64) error,
-) error {
-	o := m.options
-	if seeds := trials[0].Seeds; seeds > 0 {
-		o = o.fresh(seeds - 1)
-	}
-	own := make([]*trial, len(trials))
-	for i, t := range trials {
-		if m.trials[t] == nil {
-			m.trials[t] = &trial{scenario: m.build(t.Party).scenario}
+// Saved is [MatchResult.Saved] for every encounter that was reached. The best party takes the encounter's place,
+// and the others follow as cave_match_2 and so on. Where the game's variants or tune speak of the
+// monsters that it would replace, the encounters stay, and the best is cave_match.
+func (r *MatchEachResult) Saved(path string) (file []byte, names []string, err error) {
+	beside := func(encounter string, rank int) string { return ranked(encounter+"_match", rank) }
+	file, names, err = savedMatches(path, r.Encounters, func(encounter string, rank int) string {
+		if rank == 0 {
+			return encounter
 		}
-		own[i] = m.trials[t]
+		return beside(encounter, rank)
+	})
+	if err != nil {
+		return savedMatches(path, r.Encounters, beside)
 	}
-	err := m.faults.spare(own, func(some []*trial) error { return by(m.ctx, o, some, n) })
-	for i, t := range own {
-		r, left := t.result(), t.tally.Figures
-		trials[i].Score = match.Score{
-			Fights: t.tally.Fights, Exact: r.Exact, Failed: m.faults.has(t), Seconds: t.seconds(),
-			Wins: float64(r.Outcomes.Win.Count), Losses: float64(r.Outcomes.Loss.Count),
-			PlayersLeft: r.Players.HPLeft.Value, MonstersLeft: r.Monsters.HPLeft.Value,
-			LeadVariance: left[sim.FigureHPLeft].Variance() + left[sim.FigureMonstersHPLeft].Variance(),
-		}
-		if r.Exact {
-			trials[i].Wins, trials[i].Losses = r.Outcomes.Win.Value, r.Outcomes.Loss.Value
+	return file, names, nil
+}
+
+func ranked(name string, rank int) string {
+	if rank == 0 {
+		return name
+	}
+	return fmt.Sprint(name, "_", rank+1)
+}
+
+func savedMatches(path string, all []*MatchResult, nameOf func(string, int) string) ([]byte, []string, error) {
+	var entries []edit.Entry
+	var names []string
+	for rank := range mostParties {
+		for _, r := range all {
+			if r.Reached && rank < len(r.Matches) {
+				p, name := r.Matches[rank], nameOf(r.Encounter, rank)
+				about := fmt.Sprintf("The players win %.0f%% of fights", 100*p.Outcomes.Win.Value)
+				if skill := p.Scenario.Skill; skill != "" && skill != sim.SkillTactics {
+					about += fmt.Sprintf(", at the skill %s", skill)
+				}
+				entries, names = append(entries, edit.Entry{Scenario: p.Scenario, Name: name, About: about + "."}),
+					append(names, name)
+			}
 		}
 	}
-	return err
-}
-
-// seconds is the counted work of a trial so far, on one core.
-func (t *trial) seconds() float64 {
-	work := t.tally.Work
-	if t.solved() {
-		work += t.solution.Work
+	if len(entries) == 0 {
+		return nil, nil, nil
 	}
-	return float64(work) / sim.WorkPerSecond
+	base := all[0].base
+	if len(all) == 1 && len(entries) == 1 { // a lone party may change units
+		base = entries[0].Scenario
+	}
+	file, err := edit.Saved(base, path, entries)
+	return file, names, err
 }

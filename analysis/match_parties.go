@@ -21,7 +21,9 @@ type parties struct {
 	base    sim.Scenario
 	outline *sim.Outline
 	waves   [][]slot
-	drawn   *edit.Draw // unless nil, the parties are fixed, and every change is made in a member
+	drawn   *edit.Draw // unless nil, the parties are fixed
+
+	inMembers bool // no change is made to a unit, so that several parties can stand in one file
 
 	stats   []sim.Stat // those that may move
 	spareHP bool       // hp is among them only in case the others fall short
@@ -75,8 +77,8 @@ func slotsOf(side edit.Side, wave int) []slot {
 // only keeps every wave but one as it is, and returns that one's index. With 0 for a number, it is the last.
 func (p *parties) only(number int) (int, error) {
 	if number < 0 || number > len(p.waves) {
-		return 0, option.Suggest(refuse("the encounter has no wave %d; its last is %d", number, len(p.waves)),
-			option.Wave)
+		return 0, option.Suggest(refuse("%s has no wave %d; its last is %d", p.outline.Encounter, number,
+			len(p.waves)), option.Wave)
 	}
 	for i, wave := range p.waves {
 		for j := 0; number > 0 && i != number-1 && j < len(wave); j++ {
@@ -248,7 +250,7 @@ func (p *parties) movesOfStat(slots []slot, stat sim.Stat) []move {
 				return edit.Follows(p.base, own, unit, stat.Name)
 			})
 		}
-		return p.drawn == nil && !slices.ContainsFunc(players, reached) &&
+		return p.drawn == nil && !p.inMembers && !slices.ContainsFunc(players, reached) &&
 			!slices.ContainsFunc(slots, func(s slot) bool { return apart[s.kind] && reached(s.Member) })
 	}
 	// A member's own value holds for all of its units, so it serves only if they agree.

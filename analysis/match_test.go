@@ -365,5 +365,10 @@ func BenchmarkMatch(b *testing.B) {
 			})
 		}
 	}
+	boss, err := sim.Load("../sim/testdata/bench/boss.yaml")
+	if err != nil {
+		b.Fatal(err)
+	}
+	bench("boss", sim.Scenario{Game: boss}, MatchOptions{Target: Target{Share: 0.6}, From: []string{"imp", "boss"}})
 	bench("scombat-1-to-3", shippedGame(b, "scombat"), MatchOptions{Target: Target{Share: 0.25, Decided: true}})
 }

@@ -66,7 +66,7 @@ func MatchValue(ctx context.Context, s sim.Scenario, o MatchValueOptions) (*Matc
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	search, err := searchFor(Target{Share: 1 / (1 + o.Value), Decided: true, Tolerance: o.Tolerance}, o.Options)
+	search, err := searchFor(Target{Share: 1 / (1 + o.Value), Decided: true, Tolerance: o.Tolerance}, o.Options, s)
 	if err != nil {
 		return nil, err
 	}
@@ -146,21 +146,21 @@ func (v *valueGame) mix(monsters int) match.Mix {
 
 func (v *valueGame) byFights(r *MatchValueResult, search match.Options) (match.Party, error) {
 	monsters, players := len(v.drawn.Monsters), len(v.drawn.Players)
-	search.Adjust, search.Ladder = true, []match.Mix{v.written}
+	search.Adjust, search.Parties, search.Ladder = true, 1, []match.Mix{v.written}
 	for monsters != players && v.waves[0][0].kind != kept {
 		monsters += max(-1, min(players-monsters, 1))
 		search.Ladder = append(search.Ladder, v.mix(monsters))
 	}
 	found, stop := v.find(search)
-	if len(found.Trials) == 0 {
+	if len(found.Shown) == 0 {
 		return match.Party{}, stop
 	}
-	best := found.Trials[0]
+	best := found.Shown[0]
 	analyzed, err := v.analyze(v.ctx, best.Party, v.options.Seed)
 	if analyzed != nil {
 		r.AnalyzeResult, r.Reached, r.Why, r.Tried = *analyzed, found.Reached, found.Why, found.Tried
-		r.Simulated = v.trials[best].result()
-		r.Simulated.Partial = r.Simulated.Partial || best.Seeds == 0
+		r.Simulated = v.trials[best.Trial].result()
+		r.Simulated.Partial = r.Simulated.Partial || best.Seeds == 0 && !best.Exact
 	}
 	return best.Party, cmp.Or(err, stop)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
@@ -17,7 +18,8 @@ import (
 type MatrixOptions struct {
 	Options
 
-	// Units are from 2 to 500 units. Nil, or "all", is every unit of the game but its templates.
+	// Units is a set of from 2 to 500 units, as [MatchOptions] has it. Nil is "all": every unit of the game but
+	// its templates. A lone path, such as "shooter.gun", is that unit with each option of the group.
 	Units []string
 }
 
@@ -31,6 +33,11 @@ type MatrixResult struct {
 
 	Fights int64 `json:"fights"` // the fewest behind any cell that was sampled
 	Exact  bool  `json:"exact"`  // every cell was solved
+
+	// Options, unless empty, is the UNIT.GROUP whose options stand in for units.
+	// RuledOut are those of them that the unit cannot have, by their requires.
+	Options  string   `json:"options,omitempty"`
+	RuledOut []string `json:"ruled_out,omitempty"`
 
 	Units []string     `json:"units"`
 	Win   [][]Estimate `json:"win"`   // the win rate of the row's unit, as the players, against the column's
@@ -99,12 +106,14 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 		return nil, err
 	}
 	r := &MatrixResult{Origin: originOf(outline, o.Seed)}
-	if err := r.chooseUnits(s, o.Units); err != nil {
+	seat, err := r.chooseUnits(s, o.Units)
+	if err != nil {
 		return nil, err
 	}
 	duel := func(i, j int) *trial {
 		t := &trial{scenario: s, partial: true}
-		t.scenario.Players, t.scenario.Monsters = memberText(r.Units[i]), memberText(r.Units[j])
+		seat(&t.scenario, sim.Players, i)
+		seat(&t.scenario, sim.Monsters, j)
 		return t
 	}
 	var all, mirrors []*trial
@@ -144,24 +153,70 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 	return r, err
 }
 
-func (r *MatrixResult) chooseUnits(s sim.Scenario, written []string) (err error) {
+// A seater puts one of a matrix's units, by its index, on a side of a scenario.
+type seater func(s *sim.Scenario, side sim.Side, unit int)
+
+func seatUnit(s *sim.Scenario, side sim.Side, unit string) {
+	*[...]*string{sim.Players: &s.Players, sim.Monsters: &s.Monsters}[side] = memberText(unit)
+}
+
+func (r *MatrixResult) chooseUnits(s sim.Scenario, written []string) (seat seater, err error) {
 	if written == nil {
 		written = []string{everyUnit}
 	}
+	seat = func(s *sim.Scenario, side sim.Side, i int) { seatUnit(s, side, r.Units[i]) }
+	what := "units"
 	r.Units, r.Templates, err = unitSet(s, written, false)
+	if path := strings.Join(written, ", "); err != nil && strings.Contains(path, ".") {
+		// A unit whose own name has a dot comes first.
+		if units, _, _ := unitSet(s, []string{path[:strings.LastIndex(path, ".")]}, false); len(units) == 1 {
+			what = "options"
+			seat, err = r.chooseOptions(s, units[0], path[strings.LastIndex(path, ".")+1:])
+		}
+	}
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case len(r.Units) < 2 && len(r.Templates) > 0:
-		return refuse("a matrix needs at least two units, and there is %d beside the templates (%s)",
+		return nil, refuse("a matrix needs at least two units, and there is %d beside the templates (%s)",
 			len(r.Units), strings.Join(r.Templates, ", "))
 	case len(r.Units) < 2:
-		return refuse("a matrix needs at least two units, and there is %d", len(r.Units))
+		return nil, refuse("a matrix needs at least two %s, and there is %d", what, len(r.Units))
 	case len(r.Units) > mostMatrixUnits:
-		return option.Suggest(refuse("a matrix of %d units is past the limit of %d; name the ones to compare",
-			len(r.Units), mostMatrixUnits), option.Units)
+		return nil, option.Suggest(refuse("a matrix of %d %s is past the limit of %d; name the ones to compare",
+			len(r.Units), what, mostMatrixUnits), option.Units)
 	}
-	return nil
+	return seat, nil
+}
+
+// chooseOptions takes the options of a group that a unit, as it is defined, can have.
+func (r *MatrixResult) chooseOptions(s sim.Scenario, unit, group string) (seater, error) {
+	seatUnit(&s, sim.Players, unit)
+	seatUnit(&s, sim.Monsters, unit)
+	gifts, err := inspect.Gifts(s, unit+"."+group)
+	if err != nil {
+		return nil, err
+	}
+	give := func(s *sim.Scenario, side sim.Side, option string) {
+		seatUnit(s, side, unit)
+		s.Give = append(slices.Clip(s.Give), sim.Gift{Unit: side.String() + "." + unit, Group: group, Option: option})
+	}
+	r.Options, r.Units, r.Templates = unit+"."+gifts[0].Group, nil, nil
+	for _, gift := range gifts {
+		mirror := s
+		give(&mirror, sim.Players, gift.Option)
+		give(&mirror, sim.Monsters, gift.Option)
+		legal, err := inspect.IsLegal(mirror)
+		switch {
+		case err != nil:
+			return nil, err
+		case legal:
+			r.Units = append(r.Units, gift.Option)
+		default:
+			r.RuledOut = append(r.RuledOut, gift.Option)
+		}
+	}
+	return func(s *sim.Scenario, side sim.Side, i int) { give(s, side, r.Units[i]) }, nil
 }
 
 func (r *MatrixResult) fill(trials []*trial) {

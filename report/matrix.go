@@ -22,6 +22,9 @@ func Matrix(r *analysis.MatrixResult) *Document {
 	}
 	d := newDocument("matrix", r.Origin, r, basisOf(r.Seed, results...))
 	d.Title = joined(": ", r.Game, doc.Plural(len(r.Units), "unit")+", one on one")
+	if r.Options != "" {
+		d.Title = joined(": ", r.Game, doc.Plural(len(r.Units), "option")+" of "+r.Options+", one on one")
+	}
 	d.Partial = r.Partial
 	csv := d.CSV("matrix", resultColumns("player", "monster")...)
 	for i, row := range r.Cells {
@@ -34,6 +37,9 @@ func Matrix(r *analysis.MatrixResult) *Document {
 	if len(r.Templates) > 0 {
 		d.Note("Left out as templates, which only serve other units to be like: %s.", someOf(r.Templates, 6))
 	}
+	if len(r.RuledOut) > 0 {
+		d.Note("Left out, since the unit does not meet what they require: %s.", someOf(r.RuledOut, 6))
+	}
 	if r.Opponents > 0 {
 		addSurvey(d, r)
 		return &Document{d}
@@ -43,20 +49,28 @@ func Matrix(r *analysis.MatrixResult) *Document {
 	heat.Subtitle = fightsOf(results...)
 	d.Chart("matrix", heat)
 	if len(r.Units) <= mostGridColumns || r.Standings == nil {
-		d.Add(doc.TextOnly{doc.Paragraph("The win rate of each row's unit, as the players, against each column's:")},
-			gridOf(heat, doc.Rate))
+		text := "The win rate of each row's " + entrant(r) + ", as the players, against each column's:"
+		d.Add(doc.TextOnly{doc.Paragraph(text)}, gridOf(heat, doc.Rate))
 	}
 	if r.Standings == nil {
 		return &Document{d}
 	}
 	addStandings(d, r)
-	d.Say("%s", firstMoveText(r.FirstMove))
+	d.Say("%s", firstMoveText(r.FirstMove, entrant(r)))
 	d.Say("%s", dominanceText(r))
 	addCycles(d, r)
 	if r.Nash != nil {
 		d.Say("%s", nashText(r))
 	}
 	return &Document{d}
+}
+
+// entrant is what a row stands for.
+func entrant(r *analysis.MatrixResult) string {
+	if r.Options != "" {
+		return "option"
+	}
+	return "unit"
 }
 
 // addSurvey shows what follows from fights that were too few to settle any pair.
@@ -71,7 +85,7 @@ func addSurvey(d *doc.Document, r *analysis.MatrixResult) {
 	}
 	d.Chart("matrix", bars)
 	addStandings(d, r)
-	d.Say("%s", firstMoveText(r.FirstMove))
+	d.Say("%s", firstMoveText(r.FirstMove, entrant(r)))
 }
 
 // matrixHeat puts the strongest units first, which is what makes a large map readable.
@@ -85,7 +99,7 @@ func matrixHeat(r *analysis.MatrixResult) chart.HeatMap {
 		order[i] = slices.Index(r.Units, unit)
 	}
 	heat := chart.HeatMap{
-		Title: "Who beats whom", Scale: chart.Axis{Label: "Win rate of the row's unit", Unit: chart.Rate},
+		Title: "Who beats whom", Scale: chart.Axis{Label: "Win rate of the row's " + entrant(r), Unit: chart.Rate},
 		RowLabel: "As the players", Rows: units, ColumnLabel: "As the monsters", Columns: units,
 	}
 	for _, i := range order {
@@ -99,7 +113,7 @@ func matrixHeat(r *analysis.MatrixResult) chart.HeatMap {
 }
 
 func addStandings(d *doc.Document, r *analysis.MatrixResult) {
-	table := d.Table("Unit", "Score", "Beats", "Loses to", "Nash mix", "Dominated by")
+	table := d.Table(capitalized(entrant(r)), "Score", "Beats", "Loses to", "Nash mix", "Dominated by")
 	table.TextRows = 25
 	csv := d.CSV("standings", slices.Concat([]string{"unit"}, doc.Estimates("score"),
 		[]string{"beats", "loses_to", "nash", "dominated_by"})...)
@@ -126,13 +140,13 @@ func nashShare(r *analysis.MatrixResult, share float64) doc.Cell {
 	return doc.Percent(share)
 }
 
-func firstMoveText(edge analysis.Estimate) string {
+func firstMoveText(edge analysis.Estimate, entrant string) string {
 	worth := "no advantage shows"
 	if edge.Low > 1e-9 || edge.High < -1e-9 {
 		worth = "the players' seat is worth " + doc.Points(edge).Long() + " points"
 	}
-	return fmt.Sprintf("First move: %s. Between different units, that seat scores %s on average.",
-		worth, doc.Rate(aboveHalf(edge)).Long())
+	return fmt.Sprintf("First move: %s. Between different %ss, that seat scores %s on average.",
+		worth, entrant, doc.Rate(aboveHalf(edge)).Long())
 }
 
 func aboveHalf(e analysis.Estimate) analysis.Estimate {
@@ -150,8 +164,8 @@ func dominanceText(r *analysis.MatrixResult) string {
 			weakestFirst, leeway = append(weakestFirst, s.Unit), max(leeway, s.Leeway)
 		}
 	}
-	return fmt.Sprintf("Dominated: %s. Some other unit does at least as well against everyone%s.",
-		someOf(weakestFirst, 6), leewayClause(leeway))
+	return fmt.Sprintf("Dominated: %s. Some other %s does at least as well against everyone%s.",
+		someOf(weakestFirst, 6), entrant(r), leewayClause(leeway))
 }
 
 func leewayClause(leeway float64) string {
@@ -176,7 +190,7 @@ func addCycles(d *doc.Document, r *analysis.MatrixResult) {
 		d.Say("Counter cycle: %s.", cycleText(r.Cycles[0]))
 		return
 	case r.Triangles > mostShown:
-		d.Say("Counter cycles: %s of three units show. The clearest:", doc.Count(r.Triangles))
+		d.Say("Counter cycles: %s of three %ss show. The clearest:", doc.Count(r.Triangles), entrant(r))
 	default:
 		d.Say("Counter cycles, the clearest first:")
 	}
@@ -192,10 +206,11 @@ func nashText(r *analysis.MatrixResult) string {
 	for i, unit := range picked {
 		picked[i] = fmt.Sprintf("%s %s", unit, nashShare(r, r.Nash[unit]))
 	}
-	text := "Nash mix: " + someOf(picked, 8) + ". Whoever picks units in these shares cannot be outscored"
+	text := "Nash mix: " + someOf(picked, 8) + ". Whoever picks " + entrant(r) +
+		"s in these shares cannot be outscored"
 	if r.Exact || r.NashRisk <= 0.5 {
 		return text + "."
 	}
-	return fmt.Sprintf("%s in these fights; allowing for noise, no unit scores over %s against them.", text,
+	return fmt.Sprintf("%s in these fights; allowing for noise, no %s scores over %s against them.", text, entrant(r),
 		doc.Percent(math.Ceil(r.NashRisk*1000)/1000))
 }

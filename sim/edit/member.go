@@ -143,6 +143,22 @@ func WithWaves(s sim.Scenario, encounter string, waves ...Side) sim.Scenario {
 	return s
 }
 
+// An Entry is a scenario to save as an encounter.
+type Entry struct {
+	Scenario    sim.Scenario
+	Name, About string
+}
+
+// Saved is [sim.Scenario.Saved] for a file with the rules of s, whose first encounters are the entries.
+// Each may differ from s only within its own encounter.
+func Saved(s sim.Scenario, path string, entries []Entry) ([]byte, error) {
+	own := make([]scenario.Entry, len(entries))
+	for i, e := range entries {
+		own[i] = scenario.Entry{Scenario: scenario.Scenario(e.Scenario), Name: e.Name, About: e.About}
+	}
+	return scenario.Scenario(s).SavedWith(path, own...)
+}
+
 // Base returns the formula of a unit's stat before its traits: its own, or that of
 // the unit it is like, or the stat's default. It is "" if the game has no such stat.
 func Base(s sim.Scenario, unit, stat string) (Formula, error) {

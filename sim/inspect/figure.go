@@ -25,6 +25,23 @@ const (
 
 // Bound reads a range as the bounds of a figure, as a goal of the file does.
 func Bound(figures sim.Figures, written, text string) (sim.Bound, error) {
+	r, fault := syntax.ParseRange(text)
+	if fault != nil {
+		return sim.Bound{}, sim.Problems{{Message: written + ": " + fault.Message}}
+	}
+	return boundOf(figures, written, r)
+}
+
+// CheckBound is [Bound] for one that a program gives. It returns it with the figure's own spelling.
+func CheckBound(figures sim.Figures, b sim.Bound) (sim.Bound, error) {
+	if b.Trend != 0 || !(b.Low <= b.High) || math.IsInf(b.High-b.Low, 0) {
+		return b, sim.Problems{{Message: string(b.Figure) + " needs a range with two ends, the lower first"}}
+	}
+	r := syntax.Range{Low: b.Low, High: b.High, Percent: b.Figure == sim.FigureHPLeft} // which may pass 100%
+	return boundOf(figures, string(b.Figure), r)
+}
+
+func boundOf(figures sim.Figures, written string, r syntax.Range) (sim.Bound, error) {
 	var names []string
 	for _, d := range figures.All() {
 		if d.Goal != "" || d.Own {
@@ -34,10 +51,6 @@ func Bound(figures sim.Figures, written, text string) (sim.Bound, error) {
 	name, err := FindName("figure", written, names)
 	if err != nil {
 		return sim.Bound{}, err
-	}
-	r, fault := syntax.ParseRange(text)
-	if fault != nil {
-		return sim.Bound{}, sim.Problems{{Message: name + ": " + fault.Message}}
 	}
 	if err := check.SoundBound(figures, sim.Figure(name), r); err != nil {
 		return sim.Bound{}, sim.Problems{{Message: err.Error()}}

@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
@@ -73,39 +72,7 @@ func (f *UnitFormula) OfUnit(unit string) (float64, error) {
 		_, err := FindName("unit", unit, unitNames(f.game.Units))
 		return 0, err
 	}
-	return f.of(f.game.Units[i], true, nil)
-}
-
-// OfBuild is OfUnit for a unit of the encounter, named as in a [sim.Gift], with its member's own keys.
-// The traits replace its options in their groups. A group may come several times, or with "none".
-func (f *UnitFormula) OfBuild(unit string, traits []sim.Trait) (float64, error) {
-	lineup := check.NewLineup(f.game, f.encounter)
-	subject, present := lineup.Subject(unit)
-	if !present {
-		return 0, scenario.Public(lineup.Err())
-	}
-	given := map[int][]int{}
-	for _, t := range traits {
-		group := f.game.Index.Symbols[name.Fold(t.Group)]
-		if group.Kind != rules.AGroup {
-			return 0, scenario.Public(diag.Errorf(diag.Pos{}, "unknown trait group %q", t.Group))
-		}
-		index, found := f.game.Index.Options[group.Index][name.Fold(t.Option)]
-		if !found && name.Fold(t.Option) != "none" {
-			return 0, scenario.Public(diag.Errorf(diag.Pos{}, "unknown %s %q", t.Group, t.Option))
-		} else if !found {
-			index = rules.None
-		}
-		given[group.Index] = append(given[group.Index], index)
-	}
-	var units []*rules.Unit
-	for _, m := range subject.Members(f.encounter) {
-		units = append(units, m.Units...)
-	}
-	return f.of(units[slices.IndexFunc(units, subject.Has)], subject.Monsters, given)
-}
-
-func (f *UnitFormula) of(u *rules.Unit, monster bool, given map[int][]int) (float64, error) {
-	x, err := unitset.NewProfile(f.game, f.encounter, u, monster, unitset.With(f.game, u, given)).Value(f.formula)
+	u := f.game.Units[i]
+	x, err := unitset.NewProfile(f.game, f.encounter, u, true, unitset.Always(f.game, u)).Value(f.formula)
 	return x, scenario.Public(err)
 }

@@ -95,13 +95,4 @@ func TestAUnitIsReadAtItsMeans(t *testing.T) {
 			t.Errorf("%s is %v and %v, want %v", text, got, err, want)
 		}
 	}
-	for want, traits := range map[float64][]sim.Trait{
-		10: {{Group: "weapon", Option: "none"}},
-		14: {{Group: "weapon", Option: "axe"}},
-		15: {{Group: "weapon", Option: "axe"}, {Group: "weapon", Option: "club"}},
-	} {
-		if got, err := read("price").OfBuild("players.hero", traits); err != nil || got != want {
-			t.Errorf("with %v the price is %v and %v, want %v", traits, got, err, want)
-		}
-	}
 }

@@ -42,6 +42,7 @@ const (
 	Count  Name = "count"
 
 	Tolerance Name = "tolerance"
+	Goal      Name = "goal"
 	From      Name = "from"
 	Keep      Name = "keep"
 	Size      Name = "size"

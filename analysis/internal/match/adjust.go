@@ -3,9 +3,6 @@ package match
 import (
 	"math"
 	"slices"
-
-	"github.com/oddsmith/oddsmith/analysis/internal/lists"
-	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
 
 // An Adjustment moves one stat of some monsters, by whole steps.
@@ -41,7 +38,8 @@ func (a Adjustment) share(steps int) float64 {
 //
 // It puts them all on one scale, from the weakest monsters to the strongest, and finds where that crosses the target.
 // Win rates are staircases, so one step may jump over it. That stat is then pinned, and the others go on. Failing
-// that, it moves one stat at a time, from points farther and farther around the step.
+// that, it moves one stat at a time, from points farther and farther around the step. With several
+// goals, a line crosses them where it comes nearest to all, and one more line heads for where they meet.
 type adjuster struct {
 	*search
 	mix   Mix
@@ -49,17 +47,6 @@ type adjuster struct {
 	own   []*candidate // the first is the mix unchanged
 
 	anyEnding bool // a party will do even if it leaves more fights undecided than that one
-}
-
-// A line is a way through the steps, for t from -1 to 1.
-type line struct {
-	at    func(t float64) []int
-	stops []float64   // the places on it that have been fought, in order
-	jump  *stats.Span // two places with no point between them, on either side of the target
-}
-
-func newLine(at func(t float64) []int) *line {
-	return &line{at: at, stops: []float64{-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1}}
 }
 
 // adjustEach adjusts parties, in order, until so many different ones look right.
@@ -72,7 +59,7 @@ func (s *search) adjustEach(starts []*candidate, wanted int) error {
 		if len(found) >= wanted || len(found) > 0 && s.spent > 3*patientSeconds {
 			return nil
 		}
-		if !start.fought() || start.resemblesAny(found) {
+		if !start.fought() || s.resemblesAny(start, append(found, s.reached()...)) {
 			continue
 		}
 		rounds := 12
@@ -123,6 +110,9 @@ func (a *adjuster) adjust(rounds int) error {
 		case len(a.moves) == 1:
 			return a.race(a.around(), finalists)
 		}
+		if err := a.headForGoals(); err != nil {
+			return err
+		}
 		if err := a.follow(a.detours(round)...); err != nil {
 			return err
 		}
@@ -149,17 +139,37 @@ func (a *adjuster) steps(c *candidate) []int {
 	return steps
 }
 
-// off is how far a candidate lies above the aim. That is the target, but kept off
+// offs is how far a candidate lies above the aim of each goal. That is its middle, but kept off
 // 0% and 100%: any excess gives those, and the least change that will do is wanted.
-func (a *adjuster) off(c *candidate) float64 {
-	t := a.Target
-	return t.gap(c.best().Score) + t.Share - min(max(t.Share, t.Tolerance/2), 1-t.Tolerance/2)
+func (a *adjuster) offs(c *candidate) []float64 {
+	offs := make([]float64, len(a.goals))
+	for i, g := range a.goals {
+		offs[i], _ = g.gap(&c.best().Score)
+		if g.Kind == Rate {
+			offs[i] += (g.middle - min(max(g.middle, g.half/2), 1-g.half/2)) / g.half
+		}
+	}
+	return offs
 }
+
+// size is one distance for the offs of all goals, near that of the farthest: their 4-norm. Beside other
+// goals, one that runs to its figure's own end does not hold a party back from that end.
+func (a *adjuster) size(offs []float64) float64 {
+	var sum float64
+	for i, off := range offs {
+		if len(offs) == 1 || !a.goals[i].endsAt(off) {
+			sum += float64(off * off * off * off)
+		}
+	}
+	return math.Sqrt(math.Sqrt(sum))
+}
+
+func (a *adjuster) off(c *candidate) float64 { return a.size(a.offs(c)) }
 
 func (a *adjuster) anyWithin(reach float64) bool {
 	return slices.ContainsFunc(a.own, func(c *candidate) bool {
 		stalls := !a.anyEnding && c.undecided() > a.own[0].undecided()+0.05
-		return a.promising(c) && math.Abs(a.off(c)) <= reach && !stalls
+		return a.promising(c) && a.off(c) <= reach && !stalls
 	})
 }
 
@@ -191,7 +201,7 @@ func (a *adjuster) scale() error {
 			return a.fight([]*candidate{a.point(l.at(-1)), a.point(l.at(1))}, a.enough/4)
 		}
 		near, far := l.jump.Low, l.jump.High
-		if math.Abs(a.off(a.point(l.at(far)))) < math.Abs(a.off(a.point(l.at(near)))) {
+		if a.off(a.point(l.at(far))) < a.off(a.point(l.at(near))) {
 			near, far = far, near
 		}
 		beyond := l.at(far)
@@ -240,7 +250,7 @@ func (a *adjuster) directions() ([]float64, error) {
 		} else if pair := [2]*candidate{low, high}; both && !seen[pair] {
 			seen[pair] = true
 			gain[move.Stat] += low.lead() - high.lead()
-			variance[move.Stat] += low.LeadVariance/float64(low.Fights) + high.LeadVariance/float64(high.Fights)
+			variance[move.Stat] += low.LeadVariance/float64(low.paidFor()) + high.LeadVariance/float64(high.paidFor())
 		}
 	}
 	for i, move := range a.moves {
@@ -252,114 +262,6 @@ func (a *adjuster) directions() ([]float64, error) {
 		ways = slices.Repeat([]float64{1}, len(a.moves)) // none matters alone, but together they may
 	}
 	return ways, nil
-}
-
-// follow narrows each line down to where it crosses the aim, all lines in the same calls. It is the method of false
-// position with noisy values: a point is fought only until it is clear on which side it lies, so far ones cost little.
-func (a *adjuster) follow(lines ...*line) error {
-	for len(lines) > 0 {
-		var points []*candidate
-		for _, l := range lines {
-			for _, t := range l.stops {
-				points = append(points, a.point(l.at(t)))
-			}
-		}
-		if err := a.fight(points, 0); err != nil || a.anyWithin(a.reach/3) {
-			return err
-		}
-		var unclear []*candidate
-		lines = lists.Filter(lines, func(l *line) bool {
-			end, going := a.narrow(l)
-			if end != nil {
-				unclear = append(unclear, end)
-			}
-			return going
-		})
-		// Those with the fewest fights go first, since one of them may end the search.
-		lists.SortBy(unclear, func(c *candidate) float64 { return float64(c.Fights) })
-		if len(unclear) > 0 {
-			if err := a.fight(unclear, min(2*unclear[0].Fights, a.enough)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// narrow looks at the two stops on either side of the aim that are nearest to the party as it was. It returns one
-// that needs more fights, or else adds a stop between them. It reports false if there is nothing left to do.
-func (a *adjuster) narrow(l *line) (unclear *candidate, going bool) {
-	at := func(t float64) *candidate { return a.point(l.at(t)) }
-	stops := lists.Filter(l.stops, func(t float64) bool { return at(t).fought() })
-	var crossings []stats.Span
-	for i := 1; i < len(stops); i++ {
-		if a.off(at(stops[i-1])) > 0 != (a.off(at(stops[i])) > 0) {
-			crossings = append(crossings, stats.Span{Low: stops[i-1], High: stops[i]})
-		}
-	}
-	// Where the rules fail at an end, as when a stat divides, the target may lie just short of it.
-	for i := 1; i < len(l.stops) && len(crossings) == 0; i++ {
-		if at(l.stops[i-1]).fought() != at(l.stops[i]).fought() && l.split(l.stops[i-1], l.stops[i], 0.5) {
-			return nil, true
-		}
-	}
-	lists.SortBy(crossings, func(s stats.Span) float64 { return math.Abs(s.Low + s.High) })
-	for _, crossing := range crossings {
-		low, high := at(crossing.Low), at(crossing.High)
-		if end := a.unclearOf(low, high); end != nil {
-			return end, true
-		}
-		// Where a straight line between the two would cross, but never so near an end as to creep.
-		if l.split(crossing.Low, crossing.High, min(max(a.off(low)/(a.off(low)-a.off(high)), 0.1), 0.9)) {
-			return nil, true
-		}
-	}
-	if len(crossings) > 0 {
-		l.jump = &crossings[0]
-	}
-	return nil, false
-}
-
-// unclearOf returns the end of a bracket that may yet lie on the other side of the aim, or nil. The end with far
-// fewer fights must be the clearer, or one unlucky sample would hold the bracket in the wrong place.
-func (a *adjuster) unclearOf(low, high *candidate) *candidate {
-	if low.Fights > high.Fights {
-		low, high = high, low
-	}
-	for _, end := range []*candidate{low, high} {
-		errors := 2.0
-		if 4*end.Fights <= high.Fights {
-			errors = 3
-		}
-		if end.Fights < a.enough && math.Abs(a.off(end)) < errors*a.Target.standardError(end.Score) {
-			return end
-		}
-	}
-	return nil
-}
-
-// add makes a place a stop, and reports whether it is a new one.
-func (l *line) add(t float64) bool {
-	i, known := slices.BinarySearch(l.stops, t)
-	if !known {
-		l.stops = slices.Insert(l.stops, i, t)
-	}
-	return !known
-}
-
-// split adds a stop between two places, near a share of the way, whose point is neither end's.
-func (l *line) split(from, to, share float64) bool {
-	for low, high := l.at(from), l.at(to); to-from > 1e-12; share = 0.5 {
-		switch t := from + float64(share*(to-from)); {
-		case slices.Equal(l.at(t), low):
-			from = t
-		case slices.Equal(l.at(t), high):
-			to = t
-		default:
-			return l.add(t)
-		}
-	}
-	return false
 }
 
 // along is the line on which one adjustment goes all its way, and the others stay at their steps.
@@ -403,4 +305,79 @@ func (a *adjuster) around() []*candidate {
 		points = append(points, a.point([]int{step}))
 	}
 	return points
+}
+
+// headForGoals follows the way from the nearest point to where several goals would all be met, if each stat went
+// on moving them as it does there. That is a step of Newton's method, with the slopes from finite differences.
+func (a *adjuster) headForGoals() error {
+	nearest := a.ranked(a.own)
+	if len(a.goals) == 1 || len(nearest) == 0 {
+		return nil
+	}
+	from := a.steps(nearest[0])
+	// moved takes some strides in each stat. A stride is a tenth of the way, or of the value where there is no limit.
+	moved := func(strides map[int]float64) []int {
+		steps := slices.Clone(from)
+		for i, move := range a.moves {
+			way := float64(move.Down + move.Up)
+			if move.Size > 0 {
+				way = move.Size + float64(from[i])
+			}
+			by := float64(strides[move.Stat]*max(way/10, 1)) + math.Mod(0.5+float64(float64(i)*math.Phi), 1)
+			steps[i] = min(max(from[i]+int(math.Floor(by)), -move.Down), move.Up)
+		}
+		return steps
+	}
+	var stats []int
+	var probes []*candidate
+	for _, move := range a.moves {
+		if !slices.Contains(stats, move.Stat) {
+			stats = append(stats, move.Stat)
+			for _, stride := range []float64{-1, 1} {
+				probes = append(probes, a.point(moved(map[int]float64{move.Stat: stride})))
+			}
+		}
+	}
+	err := a.fight(probes, a.enough/4)
+	if err != nil || slices.ContainsFunc(probes, func(c *candidate) bool { return !c.fought() }) {
+		return err
+	}
+	slopes := make([][]float64, len(stats))
+	for i := range stats {
+		slopes[i] = a.offs(probes[2*i+1])
+		for g, off := range a.offs(probes[2*i]) {
+			slopes[i][g] = (slopes[i][g] - off) / 2
+		}
+	}
+	strides := a.leastSquares(a.offs(nearest[0]), slopes)
+	return a.follow(newLine(func(t float64) []int {
+		part := map[int]float64{}
+		for i, stat := range stats {
+			part[stat] = 2 * t * strides[i]
+		}
+		return moved(part)
+	}))
+}
+
+// leastSquares returns how much of each slope brings the offs nearest to 0, within the few strides for
+// which slopes can be trusted. It is coordinate descent, with a slight pull towards no change.
+func (a *adjuster) leastSquares(offs []float64, slopes [][]float64) []float64 {
+	const sweeps, trusted, pull = 200, 6, 0.02
+	strides := make([]float64, len(slopes))
+	for range sweeps {
+		for i, slope := range slopes {
+			along, squares := float64(pull*strides[i]), pull
+			for g, off := range offs {
+				if !a.goals[g].endsAt(off) {
+					along, squares = along+float64(slope[g]*off), squares+float64(slope[g]*slope[g])
+				}
+			}
+			next := min(max(strides[i]-along/squares, -trusted), trusted)
+			for g := range offs {
+				offs[g] += float64((next - strides[i]) * slope[g])
+			}
+			strides[i] = next
+		}
+	}
+	return strides
 }

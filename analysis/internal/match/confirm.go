@@ -11,13 +11,19 @@ import (
 
 // conclude confirms the best candidates. If none holds, it measures the nearest on each side.
 func (s *search) conclude() error {
-	total := s.budget * totalSeconds / searchSeconds
-	s.budget = 0.8 * total // the rest is kept for the nearest
+	total := s.total
+	s.budget = total - (total-s.budget)/2 // the rest is kept for the nearest
+	if s.Thinking {
+		s.budget = 0.9 * total
+	}
 	first := s.found()
 	err := s.confirm(first, !s.Adjust)
 	// One that turns out near the edge of the tolerance is slow to confirm. Moving on to a better one is quicker.
 	if err == nil && s.Adjust && len(first) > 0 && len(s.reached()) == 0 {
 		err = s.searchOn(lists.Filter(first, func(c *candidate) bool { return c.verdict == stats.Undecided }))
+	}
+	if err == nil {
+		err = s.replenish()
 	}
 	// Any that the search could not rule out gets its turn, before the target is called out of reach.
 	for err == nil && len(s.reached()) == 0 {
@@ -27,8 +33,8 @@ func (s *search) conclude() error {
 		}
 		err = s.race(open, 2*finalists)
 		if err == nil {
-			ready := s.ranked(lists.Filter(open, func(c *candidate) bool { return c.open() && c.Fights >= s.enough }))
-			err = s.confirm(ready[:min(len(ready), MostMatches)], true)
+			ready := s.ranked(lists.Filter(open, func(c *candidate) bool { return c.open() && c.has(s.enough) }))
+			err = s.confirm(ready[:min(len(ready), UsualParties)], true)
 		}
 	}
 	// A few fights ruled the rest out, but are too few to tell which came nearest.
@@ -54,6 +60,24 @@ func (s *search) conclude() error {
 	return nil
 }
 
+// replenish looks for others in the place of parties that fresh seeds did not confirm.
+func (s *search) replenish() error {
+	const mostRounds = 3
+	for round := 0; round < mostRounds && s.Pool != nil && s.wanted() > 0 && s.spent < s.budget/2; round++ {
+		if err := s.explore(); err != nil {
+			return err
+		}
+		more := s.found()
+		if len(more) == 0 {
+			break
+		}
+		if err := s.confirm(more, true); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // searchOn adjusts again, with what the fresh fights showed. If that finds nothing, it goes back to the undecided.
 func (s *search) searchOn(undecided []*candidate) error {
 	budget := s.budget
@@ -69,11 +93,11 @@ func (s *search) searchOn(undecided []*candidate) error {
 	return s.confirm(undecided, true)
 }
 
-// sides returns the candidates that are too weak and those that are too strong,
-// nearest first. Once a side has some with fresh fights, it is those alone.
+// sides returns the candidates that lie above a lone goal and those that lie below, nearest first.
+// Of several goals, all are on one side. Once a side has some with fresh fights, it is those alone.
 func (s *search) sides() (sides [2][]*candidate) {
 	for _, c := range s.ranked(s.all) {
-		if s.Target.gap(c.best().Score) > 0 {
+		if len(s.every) > 1 || s.isAbove(c) {
 			sides[0] = append(sides[0], c)
 		} else {
 			sides[1] = append(sides[1], c)
@@ -92,11 +116,15 @@ func (s *search) nearest() []*candidate {
 	var nearest []*candidate
 	for _, side := range s.sides() {
 		// Of many with few fights, some only look near.
-		lists.SortBy(side, func(c *candidate) float64 { return s.miss(c) + 2*s.Target.standardError(c.best().Score) })
+		lists.SortBy(side, func(c *candidate) float64 {
+			score := &c.best().Score
+			return s.miss(c) + s.goals.distance(score, 2) - s.goals.distance(score, 0)
+		})
 		nearest = append(nearest, side[:min(len(side), 1)]...)
 	}
 	nearest = s.ranked(nearest)
-	if len(nearest) == 2 && s.Target.counted(nearest[0].best().Score) && !s.Target.counted(nearest[1].best().Score) {
+	counted := func(i int) bool { return s.goals[0].counted(&nearest[i].best().Score) }
+	if len(nearest) == 2 && counted(0) && !counted(1) {
 		return nearest[:1]
 	}
 	return nearest
@@ -105,20 +133,39 @@ func (s *search) nearest() []*candidate {
 // reached returns the confirmed matches, nearest first.
 func (s *search) reached() []*candidate {
 	passed := lists.Filter(s.all, func(c *candidate) bool { return c.verdict == stats.Pass })
-	lists.SortBy(passed, func(c *candidate) float64 { return math.Abs(s.Target.gap(c.fresh.Score)) })
-	return distinct(passed, MostMatches)
+	lists.SortBy(passed, func(c *candidate) float64 {
+		if len(s.goals) < len(s.every) {
+			return s.miss(c)
+		}
+		gap, _ := s.goals[0].gap(&c.fresh.Score)
+		return s.goals.distance(&c.fresh.Score, 0) + math.Abs(gap)/1e3
+	})
+	return s.distinct(passed, s.Parties)
 }
+
+// riskOf is the risk that the test of a candidate takes, counted from 0. The first takes just under
+// the usual risk, and all together 1%, however many there are: 1/((n+10)(n+11)) sums to 1/10.
+func riskOf(candidate int) float64 { return 100 * risk / float64((candidate+10)*(candidate+11)) }
 
 // confirm puts candidates to a sequential test on seeds of their own. It looks at half as many fights again
 // each time, until each is shown to be within the tolerance or outside it, or the fights allowed run out.
 // Unless patient, it soon leaves those that look near the edge. A later call with those takes their test up again.
 func (s *search) confirm(open []*candidate, patient bool) error {
+	for _, solved := range lists.Filter(open, func(c *candidate) bool { return c.Exact }) { // no seed flatters it
+		solved.fresh = solved.Trial
+		s.judge(solved)
+	}
+	open = lists.Filter(open, func(c *candidate) bool { return !c.Exact })
 	if len(open) == 0 {
 		return nil
 	}
+	// Where fights are slow, one party that is confirmed is worth more than five that are not.
+	affordable := (s.budget - s.spent) / s.cost(open[0]) / max(s.goals.fightsFor(6), 256)
+	open = open[:min(len(open), max(int(min(affordable, math.MaxInt32)), 1))]
 	s.confirmations++
 	for _, c := range lists.Filter(open, func(c *candidate) bool { return c.fresh == nil }) {
-		c.fresh, c.verdict = &Trial{Party: c.Party, Seeds: s.confirmations}, stats.Undecided
+		c.fresh, c.verdict, c.risk = &Trial{Party: c.Party, Seeds: s.confirmations}, stats.Undecided, riskOf(s.tested)
+		s.tested++
 	}
 	// fightsIn is what each of the open ones can have in all, with so many more seconds.
 	fightsIn := func(seconds float64) float64 {
@@ -128,7 +175,8 @@ func (s *search) confirm(open []*candidate, patient bool) error {
 		}
 		return float64(open[0].fresh.Fights) + seconds/cost
 	}
-	wanted := max(min(fightsIn(0.25), s.Target.fightsFor(12)), s.Target.fightsFor(4.5), 256)
+	wanted := max(min(fightsIn(0.1), max(s.goals.fightsFor(12), 10_000)), min(s.goals.fightsFor(4.2), mostSearched), 256)
+	most := max(min(s.goals.fightsFor(125), 1e8), 1e6)
 	n := max(roundUp(min(wanted, fightsIn(0.7*(s.budget-s.spent)))), s.first, s.Fights, open[0].fresh.Fights)
 
 	const earlyLooks = 3 // after which one that is still open is near the edge
@@ -141,26 +189,38 @@ func (s *search) confirm(open []*candidate, patient bool) error {
 			return err
 		}
 		if s.Solve == Always && look == 0 || s.Solve == NearTheEdge && look == earlyLooks {
-			if err := s.run(s.game.Solve, trials, int64(s.Target.fightsFor(100))); err != nil {
+			if err := s.run(s.game.Solve, trials, int64(most)); err != nil {
 				return err
 			}
 		}
 		for _, c := range open {
-			c.Failed, c.verdict = c.fresh.Failed, s.Target.verdict(c.fresh.Score, stats.RiskAt(c.looks, risk))
-			c.looks++
+			s.judge(c)
 		}
 		// Proving one outside that already looks it would take fights from those that may be inside.
 		open = lists.Filter(open, func(c *candidate) bool {
-			least := math.Abs(s.Target.gap(c.fresh.Score)) - s.Target.standardError(c.fresh.Score)
-			return c.verdict == stats.Undecided && (look < earlyLooks || least <= s.Target.Tolerance) &&
-				(patient || look == 0 || least <= 0.45*s.reach)
+			score := &c.fresh.Score
+			return c.verdict == stats.Undecided && (look < earlyLooks || s.goals.distance(score, -2) <= 1) &&
+				(patient || look == 0 || s.goals.distance(score, -1) <= 0.45*s.reach)
 		})
 		if len(open) == 0 || look >= 2 && len(s.reached()) > 0 {
 			return nil
 		}
 		n = roundUp(1.5 * float64(n))
-		if float64(n) > min(fightsIn(s.budget-s.spent), s.Target.fightsFor(125)) {
+		if float64(n) > min(fightsIn(s.budget-s.spent), most) {
 			return nil
 		}
 	}
+}
+
+// judge takes one more look at a candidate's fresh fights. It passes only if it passes on each goal, and such
+// an intersection-union test (Berger, 1982) is wrong no more often than the test of one goal.
+func (s *search) judge(c *candidate) {
+	c.Failed, c.verdict, c.verdicts = c.fresh.Failed, stats.Pass, nil
+	for _, g := range s.every {
+		c.verdicts = append(c.verdicts, g.verdict(s.game, c.fresh, stats.RiskAt(c.looks, c.risk)))
+	}
+	for _, g := range s.goals {
+		c.verdict = stats.Both(c.verdict, c.verdicts[g.place])
+	}
+	c.looks++
 }

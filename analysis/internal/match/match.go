@@ -1,4 +1,4 @@
-// Package match searches for monsters that give the players wanted odds.
+// Package match searches for monsters that give the players wanted odds, and meet goals on other figures.
 //
 // It knows a party only as numbers, and learns of it only through a [Game]. Parties are compared
 // on shared seeds. Those fights flatter the winners, so every figure that is returned, and every
@@ -7,6 +7,7 @@
 package match
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 
@@ -21,6 +22,9 @@ type Game interface {
 
 	// Solve gives an exact Score to the trials for which that is less work than n fights.
 	Solve(trials []*Trial, n int64) error
+
+	// Bounds bounds the mean of a trial's figure, by its index in Goals. Each end is wrong with at most that risk.
+	Bounds(t *Trial, goal int, risk float64) stats.Span
 
 	// Adjustments are the stats of a mix's monsters that may move.
 	Adjustments(Mix) []Adjustment
@@ -52,12 +56,18 @@ type Score struct {
 	PlayersLeft, MonstersLeft float64 // the mean share of each side's hp
 	LeadVariance              float64 // of one fight's PlayersLeft - MonstersLeft
 	Seconds                   float64 // of counted work on one core
+
+	// Figures are those of Options.Goals, over the fights that count. If Exact, N is 1, or 0 for no value.
+	Figures []stats.Sample
 }
 
 // Options say what to look for, and where.
 type Options struct {
-	Target Target
+	Target Target // with a Tolerance of 0 there is none, and there must be Goals
+	Goals  []Goal
 	Seed   uint64
+
+	Parties int // how many different ones to find in a Pool; 0 is UsualParties
 
 	// Pool, unless nil, has the mixes to choose among. Otherwise the search starts from the
 	// first of Ladder, and goes on to the others if that is towards the target.
@@ -68,6 +78,9 @@ type Options struct {
 
 	Fights int64 // the least behind a figure, whatever that costs
 	Solve  Solving
+
+	// Thinking says that fights are slow because the units think, not because the rules are large.
+	Thinking bool
 }
 
 // Solving says when a party is solved exactly, if it can be.
@@ -80,14 +93,26 @@ const (
 	Never
 )
 
-// A Result holds the parties that meet the target, or else the nearest on each side.
+// A Result holds the parties that meet every goal, or else the nearest. It counts
+// the goals from 0, with the Target, if there is one, before the others.
 type Result struct {
-	Trials  []*Trial // nearest first; on the search's own seeds only if it was stopped
+	Shown   []Shown // the best first
 	Reached bool
 	Why     Shortfall // empty if it was reached, or the search was stopped
 
+	// Of several goals, Unmet are those that no party met even alone. Conflict are some of the
+	// others that no party met together, though some party met all but any one of them.
+	Unmet, Conflict []int
+
 	Tried    int  // parties that were fought
 	Complete bool // those are all that the options allow
+}
+
+// A Shown is a party of the result. Its fights are on the search's own seeds only if that was stopped, or it is solved.
+type Shown struct {
+	*Trial
+	Verdicts []stats.Verdict // by goal
+	For      []int           // of several goals that were not reached, those for which this is the nearest party
 }
 
 // A Shortfall says why a target was not reached. It speaks only of the parties that were tried.
@@ -100,34 +125,61 @@ const (
 	StepsOver   Shortfall = "steps_over"   // some are too weak, and the rest too strong
 	Borderline  Shortfall = "borderline"   // the fights allowed neither confirm nor rule out one of them
 	NoneDecided Shortfall = "none_decided" // neither side won any fight
+	OutOfReach  Shortfall = "out_of_reach" // none meets some goal, even if the others are set aside
+	Conflict    Shortfall = "conflict"     // each goal is met by some, but none meets them all
 )
 
-// MostMatches is the number of different parties that a search of a pool looks for.
-const MostMatches = 5
+// UsualParties is the number of different parties that a search of a pool looks for.
+const UsualParties = 5
 
 // Find searches, and confirms what it found. With an error of the game's, it returns what it had by then.
 func Find(game Game, o Options) (Result, error) {
-	s := &search{Options: o, game: game, byKey: map[string]*candidate{}, random: rand.New(rand.NewPCG(o.Seed, 0))}
+	o.Parties = cmp.Or(o.Parties, UsualParties)
+	all := goalsOf(o)
+	s := &search{
+		Options: o, goals: all, byKey: map[string]*candidate{},
+		shared: &shared{game: game, every: all, random: rand.New(rand.NewPCG(o.Seed, 0))},
+	}
+	var r Result
 	err := s.explore()
 	if err == nil || errors.Is(err, errSpent) {
 		err = s.conclude()
 	}
+	if err == nil && len(all) > 1 && len(s.reached()) == 0 && s.shortfall() == Conflict {
+		r, err = s.explain()
+	}
 	shown := s.reached()
-	r := Result{Reached: len(shown) > 0, Tried: len(lists.Filter(s.all, (*candidate).tried))}
-	if !r.Reached {
+	switch {
+	case len(shown) > 0:
+		r = Result{Reached: true}
+	case r.Why != "":
+	case err == nil:
+		r.Why = s.shortfall()
+		fallthrough
+	default:
 		shown = s.nearest()
 	}
 	for _, c := range shown {
-		r.Trials = append(r.Trials, c.best())
+		r.Shown = append(r.Shown, s.show(c))
 	}
-	if !r.Reached && err == nil {
-		r.Why = s.shortfall()
-	}
-	r.Complete = o.Pool != nil && !o.Adjust && float64(r.Tried) == o.Pool.Parties()
+	r.Tried = len(lists.Filter(s.all, (*candidate).tried))
+	r.Complete = s.complete()
 	return r, err
 }
 
-// explore tries the numbers of monsters first, and then their stats.
+func (s *search) show(c *candidate) Shown {
+	shown := Shown{Trial: c.best(), Verdicts: c.verdicts}
+	for len(shown.Verdicts) < len(s.every) {
+		shown.Verdicts = append(shown.Verdicts, stats.Undecided)
+	}
+	return shown
+}
+
+func (s *search) complete() bool {
+	return s.Pool != nil && !s.Adjust && float64(len(lists.Filter(s.all, (*candidate).tried))) == s.Pool.Parties()
+}
+
+// explore tries the numbers of monsters first, and then their stats. Called again, it goes on.
 func (s *search) explore() error {
 	if s.Pool == nil {
 		starts, err := s.climb()
@@ -136,12 +188,12 @@ func (s *search) explore() error {
 		}
 		return s.adjustEach(starts, 1)
 	}
-	if len(s.all) == 0 {
+	if s.chooser == nil || !s.Adjust {
 		if err := s.choose(); err != nil || !s.Adjust {
 			return err
 		}
 	}
-	return s.adjustEach(distinct(s.ranked(s.all), MostMatches), MostMatches)
+	return s.adjustEach(s.distinct(s.ranked(s.all), s.Parties), s.wanted())
 }
 
 // climb tries the ladder. It returns the parties to adjust: the last, and failing that the nearest.
@@ -151,7 +203,7 @@ func (s *search) climb() ([]*candidate, error) {
 		return nil, err
 	}
 	grows := s.Ladder[len(s.Ladder)-1].size() > s.Ladder[0].size()
-	if tooWeak := s.Target.gap(rungs[0].Score) > 0; len(s.Ladder) == 1 || s.promising(rungs[0]) || tooWeak != grows {
+	if len(s.Ladder) == 1 || s.promising(rungs[0]) || s.goals.onlyWins() && s.isAbove(rungs[0]) != grows {
 		return rungs, nil
 	}
 	for _, mix := range s.Ladder[1:] {
@@ -167,20 +219,31 @@ func (s *search) climb() ([]*candidate, error) {
 	return lists.Unique([]*candidate{rungs[len(rungs)-1], nearest[0]}), nil
 }
 
+// isAbove reports whether a candidate lies above the first goal. For the wins, it is too weak.
+func (s *search) isAbove(c *candidate) bool {
+	gap, _ := s.goals[0].gap(&c.best().Score)
+	return gap > 0
+}
+
+// shortfall is Conflict for any clear miss of several goals, which explain then looks into.
 func (s *search) shortfall() Shortfall {
 	var weak, strong bool
-	for _, c := range lists.Filter(s.all, (*candidate).fought) {
-		switch score := c.best().Score; {
-		case !s.Target.counted(score):
-		case c.verdict != stats.Fail:
+	for _, c := range lists.Filter(s.all, (*candidate).eligible) {
+		switch {
+		case s.goals.onlyWins() && !s.goals[0].counted(&c.best().Score):
+		case c.verdict != stats.Fail && (c.fresh != nil || len(s.goals) == 1):
 			return Borderline
-		case s.Target.gap(score) > 0:
+		case s.isAbove(c):
 			weak = true
 		default:
 			strong = true
 		}
 	}
 	switch {
+	case len(s.goals) > 1 && (weak || strong):
+		return Conflict
+	case !s.goals.onlyWins():
+		return OutOfReach
 	case weak && strong:
 		return StepsOver
 	case weak:
@@ -189,21 +252,4 @@ func (s *search) shortfall() Shortfall {
 		return TooStrong
 	}
 	return NoneDecided
-}
-
-func (m Mix) size() (monsters int) {
-	for _, count := range m {
-		monsters += count
-	}
-	return monsters
-}
-
-// resembles reports whether two mixes have more than two thirds of the larger in common.
-func (m Mix) resembles(other Mix) bool {
-	common := 0
-	for kind, count := range m {
-		common += min(count, other[kind])
-	}
-	larger := max(m.size(), other.size())
-	return 3*common > 2*larger || larger == 0
 }

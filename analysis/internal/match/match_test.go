@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
 
 // coins is a game in which each party has a known win rate, and a fight is the toss of a coin.
@@ -60,6 +62,10 @@ func (g *coins) Solve(trials []*Trial, _ int64) error {
 	return nil
 }
 
+func (g *coins) Bounds(*Trial, int, float64) stats.Span { panic("it has no other figure") }
+
+func none(Mix) bool { return false }
+
 func (g *coins) Adjustments(Mix) []Adjustment { return slices.Clone(g.adjustments) }
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
@@ -99,7 +105,7 @@ func find(t *testing.T, g *coins, o Options) Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, trial := range r.Trials {
+	for _, trial := range r.Shown {
 		if gap := g.win(trial.Party) - o.Target.Share; r.Reached && math.Abs(gap) > o.Target.Tolerance {
 			t.Errorf("seed %d: %v is called reached, %.3f from %v", g.seed, trial.Party, gap, o.Target.Share)
 		}
@@ -111,9 +117,12 @@ func find(t *testing.T, g *coins, o Options) Result {
 }
 
 func TestPoolsAreCountedAndListed(t *testing.T) {
-	for pool, want := range map[Pool]int{{15, 1, 4, 0}: 3875, {2, 0, 3, 0}: 10, {3, 2, 2, 0}: 6, {1, 1, 40, 0}: 40} {
+	for pool, want := range map[Pool]int{
+		{15, 1, 4, 0, false}: 3875, {2, 0, 3, 0, false}: 10, {3, 2, 2, 0, false}: 6, {1, 1, 40, 0, false}: 40,
+		{6, 2, 3, 0, true}: 35, {4, 0, 40, 0, true}: 16, {40, 39, 40, 0, true}: 41,
+	} {
 		listed := map[string]bool{}
-		for mix := range pool.mixes() {
+		for mix := range pool.mixes(none) {
 			listed[fmt.Sprint(mix)] = true
 		}
 		if pool.Parties() != float64(want) || len(listed) != want {
@@ -135,7 +144,7 @@ func TestEveryVerdictOnAPoolHoldsAgainstBruteForce(t *testing.T) {
 			continue
 		}
 		nearest, weak, strong := 1.0, false, false
-		for mix := range pool.mixes() {
+		for mix := range pool.mixes(none) {
 			gap := g.win(Party{Mix: mix}) - target.Share
 			nearest, weak, strong = min(nearest, math.Abs(gap)), weak || gap > 0, strong || gap < 0
 		}
@@ -171,12 +180,12 @@ func TestMonstersThatOnlyWorkTogetherAreFound(t *testing.T) {
 func TestMatchesDifferFromEachOther(t *testing.T) {
 	g := &coins{win: byWeight(0.5, 0.9, 1.3, 2, 2.4, 3.1, 4.7, 5)}
 	r := find(t, g, Options{Target: Target{Share: 0.5, Tolerance: 0.02}, Pool: &Pool{Kinds: 8, Least: 1, Most: 40}})
-	if len(r.Trials) < 3 || r.Complete {
+	if len(r.Shown) < 3 || r.Complete {
 		t.Fatalf("%+v", r)
 	}
-	for i, a := range r.Trials {
-		for _, b := range r.Trials[:i] {
-			if a.Mix.resembles(b.Mix) {
+	for i, a := range r.Shown {
+		for _, b := range r.Shown[:i] {
+			if a.Mix.common(b.Mix) >= max(a.Mix.size(), b.Mix.size(), 2)-1 || slices.Equal(a.Mix.kinds(), b.Mix.kinds()) {
 				t.Errorf("%v is like %v", a.Mix, b.Mix)
 			}
 		}
@@ -218,8 +227,8 @@ func TestTwoCoarseStatsAreCombined(t *testing.T) {
 	// Only 3 steps of one and -2 of the other give log odds of 0.
 	g := &coins{win: bySteps(1.1, 1.3, 1.4), adjustments: []Adjustment{{0, 4, 4, 0, false}, {1, 4, 4, 0, false}}}
 	r := find(t, g, Options{Target: Target{Share: 0.5, Tolerance: 0.02}})
-	if !r.Reached || !slices.Equal(r.Trials[0].Steps, []int{3, -2}) {
-		t.Errorf("%+v: %+v", r, r.Trials[0])
+	if !r.Reached || !slices.Equal(r.Shown[0].Steps, []int{3, -2}) {
+		t.Errorf("%+v: %+v", r, r.Shown[0])
 	}
 }
 
@@ -228,8 +237,8 @@ func TestASpareStatMovesOnlyIfTheOthersFallShort(t *testing.T) {
 		g := &coins{win: bySteps(2, effect, 0.05)}
 		g.adjustments = []Adjustment{{Stat: 0, Up: 3}, {Stat: 1, Down: 9, Up: 1000, Size: 10, Spare: true}}
 		r := find(t, g, Options{Target: Target{Share: 0.5, Tolerance: 0.02}})
-		if !r.Reached || r.Trials[0].Steps[1] != 0 != moves {
-			t.Errorf("where a step of the other is worth %v: %+v", effect, r.Trials[0])
+		if !r.Reached || r.Shown[0].Steps[1] != 0 != moves {
+			t.Errorf("where a step of the other is worth %v: %+v", effect, r.Shown[0])
 		}
 	}
 }
@@ -240,8 +249,8 @@ func TestTheNearestOfManyMissesIsShown(t *testing.T) {
 			seed: seed, win: bySteps(3, 0.06, 0.06, 0.06), adjustments: slices.Repeat([]Adjustment{{Up: 10}}, 3),
 		}
 		r := find(t, g, Options{Target: Target{Share: 0.3, Tolerance: 0.02}})
-		if win := g.win(r.Trials[0].Party); r.Why != TooWeak || win > logistic(1.2)+0.035 {
-			t.Errorf("seed %d: %s, with %v, which gives %.3f", seed, r.Why, r.Trials[0].Steps, win)
+		if win := g.win(r.Shown[0].Party); r.Why != TooWeak || win > logistic(1.2)+0.035 {
+			t.Errorf("seed %d: %s, with %v, which gives %.3f", seed, r.Why, r.Shown[0].Steps, win)
 		}
 	}
 }
@@ -251,7 +260,7 @@ func TestTheLadderIsClimbedOnlyTowardsTheTarget(t *testing.T) {
 	for share, want := range map[float64]int{logistic(1.2): 4, 0.2: 5, 0.999: 2} {
 		g := &coins{win: byWeight(2)}
 		r := find(t, g, Options{Target: Target{Share: share, Tolerance: 0.01}, Ladder: ladder})
-		if got := r.Trials[0].Mix[0]; got != want || want == 2 && r.Tried != 1 {
+		if got := r.Shown[0].Mix[0]; got != want || want == 2 && r.Tried != 1 {
 			t.Errorf("for %v: %d monsters of %d tried, want %d", share, got, r.Tried, want)
 		}
 	}
@@ -261,7 +270,7 @@ func TestAHairOutsideTheToleranceIsNeverReached(t *testing.T) {
 	o := Options{Target: Target{Share: 0.6505, Tolerance: 0.05}, Ladder: []Mix{{0: 1}}}
 	for seed := range uint64(200) {
 		if r := find(t, &coins{seed: seed, win: func(Party) float64 { return 0.6 }}, o); r.Reached {
-			t.Errorf("seed %d: %+v", seed, r.Trials[0])
+			t.Errorf("seed %d: %+v", seed, r.Shown[0])
 		}
 	}
 	o.Target.Share = 0.6495
@@ -286,7 +295,7 @@ func TestSlowFightsGetAWiderAnswerWithinTheBudget(t *testing.T) {
 				g.win = bySteps(-1, 0.07)
 			}
 			r := find(t, g, o)
-			off := math.Abs(g.win(r.Trials[0].Party) - 0.8)
+			off := math.Abs(g.win(r.Shown[0].Party) - 0.8)
 			if g.seconds > 1.15*totalSeconds || !r.Reached && r.Why != Borderline || cost < 0.1 && off > 0.15 {
 				t.Errorf("%s, at %v s a fight: %.0f s, %.2f off, %+v", name, cost, g.seconds, off, r)
 			}
@@ -312,7 +321,7 @@ func TestAStoppedSearchClaimsNothing(t *testing.T) {
 		r, err := Find(g, Options{
 			Target: Target{Share: 0.5, Tolerance: 0.02}, Pool: &Pool{Kinds: 3, Least: 1, Most: 40},
 		})
-		if !errors.Is(err, errStopped) || r.Reached || r.Why != "" || (len(r.Trials) == 0) != (stopAt == 1) {
+		if !errors.Is(err, errStopped) || r.Reached || r.Why != "" || (len(r.Shown) == 0) != (stopAt == 1) {
 			t.Errorf("at call %d: %+v, %v", stopAt, r, err)
 		}
 	}

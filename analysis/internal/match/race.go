@@ -1,8 +1,8 @@
 package match
 
 import (
+	"encoding/binary"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -11,45 +11,62 @@ import (
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
 
-// A search is the state of one call of Find.
+// A search looks for parties that meet some of the goals, and usually all.
 type search struct {
 	Options
-	game   Game
-	random *rand.Rand
+	*shared
+	goals   goals
+	chooser *chooser // nil until a pool is searched
 
 	all   []*candidate // in the order they were thought of
 	byKey map[string]*candidate
 
-	spent, budget float64 // in seconds of counted work on one core
+	budget float64 // the value of spent at which it stops
+	total  float64 // the same, with the confirming
+	enough int64   // the most fights that the search gives a candidate
+	reach  float64 // 1, the edge of the goals, or if enough fights cannot resolve that, what they can
+}
+
+// shared is what the searches of one call of Find have in common.
+type shared struct {
+	game   Game
+	every  goals
+	random *rand.Rand
+
+	spent         float64 // in seconds of counted work on one core
 	fights        int64   // of all candidates
-	confirmations int
+	confirmations int     // streams of fresh seeds
+	tested        int     // candidates that were put to them
 
 	// These follow from what a fight costs, and are 0 until that is known.
-	first, enough int64   // the fewest and the most fights that the search gives a candidate
-	fightCost     float64 // in seconds
-	setup         float64 // the seconds to check and compile a party, each time that it is fought
-	reach         float64 // the tolerance or, if enough fights cannot resolve that, what they can
+	first     int64   // the fewest fights that a candidate gets
+	fightCost float64 // in seconds
+	setup     float64 // the seconds to check and compile a party, each time that it is fought
 }
 
 // A candidate is a party that the search has thought of, with its fights on the search's seeds.
 type candidate struct {
-	Trial
+	*Trial
 	opening Score         // after its first few fights
-	fresh   *Trial        // nil until it is put to fresh seeds
-	looks   int           // at the fresh fights
+	probe   bool          // the pool does not allow it, and it is fought only to weigh its kind
 	verdict stats.Verdict // only fresh seeds give a pass
 	change  float64       // how far its stats were moved, as a mean share of how far they can
+
+	fresh    *Trial          // nil until it is put to fresh seeds
+	risk     float64         // of its test on those
+	looks    int             // at them
+	verdicts []stats.Verdict // on every goal, at the last look
 }
 
 const (
 	finalists = 6    // get the search's full number of fights at a time
-	risk      = 1e-3 // of calling a party reached that is not, or of ruling out one that is
+	risk      = 1e-3 // of ruling out a party that meets a goal, and the most of calling one reached that is not
 
 	// Seconds of counted work on one core.
 	patientSeconds = 3    // after which the search is content with any match
 	searchSeconds  = 15   // after which it gives up
 	totalSeconds   = 26   // with the confirming
-	setupSeconds   = 1e-3 // at the least
+	setupSeconds   = 5e-4 // at the least
 )
 
 // errSpent says that the work allowed has run out.
@@ -62,90 +79,117 @@ func (s *search) candidate(p Party) *candidate {
 	}
 	key := p.key()
 	if s.byKey[key] == nil {
-		s.byKey[key] = &candidate{Trial: Trial{Party: p}, verdict: stats.Undecided}
+		s.byKey[key] = &candidate{
+			Trial: &Trial{Party: p}, verdict: stats.Undecided, probe: s.Pool != nil && !s.Pool.holds(p.Mix),
+		}
 		s.all = append(s.all, s.byKey[key])
 	}
 	return s.byKey[key]
 }
 
-func (p Party) key() string { return fmt.Sprint(p.Mix, p.Steps) } // fmt sorts a map's keys
+func (p Party) key() string {
+	var key []byte
+	for _, kind := range p.Mix.kinds() {
+		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(p.Mix[kind])), uint64(kind))
+	}
+	key = append(key, 0) // no count is 0
+	for _, step := range p.Steps {
+		key = binary.AppendVarint(key, int64(step))
+	}
+	return string(key)
+}
 
 // best is the fights that speak for the candidate: the fresh ones, if it has had any.
 func (c *candidate) best() *Trial {
 	if c.fresh != nil && c.fresh.begun() {
 		return c.fresh
 	}
-	return &c.Trial
+	return c.Trial
 }
 
-func (c *candidate) tried() bool  { return c.begun() || c.Failed }
-func (c *candidate) fought() bool { return c.begun() && !c.Failed }
+func (c *candidate) tried() bool    { return !c.probe && (c.begun() || c.Failed) }
+func (c *candidate) fought() bool   { return c.begun() && !c.Failed }
+func (c *candidate) eligible() bool { return c.fought() && !c.probe }
 
 // open reports whether the candidate has been neither ruled out nor put to fresh seeds.
-func (c *candidate) open() bool { return c.fought() && c.fresh == nil && c.verdict == stats.Undecided }
+func (c *candidate) open() bool {
+	return c.eligible() && c.fresh == nil && c.verdict == stats.Undecided
+}
 
 // miss orders candidates: by how far off they are, and then by how one-sided their fights are.
 func (s *search) miss(c *candidate) float64 {
-	score := c.best().Score
-	gap := s.Target.gap(score)
-	miss := math.Abs(gap) + s.Target.standardError(score)/2 + c.change/1e6 // the change only breaks ties
-	if share := gap + s.Target.Share; miss > s.Target.Tolerance &&
-		(share < stats.Negligible || share > 1-stats.Negligible) {
-		miss += math.Abs(score.lead()) / 10
+	score := &c.best().Score
+	miss := s.goals.distance(score, 0.5)
+	if wins := s.goals.wins(); wins != nil && wins.distance(score, 0.5) > 1 {
+		if share := wins.sample(score); share.Mean < stats.Negligible || share.Mean > 1-stats.Negligible {
+			miss += math.Abs(score.lead()) / 10 / wins.half
+		}
 	}
-	return miss
+	for i := 0; len(s.goals) > 1 && i < len(s.goals); i++ { // where the farthest is stuck, the others still lead on
+		miss += max(s.goals[i].distance(score, 0)-1, 0) / 4
+	}
+	if len(s.goals) < len(s.every) { // of those well within these goals, the nearest to the others
+		others := s.every.distance(score, 0)
+		miss = max(miss, 0.7) + others/(others+5)
+	}
+	return miss + c.change/1e5 // the change only breaks ties
 }
 
-// ranked returns the candidates that were fought, nearest first.
+// ranked returns the candidates that were fought and may be chosen, nearest first.
 func (s *search) ranked(candidates []*candidate) []*candidate {
-	ranked := lists.Filter(lists.Unique(candidates), (*candidate).fought)
+	ranked := lists.Filter(lists.Unique(candidates), (*candidate).eligible)
 	lists.SortBy(ranked, s.miss)
 	return ranked
 }
 
 // distinct returns up to n of the candidates, in order, that do not resemble one before them.
-func distinct(candidates []*candidate, n int) []*candidate {
-	var chosen []*candidate
-	for _, c := range candidates {
-		if len(chosen) < n && !c.resemblesAny(chosen) {
-			chosen = append(chosen, c)
+func (s *search) distinct(candidates []*candidate, n int) (chosen []*candidate) {
+	for i := 0; i < len(candidates) && len(chosen) < n; i++ {
+		if !s.resemblesAny(candidates[i], chosen) {
+			chosen = append(chosen, candidates[i])
 		}
 	}
 	return chosen
 }
 
-func (c *candidate) resemblesAny(others []*candidate) bool {
-	return slices.ContainsFunc(others, func(other *candidate) bool { return c.Mix.resembles(other.Mix) })
+func (s *search) resemblesAny(c *candidate, others []*candidate) bool {
+	weight := func(int) float64 { return 1 }
+	if s.chooser != nil {
+		weight = s.chooser.weight
+	}
+	return slices.ContainsFunc(others, func(other *candidate) bool { return c.Mix.resembles(other.Mix, weight) })
 }
 
 // promising reports whether a candidate is worth putting to fresh seeds.
 func (s *search) promising(c *candidate) bool {
-	return c.open() && c.Fights >= s.enough &&
-		math.Abs(s.Target.gap(c.Score))+s.Target.standardError(c.Score) <= s.reach
+	return c.open() && c.has(s.enough) && s.goals.distance(&c.Score, 1) <= s.reach
 }
 
-// found returns the promising candidates that differ from each other, best first.
+// wanted is the number of parties that are still to be found.
+func (s *search) wanted() int { return s.Parties - len(s.reached()) }
+
+// found returns the promising candidates that differ from each other and from those reached, best first.
 func (s *search) found() []*candidate {
-	found := lists.Filter(s.all, s.promising)
+	found, reached := lists.Filter(s.all, s.promising), s.reached()
 	// Moving the stats all their way is as bad as missing by the whole
 	// tolerance, and so is a fifth of fights undecided.
 	lists.SortBy(found, func(c *candidate) float64 { return s.miss(c)/s.reach + c.change + float64(5*c.undecided()) })
-	return distinct(found, MostMatches)
+	return s.distinct(slices.Concat(reached, found), s.Parties)[len(reached):]
 }
 
 // cost is the seconds that one fight of a candidate takes, or is likely to.
 func (s *search) cost(c *candidate) float64 {
-	if c.Fights == 0 {
+	if !c.begun() {
 		return s.spent / float64(max(s.fights, 1))
 	}
-	return max(c.Seconds, 1e-9) / float64(c.Fights)
+	return max(c.Seconds, 1e-9) / float64(c.paidFor())
 }
 
 // run does some work on trials, and counts it.
 func (s *search) run(work func([]*Trial, int64) error, trials []*Trial, n int64) error {
 	count := func(sign int64) {
 		for _, t := range trials {
-			s.spent, s.fights = s.spent+float64(float64(sign)*t.Seconds), s.fights+sign*t.Fights
+			s.spent, s.fights = s.spent+float64(float64(sign)*t.Seconds), s.fights+sign*t.paidFor()
 		}
 	}
 	count(-1)
@@ -158,7 +202,7 @@ func (s *search) run(work func([]*Trial, int64) error, trials []*Trial, n int64)
 func (s *search) pilot(candidates []*candidate) error {
 	for i := 0; s.first == 0 && i < len(candidates); i++ {
 		c := candidates[i]
-		if err := s.run(s.game.Fight, []*Trial{&c.Trial}, fewestFights); err != nil {
+		if err := s.run(s.game.Fight, []*Trial{c.Trial}, fewestFights); err != nil {
 			return err
 		}
 		if c.fought() {
@@ -174,12 +218,42 @@ const fewestFights, usualFights = 4, 16
 // plan shares out the budget, given the seconds that a fight takes.
 func (s *search) plan(cost float64) {
 	// Setting up is not counted work. Long fights come from large programs, which take many fights' time to compile.
-	s.fightCost, s.setup = cost, min(max(150*cost, setupSeconds), 0.15)
-	s.budget = max(searchSeconds, 2*float64(s.Fights)*cost)
+	s.fightCost, s.setup = cost, min(max(60*cost, setupSeconds), 0.15)
+	s.budget = max(searchSeconds, 2*float64(s.Fights)*cost) * max(1, float64(s.Parties)/(2*UsualParties))
+	s.total = s.budget * totalSeconds / searchSeconds
+	if s.Thinking { // the program is small, and even one party is slow to confirm
+		s.setup, s.total = min(s.setup, 10*setupSeconds), 2*s.total
+	}
 	s.first = int64(min(max(s.budget/200/cost, fewestFights), usualFights))
-	wanted := max(min(1.5/cost, s.Target.fightsFor(4)), s.Target.fightsFor(2.5), 256)
-	s.enough = max(roundUp(min(wanted, s.budget/5/cost)), s.first)
-	s.reach = max(s.Target.Tolerance, 2*math.Sqrt(s.Target.variance()/float64(s.enough)))
+	s.resolve()
+}
+
+// resolve sets how finely the search tells candidates apart.
+func (s *search) resolve() {
+	wanted := max(min(1.5/s.fightCost, s.goals.fightsFor(3.5)), s.goals.fightsFor(2.5), 256)
+	s.enough = max(roundUp(min(wanted, min(s.budget-s.spent, searchSeconds)/5/s.fightCost, mostSearched)), s.first)
+	s.reach = max(1, 2*math.Sqrt(s.goals.fightsFor(1)/float64(s.enough)))
+}
+
+// mostSearched bounds the fights for a range that is next to a single value, which only solving can settle.
+const mostSearched = 100_000
+
+// learnVariances replaces the guesses, by the fights of the nearest candidates so far.
+func (s *search) learnVariances(candidates []*candidate) {
+	nearest, changed := s.ranked(candidates), false
+	for _, g := range s.goals {
+		var squares, fights float64
+		for _, c := range nearest[:min(len(nearest), finalists)] {
+			sample := g.sample(&c.Score)
+			squares, fights = squares+float64(sample.Variance*float64(sample.N)), fights+float64(sample.N)
+		}
+		if g.Kind != Rate && !g.learned && fights >= 4*usualFights {
+			g.variance, g.learned, changed = squares/fights, true, true
+		}
+	}
+	if changed {
+		s.resolve()
+	}
 }
 
 // fight brings candidates up to n fights, or to the first few if that is more. It takes
@@ -189,7 +263,7 @@ func (s *search) fight(candidates []*candidate, n int64) error {
 		return err
 	}
 	n = max(n, s.first)
-	waiting := lists.Filter(lists.Unique(candidates), func(c *candidate) bool { return !c.Failed && c.Fights < n })
+	waiting := lists.Filter(lists.Unique(candidates), func(c *candidate) bool { return !c.Failed && !c.has(n) })
 	for len(waiting) > 0 {
 		// Costs are guesses, so a batch takes only a part of what is left.
 		var batch []*Trial
@@ -199,7 +273,7 @@ func (s *search) fight(candidates []*candidate, n int64) error {
 			if cost > left || len(batch) > 0 && cost > left/4 {
 				break
 			}
-			batch = append(batch, &c.Trial)
+			batch = append(batch, c.Trial)
 		}
 		if len(batch) == 0 {
 			return errSpent
@@ -217,11 +291,14 @@ func (s *search) fight(candidates []*candidate, n int64) error {
 
 // review rules a candidate out if its fights so far do. Once it has fresh ones, only those count.
 func (s *search) review(c *candidate) {
-	if c.Fights == s.first {
+	if c.Fights == s.first || c.Exact {
 		c.opening = c.Score
 	}
 	if c.fresh == nil {
-		c.verdict = stats.Both(stats.Undecided, s.Target.verdict(c.Score, risk))
+		c.verdict = stats.Undecided
+		if c.Failed || slices.ContainsFunc(s.goals, func(g *goal) bool { return g.rulesOut(&c.Score) }) {
+			c.verdict = stats.Fail
+		}
 	}
 }
 
@@ -232,12 +309,18 @@ func (s *search) race(candidates []*candidate, width int) error {
 		return err
 	}
 	for n := s.first; n < s.enough; {
+		if n > s.first && slices.ContainsFunc(s.goals, func(g *goal) bool { return g.Kind != Rate && !g.learned }) {
+			s.learnVariances(candidates)
+		}
 		n *= 4
 		if 2*n > s.enough {
 			n = s.enough
 		}
-		open := s.ranked(lists.Filter(candidates, func(c *candidate) bool { return c.open() && c.Fights < n }))
+		open := s.ranked(lists.Filter(candidates, func(c *candidate) bool { return c.open() && !c.has(n) }))
 		room := min(len(open), width*int(math.Sqrt(float64(s.enough/n))))
+		if n == s.enough && s.chooser != nil && !s.Adjust { // of parties that are alike, only one will be shown
+			open = lists.Unique(append(s.distinct(open, room), open...))
+		}
 		if err := s.fight(open[:room], n); err != nil {
 			return err
 		}

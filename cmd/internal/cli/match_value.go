@@ -14,10 +14,13 @@ import (
 
 // matchValue is match with --value.
 func (c *Call) matchValue(ctx context.Context, o analysis.MatchValueOptions, save string) error {
-	for _, flag := range []string{"win", "odds", "from", "keep", "size", "adjust"} {
+	for _, flag := range []string{"win", "odds", "goal", "from", "keep", "size", "unique", "parties", "adjust"} {
 		if c.Given(flag) {
 			return Usagef("--value is SCombat's own MATCH, and does not go with --%s", flag)
 		}
+	}
+	if c.work.Encounters != nil {
+		return Usagef("--value draws the parties of one encounter; name one")
 	}
 	for _, flag := range []string{"tolerance", "wave"} {
 		if o.Classic && c.Given(flag) {

@@ -17,7 +17,8 @@ func matrixCommand() Command {
 			"settings and params of ENCOUNTER.",
 		Examples: []string{
 			"matrix marco-and-luis --units marco,luis,goomba,spiny,boo",
-			"matrix game.yaml --out out",
+			"matrix game.yaml --units hero.weapon",
+			`matrix game.yaml --units "undead where rating <= 5" --out out`,
 		},
 		Game:  true,
 		Exact: true,
@@ -26,7 +27,7 @@ func matrixCommand() Command {
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.MatrixOptions
 			flags.Var(namesValue(&options.Units), "units",
-				"only these `UNITS`, with commas between them (default: all but templates)")
+				"only this `SET` of units, or the options of UNIT.GROUP (default: all but templates)")
 			return func(ctx context.Context, c *Call) error {
 				options.Options = c.options()
 				result, err := analysis.Matrix(ctx, c.scenario, options)

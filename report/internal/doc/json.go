@@ -70,6 +70,13 @@ func (d *Document) WriteJSON(w io.Writer) error {
 	return err
 }
 
+// MarshalJSON lets one document's JSON hold another's.
+func (d *Document) MarshalJSON() ([]byte, error) {
+	var text bytes.Buffer
+	err := d.WriteJSON(&text)
+	return text.Bytes(), err
+}
+
 // Sentences gives each warning on one line, after its place. files are the game's.
 func Sentences(warnings []sim.Problem, files []string) []string {
 	var sentences []string

@@ -66,18 +66,39 @@ func (g *Game) reviseAsWritten(variants []string, set []Setting) (*Revision, err
 // the game, or holds a copy of one that came from [LoadFS] or that loses a key
 // by the scenario's changes. A scenario with gifts or nudges cannot be saved.
 func (s Scenario) Saved(path, name, about string) ([]byte, error) {
-	if len(s.Give)+len(s.Nudge) > 0 {
-		return nil, errors.New("a scenario with gifts or nudges cannot be saved; use settings")
-	}
+	return s.SavedWith(path, Entry{s, name, about})
+}
+
+// An Entry is an encounter to save. Its scenario differs from that of the file only within that encounter.
+type Entry struct {
+	Scenario    Scenario
+	Name, About string
+}
+
+// SavedWith is Saved for a file that has this scenario's rules, and whose first encounters are the entries.
+func (s Scenario) SavedWith(path string, entries ...Entry) ([]byte, error) {
 	revised, err := s.Game.reviseAsWritten(s.Variants, s.Set)
 	if err != nil {
 		return nil, err
 	}
-	encounter, err := s.savedEncounter(revised.Root.Get("encounters"), about)
-	if err != nil {
-		return nil, err
+	root := revised.Root
+	for _, e := range slices.Backward(entries) {
+		if len(e.Scenario.Give)+len(e.Scenario.Nudge) > 0 {
+			return nil, errors.New("a scenario with gifts or nudges cannot be saved; use settings")
+		}
+		own, err := s.Game.reviseAsWritten(e.Scenario.Variants, e.Scenario.Set)
+		if err != nil {
+			return nil, err
+		}
+		if len(entries) > 1 && source.Hash(own.Root.Without("encounters")) != source.Hash(root.Without("encounters")) {
+			return nil, fmt.Errorf("%s changes rules that the other encounters share; save it to a file of its own", e.Name)
+		}
+		encounter, err := e.Scenario.savedEncounter(own.Root.Get("encounters"), e.About)
+		if err != nil {
+			return nil, err
+		}
+		root = source.WithFirst(root, e.Name, encounter)
 	}
-	root := source.WithFirst(revised.Root, name, encounter)
 	copied := source.Copy(root)
 	// What is saved must load, and this finds an unknown unit in a side.
 	if _, err := load(source.Packed{{Asked: "saved", Name: path, Data: copied}}, "saved"); err != nil {
@@ -88,7 +109,7 @@ func (s Scenario) Saved(path, name, about string) ([]byte, error) {
 		return nil, err
 	}
 	if include != "" {
-		if overlay := s.Game.tree.Overlay(include, root); overlay != nil {
+		if overlay := s.Game.tree.Overlay(include, root, len(entries)); overlay != nil {
 			return overlay, nil
 		}
 	}

@@ -139,7 +139,7 @@ func TestOverlay(t *testing.T) {
 	tree := mustLoad(t, pathRules)
 	save := func(settings string) []byte {
 		root := changed(t, tree, settings).Root
-		return tree.Overlay("../game.yaml", WithFirst(root, "saved", root.at(Path{"encounters", "knight"})))
+		return tree.Overlay("../game.yaml", WithFirst(root, "saved", root.at(Path{"encounters", "knight"})), 1)
 	}
 	const want = `include: [../game.yaml]
 

@@ -18,14 +18,15 @@ func WithFirst(root *Node, written string, encounter *Node) *Node {
 }
 
 // Overlay returns a rules file that includes the tree's own file by the given
-// name and then says what revised says, with the same first encounter. It
+// name and then says what revised says, with the same first few encounters. It
 // returns nil where revised lacks a key, since a later file cannot take one away.
-func (t *Tree) Overlay(include string, revised *Node) []byte {
-	first := revised.Get("encounters").Entries[0]
-	overlay := (*Node)(nil).With("include", &Node{Kind: List, Items: []*Node{Word(include)}})
-	overlay = WithFirst(overlay, first.Name, first.Value)
-	// With that encounter in both trees, what differs is the rest.
-	for _, c := range diff(WithFirst(t.Root, first.Name, first.Value), revised, nil) {
+func (t *Tree) Overlay(include string, revised *Node, few int) []byte {
+	overlay, base := (*Node)(nil).With("include", &Node{Kind: List, Items: []*Node{Word(include)}}), t.Root
+	for _, e := range slices.Backward(revised.Get("encounters").Entries[:few]) {
+		overlay, base = WithFirst(overlay, e.Name, e.Value), WithFirst(base, e.Name, e.Value)
+	}
+	// With those encounters in both trees, what differs is the rest.
+	for _, c := range diff(base, revised, nil) {
 		overlay = overlaid(overlay, revised, c.path)
 	}
 	text := Format(overlay)

@@ -62,7 +62,10 @@ func (p *planner) outline(encounter string) (outline *sim.Outline, err error) {
 }
 
 // cell returns the index of the cell in which a goal judges a scenario.
-func (p *planner) cell(_ sim.Goal, s sim.Scenario) (int, error) {
+func (p *planner) cell(goal sim.Goal, s sim.Scenario) (int, error) {
+	if goal.Skill != "" {
+		s.Skill = sim.Skill(goal.Skill)
+	}
 	key := fmt.Sprintf("%#v", s)
 	if cell, known := p.known[key]; known {
 		return cell, nil

@@ -101,6 +101,10 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 	if err := o.check(); err != nil {
 		return nil, err
 	}
+	s, err := bothSeats(s)
+	if err != nil {
+		return nil, err
+	}
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err

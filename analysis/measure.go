@@ -48,8 +48,9 @@ func measure(ctx context.Context, o Options, trials []*trial, b budget) error {
 	if err := o.check(); err != nil {
 		return err
 	}
-	var err error
+	err := solveBest(ctx, o, trials)
 	switch {
+	case err != nil:
 	case o.Exact:
 		err = solveAll(ctx, o, trials)
 	case o.Fights > 0:

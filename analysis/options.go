@@ -110,6 +110,11 @@ type Origin struct {
 	Seed      uint64 `json:"seed"`
 	RulesHash string `json:"rules_hash"`
 
+	// How the sides chose, where that was not by their tactics. Rollouts is 0 unless one searched.
+	Skill        sim.Skill `json:"skill,omitempty"`
+	MonsterSkill sim.Skill `json:"monster_skill,omitempty"`
+	Rollouts     int       `json:"rollouts,omitempty"`
+
 	Figures      sim.Figures   `json:"-"` // describe the game's measures
 	Files        []string      `json:"-"` // those on disk that were read, which no report replaces
 	RuleWarnings []sim.Problem `json:"-"` // about the rules as they are written
@@ -119,5 +124,18 @@ func originOf(outline *sim.Outline, seed uint64) Origin {
 	warnings := slices.DeleteFunc(slices.Clone(outline.Warnings), func(w sim.Problem) bool {
 		return slices.Contains(outline.Idle, w)
 	})
-	return Origin{outline.Name, outline.Encounter, seed, outline.Hash, outline.Figures, outline.Files, warnings}
+	o := Origin{
+		Game: outline.Name, Encounter: outline.Encounter, Seed: seed, RulesHash: outline.Hash,
+		Figures: outline.Figures, Files: outline.Files, RuleWarnings: warnings,
+	}
+	if outline.Skill.Overrules() {
+		o.Skill = outline.Skill
+	}
+	if outline.MonsterSkill.Overrules() {
+		o.MonsterSkill = outline.MonsterSkill
+	}
+	if o.Skill == sim.SkillSearch || o.MonsterSkill == sim.SkillSearch {
+		o.Rollouts = outline.Rollouts
+	}
+	return o
 }

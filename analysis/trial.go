@@ -135,6 +135,9 @@ func unsolved(trials []*trial) []*trial {
 // sample brings every unsolved trial up to n fights, in one call of the Runner. A
 // search that races candidates calls it again with a larger n for those it keeps.
 func sample(ctx context.Context, o Options, trials []*trial, n int64) error {
+	if err := solveBest(ctx, o, trials); err != nil {
+		return err
+	}
 	var jobs []sim.Job
 	var owners []*trial
 	for _, t := range trials {

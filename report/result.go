@@ -18,7 +18,7 @@ func newDocument(command string, o analysis.Origin, result any, basis string) *d
 		Command: command, Seed: o.Seed, RulesHash: o.RulesHash, JSON: result,
 		Inputs: o.Files, Warnings: o.RuleWarnings,
 		Title:    joined(": ", o.Game, o.Encounter),
-		Subtitle: basis,
+		Subtitle: joined(". ", skillText(o), basis),
 	}
 }
 

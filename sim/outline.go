@@ -35,6 +35,10 @@ type Outline struct {
 	Waves                     [][]Member // one, unless the encounter has waves
 	MaxRounds                 int
 	Width, Height             int // 0 without a board
+
+	// How the sides choose, with the defaults filled in.
+	Skill, MonsterSkill Skill
+	Rollouts            int
 }
 
 // HP is the stat hp.
@@ -133,6 +137,11 @@ func (s Scenario) Outline() (*Outline, error) {
 		Encounter: enc.Name, EncounterAbout: enc.About,
 		MaxRounds: count(constantOr(rules.DefaultRounds, enc.Fight.MaxRounds, enc)),
 	}
+	play, err := scenario.Scenario(s).Play(g)
+	if err != nil {
+		return nil, err
+	}
+	o.Skill, o.MonsterSkill, o.Rollouts = play.Skills[Players], play.Skills[Monsters], play.Rollouts
 	for i, p := range g.Params {
 		o.Params = append(o.Params, Param{p.Name, enc.Params[i], p.Percent})
 	}

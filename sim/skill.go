@@ -22,3 +22,5 @@ type Ban = combat.Ban
 // have made. They would have had Unit use the action Name on Other or, with no Name, end its turn. Amount is
 // how much more often the choice was expected to win.
 const TacticsOverruled = combat.TacticsOverruled
+
+var errBestSampled = Problems{{Message: "best play is solved, and cannot be sampled; use search, which estimates good play"}}

@@ -23,6 +23,9 @@ type shift struct {
 var shifts = sync.Pool{New: func() any { return new(shift) }}
 
 func newShift(job *Job, log *baseLog, halt func() error) (*shift, error) {
+	if job.Scenario.Skill == SkillBest || job.Base != nil && job.Base.Skill == SkillBest {
+		return nil, errBestSampled
+	}
 	e, err := scenario.Scenario(job.Scenario).Plan(halt)
 	if err != nil {
 		return nil, err

@@ -55,7 +55,8 @@ func (c *Call) finish(err error) int {
 		return exitInterrupted
 	}
 	lead, text, code := c.program.Name+": ", err.Error(), exitBadInput
-	if advice, ok := errors.AsType[*option.Error](err); ok {
+	advice, advised := errors.AsType[*option.Error](err)
+	if advised {
 		text = option.Advise(flagSpeller{}, text, advice.Options...)
 	}
 	_, misused := errors.AsType[usageError](err)
@@ -72,7 +73,9 @@ func (c *Call) finish(err error) int {
 			lead = "" // the line starts with the place, for editors to jump to
 		}
 	case errors.Is(err, sim.ErrTooLarge):
-		text += "\nSample it instead: run the command without --exact, and with --precision 0.1% for a close answer."
+		if !advised {
+			text += "\nSample it instead: run the command without --exact, and with --precision 0.1% for a close answer."
+		}
 	case !refused:
 		code = exitFailed
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"slices"
 	"unsafe"
 
@@ -126,6 +127,9 @@ func (d *Decision) choose() (option int, gain float64, err error) {
 	}
 	if chooser := d.m.encounter.Choosers[d.Side()]; chooser != nil {
 		return chooser(d)
+	}
+	if d.m.Plan.Encounter.Play.Skills[d.Side()] == combat.SkillBest {
+		return 0, 0, errors.New("best play has not been solved for this fight")
 	}
 	return d.Search()
 }

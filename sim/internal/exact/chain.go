@@ -12,47 +12,59 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/opt"
 )
 
-// maxBytes bounds the chain. The collector's slack can double it.
-const maxBytes = 400 << 20
+// limits bound a chain. The collector's slack can double its bytes.
+type limits struct {
+	work          int64
+	bytes, states int
+}
 
-// A chain is the states found so far. Each is explored once, when mass first needs it.
+// A chain is the states found so far. Each is explored once, when it is first needed.
 type chain struct {
 	*engine.Machine
-	halt          func() error
-	work, maxWork int64
-	polled        int64
-	bytes         int
+	halt   func() error
+	limits limits
+	work   int64
+	polled int64
 
-	states []state
-	byHash map[uint64]int32 // the latest state with each
-	ends   map[combat.Result]int32
+	store   store
+	states  []state // by their numbers in the store
+	endings []combat.Result
+	ends    map[combat.Result]node
+
+	moves   []move
+	targets []node        // of each move in turn
+	chances table[uint64] // the bits of those of a move, which many share
 
 	used     [2]int // the words of each side's records, at least
 	measured bool   // and exactly
 
 	now   []uint64
-	found []edge
+	found struct { // by the move that is being followed
+		targets []node
+		chances []float64
+	}
 }
+
+// A node is the number of a state or, below 0, the complement of an ending's.
+type node int32
 
 type state struct {
-	words         []uint64       // see save
-	end           *combat.Result // instead, once the fight is over
-	edges         []edge         // nil until explored
-	betweenRounds bool
-	unmeasured    bool  // the fight has ended, and its measures are next
-	place         int32 // in chain.found, if it is there
-	sameHash      int32 // an earlier state, or -1
+	first, moves int32 // in chain.moves; none until it is explored
+	place        int32 // in chain.found, if it is there
+	phase        uint8 // a lower.Phase
+	won          bool  // if the fight has Ended, and its measures are next
 }
 
-type edge struct {
-	to     int32
-	chance float64
+func (s *state) is(phase lower.Phase) bool { return lower.Phase(s.phase) == phase }
+
+// A move is one way to go on from a state: the only one, unless a player is to choose. The first is the tactics'.
+type move struct {
+	first, chances uint32 // in chain.targets and chain.chances
+	reply          int32  // a lower.Reply
 }
 
-func newChain(m *engine.Machine, halt func() error, maxWork int64) *chain {
-	return &chain{
-		Machine: m, halt: halt, maxWork: maxWork, byHash: map[uint64]int32{}, ends: map[combat.Result]int32{},
-	}
+func newChain(m *engine.Machine, halt func() error, l limits) *chain {
+	return &chain{Machine: m, halt: halt, limits: l, store: newStore(m.FloatWords), ends: map[combat.Result]node{}}
 }
 
 func (c *chain) words() []uint64 {
@@ -104,19 +116,58 @@ func (c *chain) load(words []uint64) {
 	c.Top = int64(c.Stack + 8*copy(c.words()[c.Stack/8:], rest))
 }
 
-// spawns lists the ways in which a fight begins.
-func (c *chain) spawns() ([]edge, error) {
-	return c.follow(make([]uint64, header+(c.StateEnd-c.State)/8), opt.Running)
+// spawns is the ways in which a fight begins.
+func (c *chain) spawns() (move, error) {
+	err := c.follow(c.unborn(), opt.Running)
+	return c.keep(lower.FollowTactics), err
 }
 
-// edges lists the ways from a state to the next pause.
-func (c *chain) edges(id int32) ([]edge, error) {
-	if c.states[id].edges == nil {
-		edges, err := c.follow(c.states[id].words, opt.Resuming)
-		c.states[id].edges = edges
-		return edges, err
+// unborn is the state before the fight.
+func (c *chain) unborn() []uint64 { return make([]uint64, header+(c.StateEnd-c.State)/8) }
+
+// movesOf explores a state if it has not been.
+func (c *chain) movesOf(id node) ([]move, error) {
+	if s := c.states[id]; s.moves > 0 {
+		return c.moves[s.first:][:s.moves], c.withinLimits()
 	}
-	return c.states[id].edges, c.withinLimits()
+	from, first, choices := c.store.unpack(uint32(id)), len(c.moves), lower.Reply(0)
+	if c.states[id].is(lower.Deciding) {
+		choices = lower.Reply(c.states[id].first)
+	}
+	for reply := lower.FollowTactics; reply < choices; reply++ {
+		c.Decision.Reply = reply
+		if err := c.follow(from, opt.Resuming); err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(c.moves[first:], c.isFound) {
+			c.moves = append(c.moves, c.keep(reply))
+		}
+	}
+	c.states[id].first, c.states[id].moves = int32(first), int32(len(c.moves)-first)
+	return c.moves[first:], nil
+}
+
+// edges returns where a move leads, and how likely each is.
+func (c *chain) edges(m move) (targets []node, chances []float64) {
+	bits := c.chances.list(m.chances)
+	return c.targets[m.first:][:len(bits)], unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(bits))), len(bits))
+}
+
+// isFound reports whether a move is the same as that which was just followed.
+func (c *chain) isFound(m move) bool {
+	targets, chances := c.edges(m)
+	return slices.Equal(targets, c.found.targets) && slices.Equal(chances, c.found.chances)
+}
+
+// keep stores the move that was just followed.
+func (c *chain) keep(reply lower.Reply) move {
+	c.now = c.now[:0]
+	for _, chance := range c.found.chances {
+		c.now = append(c.now, math.Float64bits(chance))
+	}
+	m := move{uint32(len(c.targets)), c.chances.number(c.now), int32(reply)}
+	c.targets = append(c.targets, c.found.targets...)
+	return m
 }
 
 func (c *chain) run(from []uint64, mode int64) error {
@@ -132,148 +183,91 @@ func (c *chain) run(from []uint64, mode int64) error {
 	return c.withinLimits()
 }
 
-// follow runs down each path from some words, and notes where it leads.
-func (c *chain) follow(from []uint64, mode int64) ([]edge, error) {
-	c.found = c.found[:0]
+// follow runs down each path from some words to the next pause, and notes where it leads.
+func (c *chain) follow(from []uint64, mode int64) error {
+	found := &c.found
+	found.targets, found.chances = found.targets[:0], found.chances[:0]
 	c.Paths.Begin()
 	for more := true; more; more = c.Paths.Next() {
 		if err := c.run(from, mode); err != nil {
-			return nil, err
+			return err
 		}
 		id := c.intern()
-		s := &c.states[id]
-		if int(s.place) >= len(c.found) || c.found[s.place].to != id {
-			s.place, c.found = int32(len(c.found)), append(c.found, edge{to: id})
+		place := c.placeOf(id)
+		if place < 0 {
+			place = len(found.targets)
+			found.targets, found.chances = append(found.targets, id), append(found.chances, 0)
 		}
-		c.found[s.place].chance += c.Paths.Mass
+		if id >= 0 {
+			c.states[id].place = int32(place)
+		}
+		found.chances[place] += c.Paths.Mass
 	}
-	c.bytes += 16 * len(c.found)
-	return slices.Clone(c.found), nil
+	return nil
+}
+
+// placeOf finds a node among those that the present move leads to, or returns -1.
+func (c *chain) placeOf(id node) int {
+	if id < 0 {
+		return slices.Index(c.found.targets, id)
+	}
+	if place := int(c.states[id].place); place < len(c.found.targets) && c.found.targets[place] == id {
+		return place
+	}
+	return -1
 }
 
 // timeOut returns the result of a state between rounds, were there no more.
-func (c *chain) timeOut(id int32) (combat.Result, error) {
+func (c *chain) timeOut(id node) (combat.Result, error) {
 	c.Paths.Begin()
 	c.TimeUp = 1
-	err := c.run(c.states[id].words, opt.Resuming)
+	err := c.run(c.store.unpack(uint32(id)), opt.Resuming)
+	c.TimeUp = 0
 	return c.Results(1)[0], err
 }
 
+func (c *chain) bytes() int {
+	const perState, perMove, perEnding = 16 + 12, 12, 300 // a state's with its mass or value
+	return c.store.bytes() + c.chances.bytes() + 4*len(c.targets) +
+		perState*len(c.states) + perMove*len(c.moves) + perEnding*len(c.endings)
+}
+
 func (c *chain) withinLimits() error {
+	const pollWork = 100_000
 	switch {
-	case c.work > c.maxWork || c.bytes > maxBytes || c.Paths.TooWide != 0:
+	case c.work > c.limits.work || len(c.states) > c.limits.states || c.Paths.TooWide != 0:
 		return ErrTooLarge
-	case c.halt != nil && c.work > c.polled+1_000_000:
-		c.polled = c.work
-		return c.halt()
-	default:
+	case c.work < c.polled+pollWork:
+		return nil
+	case c.bytes() > c.limits.bytes:
+		return ErrTooLarge
+	}
+	c.polled = c.work
+	if c.halt == nil {
 		return nil
 	}
+	return c.halt()
 }
 
-const fewEdges = 4
-
-// sameBytes is slices.Equal, by the runtime's vector instructions.
-func sameBytes(a, b []uint64) bool {
-	text := func(words []uint64) string {
-		return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
-	}
-	return text(a) == text(b)
-}
-
-// intern returns the state that the fight is in.
-func (c *chain) intern() int32 {
-	next := int32(len(c.states))
+// intern returns the node that the fight is at.
+func (c *chain) intern() node {
 	if c.Mode == opt.Running {
 		end := c.Results(1)[0]
 		end.Rounds = 0 // the flow counts them
-		if id, known := c.ends[end]; known {
-			return id
+		if _, known := c.ends[end]; !known {
+			c.ends[end], c.endings = ^node(len(c.endings)), append(c.endings, end)
 		}
-		c.ends[end], c.bytes = next, c.bytes+300
-		c.states = append(c.states, state{end: new(end)})
-		return next
+		return c.ends[end]
 	}
 	c.now = c.save(c.now)
-	for _, e := range c.found[:min(len(c.found), fewEdges)] {
-		if sameBytes(c.now, c.states[e.to].words) {
-			return e.to // as most paths from one state do
+	c.work += 8
+	id := c.store.number(c.now)
+	if int(id) == len(c.states) {
+		s := state{phase: uint8(c.Phase), won: c.Phase == lower.Ended && c.Answer == float64(combat.Win)}
+		if c.Phase == lower.Deciding {
+			s.first = int32(c.Decision.Count) // kept there until it is explored
 		}
+		c.work, c.states = c.work+40, append(c.states, s)
 	}
-	c.work += int64(8 + len(c.now)/2)
-	hash := c.hash(c.now)
-	first, known := c.byHash[hash]
-	if !known {
-		first = -1
-	}
-	for id := first; id >= 0; id = c.states[id].sameHash {
-		if c.equal(c.now, c.states[id].words) {
-			return id
-		}
-	}
-	c.work, c.bytes, c.byHash[hash] = c.work+40, c.bytes+130+8*len(c.now), next
-	c.states = append(c.states, state{
-		words: slices.Clone(c.now), sameHash: first,
-		betweenRounds: c.Phase == lower.NewRound, unmeasured: c.Phase == lower.Ended,
-	})
-	return next
-}
-
-// eachFloat visits the index of each word of a state that is a float.
-func (c *chain) eachFloat(words []uint64, visit func(i int)) {
-	at, end := header, header+len(c.FloatWords[0])+int(words[0]>>32)+int(uint32(words[0]))
-	for floats := c.FloatWords[0]; at < end; at, floats = at+len(floats), c.FloatWords[1] {
-		for i, isFloat := range floats {
-			if isFloat {
-				visit(at + i)
-			}
-		}
-	}
-}
-
-// rounded rounds a fraction to about 1e-12, far inside what the rules count as
-// equal, so that the same blows in another order lead to the same state.
-func rounded(bits uint64) uint64 {
-	x := math.Float64frombits(bits)
-	if math.Abs(x) < 1<<12 {
-		x = math.RoundToEven(x*0x1p40) * 0x1p-40
-	}
-	return math.Float64bits(x + 0)
-}
-
-// hash is a sum over the words, so that a float can be exchanged for its rounding afterwards.
-func (c *chain) hash(words []uint64) (sum uint64) {
-	term := func(i int, word uint64) uint64 {
-		z := (word ^ word>>29 + uint64(i)*0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9
-		return (z ^ z>>32) * 0x94d049bb133111eb
-	}
-	for i, word := range words {
-		sum += term(i, word)
-	}
-	c.eachFloat(words, func(i int) {
-		if near := rounded(words[i]); near != words[i] {
-			sum += term(i, near) - term(i, words[i])
-		}
-	})
-	return sum
-}
-
-func (c *chain) equal(a, b []uint64) bool {
-	if len(a) != len(b) || a[0] != b[0] {
-		return false
-	}
-	differences := 0
-	for i := range a {
-		if a[i] != b[i] {
-			differences++
-		}
-	}
-	if differences > 0 {
-		c.eachFloat(a, func(i int) {
-			if a[i] != b[i] && rounded(a[i]) == rounded(b[i]) {
-				differences--
-			}
-		})
-	}
-	return differences == 0
+	return node(id)
 }

@@ -1,10 +1,11 @@
-// Package exact solves a fight as a Markov chain. Its states are those of a listed program at its
-// pauses, and its transitions come from running that down every path, so it has no rules of its own.
-// It may depend on engine and what that does.
+// Package exact solves a fight as a Markov chain or, for best play, as a Markov decision process. Its states are
+// those of a listed program at its pauses, and its transitions come from running that down every path, so it has
+// no rules of its own. It may depend on engine and what that does.
 package exact
 
 import (
 	"errors"
+	"math"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
@@ -32,9 +33,10 @@ const (
 type flow struct {
 	*chain
 	mass    []float64 // by state
-	queue   []int32   // states within the round that hold mass
-	waiting []int32   // those between rounds
+	queue   []node    // states within the round that hold mass
+	waiting []node    // those between rounds
 	round   int
+	policy  *policy // nil unless the players choose
 	dropped float64
 	ended   Ended
 }
@@ -44,19 +46,35 @@ type Ended func(result combat.Result, measures []float64, chance float64)
 
 // Solve tells of each way in which a fight ends. It gives up when its work passes maxWork.
 func Solve(e *engine.Encounter, maxWork int64, ended Ended) (Effort, error) {
-	m, err := e.Canonical(lower.Listed)
+	c, err := open(e, maxWork)
 	if err != nil {
 		return Effort{}, err
 	}
-	defer m.Release()
-	w := &flow{chain: newChain(m, e.Halt, maxWork), ended: ended}
-	m.Measuring = 1
+	defer c.Release()
+	w := &flow{chain: c, ended: ended}
 	err = w.run()
-	return Effort{len(w.states), w.work}, err
+	return Effort{len(w.states) + len(w.endings), w.work}, err
+}
+
+// open returns an empty chain, whose machine must be released.
+func open(e *engine.Encounter, maxWork int64) (*chain, error) {
+	m, err := e.Canonical(lower.Listed)
+	if err != nil {
+		return nil, err
+	}
+	m.Measuring = 1
+	l := limits{work: maxWork, bytes: 400 << 20, states: math.MaxInt32}
+	if m.Decides() {
+		l.bytes, l.states = 1000<<20, MaxStates
+	}
+	return newChain(m, e.Halt, l), nil
 }
 
 func (w *flow) run() error {
 	spawns, err := w.spawns()
+	if err == nil && w.Decides() {
+		w.policy, err = solveBest(w.chain, spawns)
+	}
 	if err != nil {
 		return err
 	}
@@ -68,7 +86,7 @@ func (w *flow) run() error {
 		switch {
 		case w.round == w.Plan.MaxRounds:
 			return w.timeOutAll()
-		case w.waitingMass() < tail:
+		case w.waitingMass() < tail || w.policy != nil && w.round == w.policy.rounds:
 			return nil
 		}
 		if err := w.beginRound(); err != nil {
@@ -77,46 +95,46 @@ func (w *flow) run() error {
 	}
 }
 
-func (w *flow) spread(edges []edge, mass float64) {
+func (w *flow) spread(m move, mass float64) {
+	targets, chances := w.edges(m)
 	w.mass = append(w.mass, make([]float64, len(w.states)-len(w.mass))...)
-	w.work += int64(1 + len(edges)/2)
-	for _, e := range edges {
-		share := float64(mass * e.chance)
-		s := &w.states[e.to]
+	w.work += int64(1 + len(targets)/2)
+	for i, to := range targets {
+		share := float64(mass * chances[i])
 		switch {
 		case share == 0:
 			continue
-		case s.end != nil:
-			w.record(*s.end, nil, share)
+		case to < 0:
+			w.record(w.endings[^to], nil, share)
 			continue
-		case w.mass[e.to] > 0:
-		case s.betweenRounds:
-			w.waiting = append(w.waiting, e.to)
+		case w.mass[to] > 0:
+		case w.states[to].is(lower.NewRound):
+			w.waiting = append(w.waiting, to)
 		default:
-			w.queue = append(w.queue, e.to)
+			w.queue = append(w.queue, to)
 		}
-		w.mass[e.to] += share
+		w.mass[to] += share
 	}
 }
 
-func (w *flow) take(id int32) float64 {
+func (w *flow) take(id node) float64 {
 	mass := w.mass[id]
 	w.mass[id] = 0
 	return mass
 }
 
-func (w *flow) advance(id int32, mass float64) error {
-	if w.states[id].unmeasured {
-		return w.measure(w.states[id].words, mass)
+func (w *flow) advance(id node, mass float64) error {
+	if w.states[id].is(lower.Ended) {
+		return w.measure(w.store.unpack(uint32(id)), mass)
 	}
 	// A counter that never stops rising makes states without end, ever less likely.
-	if w.states[id].edges == nil && mass < negligible && w.dropped+mass < pruned {
+	if w.states[id].moves == 0 && mass < negligible && w.dropped+mass < pruned {
 		w.dropped += mass
 		return nil
 	}
-	edges, err := w.edges(id)
+	moves, err := w.movesOf(id)
 	if err == nil {
-		w.spread(edges, mass)
+		w.spread(moves[w.policy.choice(id)], mass)
 	}
 	return err
 }
@@ -134,6 +152,7 @@ func (w *flow) drain() error {
 
 func (w *flow) beginRound() error {
 	w.round++
+	w.policy.enter(w.round)
 	waiting, masses := w.waiting, make([]float64, len(w.waiting))
 	w.waiting = nil
 	for i, id := range waiting {

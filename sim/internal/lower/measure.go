@@ -52,6 +52,7 @@ func (c *compiler) measure(fight, outcome *ir.Value) {
 // measureListed pauses a listed fight before its measures, since only the host knows the round.
 func (c *compiler) measureListed(outcome func() *ir.Value) {
 	c.If(c.Ne(c.register(regMeasuring), ir.I(0)), func() {
+		c.setFloats(regAnswer, outcome())
 		c.pause(Ended)
 		c.set(c.roundCell(), c.registerIn(regRounds, c.roundCell().declared))
 		c.measure(ir.I(0), outcome())

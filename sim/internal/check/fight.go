@@ -43,8 +43,10 @@ func (c *checker) checkFallenStrike(e source.Entry, f rules.Fight) {
 	}
 }
 
-// checkFallenTurns refuses on_fallen_turn where the fallen still take their turns.
-func (c *checker) checkFallenTurns(enc *rules.Encounter) {
+// checkTerms refuses terms of a fight that do not suit the encounter's units.
+func (c *checker) checkTerms(enc *rules.Encounter) {
+	c.checkObjective(enc, "win_if", enc.Fight.WinIf)
+	c.checkObjective(enc, "lose_if", enc.Fight.LoseIf)
 	if enc.Fight.FallenStrike && c.plays("on_fallen_turn", rules.NamesTrigger) &&
 		rules.Reach(c.game, enc).Events[rules.OnFallenTurn] {
 		c.fail(enc.Pos, "fallen_strike cannot be combined with on_fallen_turn, which a unit in %s has; "+

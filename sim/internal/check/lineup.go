@@ -275,8 +275,5 @@ func (l *Lineup) Err() error {
 		}
 		l.checkSpawns()
 	}
-	if len(l.errors) == 0 {
-		l.checkFallenTurns(l.encounter)
-	}
 	return l.errors.Err()
 }

@@ -168,7 +168,7 @@ func (c *checker) testState(t test) bool {
 	case state == rules.IsHidden && !(c.isKey(rules.StatusKeys, "hidden") && slices.ContainsFunc(c.defined.statuses, hides)):
 		c.fail(t.wordPos, "no status has hidden: true, so this is never so; add that to the status that hides a unit%s",
 			c.hiddenNote(rules.StatusKeys, "hidden"))
-	case state == rules.IsSummoned && len(c.pending.summoned) == 0:
+	case state == rules.IsSummoned && !c.pending.summons:
 		c.warn(t.wordPos, "no script has summon(UNIT), so no unit is summoned")
 	}
 	t.Op, t.Index, t.Word = rules.InState, state, ""
@@ -242,12 +242,9 @@ func noneLeft(e *rules.Expr) *rules.Expr {
 	return nil
 }
 
-// checkObjectives refuses an objective that waits for the fall of a unit which is not there, and so is met at once.
-func (c *checker) checkObjectives(enc *rules.Encounter) {
-	if c.original != nil {
-		return
-	}
-	for _, e := range slices.Concat(operands(enc.Fight.WinIf, rules.Or), operands(enc.Fight.LoseIf, rules.Or)) {
+// checkObjective refuses an objective that waits for the fall of a unit which is not there, and so is met at once.
+func (c *checker) checkObjective(enc *rules.Encounter, key string, objective *rules.Expr) {
+	for _, e := range operands(objective, rules.Or) {
 		count := noneLeft(e)
 		if count == nil || c.namesStatus(count.Args[0].Word) {
 			continue
@@ -264,8 +261,8 @@ func (c *checker) checkObjectives(enc *rules.Encounter) {
 			c.fail(count.Pos, "wave %d of %s has no %s, so this holds as that wave begins; name the wave that is "+
 				"meant, as in wave == %d and count(...) == 0", lacking+1, enc.Name, word, len(sides))
 		case lacking >= 0:
-			c.fail(count.Pos, "that side of %s has no %s, so this holds as the fight begins; move it to the fight "+
-				"of the encounters that have one", enc.Name, word)
+			c.fail(count.Pos, "that side of %s has no %s, so this holds as the fight begins; keep one in it, "+
+				"or fight with %s: none", enc.Name, word, key)
 		}
 	}
 }

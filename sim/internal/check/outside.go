@@ -36,6 +36,13 @@ func Sides(
 	return c.game, sides, c.errors.Err()
 }
 
+// Terms checks that an encounter's sides suit its fight, after any changes to either.
+func Terms(g *rules.Game, enc *rules.Encounter) error {
+	c := &checker{game: g}
+	c.checkTerms(enc)
+	return c.errors.Err()
+}
+
 // isSimple reports whether a side only names units and options, and gives numbers that cannot be misread.
 func (c *checker) isSimple(n *source.Node) bool {
 	return n == nil || !slices.ContainsFunc(n.Items, func(item *source.Node) bool { return !c.isSimple(item) }) &&

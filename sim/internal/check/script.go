@@ -285,7 +285,8 @@ func (r reader) summon(e *syntax.Expr, usage string, out *rules.Statement) {
 	}
 	r.definition(unit, "unit", r.game.Index.Units)
 	out.Word = unit.Bare()
-	set(&r.pending.summoned, out.Word, true)
+	r.note(rules.NamesSummon, out.Word)
+	r.pending.summons = true
 	if len(e.Args) > 1 {
 		out.Value = r.atLeast(r.count(r.whole(e.Args[1]), "summon's number"), 0, "summon's number is 0 or more")
 	}
@@ -294,7 +295,7 @@ func (r reader) summon(e *syntax.Expr, usage string, out *rules.Statement) {
 // summoned returns the units that some script summons, in their order.
 func (c *checker) summoned() (units []*rules.Unit) {
 	for _, u := range c.game.Units {
-		if c.pending.summoned[u.Key] {
+		if c.plays(u.Key, rules.NamesSummon) {
 			units = append(units, u)
 		}
 	}

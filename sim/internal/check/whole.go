@@ -26,7 +26,7 @@ type pending struct {
 	spawnValues  []*rules.Expr
 	measures     map[name.Key]int
 	attackValues map[name.Key]bool // the once and let that on_would_hit reads
-	summoned     map[name.Key]bool
+	summons      bool
 	immunities   []phrase
 	types        []damageType
 	cards        cardUse
@@ -162,9 +162,9 @@ func (c *checker) checkWhole() {
 		c.checkZeros()
 		c.checkLateChanges()
 		c.checkCards()
-		for _, enc := range c.game.Encounters {
-			c.checkObjectives(enc)
-			c.checkFallenTurns(enc)
+		// A change answers only for the encounter that is fought, through Terms.
+		for i := 0; c.original == nil && i < len(c.game.Encounters); i++ {
+			c.checkTerms(c.game.Encounters[i])
 		}
 	}
 	if len(c.errors) == 0 {

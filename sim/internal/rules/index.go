@@ -53,6 +53,7 @@ const (
 	KeysTable
 	NamesLocal // some action has a once or a let of this name
 	NamesCard
+	NamesSummon   // a unit that some script summons
 	NamesTrigger  // that the file has
 	NamesImmunity // a status, or a tag of one, that stands under immune
 	NamesDamage   // a type that some rule deals

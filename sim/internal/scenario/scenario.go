@@ -79,6 +79,9 @@ func (s Scenario) ResolveWith(texts ...string) (*rules.Game, *rules.Encounter, e
 	if !st.HasSides() {
 		return nil, nil, errNoSides
 	}
+	if err := check.Terms(st.Rules, st.Encounter); err != nil {
+		return nil, nil, Public(err)
+	}
 	return st.Rules, st.Encounter, nil
 }
 

@@ -120,3 +120,22 @@ units: {rat: {}}`)
 		}
 	}
 }
+
+func TestWithoutObjectives(t *testing.T) {
+	const units = "stats: {hp: 1}\nactions: {hit: {damage: 1}}\nunits: {imp: {}, boss: {actions: [hit]}}\n"
+	s, _ := load(t, units+`
+fight: {lose_if: count(players) < 2}
+encounters: {e: {players: 2 imp, monsters: boss, fight: {win_if: count(monsters where target is boss) == 0}}}`)
+	s.Players, s.Monsters = "boss", "imp"
+	if _, err := s.Start(1, 0); err == nil {
+		t.Error("monsters with no boss are beaten at once, which must be refused")
+	}
+	s, had := edit.WithoutObjectives(s)
+	solution, err := sim.Solve(t.Context(), s, sim.SolveOptions{})
+	if !had || err != nil || solution.Figures[sim.FigureWin] != 1 {
+		t.Errorf("the boss must win alone: %v, %v, %v", had, solution, err)
+	}
+	if _, had := edit.WithoutObjectives(s); had {
+		t.Error("no objective is left")
+	}
+}

@@ -8,12 +8,42 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 )
 
 // A Change is new content for a file that the user asked to have changed.
 type Change struct {
 	Path          string
 	Before, After []byte
+	Copy          string // unless empty, a new file to keep Before in
+}
+
+// CopyName returns the first of NAME.bak.EXT, NAME.bak2.EXT and so on that no file has.
+func CopyName(path string) string {
+	extension := filepath.Ext(path)
+	stem := strings.TrimSuffix(path, extension) + ".bak"
+	for n, name := 2, stem+extension; ; n, name = n+1, stem+strconv.Itoa(n)+extension {
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+	}
+}
+
+// keepCopy writes a change's copy, with the permissions of its file, and never over another.
+func keepCopy(c Change) error {
+	info, err := os.Stat(c.Path)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(c.Copy, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	if err := fill(file, c.Before); err != nil {
+		return errors.Join(err, os.Remove(c.Copy))
+	}
+	return nil
 }
 
 // CheckEdit finds out whether [Edit] could change a file.
@@ -49,6 +79,33 @@ func Edit(ctx context.Context, changes []Change) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	for i, c := range changes {
+		if c.Copy == "" {
+			continue
+		}
+		if err := keepCopy(c); err != nil {
+			dropCopies(changes[:i])
+			return failure(c.Copy, err)
+		}
+	}
+	err := rewriteAll(changes)
+	if err != nil {
+		dropCopies(changes)
+	}
+	return err
+}
+
+// dropCopies removes the copies of the files that are as they were.
+func dropCopies(changes []Change) {
+	for _, c := range changes {
+		if now, _ := os.ReadFile(c.Path); c.Copy != "" && bytes.Equal(now, c.Before) {
+			_ = os.Remove(c.Copy) // a spare copy does no harm
+		}
+	}
+}
+
+// rewriteAll puts back the files that it has changed if one fails.
+func rewriteAll(changes []Change) error {
 	for i, c := range changes {
 		err := failure(c.Path, rewrite(c.Path, c.After))
 		if err == nil {

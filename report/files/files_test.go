@@ -126,7 +126,7 @@ func TestEditKeepsOwnerAndHardLinks(t *testing.T) {
 	_ = os.Chown("alone", 1234, 4321) // only root can
 	before, _ := os.Stat("alone")
 	old, fresh := []byte("old text"), []byte("new")
-	must(t, Edit(t.Context(), []Change{{"alone", old, fresh}, {"linked", old, fresh}}))
+	must(t, Edit(t.Context(), []Change{{"alone", old, fresh, ""}, {"linked", old, fresh, ""}}))
 	after, _ := os.Stat("alone")
 	oldUser, oldGroup := owner(before)
 	if user, group := owner(after); user != oldUser || group != oldGroup {
@@ -137,8 +137,26 @@ func TestEditKeepsOwnerAndHardLinks(t *testing.T) {
 	}
 	wantNames(t, ".", "alone", "linked", "twin")
 
-	wantRefusal(t, Edit(t.Context(), []Change{{"alone", fresh, old}, {"linked", old, bytes.ToUpper(old)}}), Changed)
+	stale := Change{"linked", old, bytes.ToUpper(old), ""}
+	wantRefusal(t, Edit(t.Context(), []Change{{"alone", fresh, old, "copy"}, stale}), Changed)
+	wantNames(t, ".", "alone", "linked", "twin")
 	if read("alone") != "new" {
 		t.Error("half of a change was written")
 	}
+}
+
+func TestACopyIsNeverOverAnother(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, put("a.xlsx", "1"), put("b", "1"))
+	for _, step := range []string{"12", "23"} {
+		must(t, Edit(t.Context(), []Change{{"a.xlsx", []byte(step[:1]), []byte(step[1:]), CopyName("a.xlsx")}}))
+	}
+	late := Change{"a.xlsx", []byte("3"), []byte("4"), "a.bak.xlsx"}
+	if err := Edit(t.Context(), []Change{{"b", []byte("1"), []byte("2"), "b.bak"}, late}); err == nil {
+		t.Error("a copy was replaced")
+	}
+	if got := read("a.bak.xlsx") + read("a.bak2.xlsx") + read("a.xlsx") + read("b"); got != "1231" {
+		t.Errorf("the files hold %q", got)
+	}
+	wantNames(t, ".", "a.bak.xlsx", "a.bak2.xlsx", "a.xlsx", "b")
 }

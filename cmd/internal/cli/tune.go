@@ -9,6 +9,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 func tuneCommand() Command {
@@ -22,7 +23,7 @@ func tuneCommand() Command {
 		Roams:    true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var save string
-			write := flags.Bool("write", false, "change the values in the game's own files, and nothing else there")
+			write := flags.Bool("write", false, "change the values in the game's own files and sheets, and nothing else there")
 			flags.Var(outputValue(&save), "save", "write the tuned game as a rules `FILE`")
 			return func(ctx context.Context, c *Call) error { return c.tune(ctx, *write, save) }
 		},
@@ -52,7 +53,14 @@ func (c *Call) tune(ctx context.Context, write bool, save string) error {
 	case write:
 		changed, err := c.work.WriteTuned(ctx, result.Diff)
 		for _, file := range changed {
-			c.Notef("Changed %s.", file)
+			if file.Copy == "" {
+				c.Notef("Changed %s.", file.Path)
+			} else {
+				c.Notef("Changed %s; the old one is %s.", file.Path, file.Copy)
+			}
+		}
+		if _, refused := errors.AsType[*option.Error](err); refused {
+			c.Notef("Nothing was written.")
 		}
 		return c.unwritten("the game's files", err)
 	case save != "":

@@ -42,7 +42,7 @@ func (w *Workspace) CheckTunable() error {
 	}
 	checked := map[string]bool{}
 	for _, knob := range w.Outline.Knobs {
-		if place, err := inspect.Locate(s, knob.Path); err == nil && !place.InSheet && !checked[place.File] {
+		if place, err := inspect.Locate(s, knob.Path); err == nil && !checked[place.File] {
 			if err := files.CheckEdit(place.File); err != nil {
 				return err
 			}
@@ -52,29 +52,28 @@ func (w *Workspace) CheckTunable() error {
 	return nil
 }
 
-// WriteTuned puts all of the changes in the game's own files, or none, and returns the files that changed.
-func (w *Workspace) WriteTuned(ctx context.Context, diff []analysis.KnobChange) (changed []string, err error) {
+// WriteTuned puts all of the changes in the game's own files, or none, and returns what it did.
+// A workbook is first copied, since no diff could show or undo a change to it.
+func (w *Workspace) WriteTuned(ctx context.Context, diff []analysis.KnobChange) ([]files.Change, error) {
 	var set []sim.Setting
 	for _, change := range diff {
-		if change.InSheet {
-			return nil, option.Suggest(refusef("nothing was written: %s is in the sheet %s, which is never changed; "+
-				"make the changes by hand, or save to a new file", change.Path, change.File), option.Save)
-		}
 		set = append(set, sim.Setting{Path: change.Path, Value: change.To})
 	}
 	edits, err := w.Scenario.Game.Edits(set)
 	if err != nil {
 		return nil, option.Suggest(err, option.Save)
 	}
-	var changes []files.Change
-	for _, edit := range edits {
-		changes = append(changes, files.Change{Path: edit.File, Before: edit.Before, After: edit.After})
-		changed = append(changed, edit.File)
+	changes := make([]files.Change, len(edits))
+	for i, edit := range edits {
+		changes[i] = files.Change{Path: edit.File, Before: edit.Before, After: edit.After}
+		if edit.Workbook {
+			changes[i].Copy = files.CopyName(edit.File)
+		}
 	}
 	if err := files.Edit(ctx, changes); err != nil {
 		return nil, err
 	}
-	return changed, nil
+	return changes, nil
 }
 
 //go:embed starter.yaml

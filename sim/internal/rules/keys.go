@@ -260,14 +260,17 @@ var (
 		about,
 	}, bounds())}
 	SheetKeys = &Record{Name: "a sheet", Required: []string{"file", "into"}, Keys: []Key{
-		{"file", text, nil, "A .csv, .tsv or .xlsx file, relative to this one."},
-		{"sheet", text, nil, "Which sheet of a workbook. Default: the only one that has such a table."},
-		{"into", &Shape{Form: AsSection, Words: []string{"units", "actions", "statuses"}}, nil,
-			"What the rows define: units, actions, statuses or traits.GROUP."},
+		{"file", text, nil, "A .csv, .tsv, .xlsx or .json file, relative to this one."},
+		{"sheet", text, nil, "Which sheet of a workbook, or key of a JSON file. " +
+			"Default: the only one that has such a table."},
+		{"into", &Shape{Form: AsSection, Words: []string{"units", "actions", "statuses", "encounters"}}, nil,
+			"What the rows define: units, actions, statuses, encounters, traits.GROUP or tables.NAME."},
 		{"like", text, nil, "The definition to start from, for rows that give none."},
 		{"columns", mapOf(text), nil, "Titles, and the keys that they stand for: {Life: hp}."},
 		{"ignore", texts, nil, "Titles of columns to leave out, or rest for all that match no key."},
 		{"skip", texts, nil, "Names of rows to leave out."},
+		{"duplicates", keyword("first", "last", "number"), nil,
+			"Of rows with one name, keep the first or the last, or number them: Ogre, Ogre 2."},
 		{"decimal", keyword("comma", "point"), nil, "Settles whether 1,200 and 1.200 are 1200 or 1.2."},
 		{"encoding", text, nil, "For a text sheet that is not Unicode: windows-1252, shift_jis or another " +
 			"WHATWG name."},

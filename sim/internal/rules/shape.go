@@ -82,7 +82,7 @@ const (
 	AsScript               //
 	AsSwitch               // true or false
 	AsKeyword              // one of Words
-	AsSection              // one of Words, or traits.GROUP
+	AsSection              // one of Words, traits.GROUP or tables.NAME
 	AsNumber               // one literal
 	AsRange                // 4..8
 	AsAnything             //

@@ -17,13 +17,15 @@ import (
 type Edit struct {
 	File          string
 	Before, After []byte
+	Workbook      bool
 }
 
 // Edits returns those of the game's files that the settings change, with the
 // settings written in and every other byte as it was. It writes nothing. A key
 // that is absent is inserted, and a param or a key of fight is also changed in
-// each encounter that has its own. It is an error if a value lives in a sheet,
-// or if an anchor would carry the change to another place.
+// each encounter that has its own. A value that lives in a sheet is changed in its
+// cell. It is an error if that holds a formula, or if an anchor or a formula
+// would carry the change to another value.
 func (g *Game) Edits(set []Setting) ([]Edit, error) {
 	revised, err := g.reviseAsWritten(nil, set)
 	if err != nil {
@@ -35,7 +37,7 @@ func (g *Game) Edits(set []Setting) ([]Edit, error) {
 	}
 	var edits []Edit
 	for i, f := range files {
-		edit := Edit{g.fileName(f.Name), slices.Clone(g.tree.Files[i].Data), f.Data}
+		edit := Edit{g.fileName(f.Name), slices.Clone(g.tree.Files[i].Data), f.Data, source.IsWorkbook(f.Data)}
 		if !bytes.Equal(edit.Before, edit.After) &&
 			!slices.ContainsFunc(edits, func(e Edit) bool { return e.File == edit.File }) {
 			edits = append(edits, edit)

@@ -55,7 +55,8 @@ func (d definitions) shape(s *rules.Shape) object {
 		}
 		return object{"anyOf": []object{{"enum": s.Words}, matching(anyCase(s.Words...))}}
 	case rules.AsSection:
-		pattern := anyCase(s.Words...) + "|" + strings.TrimSuffix(anyCase("traits"), "$") + `\..`
+		pattern := anyCase(s.Words...) + "|" + strings.TrimSuffix(anyCase("traits"), "$") + `\..|` +
+			strings.TrimSuffix(anyCase("tables"), "$") + `\..`
 		return object{"anyOf": []object{{"enum": s.Words}, matching(pattern)}}
 	case rules.AsNumber:
 		scalar["pattern"] = `^[^0-9A-Za-z(]*[0-9][0-9._eE+-]*[^0-9A-Za-z]*$|` + anyCase("true", "false")

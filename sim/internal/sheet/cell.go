@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -11,7 +12,8 @@ var (
 	spreadsheetError = regexp.MustCompile(`^#(?:N/A|NV|[\p{Lu}/0¡¿]+[!?]|#+)$|^Err:\d+$`)
 	keptAsText       = regexp.MustCompile(`^="(.*)"$|^'([-+=\d(].*)$`)
 	switches         = map[name.Key]string{
-		"yes": "true", "y": "true", "x": "true", "1": "true", "no": "false", "n": "false", "0": "false",
+		"yes": "true", "y": "true", "x": "true", "1": "true", "true": "true",
+		"no": "false", "n": "false", "0": "false", "false": "false",
 	}
 )
 
@@ -20,6 +22,19 @@ func (c *Column) isFormula() bool { return c.Key != "" && (c.holds == Formula ||
 // isBlank reports whether plain text gives no value.
 func isBlank(text string) bool {
 	return strings.TrimLeft(text, "-") == "" || strings.EqualFold(text, "n/a")
+}
+
+// isMissing reports whether a cell of a column gives no value: also where a formula is what R, pandas or a
+// database writes for none.
+func (r *reader) isMissing(c cell, in *Column) bool {
+	text := name.Plain(c.text)
+	return isBlank(text) ||
+		in.isFormula() && slices.Contains([]string{"NA", "NaN", "nan", "NULL", "null"}, text) && !r.isValueWord(text)
+}
+
+// areSwitches reports whether some texts all say yes or no.
+func areSwitches(texts []string) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool { return switches[name.Fold(text)] == "" })
 }
 
 // faultOf says why a cell has no value to take, or returns "".
@@ -41,7 +56,8 @@ func madeDate(text string) string {
 }
 
 // value returns what a cell that is not blank says.
-func (r *reader) value(c cell, in *Column, numbers *notation) Value {
+func (r *reader) value(c cell, column int) Value {
+	in, numbers := &r.columns[column], r.notations[column]
 	v := Value{Column: in, Pos: r.pos(c), Text: name.PlainValue(c.text)}
 	if fault := faultOf(c); fault != "" && in.Folded != "about" {
 		v.Form, v.Text = Fault, fault
@@ -58,6 +74,9 @@ func (r *reader) value(c cell, in *Column, numbers *notation) Value {
 	}
 	switch in.holds {
 	case Formula, Number:
+		if numbers.factors {
+			v.Text = withoutTimes(v.Text)
+		}
 		if c.kind != numberCell {
 			v.Text, v.Form = numbers.formula(v.Text)
 		}
@@ -67,7 +86,21 @@ func (r *reader) value(c cell, in *Column, numbers *notation) Value {
 		}
 	case Map:
 		v.Form, v.Text = YAML, "{"+strings.Join(splitOutside(v.Text, ",;\n"), ", ")+"}"
+	case Side:
+		v.Form, v.Text = List, strings.Join(splitOutside(v.Text, ";\n"), "\n")
+	case Waves:
+		separators := ","
+		if numbers.semicolons || c.kind == listCell {
+			separators = ";\n"
+		}
+		v.Form, v.Text = List, strings.Join(splitOutside(v.Text, separators), "\n")
+	case Wave:
+		v.Form, v.Text = List, strings.Join(splitOutside(v.Text, ";\n"), ", ")
 	case Words:
+		if numbers.flags {
+			title := r.titles[column]
+			v.Text = map[string]string{"true": title[strings.LastIndexByte(title, '.')+1:]}[switches[name.Fold(v.Text)]]
+		}
 		if in.Folded == "tags" {
 			v.Text = strings.TrimSuffix(v.Text, ".") // no formula could name a tag that ends a sentence
 		}
@@ -77,6 +110,14 @@ func (r *reader) value(c cell, in *Column, numbers *notation) Value {
 			v.Form, v.Text = List, strings.Join(items, "\n")
 		}
 	case Prose, Name, Script:
+	}
+	return v
+}
+
+// single returns a side of one item as a scalar, since a path reaches into "3 goblin, ogre" only if it is one.
+func (v Value) single() Value {
+	if v.holds == Side && v.Form == List && !strings.Contains(v.Text, "\n") {
+		v.Form = Scalar
 	}
 	return v
 }

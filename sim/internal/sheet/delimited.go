@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,7 +30,7 @@ func ReadText(file *diag.File, spec Spec, rules Rules) (*Table, diag.List) {
 				continue
 			}
 			trial, _ := r.split(file, top, candidate, MaxHeaderRow) // a fault shows below, if this one wins
-			if rating := r.rate(trial.rows); rating > best {
+			if rating := r.rate(trial.rows, candidate); rating > best {
 				best, separator = rating, candidate
 			}
 		}
@@ -60,7 +61,12 @@ func topOf(text string) string {
 }
 
 // rate says how well some rows are split: by their header or, with none, by their width.
-func (r *reader) rate(rows []row) int {
+// A chart has no known titles, so there each row counts that is split at all, and a comma may be a decimal mark.
+func (r *reader) rate(rows []row, separator byte) int {
+	if r.Chart {
+		split := slices.DeleteFunc(rows, func(x row) bool { return len(x.cells) < 2 })
+		return 2*len(split) + min(strings.IndexByte(separators, separator), 1)
+	}
 	if _, rating := r.bestHeader(rows); rating > 0 || len(rows) == 0 {
 		return rating * MaxColumns
 	}

@@ -34,8 +34,9 @@ var (
 	vulgar    = regexp.MustCompile(`[¼-¾⅐-⅞]`)
 	length    = regexp.MustCompile(`^(.*[\d¼-¾]) ?(?:("|''|″|in\.?|inch(?:es)?)|('|′|ft\.?|feet))$`)
 	orMore    = regexp.MustCompile(`^(\d+)\+$`)
-	remark    = regexp.MustCompile(`^(` + roll + `|[+-]?[\d.]+%?(?: *- *\d+)?)\s*\(\s*([^()]*?)\s*\)$`)
+	remark    = regexp.MustCompile(`^(` + roll + `|[+-]?[\d.]+%?(?: *[-/] *\d+)?)\s*\(\s*([^()]*?)\s*\)$`)
 	oneValue  = regexp.MustCompile(`^ *(?:[+-]?(?:` + roll + `|[\d.]+ *[%+"]?|\d+(?:-|\.\.)\d+)|[x*]\d) *$`)
+	inWords   = regexp.MustCompile(`(?i)^[\d,.]+ (?:xp|with|without|in|while|when|if|against|vs)\b|\pL, \d+ \pL`)
 	halved    = regexp.MustCompile(`^` + roll + ` */ *(?:[2-9]|10)$`)
 	between   = regexp.MustCompile(`(?i) */ *| +(?:or|and) +`)
 	overDice  = regexp.MustCompile(`^[^(]*/ *\d*[dD]\d`)
@@ -108,7 +109,7 @@ func (n *notation) read(text string) (string, error) {
 	return formula, err
 }
 
-// withRemark reads a value that is followed by brackets: 7 (2d6), 2d6 (7), 15 (natural armor).
+// withRemark reads a value that is followed by brackets: 7 (2d6), 2d6 (7), 15 (natural armor), 1/4 (50 XP).
 func (n *notation) withRemark(text, value, remark string) (string, error) {
 	rolls := dice.MatchString(value)
 	switch {
@@ -118,7 +119,7 @@ func (n *notation) withRemark(text, value, remark string) (string, error) {
 		return value, nil
 	case oneValue.MatchString(remark):
 		return "", fmt.Errorf("%s has two values: is %s or %s meant? Write that one", text, value, remark)
-	case !strings.ContainsAny(remark, "0123456789") &&
+	case (!strings.ContainsAny(remark, "0123456789") || inWords.MatchString(remark)) &&
 		!slices.ContainsFunc(word.FindAllString(remark, -1), n.isValueWord):
 		return n.read(value)
 	}

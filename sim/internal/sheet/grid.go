@@ -17,16 +17,26 @@ import (
 // A grid is a sheet's cells, before any has a meaning.
 type grid struct {
 	file      *diag.File
+	book      *Workbook
 	tab       string // of a workbook
 	separator byte   // of a text file
 	rows      []row  // those that are not empty
 	header    row    // once it is found
+
+	// Of a JSON file: whether its entries' keys are the first column, whether any entry is more than one
+	// value, and the paths into them, of which not all are columns.
+	json, byName, nested bool
+	paths                []string
 }
 
 type row struct {
 	number  int // as a spreadsheet shows it
 	cells   []cell
 	wrapped []string // in a text file, the lines that begin inside a quoted cell
+
+	// Of a JSON entry.
+	start   cell
+	misfits []misfit
 }
 
 type cell struct {
@@ -35,7 +45,7 @@ type cell struct {
 	kind         cellKind
 }
 
-// A cellKind is what a workbook tells of a cell beside its text.
+// A cellKind is what a workbook or JSON tells of a cell beside its text.
 type cellKind uint8
 
 const (
@@ -44,6 +54,7 @@ const (
 	dateCell              // a number that is shown as a date or a time
 	uncalculated          // a formula that was saved without its value
 	bannerCell            // merged across the start of its row
+	listCell              // a JSON list, with an item on each line
 )
 
 func (g *grid) pos(c cell) diag.Pos { return diag.Pos{File: g.file, Line: c.line, Column: c.column} }
@@ -76,6 +87,15 @@ func (r row) filled() (n int) {
 // first returns the column of the first cell that has text, or -1.
 func (r row) first() int { return slices.IndexFunc(r.cells, func(c cell) bool { return c.text != "" }) }
 
+// last returns the column of the last cell that has text, or -1.
+func (r row) last() int {
+	i := len(r.cells) - 1
+	for i >= 0 && r.cells[i].text == "" {
+		i--
+	}
+	return i
+}
+
 // label names the cell at a place of the file's text.
 func (g *grid) label(line, column int) string {
 	after := func(c cell) bool { return int(c.line) > line || int(c.line) == line && int(c.column) > column }
@@ -99,6 +119,14 @@ func (g *grid) label(line, column int) string {
 func letters(column int) string {
 	text, _ := excelize.ColumnNumberToName(column + 1) // no grid is too wide for it
 	return text
+}
+
+// columnName is a column's letters or, in JSON, its path.
+func (g *grid) columnName(column int) string {
+	if g.json {
+		return inYAML(g.header.cell(column).text)
+	}
+	return letters(column)
 }
 
 func isPadding(r rune) bool { return unicode.IsSpace(r) || name.PlainRune(r) < 0 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,12 +12,15 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
 
-// A notation is what is known of how one column writes its numbers.
+// A notation is what is known of how one column writes its values.
 type notation struct {
 	*reader
 	own          marks  // the decimal marks that its cells show, where they can be read in only one way
 	sheet        *marks // those of all columns
 	hp           bool
+	factors      bool // 2x is 2
+	flags        bool // each cell says whether the row has the title as a tag
+	semicolons   bool // between waves
 	inches, feet bool
 	known        map[string]string // cells that were read before, since a column repeats itself
 }
@@ -42,14 +46,19 @@ var (
 	grouped   = regexp.MustCompile(`^([1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:[' ]\d{3})+))(?:([.,])(\d+))?$`)
 )
 
-// notations looks through each column of formulas for decimal marks.
-func (r *reader) notations() []*notation {
+// findNotations looks through each column for how it writes its values.
+func (r *reader) findNotations() {
 	all, sheet := make([]*notation, len(r.columns)), new(marks)
-	for i := range r.columns {
-		if !r.columns[i].isFormula() {
+	for i, column := range r.columns {
+		n := &notation{reader: r, sheet: sheet, hp: column.Folded == "hp"}
+		all[i], n.factors = n, r.Chart || column.Folded == "takes"
+		n.flags = column.Folded == "tags" && name.Fold(r.titles[i]) != "tags" && areSwitches(r.texts(i))
+		n.semicolons = column.holds == Waves &&
+			slices.ContainsFunc(r.texts(i), func(text string) bool { return strings.ContainsAny(text, ";\n") })
+		if !column.isFormula() {
 			continue
 		}
-		n := &notation{reader: r, sheet: sheet, hp: r.columns[i].Folded == "hp", known: map[string]string{}}
+		n.known = map[string]string{}
 		seen := map[string]bool{}
 		for _, x := range r.body {
 			if c := x.cell(i); c.kind == textCell && strings.ContainsAny(c.text, ".,") && !seen[c.text] {
@@ -57,9 +66,9 @@ func (r *reader) notations() []*notation {
 				n.own, seen[c.text] = marks{n.own.comma || shown.comma, n.own.point || shown.point}, true
 			}
 		}
-		all[i], *sheet = n, marks{sheet.comma || n.own.comma, sheet.point || n.own.point}
+		*sheet = marks{sheet.comma || n.own.comma, sheet.point || n.own.point}
 	}
-	return all
+	r.notations = all
 }
 
 // marksIn returns the decimal mark that a number shows: by using it, or by grouping thousands with the other.

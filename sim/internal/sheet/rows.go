@@ -3,6 +3,7 @@ package sheet
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
@@ -42,6 +43,12 @@ func (r *reader) selectRows() {
 	}
 }
 
+// selectEntries is selectRows for JSON, in which every entry is what it seems.
+func (r *reader) selectEntries() {
+	r.body = slices.DeleteFunc(slices.Clone(r.body), r.skipped())
+	r.checkMisfits()
+}
+
 // nameOf returns a row's name or, if it has none, its first text.
 func (r *reader) nameOf(x row) string {
 	if text := x.cell(r.names).text; text != "" {
@@ -64,7 +71,9 @@ func (r *reader) skipped() func(row) bool {
 	for _, w := range r.Skip {
 		key := name.Fold(oneLine(w.Text))
 		skip[key] = true
-		if !present[key] && len(r.problems) <= diag.MaxProblems {
+		if !present[key] && r.Duplicates == NumberThem && present[name.Key(strings.TrimRight(string(key), "_0123456789"))] {
+			r.unskipped = append(r.unskipped, w)
+		} else if !present[key] && len(r.problems) <= diag.MaxProblems {
 			r.problems.Add(w.Pos, "%s has no row %q to skip%s", r.file.Name, w.Text, name.Suggest(w.Text, names))
 		}
 	}
@@ -80,7 +89,7 @@ var (
 func (r *reader) isComment(x row) bool {
 	at := x.first()
 	switch first := x.cells[at].text; {
-	case first[0] != '#' || at > r.names:
+	case first[0] != '#' || at > r.names || r.json:
 		return false
 	case commentMark.MatchString(first):
 		return true
@@ -257,34 +266,66 @@ func (r *reader) checkShifts() {
 }
 
 // splitNumber returns the column of what may be the last three digits of 1,200 without quotes, or 0. In a row of
-// the right length only a leading zero, as in 1,050, gives it away.
+// the right length only a leading zero, as in 1,050, or the other rows give it away.
 func (r *reader) splitNumber(x row, fits bool) int {
 	for i := 1; r.separator == ',' && i < len(x.cells); i++ {
 		left, right := x.cells[i-1], x.cells[i]
-		if fits && !(strings.HasPrefix(right.text, "0") && r.columns[i-1].isFormula() && r.columns[i].isFormula()) {
+		if fits && !(r.columns[i-1].isFormula() && r.columns[i].isFormula()) ||
+			int(right.column-left.column) != len(left.text)+1 || len(right.text) < 3 {
 			continue
 		}
-		if int(right.column-left.column) == len(left.text)+1 &&
-			hundreds.MatchString(right.text) && thousands.MatchString(left.text) {
+		if hundreds.MatchString(right.text) && thousands.MatchString(left.text) &&
+			(!fits || right.text[0] == '0' || r.bothStandOut(x, i)) {
 			return i
 		}
 	}
 	return 0
 }
 
+// bothStandOut reports whether a row has far less than every other before a column and far more in it, in a file
+// whose rows may stop short. Each other row is a counterexample or a witness, so few are looked at.
+func (r *reader) bothStandOut(x row, column int) bool {
+	const factor, fewest, most = 5, 2, 200
+	number := func(x row, i int) (float64, bool) {
+		n, err := strconv.ParseFloat(x.cell(i).text, 64)
+		return n, err == nil
+	}
+	left, _ := number(x, column-1)
+	right, _ := number(x, column)
+	witnesses, ragged := 0, false
+	for _, other := range r.body[:min(len(r.body), most)] {
+		before, hasBefore := number(other, column-1)
+		within, _ := number(other, column)
+		if other.number == x.number || !hasBefore {
+			continue
+		}
+		if before < factor*left || factor*within > right {
+			return false
+		}
+		witnesses, ragged = witnesses+1, ragged || len(other.cells) < len(x.cells)
+	}
+	return witnesses >= fewest && ragged
+}
+
 // readRows returns a Row for each row of the body that has a name.
 func (r *reader) readRows() []Row {
-	notations := r.notations()
+	r.findNotations()
 	rows := make([]Row, 0, len(r.body))
 	sources := make([]row, 0, len(r.body))
-	for _, x := range r.body {
+	for source, x := range r.body {
 		at := x.cell(r.names)
-		next := Row{Name: oneLine(at.text), Pos: r.pos(at), Values: make([]Value, 0, x.filled()-1)}
+		next := Row{Name: oneLine(at.text), Pos: r.pos(at), Values: make([]Value, 0, x.filled()-1), source: source}
+		if r.Chart {
+			next.Name = r.chartKey(next.Name)
+		}
 		next.Key = name.Fold(next.Name)
 		for i, c := range x.cells {
-			if column := &r.columns[i]; i != r.names && column.Key != "" && !isBlank(name.Plain(c.text)) {
-				next.Values = append(next.Values, r.value(c, column, notations[i]))
+			if column := &r.columns[i]; i != r.names && column.Key != "" && !r.isMissing(c, column) {
+				next.add(r.value(c, i))
 			}
+		}
+		for i, v := range next.Values {
+			next.Values[i] = v.single()
 		}
 		switch fault := faultOf(at); {
 		case len(r.problems) > diag.MaxProblems:
@@ -294,9 +335,24 @@ func (r *reader) readRows() []Row {
 		case strings.Trim(string(next.Key), "_=`*") != "":
 			rows, sources = append(rows, next), append(sources, x)
 		case len(next.Values) > 0 && !r.isNamelessHeading(x):
-			r.problems.Add(next.Values[0].Pos, "this row has no name in column %s", letters(r.names))
+			r.problems.Add(next.Values[0].Pos, "this row has no name in column %s", r.columnName(r.names))
 		}
 	}
-	r.markRoles(rows, sources)
+	if !r.json && !r.Chart {
+		r.markRoles(rows, sources)
+	}
 	return rows
+}
+
+// add gives a row a value, or more items for a list that it has.
+func (x *Row) add(v Value) {
+	for i := 0; i < len(x.Values) && v.Form == List; i++ {
+		if list := &x.Values[i]; list.Form == List && *list.Column == *v.Column {
+			list.Text += "\n" + v.Text
+			return
+		}
+	}
+	if v.Text != "" || v.Form != List {
+		x.Values = append(x.Values, v)
+	}
 }

@@ -29,7 +29,8 @@ var (
 type scan struct {
 	cells    []savedCell // those with a value or a formula, in order
 	merges   []area
-	shared   []int // the length of each text that cells may share
+	arrays   []area // that one formula fills
+	shared   []int  // the length of each text that cells may share
 	elements int
 }
 
@@ -38,6 +39,8 @@ type savedCell struct {
 	row, column, style   int
 	kind, value, formula string
 	hasValue, hasFormula bool
+	prefix               string // of its namespace
+	start, end           int    // its element's offsets
 }
 
 // An area is some cells, counted from 1.
@@ -71,7 +74,8 @@ func filledRows(part []byte) (rows int) {
 }
 
 // scanPart looks through one part, as far as so many rows that are not empty. It stops at the first limit.
-func scanPart(part []byte, mostRows int) (*scan, error) {
+// It keeps the cells that have only a style if blanks is set.
+func scanPart(part []byte, mostRows int, blanks bool) (*scan, error) {
 	decoder := xml.NewDecoder(bytes.NewReader(part))
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	s := &scan{}
@@ -79,6 +83,7 @@ func scanPart(part []byte, mostRows int) (*scan, error) {
 	var within string
 	rows, spanned := 0, 0
 	for {
+		offset := int(decoder.InputOffset())
 		token, err := decoder.RawToken()
 		if err == io.EOF { //nolint:errorlint // the decoder returns io.EOF itself
 			return s, nil
@@ -86,6 +91,9 @@ func scanPart(part []byte, mostRows int) (*scan, error) {
 		switch t := token.(type) {
 		case xml.StartElement:
 			within, err = t.Name.Local, s.start(t, &c)
+			if within == "c" {
+				c.prefix, c.start = t.Name.Space, offset
+			}
 		case xml.CharData:
 			switch {
 			case within == "v":
@@ -97,9 +105,10 @@ func scanPart(part []byte, mostRows int) (*scan, error) {
 			}
 		case xml.EndElement:
 			within = ""
-			if t.Name.Local != "c" || !c.hasValue && !c.hasFormula {
+			if t.Name.Local != "c" || !c.hasValue && !c.hasFormula && !blanks {
 				continue
 			}
+			c.end = int(decoder.InputOffset())
 			if c.row != last.row {
 				rows, last.column = rows+1, 0
 			}
@@ -111,7 +120,7 @@ func scanPart(part []byte, mostRows int) (*scan, error) {
 		switch {
 		case err != nil: // the library would take the rows before a fault for the whole sheet
 			return s, errDamaged
-		case spanned > MaxWorkbookCells:
+		case spanned > MaxWorkbookCells && !blanks:
 			return s, errBookCells
 		case len(s.merges) > MaxMerges:
 			return s, errMerges
@@ -143,6 +152,9 @@ func (s *scan) start(e xml.StartElement, c *savedCell) (err error) {
 		c.hasValue = true
 	case "f":
 		c.hasFormula = true
+		if a, err := areaOf(attribute(e, "ref")); err == nil && attribute(e, "t") != "shared" {
+			s.arrays = append(s.arrays, a)
+		}
 	case "si":
 		s.shared = append(s.shared, 0)
 	case "mergeCell":

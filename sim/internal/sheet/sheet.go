@@ -1,4 +1,4 @@
-// Package sheet reads a table as a designer keeps it, in a text file or a workbook, into rows of keys and values.
+// Package sheet reads a table as a designer keeps it, in a text file, a workbook or JSON, into rows of keys and values.
 //
 // A file is first split into a grid of cells. Then the header is found, each column gets its key, and each row
 // its values. What is plain is read; what has two readings is refused, with how to write each. No row or column
@@ -40,6 +40,8 @@ type Spec struct {
 	File, Tab  Word
 	OtherTabs  []string // of the same file, which other entries read
 	Into       string
+	Chart      bool // it is a lookup table, and not definitions
+	Duplicates Duplicates
 	Renames    []Rename
 	Ignore     []Word // titles
 	IgnoreRest bool
@@ -67,7 +69,11 @@ type Rules struct {
 type Key struct {
 	Name  string
 	Holds Content
-	Nests bool // whether a column may give one part of it, as cost.mana does
+	Nests bool   // whether a column may give one part of it, as cost.mana does
+	Under string // the key that it is a part of, as level is of an encounter's params
+
+	// Added says that sheets are older than the key, so that a column with its title may hold something else.
+	Added bool
 }
 
 // Content is what the cells of a column hold.
@@ -84,6 +90,9 @@ const (
 	Map
 	Words   // with commas, semicolons or bars between them
 	Choices // with commas or semicolons, since a bar is within one
+	Side    // members, with commas or semicolons
+	Waves   // sides, with semicolons or, if the column has none, commas
+	Wave    // one of those
 )
 
 // A Column is what a title stands for.
@@ -98,8 +107,11 @@ type Column struct {
 // A Table is a sheet, read.
 type Table struct {
 	Rows     []Row
-	Cells    int // how many the file has
+	OneKey   bool // it is a chart of two columns, so that each row has one value
+	Cells    int  // how many the file has
 	Warnings diag.List
+
+	reader *reader
 }
 
 // A Row is a definition, unless it is uncertain: then [Table.Settle] decides.
@@ -109,7 +121,8 @@ type Row struct {
 	Pos    diag.Pos
 	Values []Value
 
-	role role
+	role   role
+	source int // in the reader's body
 }
 
 // A Value is what a cell says: a scalar, a list with an item on each line of Text, or YAML.
@@ -142,7 +155,10 @@ type reader struct {
 	above, body []row // the rows on either side of the header
 	titles      []string
 	columns     []Column
-	names       int // the column of the names
+	names       int         // the column of the names
+	notations   []*notation // by column
+	oneKey      bool
+	unskipped   []Word // of Skip, those that no row is named before it has its number
 
 	problems, warnings diag.List
 }
@@ -155,6 +171,9 @@ func newReader(spec Spec, rules Rules) *reader {
 	}
 	for _, rename := range spec.Renames {
 		r.renames[name.Fold(rename.Title.Text)] = rename.Key.Text
+		if key := rename.Key.Text; r.Fields && key != "" && r.columnOfKey(key).Key == "" {
+			r.keys[name.Fold(key)] = Key{Name: key} // the checker holds it to being read
+		}
 	}
 	return r
 }
@@ -162,17 +181,26 @@ func newReader(spec Spec, rules Rules) *reader {
 // read gives a grid its meaning. Each step needs those before it to have found no fault.
 func (r *reader) read(g *grid) (*Table, diag.List) {
 	r.grid = g
-	for _, step := range []func(){r.findHeader, r.matchColumns, r.selectRows, r.checkUnmatched} {
+	steps := []func(){r.findHeader, r.matchColumns, r.selectRows, r.checkUnmatched}
+	switch {
+	case r.Chart && g.json:
+		steps = []func(){r.matchChartColumns, r.selectChartRows}
+	case r.Chart:
+		steps = []func(){r.findChartHeader, r.matchChartColumns, r.selectChartRows}
+	case g.json:
+		steps = []func(){r.matchColumns, r.selectEntries, r.checkUnmatched}
+	}
+	for _, step := range steps {
 		step()
 		if r.problems != nil {
 			return nil, r.problems
 		}
 	}
-	rows := r.readRows()
+	rows := r.distinct(r.readRows())
 	if r.problems != nil {
 		return nil, r.problems
 	}
-	return &Table{Rows: rows, Cells: g.size(), Warnings: r.warnings}, nil
+	return &Table{Rows: rows, OneKey: r.oneKey, Cells: g.size(), Warnings: r.warnings, reader: r}, nil
 }
 
 func (r *reader) fail(at cell, format string, args ...any) {

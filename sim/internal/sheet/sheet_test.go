@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/sheet"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
@@ -13,18 +14,24 @@ import (
 
 // A game is the rules around a sheet.
 type game struct {
+	file  string // by default, u.csv
 	into  string // by default, units
 	keys  string // further keys of the sheet's entry
 	rules string // further rules
 }
 
+func (g game) tree(data string) (*source.Tree, diag.List) {
+	file := cmp.Or(g.file, "u.csv")
+	rules := "sheets: [{file: " + file + ", into: " + cmp.Or(g.into, "units") + strings.TrimSuffix(", "+g.keys, ", ") +
+		"}]\nstats: {hp: 1, attack: 0, crit: 0%, Défense: 0}\ntraits: {weapon: {axe: {}, bow: {}}}\n" + g.rules
+	files := fstest.MapFS{"game.yaml": {Data: []byte(rules)}, file: {Data: []byte(data)}}
+	return source.Load(source.In(files), "game.yaml")
+}
+
 // load returns the definitions that a sheet gives, and its warnings; or else its problems, without their lines.
 func (g game) load(data string) (got, warnings string) {
 	into := cmp.Or(g.into, "units")
-	rules := "sheets: [{file: u.csv, into: " + into + strings.TrimSuffix(", "+g.keys, ", ") + "}]\n" +
-		"stats: {hp: 1, attack: 0, crit: 0%, Défense: 0}\ntraits: {weapon: {axe: {}, bow: {}}}\n" + g.rules
-	files := fstest.MapFS{"game.yaml": {Data: []byte(rules)}, "u.csv": {Data: []byte(data)}}
-	tree, problems := source.Load(source.In(files), "game.yaml")
+	tree, problems := g.tree(data)
 	if problems == nil {
 		n := tree.Root
 		for key := range strings.SplitSeq(into, ".") {
@@ -247,10 +254,31 @@ func FuzzSheet(f *testing.F) {
 	f.Add([]byte("Title\n#name,hp,attack,tags,weapon\nRat,7 (2d6),3-8,a|b,\"{axe: 1}\"\n\"B\"\"at\",\"1,5\",30 %,,-\n"))
 	f.Add([]byte("sep=;\r\n#;name;hp;crit;x\r\n;A;;\r\n1; \"Rat\" ;1.200,5;½;\"a\nb\"\r\n;Max;4+;1/2"))
 	f.Add(workbookOf(f, func(*testBook) {}))
+	f.Add([]byte(`[{"name": "Rat", "hp": "7 (2d6)", "ac": [{"n": 1}], "tags": ["a", null], "takes": {"fire": 2e0}}]`))
+	f.Add([]byte(`{"all": {"Rat": {"hp": 1, "ac": 2, "monsters": [{"unit": "a"}]}, "Rat": {"hp": {"x": [true]}}}}`))
+	f.Add([]byte("x,fire,1/2\nRat,2x,\nRat,½,1"))
+	f.Add([]byte("name,hp,wave 1,wave 2,like\nRat,1,a; b,c,Bat\nBat,2,a"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		got, _ := plain.load(string(data))
-		if _, err := source.Text("", got); got[0] == '{' && err != nil && !strings.Contains(err.Error(), "limit") {
-			t.Errorf("what was read cannot be saved: %v", err)
+		for _, file := range []string{"u.csv", "u.json"} {
+			for _, g := range []game{
+				{file: file},
+				{file: file, keys: "duplicates: number, ignore: rest, columns: {ac.1.n: attack, ac: attack}"},
+				{file: file, into: "tables.t", keys: "duplicates: last"},
+				{file: file, into: "encounters", keys: "ignore: rest"},
+			} {
+				got, _ := g.load(string(data))
+				_, err := source.Text("", got)
+				if got[0] == '{' && err != nil && !strings.Contains(err.Error(), "limit") {
+					t.Errorf("what was read cannot be saved: %v", err)
+				}
+				if !strings.HasPrefix(got, "{Rat: {hp: ") || g.into != "" {
+					continue
+				}
+				_, changed, problems := g.edit(string(data), "units.Rat.hp=41")
+				if again, _ := g.load(changed); problems == nil && !strings.HasPrefix(again, "{Rat: {hp: 41") {
+					t.Errorf("what was written is read as %s", again)
+				}
+			}
 		}
 	})
 }

@@ -52,14 +52,19 @@ func (r *reader) candidates(b *Workbook) []tab {
 	}
 	var used, fitting []tab
 	for _, t := range visible {
+		if r.Chart && name.Fold("tables."+t.name) == name.Fold(r.Into) {
+			return []tab{t}
+		}
+	}
+	for _, t := range visible {
 		taken := slices.ContainsFunc(r.OtherTabs, func(other string) bool {
 			return name.Fold(other) == name.Fold(t.name)
 		})
-		if taken && fitting != nil {
+		if taken && (fitting != nil || r.Chart) {
 			continue
 		}
 		g, err := b.grid(t, 2*MaxHeaderRow)
-		if err != nil || r.hasTable(g) { // one that cannot be read may be the one
+		if err != nil || !r.Chart && r.hasTable(g) { // one that cannot be read may be the one
 			fitting = append(fitting, t)
 		}
 		if err != nil || len(g.rows) > 0 {

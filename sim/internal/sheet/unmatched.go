@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -41,6 +42,9 @@ func (r *reader) keyTaking(texts []string) name.Key {
 	for _, text := range texts {
 		item := text[:strings.IndexAny(text+",", ",;|")]
 		key, _ := r.Word(name.Fold(item))
+		if count, unit, _ := strings.Cut(item, " "); key == "" && r.keys["monsters"].Holds == Side && isNumeric(count) {
+			key, _ = r.Word(name.Fold(unit))
+		}
 		counts[key]++
 		if key == "tags" || key != "" && 2*counts[key] >= len(texts) {
 			return key
@@ -53,8 +57,10 @@ func (r *reader) keyTaking(texts []string) name.Key {
 func (r *reader) checkUnmatched() {
 	var harmless []string
 	var first cell
+	var numeric []int
+	var wanted []string
 	keyed := slices.ContainsFunc(r.columns, func(c Column) bool { return c.Key != "" && c.Folded != "name" })
-	if !keyed && slices.ContainsFunc(r.body,
+	if !keyed && !r.json && slices.ContainsFunc(r.body,
 		func(x row) bool { return r.keys[name.Fold(r.nameOf(x))].Holds == Number }) {
 		r.fail(r.header.cell(r.names),
 			"the keys run down this column; transpose the table, so that each row is one of %s",
@@ -70,10 +76,7 @@ func (r *reader) checkUnmatched() {
 			continue
 		}
 		at, numbers := r.header.cells[min(i, len(r.header.cells)-1)], r.areNumbers(texts)
-		shown := fmt.Sprintf("%q", title)
-		if title == "" {
-			shown = "the untitled column " + letters(i)
-		}
+		shown := r.shown(i)
 		lacking := r.lacking(func(k Key) bool { return k.Holds == Number })
 		if lacking == nil && dice.MatchString(texts[0]) {
 			lacking = r.lacking(func(k Key) bool { return k.Holds == Formula })
@@ -82,38 +85,90 @@ func (r *reader) checkUnmatched() {
 		if slices.Contains(r.ActionTitles, string(name.Fold(title))) && r.columnOf("actions") < 0 && !numbers {
 			taking = "actions"
 		}
+		if taking == "monsters" && (r.columnOf("monsters") >= 0 || r.columnOf("waves") >= 0) {
+			taking = "players"
+		}
+		if top, _, nested := strings.Cut(title, "."); r.json && nested {
+			near, shown = "", fmt.Sprintf("%q", top)
+			if key := r.keyAtEnd(title); numbers && slices.Contains(lacking, key) {
+				near, shown = key, fmt.Sprintf("%q", title)
+			}
+		}
 		switch {
 		case near != "":
 			r.fail(at, "%s is not a key of %s; did you mean %q? Mend the title, or %s",
 				shown, r.Into, near, r.advice(title, near))
 		case r.IgnoreRest:
 		case numbers && lacking != nil && !isIndex(title, texts):
-			r.fail(at, "%s holds numbers but is not a key of %s, and no column gives %s; %s",
-				shown, r.Into, listed(lacking), r.advice(title, "KEY"))
-		case r.keys[taking].Name != "":
+			numeric, wanted = append(numeric, i), lacking
+		case r.keys[taking].Name != "" && r.keys[taking].Under == "":
 			r.fail(at, "%s is not a key of %s, but holds values for %s; %s",
-				shown, r.Into, taking, r.advice(title, string(taking)))
+				r.shown(i), r.Into, taking, r.advice(title, string(taking)))
 		case harmless == nil:
 			harmless, first = []string{shown}, at
-		default:
+		case !slices.Contains(harmless, shown):
 			harmless = append(harmless, shown)
 		}
 	}
+	r.refuseNumbers(numeric, wanted)
 	if harmless != nil {
 		r.warnings.Add(r.pos(first), "columns that match no key of %s are left out: %s; write ignore: rest to say so",
 			r.Into, listed(harmless))
 	}
 }
 
+// shown names a column in a message.
+func (r *reader) shown(column int) string {
+	if r.titles[column] == "" {
+		return "the untitled column " + letters(column)
+	}
+	return fmt.Sprintf("%q", r.titles[column])
+}
+
+// refuseNumbers refuses, in one message, the columns of numbers that may be meant for keys that have none.
+func (r *reader) refuseNumbers(columns []int, lacking []string) {
+	if columns == nil {
+		return
+	}
+	var shown []string
+	for _, i := range columns {
+		shown = append(shown, r.shown(i))
+	}
+	at, title := r.header.cells[min(columns[0], len(r.header.cells)-1)], r.titles[columns[0]]
+	if len(columns) == 1 {
+		r.fail(at, "%s holds numbers but is not a key of %s, and no column gives %s; %s",
+			shown[0], r.Into, listed(lacking), r.advice(title, "KEY"))
+		return
+	}
+	r.fail(at, "%s hold numbers but are not keys of %s, and no column gives %s; write columns: {%s: KEY} for each "+
+		"one to read, and ignore: rest for the others", listed(shown), r.Into, listed(lacking),
+		inYAML(cmp.Or(title, "TITLE")))
+}
+
+// keyAtEnd returns the key for numbers that a path ends in, as stats.attack does, or "". A list's item is
+// taken to have its own.
+func (r *reader) keyAtEnd(title string) string {
+	key := r.keys[name.Fold(title[strings.LastIndexByte(title, '.')+1:])]
+	if key.Holds != Number || listPlace.MatchString(title) {
+		return ""
+	}
+	return key.Name
+}
+
 // advice says how to write each reading of a column that matches no key.
 func (r *reader) advice(title, key string) string {
-	switch {
-	case title == "":
+	if title == "" {
 		return "give it a title to read it, or write ignore: rest"
-	case r.IgnoreRest:
-		return fmt.Sprintf("write columns: {%s: %s} to read it, or ignore: [%[1]s, rest]", inYAML(title), key)
 	}
-	return fmt.Sprintf("write columns: {%s: %s} to read it, or ignore: [%[1]s]", inYAML(title), key)
+	return fmt.Sprintf("write columns: {%s: %s} to read it, or %s", inYAML(title), key, r.ignoring(title))
+}
+
+// ignoring returns the line that leaves a column out.
+func (r *reader) ignoring(title string) string {
+	if r.IgnoreRest {
+		return fmt.Sprintf("ignore: [%s, rest]", inYAML(title))
+	}
+	return fmt.Sprintf("ignore: [%s]", inYAML(title))
 }
 
 var plainYAML = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN _.%()/+-]*$`)
@@ -128,7 +183,7 @@ func inYAML(text string) string {
 
 // lacking lists the keys of some kind that have no column.
 func (r *reader) lacking(kind func(Key) bool) []string {
-	return r.keyNames(func(k Key) bool { return kind(k) && r.columnOf(name.Fold(k.Name)) < 0 })
+	return r.keyNames(func(k Key) bool { return kind(k) && !k.Added && r.columnOf(name.Fold(k.Name)) < 0 })
 }
 
 // nearKey returns the key without a column that a title misspells, shortens or adds a word to, or "".
@@ -140,7 +195,7 @@ func (r *reader) nearKey(title string, numbers bool) string {
 			return len(k.Name) > 2 || len(title) > 2 // XP is no misspelling of mp
 		case Script:
 			return !numbers && strings.HasPrefix(string(folded), "on") // Death is no misspelling of on_death
-		case Name, Words, Choices:
+		case Name, Words, Choices, Side, Waves, Wave:
 			return !numbers && k.Name != "names"
 		case Prose:
 		}

@@ -21,13 +21,15 @@ type Workbook struct {
 	name    string
 	file    *excelize.File
 	tabs    []tab
-	shared  []int          // the length of each text that cells may share
-	formats map[int]format // by style
+	shared  []int            // the length of each text that cells may share
+	formats map[int]format   // by style
+	whole   map[string]*scan // by tab, once it is to be rewritten
 }
 
 // A tab is one worksheet.
 type tab struct {
 	name   string
+	part   string // its name in the archive
 	xml    []byte
 	hidden bool
 }
@@ -44,7 +46,7 @@ func guarded(err *error) {
 // Open opens the workbook that a file holds.
 func Open(file string, data []byte) (b *Workbook, err error) {
 	defer guarded(&err)
-	b = &Workbook{name: file, formats: map[int]format{}}
+	b = &Workbook{name: file, formats: map[int]format{}, whole: map[string]*scan{}}
 	if err := b.checkSize(data); err != nil {
 		return nil, err
 	}
@@ -57,7 +59,8 @@ func Open(file string, data []byte) (b *Workbook, err error) {
 	parts := b.worksheets()
 	for _, s := range b.file.WorkBook.Sheets.Sheet {
 		if part, ok := parts[s.ID]; ok { // else it is a chart
-			b.tabs = append(b.tabs, tab{s.Name, part, s.State != "" && s.State != "visible"})
+			part.name, part.hidden = s.Name, s.State != "" && s.State != "visible"
+			b.tabs = append(b.tabs, part)
 		}
 	}
 	if b.tabs == nil {
@@ -85,7 +88,7 @@ func (b *Workbook) checkSize(data []byte) error {
 			continue
 		}
 		content, _ := fs.ReadFile(archive, part.Name) // the library objects to a fault in a part that it needs
-		s, _ := scanPart(content, MaxRows)
+		s, _ := scanPart(content, MaxRows, false)
 		b.shared, elements = append(b.shared, s.shared...), elements+s.elements
 	}
 	if elements > 3*MaxWorkbookCells {
@@ -94,9 +97,9 @@ func (b *Workbook) checkSize(data []byte) error {
 	return nil
 }
 
-// worksheets returns the XML of each worksheet, by the id of its relationship to the workbook.
-func (b *Workbook) worksheets() map[string][]byte {
-	parts := map[string][]byte{}
+// worksheets returns the part of each worksheet, by the id of its relationship to the workbook.
+func (b *Workbook) worksheets() map[string]tab {
+	parts := map[string]tab{}
 	for key, content := range b.file.Pkg.Range {
 		file, _ := key.(string)
 		data, _ := content.([]byte)
@@ -117,7 +120,8 @@ func (b *Workbook) worksheets() map[string][]byte {
 				target = path.Join(file, "../..", target)
 			}
 			if part, ok := b.file.Pkg.Load(target); ok && path.Base(link.Type) == "worksheet" {
-				parts[link.ID], _ = part.([]byte)
+				content, _ := part.([]byte)
+				parts[link.ID] = tab{part: target, xml: content}
 			}
 		}
 	}
@@ -130,7 +134,7 @@ func (b *Workbook) grid(t tab, top int) (g *grid, err error) {
 	if top == MaxRows && filledRows(t.xml) > MaxRows {
 		return nil, errRows
 	}
-	s, err := scanPart(t.xml, top)
+	s, err := scanPart(t.xml, top, false)
 	if err != nil && (top == MaxRows || !errors.Is(err, errRows)) {
 		return nil, err
 	}
@@ -142,7 +146,7 @@ func (b *Workbook) grid(t tab, top int) (g *grid, err error) {
 		return nil, err
 	}
 	// The file's text has a line for each row, to show in messages.
-	g = &grid{file: &diag.File{Name: b.name}, tab: t.name}
+	g = &grid{file: &diag.File{Name: b.name}, book: b, tab: t.name}
 	var text strings.Builder
 	for r, cells := range rows {
 		if next := (row{number: r + 1, cells: cells}); next.first() >= 0 {

@@ -8,35 +8,53 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/sheet"
 )
 
-// Edited returns the tree's files, changed as little as they can be to say what revised says.
+// Edited returns the tree's files, changed as little as they can be to say what revised says. A key
+// for which a sheet's row has no cell goes in the game's own file.
 func (t *Tree) Edited(revised *Node) ([]File, diag.List) {
 	files := slices.Clone(t.Files)
 	var problems diag.List
 	changes := diff(t.Root, revised, nil)
+	sheets := cellEditor{loader: newLoader(Packed(t.Files)), revised: revised, cells: map[*sheetEntry][]*sheet.Cell{}}
+	if slices.ContainsFunc(changes, func(c change) bool { return c.site.Style == Cell }) {
+		sheets.load(files[0].Asked) // as it did before
+	}
 	for _, c := range changes {
+		file, from := files[0], revised
 		if c.site.Style == Cell {
-			problems.Add(c.site.Pos, "%s lives in a sheet, which is never changed; save the change to a new file",
-				c.path)
-			continue
+			inCell, found := sheets.set(c)
+			if problems = append(problems, found...); inCell {
+				continue
+			}
+			from = overlaid(nil, revised, c.path)
+		} else if i := slices.IndexFunc(files, func(f File) bool { return f.Name == c.site.Pos.File.Name }); i >= 0 {
+			file = files[i]
 		}
-		file := files[slices.IndexFunc(files, func(f File) bool { return f.Name == c.site.Pos.File.Name })]
-		data, err := edit(file, c.path, revised)
+		data, err := edit(file, c.path, from)
 		if err != nil {
 			problems.Add(c.site.Pos, "cannot write %s: %v", c.path, err)
 			continue
 		}
-		for i := range files {
-			if files[i].Name == file.Name {
-				files[i].Data = data
-			}
-		}
+		replaceData(files, file.Name, data)
+	}
+	if problems == nil {
+		problems = sheets.write(files)
 	}
 	if problems != nil || changes == nil {
 		return files, problems
 	}
-	return files, verify(files, revised, changes)
+	return files, verify(files, sheets.revised, changes)
+}
+
+// replaceData gives a file new content, under each name by which it was asked for.
+func replaceData(files []File, name string, data []byte) {
+	for i := range files {
+		if files[i].Name == name {
+			files[i].Data = data
+		}
+	}
 }
 
 // verify reads edited files back, and objects unless they say just what was meant.
@@ -47,12 +65,16 @@ func verify(files []File, revised *Node, changes []change) diag.List {
 		return diag.Errorf(first.site.Pos, "cannot write %s without breaking the file (%s); change it by hand",
 			first.path, problems[0].Message)
 	}
-	for _, wrong := range diff(reloaded.Root, revised, nil) {
-		if slices.ContainsFunc(changes, func(c change) bool { return slices.Equal(c.path, wrong.path) }) {
+	for _, wrong := range diff(withSortedKeys(reloaded.Root, nil), withSortedKeys(revised, nil), nil) {
+		switch {
+		case slices.ContainsFunc(changes, func(c change) bool { return slices.Equal(c.path, wrong.path) }):
 			problems.Add(wrong.site.Pos,
 				"cannot write %s, since it is also written elsewhere; change it by hand, or save to a new file",
 				wrong.path)
-		} else {
+		case wrong.site.Style == Cell:
+			problems.Add(wrong.site.Pos, "writing this would also change %s, which depends on a changed cell; "+
+				"give that its own value, or save to a new file", wrong.path)
+		default:
 			problems.Add(wrong.site.Pos,
 				"writing this would also change %s, which shares it through an anchor (&); give that its own value, "+
 					"or save to a new file", wrong.path)

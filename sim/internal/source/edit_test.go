@@ -124,8 +124,6 @@ func TestRefusedEdits(t *testing.T) {
 			"game.yaml:1:20: cannot write units.b.hp: it is part of a value that is shared"},
 		{"a.hp=2", savedAs(utf16LE)("units: {a: {hp: 1}} #") + "\x00\xd8 \x00", // half of a surrogate pair
 			"game.yaml:1:17: cannot write units.a.hp: the file has characters that would not survive"},
-		{"a.hp=2", "stats: {hp: 1}\nsheets: [{file: u.csv, into: units}]\n-- u.csv --\nname,hp\na,1",
-			"u.csv:2:3: row 2, column B (hp): units.a.hp lives in a sheet"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			tree := mustLoad(t, c.text)

@@ -15,6 +15,7 @@ import (
 // What to do about a file that is not text in its encoding.
 const (
 	saveText  = "save the file as UTF-8"
+	saveJSON  = saveText + ", or name its encoding in the rules, as in encoding: windows-1252"
 	saveSheet = `save the sheet as "CSV UTF-8" or as an .xlsx workbook, or name its encoding in the rules, ` +
 		"as in encoding: windows-1252"
 )
@@ -22,12 +23,15 @@ const (
 // unicodeText decodes UTF-8, or the named encoding, or whatever a byte order mark says. With an error, the text
 // is that before the first bad byte.
 func unicodeText(data []byte, named encoding.Encoding) (string, error) {
-	decoder := encoding.UTF8Validator
-	if named != nil {
-		decoder = named.NewDecoder()
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(decoder), data)
+	text, _, err := transform.Bytes(decoder(named), data)
 	return string(text), err
+}
+
+func decoder(named encoding.Encoding) transform.Transformer {
+	if named == nil {
+		return unicode.BOMOverride(encoding.UTF8Validator)
+	}
+	return unicode.BOMOverride(named.NewDecoder())
 }
 
 // encodeLike returns text in the encoding of a rules file, with its byte order mark.

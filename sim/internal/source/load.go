@@ -24,7 +24,14 @@ type Tree struct {
 // Load reads a rules file with its includes and sheets. With problems, the tree
 // is nil unless it is still worth checking for more.
 func Load(store Store, file string) (*Tree, diag.List) {
-	l := loader{store: store, room: MaxValues, done: map[string]bool{}, books: map[string]*sheet.Workbook{}}
+	return newLoader(store).load(file)
+}
+
+func newLoader(store Store) *loader {
+	return &loader{store: store, room: MaxValues, done: map[string]bool{}, books: map[string]*sheet.Workbook{}}
+}
+
+func (l *loader) load(file string) (*Tree, diag.List) {
 	l.rules(file, diag.Pos{})
 	if l.broken {
 		return nil, l.problems
@@ -52,6 +59,7 @@ type loader struct {
 	open       []string                   // the files whose includes are being read
 	done       map[string]bool            // the rules files that were read
 	books      map[string]*sheet.Workbook // the workbooks that are open
+	entries    []*sheetEntry              // of sheets, once they are read
 	layers     []*Node                    // each file after those that it includes
 	encounters []Entry                    // each file's before those of its includes
 

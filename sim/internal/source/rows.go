@@ -26,14 +26,58 @@ func (l *loader) withRows(root *Node, entries []*sheetEntry, section name.Key) *
 			}
 			rows.entries = slices.Grow(rows.entries, len(e.table.Rows))
 			for _, row := range e.table.Rows {
-				if !row.Uncertain() && len(l.problems) <= diag.MaxProblems {
-					l.define(&rows, Entry{row.Name, row.Key, row.Pos, l.definition(row, own.get(row.Key))}, e.like)
+				if row.Uncertain() || len(l.problems) > diag.MaxProblems {
+					continue
+				}
+				if value := l.rowValue(e, row, own.get(row.Key)); value != nil {
+					l.define(&rows, Entry{row.Name, row.Key, row.Pos, value}, e.like)
 				}
 			}
 		}
-		root = under(root, first.into, &Node{Kind: Map, Entries: rows.entries})
+		root = under(root, first.into, &Node{Kind: Map, Pos: first.File.Pos, Entries: rows.entries})
+		if section == "encounters" && root.Get(section).is(Map) {
+			root = root.With("encounters", l.withLikes(ordered(root.Get(section), slices.Concat(own.entries, rows.entries)), rows))
+		}
 	}
 	return root
+}
+
+// rowValue returns a row's definition, or a table's entry. It is nil for a table's row that has no value.
+func (l *loader) rowValue(e *sheetEntry, row sheet.Row, own *Node) *Node {
+	switch {
+	case e.Chart && len(row.Values) == 0:
+		return nil
+	case !e.table.OneKey:
+		return l.definition(row, own)
+	}
+	if own != nil {
+		own = (*Node)(nil).With("value", own)
+	}
+	return l.definition(row, own).Get("value")
+}
+
+// withLikes returns the encounters with each row's like replaced by the keys of the one that it names,
+// since only a sheet's encounter has that key.
+func (l *loader) withLikes(encounters *Node, rows keyed) *Node {
+	all, done := keyedOf(encounters), *encounters
+	done.Entries = slices.Clone(done.Entries)
+	for i, e := range done.Entries {
+		like := rows.get(e.Key).Get("like")
+		if like == nil {
+			continue
+		}
+		base := all.get(name.Fold(like.Text))
+		if !base.is(Map) || base.Get("like") != nil {
+			l.fail(like.Pos, "like must name an encounter that has no like itself, and %q is none%s", like.Text,
+				name.Suggest(like.Text, slices.DeleteFunc(encounters.names(), func(n string) bool { return n == like.Text })))
+			break
+		}
+		if e.Value.Get("monsters") != nil || e.Value.Get("waves") != nil {
+			base = base.Without("monsters").Without("waves")
+		}
+		done.Entries[i].Value = merge([]*Node{base.Without("about"), e.Value.Without("like")}, nil)
+	}
+	return &done
 }
 
 // under returns n with the rows under the definitions that it has at p.
@@ -83,7 +127,10 @@ func (l *loader) cell(v sheet.Value) (n *Node, fault string) {
 	case sheet.List:
 		n.Kind = List
 		for item := range strings.FieldsFuncSeq(v.Text, func(r rune) bool { return r == '\n' }) {
-			n.Items = append(n.Items, &Node{Kind: Scalar, Style: Cell, Pos: v.Pos, Text: item})
+			// Two columns may give one tag, as a creature's two types do.
+			if v.Folded != "tags" || !slices.ContainsFunc(n.Items, func(tag *Node) bool { return tag.Text == item }) {
+				n.Items = append(n.Items, &Node{Kind: Scalar, Style: Cell, Pos: v.Pos, Text: item})
+			}
 		}
 	case sheet.YAML:
 		parsed, problems := parse(&diag.File{Text: v.Text}, &l.room)
@@ -112,9 +159,9 @@ func inCell(n *Node, pos diag.Pos) *Node {
 func (l *loader) define(rows *keyed, e Entry, like *Node) {
 	i := rows.addNew(e)
 	if other := rows.entries[i]; other.Value != e.Value {
-		if other.Value.Pos.File == e.Pos.File {
+		if other.Value.Pos.File == e.Pos.File || other.Value.Kind != Map || e.Value.Kind != Map {
 			l.fail(e.Pos, "%q is also the name of the row at %s; give each row a name of its own", e.Name,
-				other.Value.Pos)
+				other.Pos)
 			return
 		}
 		for _, own := range e.Value.Entries {

@@ -25,9 +25,8 @@ type sheetEntry struct {
 }
 
 var (
-
 	// sheetSections are in the order of reading. The columns of actions are the fields that the others read.
-	sheetSections = []name.Key{"statuses", "traits", "units", "actions"}
+	sheetSections = []name.Key{"statuses", "traits", "units", "actions", "tables", "encounters"}
 
 	textSheets     = []string{".csv", ".tsv", ".tab"}
 	workbooks      = []string{".xlsx", ".xlsm"}
@@ -37,6 +36,9 @@ var (
 func hasExtension(file string, extensions ...[]string) bool {
 	return slices.Contains(slices.Concat(extensions...), strings.ToLower(path.Ext(file)))
 }
+
+// IsWorkbook reports whether a sheet's file is an archive, as an xlsx workbook is.
+func IsWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
 
 // sheets returns root with the rows of its sheets in place of the sheets key.
 func (l *loader) sheets(root *Node) *Node {
@@ -74,6 +76,7 @@ func (l *loader) sheets(root *Node) *Node {
 			root = l.withRows(root, entries, section)
 		}
 	}
+	l.entries = entries
 	return placeGroups(root, written.Get("traits"))
 }
 
@@ -113,8 +116,20 @@ func (l *loader) sheetEntry(n *Node) *sheetEntry {
 		e.Renames = append(e.Renames, sheet.Rename{Title: title, Key: wordOf(column.Value)})
 	}
 	if section := e.into.key(0); !slices.Contains(sheetSections, section) ||
-		len(e.into) != definitionDepth(section)-1 || slices.Contains(e.into, "") {
-		l.fail(into.Pos, "into takes units, actions, statuses or traits.GROUP, not %q", into.Text)
+		(len(e.into) == 2) != (section == "traits" || section == "tables") || slices.Contains(e.into, "") {
+		l.fail(into.Pos, "into takes units, actions, statuses, encounters, traits.GROUP or tables.NAME, not %q",
+			into.Text)
+	}
+	e.Chart = e.into.key(0) == "tables"
+	if e.Chart && e.like != nil {
+		l.fail(e.like.Pos, "a table has no like; for its empty cells, give it a default under tables")
+	}
+	if duplicates := n.Get("duplicates"); duplicates != nil {
+		e.Duplicates = sheet.Duplicates(name.Fold(duplicates.Text))
+		if e.Duplicates != sheet.KeepFirst && e.Duplicates != sheet.KeepLast &&
+			(e.Duplicates != sheet.NumberThem || e.Chart) {
+			l.fail(duplicates.Pos, "duplicates takes first, last or, but for a table, number")
+		}
 	}
 	if decimal := n.Get("decimal"); decimal != nil {
 		e.Decimal = map[name.Key]byte{"comma": ',', "point": '.'}[name.Fold(decimal.Text)]
@@ -171,7 +186,7 @@ func (l *loader) table(e *sheetEntry, all []*sheetEntry, known sheet.Rules) (tab
 	switch {
 	case hasExtension(saved.Name, otherWorkbooks), bytes.HasPrefix(saved.Data, []byte("\xd0\xcf\x11\xe0")):
 		problems.Add(e.File.Pos, "cannot read %s: save it as .xlsx, without a password, or as .csv", saved.Name)
-	case bytes.HasPrefix(saved.Data, []byte("PK\x03\x04")):
+	case IsWorkbook(saved.Data):
 		for _, other := range all {
 			if other.File.Text == e.File.Text {
 				e.OtherTabs = append(e.OtherTabs, other.Tab.Text)
@@ -188,8 +203,12 @@ func (l *loader) table(e *sheetEntry, all []*sheetEntry, known sheet.Rules) (tab
 		}
 	default:
 		var file *diag.File
-		if file, problems = decode(saved, e.encoding, saveSheet); problems == nil {
-			table, problems = sheet.ReadText(file, e.Spec, known)
+		read, advice := sheet.ReadText, saveSheet
+		if hasExtension(saved.Name, []string{".json"}) {
+			read, advice = sheet.ReadJSON, saveJSON
+		}
+		if file, problems = decode(saved, e.encoding, advice); problems == nil {
+			table, problems = read(file, e.Spec, known)
 		}
 	}
 	if table == nil {

@@ -26,24 +26,25 @@ type splice struct {
 
 var lineEnd = regexp.MustCompile(`\r\n|\r|\n`)
 
-// apply makes the splice in a text that has the line ends it was saved with.
+// savedOffset returns where a place is in a text that has the line ends it was saved with.
+func savedOffset(saved string, line, column int32) int {
+	at := newCursor(saved)
+	if line > 1 {
+		at.offset = lineEnd.FindAllStringIndex(saved, int(line-1))[line-2][1]
+	}
+	for range column - 1 {
+		at.next()
+	}
+	return at.offset
+}
+
+// apply makes the splice in such a text.
 func (s splice) apply(saved string) string {
-	ends := lineEnd.FindAllStringIndex(saved, int(s.to.line))
-	offset := func(c cursor) int {
-		at := newCursor(saved)
-		if c.line > 1 {
-			at.offset = ends[c.line-2][1]
-		}
-		for range c.column - 1 {
-			at.next()
-		}
-		return at.offset
+	if ends := lineEnd.FindAllString(saved, int(s.to.line)); len(ends) > 0 {
+		s.text = strings.ReplaceAll(s.text, "\n", ends[len(ends)-1])
 	}
-	if len(ends) > 0 {
-		nearest := ends[len(ends)-1]
-		s.text = strings.ReplaceAll(s.text, "\n", saved[nearest[0]:nearest[1]])
-	}
-	return saved[:offset(s.from)] + s.text + saved[offset(s.to):]
+	return saved[:savedOffset(saved, s.from.line, s.from.column)] + s.text +
+		saved[savedOffset(saved, s.to.line, s.to.column):]
 }
 
 // A splicer finds where a value goes in one file's text.

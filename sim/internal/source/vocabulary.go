@@ -19,16 +19,42 @@ func rulesFor(root *Node, section name.Key) *sheet.Rules {
 		return key, ok
 	}}
 	known.ActionTitles = rules.ActionsSynonyms
+	record, _ := rules.Definition(section)
 	keys := keysOf(root, section)
+	var read []string
 	if known.Fields {
-		keys = slices.Concat(actionFields(root), keys)
+		keys, read = slices.Concat(actionFields(root), keys), root.mentions(fieldRead, nil)
 	}
 	for _, key := range keys {
 		folded := name.Fold(key)
-		known.Keys = append(known.Keys,
-			sheet.Key{Name: key, Holds: contentOf(root, section, folded), Nests: nests(section, folded)})
+		k := sheet.Key{Name: key, Holds: contentOf(root, section, folded), Nests: nests(section, folded)}
+		switch {
+		case !record.Added(folded):
+		case known.Fields && among(folded, read): // the file's own field beats the key
+			k.Holds, k.Nests = sheet.Formula, false
+		default:
+			k.Added = !among(folded, keys[:len(keys)-len(record.Keys)])
+		}
+		known.Keys = append(known.Keys, k)
+	}
+	if section == "encounters" {
+		known.Keys = slices.Concat(encounterParts(root), known.Keys)
 	}
 	return known
+}
+
+// encounterParts returns the keys that a sheet of encounters has beyond an encounter's own.
+func encounterParts(root *Node) []sheet.Key {
+	keys := []sheet.Key{{Name: "like", Holds: sheet.Name}}
+	for _, key := range rules.FightKeys.Keys {
+		if key.Value.Form == rules.AsFormula {
+			keys = append(keys, sheet.Key{Name: key.Name, Under: "fight"})
+		}
+	}
+	for _, param := range root.Get("params").names() {
+		keys = append(keys, sheet.Key{Name: param, Holds: sheet.Number, Under: "params"})
+	}
+	return keys
 }
 
 // contents holds what the cells for a key of the language hold, by its form, and then the keys that differ.
@@ -39,15 +65,20 @@ var (
 		rules.AsFormula: sheet.Number,
 	}
 	ownContents = map[name.Key]sheet.Content{
-		"name": sheet.Prose, "apply": sheet.Name, "actions": sheet.Choices, "pick": sheet.Choices,
-		"when": sheet.Formula, "damage": sheet.Number,
+		"apply": sheet.Name, "actions": sheet.Choices, "pick": sheet.Choices,
+		"players": sheet.Side, "monsters": sheet.Side, "waves": sheet.Waves,
+		"requires": sheet.Formula, "when": sheet.Formula, "damage": sheet.Number,
 	}
 )
 
 // contentOf says what the cells for a key hold. The game's own names beat the language's.
 func contentOf(root *Node, section, key name.Key) sheet.Content {
-	defines := func(in name.Key) bool { return section != "actions" && root.Get(in).Get(key) != nil }
+	defines := func(in name.Key) bool {
+		return section != "actions" && section != "encounters" && root.Get(in).Get(key) != nil
+	}
 	switch {
+	case key == "name" && !defines("stats") && !defines("formulas") && !defines("traits"):
+		return sheet.Prose
 	case defines("stats"):
 		return sheet.Number
 	case defines("formulas"):
@@ -57,10 +88,16 @@ func contentOf(root *Node, section, key name.Key) sheet.Content {
 	case defines("traits"):
 		return sheet.Choices
 	}
-	if _, differs := ownContents[key]; !differs && declared(section, key) != nil {
-		return contents[declared(section, key).Value.Form]
+	own, differs := ownContents[key]
+	switch k := declared(section, key); {
+	case k == nil:
+		return sheet.Formula // an action's field
+	case k.Value.Form == rules.AsRecord:
+		return sheet.Map
+	case !differs:
+		return contents[k.Value.Form]
 	}
-	return ownContents[key]
+	return own
 }
 
 var wordTested = regexp.MustCompile(`(\w+)\s+is\s+(?:not\s+)?([\pL\pM\pN_]+)`)
@@ -69,7 +106,15 @@ var wordTested = regexp.MustCompile(`(\w+)\s+is\s+(?:not\s+)?([\pL\pM\pN_]+)`)
 func wordsFor(root *Node, section name.Key) map[name.Key]name.Key {
 	words := map[name.Key]name.Key{}
 	takenBy := map[name.Key]name.Key{"actions": "actions", "statuses": "apply"}
-	takenBy[section] = "like"
+	takenBy[section], takenBy["params"] = "like", "params"
+	if section == "encounters" {
+		takenBy["units"] = "monsters"
+	}
+	for _, status := range root.Get("statuses").entries() {
+		for _, tag := range status.Value.Get("tags").items() {
+			words[name.Fold(tag.Text)] = ""
+		}
+	}
 	for _, in := range definers {
 		for _, e := range root.Get(in).entries() {
 			words[e.Key] = takenBy[in]
@@ -121,10 +166,11 @@ var (
 // a heading UNDEAD.
 func namedIn(root *Node, p Path) func(name.Key) bool {
 	places := map[name.Key][]name.Key{
-		"units":    {"like", "players", "monsters", "waves", "unit"},
-		"actions":  {"like", "actions"},
-		"statuses": {"apply"},
-		"traits":   {p.key(1)},
+		"units":      {"like", "players", "monsters", "waves", "unit"},
+		"actions":    {"like", "actions"},
+		"encounters": {"encounter"},
+		"statuses":   {"apply"},
+		"traits":     {p.key(1)},
 	}[p.key(0)]
 	named, inFormula, other := map[name.Key]bool{}, map[name.Key]bool{}, map[name.Key]bool{}
 	for _, e := range root.at(p).entries() {

@@ -1,0 +1,154 @@
+package sheet
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/sim/internal/name"
+)
+
+// A chart is the sheet of a lookup table. Its titles are the table's own keys, so its header is known by its
+// place and not by its words.
+
+// findChartHeader takes the first row of the table for its header, unless that is the first of two columns of data.
+func (r *reader) findChartHeader() {
+	rows := slices.DeleteFunc(slices.Clone(r.rows), func(x row) bool {
+		return isRuledLine(x) || r.isComment(x) && (x.filled() == 1 || hasNumber(x))
+	})
+	for len(rows) > 1 && (rows[0].filled() == 1 || r.isCaption(rows[0], rows[1])) {
+		rows = rows[1:]
+	}
+	if len(rows) == 0 {
+		r.problems.Add(r.pos(cell{}), "the sheet is empty")
+		return
+	}
+	r.file.Label = r.label
+	first, at := rows[0], rows[0].first()
+	isData := first.filled() == 2 && r.isValue(first.cell(at+1).text) &&
+		!slices.ContainsFunc(rows, func(x row) bool { return x.first() < at || x.last() > at+1 })
+	switch {
+	case isData:
+		r.body = rows
+	case len(rows) == 1:
+		r.fail(first.cells[0], "the sheet has no rows below its header")
+	case !slices.ContainsFunc(rows, func(x row) bool { return x.first() < at }) && isNumeric(first.cells[at].text):
+		r.fail(first.cells[at], "a chart's first row holds its column titles, after a corner that is empty or a "+
+			"word; add that row")
+	default:
+		r.header, r.body = first, slices.DeleteFunc(rows[1:], func(x row) bool {
+			return slices.EqualFunc(x.cells, first.cells, func(a, b cell) bool { return a.text == b.text })
+		})
+	}
+}
+
+func (r *reader) isCaption(x, next row) bool {
+	return caption.MatchString(x.cells[x.first()].text) && x.filled() <= 2 &&
+		(next.filled() > 2 || !r.isValue(next.cells[next.last()].text))
+}
+
+// isValue reports whether a table's entry could be this text.
+func (r *reader) isValue(text string) bool {
+	text = withoutTimes(name.PlainValue(text))
+	return r.isAmount(text) || r.isParam(name.Fold(text))
+}
+
+func (r *reader) isParam(word name.Key) bool {
+	key, _ := r.Word(word)
+	return key == "params"
+}
+
+// withoutTimes drops the sign from a factor that is written as 2x or x0.5.
+func withoutTimes(text string) string {
+	if bare := strings.TrimSpace(strings.Trim(text, "xX*")); isNumeric(bare) {
+		return bare
+	}
+	return text
+}
+
+// matchChartColumns finds the column of the row titles, and gives each other one its title as a key.
+func (r *reader) matchChartColumns() {
+	r.readTitles()
+	r.checkRenames()
+	var used []int
+	r.names = -1
+	for i, title := range r.titles {
+		key, renamed := r.renamed(title)
+		if !renamed {
+			key = title
+		}
+		switch {
+		case r.ignored(title) || title == "" && r.texts(i) == nil:
+		case r.names < 0 && (r.byName || name.Fold(key) == "name"):
+			r.names = i
+		default:
+			used = append(used, i)
+			key = r.chartKey(key)
+			r.columns[i] = Column{Key: key, Folded: name.Fold(key), holds: Number}
+		}
+	}
+	if r.names < 0 && used != nil {
+		r.names, used = used[0], used[1:]
+	}
+	used = slices.DeleteFunc(used, func(i int) bool {
+		_, renamed := r.renamed(r.titles[i])
+		if r.IgnoreRest && r.Renames != nil && !renamed {
+			r.columns[i] = Column{}
+		}
+		return r.IgnoreRest && r.Renames != nil && !renamed
+	})
+	if len(used) == 0 {
+		r.fail(r.body[0].cells[r.body[0].first()], "a table needs a column of keys and one of values, "+
+			"or a chart with row and column titles")
+		return
+	}
+	r.columns[r.names] = r.columnOfKey("name")
+	r.oneKey = len(used) == 1 && (!r.byName || !r.nested || r.IgnoreRest)
+	for _, i := range used {
+		r.checkChartColumn(i, used)
+	}
+}
+
+func (r *reader) checkChartColumn(i int, used []int) {
+	column, texts := &r.columns[i], r.texts(i)
+	same := used[slices.IndexFunc(used, func(j int) bool { return r.columns[j].Folded == column.Folded })]
+	switch at := r.header.cell(min(i, max(len(r.header.cells)-1, 0))); {
+	case r.oneKey:
+		*column = Column{Key: "value", Folded: "value", holds: Number}
+	case column.Key == "":
+		r.fail(at, "column %s has values but no title; a chart's first row has a corner, and then each title",
+			letters(i))
+	case same < i:
+		r.fail(at, "columns %s and %s are both %s; rename or ignore one", r.columnName(same), r.columnName(i),
+			column.Key)
+	case texts != nil && !slices.ContainsFunc(texts, r.isValue) && !areSwitches(texts):
+		r.fail(at, "%q holds no numbers, so it is no column of the chart; write %s", r.titles[i],
+			r.ignoring(r.titles[i]))
+	}
+}
+
+// chartKey returns a title as a table's key, in which a number is plain: 1/4 is 0.25.
+func (r *reader) chartKey(title string) string {
+	if !isNumeric(name.Plain(title)) {
+		return title
+	}
+	n := notation{reader: r, sheet: new(marks)}
+	plain, err := n.read(name.Plain(title))
+	if m := fraction.FindStringSubmatch(plain); m != nil && plain[0] != '-' {
+		above, _ := strconv.ParseFloat(m[1], 64)
+		below, _ := strconv.ParseFloat(m[2], 64)
+		return strconv.FormatFloat(above/below, 'f', -1, 64)
+	}
+	if err != nil || !lone.MatchString(plain) {
+		return title
+	}
+	return plain
+}
+
+// selectChartRows leaves out the rows that skip names.
+func (r *reader) selectChartRows() {
+	r.body = slices.DeleteFunc(r.body, r.skipped())
+	if r.separator != 0 && r.header.filled() > 0 {
+		r.checkShifts()
+	}
+}

@@ -181,7 +181,7 @@ func (f *flattener) add(parent *jsonPath, v jsonValue) {
 		}
 	}
 	for _, m := range v.members {
-		if !read || !plainList || f.path(p, m.key).column.Key != "" {
+		if !read || !plainList || p.deeper != "" && f.renames[name.Fold(p.title+"."+m.key)] != "" {
 			f.add(p, m)
 		}
 	}

@@ -104,6 +104,15 @@ type variation struct {
 	apply   func(s *sim.Scenario, value string)
 }
 
+func (v variation) isEncounter() bool { return v.choices && v.place.Path == encounterPath }
+
+func axesOf(ranges []sim.Range) (axes []Axis) {
+	for _, r := range ranges {
+		axes = append(axes, Axis(r))
+	}
+	return axes
+}
+
 // variationsOf resolves some axes, of which no two may lead to one place, and that make at most so many combinations.
 func variationsOf(s sim.Scenario, outline *sim.Outline, axes []Axis, most int) ([]variation, error) {
 	var all []variation

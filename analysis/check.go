@@ -44,7 +44,7 @@ type GoalResult struct {
 	About      string       `json:"about,omitempty"`
 	Encounter  string       `json:"encounter"` // the first of Encounters
 	Encounters []string     `json:"encounters"`
-	Over       []Axis       `json:"over"`
+	Over       []SweepAxis  `json:"over"`
 	By         []string     `json:"by"`
 	Verdict    Verdict      `json:"verdict"`
 	Figures    []GoalFigure `json:"figures"`

@@ -2,9 +2,11 @@ package analysis
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -12,6 +14,9 @@ import (
 // CompareOptions are the options of [Compare].
 type CompareOptions struct {
 	Options
+
+	// Vary holds up to two paths, as in a sweep. Both sides are given each value, for the difference there.
+	Vary []Axis
 
 	// Figure, unless empty, is the [Criterion].
 	Figure sim.Figure
@@ -33,6 +38,13 @@ type CompareResult struct {
 	Encounters []Comparison `json:"encounters"`
 	Tests      int          `json:"tests"` // the differences that were judged
 
+	// Cells holds each encounter at each combination of the Axes, the largest change in the figure first.
+	Axes  []SweepAxis  `json:"axes,omitempty"`
+	Cells []Comparison `json:"cells,omitempty"`
+
+	// Unmatched are the measures that one side lacks, or that are a rate on one side alone.
+	Unmatched []sim.Figure `json:"unmatched_measures,omitempty"`
+
 	// Removed and Added are the encounters that only the base has, and only the changed rules.
 	Removed []string `json:"removed"`
 	Added   []string `json:"added"`
@@ -43,11 +55,12 @@ type CompareResult struct {
 
 // A Comparison is one encounter before and after a change.
 type Comparison struct {
-	Encounter  string       `json:"encounter"`
-	Base       Result       `json:"base"`
-	Changed    Result       `json:"changed"`
-	Difference Difference   `json:"difference"`
-	Real       Significance `json:"real"`
+	Encounter  string            `json:"encounter"`
+	Values     map[string]string `json:"values,omitempty"` // by Axis.Path, in a cell
+	Base       Result            `json:"base"`
+	Changed    Result            `json:"changed"`
+	Difference Difference        `json:"difference"`
+	Real       Significance      `json:"real"`
 
 	// Unsure marks a difference that stands out in these fights, but whose sign a rare fight could turn.
 	Unsure Significance `json:"unsure"`
@@ -68,17 +81,24 @@ func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) 
 	if err != nil {
 		return nil, err
 	}
-	r.Seed, r.Tests = o.Seed, len(r.Figures.Compared())*len(trials)
+	groups, err := r.layOut(trials, o.Vary)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Concat(groups...)
+	r.Seed, r.Tests = o.Seed, len(r.Figures.Compared())*len(all)
 	// One at a time, since encounters differ in what a fight costs and in whether it can be solved.
-	each := o.share(1 / float64(len(trials)))
-	for _, t := range trials {
+	each := o.share(1 / float64(len(groups)))
+	for _, group := range groups {
 		if err != nil {
-			t.partial = true
+			for _, t := range group {
+				t.partial = true
+			}
 			continue
 		}
-		err = measure(ctx, each, []*trial{t}, compareBudget)
+		err = measure(ctx, each, group, compareBudget)
 		if err == nil {
-			err = referChanges(ctx, each, []*trial{t}, r.Tests)
+			err = referChanges(ctx, each, group, r.Tests)
 		}
 	}
 	if err != nil && !(stopped(err) && trials[0].begun()) {
@@ -86,15 +106,81 @@ func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) 
 	}
 	r.Partial = err != nil
 	var sides [][]Result
-	for i, t := range trials {
-		c := &r.Encounters[i]
+	fill := func(c *Comparison, t *trial) {
 		c.Base, c.Changed, c.Difference = t.baseResult(), t.result(), t.difference()
 		c.Real, c.Unsure = t.significance(r.Tests)
 		sides = append(sides, []Result{c.Base, c.Changed})
 	}
-	moves := func(f sim.Figure) bool { return anyMoves(trials, f, r.Tests) }
+	for i, group := range groups {
+		fill(&r.Encounters[i], group[0])
+		for j, t := range group[1:] {
+			fill(&r.Cells[i*(len(group)-1)+j], t)
+		}
+	}
+	moves := func(f sim.Figure) bool { return anyMoves(all, f, r.Tests) }
 	r.Criterion = criterionOf(r.Figures, figure, moves, sides...)
+	lists.SortBy(r.Cells, func(c Comparison) float64 { return -sizeOf(c.Difference.Of(r.Figure)) })
 	return r, err
+}
+
+// sizeOf is how far an estimate lies from 0, for sorting. One with no value comes below all.
+func sizeOf(e Estimate) float64 {
+	if math.IsNaN(e.Value) {
+		return -1
+	}
+	return stats.Rounded(math.Abs(e.Value))
+}
+
+// layOut makes the cells. It returns, for each encounter, its own trial and then those of its cells.
+func (r *CompareResult) layOut(trials []*trial, vary []Axis) (groups [][]*trial, err error) {
+	var variations []variation
+	if len(vary) > 0 {
+		if variations, err = r.addAxes(trials, vary); err != nil {
+			return nil, err
+		}
+	}
+	for i, t := range trials {
+		group, bases := []*trial{t}, varied(*t.base, variations)
+		for j, c := range varied(t.scenario, variations) {
+			if variations != nil {
+				group = append(group, &trial{scenario: c.scenario, base: &bases[j].scenario})
+				r.Cells = append(r.Cells, Comparison{Encounter: r.Encounters[i].Encounter, Values: c.values})
+			}
+		}
+		groups = append(groups, group)
+	}
+	return groups, nil
+}
+
+func (r *CompareResult) addAxes(trials []*trial, vary []Axis) ([]variation, error) {
+	base, changed := *trials[0].base, trials[0].scenario
+	if len(vary) > 2 {
+		return nil, refuse("a comparison varies one or two paths, not %d", len(vary))
+	}
+	outline, err := changed.Outline()
+	if err != nil {
+		return nil, err
+	}
+	variations, err := variationsOf(changed, outline, vary, mostSweepPoints/len(trials))
+	if err != nil {
+		return nil, err
+	}
+	var encounters []string
+	for _, c := range r.Encounters {
+		encounters = append(encounters, c.Encounter)
+	}
+	for _, v := range variations {
+		if v.isEncounter() {
+			return nil, refuse("a comparison covers every encounter unless one is named, so it cannot vary them")
+		}
+		before, err := placeIn(base, outline.Encounter, v.Path)
+		if err == nil && !v.choices && before.Value != v.place.Value {
+			return nil, refuse("%s is part of the change, and giving both sides one value would undo that; "+
+				"vary another path, or sweep this one", v.Path)
+		}
+		r.Axes = append(r.Axes, v.sweepAxis(changed, encounters))
+	}
+	return variations, nil
 }
 
 // planComparison checks both sides of every encounter before any is fought.
@@ -116,6 +202,11 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error
 	r.Figures.Measures = lists.Filter(after.Figures.Measures, func(m sim.Measure) bool {
 		return slices.ContainsFunc(before.Figures.Measures, m.Matches)
 	})
+	for _, m := range slices.Concat(before.Figures.Measures, after.Figures.Measures) {
+		if !slices.ContainsFunc(r.Figures.Measures, m.Matches) && !slices.Contains(r.Unmatched, m.Name) {
+			r.Unmatched = append(r.Unmatched, m.Name)
+		}
+	}
 	r.Files = slices.Concat(after.Files, before.Files)
 	for _, list := range [][]string{r.Before, r.After} {
 		for i := range list {

@@ -90,6 +90,10 @@ func known(e Estimate) band { return band{e, e} }
 
 // solvedBand is an exact figure. Its safe width covers the rounding errors in one of that size.
 func solvedBand(x, size float64) band {
+	if math.Abs(size) < 1000 { // where stats.Negligible does
+		return known(stats.Exactly(x))
+	}
+
 	return band{stats.Exactly(x), stats.Around(x, 1e-11*math.Abs(size))}
 }
 

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -22,7 +23,7 @@ type plan struct {
 
 type plannedGoal struct {
 	sim.Goal
-	over   []Axis
+	over   []SweepAxis
 	cells  []int               // in plan.cells, one for each encounter and each combination of Over and By
 	values []map[string]string // of each of those
 	groups []goalGroup
@@ -80,10 +81,6 @@ func (p *planner) cell(goal sim.Goal, s sim.Scenario) (int, error) {
 
 func (p *planner) add(goal sim.Goal) error {
 	g := plannedGoal{Goal: goal}
-	var axes []Axis
-	for _, r := range goal.Over {
-		axes = append(axes, Axis(r))
-	}
 	for _, encounter := range goal.Encounters {
 		s := p.scenario
 		s.Encounter = encounter
@@ -91,13 +88,16 @@ func (p *planner) add(goal sim.Goal) error {
 		if err != nil {
 			return err
 		}
-		over, err := variationsOf(s, outline, axes, mostSweepPoints)
+		over, err := variationsOf(s, outline, axesOf(goal.Over), mostSweepPoints)
+		if err == nil && g.groups == nil {
+			err = tryValues(s, over)
+		}
 		if err != nil {
 			return refuse("in the goal %s: %s", goal.Name, err)
 		}
 		g.over = nil
 		for _, v := range over {
-			g.over = append(g.over, v.Axis)
+			g.over = append(g.over, v.sweepAxis(s, nil))
 		}
 		for step, c := range varied(s, over) {
 			group := goalGroup{encounter: c.scenario.Encounter, values: c.values, previous: len(g.groups) - 1}
@@ -116,6 +116,25 @@ func (p *planner) add(goal sim.Goal) error {
 		return refuse("the goal %s has only one step, so nothing can rise or fall", goal.Name)
 	}
 	p.goals = append(p.goals, g)
+	return nil
+}
+
+// tryValues finds a value that the rules refuse before any fight does. Of numbers in order it tries the two ends.
+func tryValues(s sim.Scenario, variations []variation) error {
+	for _, v := range variations {
+		values := v.Values
+		if orderedNumbers(values) != nil {
+			values = []string{values[0], values[len(values)-1]}
+		}
+		for _, value := range values {
+			tried := s
+			v.apply(&tried, value)
+			_, err := tried.Outline()
+			if problems, refused := errors.AsType[sim.Problems](err); refused {
+				return refuse("%s cannot be %s: %s", v.Path, value, problems[0].Message)
+			}
+		}
+	}
 	return nil
 }
 

@@ -3,7 +3,6 @@ package analysis
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
@@ -83,24 +82,10 @@ func spreadOf(of sim.Measure, bins []sim.Bin, least, most float64) Measured {
 	m.Min, m.Max = max(bins[0].Low, least), min(bins[len(bins)-1].High, most)
 	at := func(share float64) float64 {
 		bin := bins[stats.Quantile(weights, share)]
-		return roundest(max(bin.Low, least), min(bin.High, most))
+		return stats.Roundest(max(bin.Low, least), min(bin.High, most))
 	}
 	m.P10, m.P50, m.P90 = at(0.1), at(0.5), at(0.9)
 	return m
-}
-
-// roundest is the number with the fewest digits from low to high, which claims no more than a bin knows.
-func roundest(low, high float64) float64 {
-	if low <= 0 && high >= 0 {
-		return 0
-	}
-	for digits := 0; low < high && digits < 17; digits++ {
-		x, _ := strconv.ParseFloat(strconv.FormatFloat(low/2+high/2, 'e', digits, 64), 64)
-		if low <= x && x <= high {
-			return x
-		}
-	}
-	return low
 }
 
 // talliedMeasure finds a measure in a tally. It is the zero one for any other figure.
@@ -109,4 +94,44 @@ func talliedMeasure(t sim.Tally, f sim.Figure) sim.MeasureTally {
 		return t.Measures[i]
 	}
 	return sim.MeasureTally{}
+}
+
+// A ValueRate is the share of a measure's counted fights whose value is From, up to but not including To.
+// Where the two are equal, it is that one value. The last bar includes its To.
+type ValueRate struct {
+	From  float64  `json:"from"`
+	To    float64  `json:"to"`
+	Share Estimate `json:"share"`
+
+	// Tail marks a bar at either end that gathers the rarest values, and may be of any width.
+	Tail bool `json:"tail,omitempty"`
+}
+
+// histograms gives the bars of each measure that is a number and has a value.
+func (t *trial) histograms() (all map[sim.Figure][]ValueRate) {
+	result := t.result()
+	for i, of := range t.figures().Measures {
+		m := result.Measures[of.Name]
+		if of.Condition || math.IsNaN(m.Value) {
+			continue
+		}
+		var bins []stats.Bin
+		for _, bin := range t.bins(i) {
+			bins = append(bins, stats.Bin{Low: max(bin.Low, m.Min), High: min(bin.High, m.Max), Weight: bin.Weight})
+		}
+		counted := Result{Exact: result.Exact, Fights: m.Fights}
+		var bars []ValueRate
+		for _, bar := range stats.Histogram(bins) {
+			bars = append(bars, ValueRate{bar.Low, bar.High, shareBand(counted, bar.Weight, stats.Z95), bar.Tail})
+		}
+		all = withFigure(all, of.Name, bars)
+	}
+	return all
+}
+
+func (t *trial) bins(measure int) []sim.Bin {
+	if t.solved() {
+		return t.solution.Measures[measure].Values
+	}
+	return t.tally.Measures[measure].Histogram.Bins()
 }

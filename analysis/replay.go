@@ -2,13 +2,17 @@ package analysis
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
-// Find names a kind of fight to look for.
+// Find names a kind of fight to look for. Any text but those below is a condition, written as a measure
+// is, and finds the first fight in which that holds: "won and potions_left == 3".
 type Find string
 
 // The kinds of fight. For an outcome, the first such fight is taken.
@@ -20,6 +24,8 @@ const (
 	FindLongest Find = "longest" // the most rounds
 	FindClosest Find = "closest" // the win or loss that leaves the winners the least of their hp
 )
+
+var findKinds = []string{"win", "loss", "draw", "timeout", "longest", "closest"}
 
 // ReplayOptions are the options of [Replay].
 type ReplayOptions struct {
@@ -44,10 +50,11 @@ type ReplayOptions struct {
 type ReplayResult struct {
 	Origin
 
-	Find     Find
-	Searched int64 // the fights that Find looked through
-	Found    bool  // false only if Find found nothing; all below but Partial is then empty
-	Partial  bool  // the search or the fight was stopped
+	Find      Find
+	Condition bool  // Find is one, and not a kind of fight
+	Searched  int64 // the fights that Find looked through
+	Found     bool  // false only if Find found nothing; all below but Partial is then empty
+	Partial   bool  // the search or the fight was stopped
 
 	Ending sim.Ending // only its Index and Rounds are set unless Over
 	Over   bool
@@ -78,7 +85,7 @@ func Replay(ctx context.Context, s sim.Scenario, o ReplayOptions) (*ReplayResult
 	r := &ReplayResult{Origin: originOf(outline, o.Seed), Find: o.Find, Found: true}
 	r.Ending.Index = o.Index
 	if o.Find != "" {
-		if err = r.search(ctx, s, o); err != nil && !(stopped(err) && r.Searched > 0) {
+		if err = r.search(ctx, s, outline.Figures, o); err != nil && !(stopped(err) && r.Searched > 0) {
 			return nil, err
 		}
 		r.Partial = err != nil
@@ -107,9 +114,6 @@ func (o ReplayOptions) check() error {
 		return refuse("a fight's index is 0 or more, not %d", o.Index)
 	case o.Find != "" && o.Index != 0:
 		return refuse("give a fight's index or a kind of fight to find, not both")
-	case !slices.Contains([]Find{"", FindWin, FindLoss, FindDraw, FindTimeout, FindLongest, FindClosest}, o.Find):
-		return refuse(
-			"cannot find a fight of the kind %q: the kinds are win, loss, draw, timeout, longest and closest", o.Find)
 	}
 	return Options{Fights: o.Fights}.check()
 }
@@ -153,26 +157,62 @@ func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario, o ReplayOption
 }
 
 // search sets the index of the fight that the options ask for, if it finds one.
-func (r *ReplayResult) search(ctx context.Context, s sim.Scenario, o ReplayOptions) error {
+func (r *ReplayResult) search(ctx context.Context, s sim.Scenario, figures sim.Figures, o ReplayOptions) error {
 	r.Found = false
+	searched, condition, err := r.sought(s, figures)
+	if err != nil {
+		return err
+	}
 	limit, err := searchLimit(ctx, s, o)
 	if err != nil {
 		return err
 	}
 	var best float64
-	for ending, err := range inspect.Endings(ctx, s, o.Seed) {
+	for ending, err := range inspect.Endings(ctx, searched, o.Seed) {
 		if err != nil {
 			return err
 		}
 		r.Searched++
-		if merit, fits := o.Find.merit(ending); fits && (!r.Found || merit > best) {
+		merit, fits := r.Find.merit(ending.Ending)
+		if r.Condition {
+			merit, fits = 0, ending.Measures[condition] == 1
+		}
+		if fits && (!r.Found || merit > best) {
 			r.Found, r.Ending.Index, best = true, ending.Index, merit
 		}
-		if r.Searched == limit || r.Found && o.Find != FindLongest && o.Find != FindClosest {
+		if r.Searched == limit || r.Found && (r.Condition || r.Find != FindLongest && r.Find != FindClosest) {
 			return nil
 		}
 	}
 	return ctx.Err()
+}
+
+// sought reads r.Find. For a condition it returns a scenario that has it as a measure, and its place among those.
+func (r *ReplayResult) sought(s sim.Scenario, figures sim.Figures) (sim.Scenario, int, error) {
+	text := string(r.Find)
+	named := func(m sim.Measure) bool { return namedIn([]string{string(m.Name)}, text) }
+	place := slices.IndexFunc(figures.Measures, named)
+	kind, unknown := inspect.FindName("kind", text, findKinds)
+	if unknown == nil && (place < 0 || !figures.Measures[place].Condition) {
+		r.Find = Find(kind)
+		return s, 0, nil
+	}
+	if place < 0 {
+		s.Set = append(slices.Clip(s.Set), sim.Setting{Path: "measures.--find", Value: strconv.Quote(text)})
+		outline, err := s.Outline()
+		if problems, refused := errors.AsType[sim.Problems](err); refused {
+			return s, 0, refuse("cannot look for %q: %s\nGive a condition, written as a measure is, or one of %s",
+				text, problems[0].Message, strings.Join(findKinds, ", "))
+		} else if err != nil {
+			return s, 0, err
+		}
+		figures, place = outline.Figures, len(outline.Figures.Measures)-1
+	}
+	if !figures.Measures[place].Condition {
+		return s, 0, refuse("cannot look for %q, which is a number; give a condition, such as \"round > 5\"", text)
+	}
+	r.Condition = true
+	return s, place, nil
 }
 
 // searchLimit is as many fights as a run would take, so that what a run counted can be found.

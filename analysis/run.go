@@ -34,6 +34,9 @@ type RunResult struct {
 	Histogram []LengthRate `json:"histogram"`        // each length that occurred, shortest first
 	Detail    *Detail      `json:"detail,omitempty"` // nil when exact
 
+	// MeasureHistograms holds the bars of each measure that is a number and has a value, from the lowest.
+	MeasureHistograms map[sim.Figure][]ValueRate `json:"measure_histograms"`
+
 	// LongestFight is the index of the first fight that lasted Rounds.Max, to replay it. It is nil when exact.
 	LongestFight *int64 `json:"longest_fight,omitempty"`
 
@@ -97,7 +100,7 @@ func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) 
 	if err != nil && !(stopped(err) && whole.begun()) {
 		return nil, err
 	}
-	r.Result, r.Histogram = whole.result(), whole.histogram()
+	r.Result, r.Histogram, r.MeasureHistograms = whole.result(), whole.histogram(), whole.histograms()
 	for i, cell := range cells {
 		r.By = append(r.By, Cell{cell.values, trials[i+1].result(), cell.ruledOut})
 		r.Partial = r.Partial || r.By[i].Partial

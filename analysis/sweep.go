@@ -18,7 +18,9 @@ type SweepOptions struct {
 	Options
 
 	// Vary holds one or two paths, each with the values to give it, as [sim.ExpandRange]
-	// returns them. There may be up to 50,000 combinations.
+	// returns them. There may be up to 50,000 combinations. The paths "encounter" and "variant" take names, unless
+	// a param or stat is called so, and a variant may be "none". For those and for a unit's trait
+	// group, the one value "all" is every name.
 	Vary []Axis
 
 	// Figure, unless empty, is the [Criterion].
@@ -39,6 +41,9 @@ type SweepResult struct {
 	// clearly the other, in a sweep of one path over numbers.
 	Crossings [][2]int `json:"crossings"`
 
+	// Goals are the bounds that the game's goals set on some of the Points.
+	Goals []SweepGoal `json:"goals"`
+
 	// Warnings are those that varying the paths adds to the scenario's own.
 	Warnings []sim.Problem `json:"-"`
 }
@@ -53,6 +58,18 @@ type SweepAxis struct {
 	Numbers []float64 `json:"-"`
 	// CurrentNumber is Current in the same way, or NaN.
 	CurrentNumber float64 `json:"-"`
+}
+
+// A SweepGoal is one bound of a goal, and the points of a sweep that it is about: those of its encounters, at
+// the values that it is over. A goal by options is shown, though it bounds each option and not their mix.
+type SweepGoal struct {
+	Goal   string     `json:"goal"`
+	Figure sim.Figure `json:"figure"`
+	Bounds Span       `json:"bounds"`
+	Points []int      `json:"points"`
+
+	// Verdicts says for each of Points where its 95% interval lies. To judge a goal, use [Check].
+	Verdicts []Verdict `json:"verdicts"`
 }
 
 const mostSweepPoints = 50_000
@@ -71,18 +88,13 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 		return nil, err
 	}
 	r := &SweepResult{Origin: originOf(outline, o.Seed)}
-	if r.Axes, err = sweepAxes(s, outline.Encounter, o.Vary); err != nil {
+	variations, trials, err := r.layOut(s, outline, o.Vary)
+	if err != nil {
 		return nil, err
 	}
-	trials := r.layOut(s)
 	r.ruleOut(s)
-	// The last point is tried too, since the first often repeats the rules' own value.
-	for _, t := range []*trial{trials[0], trials[len(trials)-1]} {
-		varied, err := t.scenario.Outline()
-		if err != nil {
-			return nil, err
-		}
-		r.Warnings = addedWarnings(varied.Warnings, outline.Warnings)
+	if err := r.warn(outline, trials[0].scenario, trials[len(trials)-1].scenario); err != nil {
+		return nil, err
 	}
 
 	err = measure(ctx, o.Options, trials, sweepBudget)
@@ -93,6 +105,7 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 		r.Points[i].Result = t.result()
 	}
 	r.Cliffs, r.Crossings = r.findCliffs(), r.findCrossings()
+	r.addGoals(s, outline, variations, trials)
 	var ranking error
 	r.Ranking, ranking = rankCells(ctx, o.Options, figure, r.Points, trials)
 	err = cmp.Or(err, ranking)
@@ -118,53 +131,126 @@ func placeIn(s sim.Scenario, encounter, path string) (inspect.Place, error) {
 	return place, err
 }
 
-func sweepAxes(s sim.Scenario, encounter string, vary []Axis) ([]SweepAxis, error) {
+// layOut makes the axes and the points, and a trial for each point.
+func (r *SweepResult) layOut(s sim.Scenario, outline *sim.Outline, vary []Axis) ([]variation, []*trial, error) {
 	if len(vary) < 1 || len(vary) > 2 {
-		return nil, refuse("a sweep varies one or two paths, not %d", len(vary))
+		return nil, nil, refuse("a sweep varies one or two paths, not %d", len(vary))
 	}
-	var axes []SweepAxis
-	var first inspect.Place
-	points := 1
-	for i, axis := range vary {
-		if len(axis.Values) == 0 {
-			return nil, refuse("%s has no values to sweep", axis.Path)
-		}
-		points *= len(axis.Values)
-		if points > mostSweepPoints {
-			return nil, refuse("the sweep has %d points, and the limit is %d; use a larger step or a narrower range",
-				points, mostSweepPoints)
-		}
-		place, err := placeIn(s, encounter, axis.Path)
-		if err != nil {
-			return nil, err
-		}
-		if i == 0 {
-			first = place
-		} else if place.Path == first.Path {
-			return nil, refuse("cannot vary %s twice", place.Path)
-		}
-		axes = append(axes, SweepAxis{axis, place.Value, orderedNumbers(axis.Values), numberIn(place.Value)})
+	variations, err := variationsOf(s, outline, vary, mostSweepPoints)
+	if err != nil {
+		return nil, nil, err
 	}
-	return axes, nil
+	var encounters []string
+	if i := slices.IndexFunc(variations, variation.isEncounter); i >= 0 {
+		encounters, r.Encounter = variations[i].Values, ""
+	}
+	for _, v := range variations {
+		r.Axes = append(r.Axes, v.sweepAxis(s, encounters))
+	}
+	var trials []*trial
+	for _, c := range varied(s, variations) {
+		r.Points, trials = append(r.Points, Cell{Values: c.values}), append(trials, &trial{scenario: c.scenario})
+	}
+	return variations, trials, nil
 }
 
-// layOut makes the points, and a trial for each.
-func (r *SweepResult) layOut(s sim.Scenario) []*trial {
-	total := len(r.Axes[0].Values) * r.stride(0)
-	r.Points = make([]Cell, total)
-	trials := make([]*trial, total)
-	for i := range trials {
-		t := &trial{scenario: s}
-		t.scenario.Set = slices.Clone(s.Set)
-		r.Points[i].Values = map[string]string{}
-		for a, axis := range r.Axes {
-			value := axis.Values[i/r.stride(a)%len(axis.Values)]
-			t.scenario.Set = append(t.scenario.Set, sim.Setting{Path: axis.Path, Value: value})
-			r.Points[i].Values[axis.Path] = value
-		}
-		trials[i] = t
+// sweepAxis has a present value only if some encounters, or else the scenario's own, agree on it.
+func (v variation) sweepAxis(s sim.Scenario, encounters []string) SweepAxis {
+	axis := SweepAxis{Axis: v.Axis, Current: v.place.Value, CurrentNumber: math.NaN()}
+	if v.choices {
+		return axis
 	}
-	return trials
+	for i, encounter := range encounters {
+		place, _ := placeIn(s, encounter, v.Path) // it has been found once
+		if i > 0 && place.Value != axis.Current {
+			axis.Current = ""
+			break
+		}
+		axis.Current = place.Value
+	}
+	axis.Numbers, axis.CurrentNumber = orderedNumbers(v.Values), numberIn(axis.Current)
+	return axis
+}
+
+// warn checks the first point and the last, and takes the warnings that the last adds: the first
+// often repeats the rules' own value.
+func (r *SweepResult) warn(outline *sim.Outline, first, last sim.Scenario) error {
+	before, err := first.Outline()
+	if err != nil {
+		return err
+	}
+	after, err := last.Outline()
+	if err != nil {
+		return err
+	}
+	r.Warnings = addedWarnings(after.Warnings, outline.Warnings)
+	if first.Encounter != last.Encounter { // a value need not matter in every encounter
+		r.Warnings = addedWarnings(r.Warnings, addedWarnings(after.Idle, before.Idle))
+	}
+	return nil
+}
+
+func (r *SweepResult) addGoals(s sim.Scenario, outline *sim.Outline, swept []variation, trials []*trial) {
+	if s.Players != "" || s.Monsters != "" { // these are not the fights that the goals are about
+		return
+	}
+	for _, goal := range outline.Goals {
+		points := r.pointsOf(goal, s, outline, swept, trials)
+		for _, bound := range goal.Bounds {
+			if points == nil || bound.Trend != 0 || bound.Figure == sim.FigureSpread {
+				continue
+			}
+			g := SweepGoal{Goal: goal.Name, Figure: bound.Figure, Points: points}
+			g.Bounds = Span{Low: bound.Low, High: bound.High}
+			for _, point := range points {
+				e, verdict := r.Points[point].Of(bound.Figure), Undecided
+				if r.Points[point].measured() {
+					verdict = stats.Test(Span{Low: e.Low, High: e.High}, g.Bounds)
+				}
+				g.Verdicts = append(g.Verdicts, verdict)
+			}
+			r.Goals = append(r.Goals, g)
+		}
+	}
+}
+
+// pointsOf lists the points that a goal is about. A path that it is over and the sweep is not has its present value.
+func (r *SweepResult) pointsOf(
+	goal sim.Goal, s sim.Scenario, outline *sim.Outline, swept []variation, trials []*trial,
+) (points []int) {
+	over, err := variationsOf(s, outline, axesOf(goal.Over), mostSweepPoints)
+	if err != nil || goal.Skill != "" && sim.Skill(goal.Skill) != cmp.Or(s.Skill, sim.SkillTactics) {
+		return nil // the fault is for check to tell
+	}
+	covers := make([]func(Cell) bool, len(over))
+	for i, v := range over {
+		has := v.covers()
+		covers[i] = func(Cell) bool { return has(v.place.Value) }
+		if a := slices.IndexFunc(swept, func(other variation) bool { return other.place.Path == v.place.Path }); a >= 0 {
+			covers[i] = func(point Cell) bool { return has(point.Values[swept[a].Path]) }
+		}
+	}
+	for i, point := range r.Points {
+		encounter := outline.Encounter
+		if r.Encounter == "" {
+			encounter = trials[i].scenario.Encounter
+		}
+		if slices.Contains(goal.Encounters, encounter) && !point.RuledOut &&
+			!slices.ContainsFunc(covers, func(has func(Cell) bool) bool { return !has(point) }) {
+			points = append(points, i)
+		}
+	}
+	return points
+}
+
+// covers returns a test of whether a value is one of the variation's, or lies between two numbers of them.
+func (v variation) covers() func(value string) bool {
+	numbers := orderedNumbers(v.Values)
+	if numbers == nil || v.choices {
+		return func(value string) bool { return namedIn(v.Values, value) }
+	}
+	low, high := slices.Min(numbers), slices.Max(numbers)
+	return func(value string) bool { return low <= numberIn(value) && numberIn(value) <= high }
 }
 
 // ruleOut marks the builds that no unit can have, in a sweep of two trait groups.

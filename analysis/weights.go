@@ -19,6 +19,9 @@ type WeightsOptions struct {
 	// it is written as "monsters.orc". Empty is the first of the players.
 	Unit string
 
+	// Stats, unless empty, are the only stats to weigh.
+	Stats []string
+
 	// Steps replaces the step of some stats. A step is otherwise 1, or 1% for a
 	// percent, or a power of ten that suits a fraction or a value from 1,000 up.
 	Steps []StatStep
@@ -224,8 +227,8 @@ func (p *weightsPlan) fill(r *WeightsResult, asked sim.Figure) {
 	if p.exchange.skipped == "" && stats.Nonzero(p.exchange.trial.change(sim.FigureWin, r.Tests).safe) {
 		r.PerHP = new(stats.Quotient(p.exchange.trial.difference().Win, stats.Exactly(2*p.hpSpan)))
 	}
-	for i, stat := range p.stats {
-		stat.Weight, stat.Down = p.weigh(r, stat.up, i > 0), p.weigh(r, stat.down, i > 0) // hp is the first
+	for _, stat := range p.stats {
+		stat.Weight, stat.Down = p.weigh(r, stat.up, !stat.isHP), p.weigh(r, stat.down, !stat.isHP)
 		if stat.Weight != nil || stat.Down != nil {
 			r.Stats = append(r.Stats, stat.StatWeight)
 		}
@@ -241,6 +244,9 @@ func (p *weightsPlan) fill(r *WeightsResult, asked sim.Figure) {
 			r.Traits = append(r.Traits, TraitWeight{option.Option, option.Group, option.against, *w})
 			if !option.isBase {
 				loss[option.Option] = -stats.Rounded(w.gain.Value)
+			}
+			if math.IsNaN(w.gain.Value) {
+				loss[option.Option] = math.Inf(1)
 			}
 		}
 		lists.SortBy(r.Traits[first:], func(w TraitWeight) float64 { return loss[w.Trait] })
@@ -271,7 +277,7 @@ func (p *weightsPlan) weigh(r *WeightsResult, c *change, inHP bool) *Weight {
 func (w StatWeight) swing() float64 {
 	var sum float64
 	for _, way := range []*Weight{w.Weight, w.Down} {
-		if way != nil {
+		if way != nil && !math.IsNaN(way.gain.Value) {
 			sum += math.Abs(way.gain.Value)
 		}
 	}

@@ -35,6 +35,7 @@ type change struct {
 type plannedStat struct {
 	StatWeight
 	up, down *change
+	isHP     bool
 }
 
 type plannedOption struct {
@@ -57,7 +58,7 @@ func planWeights(s sim.Scenario, outline *sim.Outline, o WeightsOptions) (*weigh
 	if err != nil {
 		return nil, err
 	}
-	steps, err := chosenSteps(outline.Stats, o.Steps)
+	steps, weighed, err := chosenStats(outline.Stats, o)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +70,9 @@ func planWeights(s sim.Scenario, outline *sim.Outline, o WeightsOptions) (*weigh
 		if steps[i] == 0 {
 			steps[i] = usualStep(stat, values)
 		}
-		p.addStat(stat, steps[i], values)
+		if weighed[i] {
+			p.addStat(stat, steps[i], values, i == 0)
+		}
 		if i == 0 {
 			p.addExchange(stat, values)
 		}
@@ -84,24 +87,33 @@ func planWeights(s sim.Scenario, outline *sim.Outline, o WeightsOptions) (*weigh
 	return p, nil
 }
 
-// chosenSteps returns a step for each stat, 0 where none was given.
-func chosenSteps(stats []sim.Stat, given []StatStep) ([]float64, error) {
+// chosenStats returns a step for each stat, 0 where none was given, and whether it is to be weighed.
+func chosenStats(stats []sim.Stat, o WeightsOptions) (steps []float64, weighed []bool, err error) {
 	var names []string
 	for _, stat := range stats {
-		names = append(names, stat.Name)
+		names, weighed = append(names, stat.Name), append(weighed, len(o.Stats) == 0)
 	}
-	steps := make([]float64, len(stats))
-	for _, step := range given {
-		name, err := inspect.FindName("stat", step.Stat, names)
+	for _, written := range o.Stats {
+		name, err := inspect.FindName("stat", written, names)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if !(step.By > 0) || math.IsInf(step.By, 0) {
-			return nil, refuse("the step of %s must be above 0", name)
+		weighed[slices.Index(names, name)] = true
+	}
+	steps = make([]float64, len(stats))
+	for _, step := range o.Steps {
+		name, err := inspect.FindName("stat", step.Stat, names)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case !(step.By > 0) || math.IsInf(step.By, 0):
+			return nil, nil, refuse("the step of %s must be above 0", name)
+		case !weighed[slices.Index(names, name)]:
+			return nil, nil, refuse("%s has a step, but is not among the stats to weigh", name)
 		}
 		steps[slices.Index(names, name)] = step.By
 	}
-	return steps, nil
+	return steps, weighed, nil
 }
 
 // spawnsOf returns the stats with which a unit spawns in some fights. The seed is fixed,
@@ -165,8 +177,9 @@ func (p *weightsPlan) nudged(stat string, by float64) sim.Scenario {
 	return s
 }
 
-func (p *weightsPlan) addStat(stat sim.Stat, step float64, values []float64) {
+func (p *weightsPlan) addStat(stat sim.Stat, step float64, values []float64, isHP bool) {
 	planned := plannedStat{
+		isHP:       isHP,
 		StatWeight: StatWeight{Stat: stat.Name, Step: step, Percent: stat.Percent},
 		up:         p.add(stat.Name+" up", p.nudged(stat.Name, step), &p.whole.scenario),
 		down:       p.add(stat.Name+" down", p.nudged(stat.Name, -step), &p.whole.scenario),

@@ -76,6 +76,11 @@ encounters:
     players: *wardens
     monsters: the unlit king
 
+measures:
+  a_warden_falls: sum(all players, target.falls) > 0
+  healing: {value: "sum(all players, target.healing_done)", label: Healing, unit: hp}
+  damage_per_round: sum(all players, target.damage_dealt) / round
+
 variants:
   # A path reaches a cell of the sheet like any other value.
   hard_winter: {moor hound.hp: 3d6 + 4, moor hound.aim: 5}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -21,6 +22,11 @@ func Check(r *analysis.CheckResult) *Document {
 	addGoals(d, r.Figures, nil, r.Goals)
 	if anySampled(r.Goals) {
 		noteRisk(d, r)
+	}
+	for _, goal := range r.Goals {
+		if slices.ContainsFunc(goal.Figures, hasNoValue) {
+			d.Note("In %s, a measure has no value, as its when never held. That meets no goal.", goal.Goal)
+		}
 	}
 	for _, goal := range r.Goals {
 		var names []string
@@ -96,47 +102,140 @@ func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.Goa
 	if sampled {
 		columns = slices.Insert(columns, len(columns)-1, "Fights")
 	}
-	table := d.Table(columns...)
+	table, short := &doc.Table{Columns: columns}, &doc.Table{Columns: columns}
 	bands := chart.Goals{
 		Title:    "Figures against their goals",
 		Subtitle: chartBasis("lines", slices.Concat(cellsOf(before), cellsOf(goals))...),
 	}
 	for i, goal := range goals {
-		for j, f := range goal.Figures {
-			row := []doc.Cell{{}, doc.Text(figureName(goal, f)), doc.Text(wanted(figures, f))}
-			if j == 0 {
-				row[0] = doc.Text(goal.Goal)
-			}
+		earlier := map[string]*analysis.GoalFigure{} // a change can add or remove an option, and with it a figure
+		for j := 0; before != nil && j < len(before[i].Figures); j++ {
+			earlier[figureName(figures, goal, before[i].Figures[j])] = &before[i].Figures[j]
+		}
+		var rows [][]doc.Cell
+		for _, f := range goal.Figures {
+			name := figureName(figures, goal, f)
+			row := []doc.Cell{{}, doc.Text(name), doc.Text(wanted(figures, f))}
 			band := chart.Goal{
-				Name: goal.Goal + ": " + figureName(goal, f), Low: f.Bounds.Low, High: f.Bounds.High, After: f.Estimate,
+				Name: goal.Goal + ": " + name, Unit: goalUnit(figures, f), Low: f.Bounds.Low, High: f.Bounds.High,
+				After: f.Estimate,
 			}
-			if figureOf(figures, f.Figure).IsShare() {
-				band.Unit = chart.Rate
-			}
-			// A change can add or remove an option, and with it a figure.
-			if before != nil {
-				was := doc.Cell{}
-				same := func(b analysis.GoalFigure) bool { return figureName(goal, b) == figureName(goal, f) }
-				if k := slices.IndexFunc(before[i].Figures, same); k >= 0 {
-					was, band.Before = found(figures, before[i].Figures[k]), &before[i].Figures[k].Estimate
-				}
-				row = append(row, was)
+			if was := earlier[name]; was != nil {
+				row, band.Before = append(row, found(figures, *was)), &was.Estimate
+			} else if before != nil {
+				row = append(row, doc.Cell{})
 			}
 			row = append(row, found(figures, f))
-			if sampled && f.Exact {
-				row = append(row, doc.Worded("exact", math.Inf(1)))
-			} else if sampled {
-				row = append(row, doc.Count(f.Fights))
+			if sampled {
+				row = append(row, fightsCell(f))
 			}
-			table.Row(append(row, doc.Text(verdictWord(f)))...)
-			bands.Rows = append(bands.Rows, band)
+			rows, bands.Rows = append(rows, append(row, doc.Text(verdictWord(f)))), append(bands.Rows, band)
 		}
+		addGoalRows(table, goal, rows)
+		addGoalRows(short, goal, shortened(figures, goal, rows))
+	}
+	d.Add(doc.TextOnly{short}, doc.PageOnly{table})
+	if len(short.Rows) < len(table.Rows) {
+		d.Add(doc.TextOnly{seeAll("Of a bound with many cells, only some are listed")})
 	}
 	d.Chart("goals", bands)
+	for _, goal := range goals {
+		addGoalCurves(d, figures, goal)
+	}
 	if before != nil {
 		addGoalsCSV(d, "before", before)
 	}
 	addGoalsCSV(d, "goals", goals)
+}
+
+func addGoalRows(table *doc.Table, goal analysis.GoalResult, rows [][]doc.Cell) {
+	table.Row(append([]doc.Cell{doc.Text(goal.Goal)}, rows[0][1:]...)...)
+	table.Rows = append(table.Rows, rows[1:]...)
+}
+
+// shortened counts, and does not list, most cells of a bound that has many.
+func shortened(figures sim.Figures, goal analysis.GoalResult, rows [][]doc.Cell) (short [][]doc.Cell) {
+	const mostListed, mostOfAVerdict = 12, 8
+	for first := 0; first < len(rows); {
+		bound, last := goal.Figures[first], first
+		for last < len(rows) && goal.Figures[last].Figure == bound.Figure {
+			last++
+		}
+		listed, left := map[analysis.Verdict]int{}, map[analysis.Verdict]int{}
+		for i, f := range goal.Figures[first:last] {
+			if last-first > mostListed && (f.Verdict == analysis.Pass || listed[f.Verdict] == mostOfAVerdict) {
+				left[f.Verdict]++
+			} else {
+				listed[f.Verdict]++
+				short = append(short, rows[first+i])
+			}
+		}
+		for _, verdict := range []analysis.Verdict{analysis.Fail, analysis.Undecided, analysis.Pass} {
+			if left[verdict] == 0 {
+				continue
+			}
+			count := doc.Count(left[verdict]).String() + " more"
+			if left[verdict] == last-first {
+				count = "all " + doc.Count(left[verdict]).String()
+			}
+			row := make([]doc.Cell, len(rows[first]))
+			row[1], row[2] = doc.Text(goalKey(figures, bound.Figure)+", "+count), rows[first][2]
+			row[len(row)-1] = doc.Text(verdictWord(analysis.GoalFigure{Verdict: verdict, Approximate: bound.Approximate}))
+			short = append(short, row)
+		}
+		first = last
+	}
+	return short
+}
+
+func fightsCell(f analysis.GoalFigure) doc.Cell {
+	switch {
+	case f.Exact:
+		return doc.Worded("exact", math.Inf(1))
+	case f.Counted != nil:
+		return doc.Count(*f.Counted)
+	}
+	return doc.Count(f.Fights)
+}
+
+func goalUnit(figures sim.Figures, f analysis.GoalFigure) chart.Unit {
+	if f.Trend != "" {
+		return changeAxis(figures, analysis.Criterion{Figure: f.Figure}).Unit
+	}
+	return figureOf(figures, f.Figure).axis().Unit
+}
+
+// addGoalCurves draws each figure of a goal that is over a range of numbers.
+func addGoalCurves(d *doc.Document, figures sim.Figures, goal analysis.GoalResult) {
+	along := slices.IndexFunc(goal.Over, func(axis analysis.SweepAxis) bool { return len(axis.Numbers) > 1 })
+	if along < 0 {
+		return
+	}
+	axis := goal.Over[along]
+	x, scale := levelAxis(axis)
+	for i, bound := range goal.Figures {
+		if bound.Figure == sim.FigureSpread || i > 0 && goal.Figures[i-1].Figure == bound.Figure {
+			continue
+		}
+		f, lines := figureOf(figures, bound.Figure), map[string]int{}
+		curves := chart.Curves{Title: goal.Goal + ": " + f.title() + " by " + axis.Path, X: x, Y: f.axis()}
+		curves.Subtitle = chartBasis("bands", cellsOf([]analysis.GoalResult{goal})...)
+		var bands []chart.Band
+		if bound.Trend == "" {
+			from, to := scale*slices.Min(axis.Numbers), scale*slices.Max(axis.Numbers)
+			bands = []chart.Band{{Name: goal.Goal, From: from, To: to, Span: bound.Bounds}}
+		}
+		for _, cell := range goal.Cells {
+			others := maps.Clone(cell.Values)
+			delete(others, axis.Path)
+			point := chart.Point{X: scale * placeOn(axis, cell.Values), Y: f.of(cell.Result)}
+			addPoint(&curves, lines, optionsOf(goal, others), point)
+		}
+		for i := range curves.Series {
+			curves.Series[i].Bands = bands
+		}
+		d.Chart("goal-"+goal.Goal+"-"+f.file(), curves)
+	}
 }
 
 func addGoalsCSV(d *doc.Document, name string, goals []analysis.GoalResult) {
@@ -188,7 +287,7 @@ func stepOf(goal analysis.GoalResult, values, from map[string]string) string {
 		if from != nil && from[path] != value {
 			value = from[path] + " to " + value
 		}
-		if value != "" && slices.ContainsFunc(goal.Over, func(a analysis.Axis) bool { return a.Path == path }) {
+		if value != "" && slices.ContainsFunc(goal.Over, func(a analysis.SweepAxis) bool { return a.Path == path }) {
 			value = path + "=" + value
 		}
 		options = append(options, value)
@@ -196,13 +295,23 @@ func stepOf(goal analysis.GoalResult, values, from map[string]string) string {
 	return joined(", ", options...)
 }
 
-func figureName(goal analysis.GoalResult, f analysis.GoalFigure) string {
-	return joined(", ", string(f.Figure), stepOf(goal, f.Values, f.From))
+// goalKey names the figure of a bound.
+func goalKey(figures sim.Figures, name sim.Figure) string {
+	if name == sim.FigureSpread {
+		return string(name)
+	}
+	return figureOf(figures, name).key()
 }
+
+func figureName(figures sim.Figures, goal analysis.GoalResult, f analysis.GoalFigure) string {
+	return joined(", ", goalKey(figures, f.Figure), stepOf(goal, f.Values, f.From))
+}
+
+func hasNoValue(f analysis.GoalFigure) bool { return math.IsNaN(f.Value) && (f.Exact || f.Fights > 0) }
 
 func found(figures sim.Figures, f analysis.GoalFigure) doc.Cell {
 	switch {
-	case math.IsNaN(f.Value) && (f.Exact || f.Fights > 0):
+	case hasNoValue(f):
 		return doc.Worded("no value", f.Value)
 	case f.Trend != "":
 		return figureOf(figures, f.Figure).changeCell(f.Estimate)
@@ -214,11 +323,7 @@ func wanted(figures sim.Figures, f analysis.GoalFigure) string {
 	if f.Trend != "" {
 		return f.Trend
 	}
-	end := doc.Number
-	if figureOf(figures, f.Figure).IsShare() {
-		end = doc.Percent
-	}
-	return strings.Join(slices.Compact([]string{end(f.Bounds.Low).String(), end(f.Bounds.High).String()}), "..")
+	return figureOf(figures, f.Figure).bounds(f.Bounds)
 }
 
 func adviseOnUndecided(d *doc.Document, figures sim.Figures, goals []analysis.GoalResult) {
@@ -226,6 +331,9 @@ func adviseOnUndecided(d *doc.Document, figures sim.Figures, goals []analysis.Go
 		i := slices.IndexFunc(goal.Figures, func(f analysis.GoalFigure) bool { return f.Verdict == analysis.Undecided })
 		switch {
 		case goal.Verdict != analysis.Undecided:
+		case goal.Figures[i].Trend != "":
+			d.Advise(fmt.Sprintf("In %s, a step of %s cannot be told from level. Widen it, or allow more fights.",
+				doc.Plural(goal.Figures[i].Fights, "fight"), goal.Goal), option.Fights)
 		case goal.Figures[i].Bounds.Low == goal.Figures[i].Bounds.High:
 			d.Say("No number of fights can show that %s is exactly %s: give %s a range.",
 				goal.Figures[i].Figure, wanted(figures, goal.Figures[i]), goal.Goal)

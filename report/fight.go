@@ -22,7 +22,9 @@ func Replay(r *analysis.ReplayResult) *Document {
 	d.JSON = record
 	if !r.Found {
 		sought := string(r.Find)
-		if r.Find == analysis.FindClosest {
+		if r.Condition {
+			sought = "fight with " + sought
+		} else if r.Find == analysis.FindClosest {
 			sought = "win or loss"
 		}
 		d.Advise(fmt.Sprintf("There is no %s in the first %s of seed %d. To look further, give more fights.",
@@ -44,6 +46,9 @@ func Replay(r *analysis.ReplayResult) *Document {
 func fightBasis(r *analysis.ReplayResult) string {
 	if !r.Found {
 		return ""
+	}
+	if r.Condition {
+		return fmt.Sprintf("The first fight with %s.", r.Find)
 	}
 	switch r.Find {
 	case "":

@@ -8,6 +8,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/digits"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -36,6 +37,33 @@ func figuresOf(list sim.Figures, names ...sim.Figure) (figures []figure) {
 
 // label heads a column or a row: "Time to kill (s)".
 func (f figure) label() string { return f.withUnit(f.Label) }
+
+// word is the label inside a sentence.
+func (f figure) word() string {
+	if f.Own {
+		return f.Label
+	}
+	return strings.ToLower(f.Label)
+}
+
+// key names the figure in a goal: as the file does, unless it is a measure with a label.
+func (f figure) key() string {
+	if f.Own {
+		return f.label()
+	}
+	return string(f.Name)
+}
+
+// bounds words a goal's: "55%..65%".
+func (f figure) bounds(s analysis.Span) string {
+	end := func(x float64) string { return doc.Number(x).String() }
+	if f.IsShare() {
+		end = func(x float64) string { return doc.Percent(x).String() }
+	} else if f.Own {
+		end = func(x float64) string { return digits.Trimmed(digits.Fixed(x, 9)) }
+	}
+	return strings.Join(slices.Compact([]string{end(s.Low), end(s.High)}), "..")
+}
 
 func (f figure) withUnit(text string) string {
 	if f.Unit == "" {
@@ -171,37 +199,6 @@ func resultFields(r analysis.Result) []any {
 	fields := []any{r.Fights, r.Exact}
 	for _, f := range builtIn.All() {
 		fields = append(fields, measured(r, r.Of(f.Name)))
-	}
-	return fields
-}
-
-// withMeasures adds the game's measures after all other columns of a CSV file. measureFields fills them.
-func withMeasures(list sim.Figures, columns []string) []string {
-	return withOwnColumns(list, columns, "", "_low", "_high", "_fights", "_min", "_p10", "_p50", "_p90", "_max")
-}
-
-// withOwnColumns adds columns for each measure. Those that would repeat a title begin with "measure_".
-func withOwnColumns(list sim.Figures, columns []string, endings ...string) []string {
-	columns = slices.Clone(columns)
-	for _, m := range list.Measures {
-		name := string(m.Name)
-		for slices.ContainsFunc(endings, func(ending string) bool { return slices.Contains(columns, name+ending) }) {
-			name = "measure_" + name
-		}
-		for _, ending := range endings {
-			columns = append(columns, name+ending)
-		}
-	}
-	return columns
-}
-
-func measureFields(list sim.Figures, r analysis.Result) (fields []any) {
-	for _, of := range list.Measures {
-		if m, found := r.Measures[of.Name]; found {
-			fields = append(fields, m.Estimate, m.Fights, m.Min, m.P10, m.P50, m.P90, m.Max)
-		} else {
-			fields = append(fields, r.Of(of.Name), 0, nil, nil, nil, nil, nil)
-		}
 	}
 	return fields
 }

@@ -36,22 +36,22 @@ type Folder struct {
 
 // The tables and charts that each study may write. The names of a report's have a prefix.
 var studyFiles = map[string]struct{ tables, charts, prefix string }{
-	"run":     {"outcomes summary rounds waves units actions by", "outcomes waves heat-map " + figureFiles(), "run-*"},
+	"run":     {"outcomes summary rounds waves measures histograms units actions by", "outcomes waves heat-map " + figureFiles(), "run-*"},
 	"by":      {"by", "heat-map " + figureFiles(), "by-*-"},
 	"fight":   {"events fighters tide", "board-start board-end tide", "fight-"},
 	"explain": {"stats attacks damage", "hits-players hits-monsters", "explain-"},
 	"analyze": {"odds pairings ratios", "ratios", "analyze-"},
 	"match":   {"matches changes odds pairings ratios", "matches ratios", ""},
-	"sweep":   {"sweep cliffs", figureFiles(), "sweep-*-"},
-	"compare": {"compare results", "compare", "*-"},
+	"sweep":   {"sweep cliffs", "curve-* " + figureFiles(), "sweep-*-"},
+	"compare": {"compare results cells", "compare curve", "*-"},
 	"weights": {"stats traits", "tornado traits", "weights-*-"},
 	"matrix":  {"matrix standings", "matrix", "matrix-"},
 	"builds":  {"builds options pairs", "spread options pairs", "builds-*-"},
 	"teams":   {"teams options pairs", "spread options pairs", ""},
 	"rank":    {"rank", "rank ratings", "rank-"},
-	"check":   {"goals", "goals", ""},
-	"tune":    {"changes before goals", "goals", ""},
-	"report":  {"findings goals", "encounters goals", ""},
+	"check":   {"goals", "goals goal-*", ""},
+	"tune":    {"changes before goals", "goals goal-*", ""},
+	"report":  {"findings goals", "encounters goals goal-*", ""},
 }
 
 // Names lists the files that a command's document may write to the folder, whatever the result.

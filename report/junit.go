@@ -55,8 +55,11 @@ func WriteJUnit(w io.Writer, r *analysis.CheckResult) error {
 			if !f.Exact {
 				basis = "in " + doc.Plural(f.Fights, "fight")
 			}
+			if f.Counted != nil {
+				basis += ", of which " + doc.Count(*f.Counted).String() + " counted"
+			}
 			line := fmt.Sprintf("%s is %s %s; wanted %s: %s",
-				figureName(goal, f), found(r.Figures, f).Long(), basis, wanted(r.Figures, f), f.Verdict)
+				figureName(r.Figures, goal, f), found(r.Figures, f).Long(), basis, wanted(r.Figures, f), f.Verdict)
 			all = append(all, line)
 			if f.Verdict == goal.Verdict {
 				blamed = append(blamed, line)

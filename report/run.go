@@ -17,7 +17,7 @@ var outcomes = []sim.Outcome{sim.Win, sim.Loss, sim.Draw, sim.Timeout}
 // Run presents the result of [analysis.Run].
 //
 // Its tables are outcomes.csv, summary.csv and rounds.csv, and where they apply
-// waves.csv, units.csv, actions.csv and by.csv.
+// measures.csv, histograms.csv, waves.csv, units.csv, actions.csv and by.csv.
 func Run(r *analysis.RunResult) *Document {
 	d := newDocument("run", r.Origin, r, basisOf(r.Seed, r.Result))
 	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
@@ -37,14 +37,18 @@ func Run(r *analysis.RunResult) *Document {
 	addOutlier(d, r)
 	addOutcomes(rest, r.Result)
 	addWaves(rest, r.Result)
+	addMeasures(rest, r)
+	if rest == d {
+		noteFew(d, measuresOf(r.Figures), r.Result)
+	}
 	addLengths(rest, r)
 	addUnits(rest, r)
 	if rest != d {
 		d.Add(doc.PageOnly(rest.Blocks))
 		d.CSVs = append(d.CSVs, rest.CSVs...)
 	}
-	d.CSV("summary", append(resultColumns("encounter"), "rounds_min", "rounds_max")...).
-		Row(r.Encounter, resultFields(r.Result), r.Rounds.Min, r.Rounds.Max)
+	d.CSV("summary", withMeasures(r.Figures, append(resultColumns("encounter"), "rounds_min", "rounds_max"))...).
+		Row(r.Encounter, resultFields(r.Result), r.Rounds.Min, r.Rounds.Max, measureFields(r.Figures, r.Result))
 	return &Document{d}
 }
 

@@ -47,9 +47,9 @@ func (s split) results() (results []analysis.Result) {
 
 // addCSV writes a row for each cell.
 func (s split) addCSV(d *doc.Document, name string) {
-	csv := d.CSV(name, append(resultColumns(s.paths()...), "ruled_out")...)
+	csv := d.CSV(name, withMeasures(s.figures, append(resultColumns(s.paths()...), "ruled_out"))...)
 	for _, cell := range s.cells {
-		csv.Row(s.values(cell), resultFields(cell.Result), cell.RuledOut)
+		csv.Row(s.values(cell), resultFields(cell.Result), cell.RuledOut, measureFields(s.figures, cell.Result))
 	}
 }
 
@@ -57,14 +57,16 @@ func (s split) addCSV(d *doc.Document, name string) {
 func (s split) add(d *doc.Document) {
 	s.addCSV(d, "by")
 	judged := figureOf(s.figures, s.Figure)
+	all, narrow := s.list()
 	if len(s.axes) == 1 {
-		d.Add(s.list())
+		d.Add(doc.TextOnly{narrow}, doc.PageOnly{all})
 	} else {
 		s.addGrid(d, judged, "heat-map", false)
-		d.Add(doc.PageOnly{doc.Folded{Summary: "Every combination", Blocks: []doc.Block{s.list()}}})
+		d.Add(doc.PageOnly{doc.Folded{Summary: "Every combination", Blocks: []doc.Block{all}}})
 	}
 	d.Note("%s.", fightsOf(s.results()...))
 	s.noteRuledOut(d)
+	noteFew(d, measuresOf(s.figures), s.results()...)
 	if sentences := joined(" ", stuckText(s.Criterion), s.extremes()); sentences != "" {
 		d.Say("%s", sentences)
 	}
@@ -76,11 +78,13 @@ func (s split) add(d *doc.Document) {
 	}
 }
 
-func (s split) list() *doc.Table {
-	figures := figuresOf(s.figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, s.Figure)[1:]
+// list returns the cells with every measure, and with as many as a terminal has room for.
+func (s split) list() (all, narrow *doc.Table) {
+	always := figuresOf(s.figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, s.Figure)[1:]
+	figures := withOthers(s.figures, always)
 	list := &doc.Table{Columns: append(s.paths(), "Win", "Odds")}
 	for _, f := range figures {
-		list.Columns = append(list.Columns, f.Label)
+		list.Columns = append(list.Columns, f.label())
 	}
 	for _, cell := range s.cells {
 		var row []doc.Cell
@@ -96,7 +100,7 @@ func (s split) list() *doc.Table {
 		}
 		list.Row(row...)
 	}
-	return list
+	return list, fitting(list, len(list.Columns)-len(figures)+len(always), len(list.Columns))
 }
 
 func (s split) bars(f figure) chart.Bars {
@@ -174,7 +178,7 @@ func (s split) extremes() string {
 		return fmt.Sprintf("These fights show no clear difference in %s.", f.brief())
 	}
 	named := func(cells []int) string {
-		value := strings.NewReplacer(" (", ", ", ")", "").Replace(f.cell(f.of(s.cells[cells[0]].Result)).Long())
+		value := strings.NewReplacer(" (", ", ", ")", "").Replace(f.value(f.of(s.cells[cells[0]].Result)))
 		text := fmt.Sprintf("%s (%s)", s.name(cells[0]), value)
 		rivals := doc.Plural(len(cells)-1, "other")
 		if len(cells) == 2 {

@@ -2,8 +2,8 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
@@ -30,9 +30,12 @@ func Sweep(r *analysis.SweepResult) *Document {
 		for _, f := range s.charted() {
 			d.Heading("%s by %s (down) and %s (across)", f.title(), r.Axes[0].Path, r.Axes[1].Path)
 			s.addGrid(d, f, f.file(), numbers && f == winRate)
+			s.addCurves(d, f)
 		}
 		s.noteRuledOut(d)
 	}
+	noteFew(d, measuresOf(r.Figures), s.results()...)
+	s.addGoals(d)
 	s.addCliffs(d)
 	return &Document{d}
 }
@@ -48,7 +51,7 @@ func (s sweepView) at(f figure, point int) string {
 	for i, axis := range s.axes {
 		settings[i] = axis.Path + "=" + settings[i]
 	}
-	return f.cell(f.of(s.cells[point].Result)).Long() + " at " + joined(", ", settings...)
+	return f.value(f.of(s.cells[point].Result)) + " at " + joined(", ", settings...)
 }
 
 // stuck counts the points at which the win rate is stuck at the given one.
@@ -81,12 +84,12 @@ func (s sweepView) summary() string {
 	if s.Highest != nil {
 		return fmt.Sprintf("%s runs from %s to %s.", capitalized(f.Phrase), s.at(f, s.Lowest[0]), s.at(f, s.Highest[0]))
 	}
-	first := slices.IndexFunc(s.cells, func(c analysis.Cell) bool { return !c.RuledOut && (c.Exact || c.Fights > 0) })
+	first := slices.IndexFunc(s.cells, func(c analysis.Cell) bool { return !c.RuledOut && !math.IsNaN(f.of(c.Result).Value) })
 	if first < 0 {
 		return ""
 	}
 	if !slices.ContainsFunc(s.cells, func(c analysis.Cell) bool { return !c.Exact }) {
-		return fmt.Sprintf("%s is %s throughout.", capitalized(f.Phrase), f.cell(f.of(s.cells[first].Result)))
+		return fmt.Sprintf("%s is %s throughout.", capitalized(f.Phrase), f.value(f.of(s.cells[first].Result)))
 	}
 	return fmt.Sprintf("These fights show no clear change in %s, which is %s.", f.Phrase, s.at(f, first))
 }
@@ -122,12 +125,16 @@ const mostSweepRows = 60
 
 func (s sweepView) addLine(d *doc.Document) {
 	axis, columns := s.r.Axes[0], s.paths()
-	figures := figuresOf(s.figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, sim.FigureMonstersHPLeft, s.Figure)
+	always := figuresOf(s.figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, sim.FigureMonstersHPLeft, s.Figure)
+	if figureOf(s.figures, s.Figure).Own { // to make room for it
+		always = figuresOf(s.figures, s.Figure, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft)
+	}
+	figures := withOthers(s.figures, always)
 	for _, f := range figures {
 		if f.Name == sim.FigureHPLeft { // beside the monsters'
 			columns = append(columns, f.title())
 		} else {
-			columns = append(columns, f.Label)
+			columns = append(columns, f.label())
 		}
 	}
 	columns = append(columns, "")
@@ -157,7 +164,8 @@ func (s sweepView) addLine(d *doc.Document) {
 	for _, f := range s.charted() {
 		d.Chart(f.file(), s.lineChart(f))
 	}
-	d.Add(doc.TextOnly{some}, doc.PageOnly{doc.Folded{Summary: "Every point", Blocks: []doc.Block{all}}})
+	d.Add(doc.TextOnly{fitting(some, 1+len(always), 1+len(figures))},
+		doc.PageOnly{doc.Folded{Summary: "Every point", Blocks: []doc.Block{all}}})
 	if len(some.Rows) < len(all.Rows) {
 		d.Add(doc.TextOnly{
 			seeAll(fmt.Sprintf("%d of %s are shown", len(some.Rows), doc.Plural(len(all.Rows), "point"))),
@@ -169,22 +177,21 @@ func (s sweepView) addLine(d *doc.Document) {
 func (s sweepView) lineChart(f figure) chart.Chart {
 	axis := s.r.Axes[0]
 	if len(axis.Numbers) < 2 {
-		return s.bars(f)
+		bars := s.bars(f)
+		bars.Goals = map[int][]analysis.Span{}
+		for _, goal := range s.goalsOn(f) {
+			for _, point := range goal.Points {
+				bars.Goals[point] = append(bars.Goals[point], goal.Bounds)
+			}
+		}
+		return bars
 	}
 	curve := chart.Curve{Title: s.title(f), Subtitle: chartBasis("bands", s.results()...), Y: f.axis()}
-	curve.X.Label = axis.Path
-	scale := 1.0
-	if strings.HasSuffix(axis.Values[len(axis.Values)-1], "%") {
-		curve.X.Label, scale = axis.Path+" (%)", 100
-	}
-	points := make([]chart.Point, len(s.cells))
-	for i, point := range s.cells {
-		points[i] = chart.Point{X: scale * axis.Numbers[i], Y: f.of(point.Result)}
-	}
-	if points[0].X > points[1].X {
-		slices.Reverse(points)
-	}
-	curve.Points = points
+	var scale float64
+	curve.X, scale = levelAxis(axis)
+	series := s.series(f, s.lines(0)[0])
+	points := series.Points
+	curve.Points, curve.Bands = points, series.Bands
 	if now := scale * axis.CurrentNumber; points[0].X <= now && now <= points[len(points)-1].X {
 		curve.Marks = append(curve.Marks, chart.Mark{X: now, Label: "now"})
 	}

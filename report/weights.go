@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
@@ -39,10 +38,17 @@ func Weights(r *analysis.WeightsResult) *Document {
 		text += fmt.Sprintf(" Each hp of %s, on average over %s either way, is worth %s points of that.",
 			r.Unit, doc.Number(r.HPSpan), doc.Points(*r.PerHP).Long())
 	}
+	judged := figureOf(r.Figures, r.Figure)
+	if judged.Own {
+		text += fmt.Sprintf(" %s is %s.", capitalized(judged.Phrase), judged.value(judged.of(r.Base)))
+	}
 	d.Say("%s", joined(" ", text, stuckText(r.Criterion)))
 	addStatWeights(d, r, chartBasis("lines", results...))
 	addTraitWeights(d, r, chartBasis("lines", results...))
 	units := "Win and the players' hp left change in points."
+	if judged.Own && judged.IsShare() {
+		units = "Rates change in points."
+	}
 	if r.PerHP != nil && r.Figure == sim.FigureWin {
 		units += fmt.Sprintf(` "In hp" is the hp of %s that would move the win rate as far, up to all its hp.`, r.Unit)
 	}
@@ -54,6 +60,7 @@ func Weights(r *analysis.WeightsResult) *Document {
 		d.Note("Telling a weight from zero allows for all %s, so it takes more than its ±.",
 			doc.Plural(r.Tests, "test"))
 	}
+	noteFew(d, []figure{judged}, r.Base)
 	for _, skip := range r.Skipped {
 		d.Note("Left out: %s, as %s.", skip.What, skip.Why)
 	}
@@ -81,6 +88,17 @@ func weightFields(w analysis.Weight) []any {
 		slices.Insert[[]any, any](changes, beforeWorth, w.HP, w.Real.Win), tests)
 }
 
+func withMeasureWeights(r *analysis.WeightsResult, columns []string) []string {
+	return withOwnColumns(r.Figures, columns, "", "_low", "_high", "_real")
+}
+
+func measureWeights(r *analysis.WeightsResult, w analysis.Weight) (fields []any) {
+	for _, m := range r.Figures.Measures {
+		fields = append(fields, w.Of(m.Name), w.Real.Of(m.Name))
+	}
+	return fields
+}
+
 // weightFigures are the study's figure, and one more that shows what it misses.
 func weightFigures(r *analysis.WeightsResult) []figure {
 	return figuresOf(r.Figures, r.Figure, sim.FigureWin, sim.FigureHPLeft)[:2]
@@ -88,7 +106,7 @@ func weightFigures(r *analysis.WeightsResult) []figure {
 
 func weightTable(d *doc.Document, r *analysis.WeightsResult, first ...string) *doc.Table {
 	figures := weightFigures(r)
-	return d.Table(append(first, figures[0].Label, "In hp", figures[1].Label, "")...)
+	return d.Table(append(first, figures[0].label(), "In hp", figures[1].label(), "")...)
 }
 
 func weightCells(r *analysis.WeightsResult, w analysis.Weight) []doc.Cell {
@@ -102,10 +120,12 @@ func weightCells(r *analysis.WeightsResult, w analysis.Weight) []doc.Cell {
 	figures, remark := weightFigures(r), ""
 	switch {
 	case w.Real.Of(r.Figure):
+	case math.IsNaN(w.Of(r.Figure).Value):
+		remark = "no value"
 	case w.Exact && r.Figure == sim.FigureWin:
 		remark = "no effect on wins"
 	case w.Exact:
-		remark = "no effect on " + strings.ToLower(figures[0].Label)
+		remark = "no effect on " + figures[0].word()
 	case w.Unsure.Of(r.Figure):
 		remark = "unsure"
 	default:
@@ -123,7 +143,7 @@ func stepText(w analysis.StatWeight) string {
 }
 
 func addStatWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
-	csv := d.CSV("stats", weightColumns("unit", "stat", "step")...)
+	csv := d.CSV("stats", withMeasureWeights(r, weightColumns("unit", "stat", "step"))...)
 	if len(r.Stats) == 0 {
 		return
 	}
@@ -149,7 +169,7 @@ func addStatWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
 			if w != nil {
 				lead := []doc.Cell{doc.Text(stat.Stat), doc.Worded(sign+stepText(stat), step)}
 				table.Row(append(lead, weightCells(r, *w)...)...)
-				csv.Row(r.Unit, stat.Stat, step, weightFields(*w))
+				csv.Row(r.Unit, stat.Stat, step, weightFields(*w), measureWeights(r, *w))
 			}
 		}
 		row(stat.Weight, "+", stat.Step)
@@ -158,7 +178,7 @@ func addStatWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
 }
 
 func addTraitWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
-	csv := d.CSV("traits", append(weightColumns("unit", "group", "trait"), "against")...)
+	csv := d.CSV("traits", withMeasureWeights(r, append(weightColumns("unit", "group", "trait"), "against"))...)
 	if len(r.Traits) == 0 {
 		return
 	}
@@ -178,6 +198,7 @@ func addTraitWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
 	for _, trait := range r.Traits {
 		lead := []doc.Cell{doc.Text(trait.Group), doc.Text(trait.Trait), doc.Text(against(trait))}
 		table.Row(append(lead, weightCells(r, trait.Weight)...)...)
-		csv.Row(r.Unit, trait.Group, trait.Trait, weightFields(trait.Weight), trait.Against)
+		csv.Row(r.Unit, trait.Group, trait.Trait, weightFields(trait.Weight), trait.Against,
+			measureWeights(r, trait.Weight))
 	}
 }

@@ -13,12 +13,18 @@ import (
 
 func state(f *sim.Fight) *scenario.FightState { return (*scenario.Fight)(f).State() }
 
+// An Ending is a fight's, with the game's measures in order. Those are good until the next is yielded.
+type Ending struct {
+	sim.Ending
+	Measures []float64
+}
+
 // Endings fights the scenario from index 0 on, until the loop stops, a rule fails or ctx ends.
-func Endings(ctx context.Context, s sim.Scenario, seed uint64) iter.Seq2[sim.Ending, error] {
-	return func(yield func(sim.Ending, error) bool) {
+func Endings(ctx context.Context, s sim.Scenario, seed uint64) iter.Seq2[Ending, error] {
+	return func(yield func(Ending, error) bool) {
 		e, err := scenario.Scenario(s).Plan(ctx.Err)
 		if err != nil {
-			yield(sim.Ending{}, err)
+			yield(Ending{}, err)
 			return
 		}
 		sampler := e.Sampler()
@@ -26,19 +32,20 @@ func Endings(ctx context.Context, s sim.Scenario, seed uint64) iter.Seq2[sim.End
 		for index := int64(0); err == nil; {
 			var results []engine.Result
 			results, err = sampler.Run(random.NewSeed(seed), index, int(min(1+index/8, engine.Batch)))
-			for _, r := range results {
+			measures, each := sampler.Measures(len(results)), len(e.Game.Measures)
+			for i, r := range results {
 				end := sim.Ending{
 					Index: index, Outcome: r.Outcome, Rounds: r.Rounds, HPLeft: r.HPLeft, Survivors: r.Survivors,
 					Stranded: int64(r.Stranded),
 				}
-				if !yield(end, nil) {
+				if !yield(Ending{end, measures[i*each:][:each]}, nil) {
 					return
 				}
 				index++
 			}
 			err = cmp.Or(err, ctx.Err())
 		}
-		yield(sim.Ending{}, scenario.Public(err))
+		yield(Ending{}, scenario.Public(err))
 	}
 }
 

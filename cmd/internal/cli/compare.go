@@ -19,7 +19,7 @@ func compareCommand() Command {
 			"which differences are real. --set and --variant change both sides.",
 		Examples: []string{
 			"compare attack-the-monsters --with sword.attack=3",
-			"compare marco-and-luis --with-variant masher",
+			"compare marco-and-luis --with-variant masher --vary level=1..5",
 			"compare game.yaml --against old/game.yaml",
 		},
 		Game:  true,
@@ -32,6 +32,9 @@ func compareCommand() Command {
 			variants := flags.StringArray("with-variant", nil, "a variant `NAME` to try; repeatable")
 			flags.Var(gameValue(&against), "against",
 				"the rules `FILE` from before the edit; GAME is then the one after")
+			var vary []analysis.Axis
+			flags.Var(axesValue(&vary), "vary",
+				"give both sides each value of a range, as `PATH=RANGE`, for the difference at each; once or twice")
 			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				if len(with)+len(*variants) == 0 && against == nil {
@@ -42,7 +45,7 @@ func compareCommand() Command {
 				if against != nil {
 					base.Game = against
 				}
-				options := analysis.CompareOptions{Options: c.options(), Figure: sim.Figure(*figure)}
+				options := analysis.CompareOptions{Options: c.options(), Vary: vary, Figure: sim.Figure(*figure)}
 				result, err := analysis.Compare(ctx, base, changed, options)
 				if result != nil && against == nil { // GAME's own warnings have been printed
 					c.warn(result.Warnings)

@@ -18,14 +18,17 @@ func fightCommand() Command {
 		Examples: []string{
 			"fight attack-the-monsters --name Ada --set player.weapon=axe",
 			"fight marco-and-luis mob --find loss",
+			`fight attack-the-monsters --find "won and round > 8"`,
 		},
 		Game: true,
 		Hide: sampling,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options analysis.ReplayOptions
 			flags.Var(countValue(&options.Index, 0), "index", "replay fight `N` of a run with the same seed, from 0")
-			flags.Var(oneOf((*string)(&options.Find), "win", "loss", "draw", "timeout", "longest", "closest"),
-				"find", "look for a `KIND` of fight: win, loss, draw, timeout, longest or closest")
+			kinds := []string{"win", "loss", "draw", "timeout", "longest", "closest"}
+			flags.Var(choiceValue{textValue((*string)(&options.Find)), kinds}, "find",
+				"look for a `KIND` of fight: win, loss, draw, timeout, longest, closest, "+
+					"or a condition that is written as a measure is")
 			flags.Var(textValue(&options.Name), "name", "call the first player `TEXT`")
 			return func(ctx context.Context, c *Call) error {
 				options.Seed, options.Fights = c.shared.seed, c.shared.fights

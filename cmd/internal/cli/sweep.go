@@ -15,10 +15,12 @@ func sweepCommand() Command {
 		Name:    "sweep",
 		Summary: "How do the odds move with this value?",
 		About: "One path gives a curve, and two give a heat map. A RANGE is 10..30, \"0%..50% step 5%\",\n" +
-			"1,2,5 or sword,axe. Where the win rate jumps, the cliff is marked with its likely cause.",
+			"1,2,5 or sword,axe. Where the win rate jumps, the cliff is marked with its likely cause.\n" +
+			"UNIT.GROUP=all is each option. The paths encounter and variant take names, or all.",
 		Examples: []string{
 			"sweep attack-the-monsters --vary player.hp=10..30",
 			"sweep marco-and-luis --vary level=1..5 --vary \"growth=5%..25% step 5%\" --out out",
+			"sweep marco-and-luis --vary encounter=all --vary level=1..10 --out out",
 		},
 		Game:  true,
 		Exact: true,

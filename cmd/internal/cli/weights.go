@@ -32,6 +32,10 @@ func weightsCommand() Command {
 				"the unit `NAME` to weigh, or monsters.NAME (default: the first of the players)")
 			flags.Var(stepsValue(&options.Steps), "step",
 				"move a stat by so much, as `STAT=STEP`; repeatable (default: 1, or 1%)")
+			flags.Var(parser(func(written string) error {
+				options.Stats = append(options.Stats, strings.Split(written, ",")...)
+				return nil
+			}), "stats", "weigh only these stats, as a `LIST` with commas (default: all)")
 			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				options.Options, options.Figure = c.options(), sim.Figure(*figure)

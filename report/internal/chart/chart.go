@@ -51,6 +51,7 @@ type Bars struct {
 	Names           string // what the rows are
 	Axis            Axis
 	Bars            []Bar
+	Goals           map[int][]analysis.Span // that a bar should lie in, by its index
 }
 
 // A Bar is one row of [Bars].
@@ -92,6 +93,7 @@ type Curve struct {
 	X, Y            Axis
 	Points          []Point // in order of X
 	Marks           []Mark
+	Bands           []Band
 	Above, Below    string // what the two sides of even mean, if that needs saying
 }
 

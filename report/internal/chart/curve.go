@@ -15,24 +15,20 @@ func (c Curve) draw(s *sheet) {
 		up.cover(c.Y.Unit, p.Y)
 	}
 	inset := 0.0
-	switch {
-	case c.Above != "" || c.Below != "":
+	if c.Above != "" || c.Below != "" {
 		up.mirror(c.Y.Unit)
 		inset = 20
-	case c.Y.Unit == Rate && up.high-up.low >= 0.25:
-		up.add(Rate, 0, 1)
-	case c.Y.Unit == Rate && up.some: // ten points at least, or a ripple would look like a cliff
-		centre := min(max((up.low+up.high)/2, 0.05), 0.95)
-		up.add(Rate, centre-0.05, centre+0.05)
-	case c.Y.Unit == Points || c.Y.Unit == Change:
-		up.add(c.Y.Unit, 0)
+	} else {
+		up.frame(c.Y.Unit, c.Bands)
 	}
+	s.legend(s.bandKeys(c.Bands)...)
 	if len(c.Marks) > 0 {
 		s.y += markLane
 	}
 	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up), s.frameHeight(), inset)
 	f.trim(across.low, across.high)
 	s.axes(f, c.X.Label, c.Y.Label)
+	s.bands(f, c.Bands)
 	s.evenLine(f, c.Y)
 	for i, side := range []string{c.Above, c.Below} {
 		quarter := (f.bottom - f.top) / 4
@@ -41,7 +37,23 @@ func (c Curve) draw(s *sheet) {
 	}
 	s.marks(f, c.Marks)
 	for _, run := range runs(c.Points) {
-		s.curve(f, run, len(c.Points) <= mostDots)
+		s.curve(f, run, blueInk, len(c.Points) <= mostDots)
+	}
+}
+
+// frame widens the extent of a curve's values to take in its bands, and to suit its unit.
+func (e *extent) frame(u Unit, bands []Band) {
+	for _, band := range bands {
+		e.add(u, band.Low, band.High)
+	}
+	switch {
+	case u == Rate && e.high-e.low >= 0.25:
+		e.add(Rate, 0, 1)
+	case u == Rate && e.some: // ten points at least, or a ripple would look like a cliff
+		centre := min(max((e.low+e.high)/2, 0.05), 0.95)
+		e.add(Rate, centre-0.05, centre+0.05)
+	case u == Points || u == Change:
+		e.add(u, 0)
 	}
 }
 
@@ -70,22 +82,22 @@ func runs(points []Point) [][]Point {
 	return all
 }
 
-func (s *sheet) curve(f frame, points []Point, dotted bool) {
+func (s *sheet) curve(f frame, points []Point, k ink, dotted bool) {
 	var line, lows, highs []point
 	for _, p := range points {
 		line, lows, highs = append(line, f.at(p.X, p.Y.Value)), append(lows, f.at(p.X, p.Y.Low)),
 			append(highs, f.at(p.X, p.Y.High))
 	}
 	if len(points) == 1 {
-		s.trace(pen{blueInk.faded(0.3), 8, false}, lows[0], highs[0])
+		s.trace(pen{k.faded(0.3), 8, false}, lows[0], highs[0])
 	} else if !slices.Equal(lows, highs) {
 		slices.Reverse(lows)
-		s.trace(pen{ink: blueInk.faded(0.25)}, append(thinned(highs), thinned(lows)...)...)
+		s.trace(pen{ink: k.faded(0.25)}, append(thinned(highs), thinned(lows)...)...)
 	}
-	s.trace(pen{blueInk, 2, false}, thinned(line)...)
+	s.trace(pen{k, 2, false}, thinned(line)...)
 	if dotted || len(points) == 1 {
 		for _, at := range line {
-			s.dot(pen{ink: blueInk}, at, 3)
+			s.dot(pen{ink: k}, at, 3)
 		}
 	}
 }

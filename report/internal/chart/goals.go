@@ -45,7 +45,7 @@ func (c Goals) draw(s *sheet) {
 			s.trace(evenPen, point{x.at(g.Before.Value), y}, point{x.at(g.After.Value), y})
 			s.estimate(x, *g.Before, y, ring)
 		}
-		if g.After.Value >= g.Low-1e-9 && g.After.Value <= g.High+1e-9 {
+		if g.holds(g.After.Value) {
 			s.estimate(x, g.After, y, inside)
 		} else {
 			s.estimate(x, g.After, y, outside)
@@ -58,6 +58,15 @@ func (c Goals) draw(s *sheet) {
 		s.paragraph("Each band has its own scale.", smallStyle, 1)
 	}
 	s.omitted(len(c.Rows)-len(goals), "rows are not drawn")
+}
+
+// holds takes a band with an infinite end to leave out its other end, as a figure that must rise does 0.
+func (g Goal) holds(x float64) bool {
+	slack := 1e-9
+	if math.IsInf(g.High-g.Low, 1) {
+		slack = -slack
+	}
+	return x >= g.Low-slack && x <= g.High+slack
 }
 
 func (g Goal) sameBand(other Goal) bool {

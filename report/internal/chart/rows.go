@@ -82,6 +82,14 @@ func (c Bars) draw(s *sheet) {
 	var e extent
 	e.add(unit, unit.origin())
 	e.cover(unit, values...)
+	var keys []key
+	for i := range bars {
+		for _, goal := range c.Goals[i] {
+			e.add(unit, goal.Low, goal.High)
+			keys = []key{s.swatch("goal", bandInk)}
+		}
+	}
+	s.legend(keys...)
 	if unit == Rate {
 		e.add(unit, 1)
 	}
@@ -99,6 +107,10 @@ func (c Bars) draw(s *sheet) {
 		k := blueInk
 		if value.Value < unit.origin() != c.Axis.Reversed {
 			k = orangeInk
+		}
+		for _, goal := range c.Goals[i] {
+			s.fill(bandInk, box{x.at(goal.Low) - 0.5, r.middle(i) - r.height/2, x.at(goal.High) + 0.5,
+				r.middle(i) + r.height/2})
 		}
 		s.bar(x, value, k, r.middle(i), height*2/3)
 	}

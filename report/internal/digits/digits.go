@@ -151,6 +151,8 @@ func (f Figure) print(value float64, decimals int) string {
 		return "∞"
 	case math.IsInf(value, -1):
 		return "-∞"
+	case f.tiny(value):
+		return strconv.FormatFloat(value, 'g', 3, 64)
 	}
 	text := Fixed(value, decimals)
 	if f.Kind == Number || f.Kind == Percent || value == 0 && (f.exact() || f.Kind == Rate) ||
@@ -167,6 +169,11 @@ func (f Figure) print(value float64, decimals int) string {
 	case Number, Mean, Odds:
 	}
 	return text
+}
+
+// tiny reports whether an amount is so small that it is printed with an exponent.
+func (f Figure) tiny(x float64) bool {
+	return (f.Kind == Number || f.Kind == Mean) && x != 0 && math.Abs(x) < 1e-8 && (f.exact() || f.High-f.Low < 1e-8)
 }
 
 func (f Figure) odds(decimals int) string {
@@ -206,6 +213,8 @@ func (f Figure) Margin(decimals int) string {
 		return ""
 	case !finite(reach):
 		return "±?"
+	case f.tiny(value):
+		return "±" + strconv.FormatFloat(reach, 'g', 1, 64)
 	case value == low || value == high:
 		scale := math.Pow10(place(reach))
 		if value == low {

@@ -278,7 +278,7 @@ func inherited(section, definition *Node, key name.Key) *Node {
 	return nil
 }
 
-// CheckPaths returns the problems of the paths in variants and tune.
+// CheckPaths returns the problems of the paths in variants, goals and tune.
 func (t *Tree) CheckPaths() (problems diag.List) {
 	base := t.Draft()
 	resolves := func(e Entry) bool {
@@ -290,6 +290,13 @@ func (t *Tree) CheckPaths() (problems diag.List) {
 		if len(problems) <= diag.MaxProblems &&
 			slices.ContainsFunc(variant.Value.Entries, func(e Entry) bool { return !resolves(e) }) {
 			problems = append(problems, t.Draft().apply(variant.Value)...)
+		}
+	}
+	for _, goal := range t.Root.Get("goals").entries() {
+		for _, e := range goal.Value.Get("over").entries() {
+			if _, err := base.Resolve(e.Name); err != nil && e.Key != "variant" && e.Key != "encounter" {
+				problems = append(problems, diag.Errorf(e.Pos, "%s", err)...)
+			}
 		}
 	}
 	_, inTune := base.Tuned()

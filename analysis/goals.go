@@ -342,5 +342,5 @@ func (t *trial) unbounded(f sim.Figure) bool { return !t.solved() && math.IsInf(
 
 // approximate reports whether fights that were never seen could overturn any verdict on a figure.
 func (t *trial) approximate(f sim.Figure) bool {
-	return t.unbounded(f) || !t.solved() && t.tally.Fights > 0 && t.neverCounted(f)
+	return t.unbounded(f) || !t.solved() && t.tally.Fights > 0 && t.figures().Of(f).Own && t.neverCounted(f)
 }

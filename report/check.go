@@ -287,7 +287,9 @@ func stepOf(goal analysis.GoalResult, values, from map[string]string) string {
 		if from != nil && from[path] != value {
 			value = from[path] + " to " + value
 		}
-		if value != "" && slices.ContainsFunc(goal.Over, func(a analysis.SweepAxis) bool { return a.Path == path }) {
+		if value != "" && slices.ContainsFunc(goal.Over, func(a analysis.SweepAxis) bool {
+			return a.Path == path && (a.Numbers != nil || len(goal.Over)+len(goal.By) > 1)
+		}) {
 			value = path + "=" + value
 		}
 		options = append(options, value)

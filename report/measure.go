@@ -128,14 +128,18 @@ func histogramOf(f figure, r analysis.Result, bars []analysis.ValueRate) chart.H
 		scale, h.XLabel = math.Pow10(exponent), fmt.Sprintf("%s, in units of 1e-%d", h.XLabel, exponent)
 	}
 	h.Marks = []chart.Mark{{X: scale * m.Value, Label: "mean " + f.value(m.Estimate)}}
+	var tails []string
 	for _, bar := range bars {
 		if bar.Tail {
-			h.Note = joined(" ", h.Note, fmt.Sprintf("Off the chart: %s from %s to %s.",
-				doc.Percent(bar.Share.Value), brief(bar.From), brief(bar.To)))
+			tails = append(tails,
+				fmt.Sprintf("%s from %s to %s", doc.Percent(bar.Share.Value), brief(bar.From), brief(bar.To)))
 			continue
 		}
 		bar.From, bar.To = scale*bar.From, scale*bar.To
 		h.Bars = append(h.Bars, bar)
+	}
+	if tails != nil {
+		h.Note = "Off the chart: " + doc.And(tails) + "."
 	}
 	return h
 }

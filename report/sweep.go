@@ -23,8 +23,10 @@ func Sweep(r *analysis.SweepResult) *Document {
 	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
 	d.Say("%s", joined(" ", stuckText(r.Criterion), s.summary(), s.crossings(), s.partlyStuck()))
 	s.addCSV(d, "sweep")
+	shown := s.charted()
 	if len(r.Axes) == 1 {
 		s.addLine(d)
+		shown = measuresOf(r.Figures)
 	} else {
 		numbers := r.Axes[0].Numbers != nil && r.Axes[1].Numbers != nil
 		for _, f := range s.charted() {
@@ -34,7 +36,7 @@ func Sweep(r *analysis.SweepResult) *Document {
 		}
 		s.noteRuledOut(d)
 	}
-	noteFew(d, measuresOf(r.Figures), s.results()...)
+	noteFew(d, shown, s.results()...)
 	s.addGoals(d)
 	s.addCliffs(d)
 	return &Document{d}

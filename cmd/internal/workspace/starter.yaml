@@ -40,6 +40,11 @@ encounters:
   ambush: {players: knight, monsters: 3 goblin}
   boss: {players: knight, monsters: ogre}
 
+# Your own figures, worked out as each fight ends. A goal can bound them too.
+measures:
+  close_call: won and sum(players, target.hp) <= 5 # a condition is shown as a rate
+  rounds_to_win: {value: round, when: won} # and a number as a mean
+
 # What "oddsmith check" holds the game to, and what "oddsmith tune" may change to get there.
 goals:
   fair_ambush: {encounter: ambush, win: 60%..90%}

@@ -142,6 +142,8 @@ func (c *checker) checkTypes() {
 			c.fail(t.Pos, "a type is one fixed word, so it cannot follow the unit's %s; multiply the damage by a "+
 				"table, as in effect[%[1]s, target.%[1]s]", t.Name)
 		case c.plays(t.Key, rules.NamesDamage):
+		case among([]string{"all", "any", "default", "damage"}, t.Key):
+			c.warn(t.Pos, "nothing deals damage of the type %s; to scale all damage, write on_damage: amount *= 50%%", t.Name)
 		case isStatus:
 			c.warn(t.Pos, "nothing deals damage of the type %s; to keep that status off, write immune: [%[1]s]", t.Name)
 		default:

@@ -2,6 +2,7 @@ package check
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
@@ -162,7 +163,7 @@ func (c *checker) checkCards() {
 		}
 	}
 	if len(cards.dealt) > 0 {
-		c.checkPlayers()
+		c.checkHolders()
 	}
 }
 
@@ -170,25 +171,52 @@ func hasEffects(a *rules.Action) bool {
 	return a.Damage != nil || a.Heal != nil || a.Apply != nil || a.Do != nil || a.Miss != nil || a.Move != rules.Stay
 }
 
-// checkPlayers refuses a tactic that names a card, in a fighter that has no deck and is given no such card.
-func (c *checker) checkPlayers() {
-	fighters := c.summoned()
-	for _, enc := range c.game.Encounters {
-		for _, m := range everyone(enc) {
-			fighters = append(fighters, m.Units...)
-		}
-	}
-	for _, u := range fighters {
-		if u.Deck != nil || c.hasTrait(u, func(t *rules.Trait) bool { return t.Deck != nil }) {
-			continue
-		}
-		for _, t := range u.Tactics {
-			for _, i := range t.Actions {
-				if a := &c.game.Actions[i]; c.spend(t.Pos, 1) && a.Card && !c.pending.cards.added[i] {
-					c.fail(t.Pos, "%s is a card, which can be played only from the hand, and %s has no deck; give it "+
-						"one, or an action of its own with like: %[1]s", a.Name, u.Name)
-				}
+// checkHolder refuses a tactic that names a card, in a fighter that can never hold it.
+func (c *checker) checkHolder(u *rules.Unit, anyMayDraw bool) {
+	hasDeck := u.Deck != nil || c.hasTrait(u, func(t *rules.Trait) bool { return t.Deck != nil })
+	mayDraw := anyMayDraw || c.draws(u.Triggers[:]...) ||
+		c.hasTrait(u, func(t *rules.Trait) bool { return c.draws(t.Triggers[:]...) })
+	for _, t := range u.Tactics {
+		for _, i := range t.Actions {
+			switch a := &c.game.Actions[i]; {
+			case !c.spend(t.Pos, 1) || !a.Card:
+			case !hasDeck && !c.pending.cards.added[i]:
+				c.fail(t.Pos, "%s is a card, which can be played only from the hand, and %s has no deck; give it "+
+					"one, or an action of its own with like: %[1]s", a.Name, u.Name)
+			case !mayDraw:
+				c.fail(u.Pos, "%s plays cards, and never draws one; give it a trigger such as on_turn_start: draw(5)",
+					u.Name)
+				return
 			}
 		}
 	}
+}
+
+// checkHolders checks each unit that fights.
+func (c *checker) checkHolders() {
+	anyMayDraw := slices.ContainsFunc(c.game.Statuses, func(s rules.Status) bool { return c.draws(s.Triggers[:]...) }) ||
+		slices.ContainsFunc(c.game.Actions, func(a rules.Action) bool { return !a.Card && c.draws(a.Do, a.Miss) })
+	for _, enc := range c.game.Encounters {
+		mayDraw := anyMayDraw || c.draws(enc.Fight.Triggers[:]...)
+		for _, m := range everyone(enc) {
+			for _, u := range m.Units {
+				c.checkHolder(u, mayDraw)
+			}
+		}
+	}
+	for _, u := range c.summoned() {
+		c.checkHolder(u, true) // which fight it joins is not known
+	}
+}
+
+// draws reports whether one of some scripts, of which any may be nil, draws a card.
+func (c *checker) draws(scripts ...*rules.Script) (found bool) {
+	for _, script := range scripts {
+		if script != nil && !c.stopped() {
+			rules.WalkStatements(script.Body, func(s *rules.Statement) {
+				found = c.spend(s.Pos, 1) && (found || s.Verb == rules.Draw)
+			})
+		}
+	}
+	return found
 }

@@ -41,6 +41,8 @@ func (c *checker) encounter(entry source.Entry, enc rules.Encounter) *rules.Enco
 		case "params":
 			enc.Params = c.ownParams(e.Value, enc.Params)
 		case "about":
+		case "win_if", "lose_if", "at_max_rounds":
+			c.fail(e.Pos, "%s is a key of fight; write fight: {%[1]s: ...}", e.Key)
 		default:
 			c.unknownKey(e, rules.EncounterKeys)
 		}

@@ -181,7 +181,13 @@ func (r reader) hyphenated(e *syntax.Expr) (name.Key, bool) {
 	}
 	first, second := e.Args[0].Name.Key, e.Args[1].Bare()
 	joined := first + "_" + second
-	return joined, r.defines(joined) && !(r.defines(first) && r.defines(second))
+	// A value that the language has gained, such as time, is too likely to be the end of a name.
+	isValue := func(key name.Key) bool {
+		_, isLocal := r.locals.find(key)
+		_, isSpawnValue := r.spawnValue(key)
+		return isLocal || isSpawnValue || r.symbol(key).Kind != rules.Undefined || r.defines(key) && among(reserved, key)
+	}
+	return joined, r.defines(joined) && !(isValue(first) && isValue(second))
 }
 
 // condition notes formulas that are only asked whether they are true.

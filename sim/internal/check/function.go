@@ -112,6 +112,9 @@ func (r reader) group(f function, e *syntax.Expr) *rules.Expr {
 		r.scope = r.among()
 		out.Args = append(out.Args, r.expr(e.Args[1]))
 		r.expect(out.Args[1], "the value of "+string(e.Name.Key), readsTarget)
+		if written := e.Args[0]; side&rules.All == 0 && written.Bare() != "" && out.Args[1].Op == rules.UnitTotal {
+			r.pending.ofStanding = append(r.pending.ofStanding, standing{out.Args[1], written.Bare(), r.hasOnlySides()})
+		}
 	}
 	if f.op == rules.Sum {
 		r.checkSum(out, e.Args[0])
@@ -150,7 +153,7 @@ func (r reader) side(e *syntax.Expr, usage string) (side int, where *rules.Expr,
 		where = r.expr(condition)
 		r.expect(where, "a where", readsTarget|neverRolls)
 		if !e.All {
-			r.pending.ofStanding = append(r.pending.ofStanding, placed{where, string(e.Name.Key)})
+			r.pending.ofStanding = append(r.pending.ofStanding, standing{where, e.Name.Key, r.hasOnlySides()})
 		}
 	}
 	return side, where, ok

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -199,11 +200,39 @@ func needsFallen(condition *rules.Expr) *rules.Expr {
 	return nil
 }
 
+// A standing is a formula that is evaluated for each standing unit of a side.
+type standing struct {
+	*rules.Expr
+	side   name.Key
+	judged bool // in a measure or an objective, when no unit is left standing at 0 hp
+}
+
+// needsFall returns the part of such a formula that looks for a fall in other words, or nil.
+func (c *checker) needsFall(s standing) *rules.Expr {
+	isFalls := func(e *rules.Expr) bool {
+		return e.Op == rules.UnitTotal && e.Index == rules.Falls && e.Who == rules.Target && !c.pending.revives &&
+			c.original == nil
+	}
+	for _, e := range operands(s.Expr, rules.And) {
+		switch {
+		case isFalls(e):
+			return e
+		case !e.Op.IsComparison() || e.Args[1].Op != rules.Number:
+		case isFalls(e.Args[0]) && (e.Op == rules.Greater || e.Op == rules.GreaterOrEqual) && e.Args[1].Number >= 0:
+			return e
+		case s.judged && e.Args[0].Op == rules.StatValue && e.Args[0].Index == rules.HP && e.Args[1].Number == 0 &&
+			(e.Op == rules.Equal || e.Op == rules.LessOrEqual):
+			return e
+		}
+	}
+	return nil
+}
+
 // checkStateTests refuses a search for the fallen among units that stand.
 func (c *checker) checkStateTests() {
-	for _, where := range c.pending.ofStanding {
-		if e := needsFallen(where.Expr); e != nil {
-			c.fail(e.Pos, "%s are only those who stand, so none passes this; write all %[1]s", where.place)
+	for _, s := range c.pending.ofStanding {
+		if e := cmp.Or(needsFallen(s.Expr), c.needsFall(s)); e != nil {
+			c.fail(start(e), "%s are only those who stand, so this finds no fall; write all %[1]s", s.side)
 		}
 	}
 	for i := range c.game.Actions {

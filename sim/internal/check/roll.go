@@ -294,9 +294,10 @@ func (c *checker) checkRollCompared(e *rules.Expr) {
 		return
 	}
 	advice := "compare it with a number that it can both reach and miss"
-	if roll.Op == rules.Dice && roll.Args[0].Number > 1 && number.low <= roll.Args[1].Number {
-		advice = fmt.Sprintf("the dice are added up, so to count those that pass, write total(%.0f, d%.0f %s %s)",
-			roll.Args[0].Number, roll.Args[1].Number, signOf(e.Op, swapped), written(number.low, false))
+	mark, isPool := map[rules.Op]string{rules.Dice: "", rules.Explode: "!"}[roll.Op]
+	if isPool && roll.Args[0].Number > 1 && number.low <= roll.Args[1].Number {
+		advice = fmt.Sprintf("the dice are added up, so to count those that pass, write total(%.0f, d%.0f%s %s %s)",
+			roll.Args[0].Number, roll.Args[1].Number, mark, signOf(e.Op, swapped), written(number.low, false))
 	}
 	c.fail(start(e), "this roll is from %s to %s, so the comparison is always %t; %s",
 		written(s.low, false), written(s.high, false), answer, advice)

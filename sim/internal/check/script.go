@@ -252,6 +252,7 @@ func (r reader) command(e *syntax.Expr, out *rules.Statement) {
 		if out.Verb == rules.Revive && out.Who == rules.Self && r.place == rules.OnDeath.String() {
 			r.refuse(e.At, "a unit stands until its on_death ends, so revive does nothing to it; write hp = x")
 		}
+		r.pending.revives = r.pending.revives || out.Verb == rules.Revive
 		if len(e.Args) > 2 {
 			r.typeDamage(e.Args[2], out)
 		}

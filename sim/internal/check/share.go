@@ -225,6 +225,9 @@ func (c *checker) checkShareCompared(left, right *rules.Expr) {
 	if !c.everyVersion(right, c.isShare) {
 		return
 	}
+	if left.Op.IsGroup() && left.Op != rules.Count && left.Index > rules.Allies {
+		left = left.Args[1]
+	}
 	isHP := func(e *rules.Expr) bool { return e.Op == rules.StatValue && e.Index == rules.HP }
 	stat := c.game.Stats[rules.HP]
 	if left.Op == rules.StatValue {

@@ -35,7 +35,10 @@ func (c *checker) paramValue(i int, n *source.Node) float64 {
 func (c *checker) literal(n *source.Node) syntax.Literal {
 	text, ok := c.text(n, "a number")
 	value, isLiteral := syntax.ParseLiteral(text)
-	if ok && !isLiteral {
+	if seconds, isTime := syntax.ParseSeconds(text); isTime {
+		c.fail(n.Pos, "a param is a plain number; write %s, and seconds(NAME) where it is a cooldown",
+			written(seconds, false))
+	} else if ok && !isLiteral {
 		if _, err := syntax.Formula(text); err != nil && err.At > 0 {
 			c.fail(n.PosAt(err.At), "%s", err.Message)
 		} else {

@@ -14,22 +14,22 @@ import (
 // pending holds what can be checked only once every definition is read.
 type pending struct {
 	// Names.
-	versions     []version
-	calls        []call
-	inlined      []*rules.Expr // whole formulas that name others
-	tests        []test
-	fields       []fieldRead
-	written      []writtenField
-	lookups      []*rules.Expr
-	reads        []read
-	timesRead    map[rules.Symbol]int
-	spawnValues  []*rules.Expr
-	measures     map[name.Key]int
-	attackValues map[name.Key]bool // the once and let that on_would_hit reads
-	summons      bool
-	immunities   []phrase
-	types        []damageType
-	cards        cardUse
+	versions         []version
+	calls            []call
+	inlined          []*rules.Expr // whole formulas that name others
+	tests            []test
+	fields           []fieldRead
+	written          []writtenField
+	lookups          []*rules.Expr
+	reads            []read
+	timesRead        map[rules.Symbol]int
+	spawnValues      []*rules.Expr
+	measures         map[name.Key]int
+	attackValues     map[name.Key]bool // the once and let that on_would_hit reads
+	summons, revives bool              // some script does
+	immunities       []phrase
+	types            []damageType
+	cards            cardUse
 
 	equips           []*rules.Statement
 	requiredStatuses []*rules.Expr // tests in a requires, of a word that names a status
@@ -51,7 +51,7 @@ type pending struct {
 	expectations                       []expectation
 	bounds                             []lowerBound
 	factors, repeated                  []*rules.Expr // of takes; rerolls and totals
-	ofStanding                         []placed      // conditions on the standing units of a side
+	ofStanding                         []standing
 
 	// Whom rules are aimed at.
 	actions        []actionUse // by action
@@ -161,14 +161,16 @@ func (c *checker) checkWhole() {
 		c.checkConstants()
 		c.checkZeros()
 		c.checkLateChanges()
+	}
+	if len(c.errors) == 0 {
+		c.fillPools()
+	}
+	if len(c.errors) == 0 {
 		c.checkCards()
 		// A change answers only for the encounter that is fought, through Terms.
 		for i := 0; c.original == nil && i < len(c.game.Encounters); i++ {
 			c.checkTerms(c.game.Encounters[i])
 		}
-	}
-	if len(c.errors) == 0 {
-		c.fillPools()
 	}
 }
 
@@ -263,6 +265,10 @@ func (c *checker) unreadField(f writtenField, read map[name.Key]bool) {
 	switch hint := c.hint(f.Name, keysOf(read, rules.ActionKeys.Names()...)); {
 	case isTrigger || f.Key == "on_miss":
 		c.fail(f.Pos, "an action has no triggers; write do for what follows a hit, and miss for what follows a miss")
+	case f.Key == "summon" || f.Key == "draw" || f.Key == "discard" || f.Key == "add_card":
+		c.fail(f.Pos, "%s is a statement of a script; under do, write %s", f.Key, commands[f.Key].usage)
+	case !c.unread && f.word != "" && (f.Key == "type" || f.Key == "damage_type"):
+		c.fail(f.Pos, "nothing reads action.%s; for a type of damage, write damage: {%s: 2d6}", f.Key, f.word)
 	case hint != "":
 		c.fail(f.Pos, "unknown key %q in an action%s", f.Name, hint)
 	case !c.unread && f.word == "" && c.symbol(f.Key).Kind == rules.AStat:

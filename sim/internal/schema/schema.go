@@ -1,5 +1,5 @@
 // Package schema writes the table of the language's keys as a JSON Schema (draft 2020-12). Since any
-// definition may be completed by an included file, it requires almost no key. It may depend on rules.
+// definition may be completed by an included file, it requires almost no key. It may depend on rules and name.
 package schema
 
 import (
@@ -7,6 +7,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -80,11 +81,11 @@ func (d definitions) shape(s *rules.Shape) object {
 		}
 		return object{"anyOf": parts}
 	case rules.AsRecord:
-		name := s.Record.Name[strings.LastIndexByte(s.Record.Name, ' ')+1:]
-		if d[name] == nil {
-			d[name] = d.record(s.Record, "#/$defs/"+name)
+		kind := s.Record.Name[strings.LastIndexByte(s.Record.Name, ' ')+1:]
+		if d[kind] == nil {
+			d[kind] = d.record(s.Record, "#/$defs/"+kind)
 		}
-		return object{"$ref": "#/$defs/" + name}
+		return object{"$ref": "#/$defs/" + kind}
 	}
 	return scalar
 }
@@ -99,7 +100,11 @@ func (d definitions) record(r *rules.Record, at string) object {
 		properties[key], spellings[anyCase(key)] = property, object{"$ref": at + "/properties/" + key}
 	}
 	for _, k := range r.Keys {
-		add(k.Name, k.Value, k.Help)
+		value := k.Value
+		if r.Others != nil && r.Added(name.Key(k.Name)) { // one of the file's own names may hide it
+			value = &rules.Shape{Form: rules.AsEither, Parts: []*rules.Shape{value, r.Others}}
+		}
+		add(k.Name, value, k.Help)
 	}
 	var triggers []string
 	for _, event := range r.Triggers {

@@ -258,7 +258,7 @@ func TestPathsIntoAddedKeys(t *testing.T) {
 		}
 	}
 	for path, want := range map[string]string{
-		"jab.damage.fire": "has no types", "hero.actions.bite": "has no weights", "odd.deck.bite": "as a map",
+		"jab.damage.fire": "has no types", "units.hero.actions.bite": "has no weights", "odd.deck.bite": "as a map",
 	} {
 		if _, err := tree.Draft().Resolve(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)

@@ -26,7 +26,7 @@ func declared(section, key name.Key) *rules.Key {
 // nests reports whether a key of a section's definitions holds keys of its own.
 func nests(section, key name.Key) bool {
 	k := declared(section, key)
-	return k != nil && k.Value.Nests()
+	return k != nil && k.Value.Nests() && key != "actions" // only an entry of those holds weights
 }
 
 var sectionOf = map[rules.SymbolKind]name.Key{rules.AStat: "stats", rules.AFormula: "formulas", rules.AGroup: "traits"}

@@ -567,3 +567,24 @@ encounters: {e: {players: {unit: a, deck: strike}, monsters: a}} ## error `strik
 measures: {ttk: time}                                            ## error `time` own stat time hides the language's time
 ---
 formulas: {"loop(n)": loop(n - 1)}  ## error `loop(n -` reads itself
+---
+params: {recharge: 8s}                                     ## error `8s` seconds(NAME)
+stats: {hp: 10, cast: 1, cast_time: 2}
+actions:
+  a: {damage: cast-time}                                   ## error `-time` write cast_time
+  b: {summon: wolf}                                        ## error `summon` under do, write summon(UNIT)
+  c: {damage: 2, type: fire}                               ## error `type` write damage: {fire: 2d6}
+  d: {hit: 10d6! >= 4}                                     ## error `10d6` total(10, d6! >= 4)
+units: {a: {takes: {all: 50%}}}                            ## warning `all` on_damage: amount *= 50%
+encounters: {e: {players: a, monsters: a, win_if: 1}}      ## error `win_if` a key of fight
+measures:
+  a: count(players where target.hp <= 0)                   ## error `target` write all players
+  b: count(players where target.falls > 0)                 ## error `target` write all players
+  c: highest(players, target.falls)                        ## error `target` write all players
+  d: lowest(players, target.hp) < 30%                      ## error `30%` write 30% * target.max_hp
+---
+actions: {strike: {damage: 1}}
+units:
+  hero: {deck: strike, actions: [strike], on_turn_start: draw(1)}
+  heir: {like: hero, on_turn_start: mana = 3}              ## error `heir` never draws one
+encounters: {e: {players: hero, monsters: heir}}

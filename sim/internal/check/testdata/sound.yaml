@@ -173,3 +173,11 @@ traits: {wave: {tall: {}}}
 statuses: {burn: {max_stacks: 3, on_turn_end: "if source == all { damage(self, stacks * stacks(self, burn)) }"}}
 actions:
   a: {cooldown: 2s, exhaust: often, when: wave is tall and action is often, once: 2, damage: action.once}
+---
+# A side's stat that later waves spawn from, and an objective on monsters that are drawn.
+stats: {hp: 10 * players.depth, depth: {value: 1, shared: true}}
+units:
+  hero: {on_wave_end: depth += 1}
+  ogre: {tags: [boss]}
+encounters:
+  e: {players: hero, waves: [ogre, {from: boss}], fight: {win_if: count(monsters where target is boss) == 0}}

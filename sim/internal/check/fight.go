@@ -1,6 +1,12 @@
 package check
 
 import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
@@ -100,4 +106,208 @@ func (c *checker) order(order source.Entry, f *rules.Fight) {
 		f.First = nil
 	}
 	f.EachRound = f.EachRound && f.Order == rules.Initiative
+}
+
+// board returns a board with a map's keys merged over it. A map replaces sizes, and sizes a map.
+func (c *checker) board(board source.Entry, under *rules.Board) *rules.Board {
+	n := board.Value
+	if name.Fold(n.Text) == "none" {
+		return nil
+	}
+	if n.Kind != source.Map {
+		c.fail(n.Pos, "write board: {width: 20, height: 10}, a board with a map, or board: none")
+		return nil
+	}
+	var b rules.Board
+	if under != nil {
+		b = *under
+	}
+	if n.Get("map") != nil {
+		b.Width, b.Height, b.Obstacles = nil, nil, nil
+	} else if n.Get("width") != nil || n.Get("height") != nil || n.Get("obstacles") != nil {
+		b.Map = nil
+	}
+	b.Pos, c.pending.hasBoard = board.Pos, true
+	faults := len(c.errors)
+	var rows *source.Node
+	for _, e := range c.entries(n, "board") {
+		switch {
+		case e.Key == "map":
+			rows = e.Value
+		case e.Key == "terrain":
+			b.Terrain = c.terrain(e.Value, b.Terrain)
+		case e.Key == "diagonals":
+			b.Orthogonal = !c.truth(e)
+		case !c.store(b.Keys(), e, nil):
+			c.unknownKey(e, rules.BoardKeys)
+		}
+	}
+	if rows != nil {
+		b.Map = c.boardMap(rows, b.Terrain)
+	}
+	switch {
+	case len(c.errors) > faults:
+	case b.Map != nil && (b.Width != nil || b.Height != nil || b.Obstacles != nil):
+		c.fail(b.Pos, "a map gives the board's size and obstacles; leave out either map, or width, height and "+
+			"obstacles")
+	case b.Map == nil && (b.Width == nil || b.Height == nil):
+		c.fail(b.Pos, "a board needs both width and height, or a map")
+	case b.Map == nil && n.Get("terrain") != nil:
+		c.pending.unmapped = append(c.pending.unmapped, n.Get("terrain").Pos)
+	}
+	c.pending.hasMap = c.pending.hasMap || b.Map != nil
+	return &b
+}
+
+// plainSquares are the signs that every map has.
+const plainSquares = ".#PM"
+
+// terrain reads a board's letters, merged over some others.
+func (c *checker) terrain(n *source.Node, under []rules.Terrain) []rules.Terrain {
+	all := slices.Clone(under)
+	for _, letter := range c.definitions(n, "terrain") {
+		sign, size := utf8.DecodeRuneInString(letter.Name)
+		sign = unicode.ToUpper(sign)
+		i := slices.IndexFunc(all, func(t rules.Terrain) bool { return t.Letter == sign })
+		switch {
+		case size != len(letter.Name) || size == 0 || unicode.IsSpace(sign):
+			c.fail(letter.Pos, "a terrain is named by its one letter on the map; write, say, F: {cost: 2}")
+			continue
+		case strings.ContainsRune(plainSquares, sign):
+			c.fail(letter.Pos, "on a map, . # P and M have a meaning of their own, in either case; choose another letter")
+			continue
+		case i < 0 && len(all) == rules.MaxTerrains:
+			c.fail(letter.Pos, "a board has at most %d terrains, which is the limit", rules.MaxTerrains)
+			return all
+		case i < 0:
+			i, all = len(all), append(all, rules.Terrain{Letter: sign, Status: rules.NoStatus})
+		}
+		for _, e := range c.entries(letter.Value, "a terrain") {
+			c.terrainKey(&all[i], e)
+		}
+	}
+	return all
+}
+
+func (c *checker) terrainKey(t *rules.Terrain, e source.Entry) {
+	switch {
+	case e.Key == "status":
+		_, isStatus := c.game.Index.Statuses[whole(e.Value).Key()]
+		t.Status = rules.NoStatus
+		if _, ok := c.text(e.Value, "one status"); ok && (isStatus || whole(e.Value).Key() != "none") {
+			t.Status, _ = c.find(whole(e.Value), "status", c.game.Index.Statuses)
+		}
+	case c.store(t.Keys(), e, nil):
+		if e.Key == "cost" {
+			c.atLeast(t.Cost, 1, "entering a square costs at least 1 step")
+		}
+	case c.symbol(e.Key).Kind == rules.AStat || strings.HasPrefix(string(e.Key), "on_"):
+		c.fail(e.Pos, "a terrain acts through its status; move %s to a status, and write status: NAME here", e.Name)
+	default:
+		c.unknownKey(e, rules.TerrainKeys)
+	}
+}
+
+// boardMap reads rows of squares, as text or a list. Spaces between squares do not count.
+func (c *checker) boardMap(n *source.Node, terrain []rules.Terrain) (rows [][]rune) {
+	faults, signs := len(c.errors), plainSquares+" \t\n"
+	for _, t := range terrain {
+		signs += string(t.Letter)
+	}
+	for _, item := range c.items(n) {
+		text, _ := c.text(item, "rows of . # P and M, in quotes or after |")
+		if item.Style == source.Folded {
+			c.fail(item.Pos, "YAML folds the rows of this map into one; write map: | and the rows on the lines "+
+				"below it")
+			return nil
+		}
+		offset := 0
+		for line := range strings.Lines(text) {
+			row := []rune(strings.ToUpper(strings.Join(strings.Fields(line), "")))
+			switch bad := strings.IndexFunc(line,
+				func(r rune) bool { return !strings.ContainsRune(signs, unicode.ToUpper(r)) }); {
+			case bad >= 0:
+				c.fail(item.PosAt(offset+bad), "a square of a map is . (free), # (an obstacle), P or M (where a player "+
+					"or a monster starts), or a letter that the board has under terrain")
+			case len(row) == 0:
+			case len(row) > rules.MaxBoardSide || len(rows) == rules.MaxBoardSide:
+				c.fail(item.PosAt(offset), "a board has at most %d squares a side, which is the limit",
+					rules.MaxBoardSide)
+				return nil
+			case rows != nil && len(row) != len(rows[0]):
+				c.fail(item.PosAt(offset), "this row has %d squares, but the first has %d; make them equal", len(row),
+					len(rows[0]))
+			default:
+				rows = append(rows, row)
+			}
+			offset += len(line)
+		}
+	}
+	if rows == nil && len(c.errors) == faults {
+		c.fail(n.Pos, "this map has no rows")
+	}
+	return rows
+}
+
+// checkBoardKeys refuses an action's keys for the board where they would do nothing, or not what they seem
+// to. It drops those that the action only inherits.
+func (c *checker) checkBoardKeys(a *rules.Action, own []source.Entry) {
+	refuse := func(key name.Key, e **rules.Expr, message string) {
+		if *e != nil && slices.ContainsFunc(own, hasKey(key)) {
+			c.fail(start(*e), "%s", message)
+		}
+		*e = nil
+	}
+	if a.Move == rules.Stay {
+		refuse("steps", &a.Steps, "steps are those of a move; add move: toward or move: away")
+		refuse("within", &a.Within, "within says how near a move goes; add move: toward, or write range for how far "+
+			"an action reaches")
+	} else if a.Move == rules.Away {
+		refuse("within", &a.Within, "within goes only with move: toward; to move away only from what is near, write "+
+			"when: distance <= 2")
+	}
+	if a.Steps != nil && c.original == nil && a.Steps.Op == rules.Number {
+		c.atLeast(a.Steps, 1, "a move needs at least 1 step")
+	}
+	if a.Within != nil && a.Within.Op == rules.Number {
+		c.atLeast(a.Within, 1, "no two units share a square, so within is at least 1")
+	}
+	if a.Target.TakesAll() {
+		refuse("area", &a.Area, "an area lies around one target; write target: enemy or target: ally, or leave area out")
+	}
+	switch {
+	case a.Area != nil && a.Targets != nil:
+		c.fail(start(a.Area), "an area lies around one target; leave out either area or targets")
+	case a.Area != nil && a.Move != rules.Stay:
+		c.fail(start(a.Area), "a move has one target; give the area to an action of its own, and write do: use(ACTION)")
+	case a.Area != nil && a.Area.Op == rules.Number:
+		c.atLeast(a.Area, 0, "an area is a distance of at least 0")
+	case a.Area == nil && a.FriendlyFire:
+		i := slices.IndexFunc(own, hasKey("friendly_fire"))
+		if i >= 0 {
+			c.pending.friendlyFire = append(c.pending.friendlyFire, actionKey{a, own[i].Pos})
+		}
+		a.FriendlyFire = a.FriendlyFire && i >= 0
+	}
+}
+
+// An actionKey is the place of one of an action's keys.
+type actionKey struct {
+	*rules.Action
+	pos diag.Pos
+}
+
+// checkBoards refuses what can have no effect on any of the game's boards.
+func (c *checker) checkBoards() {
+	for _, key := range c.pending.friendlyFire {
+		if use := c.pending.actions[c.game.Index.Actions[key.Key]]; c.original == nil && (use.isUsed || !use.isParent) {
+			c.fail(key.pos, "friendly_fire says whom an area takes; add a key such as area: 1%s",
+				c.hiddenNote(rules.ActionKeys, "area"))
+		}
+		key.FriendlyFire = false
+	}
+	for i := 0; !c.pending.hasMap && c.original == nil && i < len(c.pending.unmapped); i++ {
+		c.fail(c.pending.unmapped[i], "terrain lies only where a map has its letters; write map: | and the rows, "+
+			"in place of width and height")
+	}
 }

@@ -59,7 +59,8 @@ func (c *checker) unknownRedefinition(e source.Entry) {
 
 func (c *checker) declareFormula(e source.Entry) rules.Formula {
 	formula, written, _ := syntax.Whole(e.Name).Signature()
-	return rules.Formula{Def: rules.Def{Name: formula.Text, Key: e.Key, Pos: e.Pos}, Arguments: c.argumentNames(e, written)}
+	def := rules.Def{Name: formula.Text, Key: e.Key, Pos: e.Pos}
+	return rules.Formula{Def: def, Arguments: c.argumentNames(e, written)}
 }
 
 // argumentNames refuses what cannot be an argument's name. It may hide any value, such as a stat or amount.

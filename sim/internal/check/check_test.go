@@ -170,7 +170,8 @@ encounters:
 		"sizes merge":              wider.Board.Width.Number == 20 && wider.Board.Height.Number == 5,
 		"the order merges": wider.Order == rules.Initiative && wider.EachRound &&
 			wider.OrderValue.Op == rules.Dice,
-		"a map replaces sizes":    drawn.Board.Width == nil && fmt.Sprintf("%c", drawn.Board.Map) == "[[P . .] [. . M]]",
+		"a map replaces sizes": drawn.Board.Width == nil &&
+			fmt.Sprintf("%c", drawn.Board.Map) == "[[P . .] [. . M]]",
 		"a delay replaces a roll": drawn.Order == rules.Timeline && drawn.OrderValue.Number == 2,
 		"none and coin replace":   open.Board == nil && open.Order == rules.Coin && open.OrderValue == nil,
 		"triggers stay":           open.Triggers[rules.OnStart] != nil,

@@ -106,7 +106,8 @@ func (c *checker) takes(n *source.Node) map[name.Key]*rules.Expr {
 		takes[e.Key] = factor
 		c.pending.types = append(c.pending.types, damageType{e, false})
 		switch text := strings.TrimSpace(e.Value.Text); {
-		case factor.Op == rules.Number && factor.Number >= -1 && (text[0] == '+' || text[0] == '-') && factor.Number != 0:
+		case factor.Op == rules.Number && factor.Number >= -1 && factor.Number != 0 &&
+			(text[0] == '+' || text[0] == '-'):
 			c.fail(e.Value.Pos, "takes multiplies the damage, so it has no sign; write %s for %s",
 				written(1+factor.Number, true), signed(factor.Number))
 		default:
@@ -143,7 +144,8 @@ func (c *checker) checkTypes() {
 				"table, as in effect[%[1]s, target.%[1]s]", t.Name)
 		case c.plays(t.Key, rules.NamesDamage):
 		case among([]string{"all", "any", "default", "damage"}, t.Key):
-			c.warn(t.Pos, "nothing deals damage of the type %s; to scale all damage, write on_damage: amount *= 50%%", t.Name)
+			c.warn(t.Pos, "nothing deals damage of the type %s; to scale all damage, "+
+				"write on_damage: amount *= 50%%", t.Name)
 		case isStatus:
 			c.warn(t.Pos, "nothing deals damage of the type %s; to keep that status off, write immune: [%[1]s]", t.Name)
 		default:

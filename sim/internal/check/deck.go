@@ -194,8 +194,9 @@ func (c *checker) checkHolder(u *rules.Unit, anyMayDraw bool) {
 
 // checkHolders checks each unit that fights.
 func (c *checker) checkHolders() {
-	anyMayDraw := slices.ContainsFunc(c.game.Statuses, func(s rules.Status) bool { return c.draws(s.Triggers[:]...) }) ||
-		slices.ContainsFunc(c.game.Actions, func(a rules.Action) bool { return !a.Card && c.draws(a.Do, a.Miss) })
+	byStatus := func(s rules.Status) bool { return c.draws(s.Triggers[:]...) }
+	byAction := func(a rules.Action) bool { return !a.Card && c.draws(a.Do, a.Miss) }
+	anyMayDraw := slices.ContainsFunc(c.game.Statuses, byStatus) || slices.ContainsFunc(c.game.Actions, byAction)
 	for _, enc := range c.game.Encounters {
 		mayDraw := anyMayDraw || c.draws(enc.Fight.Triggers[:]...)
 		for _, m := range everyone(enc) {

@@ -86,7 +86,7 @@ func (c *checker) order(order source.Entry, f *rules.Fight) {
 		case "delay":
 			f.Order, f.OrderValue = rules.Timeline, c.formula(e.Value, s)
 		case "first":
-			f.First = c.atLeast(c.formula(e.Value, s), 0, "first is the time until a unit's first turn, so it is 0 or more")
+			f.First = c.atLeast(c.formula(e.Value, s), 0, "the time until a first turn is 0 or more")
 		case "each_round":
 			f.EachRound = c.truth(e)
 		default:

@@ -185,7 +185,8 @@ func (r reader) hyphenated(e *syntax.Expr) (name.Key, bool) {
 	isValue := func(key name.Key) bool {
 		_, isLocal := r.locals.find(key)
 		_, isSpawnValue := r.spawnValue(key)
-		return isLocal || isSpawnValue || r.symbol(key).Kind != rules.Undefined || r.defines(key) && among(reserved, key)
+		return isLocal || isSpawnValue || r.symbol(key).Kind != rules.Undefined ||
+			r.defines(key) && among(reserved, key)
 	}
 	return joined, r.defines(joined) && !(isValue(first) && isValue(second))
 }

@@ -53,10 +53,11 @@ var elsewhere = map[name.Key]string{
 
 func (r reader) call(e *syntax.Expr) *rules.Expr {
 	f, found := functions[e.Name.Key]
-	switch formula := r.symbol(e.Name.Key); {
-	case formula.Kind == rules.AFormula && r.game.Formulas[formula.Index].Arguments != nil:
-		return r.callFormula(e, formula.Index)
-	case !found, e.Owner.Key != "" && f.op != rules.InHand, f.op == rules.Total && r.defines(e.Name.Key) && len(e.Args) != 2:
+	switch {
+	case r.takesArguments(e.Name.Key):
+		return r.callFormula(e, r.symbol(e.Name.Key).Index)
+	case !found, e.Owner.Key != "" && f.op != rules.InHand,
+		f.op == rules.Total && r.defines(e.Name.Key) && len(e.Args) != 2:
 		return r.unknownFunction(e)
 	case len(e.Args) < f.least || len(e.Args) > f.most:
 		return r.refuse(e.At, "%s does not take %d values; write %s", e.Name.Key, len(e.Args), f.usage)

@@ -222,7 +222,8 @@ func (l *Lineup) Nudge(unit, stat string, by float64) {
 		return
 	}
 	if l.game.Stats[i].Shared {
-		l.fail(diag.Pos{}, "%s is shared by the side, and is no unit's own; vary stats.%[1]s instead", l.game.Stats[i].Key)
+		l.fail(diag.Pos{}, "%s is shared by the side, and is no unit's own; vary stats.%[1]s instead",
+			l.game.Stats[i].Key)
 		return
 	}
 	nudged := func(e *rules.Expr) *rules.Expr {

@@ -33,7 +33,7 @@ func (c *checker) measures(entries []source.Entry) {
 		if slices.ContainsFunc(figure.BuiltIn, isFigure) || e.Key == name.Key(figure.Spread) {
 			c.fail(e.Pos, "%s is a built-in figure; give this measure another name", e.Name)
 		} else if rules.GoalKeys.Has(e.Key) {
-			c.fail(e.Pos, "%s is a key of a goal, which could then not bound this measure; give it another name", e.Name)
+			c.fail(e.Pos, "%s is a key of a goal; give this measure another name", e.Name)
 		}
 		c.game.Measures = append(c.game.Measures, c.measureOf(e))
 	}
@@ -161,12 +161,14 @@ func (c *checker) testState(t test) bool {
 	if !found || c.plays(t.Word, rules.NamesUnit) {
 		return false
 	}
-	hides := func(status source.Entry) bool { return status.Value.Get("hidden") != nil }
+	hides := func(status source.Entry) bool {
+		return status.Value.Get("hidden") != nil && c.isKey(rules.StatusKeys, "hidden")
+	}
 	switch {
 	case !t.scope.has(seesSides):
 		c.fail(t.wordPos, "%s", t.scope.lacks(seesSides))
 	case c.original != nil:
-	case state == rules.IsHidden && !(c.isKey(rules.StatusKeys, "hidden") && slices.ContainsFunc(c.defined.statuses, hides)):
+	case state == rules.IsHidden && !slices.ContainsFunc(c.defined.statuses, hides):
 		c.fail(t.wordPos, "no status has hidden: true, so this is never so; add that to the status that hides a unit%s",
 			c.hiddenNote(rules.StatusKeys, "hidden"))
 	case state == rules.IsSummoned && !c.pending.summons:

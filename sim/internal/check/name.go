@@ -111,7 +111,7 @@ func (r reader) name(e *syntax.Expr) *rules.Expr {
 	switch stat, isSpawnValue := r.spawnValue(e.Name.Key); {
 	case e.Owner.Key == "players" || e.Owner.Key == "monsters":
 		return r.sharedStat(e)
-	case symbol.Kind == rules.AFormula && r.game.Formulas[symbol.Index].Arguments != nil:
+	case r.takesArguments(e.Name.Key):
 		return r.refuse(e.At, "%s takes arguments; write %s", e.Name.Text, usageOf(r.game.Formulas[symbol.Index]))
 	case symbol.Kind == rules.AStat:
 		return r.owned(e, rules.StatValue, symbol.Index)
@@ -200,6 +200,7 @@ var (
 func (r reader) unknownName(e *syntax.Expr) *rules.Expr {
 	key, text := e.Name.Key, e.Name.Text
 	_, isBuiltIn := builtIns[key]
+	_, isState := states[key]
 	_, isMeasure := r.pending.measures[e.Bare()]
 	product := gluedProduct.FindStringSubmatch(text)
 	switch {
@@ -228,7 +229,7 @@ func (r reader) unknownName(e *syntax.Expr) *rules.Expr {
 	case slices.Contains(r.pending.actionLocals, e.Bare()):
 		return r.refuse(e.At, "%s is not yet known here; only let, hit, damage, heal, do and miss read a once or "+
 			"an earlier let, and times a once", text)
-	case r.plays(key, rules.NamesUnit) || states[key] > 0 || key == "standing":
+	case r.plays(key, rules.NamesUnit) || isState:
 		return r.refuse(e.At, "%q is not a number; test for it with is, as in %s is %[1]s", text, orSelf(e.Owner))
 	}
 	kind, names := "stat", r.valueNames(e.Bare() != "")

@@ -200,7 +200,7 @@ func (r reader) assignment(subject *syntax.Expr, out *rules.Statement) {
 	case place.Op == rules.Coordinate:
 		r.refuse(subject.At, "%s is where the unit stands on the board, which only a move changes; for a value of "+
 			"your own, add it under stats, or write let %[1]s = ...", subject.Name.Text)
-	case place.Op == rules.UnitTotal || place.Op == rules.Hand || place.Op == rules.Time || place.Op == rules.WaveNumber:
+	case place.Op == rules.UnitTotal, place.Op == rules.Hand, place.Op == rules.Time, place.Op == rules.WaveNumber:
 		r.refuse(subject.At, "the fight keeps %s, and no script can change it; for a value of your own, "+
 			"add it under stats, or write let %[1]s = ...", subject.Name.Text)
 	default:
@@ -271,7 +271,7 @@ func (r reader) command(e *syntax.Expr, out *rules.Statement) {
 	case rules.Equip:
 		r.equip(e, out)
 	case rules.Cancel:
-		if event := events[name.Key(r.place)]; event != rules.OnAttacked && event != rules.OnUse && event != rules.OnWouldHit {
+		if !slices.Contains([]rules.Event{rules.OnAttacked, rules.OnWouldHit, rules.OnUse}, events[name.Key(r.place)]) {
 			r.refuse(e.At, "cancel works only in on_attacked, on_would_hit and on_use; in on_damage, write amount = 0")
 		}
 	default:

@@ -104,8 +104,8 @@ func misplacedSeconds(place, number, unit string) string {
 	case place == "turns":
 		return fmt.Sprintf("turns counts the bearer's turns; for seconds on a timeline, write lasts: %ss", number)
 	case place == "lasts" || place == "every" || place == "cooldown":
-		return fmt.Sprintf("a number with s is the whole value; write seconds(...) around a formula, with a plain %s in it",
-			number)
+		return fmt.Sprintf("a number with s is the whole value; write seconds(...) around a formula, "+
+			"with a plain %s in it", number)
 	}
 	return fmt.Sprintf("only lasts, every and cooldown take a number with s; write %s, since on a timeline a round "+
 		"is a second, and a status that has lasts is applied for seconds", number)

@@ -114,7 +114,8 @@ func (c *checker) tacticAction(p phrase) (int, bool) {
 	case p.Key() == "none":
 		c.fail(p.pos(), "write actions: [] for a unit that does nothing")
 	case strings.HasPrefix(p.Text, "lowest ") || strings.HasPrefix(p.Text, "highest "):
-		c.fail(p.pos(), "a tactic has one pick, after its action and at; to break ties, give the action a list under pick")
+		c.fail(p.pos(), "a tactic has one pick, after its action and at; to break ties, "+
+			"give the action a list under pick")
 	default:
 		return c.find(p, "action", actions)
 	}

@@ -328,7 +328,8 @@ func ConstantIn(g *rules.Game, e *rules.Expr, enc *rules.Encounter) (float64, bo
 	isFixed := e != nil
 	rules.Walk(e, func(e *rules.Expr) {
 		isOperation := rules.Dice <= e.Op && e.Op <= rules.Large
-		isFixed = isFixed && (isOperation || e.Op == rules.Number || e.Op == rules.ParamValue || e.Op == rules.Lookup && g != nil)
+		isKnown := e.Op == rules.Number || e.Op == rules.ParamValue || e.Op == rules.Lookup && g != nil
+		isFixed = isFixed && (isOperation || isKnown)
 	})
 	if !isFixed {
 		return 0, false

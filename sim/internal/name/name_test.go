@@ -29,3 +29,16 @@ func TestNearest(t *testing.T) {
 		}
 	}
 }
+
+func TestOneSlip(t *testing.T) {
+	for pair, want := range map[[2]Key]bool{
+		{"fire", "frie"}: true, {"fire", "firre"}: true, {"cold", "gold"}: true, {"ice", "ic"}: true,
+		{"ic", "ice"}: true, {"огонь", "огон"}: true,
+		{"fire", "fire"}: false, {"fire", "fairy"}: false, {"type1", "type2"}: false, {"a", "b"}: false,
+		{"斬撃", "打撃"}: false, {"火属性", "水属性"}: false,
+	} {
+		if got := OneSlip(pair[0], pair[1]); got != want {
+			t.Errorf("%q: got %v", pair, got)
+		}
+	}
+}

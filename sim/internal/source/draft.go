@@ -238,8 +238,8 @@ func (d *Draft) hasParts(key name.Key) bool {
 
 // defines reports whether a key of a record is one of the file's own names.
 func (d *Draft) defines(record *rules.Record, key name.Key) bool {
-	return record == rules.ActionKeys && among(key, d.tree.fields()) ||
-		slices.ContainsFunc(record.Own, func(kind rules.SymbolKind) bool { return d.Root.Get(sectionOf[kind]).Get(key) != nil })
+	has := func(kind rules.SymbolKind) bool { return d.Root.Get(sectionOf[kind]).Get(key) != nil }
+	return record == rules.ActionKeys && among(key, d.tree.fields()) || slices.ContainsFunc(record.Own, has)
 }
 
 // longhand leaves alone what only looks like a deck.

@@ -253,7 +253,8 @@ func TestPathsIntoAddedKeys(t *testing.T) {
 		{"measures.hp.when=won", "measures.hp", "{value: round, when: won}"},
 		{"hp=3", "stats.hp", "3"},
 	} {
-		if got := changed(t, tree, c.settings).Root.at(strings.Split(c.path, ".")); got == nil || got.String() != c.want {
+		got := changed(t, tree, c.settings).Root.at(strings.Split(c.path, "."))
+		if got == nil || got.String() != c.want {
 			t.Errorf("%s: %s is %v, want %s", c.settings, c.path, got, c.want)
 		}
 	}

@@ -188,3 +188,16 @@ func FuzzFormula(f *testing.F) {
 		}
 	})
 }
+
+func TestParseSeconds(t *testing.T) {
+	for text, want := range map[string]float64{"4s": 4, " 0.5 S": 0.5, "1_000s": 1000, "-1s": -1} {
+		if got, ok := ParseSeconds(text); !ok || got != want {
+			t.Errorf("%q is %v, %v; want %v", text, got, ok, want)
+		}
+	}
+	for _, text := range []string{"", "s", "4", "4ms", "50%s", "trues", "d6s", "1 + 2s"} {
+		if got, ok := ParseSeconds(text); ok {
+			t.Errorf("%q is read as %v seconds", text, got)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -37,6 +38,10 @@ func (f *Effects) Idle(path string) string {
 	section, definition, key := keys[0], keys[1], keys[2]
 	if f.root.Get(section).Get(definition) == nil {
 		return "" // a whole section, or a name with a dot in it
+	}
+	hasPool := slices.ContainsFunc(everyone(f.encounter), func(m rules.Member) bool { return m.From != nil })
+	if hasPool && section != "actions" && section != "statuses" && section != "encounters" {
+		return "" // it may decide which units the set has
 	}
 	const unread = "no rule there reads it"
 	index := f.game.Index

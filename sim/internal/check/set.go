@@ -186,6 +186,9 @@ func (p pool) Units(enc *rules.Encounter, monsters bool) ([]*rules.Unit, error) 
 	return units, err
 }
 
+// Condition implements [rules.Pool].
+func (p pool) Condition() *rules.Expr { return p.set.Where }
+
 // checkUnique refuses a unit that is named twice, which would not make it likelier.
 func (c *checker) checkUnique(m rules.Member) {
 	seen := map[*rules.Unit]bool{}

@@ -31,10 +31,13 @@ func (b *Build) Meets(requires *rules.Expr) bool {
 }
 
 // Unmet returns the first of the build's options whose requires does not hold, or nil if the build is legal.
-func (b *Build) Unmet() *rules.Trait {
-	i := slices.IndexFunc(b.Options, func(o rules.Option) bool { return !b.Meets(b.world.Trait(o).Requires) })
+func (b *Build) Unmet() *rules.Trait { return b.UnmetAmong(b.Options) }
+
+// UnmetAmong is Unmet for some of its options.
+func (b *Build) UnmetAmong(options []rules.Option) *rules.Trait {
+	i := slices.IndexFunc(options, func(o rules.Option) bool { return !b.Meets(b.world.Trait(o).Requires) })
 	if i < 0 || b.Unit.Waived {
 		return nil
 	}
-	return b.world.Trait(b.Options[i])
+	return b.world.Trait(options[i])
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
@@ -14,8 +13,9 @@ import (
 
 // A chooser draws a unit's options.
 type chooser struct {
-	plan *Plan
-	odds map[oddsKey]*odds
+	plan   *Plan
+	odds   map[oddsKey]*odds
+	splits map[draft]*split
 
 	options []rules.Option // the last that were drawn
 	sketch  fold.Build
@@ -38,7 +38,9 @@ type oddsKey struct {
 	wave  int
 }
 
-func (p *Plan) newChooser() chooser { return chooser{plan: p, odds: map[oddsKey]*odds{}} }
+func (p *Plan) newChooser() chooser {
+	return chooser{plan: p, odds: map[oddsKey]*odds{}, splits: map[draft]*split{}}
+}
 
 func (c *chooser) oddsOf(group int, def rules.Choice, wave int) (*odds, error) {
 	key := oddsKey{first: &def.Among[0], picks: def.Picks}
@@ -113,29 +115,37 @@ func inWave(e *rules.Expr, wave int) *rules.Expr {
 	return out
 }
 
-// propose draws a unit's choices once, whatever its options require. It goes from the last
-// group to the first, because a trait chooses in the groups above its own.
-func (c *chooser) propose(u *rules.Unit, wave int, source random.Source) error {
+// propose draws a unit's choices once, whatever its options require: in all groups or, unless nil, in those
+// that are marked. It goes from the last group to the first, because a trait chooses in the groups above its own.
+func (c *chooser) propose(u draft, marked []bool, source random.Source) (err error) {
 	c.options = c.options[:0]
-	defer func() { slices.SortFunc(c.options, compareOptions) }()
-	for group := len(c.plan.Game.Groups) - 1; group >= 0; group-- {
-		choices, chosen := u.Choices[group]
-		for i := 0; !chosen && i < len(c.options); i++ {
-			choices, chosen = c.plan.Trait(c.options[i]).Choices[group]
+	for group := len(c.plan.Game.Groups) - 1; group >= 0 && err == nil; group-- {
+		if marked == nil || marked[group] {
+			err = c.drawGroup(u, group, source)
 		}
-		if err := c.drawGroup(u, group, choices, wave, source); err != nil {
-			return err
-		}
-		slices.SortFunc(c.options, func(a, b rules.Option) int { return compareOptions(b, a) })
 	}
-	return nil
+	slices.SortFunc(c.options, compareOptions)
+	return err
 }
 
 func compareOptions(a, b rules.Option) int { return cmp.Or(a.Group-b.Group, a.Index-b.Index) }
 
-// drawGroup draws some choices. Options that the unit is given fill picks of the first that
-// has a count, or else replace them all.
-func (c *chooser) drawGroup(u *rules.Unit, group int, choices []rules.Choice, wave int, source random.Source) error {
+// choicesIn returns the unit's own choices in a group, or else those of its last option that has any.
+func (c *chooser) choicesIn(u draft, group int) []rules.Choice {
+	choices, own := u.Choices[group]
+	var last rules.Option
+	for i := 0; !own && i < len(c.options); i++ {
+		if its, chooses := c.plan.Trait(c.options[i]).Choices[group]; chooses && compareOptions(c.options[i], last) > 0 {
+			choices, last = its, c.options[i]
+		}
+	}
+	return choices
+}
+
+// drawGroup appends the options of one group. Those that the unit is given fill picks of the
+// first choice that has a count, or else replace all the choices.
+func (c *chooser) drawGroup(u draft, group int, source random.Source) error {
+	choices := c.choicesIn(u, group)
 	given := u.Given[group]
 	for _, option := range given {
 		c.take(group, option)
@@ -144,17 +154,17 @@ func (c *chooser) drawGroup(u *rules.Unit, group int, choices []rules.Choice, wa
 		return nil
 	}
 	for _, def := range choices {
-		o, err := c.oddsOf(group, def, wave)
+		o, err := c.oddsOf(group, def, u.wave)
 		switch {
 		case err != nil:
 			return err
 		case def.IsCounted():
 			if !c.drawSeveral(group, o, given, source) {
-				return c.tooFew(u, group, def, wave)
+				return c.tooFew(u, group, def)
 			}
 			given = nil
 		case o.Table == nil:
-			return c.tooFew(u, group, def, wave)
+			return c.tooFew(u, group, def)
 		default:
 			c.take(group, int(o.Values[source.Among(o.Table)]))
 		}
@@ -208,108 +218,14 @@ func shares(to, weights []float64) []float64 {
 	return to
 }
 
-func (c *chooser) tooFew(u *rules.Unit, group int, def rules.Choice, wave int) error {
+func (c *chooser) tooFew(u draft, group int, def rules.Choice) error {
 	if !def.Any {
 		return diag.Errorf(u.Pos, "a choice of %s needs an option with a weight above 0", u.Name)
 	}
 	when := ""
 	if c.plan.Reached.DrawsByWave {
-		when = fmt.Sprintf(" in wave %d", wave)
+		when = fmt.Sprintf(" in wave %d", u.wave)
 	}
 	return diag.Errorf(u.Pos, "%s draws any %s, but too few of them have a frequency above 0%s; raise one, or "+
 		"add an option none", u.Name, c.plan.Game.Groups[group].Name, when)
-}
-
-// unmet returns an option of the last draw whose requires does not hold, or nil.
-func (c *chooser) unmet(u *rules.Unit, side combat.Side) *rules.Trait {
-	c.sketch = *c.plan.Sketch(u, side == combat.Monsters, c.options)
-	return c.sketch.Unmet()
-}
-
-// ways are the legal builds of a unit, with their chances.
-type ways struct {
-	options [][]rules.Option
-	chances []float64
-}
-
-// maxPaths is the most ways to draw that are followed, for the few that are legal and different.
-const maxPaths = 1 << 16
-
-// list returns nil if the unit can be drawn in more ways than most. Drawing again until a
-// build is legal leaves the legal ones in proportion.
-func (c *chooser) list(u *rules.Unit, side combat.Side, wave, most int) (*ways, error) {
-	var unmet *rules.Trait
-	var packed []byte
-	found, seen, paths, left := new(ways), map[string]int{}, new(random.Paths), most
-	if c.plan.Reached.Constrained {
-		left = min(most*most, maxPaths)
-	}
-	paths.Begin()
-	for more := true; more; more, left = paths.Next(), left-1 {
-		if err := c.propose(u, wave, paths); err != nil {
-			return nil, err
-		}
-		if left == 0 || len(seen) > most || paths.TooWide != 0 {
-			return nil, nil //nolint:nilnil // too many is no fault
-		}
-		if t := c.unmet(u, side); t != nil {
-			unmet = cmp.Or(unmet, t)
-			continue
-		}
-		packed = pack(packed[:0], c.options)
-		i, again := seen[string(packed)]
-		if !again {
-			i, seen[string(packed)] = len(seen), len(seen)
-			found.options, found.chances = append(found.options, slices.Clone(c.options)), append(found.chances, 0)
-		}
-		found.chances[i] += paths.Mass
-	}
-	if len(seen) == 0 {
-		return nil, illegal{diag.Errorf(unmet.Requires.Pos, "%s has no legal build: it never meets what %s requires; "+
-			"change its choices, or this condition", u.Name, unmet.Name)}
-	}
-	if unmet != nil {
-		found.chances = shares(nil, found.chances)
-	}
-	return found, nil
-}
-
-// illegal wraps the diag.List for a unit that no draw makes legal.
-type illegal struct{ error }
-
-func (e illegal) Unwrap() error { return e.error }
-
-// maxDraws is how often a unit is drawn again before its builds are called illegal.
-const maxDraws = 1_000_000
-
-// draw draws a legal build into c.options.
-func (c *chooser) draw(u *rules.Unit, side combat.Side, wave int, source random.Source) error {
-	var unmet *rules.Trait
-	for range maxDraws {
-		if err := c.propose(u, wave, source); err != nil {
-			return err
-		}
-		unmet = c.unmet(u, side)
-		if unmet == nil {
-			return nil
-		}
-	}
-	return illegal{diag.Errorf(unmet.Requires.Pos, "%s met what its options require in none of %d draws, which is "+
-		"the limit; let a trait such as a class make the choices that go with it", u.Name, maxDraws)}
-}
-
-// IsLegal reports whether a unit of an encounter has a build that meets every requires.
-func IsLegal(game *rules.Game, e *rules.Encounter, u *rules.Unit, side combat.Side) bool {
-	alone := &rules.Encounter{Players: []rules.Member{{Units: []*rules.Unit{u}}}}
-	p := &Plan{World: &fold.World{Game: game, Encounter: e, Reached: rules.Reach(game, alone)}}
-	if !p.Reached.Constrained {
-		return true
-	}
-	c := p.newChooser()
-	found, err := c.list(u, side, 1, maxListed)
-	if found == nil && err == nil {
-		err = c.draw(u, side, 1, new(random.NewSeed(0).Fight(0).Stream(0)))
-	}
-	_, isIllegal := err.(illegal) //nolint:errorlint // it is not wrapped here
-	return !isIllegal
 }

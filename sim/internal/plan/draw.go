@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -14,20 +15,15 @@ type Drawer struct {
 	chooser
 	drawn  []*Build
 	known  map[string]*Build // by kind and options, packed
-	legal  map[kindInWave]*ways
+	legal  map[draft]ways
 	loot   map[lootKey]*loot
 	packed []byte
-}
-
-type kindInWave struct {
-	*Kind
-	wave int
 }
 
 // NewDrawer returns one that has drawn nothing.
 func (p *Plan) NewDrawer() *Drawer {
 	return &Drawer{
-		chooser: p.newChooser(), known: map[string]*Build{}, legal: map[kindInWave]*ways{}, loot: map[lootKey]*loot{},
+		chooser: p.newChooser(), known: map[string]*Build{}, legal: map[draft]ways{}, loot: map[lootKey]*loot{},
 	}
 }
 
@@ -53,29 +49,27 @@ func (d *Drawer) Forget() {
 // kind that has none of its own. The error is a diag.List.
 func (d *Drawer) Draw(kinds []*Kind, wave int, source random.Source) (*Build, error) {
 	k := kinds[source.Below(len(kinds))]
-	if k.Wave != 0 {
-		wave = k.Wave
-	}
+	u := draft{k.Unit, k.Class.Side, cmp.Or(k.Wave, wave)}
 	var err error
 	if paths, lists := source.(*random.Paths); lists && d.plan.Reached.Constrained {
-		err = d.takePath(kindInWave{k, wave}, paths)
+		err = d.takePath(u, paths)
 	} else {
-		err = d.draw(k.Unit, k.Class.Side, wave, source)
+		err = d.draw(u, source)
 	}
 	return d.intern(k), err
 }
 
 // takePath stands for draw, whose paths would have no end.
-func (d *Drawer) takePath(k kindInWave, paths *random.Paths) (err error) {
-	found, known := d.legal[k]
+func (d *Drawer) takePath(u draft, paths *random.Paths) (err error) {
+	found, known := d.legal[u]
 	if !known {
-		found, err = d.list(k.Unit, k.Class.Side, k.wave, maxPaths)
+		found, _, err = d.list(u, maxPaths)
 	}
 	if err != nil {
 		return err
 	}
-	d.legal[k] = found
-	if found == nil {
+	d.legal[u] = found
+	if found.options == nil {
 		d.options, paths.TooWide = nil, 1
 		return nil
 	}

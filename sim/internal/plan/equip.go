@@ -98,18 +98,14 @@ func (d *Drawer) Equip(b *Build, st *rules.Statement, wave int, source random.So
 	}
 	l := d.loot[key]
 	if l == nil {
-		table, err := d.lootTable(key)
-		if err != nil {
+		l = new(loot)
+		if err := d.weigh(l, key); err != nil {
 			return nil, 0, err
 		}
-		l = &loot{Table: table}
 		d.loot[key] = l
 	}
 	if l.Table == nil {
 		return nil, 0, nil
-	}
-	if l.builds == nil {
-		l.builds = make([]*Build, len(l.Values))
 	}
 	i := source.Among(l.Table)
 	option := int(l.Values[i])
@@ -120,22 +116,22 @@ func (d *Drawer) Equip(b *Build, st *rules.Statement, wave int, source random.So
 	return l.builds[i], option, nil
 }
 
-func (d *Drawer) lootTable(key lootKey) (*random.Table, error) {
+func (d *Drawer) weigh(l *loot, key lootKey) error {
 	var options, weights []float64
 	for _, a := range d.plan.alternatives(key.Statement) {
 		weight, err := d.plan.weight(key.Index, *key.Choice, a, key.wave)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		next := swapped(key.Options, rules.Option{Group: key.Index, Index: a.Option})
 		if weight > 0 && d.plan.Sketch(key.Build.Unit, false, next).Unmet() == nil {
 			options, weights = append(options, float64(a.Option)), append(weights, weight)
 		}
 	}
-	if options == nil {
-		return nil, nil //nolint:nilnil // nothing to draw is no fault
+	if options != nil {
+		l.Table, l.builds = random.NewTable(options, shares(nil, weights)), make([]*Build, len(options))
 	}
-	return random.NewTable(options, shares(nil, weights)), nil
+	return nil
 }
 
 // alternatives is the inverse of copier.equip.

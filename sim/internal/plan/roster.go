@@ -223,11 +223,11 @@ func (m muster) list(k *Kind) bool {
 	if k.Wave == 0 {
 		return false
 	}
-	found, err := m.chooser.list(k.Unit, k.Class.Side, k.Wave, m.listed)
+	found, few, err := m.chooser.list(draft{k.Unit, k.Class.Side, k.Wave}, m.listed)
 	if m.err == nil {
 		m.err = err
 	}
-	if found == nil {
+	if !few {
 		return false
 	}
 	later, few := m.later(k, found.options)

@@ -35,6 +35,9 @@ type Member struct {
 type Pool interface {
 	// Units returns at least one, or a diag.List.
 	Units(enc *Encounter, monsters bool) ([]*Unit, error)
+
+	// Condition returns its where, or nil.
+	Condition() *Expr
 }
 
 // A Quota gives a share of a member's units one base value. Both read only params.

@@ -105,6 +105,9 @@ func (r *Reached) keys(keys []Key) {
 func (r *Reached) members(side []Member) {
 	for _, m := range side {
 		r.formulas(m.Count)
+		if m.From != nil {
+			r.formulas(m.From.Condition())
+		}
 		for _, q := range m.Quotas {
 			r.keys(q.Keys())
 		}

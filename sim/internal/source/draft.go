@@ -107,12 +107,16 @@ func merges(p Path, old, value *Node) bool {
 		return false // these say what a study is to do, so a new list is the whole of it
 	case value.Get("unit") != nil && p.sideDepth() > 0:
 		return old.Get("unit") != nil && name.Fold(old.Get("unit").Text) == name.Fold(value.Get("unit").Text)
+	case value.Get("from") != nil && p.sideDepth() > 0 && p.isKit():
+		return old.Get("unit") == nil || old.Get("from") != nil // or else from is one of the file's own names
 	case p.key(len(p)-2) != "fight":
 		return true
 	case last == "order":
 		return !differs("delay") || !differs("initiative")
 	default:
-		return last != "board" || !differs("map")
+		sized := slices.ContainsFunc([]name.Key{"map", "width", "height", "obstacles"},
+			func(key name.Key) bool { return value.Get(key) != nil })
+		return last != "board" || !differs("map") || !sized
 	}
 }
 

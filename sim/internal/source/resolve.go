@@ -170,8 +170,8 @@ func (d *Draft) mayLack(p Path, written int) bool {
 	}
 	if side := p.sideDepth(); side > 0 && written >= side && written < len(p) {
 		// What follows a member is one of its keys, not another member.
-		return p.key(written) == "count" || slices.Contains(p, "quota") || among(p.key(written), d.keysOf("units")) ||
-			p[:written].isDeck() || p.key(written-1) == "takes"
+		return rules.MemberKeys.Has(p.key(written)) && p.key(written) != "unit" || slices.Contains(p, "quota") ||
+			among(p.key(written), d.keysOf("units")) || p[:written].isDeck() || p.key(written-1) == "takes"
 	}
 	return len(p) == depth+1 || nests(p.key(0), p.key(depth)) || d.Root.Get("traits").Get(p.key(depth)) != nil
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/lower"
@@ -18,7 +19,7 @@ func (m *Machine) source(bits uint64) random.Source {
 }
 
 // drawBuild draws a member's next unit, which has so many of the member's own before it.
-func (m *Machine) drawBuild(member int, from random.Source, wave, unit, before int) (template int, err error) {
+func (m *Machine) drawBuild(member int, from random.Source, wave, unit, before int) (found int, err error) {
 	h := &m.host
 	if h.members == nil {
 		h.members = lower.Members(m.Plan)
@@ -33,7 +34,7 @@ func (m *Machine) drawBuild(member int, from random.Source, wave, unit, before i
 		kinds = h.kinds
 	}
 	b, err := m.encounter.Drawer.Draw(kinds, 1+wave, from)
-	return m.template(b), err
+	return min(m.encounter.Drawer.Ticks(b), math.MaxInt32>>12)<<32 | m.template(b), err
 }
 
 // equip answers lower.HostEquip.

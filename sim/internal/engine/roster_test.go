@@ -8,8 +8,6 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// No file can yet say summon or equip, so these tests put the statements into checked rules.
-
 func inBothRunners(t *testing.T, game *rules.Game, test func(e *engine.Encounter)) {
 	t.Helper()
 	for _, options := range []engine.Options{compiled, walked} {

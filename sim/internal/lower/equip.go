@@ -16,7 +16,12 @@ func (c *compiler) equip(s scope, st *rules.Statement) {
 	u := s.self
 	c.If(c.And(c.isPlayer(u), c.stands(u)), func() {
 		c.learn(&c.equips)
-		c.spend(ir.I(2*hostTicks), s, &st.Pos)
+		unlisted := c.holds("equips unlisted builds", func(p *plan.Plan) bool {
+			return slices.ContainsFunc(p.Kinds, func(k *plan.Kind) bool {
+				return k.Listed == nil && k.Class.Side == combat.Players
+			})
+		})
+		c.spend(c.Add(ir.I(2*hostTicks), c.times(unlisted, plan.BuildTicks/2)), s, &st.Pos)
 		c.mayMerge()
 		site := c.site(s, &st.Pos, nil)
 		c.Sites[len(c.Sites)-1].Equip = st

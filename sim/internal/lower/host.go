@@ -115,7 +115,7 @@ const (
 	HostKeep             // random bits, count (below 0 for the lowest), sides, kept
 	HostRoll             // a Roll, whose leaves are in Operands; takes a path
 	HostOutside          // unit, stat: a roll far enough from its quota's value; takes a path
-	HostDrawBuild        // a member's number, random bits, wave + its units so far << 16, unit; gives a template
+	HostDrawBuild        // member, random bits, wave + its units so far << 16, unit; gives a template + ticks << 32
 	HostEquip            // unit, a Site, random bits, wave; gives 0, or a template + (1 + the option) << 32
 	HostSort             // the bytes of the order, and of each entry
 	HostDeploy           // random bits, wave; gives ticks, as does the next

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
@@ -213,10 +214,11 @@ func (c *compiler) template(u unit, from draw, label, before *ir.Value) *ir.Valu
 		}, func() *ir.Value {
 			c.charge(ir.I(10 * hostTicks))
 			c.mayMerge()
-			template := c.Host(HostDrawBuild, true, ir.Between(-1, 1<<31-1), from.number, first,
+			found := c.Host(HostDrawBuild, true, ir.Between(-1, 1<<52), from.number, first,
 				c.Or(c.presentWave(), c.Shl(before, 16)), u.at)
-			c.If(c.Lt(template, ir.I(0)), func() { c.fail(c.unitSite(), c.nobody(), c.nobody()) })
-			return c.Narrow(template, addresses)
+			c.If(c.Lt(found, ir.I(0)), func() { c.fail(c.unitSite(), c.nobody(), c.nobody()) })
+			c.charge(c.Shr(found, 32))
+			return c.Narrow(c.And(found, ir.I(math.MaxInt32)), addresses)
 		})
 	})
 }

@@ -19,6 +19,7 @@ type chooser struct {
 
 	options []rules.Option // the last that were drawn
 	sketch  fold.Build
+	draws   int // of a group, for the last build
 
 	pool             []int
 	weights, chances []float64
@@ -146,6 +147,7 @@ func (c *chooser) choicesIn(u draft, group int) []rules.Choice {
 // first choice that has a count, or else replace all the choices.
 func (c *chooser) drawGroup(u draft, group int, source random.Source) error {
 	choices := c.choicesIn(u, group)
+	c.draws++
 	given := u.Given[group]
 	for _, option := range given {
 		c.take(group, option)

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"encoding/binary"
+	"maps"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/random"
@@ -35,9 +36,11 @@ func (d *Drawer) Build(id int) *Build {
 	return d.drawn[id-len(d.plan.Builds)]
 }
 
+// maxDrawn is the most builds that a Drawer keeps from fight to fight.
+const maxDrawn = 20_000
+
 // Forget keeps memory flat. It may be called between fights.
 func (d *Drawer) Forget() {
-	const maxDrawn = 20_000
 	if len(d.drawn) > maxDrawn {
 		d.drawn = nil
 		clear(d.known)
@@ -51,6 +54,7 @@ func (d *Drawer) Draw(kinds []*Kind, wave int, source random.Source) (*Build, er
 	k := kinds[source.Below(len(kinds))]
 	u := draft{k.Unit, k.Class.Side, cmp.Or(k.Wave, wave)}
 	var err error
+	d.draws = 0
 	if paths, lists := source.(*random.Paths); lists && d.plan.Reached.Constrained {
 		err = d.takePath(u, paths)
 	} else {
@@ -59,11 +63,39 @@ func (d *Drawer) Draw(kinds []*Kind, wave int, source random.Source) (*Build, er
 	return d.intern(k), err
 }
 
+// BuildTicks is the work, in about nanoseconds, of making a build that is not known.
+const BuildTicks = 12_000
+
+// Ticks is the work of the last Draw, which gave a build, beyond that of one draw of a known one.
+func (d *Drawer) Ticks(b *Build) int {
+	const perDraw = 100
+	ticks := perDraw * max(d.draws-len(d.plan.Game.Groups), 0)
+	if b.Kind.vast {
+		ticks += BuildTicks
+	}
+	return ticks
+}
+
+// isVast reports whether a unit's own choices can go so many ways that most of its builds will be new.
+func (p *Plan) isVast(u *rules.Unit) bool {
+	ways := 1.0
+	for _, group := range slices.Sorted(maps.Keys(u.Choices)) {
+		for _, def := range u.Choices[group] {
+			picks, _ := p.picks(def)
+			for i := range min(picks, len(def.Among)) {
+				ways *= float64(len(def.Among)-i) / float64(i+1)
+			}
+		}
+	}
+	return ways > 2*maxDrawn
+}
+
 // takePath stands for draw, whose paths would have no end.
 func (d *Drawer) takePath(u draft, paths *random.Paths) (err error) {
 	found, known := d.legal[u]
 	if !known {
 		found, _, err = d.list(u, maxPaths)
+		d.draws = 0
 	}
 	if err != nil {
 		return err

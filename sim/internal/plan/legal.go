@@ -89,7 +89,7 @@ func (c *chooser) list(u draft, most int) (found ways, few bool, err error) {
 }
 
 const (
-	fewDraws = 32        // that are tried before a unit's groups are taken apart
+	fewDraws = 8         // that are tried before a unit's groups are taken apart
 	maxDraws = 1_000_000 // before its builds are called illegal
 )
 
@@ -99,7 +99,9 @@ func (c *chooser) draw(u draft, source random.Source) (err error) {
 	var parts *split
 	for try := range maxDraws {
 		if try == fewDraws {
+			draws := c.draws // which may not depend on what is known from earlier fights
 			parts, err = c.splitOf(u)
+			c.draws = draws
 		}
 		if err == nil && parts != nil && parts.options != nil {
 			err = c.proposeInParts(u, parts, source)

@@ -43,6 +43,7 @@ type Kind struct {
 	Sample         *Build
 
 	quotas []rules.Quota
+	vast   bool
 }
 
 // A Class is the units that share the code of a turn: those of one side whose own tactics have one form.
@@ -208,7 +209,7 @@ func (m muster) kind(unit *rules.Unit, side combat.Side, quotas []rules.Quota) *
 		k.Quotas = append(k.Quotas, q)
 	}
 	if !m.list(k) {
-		k.Sample = m.newBuild(k, nil)
+		k.Sample, k.vast = m.newBuild(k, nil), m.isVast(unit)
 		for formula := range m.Reached.Formulas {
 			for _, version := range m.versions(formula) {
 				m.ownFormula(Slot{Formula, formula}, version)

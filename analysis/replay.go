@@ -62,7 +62,15 @@ type ReplayResult struct {
 	Stats  []sim.Stat // what Unit.Stats holds
 	Waves  int
 
-	// Start holds each unit as it spawned, those of later waves too, and End as it ended.
+	Timeline bool // as in the outline
+
+	// These are set if it is Over. Values holds that of each measure, or NaN where its when fails.
+	Cause    sim.Cause
+	Time     float64
+	Measures []sim.Measure
+	Values   []float64
+
+	// Start holds each unit as it spawned, those of later waves and summoned ones too, and End as it ended.
 	Start, End []sim.Unit
 	Board      *sim.Board // nil if the fight has none
 
@@ -97,6 +105,7 @@ func Replay(ctx context.Context, s sim.Scenario, o ReplayOptions) (*ReplayResult
 		}
 	}
 	r.Stats, r.Waves = outline.Stats, len(outline.Waves)
+	r.Timeline, r.Measures = outline.Timeline, outline.Figures.Measures
 	if failed := r.fight(ctx, s, o); stopped(failed) {
 		r.Partial, err = true, failed
 	} else if failed != nil {
@@ -129,6 +138,7 @@ func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario, o ReplayOption
 		if ending, over := f.Ending(); over {
 			r.Ending, r.Over = ending, true
 			watcherOf(ctx).tallied(&sim.Tally{Fights: 1, Stranded: ending.Stranded})
+			r.Cause, r.Time, r.Values = f.Cause(), f.Time(), f.Measures()
 			break
 		}
 		events, err := f.Step()
@@ -140,9 +150,7 @@ func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario, o ReplayOption
 			return refuse("fight %d is too long to tell: it passed %d events in round %d; lower fight.max_rounds",
 				r.Ending.Index, mostEvents, f.Round())
 		}
-		if slices.ContainsFunc(events, func(e sim.Event) bool { return e.Kind == sim.WaveBegan }) {
-			r.Start = append(r.Start, f.Units()[len(r.Start):]...)
-		}
+		r.noteComers(f, events)
 		if !o.noTide {
 			r.noteTide(ctx, f, events)
 		}
@@ -154,6 +162,19 @@ func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario, o ReplayOption
 	}
 	r.Ending.Rounds = f.Round()
 	return ctx.Err()
+}
+
+// noteComers adds to Start the units that a step has brought. A summoned one is put back as it spawned.
+func (r *ReplayResult) noteComers(f *sim.Fight, events []sim.Event) {
+	for _, e := range events {
+		if e.Kind == sim.WaveBegan || e.Kind == sim.UnitSummoned && e.Unit >= len(r.Start) {
+			r.Start = append(r.Start, f.Units()[len(r.Start):]...)
+		}
+		if e.Kind == sim.UnitSummoned {
+			u := &r.Start[e.Unit]
+			u.Stats, u.Statuses, u.State, u.Square = u.Spawned, nil, sim.Standing, e.Square
+		}
+	}
 }
 
 // search sets the index of the fight that the options ask for, if it finds one.

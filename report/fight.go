@@ -6,6 +6,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
@@ -16,7 +17,7 @@ import (
 func Replay(r *analysis.ReplayResult) *Document {
 	d := newDocument("fight", r.Origin, nil, fightBasis(r))
 	d.Partial = r.Partial
-	narrator := &Narrator{Stats: r.Stats}
+	narrator := &Narrator{Stats: r.Stats, Timeline: r.Timeline, Board: r.Board != nil}
 	names, sentences := narrator.Names(r.End), fightSentences(narrator, r)
 	record := recordFight(r, names, sentences)
 	d.JSON = record
@@ -39,6 +40,7 @@ func Replay(r *analysis.ReplayResult) *Document {
 	addLog(d, r, names, sentences)
 	addAftermath(d, r, names)
 	addEnding(d, r, names)
+	addFightMeasures(d, r)
 	record.addTables(d, r.Stats)
 	return &Document{d}
 }
@@ -65,19 +67,42 @@ func addRoster(d *doc.Document, r *analysis.ReplayResult, names []string, wave i
 	table := d.Table("Name", "Side", "")
 	var comers []sim.Unit
 	for i, u := range r.Start {
-		if u.Wave == wave {
+		if u.Wave == wave && !u.Summoned {
 			comers = append(comers, u)
 			table.Row(doc.Text(names[i]), doc.Text(u.Side.String()), doc.Text(description(u, r.Board != nil)))
 		}
 	}
 	narrator := Narrator{Stats: r.Stats}
 	for i, stat := range r.Stats {
-		if slices.ContainsFunc(comers, func(u sim.Unit) bool { return u.Stats[i] != 0 }) {
+		if !stat.Shared && slices.ContainsFunc(comers, func(u sim.Unit) bool { return u.Stats[i] != 0 }) {
 			table.Columns = append(table.Columns, stat.Name)
 			for row, u := range comers {
 				table.Rows[row] = append(table.Rows[row], narrator.stat(stat.Name, u.Stats[i]))
 			}
 		}
+	}
+	for _, side := range []sim.Side{sim.Players, sim.Monsters} {
+		if first := slices.IndexFunc(comers, func(u sim.Unit) bool { return u.Side == side }); first >= 0 {
+			addShared(d, r, comers[first])
+		}
+	}
+}
+
+// addShared gives the shared stats of a unit's side: the monsters' only if they change, since most games
+// mean them for the players.
+func addShared(d *doc.Document, r *analysis.ReplayResult, u sim.Unit) {
+	var shared []string
+	for i, stat := range r.Stats {
+		changes := func(e sim.Event) bool {
+			return (e.Kind == sim.StatChanged || e.Kind == sim.CostPaid) && e.Name == stat.Name &&
+				r.Start[e.Unit].Side == u.Side
+		}
+		if stat.Shared && (u.Side == sim.Players || slices.ContainsFunc(r.Events, changes)) {
+			shared = append(shared, stat.Name+" "+text.Number(u.Stats[i], stat.Percent))
+		}
+	}
+	if len(shared) > 0 {
+		d.Note("The %s share: %s.", u.Side, joined(", ", shared...))
 	}
 }
 
@@ -111,10 +136,12 @@ func addLog(d *doc.Document, r *analysis.ReplayResult, names, sentences []string
 			d.Heading("Wave %s of %d", doc.Number(e.Value), r.Waves)
 			addRoster(d, r, names, int(e.Value)-1)
 		case e.Kind == sim.WaveBegan:
-		case e.Kind == sim.RoundBegan:
+		case e.Kind == sim.RoundBegan && !r.Timeline:
 			log = append(log, doc.Passage{Label: "Round " + doc.Number(e.Value).String()})
 		case sentences[i] != "":
-			if len(log) == 0 {
+			if now := clock(e.Time); r.Timeline && (len(log) == 0 || log[len(log)-1].Label != now) {
+				log = append(log, doc.Passage{Label: now})
+			} else if len(log) == 0 {
 				log = append(log, doc.Passage{Label: "Start"})
 			}
 			last := &log[len(log)-1]
@@ -125,45 +152,66 @@ func addLog(d *doc.Document, r *analysis.ReplayResult, names, sentences []string
 }
 
 func addEnding(d *doc.Document, r *analysis.ReplayResult, names []string) {
-	var dead, left, standing []string
+	var dead, down, left, standing []string
 	for i, u := range r.End {
-		switch u.State {
-		case sim.Fallen:
-			dead = append(dead, names[i])
-		case sim.Left:
-			left = append(left, names[i])
-		case sim.Standing:
+		switch {
+		case u.State == sim.Standing:
 			standing = append(standing,
 				fmt.Sprintf("%s (%s of %s hp)", names[i], doc.Number(u.HP()), doc.Number(u.SpawnedHP())))
+		case u.State == sim.Left:
+			left = append(left, names[i])
+		case u.FallenTurns:
+			down = append(down, names[i])
+		default:
+			dead = append(dead, names[i])
 		}
 	}
 	table := d.Table()
-	for i, list := range [][]string{dead, left, standing} {
+	for i, list := range [][]string{dead, down, left, standing} {
 		if len(list) > 0 {
-			table.Row(doc.Text([]string{"Dead", "Left", "Standing"}[i]), doc.Text(joined(", ", list...)))
+			table.Row(doc.Text([]string{"Dead", "Down", "Left", "Standing"}[i]), doc.Text(joined(", ", list...)))
 		}
 	}
-
-	rounds := doc.Plural(r.Ending.Rounds, "round")
-	switch outcome := r.Ending.Outcome; {
-	case !r.Over:
-		d.Say("The fight was stopped in round %d.", r.Ending.Rounds)
-	case outcome == sim.Win:
-		d.Say("%s after %s.", winner(r, names, sim.Players), rounds)
-	case outcome == sim.Loss:
-		d.Say("%s after %s.", winner(r, names, sim.Monsters), rounds)
-	case outcome == sim.Draw:
-		d.Say("A draw: nobody stands after %s.", rounds)
-	default:
-		d.Say("A timeout: neither side has won after %s.", rounds)
-	}
+	d.Say("%s.", endingText(r, names))
 }
 
-// winner names a side, or its unit if it has only one.
+func endingText(r *analysis.ReplayResult, names []string) string {
+	length := doc.Plural(r.Ending.Rounds, "round")
+	if r.Timeline {
+		length = clock(r.Time)
+	}
+	how := map[sim.Cause]string{sim.Objective: ", by the objective", sim.RoundLimit: ", as time runs out"}[r.Cause]
+	switch outcome := r.Ending.Outcome; {
+	case !r.Over:
+		return fmt.Sprintf("The fight was stopped in round %d", r.Ending.Rounds)
+	case outcome == sim.Win:
+		return winner(r, names, sim.Players) + " after " + length + how
+	case outcome == sim.Loss:
+		return winner(r, names, sim.Monsters) + " after " + length + how
+	case outcome == sim.Timeout:
+		return "A timeout: neither side has won after " + length
+	case r.Cause == sim.NoneStanding:
+		return "A draw: nobody stands after " + length
+	}
+	return "A draw after " + length + how
+}
+
+// winner names a side, or its unit if it came with only one.
 func winner(r *analysis.ReplayResult, names []string, side sim.Side) string {
-	onSide := func(u sim.Unit) bool { return u.Side == side }
+	onSide := func(u sim.Unit) bool { return u.Side == side && !u.Summoned }
 	if first := slices.IndexFunc(r.End, onSide); first >= 0 && !slices.ContainsFunc(r.End[first+1:], onSide) {
 		return names[first] + " wins"
 	}
 	return "The " + side.String() + " win"
+}
+
+func addFightMeasures(d *doc.Document, r *analysis.ReplayResult) {
+	if len(r.Values) == 0 {
+		return
+	}
+	table, csv := d.Table("Measure", "In this fight"), d.CSV("measures", "measure", "value")
+	for i, x := range r.Values {
+		table.Row(doc.Text(r.Measures[i].Definition().Label), doc.Text(text.Measure(r.Measures[i], x)))
+		csv.Row(string(r.Measures[i].Name), x)
+	}
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -65,7 +64,9 @@ func addOpening(d *doc.Document, r *analysis.ReplayResult, names []string) {
 	if r.Board == nil {
 		return
 	}
-	d.Chart("board-start", boardChart("The board at the start", r, r.Start, names, 0))
+	d.Chart("board-start", boardChart("The board at the start", r, r.Start, names, func(u sim.Unit) bool {
+		return u.Wave == 0 && !u.Summoned
+	}))
 	if len(r.Tides) > 0 && r.Tides[0].Round == 0 {
 		d.Say("On a board of %d by %d, the tide of battle starts at %s.", r.Board.Width, r.Board.Height,
 			text.Edge(r.Tides[0].Conservative))
@@ -95,13 +96,17 @@ func addAftermath(d *doc.Document, r *analysis.ReplayResult, names []string) {
 			Points: line, Above: "the players lead", Below: "the monsters lead",
 		})
 	}
-	d.Chart("board-end", boardChart("The board at the end", r, r.End, names, math.MaxInt))
+	d.Chart("board-end", boardChart("The board at the end", r, r.End, names, func(u sim.Unit) bool {
+		return u.State != sim.Left
+	}))
 }
 
-func boardChart(title string, r *analysis.ReplayResult, units []sim.Unit, names []string, lastWave int) chart.Board {
+func boardChart(
+	title string, r *analysis.ReplayResult, units []sim.Unit, names []string, shown func(sim.Unit) bool,
+) chart.Board {
 	c := chart.Board{Title: title, Subtitle: fmt.Sprintf("Seed %d, fight %d", r.Seed, r.Ending.Index), Board: *r.Board}
 	for i, u := range units {
-		if u.Wave <= lastWave && u.State != sim.Left && u.Square.X >= 0 {
+		if shown(u) && u.Square.X >= 0 {
 			c.Pieces = append(c.Pieces, chart.Piece{
 				Label: initials(names[i]), Side: u.Side, Square: u.Square, Health: u.HP() / u.SpawnedHP(),
 				Fallen: u.State == sim.Fallen,

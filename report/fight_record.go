@@ -15,6 +15,9 @@ type fightRecord struct {
 	Index    *int64               `json:"index,omitempty"`
 	Outcome  string               `json:"outcome,omitempty"`
 	Rounds   *int                 `json:"rounds,omitempty"`
+	Cause    sim.Cause            `json:"cause,omitempty"`
+	Time     *float64             `json:"time,omitempty"` // on a timeline
+	Measures map[string]float64   `json:"measures,omitempty"`
 	Board    *boardRecord         `json:"board,omitempty"`
 	Tide     []analysis.RoundTide `json:"tide,omitempty"`
 	Units    []fighterRecord      `json:"units"`
@@ -22,9 +25,31 @@ type fightRecord struct {
 }
 
 type boardRecord struct {
-	Width     int            `json:"width"`
-	Height    int            `json:"height"`
-	Obstacles []squareRecord `json:"obstacles"`
+	Width     int             `json:"width"`
+	Height    int             `json:"height"`
+	Obstacles []squareRecord  `json:"obstacles"`
+	Terrain   []terrainRecord `json:"terrain,omitempty"`
+}
+
+type terrainRecord struct {
+	Letter  string         `json:"letter"`
+	Status  string         `json:"status,omitempty"`
+	Cost    int            `json:"cost"`
+	Squares []squareRecord `json:"squares"`
+}
+
+func recordBoard(b *sim.Board) *boardRecord {
+	squares := func(all []sim.Square) (records []squareRecord) {
+		for _, square := range all {
+			records = append(records, *recordSquare(square))
+		}
+		return records
+	}
+	record := &boardRecord{Width: b.Width, Height: b.Height, Obstacles: squares(b.Obstacles)}
+	for _, t := range b.Terrain {
+		record.Terrain = append(record.Terrain, terrainRecord{t.Letter, t.Status, t.Cost, squares(t.Squares)})
+	}
+	return record
 }
 
 // A squareRecord counts from 1, as the log does.
@@ -45,10 +70,13 @@ type fighterRecord struct {
 	Start  map[string]float64  `json:"start"`
 	End    map[string]float64  `json:"end"`
 	State  string              `json:"state"`
+
+	Summoned bool `json:"summoned,omitempty"`
 }
 
 type eventRecord struct {
 	Round  int           `json:"round"`
+	Time   *float64      `json:"time,omitempty"`
 	Event  string        `json:"event"`
 	Unit   string        `json:"unit,omitempty"`
 	Other  string        `json:"other,omitempty"`
@@ -57,6 +85,9 @@ type eventRecord struct {
 	Value  *float64      `json:"value,omitempty"`
 	Square *squareRecord `json:"square,omitempty"`
 	Text   string        `json:"text,omitempty"`
+
+	Group     string `json:"group,omitempty"`
+	InSeconds bool   `json:"in_seconds,omitempty"`
 }
 
 // eventForms gives each kind of event its key, and says which of its numbers mean something.
@@ -77,14 +108,29 @@ var eventForms = [...]struct {
 	sim.Healed:          {"healed", true, true},
 	sim.StatChanged:     {"stat_changed", true, true},
 	sim.CostPaid:        {"cost_paid", true, true},
-	sim.StatusApplied:   {"status_applied", false, true},
+	sim.StatusApplied:   {"status_applied", true, true},
 	sim.StatusEnded:     {"status_ended", false, false},
 	sim.UnitMoved:       {"unit_moved", false, false},
 	sim.UnitFell:        {"unit_fell", false, false},
 	sim.UnitRevived:     {"unit_revived", false, true},
 	sim.UnitLeft:        {"unit_left", false, false},
-	sim.OptionEquipped:  {"option_equipped", false, false},
-	sim.OptionDeclined:  {"option_declined", false, false},
+
+	sim.UnitSummoned:     {"unit_summoned", false, false},
+	sim.FallenTurnBegan:  {"fallen_turn_began", false, false},
+	sim.UseCancelled:     {"use_cancelled", false, false},
+	sim.DamageTyped:      {"damage_typed", false, true},
+	sim.StatusResisted:   {"status_resisted", false, false},
+	sim.StatusTicked:     {"status_ticked", false, false},
+	sim.StacksLost:       {"stacks_lost", true, true},
+	sim.CardDrawn:        {"card_drawn", true, false},
+	sim.CardDiscarded:    {"card_discarded", true, false},
+	sim.CardExhausted:    {"card_exhausted", true, false},
+	sim.CardAdded:        {"card_added", true, false},
+	sim.DiscardsShuffled: {"discards_shuffled", true, false},
+	sim.ObjectiveMet:     {"objective_met", false, false},
+	sim.OptionEquipped:   {"option_equipped", false, false},
+	sim.OptionDeclined:   {"option_declined", false, false},
+	sim.TacticsOverruled: {"tactics_overruled", true, false},
 }
 
 var stateKeys = [...]string{sim.Standing: "standing", sim.Fallen: "fallen", sim.Left: "left"}
@@ -95,13 +141,16 @@ func recordFight(r *analysis.ReplayResult, names, sentences []string) *fightReco
 		record.Index, record.Rounds = &r.Ending.Index, &r.Ending.Rounds
 	}
 	if r.Over {
-		record.Outcome = r.Ending.Outcome.String()
+		record.Outcome, record.Cause, record.Measures = r.Ending.Outcome.String(), r.Cause, map[string]float64{}
+	}
+	if r.Over && r.Timeline {
+		record.Time = &r.Time
+	}
+	for i, x := range r.Values {
+		record.Measures[string(r.Measures[i].Name)] = x
 	}
 	if r.Board != nil {
-		record.Board = &boardRecord{Width: r.Board.Width, Height: r.Board.Height}
-		for _, square := range r.Board.Obstacles {
-			record.Board.Obstacles = append(record.Board.Obstacles, *recordSquare(square))
-		}
+		record.Board = recordBoard(r.Board)
 	}
 	for i, name := range names {
 		record.Units = append(record.Units, recordFighter(r, i, name))
@@ -120,7 +169,13 @@ func recordFight(r *analysis.ReplayResult, names, sentences []string) *fightReco
 		form := eventForms[e.Kind]
 		event := eventRecord{
 			Round: round, Event: form.key, Unit: nameOf(e.Unit), Other: nameOf(e.Other), Name: e.Name,
-			Text: sentences[i],
+			Text: sentences[i], Group: e.Group, InSeconds: e.InSeconds,
+		}
+		if r.Timeline {
+			event.Time = new(e.Time)
+		}
+		if e.Kind == sim.ObjectiveMet {
+			event.Name = [...]string{sim.Players: "lose_if", sim.Monsters: "win_if"}[int(e.Value)]
 		}
 		if form.amount {
 			event.Amount = new(e.Amount)
@@ -128,7 +183,7 @@ func recordFight(r *analysis.ReplayResult, names, sentences []string) *fightReco
 		if form.value {
 			event.Value = new(e.Value)
 		}
-		if e.Kind == sim.UnitMoved {
+		if e.Kind == sim.UnitMoved || e.Kind == sim.UnitSummoned && r.Board != nil {
 			event.Square = recordSquare(e.Square)
 		}
 		record.Events = append(record.Events, event)
@@ -141,6 +196,7 @@ func recordFighter(r *analysis.ReplayResult, unit int, name string) fighterRecor
 	f := fighterRecord{
 		Name: name, Unit: start.Kind, Side: start.Side.String(), Wave: start.Wave + 1, State: stateKeys[end.State],
 		Traits: map[string][]string{}, Start: map[string]float64{}, End: map[string]float64{},
+		Summoned: start.Summoned,
 	}
 	for _, trait := range start.Traits {
 		f.Traits[trait.Group] = append(f.Traits[trait.Group], trait.Option)
@@ -155,13 +211,13 @@ func recordFighter(r *analysis.ReplayResult, unit int, name string) fighterRecor
 }
 
 func (record *fightRecord) addTables(d *doc.Document, stats []sim.Stat) {
-	events := d.CSV("events", "round", "event", "unit", "other", "name", "amount", "value", "x", "y", "text")
+	events := d.CSV("events", "round", "event", "unit", "other", "name", "amount", "value", "x", "y", "text", "time")
 	for _, e := range record.Events {
 		square := []any{nil, nil}
 		if e.Square != nil {
 			square = []any{e.Square.X, e.Square.Y}
 		}
-		events.Row(e.Round, e.Event, e.Unit, e.Other, e.Name, e.Amount, e.Value, square, e.Text)
+		events.Row(e.Round, e.Event, e.Unit, e.Other, e.Name, e.Amount, e.Value, square, e.Text, e.Time)
 	}
 	fighters := d.CSV("fighters", "name", "unit", "side", "wave", "state", "stat", "start", "end")
 	for _, f := range record.Units {

@@ -38,7 +38,7 @@ type Folder struct {
 var studyFiles = map[string]struct{ tables, charts, prefix string }{
 	"run":     {"outcomes summary rounds waves measures histograms units actions by", "outcomes waves heat-map " + figureFiles(), "run-*"},
 	"by":      {"by", "heat-map " + figureFiles(), "by-*-"},
-	"fight":   {"events fighters tide", "board-start board-end tide", "fight-"},
+	"fight":   {"events fighters measures tide", "board-start board-end tide", "fight-"},
 	"explain": {"stats attacks damage", "hits-players hits-monsters", "explain-"},
 	"analyze": {"odds pairings ratios", "ratios", "analyze-"},
 	"match":   {"matches changes odds pairings ratios", "matches ratios", ""},

@@ -13,21 +13,26 @@ import (
 // A Narrator tells the events of one fight in plain sentences, safe for a terminal.
 // The zero Narrator is ready. The wording may change between releases.
 type Narrator struct {
-	// Stats are those of the fight's [sim.Outline]. They tell which stats read as percents.
+	// Stats are those of the fight's [sim.Outline]. They tell which stats read as percents, and which are shared.
 	Stats []sim.Stat
 
+	// Timeline has it tell times, and Board the square of a summoned unit.
+	Timeline, Board bool
+
+	units []sim.Unit
 	names []string
 	taken map[string]bool
 }
 
 // Names returns what it calls each of a fight's units. Units of one name are
-// numbered, and a unit keeps its name when a later wave joins the list.
+// numbered, and a unit keeps its name when later ones join the list.
 func (n *Narrator) Names(units []sim.Unit) []string {
 	n.learn(units)
 	return slices.Clone(n.names[:len(units)])
 }
 
 func (n *Narrator) learn(units []sim.Unit) {
+	n.units = units
 	if len(units) <= len(n.names) {
 		return
 	}
@@ -55,8 +60,22 @@ func (n *Narrator) learn(units []sim.Unit) {
 // Tell returns a sentence for each thing that happened in the events of one or
 // more steps. units are the fight's units after those steps.
 func (n *Narrator) Tell(events []sim.Event, units []sim.Unit) []string {
-	return slices.DeleteFunc(n.sentences(events, units), func(s string) bool { return s == "" })
+	var told []string
+	last := ""
+	for i, sentence := range n.sentences(events, units) {
+		if sentence == "" {
+			continue
+		}
+		if now := clock(events[i].Time); n.Timeline && now != last && events[i].Kind != sim.RoundBegan {
+			sentence, last = now+": "+sentence, now
+		}
+		told = append(told, sentence)
+	}
+	return told
 }
+
+// clock words a time on a timeline.
+func clock(seconds float64) string { return fmt.Sprintf("%.2fs", seconds) }
 
 // sentences has one for each event. It is empty for an event that another's sentence covers.
 func (n *Narrator) sentences(events []sim.Event, units []sim.Unit) []string {
@@ -73,28 +92,7 @@ func (n *Narrator) sentences(events []sim.Event, units []sim.Unit) []string {
 				continue
 			}
 		}
-		var text string
-		switch {
-		case e.Kind == sim.AttackHit && i+1 < len(events) && isEffect(events[i+1], e):
-			i++
-			text = n.blow(e, events[i])
-		case e.Kind == sim.UnitMoved:
-			steps := 1
-			for ; walksOn(events[i+1:], e); steps++ {
-				i += 2
-			}
-			text = n.walk(events[i], steps)
-		case e.Kind == sim.StatChanged:
-			changes := []string{n.clause(e)}
-			for ; len(changes) < 3 && i+1 < len(events) && events[i+1].Kind == sim.StatChanged; i++ {
-				changes = append(changes, n.clause(events[i+1]))
-			}
-			text = doc.And(changes)
-		case e.Kind == sim.AttackHit && e.Other >= 0 && units[e.Unit].Side == units[e.Other].Side:
-			text = n.use(e)
-		default:
-			text = n.clause(e)
-		}
+		text, covered := n.sentence(e, events[i+1:])
 		if len(costs) > 0 {
 			who := n.name(e.Unit) + " "
 			text, costs = who+"spends "+doc.And(costs)+" and "+strings.TrimPrefix(text, who), nil
@@ -102,14 +100,60 @@ func (n *Narrator) sentences(events []sim.Event, units []sim.Unit) []string {
 		if text != "" {
 			told[at] = plain.Safe(text) + "."
 		}
+		i += covered
 	}
 	return told
 }
 
+// sentence tells an event together with those of the next that belong to it, and says how many those are.
+func (n *Narrator) sentence(e sim.Event, next []sim.Event) (text string, covered int) {
+	var first sim.Event
+	if len(next) > 0 {
+		first = next[0]
+	}
+	follows := len(next) > 0 && first.Unit == e.Unit
+	switch {
+	case e.Kind == sim.AttackHit && len(next) > 0 && isEffect(first, e):
+		types := leading(next[1:], sim.DamageTyped, first.Unit)
+		return n.blow(e, first, types), 1 + len(types)
+	case e.Kind == sim.AttackHit && e.Other >= 0 && n.units[e.Unit].Side == n.units[e.Other].Side:
+		return n.use(e), 0
+	case (e.Kind == sim.Damaged || e.Kind == sim.Healed) && e.Amount == 0 && e.Other == e.Unit && e.Name == "":
+		return "", 0 // its own trigger, to no effect
+	case e.Kind == sim.Damaged:
+		types := leading(next, sim.DamageTyped, e.Unit)
+		return n.wound(e, types), len(types)
+	case e.Kind == sim.UnitMoved:
+		return n.walk(e, next)
+	case e.Kind == sim.StatChanged:
+		return n.changes(e, next)
+	case e.Kind == sim.CardDrawn || e.Kind == sim.CardDiscarded:
+		more := leading(next, e.Kind, e.Unit)
+		return n.cards(append([]sim.Event{e}, more...)), len(more)
+	case e.Kind == sim.StatusTicked && follows && first.Kind == sim.Damaged && first.Name == e.Name:
+		return "", 0
+	case e.Kind == sim.StatusTicked && follows && first.Kind == sim.Healed:
+		first.Name = e.Name
+		return n.clause(first), 1
+	case e.Kind == sim.FallenTurnBegan && follows && first.Kind == sim.StatChanged:
+		text, covered = n.changes(first, next[1:])
+		return "While down, " + text, 1 + covered
+	}
+	return n.clause(e), 0
+}
+
+// leading returns the events of one kind and unit with which a list begins.
+func leading(events []sim.Event, kind sim.EventKind, unit int) []sim.Event {
+	if end := slices.IndexFunc(events, func(e sim.Event) bool { return e.Kind != kind || e.Unit != unit }); end >= 0 {
+		return events[:end]
+	}
+	return events
+}
+
 // shows reports whether an event's sentence names the action that was used.
 func shows(e, use sim.Event) bool {
-	return e.Unit == use.Unit && e.Name == use.Name &&
-		slices.Contains([]sim.EventKind{sim.AttackHit, sim.AttackMissed, sim.AttackCancelled, sim.UnitMoved}, e.Kind)
+	naming := []sim.EventKind{sim.AttackHit, sim.AttackMissed, sim.AttackCancelled, sim.UseCancelled, sim.UnitMoved}
+	return e.Unit == use.Unit && e.Name == use.Name && slices.Contains(naming, e.Kind)
 }
 
 // isEffect reports whether an event is the damage or healing of the hit before it.
@@ -118,19 +162,52 @@ func isEffect(e, hit sim.Event) bool {
 		(e.Kind == sim.Damaged && e.Name == hit.Name || e.Kind == sim.Healed)
 }
 
-// walksOn reports whether the next events are one more step of a walk.
-func walksOn(next []sim.Event, step sim.Event) bool {
-	return len(next) >= 2 && next[0].Kind == sim.ActionUsed && next[1].Kind == sim.UnitMoved && shows(next[1], step) &&
-		next[1].Other == step.Other
+// walk tells a step and those that go on from it, in one use of a move or in several.
+func (n *Narrator) walk(step sim.Event, next []sim.Event) (text string, covered int) {
+	steps := 1
+	for i, e := range next {
+		if e.Kind == sim.UnitMoved && shows(e, step) && e.Other == step.Other {
+			step, steps, covered = e, steps+1, i+1
+		} else if e.Kind != sim.ActionUsed || i > covered {
+			break
+		}
+	}
+	why := step.Name
+	if step.Other >= 0 && step.Other != step.Unit {
+		why += ", target " + n.name(step.Other)
+	}
+	return fmt.Sprintf("%s moves %s to %s (%s)", n.name(step.Unit), doc.Plural(steps, "square"),
+		squareName(step.Square), why), covered
 }
 
-func (n *Narrator) walk(last sim.Event, steps int) string {
-	why := last.Name
-	if last.Other >= 0 && last.Other != last.Unit {
-		why += ", target " + n.name(last.Other)
+// changes tells up to three changes of stats.
+func (n *Narrator) changes(e sim.Event, next []sim.Event) (text string, covered int) {
+	all := []string{n.clause(e)}
+	for ; len(all) < 3 && covered < len(next) && next[covered].Kind == sim.StatChanged; covered++ {
+		all = append(all, n.clause(next[covered]))
 	}
-	return fmt.Sprintf("%s moves %s to %s (%s)", n.name(last.Unit), doc.Plural(steps, "square"),
-		squareName(last.Square), why)
+	return doc.And(all), covered
+}
+
+// cards tells some draws, or some discards.
+func (n *Narrator) cards(events []sim.Event) string {
+	var names []string
+	copies := map[string]float64{}
+	for _, e := range events {
+		if !slices.Contains(names, e.Name) {
+			names = append(names, e.Name)
+		}
+		copies[e.Name] += e.Amount
+	}
+	for i, name := range names {
+		if copies[name] > 1 {
+			names[i] = fmt.Sprint(doc.Number(copies[name]), " ", name)
+		}
+	}
+	if events[0].Kind == sim.CardDrawn {
+		return n.name(events[0].Unit) + " draws " + doc.And(names)
+	}
+	return n.name(events[0].Unit) + " discards " + doc.And(names)
 }
 
 func (n *Narrator) name(unit int) string {
@@ -152,103 +229,74 @@ func (n *Narrator) use(e sim.Event) string {
 	return n.name(e.Unit) + " uses " + e.Name + n.other("on", e)
 }
 
-func (n *Narrator) blow(hit, effect sim.Event) string {
+func (n *Narrator) blow(hit, effect sim.Event, types []sim.Event) string {
 	amount, hp := doc.Number(effect.Amount), doc.Number(effect.Value)
+	damage, left := damageWords(effect, types)
 	switch {
 	case effect.Kind == sim.Healed && hit.Unit == hit.Other:
 		return fmt.Sprintf("%s, regaining %s hp (now %s)", n.use(hit), amount, hp)
 	case effect.Kind == sim.Healed:
 		return fmt.Sprintf("%s, restoring %s hp (now %s)", n.use(hit), amount, hp)
 	case hit.Unit == hit.Other:
-		return fmt.Sprintf("%s, taking %s damage (%s hp left)", n.use(hit), amount, hp)
+		return fmt.Sprintf("%s, taking %s (%s)", n.use(hit), damage, left)
 	case effect.Amount == 0:
-		return fmt.Sprintf("%s but does no damage (%s hp left)", n.clause(hit), hp)
+		return fmt.Sprintf("%s but does no damage (%s)", n.clause(hit), left)
 	}
-	return fmt.Sprintf("%s for %s damage (%s hp left)", n.clause(hit), amount, hp)
+	return fmt.Sprintf("%s for %s (%s)", n.clause(hit), damage, left)
+}
+
+// wound tells damage that no hit comes just before.
+func (n *Narrator) wound(e sim.Event, types []sim.Event) string {
+	damage, left := damageWords(e, types)
+	return fmt.Sprintf("%s takes %s%s (%s)", n.name(e.Unit), damage, n.source(e), left)
+}
+
+// damageWords gives "9 piercing and fire damage" and "takes 50% of fire; 3 hp left".
+func damageWords(e sim.Event, types []sim.Event) (damage, left string) {
+	var names, factors []string
+	for _, t := range types {
+		names = append(names, t.Name)
+		if t.Value != 1 {
+			factors = append(factors, takesText(t.Name, t.Value))
+		}
+	}
+	return joined(" ", doc.Number(e.Amount).String(), doc.And(names), "damage"),
+		joined("; ", joined(", ", factors...), doc.Number(e.Value).String()+" hp left")
+}
+
+func takesText(damageType string, factor float64) string {
+	if factor == 0 {
+		return "immune to " + damageType
+	}
+	return fmt.Sprintf("takes %s of %s", doc.Percent(factor), damageType)
 }
 
 func (n *Narrator) cost(e sim.Event) string {
-	return fmt.Sprintf("%s %s (%s left)", n.stat(e.Name, e.Amount), e.Name, n.stat(e.Name, e.Value))
+	stat := e.Name
+	if n.statNamed(stat).Shared {
+		stat = "of " + n.owner(e) + stat
+	}
+	return fmt.Sprintf("%s %s (%s left)", n.stat(e.Name, e.Amount), stat, n.stat(e.Name, e.Value))
+}
+
+// owner says whose stat an event is about: "Ada's ", or for a shared one "the players' ".
+func (n *Narrator) owner(e sim.Event) string {
+	if n.statNamed(e.Name).Shared {
+		return "the " + n.units[e.Unit].Side.String() + "' "
+	}
+	return n.name(e.Unit) + "'s "
+}
+
+func (n *Narrator) statNamed(name string) sim.Stat {
+	if i := slices.IndexFunc(n.Stats, func(s sim.Stat) bool { return s.Name == name }); i >= 0 {
+		return n.Stats[i]
+	}
+	return sim.Stat{}
 }
 
 func (n *Narrator) stat(name string, value float64) doc.Cell {
-	if slices.ContainsFunc(n.Stats, func(s sim.Stat) bool { return s.Percent && s.Name == name }) {
+	if n.statNamed(name).Percent {
 		return doc.Percent(value)
 	}
 	return doc.Number(value)
 }
-
-// clause tells one event on its own, without the full stop.
-func (n *Narrator) clause(e sim.Event) string {
-	who, other := n.name(e.Unit), n.name(e.Other)
-	amount, value := doc.Number(e.Amount), doc.Number(e.Value)
-	switch e.Kind {
-	case sim.WaveBegan:
-		return fmt.Sprintf("Wave %s arrives", value)
-	case sim.RoundBegan:
-		return fmt.Sprintf("Round %s", value)
-	case sim.TurnSkipped:
-		return fmt.Sprintf("%s cannot act (%s)", who, e.Name)
-	case sim.ActionUsed:
-		return n.use(e)
-	case sim.AttackHit:
-		return fmt.Sprintf("%s hits %s with %s", who, other, e.Name)
-	case sim.AttackMissed:
-		if e.Other == e.Unit {
-			return fmt.Sprintf("%s tries %s and fails", who, e.Name)
-		}
-		return fmt.Sprintf("%s misses %s with %s", who, other, e.Name)
-	case sim.AttackCancelled:
-		return fmt.Sprintf("%s tries %s on %s, but is foiled", who, e.Name, other)
-	case sim.Damaged:
-		return fmt.Sprintf("%s takes %s damage%s (%s hp left)", who, amount, n.source(e), value)
-	case sim.Healed:
-		return fmt.Sprintf("%s regains %s hp%s (now %s)", who, amount, n.other("from", e), value)
-	case sim.StatChanged:
-		way, size := "rises", max(e.Amount, -e.Amount)
-		if e.Amount < 0 {
-			way = "drops"
-		}
-		if size != 1 {
-			way += " by " + n.stat(e.Name, size).String()
-		}
-		return fmt.Sprintf("%s's %s %s to %s", who, e.Name, way, n.stat(e.Name, e.Value))
-	case sim.CostPaid:
-		return who + " spends " + n.cost(e)
-	case sim.StatusApplied:
-		text := fmt.Sprintf("%s gets the status %s%s", who, e.Name, n.other("from", e))
-		if e.Value > 0 {
-			text += " for " + doc.Plural(int(e.Value), "turn")
-		}
-		return text
-	case sim.StatusEnded:
-		return fmt.Sprintf("%s loses the status %s", who, e.Name)
-	case sim.UnitFell:
-		return who + " is killed" + n.other("by", e)
-	case sim.UnitRevived:
-		return fmt.Sprintf("%s is revived%s with %s hp", who, n.other("by", e), value)
-	case sim.UnitLeft:
-		return who + " leaves the fight"
-	case sim.OptionEquipped:
-		return fmt.Sprintf("%s equips %s", who, e.Name)
-	case sim.OptionDeclined:
-		return fmt.Sprintf("%s finds %s, which is no better, and leaves it", who, e.Name)
-	case sim.TurnBegan, sim.RoundEnded, sim.UnitMoved: // the first two go without saying, and steps are told together
-	}
-	return ""
-}
-
-// source says where damage came from.
-func (n *Narrator) source(e sim.Event) string {
-	from := n.other("from", e)
-	switch {
-	case e.Name == "":
-		return from
-	case from == "":
-		return " from " + e.Name
-	}
-	return from + "'s " + e.Name
-}
-
-// squareName counts columns and rows from 1, as the board's chart does.
-func squareName(s sim.Square) string { return fmt.Sprintf("%d,%d", s.X+1, s.Y+1) }

@@ -10,7 +10,7 @@ import (
 func unitsNamed(names ...string) []sim.Unit {
 	units := make([]sim.Unit, len(names))
 	for i, name := range names {
-		units[i] = sim.Unit{Name: name, Side: sim.Side(min(i, 1))}
+		units[i] = sim.Unit{Name: name, Side: sim.Side(min(i, 1)), Spawned: []float64{1}}
 	}
 	return units
 }
@@ -27,8 +27,8 @@ func TestNamesAreDistinctAndLast(t *testing.T) {
 }
 
 func TestEveryKindOfEventIsToldOrSilentOnPurpose(t *testing.T) {
-	silent := []sim.EventKind{sim.TurnBegan, sim.RoundEnded}
-	for kind := range sim.UnitLeft + 1 {
+	silent := []sim.EventKind{sim.TurnBegan, sim.FallenTurnBegan, sim.RoundEnded, sim.DamageTyped}
+	for kind := range sim.DamageTyped + 1 {
 		told := new(Narrator).Tell([]sim.Event{{Kind: kind, Other: 1, Name: "x"}}, unitsNamed("a", "b"))
 		if (len(told) == 0) != slices.Contains(silent, kind) || eventForms[kind].key == "" {
 			t.Errorf("kind %d is told as %q, with the key %q", kind, told, eventForms[kind].key)

@@ -1,11 +1,15 @@
 package sim
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/oddsmith/oddsmith/sim/internal/board"
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/probe"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
@@ -33,6 +37,7 @@ func (s Scenario) Start(seed uint64, index int64) (*Fight, error) {
 		if e.Kind == ActionUsed {
 			state.Aims[e.Unit] = e.Other
 		}
+		state.Objective = e.Kind == ObjectiveMet || state.Objective && e.Kind != WaveBegan
 	}
 	return f, nil
 }
@@ -48,7 +53,7 @@ func (f *Fight) Step() ([]Event, error) {
 
 func (f *Fight) news() ([]Event, error) {
 	events := each(f.state().Events, func(e engine.Event) Event {
-		return Event{e.Kind, e.Unit, e.Other, e.Name, e.Amount, e.Value, e.Square}
+		return Event{e.Kind, e.Unit, e.Other, e.Name, e.Amount, e.Value, e.Square, e.Time, e.Group, e.InSeconds}
 	})
 	f.state().Events = nil
 	return events, scenario.Public(f.state().Engine.Err())
@@ -66,7 +71,47 @@ func (f *Fight) Ending() (end Ending, over bool) {
 // Round is the number of rounds begun.
 func (f *Fight) Round() int { return f.state().Engine.Round() }
 
-// Units returns every unit spawned so far, as it is now, players first. A unit keeps its index.
+// Time is the time since the fight began, as formulas read it: seconds on a timeline, and else the round.
+func (f *Fight) Time() float64 { return f.state().Engine.Time() }
+
+// Wave is the present wave, from 0.
+func (f *Fight) Wave() int { return f.state().Engine.Wave() }
+
+// Measures are the values of a fight that has ended, as in [Outline.Figures]. One whose when fails is NaN.
+func (f *Fight) Measures() []float64 {
+	if _, over := f.Ending(); !over {
+		return nil
+	}
+	return f.state().Engine.Measures()
+}
+
+// A Cause says what ended a fight.
+type Cause string
+
+// The causes.
+const (
+	NoneStanding Cause = "none_standing" // on one side, or on both
+	Objective    Cause = "objective"     // win_if or lose_if
+	RoundLimit   Cause = "max_rounds"
+)
+
+// Cause says what ended a fight that has ended.
+func (f *Fight) Cause() Cause {
+	var stands [2]bool
+	for _, u := range f.Units() {
+		stands[u.Side] = stands[u.Side] || u.State == Standing
+	}
+	switch {
+	case f.state().Objective:
+		return Objective
+	case stands[Players] && stands[Monsters]:
+		return RoundLimit
+	}
+	return NoneStanding
+}
+
+// Units returns every unit spawned so far, as it is now: the players, the first wave, and then
+// later waves and summoned units as they came. A unit keeps its index.
 func (f *Fight) Units() []Unit {
 	var units []Unit
 	for i, v := range f.state().Engine.Units() {
@@ -80,12 +125,18 @@ func (f *Fight) unit(index int, v engine.Unit) Unit {
 	u := Unit{
 		Kind: b.Unit.Name, Name: e.Name(index, v), Side: b.Kind.Class.Side, Wave: v.Wave, State: v.State,
 		Stats: v.Now, Spawned: v.Spawned, Square: v.Square,
+		Summoned: v.Summoned, FallenTurns: len(b.Triggers(rules.OnFallenTurn)) > 0,
 	}
 	for _, o := range b.Options {
 		u.Traits = append(u.Traits, Trait{e.Game.Groups[o.Group].Name, e.Trait(o).Name})
 	}
 	for _, s := range v.Statuses {
-		u.Statuses = append(u.Statuses, Status{s.Name, s.Turns})
+		u.Statuses = append(u.Statuses, Status{s.Name, s.Turns, s.Seconds, s.Stacks, s.Hidden})
+	}
+	for _, rank := range slices.Sorted(maps.Keys(v.Cards)) {
+		action, _ := e.ActionIndex(rank)
+		c := v.Cards[rank]
+		u.Cards = append(u.Cards, Cards{e.Game.Actions[action].Name, c.Pile, c.Hand, c.Discards, c.Exhausted})
 	}
 	return u
 }
@@ -96,7 +147,8 @@ func (f *Fight) Board() *Board {
 	if width == 0 {
 		return nil
 	}
-	return &Board{width, height, obstacles}
+	e := f.state().Engine
+	return &Board{width, height, obstacles, e.Terrain(), e.Ground.Bare.Orthogonal}
 }
 
 // An Ending sums up one fight.
@@ -121,6 +173,16 @@ type Unit struct {
 	Spawned  []float64 // the same at spawn
 	Statuses []Status
 	Square   Square
+	Cards    []Cards
+
+	Summoned    bool
+	FallenTurns bool // it has an on_fallen_turn, so that a fall need not be its death
+}
+
+// Cards are a unit's copies of one card, by where they lie.
+type Cards struct {
+	Action                          string
+	Pile, Hand, Discards, Exhausted int
 }
 
 // HP is the unit's hp now.
@@ -162,10 +224,13 @@ const (
 // A Trait is an option that a unit has.
 type Trait struct{ Group, Option string }
 
-// A Status is a condition that a unit bears. Turns is 0 if it lasts until removed.
+// A Status is a condition that a unit bears. It has Turns or Seconds left, or neither if it lasts until removed.
 type Status struct {
-	Name  string
-	Turns int
+	Name    string
+	Turns   int
+	Seconds float64
+	Stacks  int
+	Hides   bool
 }
 
 // A Square is a place on the board, X and Y, from 0, 0 at the top left.
@@ -175,4 +240,17 @@ type Square = board.Square
 type Board struct {
 	Width, Height int
 	Obstacles     []Square
+	Terrain       []Terrain
+	Orthogonal    bool // a square has four neighbours, and not eight
+}
+
+// A Terrain is a Letter of the map, on some Squares. Entering one takes Cost steps, and gives the Status, if any.
+type Terrain = engine.Terrain
+
+// Distance is that which ranges and areas count, whatever lies between.
+func (b *Board) Distance(from, to Square) int {
+	if b.Orthogonal {
+		return max(from.X-to.X, to.X-from.X) + max(from.Y-to.Y, to.Y-from.Y)
+	}
+	return from.Distance(to)
 }

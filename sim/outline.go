@@ -34,7 +34,8 @@ type Outline struct {
 	Players                   []Member
 	Waves                     [][]Member // one, unless the encounter has waves
 	MaxRounds                 int
-	Width, Height             int // 0 without a board
+	Width, Height             int  // 0 without a board
+	Timeline                  bool // turns come after delays, and a round is a second
 
 	// How the sides choose, with the defaults filled in.
 	Skill, MonsterSkill Skill
@@ -136,6 +137,7 @@ func (s Scenario) Outline() (*Outline, error) {
 
 		Encounter: enc.Name, EncounterAbout: enc.About,
 		MaxRounds: count(constantOr(rules.DefaultRounds, enc.Fight.MaxRounds, enc)),
+		Timeline:  enc.Fight.Order == rules.Timeline,
 	}
 	play, err := scenario.Scenario(s).Play(g)
 	if err != nil {

@@ -19,7 +19,7 @@ type Choice struct {
 	Actions int     // left in its turn, this one included
 	Offers  []Offer // each action that its tactics name, in their order
 
-	// Steps are the free squares around it, if it can use an action that moves. A step
+	// Steps are the free squares that it can walk to, if it can use an action that moves. A step
 	// uses that action, a free one before one with a cost, but goes where the human says.
 	Steps []Square
 }
@@ -34,6 +34,11 @@ type Offer struct {
 	Costs     []Cost
 	Uses      int // left, or -1 if they have no limit
 	Cooldown  int // the turns for which it is still unusable, this one included
+
+	Seconds      float64 // for which it is still unusable, if its cooldown is counted in them
+	Steps        int     // that a move may spend
+	Area         int     // the units of the target's side within this distance of it are targets too
+	FriendlyFire bool    // and so are those of the other side
 }
 
 // A Cost is an amount of the stat with that index in [Outline.Stats].
@@ -54,6 +59,7 @@ const (
 	Forbidden = combat.Forbidden // its when is false, whatever the target
 	NoTarget  = combat.NoTarget  // no candidate is in range and passes its when
 	Faulty    = combat.Faulty    // one of its formulas fails here
+	NotInHand = combat.NotInHand // it is a card, and the unit holds none
 )
 
 // A Move is what a human does: a Kind, with an Action, a Target and a Square as the kind needs. The target
@@ -87,6 +93,7 @@ func (f *Fight) Choice() (Choice, bool) {
 		offer := Offer{
 			Action: o.Def.Name, Hindrance: o.Hindrance, Targets: o.Targets, Most: min(o.Most, len(o.Targets)),
 			Moves: o.Def.Move != rules.Stay, Uses: o.Uses, Cooldown: o.Cooldown,
+			Seconds: o.Seconds, Steps: o.Steps, Area: o.Area, FriendlyFire: o.Def.FriendlyFire,
 		}
 		for i, amount := range o.Costs {
 			offer.Costs = append(offer.Costs, Cost{o.Def.Cost[i].Stat, amount})

@@ -6,8 +6,10 @@ package text
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/report/internal/plain"
 	"github.com/oddsmith/oddsmith/sim"
@@ -23,6 +25,22 @@ func Number(x float64, percent bool) string {
 	}
 	return doc.Number(x).String()
 }
+
+// Measure words the value that a measure has in one fight: "yes", "1.4 s", or "none" where its when fails.
+func Measure(m sim.Measure, x float64) string {
+	switch {
+	case math.IsNaN(x):
+		return "none"
+	case m.Condition && x != 0:
+		return "yes"
+	case m.Condition:
+		return "no"
+	}
+	return strings.TrimSpace(Number(x, false) + " " + m.Unit)
+}
+
+// Terrain words a letter of a map, as a board's picture does.
+func Terrain(t sim.Terrain) string { return chart.TerrainText(t) }
 
 // Rate words an estimated share with its margin: "75.7% ±0.8".
 func Rate(e analysis.Estimate) string { return doc.Rate(e).Long() }

@@ -206,6 +206,7 @@ func hindranceText(o sim.Offer) string {
 	return [...]string{
 		sim.UsedUp: "no uses left", sim.Cooling: "ready in " + plural(o.Cooldown, "turn"), sim.TooDear: "too costly",
 		sim.Forbidden: "not allowed now", sim.NoTarget: "no target", sim.Faulty: "its rule fails here",
+		sim.NotInHand: "not in hand",
 	}[o.Hindrance]
 }
 

@@ -10,6 +10,23 @@ import (
 
 var sideInks = [...]ink{sim.Players: rgb(0x2b6fae), sim.Monsters: rgb(0xc2511f)}
 
+// terrainInk is pale, so that a piece stands out on it. The letters tell terrains apart where the inks repeat.
+func terrainInk(i int) ink {
+	inks := [...]ink{greenInk, rgb(0x56b4e9), rgb(0xe6c700), rgb(0xcc79a7)}
+	return inks[i%len(inks)].faded(0.28)
+}
+
+// TerrainText words a letter of a map: "F: sheltered, cost 2".
+func TerrainText(t sim.Terrain) string {
+	switch {
+	case t.Status == "":
+		return fmt.Sprintf("%s: cost %d", t.Letter, t.Cost)
+	case t.Cost == 1:
+		return t.Letter + ": " + t.Status
+	}
+	return fmt.Sprintf("%s: %s, cost %d", t.Letter, t.Status, t.Cost)
+}
+
 func (c Board) draw(s *sheet) {
 	if c.Board.Width < 1 || c.Board.Height < 1 {
 		return
@@ -24,13 +41,27 @@ func (c Board) draw(s *sheet) {
 	if len(c.Board.Obstacles) > 0 {
 		keys = append(keys, s.swatch("obstacle", ruleInk))
 	}
+	for i, t := range c.Board.Terrain {
+		keys = append(keys, s.swatch(TerrainText(t), terrainInk(i)))
+	}
 	s.legend(keys...)
 
 	g := c.newGrid(s)
 	size := g.cell.x
-	for _, square := range c.Board.Obstacles {
+	paint := func(k ink, square sim.Square) point {
 		at := g.centre(square.Y, square.X)
-		s.fill(ruleInk, box{at.x - size/2, at.y - size/2, at.x + size/2, at.y + size/2})
+		s.fill(k, box{at.x - size/2, at.y - size/2, at.x + size/2, at.y + size/2})
+		return at
+	}
+	for _, square := range c.Board.Obstacles {
+		paint(ruleInk, square)
+	}
+	for i, t := range c.Board.Terrain {
+		for _, square := range t.Squares {
+			if at := paint(terrainInk(i), square); size >= smallestLabelled {
+				s.text(t.Letter, style{10, false, mutedInk}, point{at.x - size/2 + 6, at.y - size/2 + 7}, middle)
+			}
+		}
 	}
 	if size >= 8 {
 		s.seams(g, gridPen)

@@ -97,6 +97,7 @@ const (
 	OptionEquipped
 	OptionDeclined
 	TacticsOverruled
+	DamageTyped
 )
 
 // A Hindrance says why an offer cannot be taken.

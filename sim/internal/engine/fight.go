@@ -108,11 +108,14 @@ func (f *Fight) read(p lower.Place) int {
 // Round is the number of rounds begun.
 func (f *Fight) Round() int { return f.read(f.m.Round) }
 
+// Wave is the present wave, from 0.
+func (f *Fight) Wave() int { return f.read(f.m.Wave) }
+
 // Work counts the effort so far, as a Sampler does.
 func (f *Fight) Work() int64 { return int64(f.read(f.m.Ticks)) >> lower.TickShift }
 
 // Unborn reports whether a unit's on_start has yet to run.
-func (f *Fight) Unborn(u Unit) bool { return f.m.Phase == lower.Spawned && u.Wave == f.read(f.m.Wave) }
+func (f *Fight) Unborn(u Unit) bool { return f.m.Phase == lower.Spawned && u.Wave == f.Wave() }
 
 func (f *Fight) indexOf(unit int) int {
 	if unit == 0 {

@@ -46,7 +46,7 @@ func (m *Machine) answer(function int, x [ir.HostArgs]uint64) uint64 {
 	case lower.HostPoll:
 		return m.whole(m.poll(a, b))
 	case lower.HostEvent:
-		m.Watch(m.event(combat.EventKind(a), b, c, int(x[3])))
+		m.tell(combat.EventKind(a), b, c, int(x[3]))
 	case lower.HostMath:
 		return m.number(fold.Apply(rules.Op(a), m.Operands[:b]))
 	case lower.HostLookup:

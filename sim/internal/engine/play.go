@@ -32,6 +32,7 @@ type Offer struct {
 	Costs     []float64 // as Def.Cost
 	Uses      int       // left, or -1
 	Cooldown  int       // turns left, this one included
+	Seconds   float64   // left, of a cooldown that is counted in them
 	Steps     int       // that a move may spend
 	Area      int       // around the target, where Def has one
 
@@ -127,6 +128,7 @@ func (f *Fight) restore(s *Snapshot) {
 func (f *Fight) offer(actor int, u Unit, action int) Offer {
 	m, def, rank := f.m, &f.Game.Actions[action], f.ActionRank(action)
 	o := Offer{Def: def, Most: 1, Uses: -1, Cooldown: (u.Cooldowns[rank] + 1) / 2, number: f.numberOf(action)}
+	o.Seconds = u.Cooling[rank]
 	if def.Uses != nil {
 		o.Uses = max(u.Uses[rank], 0)
 	}

@@ -104,7 +104,7 @@ func (m *Machine) decide(index int64) error {
 	m.Load(&d.previewed)
 	m.Decision.Reply = d.Options[option].Reply
 	if usual := d.Options[0]; watch != nil {
-		e := Event{Kind: combat.TacticsOverruled, Unit: d.Actor, Other: usual.Target, Amount: gain}
+		e := Event{Kind: combat.TacticsOverruled, Unit: d.Actor, Other: usual.Target, Amount: gain, Time: m.time()}
 		if usual.Action != nil {
 			e.Name = usual.Action.Name
 		}

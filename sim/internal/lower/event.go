@@ -2,9 +2,11 @@ package lower
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/plan"
 )
 
@@ -15,11 +17,23 @@ type event struct {
 
 	// The host names it by index, or by named where that is not nil: a stat's index, a status's rank,
 	// or 1 + an action's rank. For damage it may also be 0, for nothing, or -1 - a status's rank.
+	// A script's damage adds its typeNumber, shifted by TypeShift.
 	index int
 	named *ir.Value
 
 	amount, value, lost *ir.Value
 	tactic              *entry // that chose the action
+}
+
+// TypeShift is where the index of a Damaged event has 1 + its place in Program.Types, or 0 for an action's own damage.
+const TypeShift = 32
+
+// typeNumber takes the type of a script's damage, which may be empty.
+func (c *compiler) typeNumber(damageType name.Key) int {
+	if !slices.Contains(c.Types, damageType) {
+		c.Types = append(c.Types, damageType)
+	}
+	return 1 + slices.Index(c.Types, damageType)
 }
 
 func (c *compiler) tell(e event) {

@@ -15,6 +15,7 @@ package lower
 import (
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/opt"
 	"github.com/oddsmith/oddsmith/sim/internal/plan"
 )
@@ -59,7 +60,8 @@ type Program struct {
 	Module  *ir.Module
 	Sites   []Site
 	Rolls   []Roll
-	Long    bool // its rules or its roster can make one call run for long
+	Types   []name.Key // of the damage that scripts deal
+	Long    bool       // its rules or its roster can make one call run for long
 
 	cells       []*cell
 	amountTypes map[int]ir.Type // of the tables of each action
@@ -94,7 +96,7 @@ func Lower(shape *Shape, variant Variant, passes Passes) *Program {
 		c.Discard()
 		c.round, c.changed = c.round+1, false
 		c.bodies, c.variants, c.open = map[instance]*ir.Func{}, map[routine]int{}, map[instance]bool{}
-		c.Sites, c.Rolls, c.stack, c.Long = nil, nil, 0, shape.isCrowded()
+		c.Sites, c.Rolls, c.Types, c.stack, c.Long = nil, nil, nil, 0, shape.isCrowded()
 		c.Module = &ir.Module{Entry: &ir.Func{Name: "entry", Body: c.Capture(c.entry).List}, Size: c.DataEnd}
 		c.reserveStack()
 		if !c.changed {

@@ -78,6 +78,7 @@ func (c *compiler) statement(s scope, st *rules.Statement) {
 		if s.piece.Role != plan.Action {
 			s.action = ir.I(0) // damage from a trigger has none
 		}
+		s.blamed += c.typeNumber(st.Word) << TypeShift
 		c.damage(u, s, amount, false)
 	case rules.Heal:
 		c.heal(u, s.dealer, c.value(s, st.Value))

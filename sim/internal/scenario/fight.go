@@ -44,6 +44,8 @@ type FightState struct {
 	Events   []engine.Event // since the last step
 	Aims     map[int]int    // each unit's latest target
 	Position Position
+
+	Objective bool // one has decided the present wave
 }
 
 // A Position is the steps and moves that led to a moment of a fight.

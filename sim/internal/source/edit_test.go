@@ -104,12 +104,18 @@ func TestEveryShippedValueCanBeEdited(t *testing.T) {
 			if problems != nil {
 				t.Fatalf("%s in %s: %v", place.Path, game, problems)
 			}
-			// A param is also written in each encounter that has its own.
+			// A param or a key of fight is also written in each encounter that has its own.
+			longest := len(place.Value.String())
+			for _, encounter := range tree.Root.Get("encounters").entries() {
+				if own := encounter.Value.at(place.Path); own != nil {
+					longest = max(longest, len(own.String()))
+				}
+			}
 			kept := regexp.MustCompile(`"?max\(1, 2\)"?`).Split(string(files[0].Data), -1)
 			before, dropped := string(tree.Files[0].Data), len(tree.Files[0].Data)-len(strings.Join(kept, ""))
 			if len(kept) < 2 || !strings.HasPrefix(before, strings.TrimRight(kept[0], " ")) ||
 				!strings.HasSuffix(before, kept[len(kept)-1]) ||
-				place.Value.Kind == Scalar && dropped > (len(kept)-1)*2*(len(place.Value.String())+2) {
+				place.Value.Kind == Scalar && dropped > (len(kept)-1)*2*(longest+2) {
 				t.Errorf("%s in %s: more than the value changed, in\n%s", place.Path, game, files[0].Data)
 			}
 		}

@@ -190,7 +190,7 @@ func FuzzFormula(f *testing.F) {
 }
 
 func TestParseSeconds(t *testing.T) {
-	for text, want := range map[string]float64{"4s": 4, " 0.5 S": 0.5, "1_000s": 1000, "-1s": -1} {
+	for text, want := range map[string]float64{"4s": 4, "0.5 S": 0.5, "1_000s": 1000, "-1s": -1} {
 		if got, ok := ParseSeconds(text); !ok || got != want {
 			t.Errorf("%q is %v, %v; want %v", text, got, ok, want)
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
@@ -103,8 +104,15 @@ func (s Scenario) SavedWith(path string, entries ...Entry) ([]byte, error) {
 	}
 	copied := source.Copy(root)
 	// What is saved must load, and this finds an unknown unit in a side.
-	if _, err := load(source.Packed{{Asked: "saved", Name: path, Data: copied}}, "saved"); err != nil {
+	saved, err := load(source.Packed{{Asked: "saved", Name: path, Data: copied}}, "saved")
+	if err != nil {
 		return nil, err
+	}
+	for _, a := range saved.base.rules.Actions {
+		if !a.Card && s.Game.base.rules.Index.Words[a.Key]&rules.NamesCard != 0 {
+			return nil, Problems{{Message: fmt.Sprintf("in the saved file %s would be in no deck, and so be no card; "+
+				"keep it in one, as 0 %[1]s", a.Name)}}
+		}
 	}
 	include, err := s.Game.includeFrom(path)
 	if err != nil {

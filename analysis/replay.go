@@ -129,6 +129,9 @@ func (o ReplayOptions) check() error {
 
 // fight plays the fight of r.Ending.Index.
 func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario, o ReplayOptions) error {
+	if err := inspect.PrepareBest(ctx, s); err != nil {
+		return err
+	}
 	f, err := s.Start(r.Seed, r.Ending.Index)
 	if err != nil {
 		return err
@@ -240,6 +243,9 @@ func (r *ReplayResult) sought(s sim.Scenario, figures sim.Figures) (sim.Scenario
 func searchLimit(ctx context.Context, s sim.Scenario, o ReplayOptions) (int64, error) {
 	if o.Fights > 0 {
 		return o.Fights, nil
+	}
+	if s.Skill == sim.SkillBest { // a run solves it, and counts none
+		return 100_000, nil
 	}
 	trials := trialsOf(s)
 	_, err := pilot(ctx, Options{Seed: o.Seed}, trials, pilotFights, runBudget.ceiling(Options{}))

@@ -49,6 +49,7 @@ var studyFiles = map[string]struct{ tables, charts, prefix string }{
 	"builds":  {"builds options pairs", "spread options pairs", "builds-*-"},
 	"teams":   {"teams options pairs", "spread options pairs", ""},
 	"rank":    {"rank", "rank ratings", "rank-"},
+	"skill":   {"ladder mistakes actions", "ladder actions", "skill-"},
 	"check":   {"goals", "goals goal-*", ""},
 	"tune":    {"changes before goals", "goals goal-*", ""},
 	"report":  {"findings goals", "encounters goals goal-*", ""},

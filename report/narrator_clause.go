@@ -131,8 +131,11 @@ func (n *Narrator) overruling(e sim.Event) string {
 	if e.Name != "" {
 		usual = "use " + e.Name + n.other("on", e)
 	}
-	return fmt.Sprintf("%s's tactics would %s, but it expects to win %s points more often this way", n.name(e.Unit),
-		usual, doc.Number(math.Round(1000*e.Amount)/10))
+	why := "best play differs"
+	if e.Amount > 0 {
+		why = fmt.Sprintf("search differs, and won %s points more of its rollouts", doc.Number(math.Round(1000*e.Amount)/10))
+	}
+	return fmt.Sprintf("! %s's tactics would %s; %s", n.name(e.Unit), usual, why)
 }
 
 // source says where damage or healing came from.

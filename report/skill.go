@@ -2,10 +2,236 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
+	"github.com/oddsmith/oddsmith/sim/option"
 )
+
+// wordedSkill is the JSON of a study of skill: its mistakes are in words.
+type wordedSkill struct {
+	*analysis.SkillResult
+	Mistakes []wordedMistake `json:"mistakes"`
+}
+
+type wordedMistake struct {
+	Unit       string                      `json:"unit"`
+	Taken      string                      `json:"taken"`
+	Better     string                      `json:"better"`
+	Situation  string                      `json:"situation"`
+	Gain       analysis.Estimate           `json:"gain"`
+	PerFight   float64                     `json:"per_fight"`
+	Fights     int64                       `json:"fights"`
+	Conditions []analysis.MistakeCondition `json:"conditions"`
+}
+
+// Skill presents the result of [analysis.Skill].
+//
+// Its tables are ladder.csv, mistakes.csv and actions.csv.
+func Skill(r *analysis.SkillResult) *Document {
+	d := newDocument("skill", r.Origin, nil, basisOf(r.Seed, rungResults(r)...))
+	d.Partial = r.Partial
+	addLadder(d, r)
+	d.JSON = wordedSkill{r, addMistakes(d, r)}
+	addActionWorths(d, r)
+	return &Document{d}
+}
+
+func rungResults(r *analysis.SkillResult) (results []analysis.Result) {
+	for _, rung := range r.Ladder {
+		results = append(results, rung.Result)
+	}
+	return results
+}
+
+var skillPhrases = map[sim.Skill]string{
+	sim.SkillRandom: "choosing at random", sim.SkillTactics: "with the file's tactics",
+	sim.SkillSearch: "with search", sim.SkillBest: "with best play",
+}
+
+func addLadder(d *doc.Document, r *analysis.SkillResult) {
+	bars := chart.Bars{Title: "Win rate by skill", Subtitle: chartBasis("lines", rungResults(r)...), Axis: winAxis}
+	table := &doc.Table{Columns: []string{"Skill", "Win", "Rounds", "Hp left", "Fights"}}
+	csv := d.CSV("ladder", withMeasures(r.Figures, resultColumns("skill"))...)
+	var rates []string
+	for _, rung := range r.Ladder {
+		win, fights := rung.Outcomes.Win.Estimate, doc.Count(rung.Fights)
+		if rung.Exact {
+			fights = doc.Worded("exact", 0)
+		}
+		rates = append(rates, doc.Rate(win).Long()+" "+skillPhrases[rung.Skill])
+		bars.Bars = append(bars.Bars, chart.Bar{Name: string(rung.Skill), Value: win})
+		table.Row(doc.Text(string(rung.Skill)), doc.Rate(win), doc.Mean(rung.Rounds.Estimate),
+			doc.Rate(rung.Players.HPLeft), fights)
+		csv.Row(rung.Skill, resultFields(rung.Result), measureFields(r.Figures, rung.Result))
+	}
+	d.Say("The players win %s.", doc.And(rates))
+	if r.Choices == 0 && !r.Partial {
+		d.Say("No player had a choice in the fights that were looked at, so skill has little or nothing to change.")
+	}
+	d.Chart("ladder", bars)
+	d.Add(table)
+	if i := slices.IndexFunc(r.Ladder, func(r analysis.Rung) bool { return r.Skill == sim.SkillSearch }); i >= 0 {
+		d.Note("Search plays on %s from each choice, on average. It is an estimate of good play: a person may do better.",
+			doc.Plural(r.Rollouts, "time"))
+		if r.Ladder[i].Outcomes.Win.Margin() > 0.05 && r.Choices > 0 {
+			d.Hint("Its fights are slow. For a closer figure, ask for more fights or fewer rollouts.",
+				option.Fights, option.Rollouts)
+		}
+	}
+	for _, skip := range r.Skipped {
+		d.Note("Left out: %s, as %s.", skip.What, skip.Why)
+	}
+}
+
+func addMistakes(d *doc.Document, r *analysis.SkillResult) (worded []wordedMistake) {
+	csv := d.CSV("mistakes", slices.Concat([]string{"unit", "taken", "better", "situation"}, doc.Estimates("gain"),
+		[]string{"per_fight", "fights"})...)
+	if r.Surveyed == 0 {
+		return nil
+	}
+	d.Heading("Where the tactics go wrong")
+	if len(r.Mistakes) == 0 {
+		d.Say("In %s, no single change of a choice clearly won more often.", doc.Plural(r.Surveyed, "fight"))
+		return nil
+	}
+	for _, m := range r.Mistakes {
+		w := wordedMistake{
+			m.Unit, moveText(m.Taken), moveText(m.Better), situationText(m), m.Gain, m.PerFight, m.Fights, m.Conditions,
+		}
+		did := "uses " + w.Taken
+		if m.Taken.Action == "" {
+			did = "ends its turn"
+		}
+		d.Find(doc.Info, "%s, %s %s; %s wins %s more (%s; about %.2g a fight).", capitalized(w.Situation), m.Unit, did,
+			w.Better, winRate.amount(m.Gain), doc.Plural(m.Fights, "fight"), m.PerFight)
+		csv.Row(w.Unit, w.Taken, w.Better, w.Situation, w.Gain, w.PerFight, w.Fights)
+		worded = append(worded, w)
+	}
+	d.Note("Each gain is from that one change, with both sides' tactics playing on. Gains overlap, and do not add up.")
+	return worded
+}
+
+func moveText(m analysis.MistakeMove) string {
+	who := m.Target
+	switch {
+	case m.Action == "":
+		return "end turn"
+	case m.Self:
+		return m.Action + " on itself"
+	case who == "" && m.Rank == analysis.AnyTarget:
+		return m.Action
+	case who == "" && m.Ally:
+		who = "ally"
+	case who == "":
+		who = "enemy"
+	}
+	switch m.Rank {
+	case analysis.LeastHP:
+		who = "the " + who + " with the least hp"
+	case analysis.MostHP:
+		who = "the " + who + " with the most hp"
+	case analysis.AnyTarget:
+	}
+	return m.Action + " on " + who
+}
+
+// situationText is "with under 20 hp and a potion left".
+func situationText(m analysis.Mistake) string {
+	if len(m.Conditions) == 0 {
+		return "when it could do either"
+	}
+	var parts []string
+	for _, c := range m.Conditions {
+		parts = append(parts, conditionText(c))
+	}
+	return "with " + doc.And(parts)
+}
+
+// conditionText words a condition to follow "with".
+func conditionText(c analysis.MistakeCondition) string {
+	either := func(under, atLeast string) string {
+		if c.Under {
+			return under
+		}
+		return atLeast
+	}
+	bound, n := either("under ", "at least "), doc.Number(c.Value).String()
+	count := func(none, one, several string) string { // of something that comes in whole numbers
+		if c.Value == 1 {
+			return either(none, one)
+		}
+		return either("fewer than ", "at least ") + n + " " + several
+	}
+	at, its, who := "", "", "itself"
+	if c.Unit != "" {
+		at, its, who = c.Unit+" at ", c.Unit+"'s ", c.Unit
+	}
+	switch c.Kind {
+	case inspect.FactStat:
+		return at + bound + n + " " + c.Name
+	case inspect.FactHPShare:
+		return at + bound + doc.Percent(c.Value).String() + " of its hp"
+	case inspect.FactUses:
+		return count("no use", "a use", "uses") + " of " + its + c.Name + " left"
+	case inspect.FactReady:
+		return its + c.Name + either(" cooling down", " ready")
+	case inspect.FactStatus:
+		return who + either(" not ", " ") + c.Name
+	case inspect.FactTotal:
+		return "the enemies' total " + c.Name + " " + bound + n
+	case inspect.FactRound, inspect.FactWave:
+		return "the fight " + either("not yet at ", "at or past ") + string(c.Kind) + " " + n
+	case inspect.FactStanding:
+	}
+	switch {
+	case c.Unit != "":
+		return count("no "+c.Unit, c.Unit, c.Unit) + " standing"
+	case c.Ally:
+		return count("no ally", "an ally", "allies") + " standing"
+	case c.Value == 2 && c.Under:
+		return "one enemy left"
+	}
+	return count("no enemy", "an enemy", "enemies") + " standing"
+}
+
+var needTexts = map[analysis.Need]string{
+	analysis.NeedEssential: "cannot do without", analysis.NeedUseful: "helps", analysis.NeedSlight: "hardly matters",
+	analysis.NeedNone: "never worth using", analysis.NeedUnsure: "cannot be told from zero",
+}
+
+func addActionWorths(d *doc.Document, r *analysis.SkillResult) {
+	csv := d.CSV("actions", slices.Concat([]string{"unit", "action", "skill", "fights", "exact"},
+		doc.Estimates("without"), []string{"need"})...)
+	if len(r.Actions) == 0 {
+		return
+	}
+	d.Heading("What each action is worth %s", skillPhrases[r.Expert])
+	bars := chart.Bars{
+		Title: "Without each action, " + skillPhrases[r.Expert],
+		Axis:  changeAxis(r.Figures, analysis.Criterion{Figure: sim.FigureWin, Favours: 1}),
+	}
+	table := &doc.Table{Columns: []string{"Unit", "Action", "Win without it", ""}}
+	var results []analysis.Result
+	for _, a := range r.Actions {
+		results = append(results, analysis.Result{Fights: a.Fights, Exact: a.Exact})
+		bars.Bars = append(bars.Bars, chart.Bar{Name: a.Unit + ": " + a.Action, Value: a.Without})
+		table.Row(doc.Text(a.Unit), doc.Text(a.Action), doc.Points(a.Without), doc.Text(needTexts[a.Need]))
+		csv.Row(a.Unit, a.Action, r.Expert, a.Fights, a.Exact, a.Without, a.Need)
+	}
+	bars.Subtitle = chartBasis("lines", results...)
+	d.Chart("actions", bars)
+	d.Add(table)
+	d.Note("%s. The change is in points, with that one action banned: two that can stand in for each other "+
+		"may each look needless.", fightsOf(results...))
+	if slices.ContainsFunc(r.Actions, func(a analysis.ActionWorth) bool { return a.Need == analysis.NeedUnsure }) {
+		d.Hint("More fights would settle the rest.", option.Fights)
+	}
+}
 
 // skillText says how the sides chose, unless both followed their tactics.
 func skillText(o analysis.Origin) string {

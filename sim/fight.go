@@ -20,7 +20,7 @@ func (f *Fight) state() *scenario.FightState { return (*scenario.Fight)(f).State
 
 // Start spawns the fight that a [Job] with this seed has at this index. No trigger has run yet.
 func (s Scenario) Start(seed uint64, index int64) (*Fight, error) {
-	encounter, err := scenario.Scenario(s).PlanShown(nil)
+	encounter, err := scenario.Scenario(s).PlanTold(nil)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ type Ban = combat.Ban
 
 // TacticsOverruled is the kind of event that comes before a choice of search's or best's which the tactics would not
 // have made. They would have had Unit use the action Name on Other or, with no Name, end its turn. Amount is
-// how much more often the choice was expected to win.
+// how much more of a search's rollouts the choice won, and 0 under best.
 const TacticsOverruled = combat.TacticsOverruled
 
 var errBestSampled = Problems{{Message: "best play is solved, and cannot be sampled; use search, which estimates good play"}}

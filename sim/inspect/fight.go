@@ -22,17 +22,17 @@ type Ending struct {
 // Endings fights the scenario from index 0 on, until the loop stops, a rule fails or ctx ends.
 func Endings(ctx context.Context, s sim.Scenario, seed uint64) iter.Seq2[Ending, error] {
 	return func(yield func(Ending, error) bool) {
-		e, err := scenario.Scenario(s).Plan(ctx.Err)
+		e, fight, done, err := fightsOf(ctx, s)
 		if err != nil {
 			yield(Ending{}, err)
 			return
 		}
-		sampler := e.Sampler()
-		defer sampler.Close()
+		defer done()
 		for index := int64(0); err == nil; {
 			var results []engine.Result
-			results, err = sampler.Run(random.NewSeed(seed), index, int(min(1+index/8, engine.Batch)))
-			measures, each := sampler.Measures(len(results)), len(e.Game.Measures)
+			var measures []float64
+			results, measures, err = fight(random.NewSeed(seed), index)
+			each := len(e.Game.Measures)
 			for i, r := range results {
 				end := sim.Ending{
 					Index: index, Outcome: r.Outcome, Rounds: r.Rounds, HPLeft: r.HPLeft, Survivors: r.Survivors,
@@ -47,6 +47,36 @@ func Endings(ctx context.Context, s sim.Scenario, seed uint64) iter.Seq2[Ending,
 		}
 		yield(Ending{}, scenario.Public(err))
 	}
+}
+
+// someFights plays one or more fights from an index on, and returns their results and measures.
+type someFights func(seed random.Seed, first int64) ([]engine.Result, []float64, error)
+
+// fightsOf samples a scenario, or tells its fights if they follow best play. done frees what that takes.
+func fightsOf(ctx context.Context, s sim.Scenario) (e *engine.Encounter, fight someFights, done func(), err error) {
+	if s.Skill != sim.SkillBest {
+		e, err = scenario.Scenario(s).Plan(ctx.Err)
+		if err != nil {
+			return nil, nil, nil, err
+		}
+		sampler := e.Sampler()
+		return e, func(seed random.Seed, first int64) ([]engine.Result, []float64, error) {
+			results, err := sampler.Run(seed, first, int(min(1+first/8, engine.Batch)))
+			return results, sampler.Measures(len(results)), err
+		}, sampler.Close, nil
+	}
+	e, err = scenario.Scenario(s).PlanTold(ctx.Err)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	viewer, err := e.Viewer()
+	return e, func(seed random.Seed, first int64) ([]engine.Result, []float64, error) {
+		result, measures, _, err := viewer.Fight(seed, first)
+		if err != nil {
+			return nil, nil, err
+		}
+		return []engine.Result{result}, measures, nil
+	}, viewer.Release, err
 }
 
 // Pursuers lists the standing enemies whose latest action was aimed at a unit, and

@@ -23,6 +23,7 @@ func commands() []Command {
 		buildsCommand(),
 		teamsCommand(),
 		rankCommand(),
+		skillCommand(),
 		reportCommand(),
 
 		// Goals.

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// MaxStates bounds a decision process. A fight has about three states for each in which a player chooses.
-	MaxStates = 6_000_000
+	// MaxStates bounds a decision process. It counts two or three for each turn in which a player chooses.
+	MaxStates = 4_000_000
 
 	// Tolerance is the most by which a policy's chance to win may fall short of the best.
 	Tolerance = 1e-9
@@ -61,7 +61,8 @@ type process struct {
 	within, between []node
 	reached         []counts // by the end of each round, from 0
 	seen            []bool
-	sized           bool
+	horizon         int   // the round up to which it will be explored, unless its states run out
+	sizedAt         int64 // the work at which its size was last estimated
 
 	values []float64 // the chance to win, by state
 }
@@ -87,14 +88,16 @@ func solveBest(c *chain, spawns move) (*policy, error) {
 // explore finds every state, a round at a time, and returns the rounds that matter. A counter that only rises
 // makes states without end, so it stops early once no way of playing has any real chance to get so far.
 func (p *process) explore() (rounds int, err error) {
+	const firstHorizon = 50
+	p.horizon = min(firstHorizon, p.Plan.MaxRounds)
 	err = p.visitAll(p.spawns)
 	p.reached = append(p.reached, counts{len(p.within), len(p.between)})
-	for explored, check := 0, 50; err == nil && explored < len(p.between) && rounds < p.Plan.MaxRounds; rounds++ {
-		if rounds == check {
+	for explored := 0; err == nil && explored < len(p.between) && rounds < p.Plan.MaxRounds; rounds++ {
+		if rounds == p.horizon {
 			if _, err := p.iterate(rounds, 0, 1); err != nil || p.worth(p.spawns, 0) < Tolerance/10 {
 				return rounds, err
 			}
-			check *= 2
+			p.horizon = min(2*rounds, p.Plan.MaxRounds)
 		}
 		for end := len(p.between); err == nil && explored < end; explored++ {
 			err = p.expand(p.between[explored])

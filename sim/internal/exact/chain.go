@@ -31,6 +31,8 @@ type chain struct {
 	endings []combat.Result
 	ends    map[combat.Result]node
 
+	situations map[node]uint64 // of the decisions, unless it is nil
+
 	moves   []move
 	targets []node        // of each move in turn
 	chances table[uint64] // the bits of those of a move, which many share
@@ -266,6 +268,9 @@ func (c *chain) intern() node {
 		s := state{phase: uint8(c.Phase), won: c.Phase == lower.Ended && c.Answer == float64(combat.Win)}
 		if c.Phase == lower.Deciding {
 			s.first = int32(c.Decision.Count) // kept there until it is explored
+			if c.situations != nil {
+				c.situations[node(id)] = c.Situation()
+			}
 		}
 		c.work, c.states = c.work+40, append(c.states, s)
 	}

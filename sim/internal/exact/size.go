@@ -10,11 +10,8 @@ import (
 )
 
 // Most fights that are too large for best play are so by far, and exploring them up to the limit would take long.
-// A sample of their states shows it in a fraction of a second.
-const (
-	sizeAfter   = 50_000_000 // the work of exploring after which it is worth sampling
-	sampledWork = 100_000_000
-)
+// A sample of their states shows it much sooner. One is taken after this much work, and again whenever that has doubled.
+const firstSizing = 20_000_000
 
 // A sighting is a state that a random walk passed through.
 type sighting struct {
@@ -22,49 +19,51 @@ type sighting struct {
 	walk, step int32
 }
 
-// checkSize refuses, once, a process that has more states than its limits allow.
-func (p *process) checkSize() error {
-	if p.sized || p.work < sizeAfter {
+// checkSize refuses a process that has more states than its limits allow.
+func (p *process) checkSize() (err error) {
+	if p.work < max(2*p.sizedAt, firstSizing) {
 		return nil
 	}
-	p.sized = true
-	workPerState := float64(p.work) / float64(len(p.states))
+	p.sizedAt = p.work
 	var seen []sighting
-	var err error
-	for walk, end := int32(0), p.work+sampledWork; err == nil && p.work < end; walk++ {
-		seen, err = p.walk(seen, walk, end)
+	walks := int32(0)
+	for end := p.work + p.work/4; err == nil && p.work < end; walks++ {
+		seen, err = p.walk(seen, walks, end)
 	}
-	if states := leastStates(seen); states > float64(p.limits.states) || states*workPerState > float64(p.limits.work) {
+	states, workPerState := leastStates(seen, int(walks)), float64(p.sizedAt)/float64(len(p.states))
+	if states > float64(p.limits.states) || float64(states*workPerState) > float64(p.limits.work) {
 		return ErrTooLarge
 	}
 	return err
 }
 
-// walk plays one fight with random moves, until it ends or the work reaches some amount. It takes unlikely outcomes
-// as often as likely ones, and keeps to habits of its own, so that walks spread over the states.
-func (p *process) walk(seen []sighting, walk int32, endWork int64) (_ []sighting, err error) {
-	const mostRounds = 50 // as far as any process is explored, unless its states recur
+// walk plays on with random moves from one of the states that were found last, until the fight ends or the work
+// reaches some amount. It takes unlikely outcomes as often as likely ones, and keeps to habits of its own, so
+// that walks spread over the states.
+func (p *process) walk(seen []sighting, walk int32, endWork int64) ([]sighting, error) {
 	w := walker{chain: p.chain, habits: uint64(random.NewSeed(uint64(walk)))}
 	w.stream = random.Key(w.habits).Stream(0)
-	rounds := p.Plan.MaxRounds
-	if p.Plan.Reached.ReadsRound {
-		rounds = min(rounds, mostRounds)
+	start := node(len(p.states) - 1 - w.stream.Below(1+len(p.states)/2))
+	if len(p.between) > 0 {
+		start = p.between[len(p.between)-1-w.stream.Below(1+(len(p.between)-1)/2)]
 	}
-	from, mode := p.unborn(), int64(opt.Running)
-	for step := int32(0); p.work < endWork; step++ {
-		if err := w.step(from, mode); err != nil || p.Mode == opt.Running || p.Phase == lower.Ended {
+	from, rounds := slices.Clone(p.store.unpack(uint32(start))), p.horizon-len(p.reached)
+	if !p.Plan.Reached.ReadsRound { // states that recur are all explored, however far
+		rounds = p.Plan.MaxRounds - len(p.reached)
+	}
+	p.Phase, p.Decision.Count = lower.Phase(p.states[start].phase), 0
+	for step := int32(0); p.work < endWork && p.Phase != lower.Ended && rounds >= 0; step++ {
+		if err := w.step(from); err != nil || p.Mode == opt.Running {
 			return seen, err
 		}
-		from, mode = p.save(from), opt.Resuming
+		from = p.save(from)
 		seen = append(seen, sighting{p.store.fingerprint(from), walk, step})
-		p.work += int64(len(from) / 2)
+		p.work += int64(40 + len(from)/2)
 		if p.Phase == lower.NewRound {
 			rounds--
 		}
-		if rounds < 0 {
-			break
-		}
 	}
+	p.work++
 	return seen, nil
 }
 
@@ -76,18 +75,18 @@ type walker struct {
 
 // step goes down one path to the next pause. A draw's outcomes are known only once it has been made, so each that is
 // changed takes another run.
-func (w *walker) step(from []uint64, mode int64) error {
+func (w *walker) step(from []uint64) error {
 	site := w.store.stacks.hash(from[max(len(from)-sitesWords, 0):])
-	if mode == opt.Resuming && w.Phase == lower.Deciding {
+	if w.Phase == lower.Deciding {
 		w.Decision.Reply = lower.Reply(w.pick(site, 1+int(w.Decision.Count))) + lower.FollowTactics
 	}
 	w.Paths.Begin()
-	err := w.run(from, mode)
+	err := w.run(from, opt.Resuming)
 	for i := int64(0); err == nil && i < w.Paths.Length; i++ {
 		if taken := w.pick(mix(site+uint64(i)), int(w.Paths.Draws[i].Of)); taken != 0 {
 			w.Paths.Begin()
 			w.Paths.Draws[i].Taken, w.Paths.Length = uint32(taken), i+1
-			err = w.run(from, mode)
+			err = w.run(from, opt.Resuming)
 		}
 	}
 	return err
@@ -109,8 +108,8 @@ func (w *walker) pick(site uint64, n int) int {
 // leastStates is a low estimate of the states in all, from how many were seen by one walk and by two (Chao,
 // "Estimating the population size for capture-recapture data with unequal catchability", 1987). The first steps of
 // all walks are alike and pull it down, so it is the greatest of those that leave out more and more of them.
-func leastStates(seen []sighting) (least float64) {
-	const unluckyPairs = 30 // that chance may have hidden
+func leastStates(seen []sighting, walks int) (least float64) {
+	unluckyPairs := float64(10 + 3*len(seen)/(2*walks)) // two walks that meet may share all their states
 	slices.SortFunc(seen, func(a, b sighting) int { return cmp.Or(cmp.Compare(a.state, b.state), int(a.walk-b.walk)) })
 	for skipped := int32(1); len(seen) > 0; skipped *= 2 {
 		var seenBy [3]float64 // one walk, two, and more

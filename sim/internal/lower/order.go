@@ -110,21 +110,22 @@ func (o bySides) turnsOf(side combat.Side, end, decided *ir.Value) {
 // byList is a list that is shuffled as it goes, or sorted by initiative.
 type byList struct{ *compiler }
 
-const orderStride = 8
+// OrderStride is the size of an entry of the list.
+const OrderStride = 8
 
 func (c *compiler) orderRoom() int {
 	return c.rosters[combat.Players].atOnce + c.rosters[combat.Monsters].atOnce
 }
 
 func (c *compiler) orderList() *cell {
-	return c.array(cellKey{name: "order"}, inState, addresses, c.orderRoom()+1, orderStride)
+	return c.array(cellKey{name: "order"}, inState, addresses, c.orderRoom()+1, OrderStride)
 }
 
 func (c *compiler) orderKeys() *cell {
-	return c.array(cellKey{name: "order keys"}, inState, ir.Bits, c.orderRoom()+1, orderStride)
+	return c.array(cellKey{name: "order keys"}, inState, ir.Bits, c.orderRoom()+1, OrderStride)
 }
 
-func (o byList) bytes() ir.Range { return ir.Between(0, o.orderRoom()*orderStride) }
+func (o byList) bytes() ir.Range { return ir.Between(0, o.orderRoom()*OrderStride) }
 
 // orderEnd is the bytes of the list that are in use.
 func (o byList) orderEnd() *cell { return o.scalar("order end", inState, o.bytes()) }
@@ -160,7 +161,7 @@ func (o byList) round(ends [2]*ir.Value, decided *ir.Value) {
 		} else {
 			at = o.element(list, o.Get(next))
 		}
-		o.Set(next, o.Narrow(o.Add(o.Get(next), ir.I(orderStride)), o.bytes()))
+		o.Set(next, o.Narrow(o.Add(o.Get(next), ir.I(OrderStride)), o.bytes()))
 		o.offerTurn(unit{at, o.ofSides(bothSides)}, decided)
 	})
 }
@@ -168,9 +169,9 @@ func (o byList) round(ends [2]*ir.Value, decided *ir.Value) {
 // inOrder reads each unit a turn ahead, so that a branch on it that was guessed wrong is found out sooner.
 func (o byList) inOrder(decided *ir.Value) {
 	coming := o.NewVar(o.element(o.orderList(), ir.I(0)), addresses)
-	o.For(ir.I(0), o.get(o.orderEnd()), orderStride, func(i *ir.Value) {
+	o.For(ir.I(0), o.get(o.orderEnd()), OrderStride, func(i *ir.Value) {
 		at := o.Get(coming)
-		o.Set(coming, o.element(o.orderList(), o.Add(i, ir.I(orderStride))))
+		o.Set(coming, o.element(o.orderList(), o.Add(i, ir.I(OrderStride))))
 		o.offerTurn(unit{at, o.ofSides(bothSides)}, decided)
 	})
 }
@@ -185,16 +186,18 @@ func (o byList) endRound(triggers func()) {
 // drawNext is one step of a Fisher-Yates shuffle. A listed fight keeps the rest in order, so that its states merge.
 func (o byList) drawNext(next *ir.Var) *ir.Value {
 	list, left := o.orderList(), o.Shr(o.Sub(o.get(o.orderEnd()), o.Get(next)), 3)
-	skipped := o.times(o.below(o.fightStream(), o.Narrow(left, ir.Between(1, o.orderRoom()))), orderStride)
+	skipped := o.times(o.below(o.fightStream(), o.Narrow(left, ir.Between(1, o.orderRoom()))), OrderStride)
 	from := o.Get(next)
 	place := o.Add(from, skipped)
 	at := o.element(list, place)
 	if o.Variant == Listed {
 		start := o.Add(from, ir.I(list.offset))
-		o.Copy(o.Add(start, ir.I(orderStride)), start, skipped, &list.Field)
-		o.setElement(list, from, ir.I(0))
+		o.Copy(o.Add(start, ir.I(OrderStride)), start, skipped, &list.Field)
 	} else {
 		o.setElement(list, place, o.element(list, from))
+	}
+	if o.Variant.pauses() { // so that the list holds just those who are yet to act
+		o.setElement(list, from, ir.I(0))
 	}
 	return at
 }
@@ -206,13 +209,13 @@ func (o byList) tidy(next *ir.Var) {
 	}
 	list, taken, kept := o.orderList(), o.Get(next), o.NewVar(ir.I(0), o.bytes())
 	o.Set(next, ir.I(0))
-	o.For(ir.I(0), o.get(o.orderEnd()), orderStride, func(i *ir.Value) {
+	o.For(ir.I(0), o.get(o.orderEnd()), OrderStride, func(i *ir.Value) {
 		at, done := o.element(list, i), o.Lt(i, taken)
 		o.setElement(list, i, ir.I(0))
 		o.If(o.Not(o.And(done, ir.B(o.perRound()))), func() {
 			o.If(o.isIn(unit{at, o.ofSides(bothSides)}), func() {
 				o.setElement(list, o.Get(kept), at)
-				o.Set(kept, o.Narrow(o.Add(o.Get(kept), ir.I(orderStride)), o.bytes()))
+				o.Set(kept, o.Narrow(o.Add(o.Get(kept), ir.I(OrderStride)), o.bytes()))
 				o.Set(next, o.Select(done, o.Get(kept), o.Get(next)))
 			})
 		})
@@ -239,17 +242,17 @@ func (o byList) lineUp(ends [2]*ir.Value) {
 				} else {
 					o.insert(u, o.initiative(u), end, o.Not(byHost))
 				}
-				o.Set(end, o.Narrow(o.Add(o.Get(end), ir.I(orderStride)), o.bytes()))
+				o.Set(end, o.Narrow(o.Add(o.Get(end), ir.I(OrderStride)), o.bytes()))
 			})
 		})
 	}
 	o.set(o.orderEnd(), o.Get(end))
 	o.If(byHost, func() {
 		o.View.Order, o.View.OrderKeys = Place{o.share(o.orderList())}, Place{o.share(o.orderKeys())}
-		o.Host(HostSort, true, ir.Bits, o.Get(end), ir.I(orderStride))
+		o.Host(HostSort, true, ir.Bits, o.Get(end), ir.I(OrderStride))
 	})
 	if o.Variant == Listed && !shuffled {
-		o.For(ir.I(0), o.Get(end), orderStride, func(i *ir.Value) { o.setElement(o.orderKeys(), i, ir.I(0)) })
+		o.For(ir.I(0), o.Get(end), OrderStride, func(i *ir.Value) { o.setElement(o.orderKeys(), i, ir.I(0)) })
 	}
 }
 
@@ -275,11 +278,11 @@ func (o byList) initiative(u unit) *ir.Value {
 func (o byList) insert(u unit, key *ir.Value, end *ir.Var, sorted *ir.Value) {
 	list, keys, hole := o.orderList(), o.orderKeys(), o.NewVar(o.Get(end), o.bytes())
 	o.While(func() *ir.Value { return o.And(sorted, o.Lt(ir.I(0), o.Get(hole))) }, func(found *ir.Value) {
-		before := o.Narrow(o.Sub(o.Get(hole), ir.I(orderStride)), o.bytes())
+		before := o.Narrow(o.Sub(o.Get(hole), ir.I(OrderStride)), o.bytes())
 		other := o.element(keys, before)
 		o.BranchIf(o.Le(other, key), found)
-		o.setElement(keys, o.Add(before, ir.I(orderStride)), other)
-		o.setElement(list, o.Add(before, ir.I(orderStride)), o.element(list, before))
+		o.setElement(keys, o.Add(before, ir.I(OrderStride)), other)
+		o.setElement(list, o.Add(before, ir.I(OrderStride)), o.element(list, before))
 		o.Set(hole, before)
 	})
 	at := o.Get(hole)
@@ -308,9 +311,9 @@ func (o byList) sortFixed() (sorted bool) {
 		keys[i], keys[j] = least, o.Xor(o.Xor(keys[i], keys[j]), least)
 	})
 	for i, key := range keys {
-		o.setElement(o.orderList(), ir.I(i*orderStride), o.unpack(key))
+		o.setElement(o.orderList(), ir.I(i*OrderStride), o.unpack(key))
 	}
-	o.set(o.orderEnd(), ir.I(len(keys)*orderStride))
+	o.set(o.orderEnd(), ir.I(len(keys)*OrderStride))
 	return true
 }
 

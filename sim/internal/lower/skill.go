@@ -73,6 +73,22 @@ func (c *compiler) overrules(side combat.Side) bool {
 	return c.terms.Overrules[side] && !c.Variant.probes()
 }
 
+// showTurns shares where a fight has got to, so that a told one can be matched with the state that was solved.
+func (c *compiler) showTurns(show func(*Place, *cell, bool)) {
+	if !c.Variant.pauses() || !c.terms.LooksAhead[combat.Players] {
+		return
+	}
+	v, order := &c.View, c.terms.Order
+	show(&v.Round, c.roundCell(), true)
+	show(&v.Wave, c.wave(), true)
+	show(&v.ActionsLeft, c.actionsLeft(), true)
+	show(&v.FirstSide, c.firstSide(), order == rules.Coin || order == rules.Timeline)
+	show(&v.NextTurn, c.nextTurn(), order == rules.Timeline)
+	show(&v.Clock, c.clock(), order == rules.Timeline)
+	show(&v.Order, c.orderList(), order == rules.Shuffle || order == rules.Initiative)
+	show(&v.OrderEnd, byList{c}.orderEnd(), order == rules.Shuffle || order == rules.Initiative)
+}
+
 // inRollout tests whether the host is trying a way to go on, and will take it back.
 func (c *compiler) inRollout() *ir.Value {
 	if c.Variant == Listed || !c.pauses() {

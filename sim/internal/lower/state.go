@@ -19,6 +19,7 @@ type View struct {
 	Clock, Begun                              Place    // on a timeline
 	First, End                                [2]Place // of each side's records
 	Order, OrderKeys                          Place
+	OrderEnd, FirstSide, NextTurn             Place // see showTurns
 
 	// A unit's.
 	Summoned                                                                    Place
@@ -82,6 +83,8 @@ func (c *compiler) showState() {
 	show(&v.TableRow, c.tableRow(), c.Variant.probes())
 	show(&v.TableColumn, c.tableColumn(), c.Variant.probes())
 
+	c.showTurns(show)
+
 	// A listed fight keeps all that a rule writes, so that its states do not depend on what other rules read.
 	kept := viewed || c.Variant == Listed
 	v.Stats, v.Statuses, v.Actions = make([]StatView, len(c.terms.Stats)), nil, nil
@@ -99,7 +102,7 @@ func (c *compiler) showState() {
 		show(&s.Turns, c.turnsLeft(i), true)
 		show(&s.Source, c.source(i), viewed || c.hasTriggers(i))
 		show(&s.Stacks, c.stackCell(i), c.statuses[i].Status.MaxStacks != nil)
-		show(&s.EndsAt, c.timerCell(endTimer, i), viewed && c.interval(endTimer, i) != nil)
+		show(&s.EndsAt, c.timerCell(endTimer, i), (viewed || c.Decides()) && c.interval(endTimer, i) != nil)
 		v.Statuses = append(v.Statuses, s)
 	}
 	for i := 0; kept && i < len(c.actions); i++ {
@@ -109,7 +112,7 @@ func (c *compiler) showState() {
 		}
 		show(&a.Cooldown, c.cooldown(c.actions[i]), coolsByTurns(c.actions[i]))
 		show(&a.ReadyAt, c.readyAt(c.actions[i]), c.actions[i].Action.Timed)
-		for in := drawPile; in < piles && c.actions[i].Action.Card && c.Variant == Told; in++ {
+		for in := drawPile; in < piles && c.actions[i].Action.Card && (c.Variant == Told || c.Decides()); in++ {
 			show(&a.Cards[in], c.copies(in, c.actions[i]), true)
 		}
 		v.Actions = append(v.Actions, a)
@@ -145,7 +148,7 @@ func (c *compiler) roundCell() *cell {
 }
 func (c *compiler) wave() *cell        { return c.scalar("wave", inState, ir.Between(0, rules.MaxWaves)) }
 func (c *compiler) actor() *cell       { return c.scalar("actor", inState, addresses) }
-func (c *compiler) actionsLeft() *cell { return c.scalar("actions left", inState, counts) }
+func (c *compiler) actionsLeft() *cell { return c.scalar("actions left", c.sampledState(), counts) }
 
 // A unit's.
 

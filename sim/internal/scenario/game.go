@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
@@ -25,6 +26,7 @@ type Game struct {
 	revisions *recent[*Revision]
 	sides     *recent[*source.Node]
 	programs  *engine.Programs
+	policy    *atomic.Pointer[solvedPolicy]
 }
 
 // Load reads a rules file. Faults in it come all at once, as [Problems].
@@ -51,7 +53,7 @@ func load(store source.Store, name string) (*Game, error) {
 	if g.base, err = g.checked(tree.Draft(), append(found, tree.CheckPaths()...)); err != nil {
 		return nil, err
 	}
-	g.programs = engine.NewPrograms(g.base.rules)
+	g.programs, g.policy = engine.NewPrograms(g.base.rules), new(atomic.Pointer[solvedPolicy])
 	return g, nil
 }
 

@@ -27,7 +27,8 @@ func WatchFights(ctx context.Context) (context.Context, func() []sim.Problem) {
 			return nil
 		}
 		return []sim.Problem{{Message: "units stood idle for want of a route to their target; add within: 1 to a " +
-			"move to have it go as far as other units allow, and see that the map leaves a way that its steps can pay for"}}
+			"move to have it go as far as other units allow, and see that the map leaves a way that its steps " +
+			"can pay for"}}
 	}
 }
 

@@ -51,8 +51,13 @@ func (m Member) hasShortForm() bool {
 	})
 }
 
-// Name is the member's unit, or its alternatives: "goblin | wolf".
-func (m Member) Name() string { return strings.Join(m.Units, " | ") }
+// Name is the member's unit, or its alternatives: "goblin | wolf", "from undead".
+func (m Member) Name() string {
+	if from := formulaOf(m.node.Get("from")); from != "" && m.node.Get("unit") == nil {
+		return "from " + string(from)
+	}
+	return strings.Join(m.Units, " | ")
+}
 
 // Short is the member without its own keys, for people: "3 goblin".
 func (m Member) Short() string {

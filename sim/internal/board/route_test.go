@@ -74,7 +74,8 @@ func TestEveryStepOfAWalkIsOneOfTheCheapest(t *testing.T) {
 		for w.Queues = r.IntN(2) == 0; ; w.Onward = true {
 			want := stepsByBruteForce(b, squares, w)
 			got, _, _ := b.Route(w)
-			if got.Count() != len(want) || slices.ContainsFunc(want, func(to Square) bool { return !got.Has(w.From, to) }) {
+			isMissing := func(to Square) bool { return !got.Has(w.From, to) }
+			if got.Count() != len(want) || slices.ContainsFunc(want, isMissing) {
 				t.Fatalf("%+v on %v, %+v: the steps are %09b, want %v", w, b.cells(), b.Surface, got, want)
 			}
 			if got == 0 {

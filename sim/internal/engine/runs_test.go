@@ -90,7 +90,8 @@ encounters: {it: {players: hero, monsters: hero}}`)
 // gear is a unit with two classes, and slots in which a knight may take 1 of some items, and a mage 2.
 func gear(slots, items int, classes string) string {
 	var text strings.Builder
-	text.WriteString("stats: {hp: 1, power: 0}\ntraits:\n  class: {knight: {power: +1, frequency: 100}, mage: {}, monk: {}}\n")
+	text.WriteString("stats: {hp: 1, power: 0}\ntraits:\n")
+	text.WriteString("  class: {knight: {power: +1, frequency: 100}, mage: {}, monk: {}}\n")
 	choices := []string{"class: " + classes}
 	for slot := range slots {
 		fmt.Fprintf(&text, "  slot%d:\n", slot)
@@ -124,7 +125,8 @@ func TestLegalBuildsKeepTheirOddsHoweverRareTheyAre(t *testing.T) {
 func TestLootAmongVeryManyBuilds(t *testing.T) {
 	t.Parallel()
 	var text strings.Builder
-	text.WriteString("stats: {hp: 9, power: 0}\nactions: {hit: {damage: 1}}\ntraits:\n  weapon: {a: {power: +1}, b: {power: +3}}\n  perk:\n")
+	text.WriteString("stats: {hp: 9, power: 0}\nactions: {hit: {damage: 1}}\ntraits:\n")
+	text.WriteString("  weapon: {a: {power: +1}, b: {power: +3}}\n  perk:\n")
 	for i := range 60 {
 		fmt.Fprintf(&text, "    p%d: {power: +%d}\n", i, i%2)
 	}
@@ -136,8 +138,29 @@ encounters: {it: {players: hero, waves: [egg, egg, egg]}}`)
 	wantMean(t, planned(t, checked(t, text.String()), walked), 4, 5+2.5)
 }
 
-func TestStartersWithLootAndTerrainPlayAlikeWithNoPassAtAll(t *testing.T) {
-	t.Parallel()
+func TestAHumanWalksToAnySquareThatTheStepsPayFor(t *testing.T) {
+	f := begin(t, planned(t, checked(t, `
+stats: {hp: 9, stride: 3}
+actions: {walk: {move: toward, steps: stride}}
+units: {hero: {actions: [walk]}, guard: {on_enemy_leave: "damage(target, 2)"}}
+fight: {board: {diagonals: false, terrain: {F: {cost: 2}}, map: ["MP.F.", "##.##"]}}
+encounters: {it: {players: hero, monsters: guard}}`), walked), 0)
+	for f.Menu() == nil {
+		f.Step()
+	}
+	if got, want := f.Menu().Steps, []sim.Square{{X: 2}, {X: 3}, {X: 2, Y: 1}}; !slices.Equal(got, want) {
+		t.Fatalf("the hero can walk to %v, want %v", got, want)
+	}
+	to := sim.Square{X: 2, Y: 1}
+	if played := f.Play(sim.Move{Kind: sim.StepTo, Square: to}); !played || f.Units()[0].Square != to {
+		t.Errorf("the hero is at %v, want %v", f.Units()[0].Square, to)
+	}
+	if hp := f.Units()[0].Now[0]; hp != 7 {
+		t.Errorf("the hero has %v hp after one parting blow, want 7", hp)
+	}
+}
+
+func TestStartersWithLootAndTerrainPlayAlikeAndAllocateNothing(t *testing.T) {
 	for _, name := range []string{"roguelike", "tactics"} {
 		text, err := os.ReadFile("../../../configs/" + name + ".yaml")
 		if err != nil {
@@ -149,6 +172,16 @@ func TestStartersWithLootAndTerrainPlayAlikeWithNoPassAtAll(t *testing.T) {
 		sampleOf(t, e).want(t, name, want)
 		if _, told := story(t, e, 2); !slices.Equal(told, want.results[:2]) {
 			t.Errorf("%s: told fights end as %+v, want %+v", name, told, want.results[:2])
+		}
+		s := planned(t, game, compiled).Sampler()
+		allocations := testing.AllocsPerRun(1, func() { // whose first run fills the caches
+			if _, err := s.Run(seed, 0, engine.Batch); err != nil {
+				t.Fatal(err)
+			}
+		})
+		s.Close()
+		if allocations > engine.Batch/16 {
+			t.Errorf("%s: %d fights allocate %v times", name, engine.Batch, allocations)
 		}
 	}
 }

@@ -307,7 +307,8 @@ func (c *compiler) useOnArea(x use, t unit) {
 		c.each(side, 16, func(other unit) {
 			near := c.And(c.Not(c.same(other, t)), c.Le(c.distance(other, t), radius))
 			c.Store(stackInt, c.Get(end), 0, other.at)
-			c.Set(end, c.Narrow(c.Add(c.Get(end), c.times(c.And(near, c.accepts(x.Action, other)), l.stride)), addresses))
+			taken := c.And(near, c.accepts(x.Action, other))
+			c.Set(end, c.Narrow(c.Add(c.Get(end), c.times(taken, l.stride)), addresses))
 		})
 	}
 	l.end = c.Get(end)

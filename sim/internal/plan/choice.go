@@ -136,7 +136,8 @@ func (c *chooser) choicesIn(u draft, group int) []rules.Choice {
 	choices, own := u.Choices[group]
 	var last rules.Option
 	for i := 0; !own && i < len(c.options); i++ {
-		if its, chooses := c.plan.Trait(c.options[i]).Choices[group]; chooses && compareOptions(c.options[i], last) > 0 {
+		its, chooses := c.plan.Trait(c.options[i]).Choices[group]
+		if chooses && compareOptions(c.options[i], last) > 0 {
 			choices, last = its, c.options[i]
 		}
 	}

@@ -183,7 +183,9 @@ func (c *chooser) splitOf(u draft) (*split, error) {
 
 // chanceOfLegal returns that of a group, given the deciding options, or -1 if it has too many ways.
 // Where that is 0, it also returns an option at fault.
-func (c *chooser) chanceOfLegal(u draft, given []rules.Option, group int) (chance float64, unmet *rules.Trait, _ error) {
+func (c *chooser) chanceOfLegal(u draft, given []rules.Option, group int) (float64, *rules.Trait, error) {
+	var chance float64
+	var unmet *rules.Trait
 	paths := new(random.Paths)
 	paths.Begin()
 	for more, left := true, maxApart; more; more, left = paths.Next(), left-1 {

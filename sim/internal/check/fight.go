@@ -258,11 +258,13 @@ func (c *checker) checkBoardKeys(a *rules.Action, own []source.Entry) {
 		}
 		*e = nil
 	}
-	if a.Move == rules.Stay {
+	switch a.Move {
+	case rules.Toward:
+	case rules.Stay:
 		refuse("steps", &a.Steps, "steps are those of a move; add move: toward or move: away")
 		refuse("within", &a.Within, "within says how near a move goes; add move: toward, or write range for how far "+
 			"an action reaches")
-	} else if a.Move == rules.Away {
+	case rules.Away:
 		refuse("within", &a.Within, "within goes only with move: toward; to move away only from what is near, write "+
 			"when: distance <= 2")
 	}

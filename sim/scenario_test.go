@@ -183,21 +183,23 @@ units: {hero: {class: any}, free: {weapon: any}}
 encounters: {e: {players: [hero, free], monsters: hero}}`)
 	for gifts, want := range map[string]string{
 		"hero class mage, hero weapon staff":        "[]",
-		"hero class mage, hero weapon axe":          "[{hero weapon axe}]",
-		"hero weapon none, hero class mage":         "[{hero weapon none}]",
+		"hero class mage, hero weapon axe":          "[hero weapon axe]",
+		"hero weapon none, hero class mage":         "[hero weapon none]",
 		"hero class knight, hero weapon none":       "[]",
-		"hero class knight, hero weapon bow":        "[{hero weapon bow}]",
+		"hero class knight, hero weapon bow":        "[hero weapon bow]",
 		"hero class rogue, hero weapon bow":         "[]",
 		"free class mage, free weapon axe":          "[]",
 		"monsters.hero class mage, hero weapon axe": "[]",
-		"players.hero class mage, hero weapon axe":  "[{hero weapon axe}]",
+		"players.hero class mage, hero weapon axe":  "[hero weapon axe]",
 	} {
 		s := sim.Scenario{Game: g}
 		for gift := range strings.SplitSeq(gifts, ",") {
 			words := strings.Fields(gift)
 			s.Give = append(s.Give, sim.Gift{Unit: words[0], Group: words[1], Option: words[2]})
 		}
-		if got, err := inspect.Overriding(s); err != nil || fmt.Sprint(got) != want {
+		found, err := inspect.Overriding(s)
+		got := each(found, func(g sim.Gift) string { return g.Unit + " " + g.Group + " " + g.Option })
+		if err != nil || fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v, %v", gifts, got, err)
 		}
 	}

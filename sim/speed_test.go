@@ -3,6 +3,7 @@ package sim_test
 import (
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -84,4 +85,32 @@ func BenchmarkSolve(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(work), "ns/work")
 		})
 	}
+}
+
+// BenchmarkMeasures gives the time of boss.yaml's fights with three measures, as a ratio to that with none.
+func BenchmarkMeasures(b *testing.B) {
+	const fights = 100_000
+	plain := scenarioOf(b, "testdata/bench/boss.yaml", "")
+	measured := plain
+	measured.Set = []sim.Setting{
+		{Path: "measures.someone_drops", Value: "sum(all players, target.falls) > 0"},
+		{Path: "measures.dps", Value: "sum(all players, target.damage_dealt) / time"},
+		{Path: "measures.ttk", Value: "{value: time, when: won}"},
+	}
+	var times [2]time.Duration
+	round := func() {
+		for i, s := range []sim.Scenario{plain, measured} {
+			start := time.Now()
+			if _, err := (sim.Pool{Workers: 1}).Run(b.Context(), []sim.Job{{Scenario: s, Fights: fights}}); err != nil {
+				b.Fatal(err)
+			}
+			times[i] += time.Since(start)
+		}
+	}
+	round() // compiles both
+	clear(times[:])
+	for b.Loop() {
+		round()
+	}
+	b.ReportMetric(times[1].Seconds()/times[0].Seconds(), "x-without")
 }

@@ -89,7 +89,7 @@ func TestSchemaRejectsWhatLoadRejects(t *testing.T) {
 		"encounters: {a: {player: b}}", "encounters: {a: {waves: b}}", "Fight: {Order: Random}",
 		"units: {a: {On Turn Strat: leave}}",
 
-		"goals: {a: {wins: 1..2}}", "tune: {hp: [1, 2]}", "sheets: [{file: a.csv}]",
+		"goals: {a: {wins: [1, 2]}}", "tune: {hp: [1, 2]}", "sheets: [{file: a.csv}]",
 		"sheets: [{file: a.csv, into: monsters}]",
 	} {
 		data := []byte(start + text)

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/exact"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
@@ -56,9 +58,31 @@ func (s Scenario) PlanSolved(halt func() error, maxWork int64) (*engine.Encounte
 // Unsolved words an error of package exact.
 func (s Scenario) Unsolved(err error) error {
 	if errors.Is(err, exact.ErrTooLarge) {
-		return s.tooLarge("this fight can go so many ways that it is")
+		return s.tooLarge("this fight" + s.totalsClause() + " can go so many ways that it is")
 	}
 	return Public(err)
+}
+
+// totalsClause names the measures that read a unit's totals, each of whose values is one more state to solve.
+func (s Scenario) totalsClause() string {
+	game, _, err := s.Resolve()
+	if err != nil {
+		return ""
+	}
+	var names []string
+	for _, m := range game.Measures {
+		reads := false
+		for _, e := range []*rules.Expr{m.Value, m.When} {
+			rules.Walk(e, func(e *rules.Expr) { reads = reads || e.Op == rules.UnitTotal })
+		}
+		if reads {
+			names = append(names, m.Name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return ", with the totals that its measures read (" + strings.Join(names, ", ") + "),"
 }
 
 // Policy solves best play. The game keeps the latest, since a fight that is resumed asks again.

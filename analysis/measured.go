@@ -41,7 +41,8 @@ func sampledMeasure(t sim.Tally, tallied sim.MeasureTally) Measured {
 	switch values := unboundedOf(moments, tallied); {
 	case m.Fights == 0:
 	case tallied.Condition:
-		m.Estimate, m.Few = meanOf(tallied.Definition(), moments), stats.Unbounded{Sample: values.Sample}.Few()
+		m.Estimate = meanOf(tallied.Definition(), moments)
+		m.Few = tallied.Conditional && stats.Unbounded{Sample: values.Sample}.Few()
 	default:
 		m.Estimate, m.Few = values.Interval(1), values.Few()
 	}

@@ -72,9 +72,6 @@ func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) 
 	if len(o.By) > 2 {
 		return nil, refuse("a run can be split by one or two paths, not %d", len(o.By))
 	}
-	if o.Figure != "" && len(o.By) == 0 {
-		return nil, option.Suggest(refuse("a figure is for judging a split; say what to split by"), option.By)
-	}
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
@@ -82,6 +79,9 @@ func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) 
 	figure, err := askedFigure(outline.Figures, o.Figure)
 	if err != nil {
 		return nil, err
+	}
+	if o.Figure != "" && len(o.By) == 0 {
+		return nil, option.Suggest(refuse("a figure is for judging a split; say what to split by"), option.By)
 	}
 	r := &RunResult{Origin: originOf(outline, o.Seed)}
 	whole := &trial{scenario: s, detail: true}

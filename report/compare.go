@@ -188,9 +188,12 @@ func comparisonVerdict(r *analysis.CompareResult) string {
 		return cellsVerdict(r)
 	}
 	judged, exact := figureOf(r.Figures, r.Figure), true
-	var moved, others []string
+	var moved, others, lacking []string
 	for _, c := range r.Encounters {
 		exact = exact && c.Changed.Exact
+		if judged.Own && math.IsNaN(judged.change(c).Value) {
+			lacking = append(lacking, c.Encounter)
+		}
 		if c.Real.Of(r.Figure) {
 			moved = append(moved, joined(" in ", judged.moved(c.Difference.Of(r.Figure)), c.Encounter))
 		}
@@ -209,10 +212,8 @@ func comparisonVerdict(r *analysis.CompareResult) string {
 		return subject + " " + doc.And(moved) + ". Elsewhere no change in it shows."
 	case len(moved) > 0:
 		return subject + " " + doc.And(moved) + "."
-	case slices.ContainsFunc(r.Encounters, func(c analysis.Comparison) bool {
-		return judged.Own && math.IsNaN(judged.change(c).Value)
-	}):
-		return subject + " cannot be compared where one side has no value, and no change in it shows elsewhere."
+	case len(lacking) > 0:
+		return fmt.Sprintf("%s cannot be compared in %s, where a side has no value.", subject, someOf(lacking, mostNamed))
 	case len(others) > 0:
 		return fmt.Sprintf("No change in %s shows, but there is one in %s.", judged.brief(), doc.And(others))
 	case exact && !slices.ContainsFunc(r.Encounters, lacksAValue):

@@ -144,39 +144,43 @@ func histogramOf(f figure, r analysis.Result, bars []analysis.ValueRate) chart.H
 	return h
 }
 
-// noteFew says which of some figures have no value in some results, or rest on too few fights. The JSON
-// and the page have it as a warning.
+// noteFew says which of some figures have no value in some results, or rest on too few fights.
 func noteFew(d *doc.Document, figures []figure, results ...analysis.Result) {
+	var none, few []string
+	where := func(n int) string {
+		if len(results) == 1 {
+			return ""
+		}
+		return fmt.Sprintf("in %s of %s", doc.Count(n), doc.Plural(len(results), "result"))
+	}
 	for _, f := range figures {
-		var none, few int
-		var fewest int64 = math.MaxInt64
+		var empty int
+		var counts []int64
 		for _, r := range results {
 			switch m, found := r.Measures[f.Name]; {
 			case !found || r.Fights == 0 && !r.Exact:
 			case math.IsNaN(m.Value):
-				none++
+				empty++
 			case m.Few:
-				few, fewest = few+1, min(fewest, m.Fights)
+				counts = append(counts, m.Fights)
 			}
 		}
-		warn := func(n int, text string) {
-			if len(results) > 1 {
-				text = fmt.Sprintf("in %s of %s, %s", doc.Count(n), doc.Plural(len(results), "result"), text)
+		if empty > 0 {
+			none = append(none, joined(" ", f.Label, where(empty)))
+		}
+		if counts != nil {
+			count := doc.Count(slices.Min(counts)).String()
+			if slices.Min(counts) < slices.Max(counts) {
+				count += " to " + doc.Count(slices.Max(counts)).String()
 			}
-			d.Warnings = append(slices.Clip(d.Warnings), sim.Problem{Message: text})
-			d.Add(doc.TextOnly{doc.Note(capitalized(text) + ".")})
+			few = append(few, f.Label+" ("+joined(", ", count, where(len(counts)))+")")
 		}
-		if none > 0 {
-			warn(none, "no fight counted towards "+f.Label+", so it has no value")
-		}
-		if few > 0 {
-			count := doc.Count(fewest).String()
-			if few > 1 {
-				count = "as few as " + count
-			}
-			warn(few, fmt.Sprintf("too few fights (%s) counted towards %s to trust its interval; give more fights",
-				count, f.Label))
-		}
+	}
+	if none != nil {
+		d.Caution("No fight counted, so there is no value, for " + doc.And(none) + ".")
+	}
+	if few != nil {
+		d.Caution("Too few fights counted to trust the interval of " + doc.And(few) + ".")
 	}
 }
 

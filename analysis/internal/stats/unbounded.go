@@ -16,15 +16,16 @@ type Unbounded struct {
 // It is the score interval, which generalises Wilson's: it holds each mean m that is within t standard errors
 // of the sample's, where the variance is the one that the figure would have if its mean were m. Tilting the sample
 // exponentially, that grows by the third moment over the second for each unit of m. So the interval reaches
-// farther on the side of the tail. It is then widened for a value that was never seen, as in [Sample.Interval],
-// taken to lie one and a half standard deviations off, and it keeps to the sign that every value had.
+// farther on the side of the tail. Its other end follows only two thirds of the way, since one extreme value
+// overstates the skewness. It is also widened for a value that was never seen, as in [Sample.Interval], taken
+// to lie one and a half standard deviations off, and it keeps to the sign that every value had.
 func (s Unbounded) Interval(tests int) Estimate {
 	deviation := math.Sqrt(s.Variance)
 	e := s.Sample.Interval(cmp.Or(1.5*deviation, math.Abs(s.Mean), 1), tests)
 	z, margin := Z(tests), e.High-e.Value
 	shift := z * z * s.Skewness * deviation / float64(2*max(s.N, 1))
 	e = Around(s.Mean+shift, math.Sqrt(float64(margin*margin)+float64(shift*shift)))
-	e.Value = s.Mean
+	e.Value, e.Low, e.High = s.Mean, e.Low-max(shift/3, 0), e.High-min(shift/3, 0)
 	return s.signed(e)
 }
 

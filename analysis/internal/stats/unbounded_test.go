@@ -71,7 +71,7 @@ func TestIntervalsOfLongTailsCoverAndAreNarrow(t *testing.T) {
 				}
 			}
 			t.Logf("%s of %d: held %.3f, width %.3f", c.name, n, held, width)
-			if held < 0.93 && n >= 100 || held < 0.9 || n == 1000 && width > 1.2 {
+			if held < 0.93 || n == 1000 && width > 1.2 {
 				t.Errorf("%s of %d: %.1f%% held, at %.2f times the least width", c.name, n, 100*held, width)
 			}
 		}

@@ -46,6 +46,7 @@ type Document struct {
 	JSON any
 
 	Warnings []sim.Problem  // about the rules, for the JSON
+	Cautions []string       // about the figures, which the JSON lists after Warnings
 	Inputs   []string       // the files that were read
 	Speller  option.Speller // the front end's names for options, or nil
 
@@ -66,6 +67,12 @@ func (d *Document) Say(format string, args ...any) { d.Add(Paragraph(fmt.Sprintf
 
 // Note adds small print about the block before it.
 func (d *Document) Note(format string, args ...any) { d.Add(Note(fmt.Sprintf(format, args...))) }
+
+// Caution adds a note that the JSON has too, as a warning.
+func (d *Document) Caution(text string) {
+	d.Cautions = append(d.Cautions, text)
+	d.Add(Note(text))
+}
 
 // Find adds a finding, to the list before it if there is one.
 func (d *Document) Find(level Level, format string, args ...any) {

@@ -50,7 +50,7 @@ func encodeNumber(e *jsontext.Encoder, pointer any) error {
 
 // WriteJSON writes the envelope and the document's own keys as one object.
 func (d *Document) WriteJSON(w io.Writer) error {
-	warnings := Sentences(d.Warnings, d.Inputs)
+	warnings := append(Sentences(d.Warnings, d.Inputs), d.Cautions...)
 	whole := envelope{sim.Format, d.Command, d.Seed, sim.Engine, d.RulesHash, d.Partial, warnings, nil}
 	var text []byte
 	var err error

@@ -106,6 +106,8 @@ type variation struct {
 
 func (v variation) isEncounter() bool { return v.choices && v.place.Path == encounterPath }
 
+func (v variation) samePlace(other variation) bool { return other.place.Path == v.place.Path }
+
 func axesOf(ranges []sim.Range) (axes []Axis) {
 	for _, r := range ranges {
 		axes = append(axes, Axis(r))
@@ -130,7 +132,7 @@ func variationsOf(s sim.Scenario, outline *sim.Outline, axes []Axis, most int) (
 			return nil, refuse("the sweep has %d points, and the limit is %d; use a larger step or a narrower range",
 				points, most)
 		}
-		if slices.ContainsFunc(all, func(other variation) bool { return other.place.Path == v.place.Path }) {
+		if slices.ContainsFunc(all, v.samePlace) {
 			return nil, refuse("cannot vary %s twice", v.place.Path)
 		}
 		all = append(all, v)

@@ -74,7 +74,8 @@ func TestMeasuresOnPaper(t *testing.T) {
 func TestMeasuresDoNotDependOnTheWorkers(t *testing.T) {
 	s := with(writtenGame(t, swings), "hero.purse", "d1000 + 1 / d1000")
 	one, four := mustRun(t, s, Options{Fights: 30_000, Workers: 1}), mustRun(t, s, Options{Fights: 30_000, Workers: 4})
-	if !reflect.DeepEqual(one.Measures, four.Measures) || !reflect.DeepEqual(one.MeasureHistograms, four.MeasureHistograms) {
+	if !reflect.DeepEqual(one.Measures, four.Measures) ||
+		!reflect.DeepEqual(one.MeasureHistograms, four.MeasureHistograms) {
 		t.Errorf("one worker gives %v, and four %v", one.Measures, four.Measures)
 	}
 	if m := one.Measures["debt"]; math.Abs(m.P10+900) > 10 || math.Abs(m.P50+500) > 10 || math.Abs(m.P90+100) > 10 {
@@ -135,7 +136,8 @@ func testCoverage(t *testing.T, runs int, least float64) {
 			}
 		}
 		width /= 2 * 1.96 * math.Sqrt(want.variance/want.counted/fights)
-		t.Logf("%s: %.1f%% held, at %.3f times the least width; %.1f%% of changes", name, 100*held, width, 100*changeHeld)
+		t.Logf("%s: %.1f%% held, at %.3f times the least width; %.1f%% of changes",
+			name, 100*held, width, 100*changeHeld)
 		if held < least || changeHeld < least || width > 1.2 {
 			t.Errorf("%s: too few held, or too wide", name)
 		}
@@ -184,7 +186,8 @@ goals:
 	r, err := Sweep(t.Context(), s, SweepOptions{Vary: []Axis{
 		{"encounter", []string{"all"}}, {"bonus", []string{"0", "1", "2"}},
 	}})
-	want := []SweepGoal{{"fair", "win", Span{Low: 0.8, High: 0.9}, []int{1, 2, 4, 5}, []Verdict{Pass, Pass, Fail, Fail}}}
+	want := []SweepGoal{{"fair", "win", Span{Low: 0.8, High: 0.9}, []int{1, 2, 4, 5}, nil}}
+	want[0].Verdicts = []Verdict{Pass, Pass, Fail, Fail}
 	if err != nil || !near(r.Points[3].Outcomes.Win.Value, 37./64) || !reflect.DeepEqual(r.Goals, want) {
 		t.Fatalf("%+v, %v", r, err)
 	}
@@ -199,7 +202,7 @@ goals:
 			t.Errorf("at %v, debt is %v, want %v", r.Points[i].Values, got, want)
 		}
 	}
-	own := writtenGame(t, strings.ReplaceAll(strings.ReplaceAll(swings, "variants: {rich: {bonus: 10}}", ""), "bonus", "encounter"))
+	own := writtenGame(t, strings.ReplaceAll(swings, "bonus", "encounter"))
 	r, err = Sweep(t.Context(), own, SweepOptions{Vary: []Axis{{"encounter", []string{"1", "2"}}}})
 	if err != nil || !near(r.Points[1].Of("debt").Value, -5.5) {
 		t.Errorf("a param called encounter: %+v, %v", r, err)

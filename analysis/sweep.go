@@ -226,7 +226,7 @@ func (r *SweepResult) pointsOf(
 	for i, v := range over {
 		has := v.covers()
 		covers[i] = func(Cell) bool { return has(v.place.Value) }
-		if a := slices.IndexFunc(swept, func(other variation) bool { return other.place.Path == v.place.Path }); a >= 0 {
+		if a := slices.IndexFunc(swept, v.samePlace); a >= 0 {
 			covers[i] = func(point Cell) bool { return has(point.Values[swept[a].Path]) }
 		}
 	}

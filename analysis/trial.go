@@ -64,7 +64,9 @@ func (t *trial) figures() sim.Figures {
 	measures := measuresOf(t.solution, t.tally)
 	if t.base != nil {
 		base := measuresOf(t.baseSolution, t.baseTally())
-		measures = slices.DeleteFunc(measures, func(m sim.Measure) bool { return !slices.ContainsFunc(base, m.Matches) })
+		measures = slices.DeleteFunc(measures, func(m sim.Measure) bool {
+			return !slices.ContainsFunc(base, m.Matches)
+		})
 	}
 	return sim.Figures{Measures: measures}
 }

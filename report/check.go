@@ -180,7 +180,8 @@ func shortened(figures sim.Figures, goal analysis.GoalResult, rows [][]doc.Cell)
 			}
 			row := make([]doc.Cell, len(rows[first]))
 			row[1], row[2] = doc.Text(goalKey(figures, bound.Figure)+", "+count), rows[first][2]
-			row[len(row)-1] = doc.Text(verdictWord(analysis.GoalFigure{Verdict: verdict, Approximate: bound.Approximate}))
+			bound.Verdict = verdict
+			row[len(row)-1] = doc.Text(verdictWord(bound))
 			short = append(short, row)
 		}
 		first = last

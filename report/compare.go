@@ -89,7 +89,8 @@ func addComparedCells(d *doc.Document, r *analysis.CompareResult) (unsure bool) 
 	for _, axis := range r.Axes {
 		paths = append(paths, axis.Path)
 	}
-	table := d.Table(slices.Concat([]string{"Encounter"}, paths, []string{judged.label() + " before", "After", "Change", ""})...)
+	table := d.Table(slices.Concat([]string{"Encounter"}, paths,
+		[]string{judged.label() + " before", "After", "Change", ""})...)
 	table.TextRows = mostSweepRows
 	csv := d.CSV("cells", slices.Concat([]string{"encounter"}, paths, []string{"figure", "fights", "exact"},
 		doc.Estimates("base", "changed", "difference"), []string{"real"})...)
@@ -213,7 +214,8 @@ func comparisonVerdict(r *analysis.CompareResult) string {
 	case len(moved) > 0:
 		return subject + " " + doc.And(moved) + "."
 	case len(lacking) > 0:
-		return fmt.Sprintf("%s cannot be compared in %s, where a side has no value.", subject, someOf(lacking, mostNamed))
+		return fmt.Sprintf("%s cannot be compared in %s, where a side has no value.",
+			subject, someOf(lacking, mostNamed))
 	case len(others) > 0:
 		return fmt.Sprintf("No change in %s shows, but there is one in %s.", judged.brief(), doc.And(others))
 	case exact && !slices.ContainsFunc(r.Encounters, lacksAValue):

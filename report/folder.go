@@ -36,7 +36,10 @@ type Folder struct {
 
 // The tables and charts that each study may write. The names of a report's have a prefix.
 var studyFiles = map[string]struct{ tables, charts, prefix string }{
-	"run":     {"outcomes summary rounds waves measures histograms units actions by", "outcomes waves heat-map " + figureFiles(), "run-*"},
+	"run": {
+		"outcomes summary rounds waves measures histograms units actions by",
+		"outcomes waves heat-map " + figureFiles(), "run-*",
+	},
 	"by":      {"by", "heat-map " + figureFiles(), "by-*-"},
 	"fight":   {"events fighters measures tide", "board-start board-end tide", "fight-"},
 	"explain": {"stats attacks damage", "hits-players hits-monsters", "explain-"},

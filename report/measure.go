@@ -27,7 +27,8 @@ func addMeasures(d *doc.Document, r *analysis.RunResult) {
 		return
 	}
 	csv := d.CSV("measures", slices.Concat([]string{"measure", "label", "unit", "fights", "exact"},
-		doc.Estimates("value"), []string{"min", "p10", "p50", "p90", "max"}, doc.Estimates("counted"), []string{"few"})...)
+		doc.Estimates("value"), []string{"min", "p10", "p50", "p90", "max"},
+		doc.Estimates("counted"), []string{"few"})...)
 	bars := d.CSV("histograms", slices.Concat([]string{"measure", "from", "to", "fights", "exact"},
 		doc.Estimates("share"))...)
 	table := &doc.Table{Columns: []string{"Measure", "Mean", "Min", "10%", "Median", "90%", "Max"}}

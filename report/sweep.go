@@ -86,7 +86,9 @@ func (s sweepView) summary() string {
 	if s.Highest != nil {
 		return fmt.Sprintf("%s runs from %s to %s.", capitalized(f.Phrase), s.at(f, s.Lowest[0]), s.at(f, s.Highest[0]))
 	}
-	first := slices.IndexFunc(s.cells, func(c analysis.Cell) bool { return !c.RuledOut && !math.IsNaN(f.of(c.Result).Value) })
+	first := slices.IndexFunc(s.cells, func(c analysis.Cell) bool {
+		return !c.RuledOut && !math.IsNaN(f.of(c.Result).Value)
+	})
 	if first < 0 {
 		return ""
 	}
@@ -127,7 +129,8 @@ const mostSweepRows = 60
 
 func (s sweepView) addLine(d *doc.Document) {
 	axis, columns := s.r.Axes[0], s.paths()
-	always := figuresOf(s.figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, sim.FigureMonstersHPLeft, s.Figure)
+	always := figuresOf(s.figures,
+		sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, sim.FigureMonstersHPLeft, s.Figure)
 	if figureOf(s.figures, s.Figure).Own { // to make room for it
 		always = figuresOf(s.figures, s.Figure, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft)
 	}

@@ -94,7 +94,8 @@ func exactFigures(s *sim.Solution) map[string]float64 {
 
 // caseName is what the cases call a figure: win, players.hp_left.
 func caseName(figure sim.Figure) string {
-	return strings.NewReplacer("players_", "players.", "monsters_", "monsters.").Replace(sim.Figures{}.Of(figure).Header)
+	header := sim.Figures{}.Of(figure).Header
+	return strings.NewReplacer("players_", "players.", "monsters_", "monsters.").Replace(header)
 }
 
 func TestSamplingMeetsExpectedValues(t *testing.T) {

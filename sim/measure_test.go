@@ -59,9 +59,11 @@ func TestMeasuresAreSummedWithoutRounding(t *testing.T) {
 		tally := tallyOfValues(append(slices.Clone(values), math.NaN()))
 		m, ends := tally.Figures["x"], tally.Measures[0]
 		if m.Count() != n || m.Mean() != wantMean || m.Variance() != wantVariance ||
-			math.Abs(m.Skewness()-wantSkewness) > 1e-9 || ends.Min != slices.Min(values) || ends.Max != slices.Max(values) {
+			math.Abs(m.Skewness()-wantSkewness) > 1e-9 ||
+			ends.Min != slices.Min(values) || ends.Max != slices.Max(values) {
 			t.Errorf("%s: %d values, mean %v, variance %v, skewness %v, from %v to %v; want %v, %v, %v",
-				name, m.Count(), m.Mean(), m.Variance(), m.Skewness(), ends.Min, ends.Max, wantMean, wantVariance, wantSkewness)
+				name, m.Count(), m.Mean(), m.Variance(), m.Skewness(), ends.Min, ends.Max,
+				wantMean, wantVariance, wantSkewness)
 		}
 	}
 }
@@ -108,5 +110,18 @@ func TestMeasuresMergeInAnyOrderToTheSameBytes(t *testing.T) {
 				t.Errorf("%s, in parts of %d:\n%.300s\nwant\n%.300s", name, size, got, want)
 			}
 		}
+	}
+}
+
+func BenchmarkCountingAMeasure(b *testing.B) {
+	for _, name := range []string{"few whole numbers", "a long tail"} {
+		values := drawValues(drawnValues[name], 1<<16)
+		b.Run(name, func(b *testing.B) {
+			var c measureCounter
+			for b.Loop() {
+				c.add(values, 1)
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(values)), "ns/fight")
+		})
 	}
 }

@@ -237,7 +237,8 @@ func (t *trail) path() Path {
 // holdsPaths reports whether the keys at t are themselves paths, which must not find themselves.
 func (t *trail) holdsPaths() bool {
 	isTop := func(t *trail, key name.Key) bool { return t != nil && t.up == nil && name.Fold(t.key) == key }
-	return t != nil && (isTop(t, "tune") || isTop(t, "studies") || isTop(t.up, "variants") || t.isOver())
+	return t != nil && (isTop(t, "tune") || isTop(t, "studies") || isTop(t.up, "variants") ||
+		t.up != nil && isTop(t.up.up, "goals") && name.Fold(t.key) == "over")
 }
 
 // An index gives the maps that have a key. A key with dots is under its first part, and a formula under its name too.
@@ -269,10 +270,4 @@ func (x index) addKey(at *trail, written string) {
 	if formula, _, found := strings.Cut(first, "("); found {
 		x[name.Fold(formula)] = append(x[name.Fold(formula)], at)
 	}
-}
-
-// isOver reports whether the trail leads to a goal's over.
-func (t *trail) isOver() bool {
-	p := t.path()
-	return len(p) == 3 && p.key(0) == "goals" && p.key(2) == "over"
 }

@@ -164,25 +164,40 @@ func (r ranking) addVerdicts(d *doc.Document) {
 	}
 	strong := r.realPairs()
 	for _, p := range strong[:min(len(strong), mostNamed)] {
-		verb := "work too well together"
+		verb := "works too well"
 		if r.Favours == 0 {
-			verb = "raise " + f.brief() + " together"
+			verb = "raises " + f.brief()
 		}
-		d.Find(doc.Warning, "The pair %s %s: they add %s to their separate effects.", r.pairName(p), verb,
+		d.Find(doc.Warning, "The pair %s %s: it adds %s to the two separate effects.", r.pairName(p), verb,
 			joined(" ", strings.TrimPrefix(r.synergyCell(p.Synergy).Long(), "+"), r.synergyUnit()))
 	}
-	if len(strong) > mostNamed {
-		d.Find(doc.Warning, "So do %s.", strings.Replace(doc.Plural(len(strong)-mostNamed, "pair"), " ", " more ", 1))
+	var others []string
+	for _, p := range strong[min(len(strong), mostNamed):] {
+		others = append(others, r.pairName(p))
 	}
-	if open := r.openPairs(); len(strong) == 0 && open > 0 {
-		d.Find(doc.Info, "No pair is shown to work too well together, but the fights leave room for that in %s.",
-			doc.Plural(open, "pair"))
-	} else if len(strong) == 0 && len(r.Pairs) > 0 {
-		d.Find(doc.Good, "No pair is shown to work too well together.")
+	if others != nil {
+		d.Find(doc.Warning, "Lesser synergies: %s.", someOf(others, 4))
+	}
+	const noPair = "No pair is shown to work too well together"
+	switch open := r.openPairs(); {
+	case len(strong) > 0 || len(r.Pairs) == 0:
+	case !r.Complete && 2*len(r.Pairs) < r.Tested:
+		d.Find(doc.Info, "%s. Of the %s in the sample, the %s likeliest were tried further.", noPair,
+			doc.Plural(r.Tested, "pair"), doc.Count(len(r.Pairs)))
+	case open > 0:
+		d.Find(doc.Info, "%s, but the fights leave room for that in %s.", noPair, doc.Plural(open, "pair"))
+	default:
+		d.Find(doc.Good, "%s.", noPair)
 	}
 	for _, t := range r.Traps[:min(len(r.Traps), mostNamed)] {
-		d.Find(doc.Warning, "The %s %s is a trap: in place of the middling %s, %s %s.", t.Group, t.Option,
-			r.optionName(t.Group, t.Against), f.brief(), f.moved(t.Change))
+		text := capitalized(trapClause(f, t.Group, t.Option, r.optionName(t.Group, t.Against), t.Change)) + "."
+		for _, p := range strong {
+			if own := slices.Index(p.Options[:], t.Option); own >= 0 && p.Groups[own] == t.Group {
+				text += " It does better with " + r.optionName(p.Groups[1-own], p.Options[1-own]) + "."
+				break
+			}
+		}
+		d.Find(doc.Warning, "%s", text)
 	}
 	var lesser, never []string
 	for _, t := range r.Traps[min(len(r.Traps), mostNamed):] {
@@ -201,6 +216,11 @@ func (r ranking) addVerdicts(d *doc.Document) {
 		d.Find(doc.Info, "Never in a good %s%s, one that reaches %s: %s.", r.whole, found,
 			f.value(analysis.Estimate{Value: r.Good, Low: r.Good, High: r.Good}), someOf(never, 8))
 	}
+}
+
+func trapClause(f figure, group, option, against string, change analysis.Estimate) string {
+	return fmt.Sprintf("the %s %s is a trap: in place of the middling %s, %s %s", group, option, against, f.brief(),
+		f.moved(change))
 }
 
 // openPairs counts those whose interval reaches past the threshold.
@@ -227,8 +247,14 @@ func (r ranking) addLeader(d *doc.Document) {
 		strings.Join(best.Names, " + "), f.brief(), f.value(best.Score), r.about(r.Quantiles.P50), f.value(worst.Score),
 		r.ends()[1])
 	rivals := slices.DeleteFunc(slices.Clone(r.Best[1:]), func(b analysis.RankedBuild) bool { return !overlap(b.Score, best.Score) })
-	if len(rivals) > 0 {
-		text += fmt.Sprintf(" Of the next %d, it cannot be told from %d.", len(r.Best)-1, len(rivals))
+	switch next := len(r.Best) - 1; {
+	case len(rivals) == 0:
+	case next == 1:
+		text += " It cannot be told from the next."
+	case len(rivals) == next:
+		text += fmt.Sprintf(" It cannot be told from the next %d.", next)
+	default:
+		text += fmt.Sprintf(" It cannot be told from %d of the next %d.", len(rivals), next)
 	}
 	d.Find(doc.Info, "%s", text)
 }

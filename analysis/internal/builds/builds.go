@@ -16,6 +16,7 @@
 package builds
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"math"
@@ -203,8 +204,8 @@ func (s *Study) Conclude(ctx context.Context, goal Goal) (*Findings, error) {
 	slices.Sort(f.Spread)
 
 	err := s.followUp(ctx, m, f.Threshold)
-	f.Pairs, f.Tested = m.pairs(f.Threshold)
-	if err != nil {
+	f.Pairs, f.Tested = m.pairs(ctx, f.Threshold)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return f, err
 	}
 	for _, row := range s.rows {

@@ -168,7 +168,8 @@ func swapped(b Build, out, in int) Build {
 }
 
 // compareRivals fills in each Swap and Trap, from a model of main effects alone. A trap is measured against
-// the median rival, since one option that is far too strong would put all the others below the mean.
+// the median rival, since one option that is far too strong would put all the others below the mean. It must
+// also lie three median absolute deviations below that (Hampel, 1974): the low end of a wide range is no trap.
 func (s *Study) compareRivals(m *model, effects []Effect) {
 	rowsWith := make([][]int32, len(s.groups))
 	for i, e := range s.rows {
@@ -193,7 +194,13 @@ func (s *Study) compareRivals(m *model, effects []Effect) {
 		lists.SortBy(rivals, func(o int) float64 { return settled(m.coefficients[o]) })
 		rival := rivals[(len(rivals)-1)/2]
 		lead := m.lead(e.Option, []int{rival}, rows, stats.Z(len(effects)))
-		if change := m.onFigure(lead, rows); lead.High < -large-stats.Negligible && change.Value < -noticed {
+		var deviations []float64
+		for _, o := range rivals {
+			deviations = append(deviations, settled(math.Abs(m.coefficients[o]-m.coefficients[rival])))
+		}
+		slices.Sort(deviations)
+		apart := lead.High < -large-stats.Negligible && lead.Value < -3*deviations[(len(rivals)-1)/2]
+		if change := m.onFigure(lead, rows); apart && change.Value < -noticed {
 			e.Trap = &Trap{rival, s.change(change), -lead.Value}
 		}
 	}

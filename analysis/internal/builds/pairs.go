@@ -149,17 +149,38 @@ func (m *model) likeliest(found []synergy) pair {
 	return tied[0].pair
 }
 
+// modest is the lesser of a term's synergy beside the model's other terms, and without them. Each term takes its rows
+// out of what the others are compared with, so among many, a pair can stand out against a few poor ones alone.
+func (m *model) modest(s synergy) synergy {
+	if len(m.terms) == 1 {
+		return s
+	}
+	alone := *m
+	alone.terms, alone.coefficients = []pair{s.pair}, append(slices.Clone(m.coefficients[:len(m.groups)+1]), s.value)
+	alone.fit()
+	if other := alone.synergies(alone.terms)[0]; math.Abs(settled(other.value)) < math.Abs(settled(s.value)) {
+		return other
+	}
+	return s
+}
+
 // enoughRows is how many sampled builds must have a pair for it to be listed.
 const enoughRows = 30
 
 // pairs returns those that can be told from their options, and how many were tested.
-func (m *model) pairs(threshold float64) (pairs []Pair, tested int) {
+func (m *model) pairs(ctx context.Context, threshold float64) (pairs []Pair, tested int) {
 	tested = len(m.candidates())
 	separable := m.separable()
 	listed := lists.Filter(m.candidates(), func(p pair) bool {
 		return (m.Complete || len(m.holders[p]) >= enoughRows) && separable(p)
 	})
 	for _, s := range m.synergies(listed) {
+		if ctx.Err() != nil {
+			return nil, tested
+		}
+		if slices.Contains(m.terms, s.pair) {
+			s = m.modest(s)
+		}
 		p := Pair{Options: s.pair, Synergy: m.around(s.value, s.variance, m.z())}
 		p.Real = p.Synergy.Low > threshold+stats.Negligible
 		for _, i := range m.holders[s.pair] {

@@ -24,8 +24,8 @@ type Dot struct {
 	Belongs *float64
 }
 
-// Of more dots than this, only the marked ones are named.
-const mostNamedDots = 30
+// Of more dots than this, only so many of the marked ones are named, and led.
+const mostNamedDots = 24
 
 func (c Cloud) draw(s *sheet) {
 	dots := slices.DeleteFunc(slices.Clone(c.Dots), func(d Dot) bool { return d.missing() || math.IsInf(d.X, 0) })
@@ -58,7 +58,15 @@ func (c Cloud) draw(s *sheet) {
 			s.dot(plainPen, at, 3.5)
 		}
 	}
-	for _, d := range dots {
+	named := dots
+	if len(dots) > mostNamedDots {
+		named = slices.DeleteFunc(slices.Clone(dots), func(d Dot) bool { return d.Belongs == nil })
+		for _, d := range named[min(marked, mostNamedDots):] {
+			s.dot(markedPen, f.at(d.X, d.Y.Value), 3.5)
+		}
+		named = named[:min(marked, mostNamedDots)]
+	}
+	for _, d := range named {
 		at := f.at(d.X, d.Y.Value)
 		if d.Belongs != nil {
 			to := f.at(*d.Belongs, d.Y.Value)
@@ -66,17 +74,13 @@ func (c Cloud) draw(s *sheet) {
 			s.dot(ringPen, to, 3.5)
 			s.dot(markedPen, at, 4.5)
 		}
-		if d.Belongs != nil || len(dots) <= mostNamedDots {
-			taken = append(taken, box{at.x - 4, at.y - 4, at.x + 4, at.y + 4})
-		}
+		taken = append(taken, box{at.x - 4, at.y - 4, at.x + 4, at.y + 4})
 	}
-	unnamed := 0
-	for _, d := range dots {
+	unnamed := max(marked-mostNamedDots, 0)
+	for _, d := range named {
 		st, leftFirst := style{11, false, mutedInk}, false
 		if d.Belongs != nil {
 			st, leftFirst = style{12, true, textInk}, *d.Belongs > d.X
-		} else if len(dots) > mostNamedDots {
-			continue
 		}
 		room, found := s.name(f, d, st, leftFirst, taken)
 		if found {

@@ -72,6 +72,10 @@ const (
 	FoundWeightiest FindingKind = "weightiest" // the unit and the stat whose step up clearly gains most; its weight
 	FoundWeighty    FindingKind = "weighty"    // the unit and the stats of which any may gain most; the first's weight
 
+	FoundSynergy  FindingKind = "synergy"  // the unit and two options that work too well together; their synergy
+	FoundTrap     FindingKind = "trap"     // the unit, the group, the option and a middling one; the change between them
+	FoundMisrated FindingKind = "misrated" // the stat, then the outliers, the most mis-rated first
+
 	FoundCliff     FindingKind = "cliff"      // none; the change in win rate, and Cliff
 	FoundVariant   FindingKind = "variant"    // the variant, as "variant NAME"; its largest change
 	FoundDominant  FindingKind = "dominant"   // a unit that beats every other; its score
@@ -121,6 +125,12 @@ func (g reportBuilder) findings() []Finding {
 		if !split.whatIf {
 			f.ofSplit(split, g.Encounters[0].Result)
 		}
+	}
+	for _, builds := range g.Builds {
+		f.ofBuilds(builds)
+	}
+	if r := g.Ratings; r != nil && len(r.Outliers) > 0 {
+		f.add(SeverityWarning, FoundMisrated, r.Encounter, append([]string{r.By}, r.Outliers...)...).Fights = r.Units[0].Fights
 	}
 	if g.Explain != nil {
 		f.ofRules(g.Explain)
@@ -249,6 +259,20 @@ func (f *findings) ofSplit(split Split, whole Result) {
 		names := []string{unit, split.Group, split.Axis.Values[best], split.Axis.Values[worst]}
 		f.add(SeverityWarning, FoundSpread, split.Encounter, names...).
 			rests(gap, max(split.By[best].Fights, split.By[worst].Fights)).Of = sim.FigureWin
+	}
+}
+
+// ofBuilds gives the greatest synergies and the worst traps.
+func (f *findings) ofBuilds(r *BuildsResult) {
+	const most = 2
+	strong := lists.Filter(r.Pairs, func(p Synergy) bool { return p.Real })
+	for _, p := range strong[:min(len(strong), most)] {
+		f.add(SeverityWarning, FoundSynergy, r.Encounter, r.Unit, p.Options[0], p.Options[1]).
+			rests(p.Synergy, p.Fights).Of = r.Figure
+	}
+	for _, t := range r.Traps[:min(len(r.Traps), most)] {
+		f.add(SeverityWarning, FoundTrap, r.Encounter, r.Unit, t.Group, t.Option, t.Against).
+			rests(t.Change, t.Fights).Of = r.Figure
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -97,8 +98,7 @@ func Rank(ctx context.Context, s sim.Scenario, o RankOptions) (*RankResult, erro
 	}
 	trials := make([]*trial, len(r.Units))
 	for i, u := range r.Units {
-		trials[i] = &trial{scenario: s}
-		trials[i].scenario.Monsters = fmt.Sprintf("[{unit: %s, count: %d}]", strconv.Quote(u.Unit), r.Count)
+		trials[i] = &trial{scenario: r.against(s, u.Unit)}
 	}
 	err = measure(ctx, o.Options, trials, rankBudget)
 	if err != nil && !(stopped(err) && slices.ContainsFunc(trials, (*trial).begun)) {
@@ -114,6 +114,11 @@ func Rank(ctx context.Context, s sim.Scenario, o RankOptions) (*RankResult, erro
 	r.sort(dangers)
 	r.Partial = err != nil
 	return r, err
+}
+
+func (r *RankResult) against(s sim.Scenario, unit string) sim.Scenario {
+	s.Monsters = fmt.Sprintf("[{unit: %s, count: %d}]", strconv.Quote(unit), r.Count)
+	return s
 }
 
 func (r *RankResult) chooseFigure(written sim.Figure) (err error) {
@@ -291,59 +296,121 @@ func (r *RankResult) sort(dangers []Estimate) {
 	})
 }
 
-// Rerated returns the scenario that was ranked, with settings that give each outlier its implied rating, and
-// leave every other unit its own. The ranking must have been by a stat.
-func Rerated(s sim.Scenario, r *RankResult) (sim.Scenario, error) {
+// Rerated returns the scenario that was ranked by a stat, with settings that give each outlier its implied rating.
+//
+// A rating is a label, so the units stay as they were in all else: a stat that follows from an outlier's rating
+// keeps its value, and so do the units that are like it. The warnings name those that fight differently all the
+// same, since some other rule reads the rating.
+func Rerated(ctx context.Context, s sim.Scenario, r *RankResult, o Options) (sim.Scenario, []sim.Problem, error) {
 	outline, err := s.Outline()
 	if err != nil {
-		return s, err
+		return s, nil, err
 	}
-	var statNames []string
+	e := rerating{scenario: s, units: outline.Units, values: map[[2]string]edit.Formula{}}
 	for _, stat := range outline.Stats {
-		statNames = append(statNames, stat.Name)
+		e.stats = append(e.stats, stat.Name)
 	}
-	stat, err := inspect.FindName("stat", r.By, statNames)
+	e.by, err = inspect.FindName("stat", r.By, e.stats)
 	if err != nil {
-		return s, option.Suggest(refuse("only a stat can be rewritten; name the one that holds the rating"), option.By)
-	}
-	wanted, err := ratingsOf(s, stat, outline.Units)
-	if err != nil {
-		return s, err
-	}
-	// A unit's traits may add to its rating or multiply it, so two trial values give the one to write.
-	with := func(values map[string]string) sim.Scenario {
-		changed := s
-		for _, unit := range outline.Units {
-			if value, set := values[unit]; set {
-				changed.Set = append(slices.Clip(changed.Set), sim.Setting{Path: "units." + unit + "." + stat, Value: value})
-			}
-		}
-		return changed
+		return s, nil, option.Suggest(refuse("to save new ratings, name the stat that holds them"), option.By)
 	}
 	outliers := lists.Filter(r.Units, func(u RankedUnit) bool { return slices.Contains(r.Outliers, u.Unit) })
-	values := map[string]string{}
-	write := func(value func(u RankedUnit, place int) float64) ([]float64, error) {
-		for _, u := range outliers {
-			values[u.Unit] = strconv.FormatFloat(value(u, slices.Index(outline.Units, u.Unit)), 'g', 12, 64)
-		}
-		return ratingsOf(with(values), stat, outline.Units)
+	if len(outliers) == 0 {
+		return s, nil, nil
 	}
-	atOwn, ownErr := write(func(u RankedUnit, _ int) float64 { return *u.Rating })
-	atImplied, impliedErr := write(func(u RankedUnit, _ int) float64 { return *u.Implied })
+	if err := cmp.Or(e.rate(outliers), e.keepTheRest(outliers)); err != nil {
+		return s, nil, err
+	}
+	rerated := e.result()
+	var trials []*trial
+	for _, u := range outliers {
+		trials = append(trials, &trial{scenario: r.against(rerated, u.Unit), base: new(r.against(s, u.Unit))})
+	}
+	const fights = 20
+	if err := sample(ctx, o, trials, fights); err != nil {
+		return s, nil, err
+	}
+	var warnings []sim.Problem
+	for i, t := range trials {
+		before, after := t.baseResult(), t.result()
+		if before.Rounds != after.Rounds || before.Players != after.Players || before.Monsters != after.Monsters {
+			warnings = append(warnings, sim.Problem{Message: fmt.Sprintf("a rule reads %s, so %s fights differently "+
+				"with its new one; rank the saved game again", e.by, outliers[i].Unit)})
+		}
+	}
+	return rerated, warnings, nil
+}
+
+// A rerating is the settings of [Rerated], in the making.
+type rerating struct {
+	scenario     sim.Scenario
+	units, stats []string
+	by           string
+	values       map[[2]string]edit.Formula // by unit and stat
+}
+
+func (e rerating) result() sim.Scenario {
+	s := e.scenario
+	s.Set = slices.Clone(s.Set)
+	for _, unit := range e.units {
+		for _, stat := range e.stats {
+			value, set := e.values[[2]string{unit, stat}]
+			if _, plain := value.Number(); !plain {
+				value = edit.Formula(strconv.Quote(string(value)))
+			}
+			if set {
+				s.Set = append(s.Set, sim.Setting{Path: "units." + unit + "." + stat, Value: string(value)})
+			}
+		}
+	}
+	return s
+}
+
+// rate sets the outliers' ratings. A trait may add to one or multiply it, so two trial values give the one to write.
+func (e rerating) rate(outliers []RankedUnit) error {
+	var names []string
+	for _, u := range outliers {
+		names = append(names, u.Unit)
+	}
+	write := func(value func(i int) float64) ([]float64, error) {
+		for i, unit := range names {
+			e.values[[2]string{unit, e.by}] = edit.Number{Value: value(i)}.Formula()
+		}
+		return ratingsOf(e.result(), e.by, names)
+	}
+	atOwn, ownErr := write(func(i int) float64 { return *outliers[i].Rating })
+	atImplied, impliedErr := write(func(i int) float64 { return *outliers[i].Implied })
 	if err := cmp.Or(ownErr, impliedErr); err != nil {
-		return s, err
+		return err
 	}
-	now, err := write(func(u RankedUnit, i int) float64 {
-		slope := (atImplied[i] - atOwn[i]) / (*u.Implied - *u.Rating)
-		return *u.Implied - (atImplied[i]-*u.Implied)/cmp.Or(slope, 1)
+	_, err := write(func(i int) float64 {
+		own, implied := *outliers[i].Rating, *outliers[i].Implied
+		return implied - (atImplied[i]-implied)/cmp.Or((atImplied[i]-atOwn[i])/(implied-own), 1)
 	})
-	// The units that are like an outlier would follow it.
-	for i := 0; err == nil && i < len(now); i++ {
-		if unit := outline.Units[i]; values[unit] == "" && now[i] != wanted[i] {
-			var base edit.Formula
-			base, err = edit.Base(s, unit, stat)
-			values[unit] = strconv.Quote(string(base))
+	return err
+}
+
+// keepTheRest writes an outlier's old rating into its stats that read it, and gives the units
+// that would inherit a changed value the one that they had.
+func (e rerating) keepTheRest(outliers []RankedUnit) error {
+	for _, u := range outliers {
+		for _, stat := range e.stats {
+			base, err := edit.Base(e.scenario, u.Unit, stat)
+			if err != nil {
+				return err
+			}
+			if kept := base.Given(e.by, edit.Number{Value: *u.Rating}); kept != base {
+				e.values[[2]string{u.Unit, stat}] = kept
+			}
 		}
 	}
-	return with(values), err
+	for changed := range maps.Clone(e.values) {
+		for _, heir := range e.units {
+			key := [2]string{heir, changed[1]}
+			if e.values[key] == "" && edit.Follows(e.scenario, heir, changed[0], changed[1]) {
+				e.values[key], _ = edit.Base(e.scenario, heir, changed[1]) // the scenario has been read
+			}
+		}
+	}
+	return nil
 }

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
-	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
@@ -31,6 +28,8 @@ type ReportResult struct {
 	Encounters []*RunResult     `json:"encounters"`
 	Splits     []Split          `json:"splits"`
 	Weights    []*WeightsResult `json:"weights"`
+	Builds     []*BuildsResult  `json:"builds"`
+	Ratings    *RankResult      `json:"ratings"`
 	Sweeps     []*SweepResult   `json:"sweeps"`
 	Variants   []*CompareResult `json:"variants"`
 	Matrix     *MatrixResult    `json:"matrix"`
@@ -58,6 +57,7 @@ type Split struct {
 const (
 	reportEncounters = 20
 	reportSplits     = 6
+	reportBuilds     = 3
 	reportWeights    = 4
 	reportVariants   = 6
 	reportUnits      = 100
@@ -75,7 +75,7 @@ type reportBuilder struct {
 
 // Report runs the studies that fit a game, and draws findings from them. If the scenario names
 // no encounter, it runs each, and studies the first in depth. Unless the options give a number of
-// fights or a precision, all of it takes at most about 30 seconds of counted work on one core.
+// fights or a precision, all of it takes at most about 35 seconds of counted work on one core.
 func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult, error) {
 	outline, err := s.Outline()
 	if err != nil {
@@ -83,7 +83,8 @@ func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult
 	}
 	g := reportBuilder{&ReportResult{Origin: originOf(outline, o.Seed), About: outline.About}, s, outline, o.Options}
 	for _, gather := range []func(context.Context) error{
-		g.runs, g.fight, g.goals, g.explain, g.analyze, g.splits, g.weights, g.sweeps, g.variants, g.matrix,
+		g.runs, g.fight, g.goals, g.explain, g.analyze, g.splits, g.builds, g.weights, g.sweeps, g.variants,
+		g.ratings, g.matrix,
 	} {
 		if err = gather(ctx); err != nil {
 			break
@@ -266,6 +267,33 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 	return err
 }
 
+func (g reportBuilder) builds(ctx context.Context) error {
+	units := firstOf(g, g.worthBuilding(ctx), reportBuilds, "players' builds")
+	for _, unit := range units {
+		o := BuildsOptions{Unit: "players." + unit}
+		o.Options = g.allow(3, buildsBudget, len(units), 5000)
+		r, err := Builds(ctx, g.scenario, o)
+		if r != nil {
+			g.Builds = append(g.Builds, r)
+		}
+		if err := g.passOver("the builds of "+unit, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g reportBuilder) ratings(ctx context.Context) (err error) {
+	by := g.worthRanking()
+	if by == "" {
+		return nil
+	}
+	s := g.scenario
+	s.Monsters = ""
+	g.Ratings, err = Rank(ctx, s, RankOptions{Options: g.allow(2, rankBudget, 1, 5000), By: by})
+	return g.passOver("the ranking by "+by, err)
+}
+
 func (g reportBuilder) weights(ctx context.Context) error {
 	units := firstOf(g, unitsIn(g.outline.Players), reportWeights, "players' stat weights")
 	for _, unit := range units {
@@ -354,89 +382,4 @@ func unitsIn(members []sim.Member) []string {
 		units = append(units, member.Units...)
 	}
 	return lists.Unique(units)
-}
-
-const (
-	reportSweeps = 5
-	sweptStats   = 2  // of them
-	sweptSteps   = 10 // on each side of a value, at most
-)
-
-// worthSweeping picks what a report sweeps: the weightiest stats of all the players,
-// then the params, then what tune may change. Each must be a plain number in the rules.
-func (g reportBuilder) worthSweeping() []Axis {
-	var axes []Axis
-	var taken []string
-	add := func(path string, most int, low, high float64) {
-		place, err := placeIn(g.scenario, g.outline.Encounter, path)
-		if err != nil || len(axes) >= most || slices.Contains(taken, place.Path) {
-			return
-		}
-		if values := valuesAround(place, low, high); len(values) > 2 {
-			axes, taken = append(axes, Axis{g.shortPath(path, place), values}), append(taken, place.Path)
-		}
-	}
-	type unitStat struct {
-		unit string
-		StatWeight
-	}
-	var weights []unitStat
-	for _, r := range g.Weights {
-		for _, weight := range r.Stats {
-			weights = append(weights, unitStat{r.Unit, weight})
-		}
-	}
-	lists.SortBy(weights, func(w unitStat) float64 { return -w.swing() })
-	for _, weight := range weights {
-		stat := g.outline.Stats[slices.IndexFunc(g.outline.Stats,
-			func(s sim.Stat) bool { return s.Name == weight.Stat })]
-		// A sweep changes the unit's definition, so it would help the monsters that are like it too.
-		_, notMonster := inspect.SubjectOf(g.scenario, "monsters."+weight.unit)
-		if weight.swing() > 0 && notMonster != nil {
-			add("units."+weight.unit+"."+stat.Name, sweptStats, stat.Min, stat.Max)
-		}
-	}
-	for _, param := range g.outline.Params {
-		add("params."+param.Name, reportSweeps, math.Inf(-1), math.Inf(1))
-	}
-	for _, knob := range g.outline.Knobs {
-		add(knob.Path, reportSweeps, knob.Low, knob.High)
-	}
-	return axes
-}
-
-// shortPath drops "units." or "params." where the rest names the same place.
-func (g reportBuilder) shortPath(path string, place inspect.Place) string {
-	short := strings.TrimPrefix(strings.TrimPrefix(path, "units."), "params.")
-	if other, err := inspect.Locate(g.scenario, short); err == nil && other.Path == place.Path {
-		return short
-	}
-	return path
-}
-
-// valuesAround gives round values from about half of a place's value to one and a half
-// times it, and at least four steps each way. They stay above zero, where rules often break.
-func valuesAround(place inspect.Place, low, high float64) []string {
-	now, ok := edit.Formula(place.Value).Number()
-	if !ok || now.Value <= 0 {
-		return nil
-	}
-	unit := 1.0 // in which the value is written
-	if now.Percent {
-		unit = 0.01
-	}
-	thousandths := roundDown(int64(math.Round(min(now.Value/unit, 1e12) * 1000 / sweptSteps)))
-	if !strings.Contains(now.String(), ".") {
-		thousandths = max(thousandths, 1000)
-	}
-	step := float64(thousandths) / 1000 * unit
-	reach := min(max(int(now.Value/2/step+stats.Negligible), 4), sweptSteps)
-	var values []string
-	for i := -reach; i <= reach; i++ {
-		if x := now.Value + float64(float64(i)*step); x > stats.Negligible && x >= low-stats.Negligible &&
-			x <= high+stats.Negligible {
-			values = append(values, edit.Number{Value: x, Percent: now.Percent}.String())
-		}
-	}
-	return values
 }

@@ -116,25 +116,29 @@ func (r ranking) ends() [2]string {
 	return [2]string{"best", "worst"}
 }
 
-func (r ranking) isRate() bool { return r.figure().Kind == inspect.Condition }
+func (f figure) isRate() bool { return f.Kind == inspect.Condition }
 
-func (r ranking) synergyCell(e analysis.Estimate) doc.Cell {
-	if r.isRate() {
+func (f figure) synergyCell(e analysis.Estimate) doc.Cell {
+	if f.isRate() {
 		return doc.Change(e)
 	}
-	return r.figure().changeCell(e)
+	return f.changeCell(e)
 }
 
 // synergyUnit is what a synergy is measured in, or nothing.
-func (r ranking) synergyUnit() string {
-	switch f := r.figure(); {
-	case r.isRate():
+func (f figure) synergyUnit() string {
+	switch {
+	case f.isRate():
 		return "log odds"
 	case f.IsShare():
 		return "points"
-	default:
-		return f.Unit
 	}
+	return f.Unit
+}
+
+func synergyClause(f figure, pair, verb string, synergy analysis.Estimate) string {
+	return fmt.Sprintf("the pair %s %s: it gains %s beyond the two separate effects", pair, verb,
+		joined(" ", strings.TrimPrefix(f.synergyCell(synergy).Long(), "+"), f.synergyUnit()))
 }
 
 // optionName tells apart options that share a name.
@@ -168,8 +172,7 @@ func (r ranking) addVerdicts(d *doc.Document) {
 		if r.Favours == 0 {
 			verb = "raises " + f.brief()
 		}
-		d.Find(doc.Warning, "The pair %s %s: it adds %s to the two separate effects.", r.pairName(p), verb,
-			joined(" ", strings.TrimPrefix(r.synergyCell(p.Synergy).Long(), "+"), r.synergyUnit()))
+		d.Find(doc.Warning, "%s.", capitalized(synergyClause(f, r.pairName(p), verb, p.Synergy)))
 	}
 	var others []string
 	for _, p := range strong[min(len(strong), mostNamed):] {
@@ -429,17 +432,17 @@ func (r ranking) addPairs(d *doc.Document) {
 		} else if i >= fewest {
 			continue
 		}
-		table.Row(doc.Text(r.pairName(p)), r.synergyCell(p.Synergy), doc.Text(map[bool]string{true: "real"}[p.Real]))
+		table.Row(doc.Text(r.pairName(p)), r.figure().synergyCell(p.Synergy), doc.Text(map[bool]string{true: "real"}[p.Real]))
 	}
-	threshold := r.synergyCell(analysis.Estimate{Value: r.Threshold, Low: r.Threshold, High: r.Threshold}).String()
-	if r.isRate() {
+	threshold := r.figure().synergyCell(analysis.Estimate{Value: r.Threshold, Low: r.Threshold, High: r.Threshold}).String()
+	if r.figure().isRate() {
 		threshold = doc.Number(r.Threshold).String()
 	}
 	text := "A synergy is what a pair gains beyond its two separate effects"
-	if unit := r.synergyUnit(); unit != "" {
+	if unit := r.figure().synergyUnit(); unit != "" {
 		text += ", in " + unit
 	}
-	if r.isRate() {
+	if r.figure().isRate() {
 		text += ": 1 turns 50% into 73%"
 	}
 	text += fmt.Sprintf(". It is real if its whole interval, which allows for all %s, is above %s. The files and the "+
@@ -468,8 +471,8 @@ func (r ranking) heatMap() chart.HeatMap {
 	slices.SortStableFunc(shown, func(a, b sim.Trait) int { return slices.Index(groups, a.Group) - slices.Index(groups, b.Group) })
 
 	heat.Subtitle += ". A frame marks a real synergy, and grey a pair that was not measured"
-	heat.Scale = chart.Axis{Label: joined(", in ", "Synergy", r.synergyUnit()), Unit: chart.Change}
-	if r.figure().IsShare() && !r.isRate() {
+	heat.Scale = chart.Axis{Label: joined(", in ", "Synergy", r.figure().synergyUnit()), Unit: chart.Change}
+	if r.figure().IsShare() && !r.figure().isRate() {
 		heat.Scale.Unit = chart.Points
 	}
 	for _, t := range shown {

@@ -86,6 +86,12 @@ func findingClause(figures sim.Figures, f analysis.Finding) string {
 		}
 		return fmt.Sprintf("with one step up in the %s of %s, %s; %s %s",
 			names[1], names[0], moved, rivals, someOf(names[2:], 5))
+	case analysis.FoundSynergy:
+		return fmt.Sprintf("for %s, %s", names[0], synergyClause(of, names[1]+" + "+names[2], "works too well", size))
+	case analysis.FoundTrap:
+		return fmt.Sprintf("for %s, %s", names[0], trapClause(of, names[1], names[2], names[3], size))
+	case analysis.FoundMisrated:
+		return fmt.Sprintf("the %s of %s is far from that of units that are as dangerous", names[0], someOf(names[1:], 5))
 	case analysis.FoundCliff:
 		text := fmt.Sprintf("there is a cliff from %s: %s", cliffStep(*f.Cliff), moved)
 		if len(f.Cliff.Causes) > 0 {

@@ -51,6 +51,9 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 		cells.add(section)
 		page.Include(cells.title(figureOf(r.Figures, by.Figure)), "by-"+by.Axis.Path+"-", section)
 	}
+	for _, builds := range r.Builds {
+		page.Include("Builds of "+builds.Unit, "builds-"+builds.Unit+"-", Builds(builds).body)
+	}
 	for _, weights := range r.Weights {
 		page.Include("Weights of "+weights.Unit, "weights-"+weights.Unit+"-", Weights(weights).body)
 	}
@@ -60,6 +63,9 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 	for _, variant := range r.Variants {
 		name := joined(", ", variant.After...)
 		page.Include(capitalized(name), name+"-", Compare(variant).body)
+	}
+	if r.Ratings != nil {
+		page.Include("Monsters against their "+r.Ratings.By, "rank-", Rank(r.Ratings).body)
 	}
 	if r.Matrix != nil {
 		page.Include("One on one", "matrix-", Matrix(r.Matrix).body)
@@ -93,7 +99,7 @@ func addFindings(d *doc.Document, r *analysis.ReportResult) []wordedFinding {
 		worded = append(worded, wordedFinding{text, f})
 	}
 	if len(r.Encounters) > 1 {
-		d.Note("Traits, weights and sweeps are of %s. Name another encounter to study that one.", r.Encounter)
+		d.Note("Traits, builds, weights, sweeps and ratings are of %s. Name another encounter to study that one.", r.Encounter)
 	}
 	for _, skip := range r.Skipped {
 		d.Note("Left out: %s, as %s.", skip.What, skip.Why)

@@ -2,9 +2,11 @@ package edit
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
 )
@@ -126,4 +128,28 @@ func (f Formula) plus(n Number) (sum Formula, least float64) {
 func bindsLoosely(e *syntax.Expr) bool {
 	return isOperation(e, rules.Or, rules.And, rules.Not, rules.Between, rules.Equal, rules.NotEqual,
 		rules.Less, rules.LessOrEqual, rules.Greater, rules.GreaterOrEqual)
+}
+
+// Given returns the formula with a number wherever it reads one of the unit's own stats.
+func (f Formula) Given(stat string, n Number) Formula {
+	var reads []*syntax.Expr
+	f.parsed().Has(func(e *syntax.Expr) bool {
+		if e.Kind == syntax.Name && e.Name.Key == name.Fold(stat) && (e.Owner.Key == "" || e.Owner.Key == "self") {
+			reads = append(reads, e)
+		}
+		return false
+	})
+	slices.SortFunc(reads, func(a, b *syntax.Expr) int { return b.Name.At - a.Name.At })
+	for _, e := range reads {
+		from := e.Name.At
+		if e.Owner.Key != "" {
+			from = e.Owner.At
+		}
+		number := n.Formula()
+		if n.Value < 0 {
+			number = "(" + number + ")"
+		}
+		f = f[:from] + number + f[e.Name.At+len(e.Name.Text):]
+	}
+	return f
 }

@@ -132,7 +132,7 @@ func rankCommand() Command {
 
 func (c *Call) rank(ctx context.Context, o analysis.RankOptions, save string) error {
 	if save != "" { // with no outliers, this only tries the stat
-		if _, err := analysis.Rerated(c.scenario, &analysis.RankResult{By: o.By}); err != nil {
+		if _, _, err := analysis.Rerated(ctx, c.scenario, &analysis.RankResult{By: o.By}, o.Options); err != nil {
 			return err
 		}
 	}
@@ -140,9 +140,10 @@ func (c *Call) rank(ctx context.Context, o analysis.RankOptions, save string) er
 	if err := present(ctx, c, report.Rank, result, err); err != nil || save == "" {
 		return err
 	}
-	rerated, err := analysis.Rerated(c.scenario, result)
+	rerated, warnings, err := analysis.Rerated(ctx, c.scenario, result, o.Options)
 	if err != nil {
-		return err
+		return c.unwritten(save, err)
 	}
+	c.warn(warnings)
 	return c.save(ctx, save, rerated, c.work.Outline.Encounter, "")
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,6 +69,9 @@ type BuildsResult struct {
 	// Unit is the one that is built, and empty for teams. What is best is best for its Side.
 	Unit string   `json:"unit,omitempty"`
 	Side sim.Side `json:"side"`
+
+	Fixed map[string][]string `json:"fixed,omitempty"` // by group
+	Where string              `json:"where,omitempty"`
 
 	Size      int      `json:"size,omitempty"` // of a team
 	Mirror    bool     `json:"mirror,omitempty"`
@@ -221,8 +225,12 @@ func Builds(ctx context.Context, s sim.Scenario, o BuildsOptions) (*BuildsResult
 	c.space, c.options = legal, legal.Options
 	c.Unit, c.Side, c.Tied = legal.Subject.Unit, legal.Subject.Side, legal.Tied
 	c.Count, c.Estimated = legal.Count, legal.Tried > 0
-	c.field = func(b builds.Build, seat seat, _ int64) sim.Scenario {
-		seat.scenario.Give = slices.Concat(seat.scenario.Give, legal.Gifts(b))
+	c.Fixed, c.Where = map[string][]string{}, o.Where
+	for _, t := range legal.Fixed {
+		c.Fixed[t.Group] = append(c.Fixed[t.Group], t.Option)
+	}
+	c.field = func(task builds.Task, seat seat) sim.Scenario {
+		seat.scenario.Give = slices.Concat(seat.scenario.Give, legal.Gifts(task.Build))
 		return seat.scenario
 	}
 	r, err := c.run(ctx)
@@ -237,7 +245,7 @@ func firstWithChoice(ctx context.Context, s sim.Scenario, outline *sim.Outline) 
 	for side, members := range [][]sim.Member{outline.Players, slices.Concat(outline.Waves...)} {
 		for _, unit := range unitsIn(members) {
 			unit = sim.Side(side).String() + "." + unit
-			legal, err := inspect.LegalBuildsOf(context.WithoutCancel(ctx), []sim.Scenario{s}, inspect.BuildsRequest{Unit: unit})
+			legal, err := inspect.LegalBuildsOf(ctx, []sim.Scenario{s}, inspect.BuildsRequest{Unit: unit})
 			if err != nil || legal.Count > 1 {
 				return unit, err
 			}
@@ -288,6 +296,12 @@ func Teams(ctx context.Context, s sim.Scenario, o TeamsOptions) (*BuildsResult, 
 	case s.Monsters != "" && o.Mirror:
 		return nil, refuse("in a mirror the teams meet each other; leave out the monsters")
 	}
+	if o.Mirror {
+		var err error
+		if s, err = bothSeats(s); err != nil {
+			return nil, err
+		}
+	}
 	c, err := newContest(s, o.RankingOptions)
 	if err != nil {
 		return nil, err
@@ -314,8 +328,8 @@ func Teams(ctx context.Context, s sim.Scenario, o TeamsOptions) (*BuildsResult, 
 		c.options = append(c.options, sim.Trait{Group: "unit", Option: unit})
 	}
 	c.space, c.Count, c.Size, c.Templates = teams, teams.Count(), teams.Size, templates
-	c.field = func(b builds.Build, seat seat, _ int64) sim.Scenario {
-		seat.scenario.Players = teamText(c.names(b))
+	c.field = func(task builds.Task, seat seat) sim.Scenario {
+		seat.scenario.Players = teamText(c.names(task.Build))
 		return seat.scenario
 	}
 	if o.Mirror {
@@ -336,7 +350,7 @@ func teamText(units []string) string {
 
 // mirror gives each encounter a second seat, and each team a random opponent in every fight.
 func (c *contest) mirror(units []string) error {
-	if c.Figures.Of(c.asked).Own {
+	if c.asked != "" && c.Figures.Of(c.asked).Own {
 		return option.Suggest(refuse("a measure speaks of the players and the monsters, and in a mirror a team is "+
 			"both; judge by a built-in figure"), option.Figure)
 	}
@@ -346,15 +360,10 @@ func (c *contest) mirror(units []string) error {
 		second.turned = true
 		seats = append(seats, first, second)
 	}
-	quoted := make([]string, len(units))
-	for i, unit := range units {
-		quoted[i] = strconv.Quote(unit)
-	}
-	opponents := fmt.Sprintf("[{from: [%s], count: %d, unique: true}]", strings.Join(quoted, ", "), c.Size)
 	c.seats, c.Mirror, c.Figures = seats, true, sim.Figures{}
-	c.field = func(b builds.Build, seat seat, _ int64) sim.Scenario {
+	c.field = func(task builds.Task, seat seat) sim.Scenario {
 		s := seat.scenario
-		s.Players, s.Monsters = teamText(c.names(b)), opponents
+		s.Players, s.Monsters = teamText(c.names(task.Build)), c.opponents(units, task, seat)
 		if seat.turned {
 			s.Players, s.Monsters = s.Monsters, s.Players
 		}
@@ -363,13 +372,32 @@ func (c *contest) mirror(units []string) error {
 	return nil
 }
 
+// opponents is the side that draws a random team in each fight. Setting it up takes time for each unit that it may
+// draw, so in a search from a sample, a few fights draw from a random part of the set. Every team is still as likely
+// to be met, and the error of a sample includes the luck of that part.
+func (c *contest) opponents(units []string, task builds.Task, seat seat) string {
+	const fewest, fightsForEach = 6, 50
+	size := len(units)
+	if c.searching {
+		size = min(size, max(fewest, 2*c.Size, int(task.Fights/fightsForEach)))
+	}
+	part := rand.New(rand.NewPCG(seat.seed(c.Seed), uint64(task.First))).Perm(len(units))[:size]
+	slices.Sort(part)
+	var names []string
+	for _, i := range part {
+		names = append(names, units[i])
+	}
+	return fmt.Sprintf("[{from: %q, count: %d, unique: true}]", strings.Join(names, ", "), c.Size)
+}
+
 // run is the study, once the contest has its builds.
 func (c *contest) run(ctx context.Context) (*BuildsResult, error) {
 	if len(c.options) > mostOptions {
 		return nil, refuse("a study of %d options or units is past the limit of %d; study fewer at a time",
 			len(c.options), mostOptions)
 	}
-	for _, seat := range c.seats {
+	for i, seat := range c.seats {
+		c.seats[i].number = i
 		c.Encounters = lists.Unique(append(c.Encounters, seat.encounter))
 	}
 	c.Encounter = strings.Join(c.Encounters, ", ")
@@ -377,6 +405,7 @@ func (c *contest) run(ctx context.Context) (*BuildsResult, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.searching = c.Count > float64(effort.Listed)
 	study, err := builds.Survey(ctx, c.space, c.read, effort)
 	if err != nil && (!stopped(err) || len(study.Builds) < 2) {
 		return nil, err
@@ -395,6 +424,7 @@ func (c *contest) run(ctx context.Context) (*BuildsResult, error) {
 			c.Figure), option.Figure)
 	}
 	c.describe(found, goal)
+	c.searching = false
 	if err == nil {
 		err = c.confirm(ctx, found, goal, fresh)
 	}

@@ -30,8 +30,8 @@ type contest struct {
 	options []sim.Trait
 	seats   []seat
 
-	// field returns a seat's scenario with a build in it, for the fights from an index on.
-	field func(b builds.Build, seat seat, first int64) sim.Scenario
+	field     func(builds.Task, seat) sim.Scenario // the seat's scenario, with the task's build in it
+	searching bool                                 // from a sample, and not yet measuring what was found
 }
 
 // A seat is one of the places in which every build fights.
@@ -39,7 +39,11 @@ type seat struct {
 	encounter string
 	scenario  sim.Scenario
 	turned    bool // the build is the monsters there, and counts as the players
+	number    int
 }
+
+// seed gives each seat one of its own, so that their errors are independent.
+func (s seat) seed(study uint64) uint64 { return study + uint64(s.number)<<32 }
 
 func newContest(s sim.Scenario, o RankingOptions) (*contest, error) {
 	if err := o.check(); err != nil {
@@ -48,6 +52,7 @@ func newContest(s sim.Scenario, o RankingOptions) (*contest, error) {
 	if o.Top < 0 || o.Top > mostTop {
 		return nil, option.Suggest(refuse("from 1 to %d can be listed at each end, not %d", mostTop, o.Top), option.Top)
 	}
+	o.Exact = o.Exact || s.Skill == sim.SkillBest
 	c := &contest{effort: o.Options, top: cmp.Or(o.Top, 5)}
 	if len(o.Encounters) == 0 {
 		o.Encounters = []string{s.Encounter}
@@ -76,8 +81,8 @@ func (c *contest) names(b builds.Build) []string {
 	return names
 }
 
-// buildsBudget is for a few hundred builds. More get up to six times as much.
-var buildsBudget = budget{seconds: 4.5}
+// buildsBudget is for a few hundred builds. More get up to ten times as much.
+var buildsBudget = budget{seconds: 2.5}
 
 // plan shares out the effort. fresh is the fights of each reported build, in each seat.
 func (c *contest) plan(ctx context.Context) (effort builds.Effort, fresh int64, err error) {
@@ -88,12 +93,14 @@ func (c *contest) plan(ctx context.Context) (effort builds.Effort, fresh int64, 
 	)
 	o := c.effort
 	effort = builds.Effort{Listed: alwaysListed, Most: 1, Exact: o.Exact, Seed: o.Seed}
-	pilot := c.space.Draw(context.WithoutCancel(ctx), rand.New(rand.NewPCG(o.Seed, 1)), 8)
+	pilot := c.space.Draw(ctx, rand.New(rand.NewPCG(o.Seed, 1)), 8)
 	picks := 0
 	for _, b := range pilot {
 		picks = max(picks, len(b))
 	}
 	switch {
+	case ctx.Err() != nil:
+		return effort, 0, ctx.Err()
 	case len(pilot) == 0:
 		return effort, 0, option.Suggest(refuse("too few builds are legal to draw any; loosen the condition"), option.Where)
 	case picks > mostPicks:
@@ -105,7 +112,10 @@ func (c *contest) plan(ctx context.Context) (effort builds.Effort, fresh int64, 
 		return effort, 0, nil
 	}
 
-	usual := buildsBudget.usual(o) * min(max(c.Count/800, 1), 6)
+	usual := buildsBudget.usual(o)
+	if o.most == 0 { // a part of a report gets no more than its share
+		usual *= min(max(c.Count/600, 1), 10)
+	}
 	if fresh = cmp.Or(o.Fights, o.fightsForPrecision()); fresh > 0 {
 		const mostShares = 200 // more builds than these share their fights
 		effort.Most, effort.Fights = fresh, fresh*int64(min(c.Count, mostShares))
@@ -121,10 +131,13 @@ func (c *contest) plan(ctx context.Context) (effort builds.Effort, fresh int64, 
 	}
 	// A sample is bounded by its fights, by the time to set its builds up, and by the memory for their pairs.
 	const fightsEach, mostPairs, perOption = 20, 20_000_000, 10
-	setups := int(usual / 3 / setupWork / float64(len(c.seats)))
+	setups := int(usual / 2 / setupWork / float64(len(c.seats)))
 	effort.Sampled = min(int(effort.Fights/fightsEach), setups, mostSampled, mostPairs/(1+picks*picks/2))
 	effort.Sampled = max(effort.Sampled, perOption*len(c.options)/picks, 200)
 	effort.Listed = max(effort.Sampled, int(min(cmp.Or(o.portion, 1), 1)*alwaysListed))
+	if o.most > 0 {
+		effort.Listed = max(effort.Sampled, min(setups, alwaysListed))
+	}
 	if o.fewest > 0 && float64(effort.Fights) < float64(o.fewest)*min(c.Count, float64(effort.Listed)) {
 		return effort, 0, errTooSlow
 	}
@@ -150,10 +163,9 @@ func (c *contest) fight(ctx context.Context, o Options, tasks []builds.Task) ([]
 	var trials []*trial
 	var jobs []sim.Job
 	for _, task := range tasks {
-		for i, seat := range c.seats {
-			s := c.field(task.Build, seat, task.First)
-			// Each seat has a seed of its own, so that their errors are independent.
-			jobs = append(jobs, sim.Job{Scenario: s, Seed: o.Seed + uint64(i)<<32, First: task.First, Fights: task.Fights})
+		for _, seat := range c.seats {
+			s := c.field(task, seat)
+			jobs = append(jobs, sim.Job{Scenario: s, Seed: seat.seed(o.Seed), First: task.First, Fights: task.Fights})
 			trials = append(trials, &trial{scenario: s})
 		}
 	}
@@ -351,6 +363,11 @@ func (c *contest) build(b builds.Build, trials []*trial, less bool) RankedBuild 
 		t := c.options[b[i]]
 		out.Groups = lists.Unique(append(out.Groups, t.Group))
 		out.Traits[t.Group] = lists.Filter(append(out.Traits[t.Group], t.Option), func(o string) bool { return o != none })
+	}
+	for group, fixed := range c.Fixed {
+		if !slices.Contains(out.Groups, group) {
+			out.Traits[group] = lists.Filter(fixed, func(o string) bool { return o != none })
+		}
 	}
 	out.Score = out.Of(c.Figure)
 	if len(c.Encounters) == 1 {

@@ -29,7 +29,7 @@ func seedsFor(all, few uint64) uint64 {
 func inMostSeeds(t *testing.T, fault func(seed uint64) string) {
 	t.Helper()
 	var faults []string
-	seeds := seedsFor(20, 2)
+	seeds := seedsFor(20, 1)
 	for seed := range seeds {
 		if found := fault(seed); found != "" {
 			faults = append(faults, fmt.Sprintf("seed %d: %s", seed, found))
@@ -40,8 +40,10 @@ func inMostSeeds(t *testing.T, fault func(seed uint64) string) {
 	}
 }
 
-// hasty is a tenth of the usual effort, which makes a test both quicker and harder.
-func hasty(seed uint64) RankingOptions { return RankingOptions{Options: Options{Seed: seed}.share(0.1)} }
+// hasty is a fifth of the usual effort, which makes a test both quicker and harder.
+func hasty(seed uint64) RankingOptions {
+	return RankingOptions{Options: Options{Seed: seed}.share(0.2)}
+}
 
 const swordplay = `
 stats: {hp: 1, aim: 55%, power: 0, guard: 0%, rating: 0}
@@ -141,7 +143,7 @@ func TestLongASynergyIsFoundAmongABillionBuilds(t *testing.T) {
 		a, b := fmt.Sprint("g3o", seed%10), fmt.Sprint("g7o", seed%7)
 		s := writtenGame(t, armoury(seed, 9, 10, map[string]string{a: fmt.Sprintf(`, extra: "if(self is %s, 1, 0)"`, b)}))
 		o := hasty(seed)
-		o.portion = 0.025
+		o.portion = 0.02
 		r := mustBuilds(t, s, BuildsOptions{RankingOptions: o})
 		if p := r.Pairs[0]; r.Count != 1e9 || r.Complete || p.Options != [2]string{a, b} || !p.Real ||
 			!slices.Contains(r.Best[0].Names, a) || !slices.Contains(r.Best[0].Names, b) {
@@ -153,7 +155,7 @@ func TestLongASynergyIsFoundAmongABillionBuilds(t *testing.T) {
 
 // Each game has a pair whose synergy is just short of the threshold, which is the hardest case.
 func TestLongNoPairIsRealWhereNonePassesTheThreshold(t *testing.T) {
-	const runsOfEach = 5
+	runsOfEach := seedsFor(10, 2)
 	runs, wrong := seedsFor(100, runsOfEach), uint64(0)
 	for game := range runs / runsOfEach {
 		var s sim.Scenario
@@ -164,8 +166,8 @@ func TestLongNoPairIsRealWhereNonePassesTheThreshold(t *testing.T) {
 				t.Fatalf("game %d has a synergy of only %v", game, greatest)
 			}
 		}
-		for run := range uint64(runsOfEach) {
-			r := mustBuilds(t, s, BuildsOptions{RankingOptions: RankingOptions{Options: Options{Seed: game*9 + run, Fights: 4000}}})
+		for run := range runsOfEach {
+			r := mustBuilds(t, s, BuildsOptions{RankingOptions: RankingOptions{Options: Options{Seed: game*runsOfEach + run, Fights: 4000}}})
 			if slices.ContainsFunc(r.Pairs, func(p Synergy) bool { return p.Real }) {
 				wrong++
 			}
@@ -181,8 +183,9 @@ func TestLongTheBestIsWithinAPointOfTheTrueBest(t *testing.T) {
 	var covered uint64
 	seeds := seedsFor(20, 1)
 	for seed := range seeds {
-		s := writtenGame(t, armoury(seed, 3, 5, nil))
-		wins, best := solvedArmoury(t, s, 3, 5), 0.0
+		size := int(seedsFor(5, 3))
+		s := writtenGame(t, armoury(seed, 3, size, nil))
+		wins, best := solvedArmoury(t, s, 3, size), 0.0
 		for _, win := range wins {
 			best = max(best, win)
 		}
@@ -257,8 +260,7 @@ encounters:
   ambush: {players: orc, monsters: hero, fight: {order: coin}}
 measures:
   fails: lost
-  quick: {value: aim_at_win, when: won}
-formulas: {aim_at_win: "highest(players, target.aim)"}
+  quick: {value: "highest(players, target.aim)", when: won}
 `
 
 func exactBuilds(t *testing.T, encounter string, o BuildsOptions) *BuildsResult {

@@ -15,6 +15,8 @@
 //   - [Compare]: what did an edit change?
 //   - [Weights]: what is each stat and trait worth?
 //   - [Matrix]: which units dominate, and which are useless?
+//   - [Builds] and [Teams]: which builds or teams are broken, and what works too well together?
+//   - [Rank]: which monsters are mis-rated? [Rerated] mends them.
 //   - [Check] and [Tune]: does the game meet its goals, and what small change makes it?
 //   - [Report]: all of that, with findings.
 //

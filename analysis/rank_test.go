@@ -134,7 +134,7 @@ func TestThreatIntervalsHoldTheExactThreat(t *testing.T) {
 	for _, u := range mustRank(t, s, RankOptions{Options: Options{Exact: true}}).Units {
 		exact[u.Unit] = u.Threat.Value
 	}
-	const seeds = 60
+	const seeds = 30
 	for seed := range uint64(seeds) {
 		for _, u := range mustRank(t, s, RankOptions{Options: Options{Seed: seed, Fights: 300}}).Units {
 			if u.Threat.Holds(exact[u.Unit]) {

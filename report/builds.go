@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -70,7 +71,7 @@ func (r ranking) scope() string {
 	}
 	text := fmt.Sprintf("There are %s of %d.", count, r.Size)
 	if r.Unit != "" {
-		text = fmt.Sprintf("The unit %s has %s.", r.Unit, count)
+		text = fmt.Sprintf("The unit %s has %s.", r.Unit, joined(" ", count, r.narrowing()))
 	} else if r.Count == 1 {
 		text = fmt.Sprintf("There is %s of %d.", count, r.Size)
 	}
@@ -92,6 +93,24 @@ func (r ranking) scope() string {
 		text += fmt.Sprintf(" Figures are means over %s.", doc.Plural(len(r.Encounters), "encounter"))
 	}
 	return text
+}
+
+// narrowing words the fixed options and the condition.
+func (r ranking) narrowing() string {
+	var fixed []string
+	for _, group := range slices.Sorted(maps.Keys(r.Fixed)) {
+		for _, o := range r.Fixed[group] {
+			fixed = append(fixed, r.optionName(group, o))
+		}
+	}
+	var parts []string
+	if fixed != nil {
+		parts = append(parts, "with "+doc.And(fixed))
+	}
+	if r.Where != "" {
+		parts = append(parts, "where "+r.Where)
+	}
+	return strings.Join(parts, ", ")
 }
 
 // direction says which way is better, where that is not plain.
@@ -216,8 +235,7 @@ func (r ranking) addVerdicts(d *doc.Document) {
 	}
 	if never != nil {
 		found := map[bool]string{false: " that was found"}[r.Complete]
-		d.Find(doc.Info, "Never in a good %s%s, one that reaches %s: %s.", r.whole, found,
-			f.value(analysis.Estimate{Value: r.Good, Low: r.Good, High: r.Good}), someOf(never, 8))
+		d.Find(doc.Info, "Never in a good %s%s, one that reaches %s: %s.", r.whole, found, r.about(r.Good), someOf(never, 8))
 	}
 }
 

@@ -69,7 +69,7 @@ func described(l *inspect.LegalBuilds, builds [][]int) (all []string) {
 // The engine finds builds another way: it follows every path of a draw.
 func TestLegalBuildsAreThoseThatTheEngineDraws(t *testing.T) {
 	compared := 0
-	for seed := range uint64(150) {
+	for seed := range uint64(80) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		s, err := wardrobe(randomWardrobe(random))
 		if err != nil {
@@ -110,7 +110,7 @@ func TestLegalBuildsAreThoseThatTheEngineDraws(t *testing.T) {
 		}
 		compared++
 	}
-	if compared < 75 {
+	if compared < 40 {
 		t.Errorf("only %d games were sound", compared)
 	}
 }

@@ -247,7 +247,10 @@ func quadratic(root *mat.TriDense, weights []float64) float64 {
 // around is an estimate on the scale of the regression. Solved builds leave an error only where
 // some always win or always lose.
 func (m *model) around(value, variance, z float64) stats.Estimate {
-	const solvedVariance = 1e-4
+	const solvedVariance, priorsPull = 1e-4, 1e-3
+	if math.Abs(value) < priorsPull*m.threshold() {
+		value = 0
+	}
 	if m.effort.Exact && m.Complete && variance < solvedVariance {
 		variance = 0
 	}

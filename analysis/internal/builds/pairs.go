@@ -149,19 +149,52 @@ func (m *model) likeliest(found []synergy) pair {
 	return tied[0].pair
 }
 
-// modest is the lesser of a term's synergy beside the model's other terms, and without them. Each term takes its rows
-// out of what the others are compared with, so among many, a pair can stand out against a few poor ones alone.
-func (m *model) modest(s synergy) synergy {
-	if len(m.terms) == 1 {
+// evened makes a term's log odds a plain mean over its rows. The regression weighs rows by their information, so it
+// understates a pair that takes some builds close to 100%. Each row adds what its empirical logit (Haldane, 1956)
+// has over its prediction, unless too few of its fights could go either way to tell.
+func (m *model) evened(s synergy) synergy {
+	const fewest = 5
+	if !m.goal.Rate {
+		return s
+	}
+	var excess, variance, weight float64
+	for _, i := range m.holders[s.pair] {
+		if m.weights[i] < fewest {
+			continue
+		}
+		e := m.rows[i]
+		wins, losses := e.Mean*float64(e.N)+0.5, (1-e.Mean)*float64(e.N)+0.5
+		over := math.Log(wins/losses) - m.predicted[i]
+		excess, weight = excess+over, weight+m.weights[i]
+		if m.Complete {
+			variance += 1/wins + 1/losses
+		} else {
+			variance += over * over
+		}
+	}
+	rows := float64(len(m.holders[s.pair]))
+	s.value, s.variance = s.value+excess/rows, s.variance+max(variance/rows/rows-m.dispersion/(weight+1), 0)
+	return s
+}
+
+// checked tries a term that seems real without the model's other terms, and gives that estimate if it fails. Each term
+// takes its rows out of what the others are compared with, so among many, one can stand out from a few poor pairs alone.
+func (m *model) checked(s synergy, threshold float64) synergy {
+	if len(m.terms) == 1 || !m.passes(s, threshold) {
 		return s
 	}
 	alone := *m
 	alone.terms, alone.coefficients = []pair{s.pair}, append(slices.Clone(m.coefficients[:len(m.groups)+1]), s.value)
 	alone.fit()
-	if other := alone.synergies(alone.terms)[0]; math.Abs(settled(other.value)) < math.Abs(settled(s.value)) {
+	if other := alone.synergies(alone.terms)[0]; !m.passes(other, threshold) {
 		return other
 	}
 	return s
+}
+
+// passes reports whether a synergy's whole interval is above the threshold.
+func (m *model) passes(s synergy, threshold float64) bool {
+	return m.around(s.value, s.variance, m.z()).Low > threshold+stats.Negligible
 }
 
 // enoughRows is how many sampled builds must have a pair for it to be listed.
@@ -179,10 +212,9 @@ func (m *model) pairs(ctx context.Context, threshold float64) (pairs []Pair, tes
 			return nil, tested
 		}
 		if slices.Contains(m.terms, s.pair) {
-			s = m.modest(s)
+			s = m.checked(m.evened(s), threshold)
 		}
-		p := Pair{Options: s.pair, Synergy: m.around(s.value, s.variance, m.z())}
-		p.Real = p.Synergy.Low > threshold+stats.Negligible
+		p := Pair{Options: s.pair, Synergy: m.around(s.value, s.variance, m.z()), Real: m.passes(s, threshold)}
 		for _, i := range m.holders[s.pair] {
 			p.Fights += m.rows[i].N
 		}
@@ -204,7 +236,7 @@ func (s *Study) followUp(ctx context.Context, m *model, threshold float64) error
 		separable := m.separable()
 		open := lists.Filter(m.synergies(m.candidates()), func(p synergy) bool {
 			thin := !s.Complete && len(m.holders[p.pair]) < enoughRows
-			undecided := p.value > threshold && m.around(p.value, p.variance, m.z()).Low <= threshold
+			undecided := p.value > threshold && !m.passes(p, threshold)
 			return (thin && p.value > 0 || undecided) && separable(p.pair)
 		})
 		if len(open) == 0 {

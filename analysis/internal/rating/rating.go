@@ -46,6 +46,7 @@ func Judge(ctx context.Context, units []Unit) ([]Verdict, error) {
 		j.order = append(j.order, i)
 	}
 	lists.SortBy(j.order, func(i int) float64 { return units[i].Rating })
+	j.least, j.most = units[j.order[0]].Rating, units[j.order[len(units)-1]].Rating
 	lists.SortBy(j.order, func(i int) float64 { return stats.Rounded(units[i].Danger.Value) })
 	j.trusted = j.order
 	for i, u := range units {
@@ -75,6 +76,8 @@ type judge struct {
 	order     []int     // from the least dangerous
 	trusted   []int     // those of them that make the curve
 	residuals []float64 // by unit: its rating, less what all the others imply
+
+	least, most float64 // of the ratings
 }
 
 // disorder counts the units that are surely more dangerous with a lower rating, or less with a higher.
@@ -95,7 +98,8 @@ func (j judge) verdict(i int) Verdict {
 	u := j.units[i]
 	implied := j.curveWithout(i).read(u)
 	below, above := j.scatter(i)
-	implied.Low, implied.High = implied.Low+below, implied.High+above
+	implied.Low = max(implied.Low+below, min(implied.Low, j.least))
+	implied.High = min(implied.High+above, max(implied.High, j.most))
 	implied.Value = written(implied.Value, u.Rating)
 	implied = stats.Estimate{Value: implied.Value, Low: min(implied.Low, implied.Value), High: max(implied.High, implied.Value)}
 

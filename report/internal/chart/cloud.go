@@ -89,7 +89,7 @@ func (c Cloud) draw(s *sheet) {
 			unnamed++
 		}
 	}
-	s.omitted(unnamed, "marked dots have no room for a name")
+	s.omitted(unnamed, "of the marked dots went without a name")
 }
 
 // name writes a dot's name at the first place around it that is free, and returns the room that it took.
@@ -100,7 +100,11 @@ func (s *sheet) name(f frame, d Dot, st style, leftFirst bool, taken []box) (roo
 	if leftFirst {
 		slices.Reverse(beside)
 	}
-	for _, lift := range []float64{0, -half - 6, half + 6} {
+	lifts := []float64{0, -half - 6, half + 6}
+	for row := 2.0; d.Belongs != nil && row <= 6; row++ { // farther off, with a line to it
+		lifts = append(lifts, -row*(st.size+1), row*(st.size+1))
+	}
+	for i, lift := range lifts {
 		lefts := over
 		if lift == 0 {
 			lefts = beside
@@ -112,6 +116,10 @@ func (s *sheet) name(f frame, d Dot, st style, leftFirst bool, taken []box) (roo
 			}
 			inside := room.left >= f.left && room.right <= s.width && room.top >= f.top-10 && room.bottom <= f.bottom+4
 			if inside && !slices.ContainsFunc(taken, crosses) {
+				if i > 2 {
+					edge := point{min(max(at.x, room.left+4), room.right-4), at.y + lift - math.Copysign(half, lift)}
+					s.trace(pen{mutedInk, 0.75, false}, at, edge)
+				}
 				s.text(text, st, point{left, at.y + lift}, start)
 				return room, true
 			}

@@ -85,6 +85,7 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 		}
 		var points []Point
 		var marks []Mark
+		cloud, spread := Cloud{X: axis, Y: axis, Marked: axis.Label}, Spread{X: axis}
 		shares := map[int]float64{}
 		for i, row := range rows {
 			a, b := estimate.Draw(t, "a"), estimate.Draw(t, "b")
@@ -93,11 +94,13 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 			goals.Rows = append(goals.Rows, Goal{row, axis.Unit, 0.4, 0.6, &a, b})
 			grid.Cells = append(grid.Cells, []analysis.Estimate{a, b})
 			points, marks = append(points, Point{float64(i), a}), append(marks, Mark{b.Value, row})
+			cloud.Dots = append(cloud.Dots, Dot{row, Point{b.Value, a}, []*float64{nil, &a.Value}[i%2]})
+			spread.Values, spread.Marks = append(spread.Values, a.Value), marks
 			shares[rapid.IntRange(0, 3000).Draw(t, "rounds")] += 1 / float64(len(rows))
 		}
 		width := rapid.SampledFrom([]float64{FullWidth, PhoneWidth}).Draw(t, "width")
 		for _, c := range []Chart{
-			bars, tornado, goals, grid, Distribution{Shares: shares, Marks: marks},
+			bars, tornado, goals, grid, cloud, spread, Distribution{Shares: shares, Marks: marks},
 			Curve{Y: axis, Points: points, Marks: marks},
 			Scatter{X: axis, Y: axis, Points: points, Diagonal: "same"},
 		} {

@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -390,51 +389,6 @@ func (c *contest) opponents(units []string, task builds.Task, seat seat) string 
 	return fmt.Sprintf("[{from: %q, count: %d, unique: true}]", strings.Join(names, ", "), c.Size)
 }
 
-// run is the study, once the contest has its builds.
-func (c *contest) run(ctx context.Context) (*BuildsResult, error) {
-	if len(c.options) > mostOptions {
-		return nil, refuse("a study of %d options or units is past the limit of %d; study fewer at a time",
-			len(c.options), mostOptions)
-	}
-	for i, seat := range c.seats {
-		c.seats[i].number = i
-		c.Encounters = lists.Unique(append(c.Encounters, seat.encounter))
-	}
-	c.Encounter = strings.Join(c.Encounters, ", ")
-	effort, fresh, err := c.plan(ctx)
-	if err != nil {
-		return nil, err
-	}
-	c.searching = c.Count > float64(effort.Listed)
-	study, err := builds.Survey(ctx, c.space, c.read, effort)
-	if err != nil && (!stopped(err) || len(study.Builds) < 2) {
-		return nil, err
-	}
-	c.Complete, c.Surveyed = study.Complete, len(study.Builds)
-	if c.Exact = c.effort.Exact; !c.Exact {
-		c.Each = study.Each * int64(len(c.seats))
-	}
-	goal := c.chooseGoal(study.Readings)
-	found, err := study.Conclude(ctx, goal)
-	switch {
-	case err != nil && (!stopped(err) || found == nil):
-		return nil, err
-	case found == nil:
-		return nil, option.Suggest(refuse("no fight of any build counted towards %s; judge by another figure",
-			c.Figure), option.Figure)
-	}
-	c.describe(found, goal)
-	c.searching = false
-	if err == nil {
-		err = c.confirm(ctx, found, goal, fresh)
-	}
-	if err != nil && !stopped(err) {
-		return nil, err
-	}
-	c.Partial = err != nil
-	return c.BuildsResult, err
-}
-
 // describe puts names to what was found.
 func (c *contest) describe(found *builds.Findings, goal builds.Goal) {
 	c.Tested, c.Threshold, c.Good, c.Spread = found.Tested, found.Threshold, found.Good, found.Spread
@@ -477,23 +431,4 @@ func (c *contest) counted(fights int64) int64 {
 		return 0
 	}
 	return fights
-}
-
-// blame adds to a fault of the rules the first of some tasks' builds that has it.
-func (c *contest) blame(ctx context.Context, o Options, tasks []builds.Task, err error) error {
-	problems, inRules := errors.AsType[sim.Problems](err)
-	for inRules && len(tasks) > 1 && ctx.Err() == nil {
-		half := len(tasks) / 2
-		if _, err := c.fight(ctx, o, tasks[:half]); err != nil {
-			tasks = tasks[:half]
-		} else {
-			tasks = tasks[half:]
-		}
-	}
-	if !inRules || ctx.Err() != nil {
-		return err
-	}
-	problems = slices.Clone(problems)
-	problems[0].Message += ", with " + strings.Join(c.names(tasks[0].Build), ", ")
-	return problems
 }

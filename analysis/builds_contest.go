@@ -3,12 +3,10 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"maps"
-	"math"
+	"errors"
 	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis/internal/builds"
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
@@ -62,7 +60,8 @@ func newContest(s sim.Scenario, o RankingOptions) (*contest, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.outline, c.seats = cmp.Or(c.outline, outline), append(c.seats, seat{encounter: outline.Encounter, scenario: s})
+		c.outline, c.seats = cmp.Or(c.outline, outline),
+			append(c.seats, seat{encounter: outline.Encounter, scenario: s})
 	}
 	c.BuildsResult = &BuildsResult{Origin: originOf(c.outline, o.Seed)}
 	var err error
@@ -102,7 +101,8 @@ func (c *contest) plan(ctx context.Context) (effort builds.Effort, fresh int64, 
 	case ctx.Err() != nil:
 		return effort, 0, ctx.Err()
 	case len(pilot) == 0:
-		return effort, 0, option.Suggest(refuse("too few builds are legal to draw any; loosen the condition"), option.Where)
+		return effort, 0, option.Suggest(refuse("too few builds are legal to draw any; loosen the condition"),
+			option.Where)
 	case picks > mostPicks:
 		return effort, 0, refuse("a build of %d options is past the limit of %d; study fewer groups", picks, mostPicks)
 	case o.Exact && c.space.List(alwaysListed) == nil:
@@ -211,18 +211,6 @@ func (t *trial) seat(turned bool) {
 	}
 }
 
-func otherSide[T any](figures map[sim.Figure]T) map[sim.Figure]T {
-	turned := map[sim.Figure]T{}
-	maps.Copy(turned, figures)
-	for a, b := range map[sim.Figure]sim.Figure{
-		sim.FigureWin: sim.FigureLoss, sim.FigureHPLeft: sim.FigureMonstersHPLeft,
-		sim.FigureSurvivors: sim.FigureMonstersSurvivors,
-	} {
-		turned[a], turned[b] = figures[b], figures[a]
-	}
-	return turned
-}
-
 // A reading has these figures, then the asked one, and last the lead in hp of the builds' side.
 var readFigures = []sim.Figure{sim.FigureWin, sim.FigureHPLeft, sim.FigureRounds}
 
@@ -249,17 +237,6 @@ func (c *contest) read(ctx context.Context, tasks []builds.Task) (readings []bui
 	return readings, nil
 }
 
-// sampleOf sums up a figure of the trial. It is empty if no fight counted towards the figure.
-func (t *trial) sampleOf(f sim.Figure) stats.Sample {
-	if !t.solved() {
-		return sampleOf(t.tally.Figures[f])
-	}
-	if x := exactly(t.solution, f); !math.IsNaN(x) {
-		return builds.Solved(x)
-	}
-	return stats.Sample{}
-}
-
 // overSeats is the mean of a figure over some seats, as one sample. It is empty if any seat's is.
 func overSeats(trials []*trial, of func(*trial) stats.Sample) (all stats.Sample) {
 	seats := float64(len(trials))
@@ -268,7 +245,8 @@ func overSeats(trials []*trial, of func(*trial) stats.Sample) (all stats.Sample)
 		if s.N == 0 {
 			return stats.Sample{}
 		}
-		all.N, all.Mean, all.Variance = all.N+s.N, all.Mean+s.Mean/seats, all.Variance+s.Variance/float64(s.N)/seats/seats
+		all.N, all.Mean, all.Variance = all.N+s.N, all.Mean+s.Mean/seats,
+			all.Variance+s.Variance/float64(s.N)/seats/seats
 	}
 	all.Variance *= float64(all.N)
 	return all
@@ -298,7 +276,7 @@ func (c *contest) chooseGoal(readings []builds.Reading) builds.Goal {
 	}
 	c.Criterion = criterionOf(c.Figures, c.asked, moves, wins)
 	if usual := criterionOf(c.Figures, "", moves, wins); c.Favours == 0 && moves(usual.Figure) {
-		c.Favours = usual.Favours * goesWith(column(placeOf(c.Figure)), column(placeOf(usual.Figure)))
+		c.Favours = usual.Favours * stats.GoesWith(column(placeOf(c.Figure)), column(placeOf(usual.Figure)))
 		c.Inferred = c.Favours != 0
 	}
 	return builds.Goal{
@@ -306,26 +284,6 @@ func (c *contest) chooseGoal(readings []builds.Reading) builds.Goal {
 		Rate: c.Figures.Of(c.Figure).Kind == inspect.Condition,
 		Less: c.Favours != 0 && (c.Favours < 0) == (c.Side == sim.Players),
 	}
-}
-
-// goesWith is 1 if two figures plainly rise together over some candidates, -1 if one falls as the other
-// rises, and otherwise 0. Plainly is a correlation of over 0.3 that passes Student's test.
-func goesWith(a, b []stats.Sample) int {
-	var xs, ys []float64
-	for i := range a {
-		if a[i].N > 0 && b[i].N > 0 {
-			xs, ys = append(xs, a[i].Mean), append(ys, b[i].Mean)
-		}
-	}
-	if len(xs) < 3 {
-		return 0
-	}
-	const plain, sure = 0.3, 2.5
-	r := stat.Correlation(xs, ys, nil)
-	if math.Abs(r) > plain && r*r*float64(len(xs)-2) > sure*sure*(1-float64(r*r)) {
-		return int(math.Copysign(1, r))
-	}
-	return 0
 }
 
 // confirm measures the best and the worst on fresh seeds.
@@ -362,7 +320,9 @@ func (c *contest) build(b builds.Build, trials []*trial, less bool) RankedBuild 
 	for i := 0; c.Unit != "" && i < len(b); i++ {
 		t := c.options[b[i]]
 		out.Groups = lists.Unique(append(out.Groups, t.Group))
-		out.Traits[t.Group] = lists.Filter(append(out.Traits[t.Group], t.Option), func(o string) bool { return o != none })
+		out.Traits[t.Group] = lists.Filter(append(out.Traits[t.Group], t.Option), func(o string) bool {
+			return o != none
+		})
 	}
 	for group, fixed := range c.Fixed {
 		if !slices.Contains(out.Groups, group) {
@@ -391,49 +351,66 @@ func (c *contest) build(b builds.Build, trials []*trial, less bool) RankedBuild 
 	return out
 }
 
-// pooledResult is that of a fight in one of some trials, each as likely.
-func pooledResult(trials []*trial) Result {
-	if len(trials) == 1 {
-		return trials[0].result()
+// run is the study, once the contest has its builds.
+func (c *contest) run(ctx context.Context) (*BuildsResult, error) {
+	if len(c.options) > mostOptions {
+		return nil, refuse("a study of %d options or units is past the limit of %d; study fewer at a time",
+			len(c.options), mostOptions)
 	}
-	if trials[0].solved() {
-		var solutions []*sim.Solution
-		for _, t := range trials {
-			solutions = append(solutions, t.solution)
-		}
-		return solvedResult(mixed(solutions))
+	for i, seat := range c.seats {
+		c.seats[i].number = i
+		c.Encounters = lists.Unique(append(c.Encounters, seat.encounter))
 	}
-	var all sim.Tally
-	for _, t := range trials {
-		tally := t.tally
-		tally.Waves = nil
-		all.Merge(tally)
+	c.Encounter = strings.Join(c.Encounters, ", ")
+	effort, fresh, err := c.plan(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return Sampled(all)
+	c.searching = c.Count > float64(effort.Listed)
+	study, err := builds.Survey(ctx, c.space, c.read, effort)
+	if err != nil && (!stopped(err) || len(study.Builds) < 2) {
+		return nil, err
+	}
+	c.Complete, c.Surveyed = study.Complete, len(study.Builds)
+	if c.Exact = c.effort.Exact; !c.Exact {
+		c.Each = study.Each * int64(len(c.seats))
+	}
+	goal := c.chooseGoal(study.Readings)
+	found, err := study.Conclude(ctx, goal)
+	switch {
+	case err != nil && (!stopped(err) || found == nil):
+		return nil, err
+	case found == nil:
+		return nil, option.Suggest(refuse("no fight of any build counted towards %s; judge by another figure",
+			c.Figure), option.Figure)
+	}
+	c.describe(found, goal)
+	c.searching = false
+	if err == nil {
+		err = c.confirm(ctx, found, goal, fresh)
+	}
+	if err != nil && !stopped(err) {
+		return nil, err
+	}
+	c.Partial = err != nil
+	return c.BuildsResult, err
 }
 
-// mixed is the solution of a fight that is one of some, each as likely. It has no waves.
-func mixed(solutions []*sim.Solution) *sim.Solution {
-	share := 1 / float64(len(solutions))
-	all := &sim.Solution{Figures: map[sim.Figure]float64{}, Rounds: map[int]float64{}}
-	for _, s := range solutions {
-		for f, mean := range s.Figures {
-			all.Figures[f] += float64(share * mean)
-		}
-		for length, chance := range s.Rounds {
-			all.Rounds[length] += float64(share * chance)
+// blame adds to a fault of the rules the first of some tasks' builds that has it.
+func (c *contest) blame(ctx context.Context, o Options, tasks []builds.Task, err error) error {
+	problems, inRules := errors.AsType[sim.Problems](err)
+	for inRules && len(tasks) > 1 && ctx.Err() == nil {
+		half := len(tasks) / 2
+		if _, err := c.fight(ctx, o, tasks[:half]); err != nil {
+			tasks = tasks[:half]
+		} else {
+			tasks = tasks[half:]
 		}
 	}
-	for i, m := range solutions[0].Measures {
-		m.Values = nil
-		for _, s := range solutions {
-			for _, bin := range s.Measures[i].Values {
-				bin.Weight *= share
-				m.Values = append(m.Values, bin)
-			}
-		}
-		lists.SortBy(m.Values, func(bin sim.Bin) float64 { return bin.Low })
-		all.Measures = append(all.Measures, m)
+	if !inRules || ctx.Err() != nil {
+		return err
 	}
-	return all
+	problems = slices.Clone(problems)
+	problems[0].Message += ", with " + strings.Join(c.names(tasks[0].Build), ", ")
+	return problems
 }

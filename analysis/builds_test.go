@@ -45,6 +45,10 @@ func hasty(seed uint64) RankingOptions {
 	return RankingOptions{Options: Options{Seed: seed}.share(0.2)}
 }
 
+func ofEffort(o Options) BuildsOptions {
+	return BuildsOptions{RankingOptions: RankingOptions{Options: o}}
+}
+
 const swordplay = `
 stats: {hp: 1, aim: 55%, power: 0, guard: 0%, rating: 0}
 formulas: {extra: 0}
@@ -141,7 +145,8 @@ func TestLongASynergyIsFoundAmongABillionBuilds(t *testing.T) {
 	}
 	inMostSeeds(t, func(seed uint64) string {
 		a, b := fmt.Sprint("g3o", seed%10), fmt.Sprint("g7o", seed%7)
-		s := writtenGame(t, armoury(seed, 9, 10, map[string]string{a: fmt.Sprintf(`, extra: "if(self is %s, 1, 0)"`, b)}))
+		s := writtenGame(t, armoury(seed, 9, 10, map[string]string{a: fmt.Sprintf(`, extra: "if(self is %s, 1, 0)"`,
+			b)}))
 		o := hasty(seed)
 		o.portion = 0.02
 		r := mustBuilds(t, s, BuildsOptions{RankingOptions: o})
@@ -160,14 +165,15 @@ func TestLongNoPairIsRealWhereNonePassesTheThreshold(t *testing.T) {
 	for game := range runs / runsOfEach {
 		var s sim.Scenario
 		for chance, greatest := 24, 1.0; greatest >= 0.3; chance -= 3 {
-			plant := map[string]string{"g0o1": fmt.Sprintf(`, extra: "if(self is g1o2 and chance(%d%%), 1, 0)"`, chance)}
+			plant := map[string]string{"g0o1": fmt.Sprintf(`, extra: "if(self is g1o2 and chance(%d%%), 1, 0)"`,
+				chance)}
 			s = writtenGame(t, armoury(game, 3, 3, plant))
 			if greatest = greatestSynergy(solvedArmoury(t, s, 3, 3)); greatest < 0.2 {
 				t.Fatalf("game %d has a synergy of only %v", game, greatest)
 			}
 		}
 		for run := range runsOfEach {
-			r := mustBuilds(t, s, BuildsOptions{RankingOptions: RankingOptions{Options: Options{Seed: game*runsOfEach + run, Fights: 4000}}})
+			r := mustBuilds(t, s, ofEffort(Options{Seed: game*runsOfEach + run, Fights: 4000}))
 			if slices.ContainsFunc(r.Pairs, func(p Synergy) bool { return p.Real }) {
 				wrong++
 			}
@@ -208,20 +214,22 @@ func tavern(seed uint64, heroes int, partners [2]int) string {
 	random := rand.New(rand.NewPCG(seed, 12))
 	var units strings.Builder
 	for i := range heroes {
-		fmt.Fprintf(&units, "  h%d: {tags: [hero], hp: %d, aim: %d%%, actions: [strike]", i, 8+random.IntN(6), 45+random.IntN(20))
+		fmt.Fprintf(&units, "  h%d: {tags: [hero], hp: %d, aim: %d%%, actions: [strike]", i, 8+random.IntN(6),
+			45+random.IntN(20))
 		if i == partners[0] {
 			fmt.Fprintf(&units, `, extra: "2 * count(allies where target is h%d)"`, partners[1])
 		}
 		units.WriteString("}\n")
 	}
-	return fmt.Sprintf("%sunits:\n%s  orc: {hp: 11, actions: [strike]}\nencounters: {e: {players: 3 h0, monsters: 3 orc}}",
+	return fmt.Sprintf("%sunits:\n%s  orc: {hp: 11, actions: [strike]}\n"+
+		"encounters: {e: {players: 3 h0, monsters: 3 orc}}",
 		swordplay, &units)
 }
 
 func TestLongPlantedPartnersAreNamedFirst(t *testing.T) {
 	inMostSeeds(t, func(seed uint64) string {
-		o, partners := TeamsOptions{RankingOptions: hasty(seed), From: []string{"hero"}, Mirror: seed%2 == 1}, [2]int{int(seed % 4), 7}
-		heroes := 9
+		o := TeamsOptions{RankingOptions: hasty(seed), From: []string{"hero"}, Mirror: seed%2 == 1}
+		heroes, partners := 9, [2]int{int(seed % 4), 7}
 		if seed%4 == 2 { // too many to fight them all
 			heroes = 30
 		}
@@ -283,14 +291,27 @@ func TestBuildsGiveWhatPaperGives(t *testing.T) {
 		options   BuildsOptions
 		want      string
 	}{
-		"all":       {"calm", BuildsOptions{}, "knight+lance 0.60, knight+wand 0.40, knight+club 0.30, mage+wand 0.20, mage+club 0.10"},
-		"fixed":     {"calm", BuildsOptions{Fix: []sim.Trait{{Group: "class", Option: "mage"}}}, "mage+wand 0.20, mage+club 0.10"},
+		"all": {
+			"calm", BuildsOptions{},
+			"knight+lance 0.60, knight+wand 0.40, knight+club 0.30, mage+wand 0.20, mage+club 0.10",
+		},
+		"fixed": {
+			"calm", BuildsOptions{Fix: []sim.Trait{{Group: "class", Option: "mage"}}},
+			"mage+wand 0.20, mage+club 0.10",
+		},
 		"where":     {"calm", BuildsOptions{Where: "price <= 1"}, "knight+club 0.30, mage+club 0.10"},
 		"one group": {"calm", BuildsOptions{Groups: []string{"weapon"}}, "lance 0.60, wand 0.30, club 0.20"},
-		"no choice": {"calm", BuildsOptions{Groups: []string{"charm"}, Fix: []sim.Trait{{Group: "weapon", Option: "lance"}}}, "lucky 0.64, plain 0.60"},
-		"a monster": {"ambush", BuildsOptions{Where: "class is knight"}, "knight+lance 0.70, knight+wand 0.80, knight+club 0.85"},
+		"no choice": {
+			"calm", BuildsOptions{Groups: []string{"charm"}, Fix: []sim.Trait{{Group: "weapon", Option: "lance"}}},
+			"lucky 0.64, plain 0.60",
+		},
+		"a monster": {
+			"ambush", BuildsOptions{Where: "class is knight"},
+			"knight+lance 0.70, knight+wand 0.80, knight+club 0.85",
+		},
 		"less is better": {
-			"calm", BuildsOptions{RankingOptions: RankingOptions{Figure: "fails", Top: 2}}, "knight+lance 0.40, knight+wand 0.60",
+			"calm", BuildsOptions{RankingOptions: RankingOptions{Figure: "fails", Top: 2}},
+			"knight+lance 0.40, knight+wand 0.60",
 		},
 		"several encounters": {
 			"", BuildsOptions{RankingOptions: RankingOptions{Encounters: []string{"calm", "gale", "empty"}, Top: 1}},
@@ -306,7 +327,8 @@ func TestBuildsGiveWhatPaperGives(t *testing.T) {
 func TestEffectsAreOverTheLegalBuilds(t *testing.T) {
 	r := exactBuilds(t, "calm", BuildsOptions{})
 	// The weapons' means are 0.6, 0.3 and 0.2, and the classes' 1.3/3 and 0.15.
-	want := map[string]float64{"lance": 0.7 / 3, "wand": -0.2 / 3, "club": -0.5 / 3, "knight": 0.85 / 6, "mage": -0.85 / 6}
+	want := map[string]float64{"lance": 0.7 / 3, "wand": -0.2 / 3, "club": -0.5 / 3, "knight": 0.85 / 6,
+		"mage": -0.85 / 6}
 	for _, o := range r.Options {
 		if math.Abs(o.Effect.Value-want[o.Option]) > 1e-9 || o.Effect.Margin() != 0 {
 			t.Errorf("%s is worth %+v, not %v", o.Option, o.Effect, want[o.Option])
@@ -335,9 +357,11 @@ func TestEachBuildShowsItsWorstEncounter(t *testing.T) {
 
 func TestBuildsThatAlwaysWinAreJudgedByWhatMoves(t *testing.T) {
 	s := writtenGame(t, armoury(1, 2, 3, map[string]string{"g1o1": ", power: +2"}))
-	for figure, set := range map[sim.Figure]sim.Setting{"hp_left": {Path: "hero.hp", Value: "90"}, "rounds": {Path: "orc.aim", Value: "0%"}} {
+	for figure, set := range map[sim.Figure]sim.Setting{
+		"hp_left": {Path: "hero.hp", Value: "90"}, "rounds": {Path: "orc.aim", Value: "0%"},
+	} {
 		s.Set = []sim.Setting{set}
-		r := mustBuilds(t, s, BuildsOptions{RankingOptions: RankingOptions{Options: Options{Fights: 300}}})
+		r := mustBuilds(t, s, ofEffort(Options{Fights: 300}))
 		if r.Figure != figure || !r.Stuck || r.Best[0].Names[1] != "g1o1" || r.Options[0].Option != "g1o1" {
 			t.Errorf("with %v, the best by %+v is %v", set, r.Criterion, r.Best[0].Names)
 		}
@@ -365,7 +389,7 @@ units: {imp: {actions: [crush]}, elf: {actions: [crush]}, giant: {hp: 3, actions
 func TestBuildsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 	s := writtenGame(t, armoury(3, 3, 3, nil))
 	on := func(workers int) *BuildsResult {
-		return mustBuilds(t, s, BuildsOptions{RankingOptions: RankingOptions{Options: Options{Workers: workers, Fights: 200}}})
+		return mustBuilds(t, s, ofEffort(Options{Workers: workers, Fights: 200}))
 	}
 	if one, three := on(1), on(3); !reflect.DeepEqual(one, three) {
 		t.Errorf("%+v\nis not\n%+v", one, three)
@@ -388,7 +412,7 @@ func (r stopsAt) Run(ctx context.Context, jobs []sim.Job) ([]sim.Tally, error) {
 func TestStoppedBuildsNameNoUnconfirmedBest(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	o := BuildsOptions{RankingOptions: RankingOptions{Options: Options{Fights: 100, Runner: stopsAt{new(3), stop}}}}
+	o := ofEffort(Options{Fights: 100, Runner: stopsAt{new(3), stop}})
 	r, err := Builds(ctx, writtenGame(t, armoury(3, 3, 3, nil)), o)
 	if !errors.Is(err, context.Canceled) || r == nil || !r.Partial || r.Best != nil || len(r.Options) != 9 {
 		t.Errorf("%+v, %v", r, err)
@@ -397,7 +421,7 @@ func TestStoppedBuildsNameNoUnconfirmedBest(t *testing.T) {
 
 func TestAFailingRuleNamesItsBuild(t *testing.T) {
 	s := writtenGame(t, armoury(3, 2, 3, map[string]string{"g0o2": `, extra: "1 / if(self is g1o1, power, 1)"`}))
-	_, err := Builds(t.Context(), s, BuildsOptions{RankingOptions: RankingOptions{Options: Options{Fights: 10}}})
+	_, err := Builds(t.Context(), s, ofEffort(Options{Fights: 10}))
 	if err == nil || !strings.Contains(err.Error(), "with g0o2, g1o1") {
 		t.Error(err)
 	}

@@ -73,7 +73,7 @@ const (
 	FoundWeighty    FindingKind = "weighty"    // the unit and the stats of which any may gain most; the first's weight
 
 	FoundSynergy  FindingKind = "synergy"  // the unit and two options that work too well together; their synergy
-	FoundTrap     FindingKind = "trap"     // the unit, the group, the option and a middling one; the change between them
+	FoundTrap     FindingKind = "trap"     // the unit, the group, the option and a middling one; the change
 	FoundMisrated FindingKind = "misrated" // the stat, then the outliers, the most mis-rated first
 
 	FoundCliff     FindingKind = "cliff"      // none; the change in win rate, and Cliff
@@ -130,7 +130,8 @@ func (g reportBuilder) findings() []Finding {
 		f.ofBuilds(builds)
 	}
 	if r := g.Ratings; r != nil && len(r.Outliers) > 0 {
-		f.add(SeverityWarning, FoundMisrated, r.Encounter, append([]string{r.By}, r.Outliers...)...).Fights = r.Units[0].Fights
+		f.add(SeverityWarning, FoundMisrated, r.Encounter,
+			append([]string{r.By}, r.Outliers...)...).Fights = r.Units[0].Fights
 	}
 	if g.Explain != nil {
 		f.ofRules(g.Explain)

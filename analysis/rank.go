@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/oddsmith/oddsmith/analysis/internal/builds"
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/rating"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
@@ -145,7 +144,8 @@ func (r *RankResult) chooseUnits(s sim.Scenario, from []string) error {
 	case s.Monsters != "":
 		return option.Suggest(refuse("each unit in turn is the monsters; name the units to rank"), option.From)
 	case r.Count < 1 || r.Count > mostOfRanked:
-		return option.Suggest(refuse("from 1 to %d of each unit can fight, not %d", mostOfRanked, r.Count), option.Count)
+		return option.Suggest(refuse("from 1 to %d of each unit can fight, not %d", mostOfRanked, r.Count),
+			option.Count)
 	case len(units) == 0:
 		return option.Suggest(refuse("the game has no units but its players and templates; name some"), option.From)
 	case len(units) > mostRanked:
@@ -180,7 +180,7 @@ func ratingsOf(s sim.Scenario, by string, units []string) ([]float64, error) {
 func (t *trial) threat() stats.Sample {
 	m, p := t.sampleOf(sim.FigureMonstersHPLeft), t.sampleOf(sim.FigureHPLeft)
 	if t.solved() {
-		return builds.Solved(m.Mean - p.Mean)
+		return stats.Known(m.Mean - p.Mean)
 	}
 	n := float64(max(m.N, 2))
 	opposed := min(m.Mean*p.Mean*n/(n-1), math.Sqrt(m.Variance*p.Variance))
@@ -198,7 +198,8 @@ func (t *trial) threatBand(reach float64, tests int) Estimate {
 	return t.threat().Interval(reach, tests)
 }
 
-// dangers settles the criterion, and gives each unit's figure so that more is more dangerous. The intervals hold together.
+// dangers settles the criterion, and gives each unit's figure so that more is more dangerous. The intervals
+// hold together.
 func (r *RankResult) dangers(trials []*trial, mayFallBack bool) []Estimate {
 	begun := lists.Filter(trials, (*trial).begun)
 	var threats, rounds []stats.Sample
@@ -221,9 +222,9 @@ func (r *RankResult) dangers(trials []*trial, mayFallBack bool) []Estimate {
 		for _, t := range begun {
 			own = append(own, t.sampleOf(r.Figure))
 		}
-		r.Favours = -goesWith(own, threats)
+		r.Favours = -stats.GoesWith(own, threats)
 		if !stats.Differ(threats) {
-			r.Favours = byRounds.Favours * goesWith(own, rounds)
+			r.Favours = byRounds.Favours * stats.GoesWith(own, rounds)
 		}
 		r.Inferred = r.Favours != 0
 	}
@@ -283,7 +284,8 @@ func (r *RankResult) judge(ctx context.Context, dangers []Estimate) error {
 	return nil
 }
 
-// sort puts the most dangerous first. Of equals, that is the one that lasts longer where it loses, or is quicker where it wins.
+// sort puts the most dangerous first. Of equals, that is the one that lasts longer where it loses, or is
+// quicker where it wins.
 func (r *RankResult) sort(dangers []Estimate) {
 	danger := map[string]float64{}
 	for i, u := range r.Units {

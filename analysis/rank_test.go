@@ -23,7 +23,8 @@ func menagerie(seed uint64, monsters, heroHP, oddLevel, oddRating int) string {
 		add(fmt.Sprint("m", i), 1+i%10, 1+i%10)
 	}
 	add("odd", oddLevel, oddRating)
-	return fmt.Sprintf("%sunits:\n  hero: {hp: %d, power: 2, actions: [strike]}\n%sencounters: {e: {players: hero, monsters: m0}}",
+	return fmt.Sprintf("%sunits:\n  hero: {hp: %d, power: 2, actions: [strike]}\n%s"+
+		"encounters: {e: {players: hero, monsters: m0}}",
 		swordplay, heroHP, &units)
 }
 
@@ -90,9 +91,12 @@ func TestThreatsAreWhatPaperGives(t *testing.T) {
 			t.Errorf("%+v: %s, with the outliers %v", o, threats(r), r.Outliers)
 		}
 	}
-	r := mustRank(t, writtenGame(t, gauntlet), RankOptions{Options: Options{Exact: true}, From: []string{"rat"}, Count: 2})
-	if got := threats(r); got != "rat -0.6" && got != "rat -0.5" && got != "rat -0.4" { // by whom the hero picks
-		t.Errorf("two rats are %s", got)
+	// Of three rats that fall at a blow, two strike in the first round, and one in the second.
+	s := writtenGame(t, gauntlet)
+	s.Set = []sim.Setting{{Path: "rat.hp", Value: "1"}}
+	r := mustRank(t, s, RankOptions{Options: Options{Exact: true}, From: []string{"rat"}, Count: 3})
+	if got := threats(r); got != "rat -0.7" {
+		t.Errorf("three rats are %s", got)
 	}
 }
 
@@ -100,7 +104,8 @@ func TestHarmlessMonstersAreToldApartByTheirRounds(t *testing.T) {
 	s := writtenGame(t, gauntlet)
 	s.Set = []sim.Setting{{Path: "rat.power", Value: "0"}}
 	r := mustRank(t, s, RankOptions{Options: Options{Fights: 2000}, By: "rating"})
-	if r.Figure != sim.FigureRounds || !r.Stuck || r.Units[0].Unit != "giant" || !slices.Equal(r.Outliers, []string{"toad"}) {
+	if r.Figure != sim.FigureRounds || !r.Stuck || r.Units[0].Unit != "giant" ||
+		!slices.Equal(r.Outliers, []string{"toad"}) {
 		t.Errorf("by %+v: %s, with the outliers %v", r.Criterion, threats(r), r.Outliers)
 	}
 }

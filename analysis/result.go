@@ -2,8 +2,10 @@ package analysis
 
 import (
 	"cmp"
+	"maps"
 	"math"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -204,4 +206,74 @@ func exactRate(p float64) Rate { return Rate{Estimate: stats.Exactly(min(p, 1))}
 func roundsOf[W int64 | float64](weights map[int]W) Rounds {
 	q := stats.Quantiles(weights, 0, 0.1, 0.5, 0.9, 1)
 	return Rounds{Min: q[0], P10: q[1], P50: q[2], P90: q[3], Max: q[4]}
+}
+
+// pooledResult is that of a fight in one of some trials, each as likely.
+func pooledResult(trials []*trial) Result {
+	if len(trials) == 1 {
+		return trials[0].result()
+	}
+	if trials[0].solved() {
+		var solutions []*sim.Solution
+		for _, t := range trials {
+			solutions = append(solutions, t.solution)
+		}
+		return solvedResult(mixed(solutions))
+	}
+	var all sim.Tally
+	for _, t := range trials {
+		tally := t.tally
+		tally.Waves = nil
+		all.Merge(tally)
+	}
+	return Sampled(all)
+}
+
+// mixed is the solution of a fight that is one of some, each as likely. It has no waves.
+func mixed(solutions []*sim.Solution) *sim.Solution {
+	share := 1 / float64(len(solutions))
+	all := &sim.Solution{Figures: map[sim.Figure]float64{}, Rounds: map[int]float64{}}
+	for _, s := range solutions {
+		for f, mean := range s.Figures {
+			all.Figures[f] += float64(share * mean)
+		}
+		for length, chance := range s.Rounds {
+			all.Rounds[length] += float64(share * chance)
+		}
+	}
+	for i, m := range solutions[0].Measures {
+		m.Values = nil
+		for _, s := range solutions {
+			for _, bin := range s.Measures[i].Values {
+				bin.Weight *= share
+				m.Values = append(m.Values, bin)
+			}
+		}
+		lists.SortBy(m.Values, func(bin sim.Bin) float64 { return bin.Low })
+		all.Measures = append(all.Measures, m)
+	}
+	return all
+}
+
+// sampleOf sums up a figure of the trial. It is empty if no fight counted towards the figure.
+func (t *trial) sampleOf(f sim.Figure) stats.Sample {
+	if !t.solved() {
+		return sampleOf(t.tally.Figures[f])
+	}
+	if x := exactly(t.solution, f); !math.IsNaN(x) {
+		return stats.Known(x)
+	}
+	return stats.Sample{}
+}
+
+func otherSide[T any](figures map[sim.Figure]T) map[sim.Figure]T {
+	turned := map[sim.Figure]T{}
+	maps.Copy(turned, figures)
+	for a, b := range map[sim.Figure]sim.Figure{
+		sim.FigureWin: sim.FigureLoss, sim.FigureHPLeft: sim.FigureMonstersHPLeft,
+		sim.FigureSurvivors: sim.FigureMonstersSurvivors,
+	} {
+		turned[a], turned[b] = figures[b], figures[a]
+	}
+	return turned
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -11,8 +12,6 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
-	"github.com/oddsmith/oddsmith/sim/inspect"
-	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 // Builds presents the result of [analysis.Builds].
@@ -55,6 +54,16 @@ func (r ranking) document(command string) *Document {
 	r.addPairs(d)
 	return &Document{d}
 }
+
+// only is a text where something holds, and otherwise nothing.
+func only(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}
+
+func moreIf(holds bool) string { return cmp.Or(only(holds, "more"), "less") }
 
 // scope says what was fought.
 func (r ranking) scope() string {
@@ -115,15 +124,15 @@ func (r ranking) narrowing() string {
 
 // direction says which way is better, where that is not plain.
 func (r ranking) direction() string {
-	f, way := r.figure(), map[bool]string{true: "more", false: "less"}
+	f := r.figure()
 	switch {
 	case r.Favours == 0:
 		return fmt.Sprintf("Nothing shows whether more is better or less, so %s is ranked from the highest.", f.brief())
 	case r.Side == sim.Monsters:
-		return fmt.Sprintf("It is a monster, so its best builds leave %s of %s.", way[r.Favours < 0], f.Phrase)
+		return fmt.Sprintf("It is a monster, so its best builds leave %s of %s.", moreIf(r.Favours < 0), f.Phrase)
 	case r.Inferred:
 		return fmt.Sprintf("For %s, %s counts as better, since the stronger %ss have %[2]s.",
-			f.brief(), way[r.Favours > 0], r.whole)
+			f.brief(), moreIf(r.Favours > 0), r.whole)
 	}
 	return ""
 }
@@ -135,48 +144,18 @@ func (r ranking) ends() [2]string {
 	return [2]string{"best", "worst"}
 }
 
-func (f figure) isRate() bool { return f.Kind == inspect.Condition }
-
-func (f figure) synergyCell(e analysis.Estimate) doc.Cell {
-	if f.isRate() {
-		return doc.Change(e)
-	}
-	return f.changeCell(e)
-}
-
-// synergyUnit is what a synergy is measured in, or nothing.
-func (f figure) synergyUnit() string {
-	switch {
-	case f.isRate():
-		return "log odds"
-	case f.IsShare():
-		return "points"
-	}
-	return f.Unit
-}
-
-func synergyClause(f figure, pair, verb string, synergy analysis.Estimate) string {
-	return fmt.Sprintf("the pair %s %s: it gains %s beyond the two separate effects", pair, verb,
-		joined(" ", strings.TrimPrefix(f.synergyCell(synergy).Long(), "+"), f.synergyUnit()))
-}
-
 // optionName tells apart options that share a name.
 func (r ranking) optionName(group, name string) string {
 	if r.Unit != "" && name == "none" {
 		return "no " + group
 	}
-	if slices.ContainsFunc(r.Options, func(o analysis.OptionEffect) bool { return o.Option == name && o.Group != group }) {
+	if slices.ContainsFunc(r.Options, func(o analysis.OptionEffect) bool {
+		return o.Option == name &&
+			o.Group != group
+	}) {
 		return name + " (" + group + ")"
 	}
 	return name
-}
-
-func (r ranking) pairName(p analysis.Synergy) string {
-	return r.optionName(p.Groups[0], p.Options[0]) + " + " + r.optionName(p.Groups[1], p.Options[1])
-}
-
-func (r ranking) realPairs() []analysis.Synergy {
-	return slices.DeleteFunc(slices.Clone(r.Pairs), func(p analysis.Synergy) bool { return !p.Real })
 }
 
 func (r ranking) addVerdicts(d *doc.Document) {
@@ -234,24 +213,15 @@ func (r ranking) addVerdicts(d *doc.Document) {
 		}
 	}
 	if never != nil {
-		found := map[bool]string{false: " that was found"}[r.Complete]
-		d.Find(doc.Info, "Never in a good %s%s, one that reaches %s: %s.", r.whole, found, r.about(r.Good), someOf(never, 8))
+		found := only(!r.Complete, " that was found")
+		d.Find(doc.Info, "Never in a good %s%s, one that reaches %s: %s.", r.whole, found, r.about(r.Good),
+			someOf(never, 8))
 	}
 }
 
 func trapClause(f figure, group, option, against string, change analysis.Estimate) string {
 	return fmt.Sprintf("the %s %s is a trap: in place of the middling %s, %s %s", group, option, against, f.brief(),
 		f.moved(change))
-}
-
-// openPairs counts those whose interval reaches past the threshold.
-func (r ranking) openPairs() (open int) {
-	for _, p := range r.Pairs {
-		if p.Synergy.High > r.Threshold+1e-9 {
-			open++
-		}
-	}
-	return open
 }
 
 // overlap reports whether two figures cannot be told apart.
@@ -267,7 +237,9 @@ func (r ranking) addLeader(d *doc.Document) {
 	text := fmt.Sprintf("The %s %s is %s: %s is %s, against %s for the median and %s for the %s.", r.ends()[0], r.whole,
 		strings.Join(best.Names, " + "), f.brief(), f.value(best.Score), r.about(r.Quantiles.P50), f.value(worst.Score),
 		r.ends()[1])
-	rivals := slices.DeleteFunc(slices.Clone(r.Best[1:]), func(b analysis.RankedBuild) bool { return !overlap(b.Score, best.Score) })
+	rivals := slices.DeleteFunc(slices.Clone(r.Best[1:]), func(b analysis.RankedBuild) bool {
+		return !overlap(b.Score, best.Score)
+	})
 	switch next := len(r.Best) - 1; {
 	case len(rivals) == 0:
 	case next == 1:
@@ -372,10 +344,13 @@ func bothEnds[T any](all []T, n int) []T {
 }
 
 func (r ranking) addOptions(d *doc.Document) {
-	csv := d.CSV("options", slices.Concat([]string{"group", "option", "fights"}, doc.Estimates("effect", "like_for_like"),
+	csv := d.CSV("options", slices.Concat([]string{"group", "option", "fights"},
+		doc.Estimates("effect", "like_for_like"),
 		[]string{"trap", "never_good"})...)
 	isTrap := func(o analysis.OptionEffect) bool {
-		return slices.ContainsFunc(r.Traps, func(t analysis.Trap) bool { return t.Group == o.Group && t.Option == o.Option })
+		return slices.ContainsFunc(r.Traps, func(t analysis.Trap) bool {
+			return t.Group == o.Group && t.Option == o.Option
+		})
 	}
 	for _, o := range r.Options {
 		csv.Row(o.Group, o.Option, o.Fights, o.Effect, o.LikeForLike, isTrap(o), o.NeverGood)
@@ -393,7 +368,7 @@ func (r ranking) addOptions(d *doc.Document) {
 		table := &doc.Table{Columns: []string{"Group", capitalized(r.part), "Effect", "Like for like", ""}}
 		for _, o := range byGroup(options) {
 			cells := []doc.Cell{{}, doc.Text(o.Option), f.changeCell(o.Effect), {}, doc.Text(joined(", ",
-				map[bool]string{true: "trap"}[isTrap(o)], map[bool]string{true: "never good"}[o.NeverGood]))}
+				only(isTrap(o), "trap"), only(o.NeverGood, "never good")))}
 			if r.Unit != "" {
 				cells[0] = doc.Text(o.Group)
 			}
@@ -408,12 +383,12 @@ func (r ranking) addOptions(d *doc.Document) {
 	d.Heading("What each %s is worth", r.part)
 	const chartEnds, textEnds = 25, 15
 	bars := chart.Bars{Title: fmt.Sprintf("What each %s is worth", r.part), Axis: changeAxis(r.Figures, r.Criterion)}
-	bars.Subtitle = r.surveyBasis() + map[bool]string{false: "; lines show 95% intervals"}[r.Exact]
+	bars.Subtitle = r.surveyBasis() + only(!r.Exact, "; lines show 95% intervals")
 	if len(r.Options) > 2*chartEnds {
 		bars.Title += fmt.Sprintf(": the %d at each end, of %d", chartEnds, len(r.Options))
 	}
 	for _, o := range byGroup(bothEnds(r.Options, chartEnds)) {
-		name := map[bool]string{true: o.Group + ": "}[r.Unit != ""] + o.Option
+		name := only(r.Unit != "", o.Group+": ") + o.Option
 		bars.Bars = append(bars.Bars, chart.Bar{Name: name, Value: o.Effect})
 	}
 	d.Chart("options", bars)
@@ -422,89 +397,11 @@ func (r ranking) addOptions(d *doc.Document) {
 		d.Add(doc.TextOnly{seeAll(fmt.Sprintf("These are the %d at each end, of %d", textEnds, len(r.Options)))})
 	}
 	note := fmt.Sprintf("An effect is %s with the %s, minus the mean of %s", f.brief(), r.part,
-		map[bool]string{true: "its group", false: "all units"}[r.Unit != ""])
-	note += map[bool]string{true: ", in points."}[f.IsShare()] + map[bool]string{false: "."}[f.IsShare()]
+		cmp.Or(only(r.Unit != "", "its group"), "all units"))
+	note += only(f.IsShare(), ", in points") + "."
 	if r.Tied {
-		note += " It includes whatever the option goes with, such as the class that it requires. Like for like sets it " +
-			"only against what could take its place."
+		note += " It includes whatever the option goes with, such as the class that it requires. Like for like " +
+			"sets it only against what could take its place."
 	}
 	d.Note("%s", note)
-}
-
-func (r ranking) addPairs(d *doc.Document) {
-	csv := d.CSV("pairs", slices.Concat([]string{"group_1", "option_1", "group_2", "option_2", "fights"},
-		doc.Estimates("synergy"), []string{"real"})...)
-	for _, p := range r.Pairs {
-		csv.Row(p.Groups[0], p.Options[0], p.Groups[1], p.Options[1], p.Fights, p.Synergy, p.Real)
-	}
-	if len(r.Pairs) == 0 {
-		return
-	}
-	d.Heading("Pairs")
-	d.Chart("pairs", r.heatMap())
-	const fewest, most = 5, 20
-	table, reals := d.Table("Pair", "Synergy", ""), 0
-	for i, p := range r.Pairs {
-		if p.Real && reals < most {
-			reals++
-		} else if i >= fewest {
-			continue
-		}
-		table.Row(doc.Text(r.pairName(p)), r.figure().synergyCell(p.Synergy), doc.Text(map[bool]string{true: "real"}[p.Real]))
-	}
-	threshold := r.figure().synergyCell(analysis.Estimate{Value: r.Threshold, Low: r.Threshold, High: r.Threshold}).String()
-	if r.figure().isRate() {
-		threshold = doc.Number(r.Threshold).String()
-	}
-	text := "A synergy is what a pair gains beyond its two separate effects"
-	if unit := r.figure().synergyUnit(); unit != "" {
-		text += ", in " + unit
-	}
-	if r.figure().isRate() {
-		text += ": 1 turns 50% into 73%"
-	}
-	text += fmt.Sprintf(". It is real if its whole interval, which allows for all %s, is above %s. The files and the "+
-		"JSON list %s.", doc.Plural(r.Tested, "pair"), strings.TrimPrefix(threshold, "+"), doc.Count(len(r.Pairs)))
-	d.Hint(text, option.Out, option.JSON)
-}
-
-// heatMap shows the pairs of all options or, of many, of those in the greatest pairs.
-func (r ranking) heatMap() chart.HeatMap {
-	const most = 24
-	var shown []sim.Trait
-	ends := func(p analysis.Synergy) [2]sim.Trait {
-		return [2]sim.Trait{{Group: p.Groups[0], Option: p.Options[0]}, {Group: p.Groups[1], Option: p.Options[1]}}
-	}
-	heat := chart.HeatMap{Title: "Which pairs work well together", Subtitle: r.surveyBasis()}
-	for _, p := range slices.Concat(r.realPairs(), r.Pairs) {
-		both := ends(p)
-		more := slices.DeleteFunc(both[:], func(t sim.Trait) bool { return slices.Contains(shown, t) })
-		if len(shown)+len(more) <= most {
-			shown = append(shown, more...)
-		} else {
-			heat.Title = fmt.Sprintf("Which pairs work well together: the %ss of the greatest", r.part)
-		}
-	}
-	groups := r.groups()
-	slices.SortStableFunc(shown, func(a, b sim.Trait) int { return slices.Index(groups, a.Group) - slices.Index(groups, b.Group) })
-
-	heat.Subtitle += ". A frame marks a real synergy, and grey a pair that was not measured"
-	heat.Scale = chart.Axis{Label: joined(", in ", "Synergy", r.figure().synergyUnit()), Unit: chart.Change}
-	if r.figure().IsShare() && !r.figure().isRate() {
-		heat.Scale.Unit = chart.Points
-	}
-	for _, t := range shown {
-		heat.Rows = append(heat.Rows, r.optionName(t.Group, t.Option))
-		heat.Cells = append(heat.Cells, slices.Repeat([]analysis.Estimate{{Value: math.NaN()}}, len(shown)))
-	}
-	heat.Columns = heat.Rows
-	for _, p := range r.Pairs {
-		if i, j := slices.Index(shown, ends(p)[0]), slices.Index(shown, ends(p)[1]); i >= 0 && j >= 0 {
-			heat.Cells[i][j], heat.Cells[j][i] = p.Synergy, p.Synergy
-			if p.Real {
-				heat.Marked = append(heat.Marked, [2]int{i, j}, [2]int{j, i})
-			}
-		}
-	}
-	return heat
 }

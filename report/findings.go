@@ -91,7 +91,8 @@ func findingClause(figures sim.Figures, f analysis.Finding) string {
 	case analysis.FoundTrap:
 		return fmt.Sprintf("for %s, %s", names[0], trapClause(of, names[1], names[2], names[3], size))
 	case analysis.FoundMisrated:
-		return fmt.Sprintf("the %s of %s is far from that of units that are as dangerous", names[0], someOf(names[1:], 5))
+		return fmt.Sprintf("the %s of %s is far from that of units that are as dangerous", names[0],
+			someOf(names[1:], 5))
 	case analysis.FoundCliff:
 		text := fmt.Sprintf("there is a cliff from %s: %s", cliffStep(*f.Cliff), moved)
 		if len(f.Cliff.Causes) > 0 {

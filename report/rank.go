@@ -49,7 +49,8 @@ func finite(x *float64) *float64 {
 }
 
 func rankScope(r *analysis.RankResult) string {
-	text := fmt.Sprintf("The players meet each of %s, %s at a time.", doc.Plural(len(r.Units), "unit"), doc.Count(r.Count))
+	text := fmt.Sprintf("The players meet each of %s, %s at a time.", doc.Plural(len(r.Units), "unit"),
+		doc.Count(r.Count))
 	f := figureOf(r.Figures, r.Figure)
 	switch {
 	case r.Stuck:
@@ -58,7 +59,7 @@ func rankScope(r *analysis.RankResult) string {
 		text += " Nothing shows whether more is more dangerous or less, so " + f.Phrase + " is ranked from the highest."
 	case r.Inferred:
 		text += fmt.Sprintf(" For %s, %s counts as more dangerous, since it goes with a greater threat.", f.Phrase,
-			map[bool]string{true: "more", false: "less"}[r.Favours < 0])
+			moreIf(r.Favours < 0))
 	}
 	return text
 }
@@ -117,10 +118,12 @@ func addOutliers(d *doc.Document, r *analysis.RankResult) {
 		if *u.Implied > *u.Rating {
 			remark = "stronger than rated"
 		}
-		table.Row(doc.Text(name), doc.Number(*u.Rating), doc.Number(*u.Implied), doc.Text(impliedRange(u)), doc.Text(remark))
+		table.Row(doc.Text(name), doc.Number(*u.Rating), doc.Number(*u.Implied), doc.Text(impliedRange(u)),
+			doc.Text(remark))
 	}
-	d.Hint(fmt.Sprintf("The implied %s is that of units that are as dangerous to these players. A unit is listed if its "+
-		"own is clearly off by at least 1 and 25%%. A rules file can be saved with them all mended.", r.By), option.Save)
+	d.Hint(fmt.Sprintf("The implied %s is that of units that are as dangerous to these players. A unit is "+
+		"listed if its own is clearly off by at least 1 and 25%%. A rules file can be saved with them all mended.",
+		r.By), option.Save)
 }
 
 func ratingCloud(r *analysis.RankResult, basis string) chart.Cloud {

@@ -71,7 +71,8 @@ func LegalBuildsOf(ctx context.Context, scenarios []sim.Scenario, r BuildsReques
 			l.space = space
 		case space.Choices() != l.space.Choices():
 			return nil, sim.Problems{{Message: fmt.Sprintf("%s has other choices in %s than in %s, so its builds "+
-				"are not the same; study those encounters apart", subject.Unit, encounters[i].Name, encounters[0].Name)}}
+				"are not the same; study those encounters apart", subject.Unit, encounters[i].Name,
+				encounters[0].Name)}}
 		}
 	}
 	for _, o := range l.space.Options {
@@ -148,7 +149,8 @@ func (l *LegalBuilds) request(s sim.Scenario, r BuildsRequest) (legal.Request, e
 			return request, err
 		}
 		if o.Index = slices.Index(names, found); !slices.Contains(request.Fixed[o.Group], o.Index) {
-			request.Fixed[o.Group], l.Fixed = append(request.Fixed[o.Group], o.Index), append(l.Fixed, traitOf(st.Rules, o))
+			request.Fixed[o.Group], l.Fixed = append(request.Fixed[o.Group], o.Index),
+				append(l.Fixed, traitOf(st.Rules, o))
 		}
 	}
 	return request, nil

@@ -145,7 +145,8 @@ func TestManyBuildsAreCountedAndDrawnEvenly(t *testing.T) {
 	}
 
 	// Half the options of c1 cost 1, so by symmetry half its builds cost at most 4 of 9.
-	request := inspect.BuildsRequest{Unit: "hero", Fix: []sim.Trait{{Group: "class", Option: "c1"}}, Where: "price <= 4"}
+	request := inspect.BuildsRequest{Unit: "hero", Fix: []sim.Trait{{Group: "class", Option: "c1"}},
+		Where: "price <= 4"}
 	legal, err = inspect.LegalBuildsOf(t.Context(), []sim.Scenario{s}, request)
 	if err != nil || legal.Tried == 0 || math.Abs(legal.Count/math.Pow(8, 9)-0.5) > 0.015 {
 		t.Error(legal.Count, err)

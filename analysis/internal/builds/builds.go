@@ -71,17 +71,11 @@ type Effort struct {
 	Listed  int // the most builds that are all fought
 	Sampled int // how many are drawn, where there are more
 
-	// Exact says that the arena solves each build, and gives [Solved] samples.
+	// Exact says that the arena solves each build, and gives [stats.Known] samples.
 	Exact bool
 
 	Seed uint64
 }
-
-// Solved is the sample of a figure that is known.
-func Solved(x float64) stats.Sample { return stats.Sample{N: solvedFights, Mean: x} }
-
-// A known rate of 0% or 100% has no log odds, so the regression takes it as that of so many fights.
-const solvedFights = 1_000_000
 
 // A Goal says what makes a build good.
 type Goal struct {

@@ -15,7 +15,8 @@ import (
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
 
-// A grid is a space of one option from each of some groups of one size. Option 10*g+i would be i of group g, with a size of 10.
+// A grid is a space of one option from each of some groups of one size. Option 10*g+i would be i of group g,
+// with a size of 10.
 type grid struct {
 	groups, size int
 	legal        func(Build) bool // nil allows all
@@ -90,7 +91,8 @@ func (t truth) arena(seed uint64) Arena {
 		for _, task := range tasks {
 			n := float64(task.Fights)
 			p := distuv.Binomial{N: n, P: t.win(task.Build), Src: source}.Rand() / n
-			readings = append(readings, Reading{{N: task.Fights, Mean: p, Variance: p * (1 - p) * n / max(n-1, 1)}, {N: 1}})
+			readings = append(readings, Reading{{N: task.Fights, Mean: p, Variance: p * (1 - p) * n / max(n-1, 1)},
+				{N: 1}})
 		}
 		return readings, nil
 	}
@@ -100,7 +102,8 @@ var winning = Goal{Rate: true, Tie: 1, Top: 5}
 
 func study(t *testing.T, space Space, arena Arena, goal Goal, seed uint64) *Findings {
 	t.Helper()
-	s, err := Survey(t.Context(), space, arena, Effort{Fights: 200_000, Most: 10_000, Listed: 1000, Sampled: 2000, Seed: seed})
+	s, err := Survey(t.Context(), space, arena, Effort{Fights: 200_000, Most: 10_000, Listed: 1000, Sampled: 2000,
+		Seed: seed})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -149,7 +152,8 @@ func TestAPlantedPairAloneIsReal(t *testing.T) {
 			game.bonus[c.planted] = c.bonus
 			f := study(t, c.space, game.arena(seed), winning, seed)
 			if first := f.Pairs[0]; first.Options != c.planted || !slices.Equal(realPairs(f), []pair{c.planted}) {
-				t.Errorf("%s, seed %d: the first pair is %+v, and the real ones are %v", name, seed, first, realPairs(f))
+				t.Errorf("%s, seed %d: the first pair is %+v, and the real ones are %v", name, seed, first,
+					realPairs(f))
 			} else if c.bonus < 10 && !first.Synergy.Holds(c.bonus) {
 				t.Errorf("%s, seed %d: a synergy of %v is given as %+v", name, seed, c.bonus, first.Synergy)
 			}
@@ -202,7 +206,8 @@ func TestEffectsCoverTheTruth(t *testing.T) {
 		}
 		var covered, tried float64
 		for seed := range uint64(100) {
-			s, _ := Survey(t.Context(), space, game.arena(seed), Effort{Fights: 20_000, Most: 1000, Listed: 100, Sampled: 500, Seed: seed})
+			s, _ := Survey(t.Context(), space, game.arena(seed),
+				Effort{Fights: 20_000, Most: 1000, Listed: 100, Sampled: 500, Seed: seed})
 			s.choose(winning)
 			for _, e := range s.effects() {
 				if tried++; e.Effect.Holds(means[e.Option] - centre) {
@@ -276,7 +281,7 @@ func TestSolvedBuildsGiveExactFindings(t *testing.T) {
 	game.bonus[pair{0, 8}] = 1
 	solve := func(_ context.Context, tasks []Task) (readings []Reading, _ error) {
 		for _, task := range tasks {
-			readings = append(readings, Reading{Solved(game.win(task.Build)), Solved(0)})
+			readings = append(readings, Reading{stats.Known(game.win(task.Build)), stats.Known(0)})
 		}
 		return readings, nil
 	}

@@ -76,7 +76,8 @@ func (s *Study) near() float64 {
 // fights. In a sample it also comes from which builds were drawn, and each build's share of it is its
 // influence on the means that it is in (the linearisation estimator; Wolter, 2007, chapter 6).
 func (s *Study) effects() []Effect {
-	means, counts, fights := make([]float64, len(s.groups)), make([]float64, len(s.groups)), make([]int64, len(s.groups))
+	means, counts, fights := make([]float64, len(s.groups)), make([]float64, len(s.groups)),
+		make([]int64, len(s.groups))
 	for _, e := range s.rows {
 		for _, o := range e.build {
 			means[o], counts[o], fights[o] = means[o]+e.Mean, counts[o]+1, fights[o]+e.N

@@ -22,7 +22,8 @@ func newGuide(s *Study, m *model) *guide {
 	}
 	const standsOut = 3 // standard errors
 	for _, p := range m.synergies(m.candidates()) {
-		if slices.Contains(m.terms, p.pair) || math.Abs(p.z) > standsOut && (s.Complete || len(m.holders[p.pair]) >= enoughRows) {
+		if slices.Contains(m.terms, p.pair) || math.Abs(p.z) > standsOut &&
+			(s.Complete || len(m.holders[p.pair]) >= enoughRows) {
 			g.bonus[p.pair[0]][p.pair[1]], g.bonus[p.pair[1]][p.pair[0]] = p.value, p.value
 		}
 	}

@@ -178,7 +178,8 @@ func (m *model) evened(s synergy) synergy {
 }
 
 // checked tries a term that seems real without the model's other terms, and gives that estimate if it fails. Each term
-// takes its rows out of what the others are compared with, so among many, one can stand out from a few poor pairs alone.
+// takes its rows out of what the others are compared with, so among many, one can stand out from a few poor
+// pairs alone.
 func (m *model) checked(s synergy, threshold float64) synergy {
 	if len(m.terms) == 1 || !m.passes(s, threshold) {
 		return s

@@ -101,7 +101,8 @@ func (j judge) verdict(i int) Verdict {
 	implied.Low = max(implied.Low+below, min(implied.Low, j.least))
 	implied.High = min(implied.High+above, max(implied.High, j.most))
 	implied.Value = written(implied.Value, u.Rating)
-	implied = stats.Estimate{Value: implied.Value, Low: min(implied.Low, implied.Value), High: max(implied.High, implied.Value)}
+	implied = stats.Estimate{Value: implied.Value, Low: min(implied.Low, implied.Value),
+		High: max(implied.High, implied.Value)}
 
 	v, margin := Verdict{Implied: implied}, Margin(u.Rating)-stats.Negligible
 	far := math.Abs(implied.Value-u.Rating) >= margin
@@ -111,7 +112,8 @@ func (j judge) verdict(i int) Verdict {
 	return v
 }
 
-// written rounds a rating as a designer would write it: to a tenth, or below 1 to a hundredth. It leaves the unit's own.
+// written rounds a rating as a designer would write it: to a tenth, or below 1 to a hundredth. It leaves the
+// unit's own.
 func written(x, own float64) float64 {
 	switch size := math.Abs(x); {
 	case x == own:
@@ -218,7 +220,8 @@ func (c curve) read(u Unit) stats.Estimate {
 		lower, upper, share := c.at(danger)
 		first, last := math.IsInf(lower, 0), math.IsInf(upper, 0)
 		switch {
-		case u.Rating-lower >= margin && upper-u.Rating >= margin, first && u.Rating <= upper, last && u.Rating >= lower:
+		case u.Rating-lower >= margin && upper-u.Rating >= margin, first && u.Rating <= upper, last &&
+			u.Rating >= lower:
 			return stats.Estimate{Value: u.Rating, Low: lower, High: upper}
 		case first:
 			return stats.Estimate{Value: upper, Low: lower, High: upper}
@@ -233,7 +236,8 @@ func (c curve) read(u Unit) stats.Estimate {
 	}
 	// The other units' dangers are about as uncertain as its own.
 	danger, noise := u.Danger.Value, float64(2*u.Danger.Margin())+stats.Negligible
-	return stats.Estimate{Value: readAt(danger).Value, Low: readAt(danger - noise).Low, High: readAt(danger + noise).High}
+	return stats.Estimate{Value: readAt(danger).Value, Low: readAt(danger - noise).Low,
+		High: readAt(danger + noise).High}
 }
 
 // Falls reports whether ratings plainly go down as danger goes up, as a tier from 1 for the strongest does.

@@ -50,7 +50,8 @@ var layouts = map[string][]float64{
 func TestWellRatedUnitsAreNoOutliers(t *testing.T) {
 	for name, ratings := range layouts {
 		for seed := range uint64(20) {
-			if found, verdicts := outliers(t, bestiary(rand.New(rand.NewPCG(seed, 1)), ratings, 0.04, 0.01)); found != nil {
+			if found, verdicts := outliers(t, bestiary(rand.New(rand.NewPCG(seed, 1)), ratings, 0.04,
+				0.01)); found != nil {
 				t.Errorf("%s, seed %d: rating %v is called %+v", name, seed, ratings[found[0]], verdicts[found[0]])
 			}
 		}
@@ -68,7 +69,8 @@ func TestTheMisratedUnitAloneIsNamed(t *testing.T) {
 	} {
 		for seed := range uint64(20) {
 			random := rand.New(rand.NewPCG(seed, 2))
-			units := append(bestiary(random, layouts[c.layout], 0.04, 0.01), Unit{c.rating, danger(random, c.strength, 0.01)})
+			units := append(bestiary(random, layouts[c.layout], 0.04, 0.01),
+				Unit{c.rating, danger(random, c.strength, 0.01)})
 			found, verdicts := outliers(t, units)
 			planted := len(units) - 1
 			if !slices.Equal(found, []int{planted}) {

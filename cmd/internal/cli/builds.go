@@ -30,7 +30,7 @@ func buildsCommand() Command {
 			flags.Var(textValue(&o.Unit), "unit",
 				"the unit `NAME` to build, or monsters.NAME (default: the first that has a choice)")
 			flags.Var(namesValue(&o.Groups), "groups",
-				"make builds of these trait `GROUPS`, with commas between them (default: those in which it has a choice)")
+				"make builds of these trait `GROUPS`, as in class,perk (default: those in which it has a choice)")
 			flags.Var(pathsValue(&o.Fix, "GROUP=OPTION, as in class=knight", func(s sim.Setting) (sim.Trait, error) {
 				return sim.Trait{Group: s.Path, Option: s.Value}, nil
 			}), "fix", "give every build an option, as `GROUP=OPTION`; repeatable")
@@ -44,6 +44,8 @@ func buildsCommand() Command {
 		},
 	}
 }
+
+const setUsage = "the `SET` of units: \"undead, beast where rating <= 5\" (default: all)"
 
 func teamsCommand() Command {
 	return Command{
@@ -62,7 +64,7 @@ func teamsCommand() Command {
 		Hide:    []string{"players"},
 		Setup: func(flags *pflag.FlagSet) Action {
 			var o analysis.TeamsOptions
-			flags.Var(namesValue(&o.From), "from", "the `SET` of units: names, tags or all, then any where (default: all)")
+			flags.Var(namesValue(&o.From), "from", setUsage)
 			flags.Var(wholeValue(&o.Size), "size", "`N` different units in a team (default: as many as the players)")
 			flags.BoolVar(&o.Mirror, "mirror", false, "meet a random team of the same set, from both seats")
 			ranking := rankingFlags(flags)
@@ -116,11 +118,12 @@ func rankCommand() Command {
 		Setup: func(flags *pflag.FlagSet) Action {
 			var o analysis.RankOptions
 			var figure, save string
-			flags.Var(namesValue(&o.From), "from", "the `SET` of units: names, tags or all, then any where (default: all)")
+			flags.Var(namesValue(&o.From), "from", setUsage)
 			flags.Var(textValue(&o.By), "by", "the `STAT` that should say how dangerous a unit is, such as rating")
 			flags.Var(wholeValue(&o.Count), "count", "fight `N` of each unit at once (default 1)")
-			flags.Var(choiceValue{textValue(&figure), []string{"threat", "win", "rounds", "hp_left", "survivors"}}, "figure",
-				"chart, sort and judge by this `FIGURE`: a measure, win, rounds, hp_left or survivors (default: threat)")
+			flags.Var(choiceValue{textValue(&figure), []string{"threat", "win", "rounds", "hp_left", "survivors"}},
+				"figure", "chart, sort and judge by this `FIGURE`: a measure, win, rounds, hp_left or survivors "+
+					"(default: threat)")
 			flags.Var(outputValue(&save), "save", "write a rules `FILE` in which each outlier has its implied rating")
 			return func(ctx context.Context, c *Call) error {
 				o.Options, o.Figure = c.options(), sim.Figure(figure)

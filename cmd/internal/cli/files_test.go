@@ -19,6 +19,7 @@ import (
 
 const smallGame = `stats: {hp: {value: 10, min: 1, max: 99}}
 actions: {strike: {hit: 50%, damage: d6}}
+traits: {arm: {club: {}, axe: {}}}
 units: {hero: {actions: [strike]}, orc: {hp: 12, actions: [strike]}}
 sheets: [{file: sheet.csv, into: units, like: orc}]
 encounters: {duel: {players: hero, monsters: orc}}
@@ -31,6 +32,7 @@ var writers = map[string]string{
 	"analyze --save": "", "match --save": "--win 50% --tolerance 10%", "tune --save": "-n 1M", "check --junit": "",
 	"run --out": "", "fight --out": "", "explain --out": "", "analyze --out": "", "check --out": "", "tune --out": "",
 	"match --out": "--win 50% --tolerance 10%", "sweep --out": "--vary orc.hp=9,10", "compare --out": "--with orc.hp=9",
+	"builds --out": "--groups arm", "teams --out": "", "rank --out": "", "rank --save": "--by hp",
 	"weights --out": "", "matrix --out": "", "report --out": "",
 }
 

@@ -41,6 +41,9 @@ func TestSameBytesAsLocally(t *testing.T) {
 	lines := map[string][]string{
 		"precision": {"run", camp, "--precision", "1.5%", "--json"},
 		"compare":   {"compare", camp, "--with", "knight.hp=35", "-n", "1000"},
+		"builds":    {"builds", camp, "--unit", "knight", "--groups", "weapon", "-n", "200", "--json"},
+		"teams":     {"teams", camp, "--size", "2", "--mirror", "-n", "20"},
+		"rank":      {"rank", camp, "--by", "hp", "-n", "200"},
 		"built in":  {"run", "scombat", "-n", "20", "--monsters", "4 monster", "--seed", "18446744073709551615"},
 	}
 	maps.Copy(lines, studies)

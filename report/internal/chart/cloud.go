@@ -138,7 +138,9 @@ type Spread struct {
 }
 
 func (c Spread) draw(s *sheet) {
-	values := slices.DeleteFunc(slices.Clone(c.Values), func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
+	values := slices.DeleteFunc(slices.Clone(c.Values), func(x float64) bool {
+		return math.IsNaN(x) || math.IsInf(x, 0)
+	})
 	var across, up extent
 	across.add(c.X.Unit, values...)
 	for _, m := range c.Marks {
@@ -154,7 +156,7 @@ func (c Spread) draw(s *sheet) {
 	for _, value := range values {
 		shares[min(max(int(x.share(value)*float64(bars)), 0), bars-1)] += 1 / float64(len(values))
 	}
-	up.add(Rate, append(shares, 0)...)
+	up.add(Rate, 0, slices.Max(shares))
 	if len(c.Marks) > 0 {
 		s.y += markLane
 	}

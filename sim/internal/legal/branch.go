@@ -188,7 +188,8 @@ func (s *Space) Allows(build []int) bool {
 			sets[o.Group] = append(sets[o.Group], o.Index)
 		}
 	}
-	return !slices.ContainsFunc(nones, func(g int) bool { return sets[g] != nil }) && s.home(sets) != nil && s.meets(sets)
+	return !slices.ContainsFunc(nones, func(g int) bool { return sets[g] != nil }) && s.home(sets) != nil &&
+		s.meets(sets)
 }
 
 // walk visits every build, until ctx ends.

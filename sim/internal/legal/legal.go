@@ -121,7 +121,8 @@ func (s *Space) Choices() string {
 
 func (s *Space) trait(g, option int) *rules.Trait { return &s.request.Game.Groups[g].Options[option] }
 
-// open works out a group's offers. A fixed option or a studied group that the unit has no way to gets one, as by a gift.
+// open works out a group's offers. A fixed option or a studied group that the unit has no way to gets one, as
+// by a gift.
 func (s *Space) open(g int) error {
 	if err := s.findOffers(g); err != nil {
 		return err
@@ -214,8 +215,8 @@ func (s *Space) chooseDeciding() error {
 		}
 	}
 	if branches > mostBranches {
-		return diag.Errorf(s.request.Unit.Pos, "the options of %s that choose other options have over %d combinations, "+
-			"which is the limit for listing builds; fix some of them", s.request.Unit.Name, mostBranches)
+		return diag.Errorf(s.request.Unit.Pos, "the options of %s that choose other options have over %d "+
+			"combinations, which is the limit for listing builds; fix some of them", s.request.Unit.Name, mostBranches)
 	}
 	slices.SortStableFunc(read, func(a, b int) int { return int(max(min(s.groups[a].most-s.groups[b].most, 1), -1)) })
 	for _, g := range read {

@@ -9,7 +9,6 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 	"github.com/oddsmith/oddsmith/report"
-	"github.com/oddsmith/oddsmith/sim/option"
 )
 
 func tuneCommand() Command {
@@ -58,9 +57,6 @@ func (c *Call) tune(ctx context.Context, write bool, save string) error {
 			} else {
 				c.Notef("Changed %s; the old one is %s.", file.Path, file.Copy)
 			}
-		}
-		if _, refused := errors.AsType[*option.Error](err); refused {
-			c.Notef("Nothing was written.")
 		}
 		return c.unwritten("the game's files", err)
 	case save != "":

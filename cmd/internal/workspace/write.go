@@ -60,8 +60,12 @@ func (w *Workspace) WriteTuned(ctx context.Context, diff []analysis.KnobChange) 
 		set = append(set, sim.Setting{Path: change.Path, Value: change.To})
 	}
 	edits, err := w.Scenario.Game.Edits(set)
+	if problems, refused := errors.AsType[sim.Problems](err); refused {
+		last := sim.Problem{Message: "Nothing was written. The changes can go in a new file"}
+		return nil, option.Suggest(append(problems, last), option.Save)
+	}
 	if err != nil {
-		return nil, option.Suggest(err, option.Save)
+		return nil, err
 	}
 	changes := make([]files.Change, len(edits))
 	for i, edit := range edits {

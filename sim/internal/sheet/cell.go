@@ -42,6 +42,8 @@ func faultOf(c cell) string {
 	switch {
 	case c.kind == dateCell:
 		return madeDate(c.text)
+	case c.kind == controlCell:
+		return "this text has a control character; remove it"
 	case c.kind == uncalculated:
 		return "this formula was saved without its value; open the workbook in a spreadsheet, recalculate and save it"
 	case c.text != "" && (c.text[0] == '#' || c.text[0] == 'E') && spreadsheetError.MatchString(c.text):

@@ -97,7 +97,7 @@ func (r *reader) matchChartColumns() {
 		}
 		return r.IgnoreRest && r.Renames != nil && !renamed
 	})
-	if len(used) == 0 {
+	if !slices.ContainsFunc(used, func(i int) bool { return r.texts(i) != nil }) {
 		r.fail(r.body[0].cells[r.body[0].first()], "a table needs a column of keys and one of values, "+
 			"or a chart with row and column titles")
 		return

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
@@ -27,6 +28,8 @@ type jsonPath struct {
 	index  int    // of its column in the grid, or -1
 	deeper string // the key that a longer path through it is renamed to, if any
 
+	anyPlace bool // it stands for each item of a list
+
 	top   *jsonPath // its first key
 	spare int       // columns under a first key that have no key
 	below map[name.Key]*jsonPath
@@ -42,14 +45,15 @@ type misfit struct {
 // A flattener makes a grid of the entries.
 type flattener struct {
 	*reader
-	row   *row
-	cells int
-	at    cell // the place of the byte at offset, since places come in the order of the text
-	done  int32
+	row      *row
+	cells    int
+	anyPlace map[name.Key]*jsonPath // by title
+	at       cell                   // the place of the byte at offset, since places come in the order of the text
+	done     int32
 }
 
 func (r *reader) flatten(table jsonValue) {
-	f := flattener{reader: r, at: cell{line: 1, column: 1}}
+	f := flattener{reader: r, anyPlace: map[name.Key]*jsonPath{}, at: cell{line: 1, column: 1}}
 	entries, root := table.entries(), &jsonPath{}
 	if len(entries) > MaxRows {
 		r.problems.Add(r.file.At(int(entries[MaxRows].start)), "%v", errRows)
@@ -62,7 +66,7 @@ func (r *reader) flatten(table jsonValue) {
 	for i, entry := range entries {
 		f.row = &row{number: i + 1, start: f.place(entry.keyAt)}
 		if r.byName {
-			f.row.cells = []cell{{text: entry.key, line: f.at.line, column: f.at.column}}
+			f.row.cells = []cell{plainCell(cell{text: entry.key, line: f.at.line, column: f.at.column})}
 		}
 		r.nested = r.nested || entry.isContainer()
 		if !entry.isContainer() { // a table of one key
@@ -128,6 +132,15 @@ func (f *flattener) path(parent *jsonPath, key string) *jsonPath {
 		p.top = p
 	} else {
 		p.title = parent.title + "." + key
+	}
+	// Of a list's items, a key that takes one value has that of the first that gives one.
+	starred := name.Fold(listPlace.ReplaceAllString(p.title, ".*"))
+	if to := f.renames[starred]; to != "" && strings.Contains(string(starred), ".*") && f.renames[name.Fold(p.title)] == "" {
+		if column := f.columnOfKey(to); !column.isList() {
+			p.title, p.anyPlace = string(starred), true
+			p = cmp.Or(f.anyPlace[starred], p)
+			f.anyPlace[starred] = p
+		}
 	}
 	p.deeper = f.renamedBelow(p.title)
 	if !f.ignored(p.title) {
@@ -228,10 +241,21 @@ func (f *flattener) put(p *jsonPath, v jsonValue, text string, kind cellKind) {
 	c := f.place(v.start)
 	c.text, c.kind = text, kind
 	f.row.cells = widened(f.row.cells, p.index+1)
-	if read && f.row.cells[p.index].line != 0 {
+	switch old := &f.row.cells[p.index]; {
+	case p.anyPlace && old.text != "":
+	case read && old.line != 0 && !p.anyPlace:
 		f.fail(c, "this entry has %q twice; keep one", p.title)
+	default:
+		*old = plainCell(c)
 	}
-	f.row.cells[p.index] = c
+}
+
+// plainCell marks a cell in which an escape stands for what no text file may hold.
+func plainCell(c cell) cell {
+	if strings.ContainsFunc(c.text, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }) {
+		c.kind = controlCell
+	}
+	return c
 }
 
 // checkMisfits refuses each shape of value from which a row would get nothing for its key.

@@ -55,6 +55,7 @@ const (
 	uncalculated          // a formula that was saved without its value
 	bannerCell            // merged across the start of its row
 	listCell              // a JSON list, with an item on each line
+	controlCell           // a JSON text with a control character
 )
 
 func (g *grid) pos(c cell) diag.Pos { return diag.Pos{File: g.file, Line: c.line, Column: c.column} }

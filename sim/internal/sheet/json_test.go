@@ -36,6 +36,9 @@ func TestJSON(t *testing.T) {
 		{inJSON("columns: {hp.average: hp}, ignore: rest"),
 			`{"a": {"hp": 3}, "b": {"hp": {"average": 4, "roll": "d8"}}}`, "{a: {hp: 3}, b: {hp: 4}}"},
 		{rest, `{"Rat": {"hp": 2, "actions": [{"name": "Bite", "attack": 4}], "senses": {"dark": 60}}}`, rat},
+		{inJSON("columns: {moves.*.n: hp}, ignore: rest"),
+			`{"a": {"moves": [{"n": 1}, {"n": 2}]}, "b": {"moves": [{}, {"n": null}, {"n": 3}, {"n": 4}]}}`,
+			"{a: {hp: 1}, b: {hp: 3}}"},
 		{inJSON("duplicates: number"), `{"a": {"hp": 1}, "a": {"hp": 2}}`, "{a: {hp: 1}, a 2: {hp: 2}}"},
 
 		{json, "[\n {\"name\": \"é\", \"hp\": \"8-3\"}]", "u.json:2:22: entry 1 (é), hp: the range 8-3 is reversed"},
@@ -47,6 +50,7 @@ func TestJSON(t *testing.T) {
 		{json, `[{"name": "a"`, "u.json:1:14:…the file ends"},
 		{json, "{\"name\": \"a\"}\n{}", "u.json:2:1: a second JSON value"},
 		{json, strings.Repeat("[", 200), "nested more than 100 deep"},
+		{json, `{"\u001b[0m": {"hp": 1}}`, "u.json:1:2:…control character"},
 		{json, " ", "the sheet is empty"},
 		{json, "[]", "the sheet has no entries"},
 		{json, `{"name": "a", "hp": 1}`, "u.json:1:10: this is not an object"},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/analysis/internal/tune"
 	"github.com/oddsmith/oddsmith/sim"
@@ -16,11 +17,25 @@ type TuneOptions struct {
 	Options
 }
 
+// TuneProgress is how a search stands: it has Tried so many settings, and the best
+// of them seems to have Met so many of the goals' Claims, which are their bounded figures.
+type TuneProgress = tune.Progress
+
+type tuneProgressKey struct{}
+
+// WithTuneProgress returns a context under which [Tune] tells hear, now and then, how its search stands.
+func WithTuneProgress(ctx context.Context, hear func(TuneProgress)) context.Context {
+	return context.WithValue(ctx, tuneProgressKey{}, hear)
+}
+
 // A TuneResult holds the least change found that meets the goals, or else the best attempt.
 type TuneResult struct {
 	Origin
 	Reached bool `json:"reached"`
 	Partial bool `json:"partial,omitempty"`
+
+	// Unconfirmed says that the search was stopped, and that Changes and Goals are its best so far by its own fights.
+	Unconfirmed bool `json:"unconfirmed"`
 
 	Changes map[string]string `json:"changes"` // as a Setting takes them; none if the goals were met already
 	Diff    []KnobChange      `json:"diff"`    // the same, in the order of the file's ranges
@@ -94,6 +109,7 @@ func Tune(ctx context.Context, s sim.Scenario, o TuneOptions) (*TuneResult, erro
 	if err != nil && !stopped(err) {
 		return nil, err
 	}
+	r.Unconfirmed = err != nil && !r.Reached
 	r.Partial, r.Warnings = err != nil, append(g.faults.warnings("settings"), r.Warnings...)
 	return r, err
 }
@@ -103,12 +119,16 @@ func (g *tuneGame) tune(r *TuneResult) error {
 	if err := g.findUnbounded(); err != nil {
 		return err
 	}
+	if err := g.findReads(); err != nil {
+		return err
+	}
+	g.problem.Progress, _ = g.ctx.Value(tuneProgressKey{}).(func(TuneProgress))
 	found, err := tune.Find(g, g.problem)
 	r.Reached, r.Tried, r.Unmoved, r.OnlyExtreme = found.Reached, found.Tried, found.Unmoved, found.Extreme
 	for _, goal := range found.Conflict {
 		r.Conflict = append(r.Conflict, g.plan.goals[goal].Name)
 	}
-	r.Scenario = g.changed(g.base, found.Changes)
+	r.Scenario = g.changed(found.Changes)
 	for _, c := range found.Changes {
 		k := g.knobs[c.Knob]
 		r.Changes[k.Path] = k.text(c.Value)
@@ -139,22 +159,12 @@ var rateBudget = budget{seconds: 0.5, most: 10_000, maySolve: true}
 func (g *tuneGame) findUnbounded() error {
 	const mostOthers, slower = 12, 10
 	for _, encounter := range g.outline.Encounters {
-		var cells []int
-		bounded := false
-		for _, goal := range g.plan.goals {
-			if goal.Encounter == encounter && (cells == nil || len(goal.By) == 0) {
-				cells = goal.cells
-			}
-			bounded = bounded || goal.Encounter == encounter &&
-				slices.ContainsFunc(goal.Bounds, func(b sim.Bound) bool {
-					return b.Figure == sim.FigureWin || b.Figure == sim.FigureLoss
-				})
-		}
+		cells, bounded := g.cellsIn(encounter)
 		whole := g.base.Encounter == "" && g.base.Players == "" && g.base.Monsters == ""
 		if cells == nil && whole && len(g.cells) < len(g.plan.cells)+mostOthers {
 			other := g.base
 			other.Encounter = encounter
-			cells, g.cells = []int{len(g.cells)}, append(g.cells, other)
+			cells, g.cells = []int{len(g.cells)}, append(g.cells, goalCell{scenario: other})
 		}
 		if cells != nil && !bounded {
 			g.rates = append(g.rates, unboundedRate{encounter: encounter, cells: cells})
@@ -164,7 +174,7 @@ func (g *tuneGame) findUnbounded() error {
 		return nil
 	}
 	var faulty faults // an encounter that fails as it is, and has no goal, is no business of tune's
-	trials := trialsOf(g.cells...)
+	trials := (&plan{cells: g.cells}).trials(nil)
 	if err := faulty.spare(trials, func(some []*trial) error { return sample(g.ctx, g.options, some, 2) }); err != nil {
 		return err
 	}
@@ -184,6 +194,20 @@ func (g *tuneGame) findUnbounded() error {
 	return nil
 }
 
+// cellsIn returns the cells of a goal in an encounter, the fewest of any, and whether a goal bounds its win rate.
+func (g *tuneGame) cellsIn(encounter string) (cells []int, bounded bool) {
+	for _, goal := range g.plan.goals {
+		own := lists.Filter(goal.cells, func(cell int) bool { return g.cells[cell].outline.Encounter == encounter })
+		if len(own) > 0 && (cells == nil || len(own) < len(cells)) {
+			cells = own
+		}
+		bounded = bounded || len(own) > 0 && slices.ContainsFunc(goal.Bounds, func(b sim.Bound) bool {
+			return b.Trend == 0 && (b.Figure == sim.FigureWin || b.Figure == sim.FigureLoss)
+		})
+	}
+	return cells, bounded
+}
+
 type unboundedRate struct {
 	encounter string
 	cells     []int
@@ -198,7 +222,7 @@ type measuredRate struct {
 func (g *tuneGame) measureRate(r unboundedRate, changes []tune.Change) (measuredRate, error) {
 	var trials []*trial
 	for _, cell := range r.cells {
-		trials = append(trials, &trial{scenario: g.changed(g.cells[cell], changes)})
+		trials = append(trials, &trial{scenario: g.cells[cell].with(g.settings(changes))})
 	}
 	o := Options{Runner: g.options.Runner, Workers: g.options.Workers, Seed: g.options.fresh(tune.Attempts + 1).Seed}
 	b := rateBudget

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -21,11 +22,12 @@ type tuneGame struct {
 	outline *sim.Outline
 	plan    *plan
 
-	problem tune.Problem
-	knobs   []knob
-	cells   []sim.Scenario // the plan's, and then those of encounters that have no goal
-	columns []sim.Figure   // of a score, after those that every score has
-	rates   []unboundedRate
+	problem  tune.Problem
+	knobs    []knob
+	families []string     // of the knobs: their paths, less the names of their definitions
+	cells    []goalCell   // the plan's, and then those of encounters that have no goal
+	columns  []sim.Figure // of a score, after those that every score has
+	rates    []unboundedRate
 
 	trials map[*tune.Trial]*trial
 	checks [tune.Attempts + 1]*CheckResult // the first is of the game as it is
@@ -47,9 +49,7 @@ func newTuneGame(ctx context.Context, s sim.Scenario, o Options) (*tuneGame, err
 	}
 	g := &tuneGame{ctx: ctx, options: o, base: s, outline: outline, plan: p, trials: map[*tune.Trial]*trial{}}
 	g.problem = tune.Problem{Cells: len(p.cells), Seed: o.Seed, Sample: o.Fights > 0}
-	for _, cell := range p.cells {
-		g.cells = append(g.cells, cell.scenario)
-	}
+	g.cells = slices.Clone(p.cells)
 	for _, goal := range p.goals {
 		var claims []tune.Claim
 		for _, c := range goal.claims() {
@@ -77,7 +77,8 @@ var guides = map[sim.Figure]tune.Claim{
 
 func (g *tuneGame) claim(c claim) tune.Claim {
 	own := guides[c.figure]
-	own.Cells, own.Band, own.Spread, own.Share, own.Most = c.cells, c.band, c.figure == sim.FigureSpread, true, 1
+	own.Cells, own.Before, own.Band, own.Spread = c.cells, c.before, c.band, c.figure == sim.FigureSpread
+	own.Share, own.Most = true, 1
 	if own.Spread || c.figure == sim.FigureWin {
 		return own
 	}
@@ -85,8 +86,15 @@ func (g *tuneGame) claim(c claim) tune.Claim {
 		g.columns = append(g.columns, c.figure)
 	}
 	own.Column = tune.Stall + 1 + slices.Index(g.columns, c.figure)
-	own.Share = g.outline.Figures.Of(c.figure).IsShare()
-	own.Most = (&trial{scenario: g.cells[c.cells[0]]}).most(c.figure)
+	switch d := g.outline.Figures.Of(c.figure); {
+	case d.Kind == inspect.Number:
+		own.Share, own.Least, own.Most = false, math.Inf(-1), math.Inf(1)
+	case !d.Own:
+		own.Share = d.IsShare()
+		for _, cell := range c.all() {
+			own.Most = max(own.Most, (&trial{scenario: g.cells[cell].scenario}).most(c.figure))
+		}
+	}
 	return own
 }
 
@@ -128,9 +136,14 @@ func (g *tuneGame) addKnob(written sim.Knob) error {
 	}
 	n, known := now.Number()
 	known = known && (!isModifier || n.Percent == written.Percent || n.Value == 0) // +2 is nowhere among percents
+	family := strings.ToLower(section + "." + owner[:max(strings.LastIndex(owner, "."), 0)] + "." + key)
+	if !slices.Contains(g.families, family) {
+		g.families = append(g.families, family)
+	}
 	g.knobs = append(g.knobs, knob{written, place, isModifier || strings.HasPrefix(place.Value, "+")})
 	g.problem.Knobs = append(g.problem.Knobs, tune.Knob{
 		Low: written.Low, High: written.High, Step: written.Step, Now: n.Value, Known: known, Uneven: uneven,
+		Family: slices.Index(g.families, family),
 	})
 	return nil
 }
@@ -147,17 +160,35 @@ func (g *tuneGame) ownValue(unit, stat string) edit.Formula {
 	return ""
 }
 
-func (g *tuneGame) changed(s sim.Scenario, changes []tune.Change) sim.Scenario {
+// findReads tells the search which knobs each cell can depend on.
+func (g *tuneGame) findReads() error {
+	var paths []string
+	for _, k := range g.knobs {
+		paths = append(paths, k.place.Path)
+	}
+	g.problem.Reads = make([][]int, len(g.cells))
+	return inParallel(g.options.cores(), len(g.cells), func(i int) (err error) {
+		g.problem.Reads[i], err = inspect.Affecting(g.cells[i].scenario, paths)
+		return cmp.Or(err, g.ctx.Err())
+	})
+}
+
+func (g *tuneGame) settings(changes []tune.Change) (set []sim.Setting) {
 	for _, c := range changes {
 		k := g.knobs[c.Knob]
-		s.Set = append(slices.Clip(s.Set), sim.Setting{Path: k.Path, Value: k.text(c.Value)})
+		set = append(set, sim.Setting{Path: k.Path, Value: k.text(c.Value)})
 	}
-	return s
+	return set
+}
+
+// changed returns the whole game after some changes.
+func (g *tuneGame) changed(changes []tune.Change) sim.Scenario {
+	return goalCell{scenario: g.base}.with(g.settings(changes))
 }
 
 func (g *tuneGame) Check(changes []tune.Change, attempt int, seconds float64) (Verdict, error) {
 	o := g.options.fresh(attempt).share(seconds / checkSeconds)
-	r, err := check(g.ctx, g.changed(g.base, changes), o, checkRisk/float64(len(g.checks)))
+	r, err := check(g.ctx, g.changed(changes), o, checkRisk/float64(len(g.checks)))
 	if r == nil {
 		return Undecided, err
 	}
@@ -187,7 +218,7 @@ func (g *tuneGame) score(trials []*tune.Trial, by func([]*trial) error) error {
 	own := make([]*trial, len(trials))
 	for i, t := range trials {
 		if g.trials[t] == nil {
-			g.trials[t] = &trial{scenario: g.changed(g.cells[t.Cell], t.Changes)}
+			g.trials[t] = &trial{scenario: g.cells[t.Cell].with(g.settings(t.Changes))}
 		}
 		own[i] = g.trials[t]
 	}
@@ -209,9 +240,22 @@ func (g *tuneGame) score(trials []*tune.Trial, by func([]*trial) error) error {
 			tune.Lean:  stats.Exactly((players - monsters) * (1 + 1/max(r.Rounds.Value, 1)) / 2),
 			tune.Stall: stats.Exactly((players + monsters) / 2),
 		}
+		trials[i].Lead = t.lead(players, monsters)
 		for _, figure := range g.columns {
 			trials[i].Figures = append(trials[i].Figures, r.Of(figure))
 		}
 	}
 	return err
+}
+
+// lead is the difference of the sides' mean hp left, in standard deviations. At most one side
+// of a fight has any, as a rule, which gives their covariance.
+func (t *trial) lead(players, monsters float64) float64 {
+	const least, unknown = 0.05, 0.25
+	if t.solved() {
+		return (players - monsters) / unknown
+	}
+	variance := t.tally.Figures[sim.FigureHPLeft].Variance() + t.tally.Figures[sim.FigureMonstersHPLeft].Variance() +
+		float64(2*players*monsters)
+	return (players - monsters) / max(math.Sqrt(variance), least)
 }

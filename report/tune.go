@@ -58,6 +58,10 @@ func addTuneVerdict(d *doc.Document, r *analysis.TuneResult) {
 		return
 	case r.Partial:
 		d.Say("Not reached yet.")
+		if len(r.Diff) > 0 {
+			d.Say("The best so far, unconfirmed:")
+		}
+		return
 	case len(r.Conflict) == 0:
 		d.Advise("Not reached. The fights allowed neither confirm a setting nor rule out all that were tried: "+
 			"widen a goal, or allow more fights.", option.Fights)
@@ -66,7 +70,7 @@ func addTuneVerdict(d *doc.Document, r *analysis.TuneResult) {
 	}
 	if len(r.Diff) > 0 {
 		d.Say("The best attempt:")
-	} else if !r.Partial {
+	} else {
 		d.Say("The search found no change that comes nearer than the game as it is.")
 	}
 }
@@ -102,7 +106,7 @@ func addUnbounded(d *doc.Document, r *analysis.TuneResult) {
 			fights = doc.Worded("exact", math.Inf(1))
 		}
 		hasGoal := slices.ContainsFunc(r.Goals, func(g analysis.GoalResult) bool {
-			return g.Encounter == rate.Encounter
+			return slices.Contains(g.Encounters, rate.Encounter)
 		})
 		if hasGoal || rate.Extreme {
 			table.Row(doc.Text(rate.Encounter), doc.Rate(rate.Before), doc.Rate(rate.After), fights)

@@ -1,7 +1,11 @@
 package inspect
 
 import (
+	"slices"
+
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/internal/check"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
@@ -49,4 +53,23 @@ func placeOf(s sim.Scenario, p source.Place) Place {
 		place.Value = p.Value.String()
 	}
 	return place
+}
+
+// Affecting returns the indexes of those full paths whose values can affect the scenario's encounter.
+func Affecting(s sim.Scenario, paths []string) (indexes []int, err error) {
+	st, err := scenario.Scenario(s).Stage()
+	if err != nil {
+		return nil, err
+	}
+	effects := check.NewEffects(st.Revision.Root, st.Rules, st.Encounter)
+	effects.Changing = true
+	// Any value may decide who is in a set.
+	fromSet := slices.ContainsFunc(slices.Concat(st.Encounter.Players, slices.Concat(st.Encounter.Waves...)),
+		func(m rules.Member) bool { return m.From != nil })
+	for i, path := range paths {
+		if fromSet || effects.Idle(path) == "" {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes, nil
 }

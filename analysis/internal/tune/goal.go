@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -12,10 +13,11 @@ type Claim struct {
 	Column int
 	Cells  []int // the figure is their mean
 	Spread bool  // or else the best of them less the worst
+	Before []int // unless nil, the figure over these is taken away, as for one that must rise
 	Band   stats.Span
 
-	Share bool    // the figure is one, and not a count
-	Most  float64 // that it can be in one cell
+	Share       bool    // the figure is one, and not a count
+	Least, Most float64 // that it can be in one cell
 
 	// Guide is the column that shows the way when the figure is stuck, and Sign that of its effect, or 0 for none.
 	Guide int
@@ -30,12 +32,35 @@ func limitsOn(rates []Rate) (claims []Claim) {
 	return claims
 }
 
+func (c Claim) all() []int { return append(slices.Clip(c.Cells), c.Before...) }
+
+// open is the band without the ends that the figure cannot pass anyway.
+func (c Claim) open() stats.Span {
+	band := c.Band
+	if c.Before == nil && band.Low <= c.Least {
+		band.Low = math.Inf(-1)
+	}
+	if c.Before == nil && c.Share && band.High >= 1 {
+		band.High = math.Inf(1)
+	}
+	return band
+}
+
 // span is where the claim's figure lies, given where it does in each cell.
 func (c Claim) span(of func(cell int) stats.Span) stats.Span {
+	now := c.spanIn(c.Cells, of)
+	if c.Before == nil {
+		return now
+	}
+	before := c.spanIn(c.Before, of)
+	return stats.Span{Low: now.Low - before.High, High: now.High - before.Low}
+}
+
+func (c Claim) spanIn(cells []int, of func(cell int) stats.Span) stats.Span {
 	var mean stats.Span
 	best, worst := stats.Span{Low: math.Inf(-1), High: math.Inf(-1)}, stats.Span{Low: math.Inf(1), High: math.Inf(1)}
-	for _, cell := range c.Cells {
-		s, n := of(cell), float64(len(c.Cells))
+	for _, cell := range cells {
+		s, n := of(cell), float64(len(cells))
 		mean = stats.Span{Low: mean.Low + s.Low/n, High: mean.High + s.High/n}
 		best = stats.Span{Low: max(best.Low, s.Low), High: max(best.High, s.High)}
 		worst = stats.Span{Low: min(worst.Low, s.Low), High: min(worst.High, s.High)}
@@ -43,20 +68,20 @@ func (c Claim) span(of func(cell int) stats.Span) stats.Span {
 	switch {
 	case !c.Spread:
 		return mean
-	case len(c.Cells) == 1:
+	case len(cells) == 1:
 		return stats.Span{}
 	}
 	return stats.Span{Low: max(best.Low-worst.High, 0), High: best.High - worst.Low}
 }
 
-// test judges the claim by the fights so far, to so many standard errors.
+// test judges the claim by the fights so far, to so many standard errors. A figure with no value fails.
 func (c Claim) test(trials []*Trial, errors float64) stats.Verdict {
 	return stats.Test(c.span(func(cell int) stats.Span {
 		if trials[cell].Figures == nil {
-			return stats.Span{High: c.Most}
+			return stats.Span{Low: c.Least, High: c.Most}
 		}
 		e := stats.Stretch(trials[cell].Figures[c.Column], errors)
-		return stats.Span{Low: max(e.Low, 0), High: min(e.High, max(c.Most, e.Value))}
+		return stats.Span{Low: max(e.Low, c.Least), High: min(e.High, max(c.Most, e.Value))}
 	}), c.Band)
 }
 
@@ -72,17 +97,21 @@ func (c Claim) miss(figures []float64, columns int) float64 {
 			return stats.Span{Low: x, High: x}
 		}).Low
 	}
-	scale, aim := 1.0, stats.Span{Low: math.Inf(-1), High: math.Inf(1)}
-	if !c.Share {
+	scale, aim := 1.0, c.open()
+	switch {
+	case c.Share:
+	case c.Before != nil:
+		scale = max(math.Abs(figures[c.Before[0]*columns+c.Column]), math.Abs(value(c.Column)), stats.Negligible)
+	case c.Least < 0:
+		scale = cmp.Or(max(math.Abs(c.Band.Low), math.Abs(c.Band.High)), 1)
+	default:
 		scale = max(c.Band.High, 1)
 	}
 	spare := min((c.Band.High-c.Band.Low)/10, scale/200)
-	if c.Band.Low > 0 {
-		aim.Low = c.Band.Low + spare
+	if c.Before != nil {
+		spare = scale / 50 // a step that is only just up takes very many fights to show
 	}
-	if c.Band.High < 1 || !c.Share {
-		aim.High = c.Band.High - spare
-	}
+	aim = stats.Span{Low: aim.Low + spare, High: aim.High - spare}
 	beyond := stats.Beyond(value(c.Column), aim) / scale
 	if beyond == 0 {
 		return 0
@@ -99,11 +128,11 @@ type setting struct {
 	at     []int
 	cost   float64
 	trials []*Trial // by cell
+	cells  int      // how many of those the goals are about
 	open   []*Trial // those whose fights so far leave something undecided
 
 	// These are nil until it has been fought, and if its rules fail.
-	figures []float64          // of the goals' cells, as Claim.miss takes them
-	opening [][]stats.Estimate // by cell, after the first few fights
+	figures []float64 // of the goals' cells, as Claim.miss takes them
 	goals   []standing
 
 	refuted bool // fresh fights did not bear it out
@@ -167,15 +196,16 @@ func (t *tuner) miss(goal int, figures []float64) (miss float64) {
 // read judges a setting by its fights so far.
 func (t *tuner) read(s *setting) {
 	s.figures, s.goals, s.open = nil, nil, nil
-	if s.failed() {
+	if s.failed() || slices.ContainsFunc(s.trials[:t.Cells], func(t *Trial) bool { return t.Figures == nil }) {
+		s.open = s.trials[:t.Cells]
 		return
 	}
 	for _, trial := range s.trials[:t.Cells] {
 		for _, e := range trial.Figures {
+			if math.IsNaN(e.Value) {
+				e.Value = 0 // for the model; the miss is counted below
+			}
 			s.figures = append(s.figures, e.Value)
-		}
-		if len(s.opening) < t.Cells {
-			s.opening = append(s.opening, trial.Figures)
 		}
 	}
 	isOpen := make([]bool, len(s.trials))
@@ -188,7 +218,10 @@ func (t *tuner) read(s *setting) {
 				own = c.test(s.trials, 0)
 			}
 			g.verdict, g.hopeful = stats.Both(g.verdict, own), g.hopeful && c.test(s.trials, 1) != stats.Fail
-			for _, cell := range c.Cells {
+			if first := s.trials[c.Cells[0]].Figures; first != nil && math.IsNaN(first[c.Column].Value) {
+				g.miss++
+			}
+			for _, cell := range c.all() {
 				if own == stats.Undecided && !isOpen[cell] {
 					s.open, isOpen[cell] = append(s.open, s.trials[cell]), true
 				}

@@ -16,13 +16,16 @@ type Knob struct {
 	// something else in some places, so that setting it to Now is a change too.
 	Now           float64
 	Known, Uneven bool
+
+	Family int // from 0. Knobs of one, such as each monster's hp, are likely to act alike
 }
 
 // A knob numbers its values in order. They are its stops, with one more, home, that leaves the game as it is.
 type knob struct {
 	Knob
 	stops, home int
-	between     bool // home is none of the values
+	between     bool    // home is none of the values
+	span        float64 // the stops over which its effect is taken to be large: its range, or twice its value
 	costs       map[int]float64
 }
 
@@ -36,7 +39,37 @@ func newKnob(k Knob) *knob {
 			own.stops, own.between = values, false
 		}
 	}
+	own.span = float64(own.stops)
+	if k.Known && k.Now != 0 {
+		own.span = min(own.span, max(2*math.Abs(k.Now)/k.Step, 10))
+	}
 	return own
+}
+
+// position is a stop's value, in steps. A home that is no number is taken to be in the middle.
+func (k *knob) position(stop int) float64 {
+	switch {
+	case stop != k.home:
+		return k.value(stop) / k.Step
+	case k.Known:
+		return min(max(k.Now, k.Low-k.Step), k.High+k.Step) / k.Step
+	}
+	return (k.Low + k.High) / 2 / k.Step
+}
+
+// moved returns the stop so many from another or, from the end of the range, the other way.
+func (k *knob) moved(stop, by int) int {
+	first := 0
+	if !k.Known {
+		first = min(1, k.stops-1)
+	}
+	if !k.Known && stop == k.home {
+		stop = k.stops / 2
+	}
+	if stop <= first && by < 0 || stop == k.stops-1 && by > 0 {
+		by = -by
+	}
+	return min(max(stop+by, first), k.stops-1)
 }
 
 func (k *knob) value(stop int) float64 {

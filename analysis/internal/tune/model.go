@@ -1,6 +1,9 @@
 package tune
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A model guesses the figures of settings that have not been fought, from those
 // that have. It is the mean of a Gaussian process in which each knob's effect is a
@@ -20,7 +23,7 @@ type model struct {
 }
 
 // noise is the variance of a setting's figures, where that of a knob's whole effect is 1.
-func noise(s *setting) float64 { return 2e-4 + 2/float64(fewestFights(s.trials[:len(s.opening)])) }
+func noise(s *setting) float64 { return 2e-4 + 2/float64(fewestFights(s.trials[:s.cells])) }
 
 // A move is a knob away from its home.
 type move struct {
@@ -77,36 +80,42 @@ func (m *model) factors(mv move) []float64 {
 func fitModel(knobs []*knob, known []*setting) *model {
 	m := &model{knobs: knobs, known: known, prior: known[0].figures}
 	m.factorsOf, m.scratch = map[move][]float64{}, make([]float64, len(known))
-	// Cholesky's factor of the covariances, and the first of the two substitutions with it.
-	factor := make([][]float64, len(known))
-	for i, s := range known {
+	m.weights = solve(len(known), func(i int) (covariances []float64, variance float64, values []float64) {
+		values = slices.Clone(known[i].figures)
+		addScaled(values, -1, m.prior)
+		return m.covariances(known[i].at, i+1), noise(known[i]), values
+	})
+	return m
+}
+
+// solve returns the weights of n observations in a Gaussian process, by Cholesky's factor. Each gives its
+// covariances with those before it and itself, its noise, and its values, which solve may change.
+func solve(n int, observe func(i int) (covariances []float64, noise float64, values []float64)) [][]float64 {
+	factor, weights := make([][]float64, n), make([][]float64, n)
+	for i := range n {
+		covariances, noise, values := observe(i)
 		row := make([]float64, i+1)
 		factor[i] = row
-		for j, sum := range m.covariances(s.at, i+1) {
+		for j, sum := range covariances {
 			for k, x := range factor[j][:j] {
 				sum -= float64(x * row[k])
 			}
 			if j < i {
 				row[j] = sum / factor[j][j]
+				addScaled(values, -row[j], weights[j])
 			} else {
-				row[j] = math.Sqrt(max(sum, 0) + noise(s))
+				row[j] = math.Sqrt(max(sum, 0) + noise)
 			}
 		}
-		weights := make([]float64, len(m.prior))
-		addScaled(weights, 1, s.figures)
-		addScaled(weights, -1, m.prior)
-		for j := range i {
-			addScaled(weights, -row[j], m.weights[j])
-		}
-		m.weights = append(m.weights, divided(weights, row[i]))
+		weights[i] = divided(values, row[i])
 	}
-	for i := len(known) - 1; i >= 0; i-- {
-		divided(m.weights[i], factor[i][i])
+	for i := n - 1; i >= 0; i-- {
+		divided(weights[i], factor[i][i])
 		for j := range i {
-			addScaled(m.weights[j], -factor[i][j], m.weights[i])
+			addScaled(weights[j], -factor[i][j], weights[i])
 		}
 	}
-	return m
+	return weights
 }
 
 func (m *model) guess(at []int) []float64 {

@@ -1,8 +1,8 @@
 package tune
 
 import (
+	"encoding/binary"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -22,6 +22,14 @@ type tuner struct {
 
 	all   []*setting // the first is the game as it is
 	byKey map[string]*setting
+
+	// Settings share the trial of a cell if they differ only in knobs that it does not read.
+	reads  [][]int // by cell
+	byCell [][]*Trial
+	trials map[string]*Trial
+
+	descent               *descent // nil unless the problem is large
+	seconds, checkSeconds float64  // that the search, and the first check, may take
 
 	// Seconds of counted work on one core: so far, and by the end of the present step.
 	spent, budget float64
@@ -66,7 +74,13 @@ func (t *tuner) changes(at []int) (changes []Change) {
 	return changes
 }
 
-func keyOf(at []int) string { return fmt.Sprint(at) }
+func keyOf(at []int) string {
+	key := make([]byte, 0, 2*len(at))
+	for _, stop := range at {
+		key = binary.AppendUvarint(key, uint64(stop))
+	}
+	return string(key)
+}
 
 func turned(at []int, knob, to int) []int {
 	at = slices.Clone(at)
@@ -78,12 +92,19 @@ func turned(at []int, knob, to int) []int {
 func (t *tuner) setting(at []int) *setting {
 	key := keyOf(at)
 	if t.byKey[key] == nil {
-		s, cells := &setting{at: at, cost: t.costOf(at)}, t.Cells
-		for _, rate := range t.Unbounded {
-			cells = max(cells, slices.Max(rate.Cells)+1)
-		}
-		for cell := range cells {
-			s.trials = append(s.trials, &Trial{Changes: t.changes(at), Cell: cell})
+		s := &setting{at: at, cost: t.costOf(at), cells: t.Cells}
+		changes := t.changes(at)
+		for cell, knobs := range t.reads {
+			read := []int{cell}
+			for _, i := range knobs {
+				read = append(read, at[i])
+			}
+			trial := t.trials[keyOf(read)]
+			if trial == nil {
+				trial = &Trial{Changes: changes, Cell: cell}
+				t.trials[keyOf(read)], t.byCell[cell] = trial, append(t.byCell[cell], trial)
+			}
+			s.trials, trial.users = append(s.trials, trial), append(trial.users, s)
 		}
 		s.open = s.trials[:t.Cells]
 		t.all, t.byKey[key] = append(t.all, s), s
@@ -120,14 +141,16 @@ func (t *tuner) begin() error {
 	if err := t.game.Fight(home.open, fewest); err != nil {
 		return err
 	}
-	cost := max(seconds(home.open), 1e-9) / fewest
+	sampled := lists.Filter(home.open, func(t *Trial) bool { return !t.Exact })
+	cost := max(seconds(sampled), 1e-9) / fewest
 	t.first = int64(max(min(max(0.003/cost, usual), 500, searchSeconds/80.0/cost), fewest))
 	// A setting that needs more than this lies so near a bound that a check would leave it undecided.
 	t.most = int64(min(max(0.5/cost, 16*float64(t.first)), 100_000, max(searchSeconds/10.0/cost, float64(t.first))))
 	// Setting up is not counted work. Long fights come from large programs, which take many fights' time to compile.
 	t.setup = min(max(150*cost/float64(t.Cells), setupSeconds), 0.15)
+	t.planEffort(cost)
 	t.budget = math.Inf(1)
-	if err := t.measure(t.all, t.first); err != nil || t.Sample {
+	if err := t.measure(t.all, t.first, false); err != nil || t.Sample {
 		return err
 	}
 	cells := home.trials[:t.Cells]
@@ -135,13 +158,36 @@ func (t *tuner) begin() error {
 	if err := t.game.Solve(cells, min(float64(t.most)*cost, 1)/float64(t.Cells)); err != nil {
 		return err
 	}
-	if solving := seconds(cells) - before; fewestFights(cells) == math.MaxInt64 {
+	if solving := seconds(cells) - before; fewestFights(cells) == math.MaxInt64 && solving > 0 {
 		// A changed game is often the larger chain.
 		t.solveFrom, t.solveSeconds = int64(2*solving/cost)+1, max(8*solving/float64(t.Cells), 1e-3)
 	}
 	t.read(home)
 	return nil
 }
+
+// planEffort finds out whether the problem is large, and if so how many fights its settings get. One fight of
+// each cell takes cost seconds.
+func (t *tuner) planEffort(cost float64) {
+	const manyKnobs, turns = 12, 6
+	each, pairs := cost/float64(t.Cells), 0
+	for _, knobs := range t.reads[:t.Cells] {
+		pairs += len(knobs)
+	}
+	scan := float64(turns*pairs) * (t.setup + float64(each*float64(t.first)))
+	t.seconds, t.checkSeconds = searchSeconds, checkSeconds
+	if len(t.knobs) <= manyKnobs && (scan < searchSeconds/3.0 || t.Settings() <= mostListed) {
+		return
+	}
+	t.seconds, t.checkSeconds = largeSearchSeconds, largeCheckSeconds
+	t.setup = max(t.setup, largeSetupSeconds)
+	affordable := t.seconds / 5 / float64(t.probesNeeded()*len(t.reads)) / each
+	t.first = int64(max(min(max(t.setup/each, 200), 500, affordable), 4))
+	// A check needs about 20 times the fights to be sure of what the search was, and only a dozen cells are in doubt.
+	t.most = int64(min(max(t.checkSeconds/20/float64(min(t.Cells, 12))/each, float64(4*t.first)), 20_000))
+}
+
+func (t *tuner) isLarge() bool { return t.seconds == largeSearchSeconds }
 
 func seconds(trials []*Trial) (sum float64) {
 	for _, t := range trials {
@@ -150,9 +196,9 @@ func seconds(trials []*Trial) (sum float64) {
 	return sum
 }
 
-// measure brings the open cells of some settings up to n fights, or solves them if that is cheaper.
-// It takes them in order for as long as the budget lasts, and then returns errSpent.
-func (t *tuner) measure(settings []*setting, n int64) error {
+// measure brings the open cells of some settings, or all their cells, up to n fights, or solves them if that
+// is cheaper. It takes them in order for as long as the budget lasts, and then returns errSpent.
+func (t *tuner) measure(settings []*setting, n int64, all bool) error {
 	for size := 1; len(settings) > 0; {
 		if t.spent >= t.budget {
 			return errSpent
@@ -160,8 +206,13 @@ func (t *tuner) measure(settings []*setting, n int64) error {
 		batch := settings[:min(size, len(settings))]
 		var trials []*Trial
 		for _, s := range batch {
-			trials = append(trials, s.open...)
+			if all {
+				trials = append(trials, s.trials...)
+			} else {
+				trials = append(trials, s.open...)
+			}
 		}
+		trials = lists.Filter(lists.Unique(trials), func(t *Trial) bool { return !t.Exact && !t.Failed && t.Fights < n })
 		before := seconds(trials)
 		if t.solveFrom > 0 && n >= t.solveFrom {
 			if err := t.game.Solve(trials, t.solveSeconds); err != nil {
@@ -171,15 +222,29 @@ func (t *tuner) measure(settings []*setting, n int64) error {
 		if err := t.game.Fight(trials, n); err != nil {
 			return err
 		}
-		for _, s := range batch {
-			t.read(s)
-		}
+		t.reread(batch, trials)
 		// The first setting shows what the others cost. A batch takes only a part of what is left.
 		used := seconds(trials) - before + float64(t.setup*float64(len(trials))) + setupSeconds
 		t.spent += used
-		settings, size = settings[len(batch):], int(min(max((t.budget-t.spent)/4/used*float64(len(batch)), 1), 1e6))
+		part := min((t.budget-t.spent)/4, 1) // and is short, so that an interruption loses little
+		settings, size = settings[len(batch):], int(min(max(part/used*float64(len(batch)), 1), float64(8*len(batch))))
+		t.tell()
 	}
 	return nil
+}
+
+// reread judges some settings anew, and all others that have been fought and share one of some trials.
+func (t *tuner) reread(settings []*setting, trials []*Trial) {
+	settings = slices.Clone(settings)
+	for _, trial := range trials {
+		if trial.opening == nil {
+			trial.opening = trial.Figures
+		}
+		settings = append(settings, lists.Filter(trial.users, func(s *setting) bool { return s.figures != nil })...)
+	}
+	for _, s := range lists.Unique(settings) {
+		t.read(s)
+	}
 }
 
 // try fights the settings that are new, then races those that may be the best for some goals.
@@ -189,7 +254,7 @@ func (t *tuner) try(points [][]int, goals []int) error {
 		added = append(added, t.setting(at))
 	}
 	added = lists.Filter(lists.Unique(added), func(s *setting) bool { return s.figures == nil && !s.failed() })
-	if err := t.measure(added, t.first); err != nil {
+	if err := t.measure(added, t.first, false); err != nil {
 		return err
 	}
 	return t.race(goals, func(s *setting) bool { return s.hopeful(goals) })
@@ -205,7 +270,7 @@ func (t *tuner) race(goals []int, worthIt func(*setting) bool) error {
 			cheaper := best == nil || s.cost < best.cost
 			return cheaper && s.verdict(goals) == stats.Undecided && fewestFights(s.open) < n && worthIt(s)
 		})
-		if err := t.measure(open[:min(len(open), width)], n); err != nil {
+		if err := t.measure(open[:min(len(open), width)], n, false); err != nil {
 			return err
 		}
 	}
@@ -314,7 +379,7 @@ func (t *tuner) bisections(goals []int, bound float64) (points [][]int) {
 func (t *tuner) straddle(a, b *setting, goals []int) bool {
 	for _, goal := range goals {
 		for _, c := range t.Goals[goal] {
-			if goal < len(t.wanted) && !c.Spread {
+			if goal < len(t.wanted) && !c.Spread && c.Before == nil {
 				x, y := a.trials[c.Cells[0]].Figures[c.Column], b.trials[c.Cells[0]].Figures[c.Column]
 				if stats.Beyond(x.Value, c.Band)*stats.Beyond(y.Value, c.Band) < 0 {
 					return true

@@ -2,7 +2,8 @@
 //
 // It knows a game only as knobs, and as figures that it learns through a [Game]. It turns each knob alone. Then, in
 // rounds, it fits a model to all that it has seen, and fights the settings that the model likes best: Bayesian
-// optimization with a Gaussian process. Once one meets the goals, it looks only at smaller changes. What it
+// optimization with a Gaussian process. Once one meets the goals, it looks only at smaller changes. A
+// large problem gets a [descent] in place of all that. What it
 // finds is checked on fresh seeds. Effort is bounded by counted work, so a search is the same on any machine.
 package tune
 
@@ -39,6 +40,9 @@ type Trial struct {
 	Changes []Change
 	Cell    int
 	Score
+
+	users   []*setting
+	opening []stats.Estimate // its first Figures
 }
 
 // A Score is what the search needs to know of some fights.
@@ -48,6 +52,9 @@ type Score struct {
 	Failed  bool             // the rules fail after these changes
 	Seconds float64          // of counted work on one core
 	Figures []stats.Estimate // by column, with 95% intervals; nil before the first fight
+
+	// Lead is the players' hp left less the monsters', in standard deviations.
+	Lead float64
 }
 
 // The first columns of a Score. The others are the Game's to choose.
@@ -67,9 +74,19 @@ type Problem struct {
 	// pushes one to an extreme is taken only if no other is found.
 	Unbounded []Rate
 
+	// Reads, unless nil, holds for each cell the knobs that can affect it.
+	Reads [][]int
+
+	// Progress, unless nil, hears now and then how the search stands.
+	Progress func(Progress)
+
 	Seed   uint64
 	Sample bool // never solve
 }
+
+// Progress is how a search stands: the settings that it has tried, and of the goals' claims
+// how many the best of them seems to meet.
+type Progress struct{ Tried, Met, Claims int }
 
 // Settings is the number of settings that the knobs allow.
 func (p Problem) Settings() float64 {
@@ -128,13 +145,47 @@ func Find(game Game, p Problem) (Result, error) {
 	t.preferred = append(slices.Clip(t.wanted), len(p.Goals))
 	t.Goals = append(slices.Clip(p.Goals), limitsOn(p.Unbounded))
 
+	t.findReads()
+
 	var r Result
 	err := t.tune(&r)
-	if err != nil && r.Attempt == 0 && len(t.fought()) > 1 {
+	if err != nil && !r.Reached && len(t.fought()) > 1 {
 		t.show(&r, t.pick(), 0)
 	}
-	r.Tried = len(lists.Filter(t.all, func(s *setting) bool { return s.figures != nil || s.failed() }))
+	r.Tried = t.tried()
 	return r, err
+}
+
+func (t *tuner) findReads() {
+	cells, all := t.Cells, make([]int, len(t.knobs))
+	for _, rate := range t.Unbounded {
+		cells = max(cells, slices.Max(rate.Cells)+1)
+	}
+	for i := range all {
+		all[i] = i
+	}
+	t.reads = slices.Repeat([][]int{all}, cells)
+	copy(t.reads, t.Reads)
+	t.byCell, t.trials = make([][]*Trial, cells), map[string]*Trial{}
+}
+
+func (t *tuner) tried() int {
+	return len(lists.Filter(t.all, func(s *setting) bool { return s.figures != nil || s.failed() }))
+}
+
+// tell reports the progress.
+func (t *tuner) tell() {
+	if t.Progress == nil || t.all[0].figures == nil {
+		return
+	}
+	p, best := Progress{Tried: t.tried()}, cmp.Or(t.pick(), t.all[0])
+	for _, c := range slices.Concat(t.Goals[:len(t.wanted)]...) {
+		p.Claims++
+		if c.test(best.trials, 0) == stats.Pass {
+			p.Met++
+		}
+	}
+	t.Progress(p)
 }
 
 // Seconds of counted work on one core.
@@ -142,6 +193,10 @@ const (
 	searchSeconds = 16
 	checkSeconds  = 6 // for the first attempt, and half as many for each of the others
 	setupSeconds  = 1e-3
+
+	largeSearchSeconds = 45
+	largeCheckSeconds  = 16
+	largeSetupSeconds  = 2e-3
 )
 
 func (t *tuner) tune(r *Result) error {
@@ -155,10 +210,13 @@ func (t *tuner) tune(r *Result) error {
 			}
 		}
 		best := t.pick()
+		if t.descent != nil && attempt > 1 {
+			best = cmp.Or(t.descent.pick(t.preferred), t.descent.pick(t.wanted), best)
+		}
 		if best == nil || attempt > 1 && best.verdict(t.wanted) == stats.Fail {
 			break
 		}
-		verdict, err := t.game.Check(t.changes(best.at), attempt, checkSeconds/float64(min(attempt, 2)))
+		verdict, err := t.game.Check(t.changes(best.at), attempt, t.checkSeconds/float64(min(attempt, 2)))
 		if err != nil {
 			return err
 		}
@@ -181,19 +239,32 @@ func (t *tuner) misled(s *setting) bool { return s.refuted && s.verdict(t.wanted
 // explore looks for the least change that keeps the unbounded rates from extremes, and failing that for any.
 func (t *tuner) explore(attempt int) error {
 	const patience = 600
-	end := max(t.spent+searchSeconds/10, searchSeconds)
-	t.budget = t.spent + 0.75*(end-t.spent)
-	err := t.try(t.scan(), t.preferred)
+	search := func(goals []int) error { return t.search(goals, true, patience/attempt) }
+	end := max(t.spent+t.seconds/10, t.seconds)
+	t.budget = t.spent + float64(0.75*(end-t.spent))
+	var err error
+	switch {
+	case !t.isLarge():
+		err = t.try(t.scan(), t.preferred)
+	case t.descent == nil:
+		t.descent, err = t.newDescent()
+	}
+	if t.isLarge() && t.descent == nil {
+		return unlessSpent(err)
+	}
+	if t.isLarge() {
+		search = t.descent.search
+	}
 	if err == nil {
-		err = t.search(t.preferred, true, patience/attempt)
+		err = search(t.preferred)
 	}
 	t.budget = end
 	switch {
 	case err != nil && !errors.Is(err, errSpent):
 	case t.cheapest(t.preferred) != nil && err != nil:
-		err = t.search(t.preferred, true, patience/attempt)
+		err = search(t.preferred)
 	case t.cheapest(t.preferred) == nil && (err != nil || slices.ContainsFunc(t.all, t.extreme)):
-		err = t.search(t.wanted, true, patience/attempt)
+		err = search(t.wanted)
 	}
 	return unlessSpent(err)
 }
@@ -206,6 +277,9 @@ func (t *tuner) extreme(s *setting) bool {
 func (t *tuner) pick() *setting {
 	if best := cmp.Or(t.cheapest(t.preferred), t.cheapest(t.wanted)); best != nil {
 		return best
+	}
+	if t.descent != nil && !t.descent.centre.refuted && t.descent.centre.figures != nil {
+		return t.descent.centre
 	}
 	nearest := t.nearest(t.wanted)
 	for _, s := range nearest {
@@ -244,8 +318,10 @@ func (t *tuner) findConflict(r *Result) error {
 			continue
 		}
 		const patience = 100
-		if err := unlessSpent(t.search(rest, false, patience)); err != nil {
-			return err
+		if !t.isLarge() {
+			if err := unlessSpent(t.search(rest, false, patience)); err != nil {
+				return err
+			}
 		}
 		if ruledOut(rest) {
 			goals = rest
@@ -261,14 +337,13 @@ func (t *tuner) findConflict(r *Result) error {
 
 // unmoved reports whether every change that was tried gave a goal's cells the same first fights.
 func (t *tuner) unmoved(goal int) bool {
-	changed := t.fought()[1:]
-	for _, s := range changed {
-		for _, c := range t.Goals[goal] {
-			if slices.ContainsFunc(c.Cells,
-				func(cell int) bool { return !slices.Equal(s.opening[cell], changed[0].opening[cell]) }) {
+	for _, c := range t.Goals[goal] {
+		for _, cell := range c.all() {
+			changed := lists.Filter(t.byCell[cell][1:], func(t *Trial) bool { return t.opening != nil })
+			if slices.ContainsFunc(changed, func(t *Trial) bool { return !slices.Equal(t.opening, changed[0].opening) }) {
 				return false
 			}
 		}
 	}
-	return len(changed) > 1
+	return len(t.fought()) > 2
 }

@@ -57,6 +57,7 @@ func (g *coins) Fight(trials []*Trial, n int64) error {
 			wins += t.Figures[Win].Value * float64(t.Fights)
 		}
 		t.Figures = []stats.Estimate{stats.Rate(int64(math.Round(wins)), n), stats.Exactly(p - 0.5), {}}
+		t.Lead = math.Log((p+1e-12)/(1-p+1e-12)) / 2
 		t.Fights, t.Seconds, g.seconds = n, g.cost*float64(n), g.seconds+g.cost*float64(more)
 	}
 	return nil

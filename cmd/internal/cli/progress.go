@@ -106,12 +106,19 @@ type meter struct {
 	before      int64 // in the calls that have ended
 	done, total int64 // in this call
 	began       time.Time
+	note        string // of the study's, on how it stands
 }
 
 func (m *meter) reset() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.before, m.done, m.total = 0, 0, 0
+	m.before, m.done, m.total, m.note = 0, 0, 0, ""
+}
+
+func (m *meter) setNote(note string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.note = note
 }
 
 func (m *meter) turn() {
@@ -129,7 +136,7 @@ func (m *meter) report(done, total int64) {
 func (m *meter) read() reading {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	r := reading{fights: m.before + m.done}
+	r := reading{fights: m.before + m.done, note: m.note}
 	if spent := time.Since(m.began); m.done > 0 && m.total > 0 {
 		share := float64(m.done) / float64(m.total)
 		if whole := spent.Seconds() / share; whole >= 1 && spent >= showAfter/2 {
@@ -157,6 +164,7 @@ func (m *meter) filler() mpb.BarFiller {
 type reading struct {
 	fights             int64
 	share, secondsLeft float64
+	note               string
 }
 
 func (r reading) String() string {
@@ -170,7 +178,7 @@ func (r reading) String() string {
 		text = fmt.Sprintf("%.1f million fights", n/1e6)
 	}
 	if r.share == 0 {
-		return text
+		return text + r.note
 	}
 	const year = 365 * 24 * 3600 // keeps the Duration from overflowing
 	left := time.Duration(min(r.secondsLeft+1, 100*year)) * time.Second

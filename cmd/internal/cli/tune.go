@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/pflag"
 
@@ -35,6 +36,9 @@ func (c *Call) tune(ctx context.Context, write bool, save string) error {
 			return err
 		}
 	}
+	ctx = analysis.WithTuneProgress(ctx, func(p analysis.TuneProgress) {
+		c.progress.meter.setNote(fmt.Sprintf("; %d settings, the best meets %d of %d bounds", p.Tried, p.Met, p.Claims))
+	})
 	result, err := analysis.Tune(ctx, c.scenario, analysis.TuneOptions{Options: c.options()})
 	if result != nil {
 		c.warn(result.Warnings)

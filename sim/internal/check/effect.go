@@ -17,11 +17,14 @@ type Effects struct {
 	game      *rules.Game
 	encounter *rules.Encounter
 	reached   *rules.Reached
+
+	// Changing counts a stat's value even where others replace it, since a change to it may reach those too.
+	Changing bool
 }
 
 // NewEffects follows an encounter of the game that root was checked as.
 func NewEffects(root *source.Node, g *rules.Game, enc *rules.Encounter) *Effects {
-	return &Effects{root, g, enc, rules.Reach(g, enc)}
+	return &Effects{root: root, game: g, encounter: enc, reached: rules.Reach(g, enc)}
 }
 
 // statAt holds which key of a section's paths can be a stat.
@@ -114,7 +117,7 @@ func (f *Effects) spawnsFrom(stat int, formula *rules.Expr) (found bool) {
 	for u := range f.reached.Units {
 		rules.Walk(base(f.game, u, stat), func(e *rules.Expr) { found = found || e == formula })
 	}
-	return found
+	return found || f.Changing
 }
 
 // usesAction reports whether an action, or one like it, is in reach.

@@ -78,7 +78,8 @@ func (r *reader) flatten(table jsonValue) {
 				f.add(root, m)
 			}
 		}
-		if f.cells += len(f.row.cells); f.cells > r.MaxCells {
+		f.cells += len(f.row.cells)
+		if f.cells > r.MaxCells {
 			r.fail(f.row.start, "%v", r.errCells())
 		}
 		if len(r.problems) > diag.MaxProblems || f.cells > r.MaxCells {

@@ -151,26 +151,31 @@ func escaped(text string) string {
 // for the old workbook is not the spreadsheet's, its new one is not trusted, and the cell is left without a value.
 func (b *Workbook) recalculated(data, changed []byte, edits []*bookEdit) (_ []byte, err error) {
 	defer guarded(&err)
-	var after *Workbook
-	formulas := 0
+	type formula struct {
+		in *bookEdit
+		savedCell
+	}
+	var formulas []formula
 	for _, e := range edits {
 		for _, c := range e.cells {
 			if !c.hasFormula || !c.hasValue {
 				continue
 			}
-			if formulas++; formulas > MaxFormulas {
-				return nil, errFormulas
-			}
-			if after == nil {
-				if after, err = Open(b.name, changed); err != nil {
-					return nil, err
-				}
-			}
-			e.update(c, b, after)
+			formulas = append(formulas, formula{e, c})
 		}
 	}
-	if after == nil {
+	switch {
+	case formulas == nil:
 		return changed, nil
+	case len(formulas) > MaxFormulas:
+		return nil, errFormulas
+	}
+	after, err := Open(b.name, changed)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range formulas {
+		f.in.update(f.savedCell, b, after)
 	}
 	return repacked(data, edits, true)
 }

@@ -25,7 +25,8 @@ func (t *Tree) Edited(revised *Node) ([]File, diag.List) {
 		file, from := files[0], revised
 		if c.site.Style == Cell {
 			inCell, found := sheets.set(c)
-			if problems = append(problems, found...); inCell {
+			problems = append(problems, found...)
+			if inCell {
 				continue
 			}
 			from = overlaid(nil, revised, c.path)

@@ -222,11 +222,12 @@ export interface Table {
   revision: number;
   columns: string[];
   rows: Row[];
+  csv: Link;
 }
 
 export interface Row {
   name: string;
-  /** An option's trait group, or empty. */
+  /** An option's trait group, the encounter that has its own value of a param, or empty. */
   group: string;
   /** A cell's path is this, a dot and its column. In `params` the one column is "value", and this is its path. */
   path: string;
@@ -246,6 +247,8 @@ export interface Setting {
 /** Edits of one path make one Change, so a slider can send each value. */
 export interface EditRequest {
   set: Setting[];
+  /** Also changes each encounter and member that has its own value there, as --set does. Tune's proposals need it. */
+  everywhere?: boolean;
 }
 
 export interface TextRequest {
@@ -505,7 +508,7 @@ export interface Result {
   downloads: Download[];
   /** Of `match`. */
   parties: Party[];
-  /** Of `tune`. Accept one with `edit`. */
+  /** Of `tune`. Accept one with `edit`, and `everywhere`. */
   proposals: Proposal[];
 }
 

@@ -1,11 +1,13 @@
 package sim
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/check"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
+	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
@@ -34,8 +36,10 @@ type Outline struct {
 	Players                   []Member
 	Waves                     [][]Member // one, unless the encounter has waves
 	MaxRounds                 int
-	Width, Height             int  // 0 without a board
-	Timeline                  bool // turns come after delays, and a round is a second
+	Width, Height             int    // 0 without a board
+	Timeline                  bool   // turns come after delays, and a round is a second
+	WinIf, LoseIf             string // as written, or empty
+	AtMaxRounds               Outcome
 
 	// How the sides choose, with the defaults filled in.
 	Skill, MonsterSkill Skill
@@ -138,6 +142,8 @@ func (s Scenario) Outline() (*Outline, error) {
 		Encounter: enc.Name, EncounterAbout: enc.About,
 		MaxRounds: count(constantOr(rules.DefaultRounds, enc.Fight.MaxRounds, enc)),
 		Timeline:  enc.Fight.Order == rules.Timeline,
+		WinIf:     writtenTerm(st, "win_if", enc.Fight.WinIf), LoseIf: writtenTerm(st, "lose_if", enc.Fight.LoseIf),
+		AtMaxRounds: enc.Fight.AtMaxRounds.Outcome(),
 	}
 	play, err := scenario.Scenario(s).Play(g)
 	if err != nil {
@@ -197,6 +203,16 @@ func constantOr(otherwise float64, e *rules.Expr, enc *rules.Encounter) float64 
 
 // count rounds down. A value out of bounds is for the engine to refuse.
 func count(x float64) int { return int(min(max(fold.Floor(x), 0), math.MaxInt32)) }
+
+// writtenTerm returns the text of a formula of fight's, which may be nil.
+func writtenTerm(st *scenario.Stage, key name.Key, e *rules.Expr) string {
+	root := st.Revision.Root
+	node := cmp.Or(root.Get("encounters").Get(st.Encounter.Key).Get("fight").Get(key), root.Get("fight").Get(key))
+	if e == nil || node == nil {
+		return ""
+	}
+	return node.Text
+}
 
 // writtenSides returns the sides as the file or the scenario writes them.
 func writtenSides(st *scenario.Stage) (players *source.Node, waves []*source.Node) {

@@ -86,7 +86,11 @@ func newBattle(g *game, s sim.Scenario, seed uint64, name string) (*battle, erro
 		game: g, outline: outline, fight: f, start: f.Position(), seed: seed, name: name, actor: -1,
 		spending: map[int][]int{},
 	}
-	b.narrator.Stats, b.board, b.lastAction = outline.Stats, f.Board(), map[int]int{}
+	b.board, b.lastAction = f.Board(), map[int]string{}
+	b.narrator = report.Narrator{Stats: outline.Stats, Timeline: outline.Timeline, Board: b.board != nil}
+	if aims := b.objectives(); aims != "" && len(b.objectiveRows()) == 0 {
+		b.note(aims)
+	}
 	b.refresh()
 	if len(b.units) == 0 {
 		return nil, sim.Problems{{Message: "nobody takes part in this fight"}}
@@ -124,7 +128,7 @@ func (b *battle) playOn(pause time.Duration, cmds []tea.Cmd) tea.Cmd {
 			return tea.Batch(append(cmds, b.followOdds(), b.after(pause))...)
 		}
 		if ending, over := b.fight.Ending(); over {
-			return tea.Batch(append(cmds, b.finish(outcomes[ending.Outcome]))...)
+			return tea.Batch(append(cmds, b.finish(outcomeText(ending.Outcome, b.fight.Cause())))...)
 		}
 		var cmd tea.Cmd
 		pause, cmd = b.hear(b.fight.Step())
@@ -133,9 +137,17 @@ func (b *battle) playOn(pause time.Duration, cmds []tea.Cmd) tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-var outcomes = [...]string{
-	sim.Win: "Victory", sim.Loss: "Defeat", sim.Draw: "A draw: nobody stands",
-	sim.Timeout: "Undecided at the round limit",
+func outcomeText(outcome sim.Outcome, cause sim.Cause) string {
+	text := [...]string{sim.Win: "Victory", sim.Loss: "Defeat", sim.Draw: "A draw", sim.Timeout: "Undecided"}[outcome]
+	switch {
+	case cause == sim.RoundLimit:
+		return text + " at the round limit"
+	case cause == sim.Objective:
+		return text + " by the objective"
+	case outcome == sim.Draw:
+		return text + ": nobody stands"
+	}
+	return text
 }
 
 func (b *battle) after(pause time.Duration) tea.Cmd {
@@ -163,6 +175,8 @@ func (b *battle) hear(events []sim.Event, err error) (pause time.Duration, cmd t
 		case sim.TurnBegan:
 			b.closeTurn()
 			b.beginTurn(e.Unit)
+		case sim.FallenTurnBegan:
+			b.closeTurn()
 		case sim.RoundEnded:
 			ring, tideTurns = ring || b.game.bell, true
 		case sim.ActionUsed, sim.UnitMoved, sim.RoundBegan:
@@ -220,6 +234,7 @@ func (l *log) note(sentence string) {
 
 // ask puts a choice to the human.
 func (b *battle) ask(c sim.Choice) tea.Cmd {
+	c.Offers = slices.DeleteFunc(c.Offers, func(o sim.Offer) bool { return o.Hindrance == sim.NotInHand })
 	b.choice, b.back = &c, 0
 	for _, o := range c.Offers {
 		for _, cost := range o.Costs {
@@ -228,8 +243,8 @@ func (b *battle) ask(c sim.Choice) tea.Cmd {
 			}
 		}
 	}
-	b.action = b.lastAction[c.Unit]
-	if b.action >= len(c.Offers) || c.Offers[b.action].Hindrance != sim.Usable ||
+	b.action = slices.IndexFunc(c.Offers, func(o sim.Offer) bool { return o.Action == b.lastAction[c.Unit] })
+	if b.action < 0 || c.Offers[b.action].Hindrance != sim.Usable ||
 		c.Offers[b.action].Moves {
 		if b.action = slices.IndexFunc(c.Offers,
 			func(o sim.Offer) bool { return o.Hindrance == sim.Usable }); b.action < 0 {
@@ -251,9 +266,7 @@ func (b *battle) play(m sim.Move) tea.Cmd {
 func (b *battle) playThen(m sim.Move) tea.Cmd {
 	b.hintTask.stop()
 	if m.Kind == sim.UseAction {
-		b.lastAction[b.choice.Unit] = slices.IndexFunc(b.choice.Offers, func(o sim.Offer) bool {
-			return o.Action == m.Action
-		})
+		b.lastAction[b.choice.Unit] = m.Action
 	}
 	b.choice = nil
 	pause, cmd := b.hear(b.fight.Play(m))

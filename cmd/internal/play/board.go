@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 )
 
@@ -30,7 +31,7 @@ func (b *battle) viewport() (left, top, columns, rows int) {
 		return 0, 0, 0, 0
 	}
 	columns, rows = min(b.game.width/squareWidth, b.board.Width),
-		min(max(b.game.height-headRows-2-belowBoard, 1), b.board.Height)
+		min(max(b.game.height-len(b.head())-2-belowBoard, 1), b.board.Height)
 	return scrolled(b.centre.X, columns, b.board.Width), scrolled(b.centre.Y, rows, b.board.Height), columns, rows
 }
 
@@ -57,6 +58,9 @@ func (b *battle) unitAt(at sim.Square) int {
 // actOn is a direction key, or a click on a square.
 func (b *battle) actOn(at sim.Square) tea.Cmd {
 	b.message = ""
+	if b.mode == walking {
+		b.mode = commanding
+	}
 	switch unit := b.unitAt(at); {
 	case b.mode == removing:
 		b.spot = at
@@ -74,6 +78,67 @@ func (b *battle) actOn(at sim.Square) tea.Cmd {
 		b.centre = at
 	}
 	return nil
+}
+
+// steer is a direction key. It steps or attacks or, where a move has several steps, begins to choose a square.
+func (b *battle) steer(way sim.Square) tea.Cmd {
+	from := b.units[b.choice.Unit].Square
+	to := sim.Square{X: from.X + way.X, Y: from.Y + way.Y}
+	isFar := func(at sim.Square) bool { return b.board.Distance(from, at) > 1 }
+	if b.unitAt(to) >= 0 || !slices.ContainsFunc(b.choice.Steps, isFar) {
+		return b.actOn(to)
+	}
+	b.mode, b.spot = walking, from
+	b.moveSpot(way)
+	return nil
+}
+
+func (b *battle) pressWalking(key string) tea.Cmd {
+	switch {
+	case key != "enter" && key != "space":
+		b.moveSpot(directions[key])
+	case b.unitAt(b.spot) >= 0 || slices.Contains(b.choice.Steps, b.spot):
+		return b.actOn(b.spot)
+	default:
+		b.message = b.names[b.choice.Unit] + " cannot get there in this move."
+	}
+	return nil
+}
+
+// spotText says what is on the square under the cursor.
+func (b *battle) spotText() string {
+	parts := []string{squareName(b.spot)}
+	for _, t := range b.board.Terrain {
+		if slices.Contains(t.Squares, b.spot) {
+			parts = append(parts, text.Terrain(t))
+		}
+	}
+	if unit := b.unitAt(b.spot); unit >= 0 {
+		parts = append(parts, b.looks(unit))
+	} else if !slices.Contains(b.choice.Steps, b.spot) {
+		parts = append(parts, "out of reach")
+	}
+	return strings.Join(parts, "  ")
+}
+
+func squareName(at sim.Square) string { return fmt.Sprintf("%d,%d", at.X+1, at.Y+1) }
+
+// inBlast reports whether a square lies in the area of the action whose target is being picked.
+func (b *battle) inBlast(at sim.Square) bool {
+	return b.mode == picking && b.aimed.Area > 0 &&
+		b.board.Distance(b.units[b.candidates[b.cursor]].Square, at) <= b.aimed.Area
+}
+
+// caught names the units that this action would take beside its target.
+func (b *battle) caught() (names []string) {
+	target := b.candidates[b.cursor]
+	for i, u := range b.units {
+		if i != target && u.State == sim.Standing && b.inBlast(u.Square) &&
+			(b.aimed.FriendlyFire || u.Side == b.units[target].Side) {
+			names = append(names, b.names[i])
+		}
+	}
+	return names
 }
 
 func (b *battle) pressRemoving(key string) tea.Cmd {
@@ -107,7 +172,7 @@ func (b *battle) remove() tea.Cmd {
 // marked is the square that the keys are about.
 func (b *battle) marked() (at sim.Square, found bool) {
 	switch {
-	case b.mode == removing:
+	case b.mode == removing, b.mode == walking:
 		return b.spot, true
 	case b.mode == picking:
 		return b.units[b.candidates[b.cursor]].Square, true
@@ -130,13 +195,10 @@ func (b *battle) boardView() []row {
 	tone := func(at sim.Square, s style) style {
 		if isMarked && at == mark {
 			return "1;7;33"
+		} else if b.inBlast(at) {
+			return "7;31"
 		}
 		return s
-	}
-	if b.choice != nil && b.game.grid {
-		for _, at := range b.choice.Steps {
-			things[at] = line(tone(at, sideStyles[sim.Players]), " + ")
-		}
 	}
 	for _, at := range b.board.Obstacles {
 		things[at] = line(tone(at, faint), "▒▒▒")
@@ -144,6 +206,9 @@ func (b *battle) boardView() []row {
 	grades := b.grades()
 	for i, u := range b.units {
 		if s := sideStyles[u.Side]; u.State == sim.Standing {
+			if isHidden(u) {
+				s += ";" + faint + ";3"
+			}
 			if i == b.actor {
 				s += ";" + selected
 			}
@@ -151,7 +216,14 @@ func (b *battle) boardView() []row {
 			things[u.Square] = line(tone(u.Square, s), grades.glyph(u)).add(band.style, band.mark)
 		}
 	}
-	ground, width := map[bool]string{true: " · ", false: "   "}[b.game.grid], columns*squareWidth
+	letters, width := map[sim.Square]string{}, columns*squareWidth
+	var legend []string
+	for _, t := range b.board.Terrain {
+		legend = append(legend, text.Terrain(t))
+		for _, at := range t.Squares {
+			letters[at] = t.Letter
+		}
+	}
 	rows := []row{rule(width, b.beyond(left, top, columns, height))}
 	for y := top; y < top+height; y++ {
 		var r row
@@ -159,7 +231,8 @@ func (b *battle) boardView() []row {
 			at := sim.Square{X: x, Y: y}
 			thing, found := things[at]
 			if !found {
-				thing = line(tone(at, faint), ground)
+				s, mark := b.ground(at, letters[at])
+				thing = line(tone(at, s), mark)
 			}
 			r = r.join(thing.fit(squareWidth).on(func() tea.Cmd { return b.actOn(at) }))
 		}
@@ -168,7 +241,29 @@ func (b *battle) boardView() []row {
 		}
 		rows = append(rows, r)
 	}
-	return append(rows, rule(width, ""))
+	return append(rows, rule(width, strings.Join(legend, "   ")))
+}
+
+// ground is an empty square: its terrain's letter, if it has one, and a mark if it is in a blast or in reach.
+func (b *battle) ground(at sim.Square, letter string) (style, string) {
+	s, mark := faint, " "
+	switch {
+	case b.inBlast(at):
+		mark = "*"
+	case b.choice != nil && (b.game.grid || b.mode == walking) && b.mode != picking && slices.Contains(b.choice.Steps, at):
+		s, mark = sideStyles[sim.Players], "+"
+	case letter != "":
+		s = "36"
+	case b.game.grid:
+		mark = "·"
+	}
+	switch {
+	case letter == "":
+		return s, " " + mark + " "
+	case mark == " ":
+		return s, " " + letter + " "
+	}
+	return s, " " + letter + mark
 }
 
 // beyond says which part of the board is shown, and how many monsters lie outside it.

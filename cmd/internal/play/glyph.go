@@ -110,16 +110,31 @@ func traits(u sim.Unit) []string {
 	for _, t := range u.Traits {
 		options = append(options, t.Option)
 	}
+	if u.Summoned {
+		options = append(options, "summoned")
+	}
 	return options
 }
 
 func statuses(u sim.Unit) []string {
 	var all []string
 	for _, s := range u.Statuses {
+		if s.Stacks > 1 {
+			s.Name += fmt.Sprint(" ×", s.Stacks)
+		}
 		if s.Turns > 0 {
-			s.Name = fmt.Sprintf("%s (%d)", s.Name, s.Turns)
+			s.Name += fmt.Sprintf(" (%d)", s.Turns)
+		} else if s.Seconds > 0 {
+			s.Name += " (" + seconds(math.Ceil(10*s.Seconds-1e-9)/10) + ")"
 		}
 		all = append(all, s.Name)
 	}
+	if isHidden(u) {
+		all = append(all, "hidden")
+	}
 	return all
+}
+
+func isHidden(u sim.Unit) bool {
+	return slices.ContainsFunc(u.Statuses, func(s sim.Status) bool { return s.Hides })
 }

@@ -22,25 +22,27 @@ const (
 	hinting
 	examining
 	removing // obstacles
+	walking  // to a square that is being chosen
 )
 
 // orders are what the human is in the middle of.
 type orders struct {
 	mode       mode
-	message    string      // the answer to the latest key
-	action     int         // in the choice's offers; one past them ends the turn
-	lastAction map[int]int // by unit
-	cursor     int         // among the candidates, or the hints
+	message    string         // the answer to the latest key
+	action     int            // in the choice's offers; one past them ends the turn
+	lastAction map[int]string // by unit
+	cursor     int            // among the candidates, or the hints
 
 	purpose    string
 	candidates []int
 	picked     func(unit int) tea.Cmd // nil if picking is only looking
+	aimed      sim.Offer              // whose target is being picked, if any's is
 
 	examined [2]int // the monster and the player
 	matchup  analysis.Matchup
 	facing   int // which of the two is shown
 
-	spot, centre sim.Square // the cursor for removing, and the middle of the view
+	spot, centre sim.Square // the cursor for removing or walking, and the middle of the view
 }
 
 var ways = map[string]int{"up": -1, "left": -1, "shift+tab": -1, "down": 1, "right": 1, "tab": 1}
@@ -64,7 +66,7 @@ func (b *battle) press(key string) tea.Cmd {
 		return nil
 	case b.mode == examining, b.mode != commanding && key == "esc":
 		return b.resume()
-	case (b.mode == picking || b.mode == hinting) && b.overrides(key):
+	case (b.mode == picking || b.mode == hinting || b.mode == walking) && b.overrides(key):
 		return tea.Batch(b.resume(), b.command(key))
 	case b.mode == picking:
 		return b.pressPicking(key)
@@ -72,6 +74,8 @@ func (b *battle) press(key string) tea.Cmd {
 		return b.pressHinting(key)
 	case b.mode == removing:
 		return b.pressRemoving(key)
+	case b.mode == walking:
+		return b.pressWalking(key)
 	}
 	return b.command(key)
 }
@@ -115,7 +119,7 @@ func (b *battle) adjust(key string) bool {
 }
 
 func (b *battle) wheel(way string, y int) {
-	if _, _, _, rows := b.viewport(); b.outcome == "" && y <= headRows+rows && b.board != nil {
+	if _, _, _, rows := b.viewport(); b.outcome == "" && y <= len(b.head())+rows && b.board != nil {
 		b.pan(directions[way])
 	} else {
 		b.back = max(b.back-directions[way].Y, 0)
@@ -161,8 +165,7 @@ func (b *battle) command(key string) tea.Cmd {
 func (b *battle) order(key string) tea.Cmd {
 	entries := len(b.choice.Offers) + 1
 	if way, steers := directions[key]; steers && b.board != nil {
-		at := b.units[b.choice.Unit].Square
-		return b.actOn(sim.Square{X: at.X + way.X, Y: at.Y + way.Y})
+		return b.steer(way)
 	}
 	if n, err := strconv.Atoi(key); err == nil && n >= 1 && n <= entries {
 		return b.choose(n - 1)
@@ -184,7 +187,11 @@ func (b *battle) order(key string) tea.Cmd {
 // choose takes an entry of the menu, and asks for its target if that matters.
 func (b *battle) choose(entry int) tea.Cmd {
 	if entry == len(b.choice.Offers) {
-		b.note(b.names[b.choice.Unit] + " skips the rest of the turn.")
+		if b.holdsCards() {
+			b.note(b.names[b.choice.Unit] + " ends the turn.")
+		} else {
+			b.note(b.names[b.choice.Unit] + " skips the rest of the turn.")
+		}
 		return b.play(sim.Move{Kind: sim.EndTurn})
 	}
 	b.action = entry
@@ -196,13 +203,18 @@ func (b *battle) choose(entry int) tea.Cmd {
 	case o.Hindrance != sim.Usable:
 		b.message = "Cannot use " + o.Action + ": " + hindranceText(o) + "."
 		return nil
-	case o.Most == len(o.Targets):
+	case o.Most == len(o.Targets) && o.Area == 0: // a blast is shown first, even with one candidate
 		return use(-1)
 	}
-	return b.pick(o.Action+" on", b.nearest(o.Targets), use)
+	cmd := b.pick(o.Action+" on", b.nearest(o.Targets), use)
+	b.aimed = o
+	return cmd
 }
 
 func hindranceText(o sim.Offer) string {
+	if o.Hindrance == sim.Cooling && o.Seconds > 0 {
+		return "ready in " + seconds(o.Seconds)
+	}
 	return [...]string{
 		sim.UsedUp: "no uses left", sim.Cooling: "ready in " + plural(o.Cooldown, "turn"), sim.TooDear: "too costly",
 		sim.Forbidden: "not allowed now", sim.NoTarget: "no target", sim.Faulty: "its rule fails here",
@@ -219,13 +231,13 @@ func (b *battle) distance(unit int) int {
 	if b.board == nil {
 		return 1
 	}
-	from, to := b.units[b.player].Square, b.units[unit].Square
-	return max(from.X-to.X, to.X-from.X, from.Y-to.Y, to.Y-from.Y)
+	return b.board.Distance(b.units[b.player].Square, b.units[unit].Square)
 }
 
 func (b *battle) pick(purpose string, candidates []int, picked func(int) tea.Cmd) tea.Cmd {
 	if len(candidates) > 0 {
 		b.mode, b.purpose, b.candidates, b.picked, b.cursor = picking, purpose, candidates, picked, 0
+		b.aimed = sim.Offer{}
 		b.keepInView(b.units[candidates[0]].Square)
 	}
 	return nil

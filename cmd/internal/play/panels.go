@@ -19,7 +19,7 @@ func (b *battle) panel(height int) []row {
 	case examining:
 		rows := b.examination()
 		return rows[:min(len(rows), max(height, 1))]
-	case commanding, picking, removing:
+	case commanding, picking, removing, walking:
 	}
 	return nil
 }
@@ -46,6 +46,9 @@ func (b *battle) moveText(m sim.Move) string {
 		return "skip"
 	case m.Kind == sim.StepTo:
 		from := b.units[b.choice.Unit].Square
+		if from.Distance(m.Square) > 1 {
+			return "walk to " + squareName(m.Square)
+		}
 		way := [...]string{"up", "", "down"}[m.Square.Y-from.Y+1] + " " +
 			[...]string{"left", "", "right"}[m.Square.X-from.X+1]
 		return "step " + strings.TrimSpace(way)
@@ -85,7 +88,11 @@ func (b *battle) examination() []row {
 
 func (b *battle) endView() []row {
 	width := b.game.width
-	rows := []row{b.head()[0], {}, line(bold, b.outcome+", after "+plural(b.fight.Round(), "round")+"."), {}}
+	length := plural(b.fight.Round(), "round")
+	if b.outline.Timeline {
+		length = seconds(b.fight.Time())
+	}
+	rows := []row{b.head()[0], {}, line(bold, b.outcome+", after "+length+"."), {}}
 	for side, label := range [...]string{"Players", "Monsters"} {
 		var fallen, others []string
 		for i, u := range b.units {
@@ -104,6 +111,14 @@ func (b *battle) endView() []row {
 		for i, names := range [][]string{fallen, others} {
 			rows = append(rows, nameList(width, [...]string{"fallen", "survivors"}[i], names)...)
 		}
+	}
+	var measures []row
+	for i, x := range b.fight.Measures() {
+		m := b.outline.Figures.Measures[i]
+		measures = append(measures, labelled(m.Definition().Label, text.Measure(m, x)))
+	}
+	if len(measures) > 0 {
+		rows = append(append(rows, row{}), flow(width, measures)...)
 	}
 	if b.ratingTask.running() {
 		rows = append(rows, row{}, line(faint, "…"))

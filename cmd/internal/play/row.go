@@ -196,6 +196,8 @@ func render(rows []row, width, height int) string {
 
 func number(x float64) string { return text.Number(x, false) }
 
+func seconds(x float64) string { return number(x) + "s" }
+
 func plural[N int | int64](n N, noun string) string {
 	if n != 1 {
 		noun += "s"

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,35 +13,37 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-const headRows = 2
-
 func (b *battle) view() []row {
 	if b.outcome != "" {
 		return b.endView()
 	}
-	width, room := b.game.width, b.game.height-headRows-1
+	head := b.head()
+	width, room := b.game.width, b.game.height-len(head)-1
 	var top, bottom []row
 	if b.board != nil {
 		top = b.boardView()
 		bottom = b.panel(room - len(top))
 		if bottom == nil {
-			top, bottom = append(top, b.statusBox()...), []row{b.promptLine()}
+			top, bottom = append(top, b.statusBox()...), append(b.handRows(), b.promptLine())
 		}
 	} else {
 		top = append(b.rosters(room/3+1), rule(width, ""))
 		bottom = b.panel(room - len(top) - 2)
 		if bottom == nil {
-			bottom = b.menu(room / 3)
+			bottom = append(b.menu(room/3), b.handRows()...)
 		}
 	}
-	return slices.Concat(b.head(), sized(slices.Concat(top, b.logView(room-len(top)-len(bottom)), bottom), room),
+	return slices.Concat(head, sized(slices.Concat(top, b.logView(room-len(top)-len(bottom)), bottom), room),
 		[]row{b.keys()})
 }
 
 func (b *battle) head() []row {
 	when := fmt.Sprint("round ", b.fight.Round())
+	if b.outline.Timeline {
+		when = seconds(b.fight.Time())
+	}
 	if waves := len(b.outline.Waves); waves > 1 {
-		when = fmt.Sprintf("wave %d of %d, %s", b.units[len(b.units)-1].Wave+1, waves, when)
+		when = fmt.Sprintf("wave %d of %d, %s", b.fight.Wave()+1, waves, when)
 	}
 	if b.board != nil {
 		when += fmt.Sprintf("  %d against %d", len(b.standing(sim.Players)), len(b.standing(sim.Monsters)))
@@ -53,8 +56,8 @@ func (b *battle) head() []row {
 	if b.tide != "" {
 		odds = spread(max(b.game.width, odds.width+len(b.tide)+8), odds, line(plain, "Tide ").add(bold, b.tide))
 	}
-	return []row{spread(b.game.width, line(bold, title(b.outline)).add(plain, "  "+when),
-		line(faint, fmt.Sprint("seed ", b.seed))), odds}
+	return append([]row{spread(b.game.width, line(bold, title(b.outline)).add(plain, "  "+when),
+		line(faint, fmt.Sprint("seed ", b.seed))), odds}, b.sideRows()...)
 }
 
 // logView ends with the latest sentence, unless it is scrolled back.
@@ -90,8 +93,10 @@ func bar(s style, part, whole float64, width int) row {
 func (b *battle) rosters(height int) []row {
 	var columns [2][]row
 	var focus, count [2]int
-	half, wave := (b.game.width+1)/2, b.units[len(b.units)-1].Wave
-	present := func(u sim.Unit) bool { return u.Side == sim.Players || u.Wave == wave }
+	half, wave := (b.game.width+1)/2, b.fight.Wave()
+	present := func(u sim.Unit) bool {
+		return (u.Side == sim.Players || u.Wave == wave) && (!u.Summoned || u.State == sim.Standing)
+	}
 	count = headCount(b.units, present)
 	for i, u := range b.units {
 		if !present(u) {
@@ -117,11 +122,13 @@ func (b *battle) rosterRows(unit, width int) (health, more row) {
 		return line(faint, " "+b.names[unit]).fit(width*2/5).add(faint,
 			" "+[...]string{sim.Fallen: "fallen", sim.Left: "left"}[u.State]), row{}
 	}
-	name := b.names[unit]
-	if len(u.Statuses) > 0 {
+	name, tone := b.names[unit], sideStyles[u.Side]
+	if isHidden(u) {
+		name, tone = "("+name+")", faint
+	} else if len(u.Statuses) > 0 {
 		name += "*"
 	}
-	health = item(unit == b.actor, sideStyles[u.Side], name).fit(width*2/5).add(plain, " ").
+	health = item(unit == b.actor, tone, name).fit(width*2/5).add(plain, " ").
 		join(bar(bandOf(u).style, u.HP(), u.SpawnedHP(), width/4)).add(plain, " "+b.outOf(u, 0))
 	var details []row
 	for _, stat := range b.resources(unit) {
@@ -131,6 +138,7 @@ func (b *battle) rosterRows(unit, width int) (health, more row) {
 	for _, status := range statuses(u) {
 		details = append(details, line(notable, status))
 	}
+	details = append(details, b.gains(unit)...)
 	if options := traits(u); len(options) > 0 {
 		details = append(details, line(faint, strings.Join(options, ", ")))
 	}
@@ -145,7 +153,7 @@ func (b *battle) resources(unit int) []int {
 	var stats []int
 	for payer, spent := range b.spending {
 		for _, stat := range spent {
-			if stat != 0 && b.units[payer].Side == b.units[unit].Side &&
+			if stat != 0 && !b.outline.Stats[stat].Shared && b.units[payer].Side == b.units[unit].Side &&
 				(payer == unit || b.units[unit].Spawned[stat] > 0) {
 				stats = append(stats, stat)
 			}
@@ -159,7 +167,7 @@ func (b *battle) resources(unit int) []int {
 func (b *battle) statItems(u sim.Unit, all bool) []row {
 	var items []row
 	for i, stat := range b.outline.Stats {
-		if i > 0 && (u.Spawned[i] != 0 || all && u.Stats[i] != 0) {
+		if i > 0 && !stat.Shared && (u.Spawned[i] != 0 || all && u.Stats[i] != 0) {
 			items = append(items, labelled(stat.Name, b.outOf(u, i)))
 		}
 	}
@@ -187,7 +195,7 @@ func (b *battle) statusBox() []row {
 // turnText says whose turn it is.
 func (b *battle) turnText() string {
 	switch {
-	case b.choice != nil && (b.choice.Actions > 1 || b.board != nil):
+	case b.choice != nil && !b.holdsCards() && (b.choice.Actions > 1 || b.board != nil):
 		return b.names[b.choice.Unit] + ", " + plural(b.choice.Actions, "action") + " left"
 	case b.choice != nil:
 		return b.names[b.choice.Unit] + "'s turn"
@@ -202,6 +210,9 @@ func (b *battle) entries(long bool) []row {
 	var rows []row
 	for i := range len(b.choice.Offers) + 1 {
 		text, notes, tone := "skip", "", plain
+		if b.holdsCards() {
+			text = "end turn"
+		}
 		if i < len(b.choice.Offers) {
 			o := b.choice.Offers[i]
 			text, notes = o.Action, b.offerNotes(o)
@@ -265,6 +276,11 @@ func (b *battle) promptLine() row {
 	switch {
 	case b.mode == removing:
 		return line(notable, "Removing obstacles.")
+	case b.mode == walking:
+		return line(notable, "Walk to ").add(plain, b.spotText())
+	case b.mode == picking && b.aimed.Area > 0:
+		return line(notable, b.purpose+" ").add(plain, b.names[b.candidates[b.cursor]]).
+			add(faint, "  also catches ").add(plain, cmp.Or(strings.Join(b.caught(), ", "), "nobody"))
 	case b.mode == picking:
 		return line(notable, b.purpose+" ").add(plain, b.looks(b.candidates[b.cursor]))
 	case b.choice == nil:
@@ -293,6 +309,8 @@ func (b *battle) keys() row {
 		return keyRow(width, "arrows", "choose", "Enter", "do it", "Esc", "back")
 	case b.mode == examining:
 		return keyRow(width, "Space", "flip to "+b.names[b.examined[1-b.facing]], "Enter", "go on")
+	case b.mode == walking:
+		return keyRow(width, "arrows", "choose a square", "Enter or click", "go", "Esc", "back")
 	case b.mode == removing:
 		return keyRow(width, "arrows", "move", "Enter or click", "remove", "r", "done")
 	case b.handed:

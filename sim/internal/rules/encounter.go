@@ -72,6 +72,11 @@ const (
 	AsDraw
 )
 
+// Outcome is that of a fight whose rounds have run out.
+func (e Ending) Outcome() combat.Outcome {
+	return [...]combat.Outcome{AsTimeout: combat.Timeout, AsWin: combat.Win, AsLoss: combat.Loss, AsDraw: combat.Draw}[e]
+}
+
 // Order is a way of taking turns.
 type Order uint8
 

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -201,8 +202,9 @@ const ratioFormula = "attack_ratio"
 // A Matchup is one unit against one opponent, the two alone and as they are now.
 type Matchup struct {
 	// Ratio is the unit's attack ratio: the file's attack_ratio formula if it has one,
-	// and else the turns that the opponent needs to fell it over the turns that it
-	// needs. The opponent's is 1/Ratio. It is 0 if only the opponent can do harm,
+	// and else the turns that the opponent needs to fell it over the turns that it needs, or
+	// on a timeline the times. The opponent's is 1/Ratio.
+	// It is 0 if only the opponent can do harm,
 	// infinite if only the unit can, and 1 if neither. Its ends differ only if Sampled.
 	Ratio Estimate
 
@@ -224,6 +226,7 @@ type Offense struct {
 	PerTurn Estimate `json:"damage_per_turn"` // 0 if it cannot hurt
 	Action  string   `json:"action"`          // the attack that does most of that; empty if there is none
 	Hit     Estimate `json:"hit_chance"`
+	Delay   float64  `json:"delay,omitempty"` // from one turn to the next, on a timeline
 
 	// Greatest is the most that a hit does. Sure is the least above 0, and SureChance
 	// how likely a hit is to do that or more: "7 at 100%", or "1 at 21%".
@@ -277,7 +280,8 @@ func matchupOf(
 		return m, nil
 	}
 	ratio := func(dealt, taken float64) float64 {
-		if mine, theirs := dealt*takes.HP, taken*deals.HP; mine != theirs {
+		mine, theirs := dealt*takes.HP*cmp.Or(takes.Delay, 1), taken*deals.HP*cmp.Or(deals.Delay, 1)
+		if mine != theirs {
 			return mine / theirs
 		}
 		return 1
@@ -305,14 +309,14 @@ func readRatio(ctx context.Context, player, monster inspect.Specimen, o inspect.
 }
 
 func offenseOf(t inspect.Threat) Offense {
-	o := Offense{PerTurn: stats.Exactly(t.PerTurn), Samples: t.Samples}
+	o := Offense{PerTurn: stats.Exactly(t.PerTurn), Samples: t.Samples, Delay: t.Delay}
 	if t.Samples > 0 {
 		variance := t.PerTurnVariance * float64(t.Samples)
 		o.PerTurn = stats.Sample{N: int64(t.Samples), Mean: t.PerTurn, Variance: variance}.Positive()
 	}
 	most := 0.0
 	for _, a := range t.Attacks {
-		part := a.Share * (float64(a.Times*a.Mean) + a.Lingers)
+		part := a.Share * (float64(a.Times*a.Mean) + a.Lingers + a.Ticks)
 		if part <= most {
 			continue
 		}

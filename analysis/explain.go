@@ -24,11 +24,23 @@ type ExplainResult struct {
 	Harmless []HarmlessPair   `json:"harmless"`
 	Unusable []UnusableAction `json:"unusable"`
 	Orphans  []string         `json:"orphans"` // actions that nothing in the whole game has, uses or is like
+	Hidden   []string         `json:"hidden"`  // builds that begin hidden, and are attacked here as if they did not
+
+	// Rules are the fight's terms, and the statuses, actions and other definitions that it reaches.
+	Rules []Rule `json:"rules"`
 
 	// Unused are tactics that none of Fights sampled fights took, whether or not Unusable says why.
 	Unused []sim.Problem `json:"-"`
 	Fights int64         `json:"fights"`
 }
+
+type (
+	// A Rule is a Name in a Section of the rules, and the Clauses that describe it.
+	Rule = inspect.Rule
+
+	// A Clause is what one Key of a definition or a build says.
+	Clause = inspect.Clause
+)
 
 // A Build is a unit on one side with its traits drawn.
 type Build struct {
@@ -39,12 +51,16 @@ type Build struct {
 	Chance  float64             `json:"chance"` // that such a unit has these traits; NaN if not known
 	Stats   []StatOrigin        `json:"stats"`
 	Tactics []string            `json:"tactics"`
+	Rules   []Clause            `json:"rules"` // its deck, defenses, weights, own formulas and triggers
+
+	Summoned bool `json:"summoned,omitempty"` // only a summon brings it
 }
 
 // A StatOrigin is the values that a stat spawns with, and the rules that give them.
 type StatOrigin struct {
 	Stat    string     `json:"stat"`
 	Percent bool       `json:"percent"`
+	Shared  bool       `json:"shared,omitempty"`
 	Low     float64    `json:"low"`
 	Median  float64    `json:"median"`
 	High    float64    `json:"high"`
@@ -73,6 +89,12 @@ type Attack struct {
 	Lingers  float64        `json:"lingers"`
 	Recoil   float64        `json:"recoil"`
 	Applies  []string       `json:"applies"`
+
+	Types    []inspect.DamageType `json:"types,omitempty"`
+	Resisted []string             `json:"resisted,omitempty"`
+	Adds     []string             `json:"adds,omitempty"`  // cards
+	Ticks    float64              `json:"ticks,omitempty"` // damage a second
+	Primed   bool                 `json:"primed,omitempty"`
 
 	TargetHP float64     `json:"target_hp"`
 	Hits     *HitsToFell `json:"hits_to_fell"` // nil if no hit does damage
@@ -126,6 +148,7 @@ func Explain(ctx context.Context, s sim.Scenario, o ExplainOptions) (*ExplainRes
 		return nil, err
 	}
 	r := &ExplainResult{Origin: originOf(outline, o.Seed), Complete: catalog.Complete, Orphans: catalog.Orphans}
+	r.Rules = catalog.Rules
 	labels := labelsOf(catalog.Builds)
 	for i, b := range catalog.Builds {
 		r.Builds = append(r.Builds, buildOf(labels[i], b, outline.Stats))
@@ -153,6 +176,7 @@ func Explain(ctx context.Context, s sim.Scenario, o ExplainOptions) (*ExplainRes
 func buildOf(label string, b inspect.Build, stats []sim.Stat) Build {
 	build := Build{
 		Name: label, Unit: b.Unit, Side: b.Side, Traits: map[string][]string{}, Chance: b.Chance, Tactics: b.Tactics,
+		Rules: b.Rules, Summoned: b.Summoned,
 	}
 	if b.Chance == 0 {
 		build.Chance = math.NaN()
@@ -163,7 +187,7 @@ func buildOf(label string, b inspect.Build, stats []sim.Stat) Build {
 	for i, s := range b.Stats {
 		def := stats[i]
 		build.Stats = append(build.Stats, StatOrigin{
-			def.Name, def.Percent, s.Low, s.Median, s.High, s.Mean, s.Samples, def.Min, def.Max, s.Terms,
+			def.Name, def.Percent, def.Shared, s.Low, s.Median, s.High, s.Mean, s.Samples, def.Min, def.Max, s.Terms,
 		})
 	}
 	return build
@@ -183,10 +207,13 @@ func (r *ExplainResult) tryPairs(ctx context.Context, builds []inspect.Build) er
 				return err
 			}
 			pair := HarmlessPair{Attacker: r.Builds[i].Name, Target: r.Builds[j].Name, Never: threat.Never}
+			if threat.Hidden && !slices.Contains(r.Hidden, pair.Target) {
+				r.Hidden = append(r.Hidden, pair.Target)
+			}
 			hurts := threat.PerTurn > 0
 			for _, a := range threat.Attacks {
 				r.Attacks = append(r.Attacks, attackOf(pair.Attacker, pair.Target, a, threat))
-				hurts = hurts || a.Mean+a.Lingers > 0
+				hurts = hurts || a.Hurts()
 			}
 			if hurts {
 				continue
@@ -204,7 +231,8 @@ func attackOf(attacker, target string, a inspect.Attack, threat inspect.Threat) 
 	attack := Attack{
 		Attacker: attacker, Action: a.Action, Target: target, Allowed: a.Allowed, Distance: a.Distance, Times: a.Times,
 		Hit: chanceOf(a.Hit, a.Samples), Foiled: a.Foiled, Mean: stats.Exactly(a.Mean), Lingers: a.Lingers,
-		Recoil: a.Recoil, Applies: a.Applies,
+		Recoil: a.Recoil, Applies: a.Applies, Types: a.Types, Resisted: a.Resisted, Adds: a.Adds,
+		Ticks: a.Ticks, Primed: a.Primed,
 		TargetHP: threat.HP, Hits: hitsOf(a, threat.HP), Never: a.Never, Lucky: threat.Lucky, Samples: a.Samples,
 	}
 	if a.Samples > 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/report/text"
+	"github.com/oddsmith/oddsmith/sim"
 )
 
 // Analyze presents the result of [analysis.Analyze].
@@ -50,13 +51,13 @@ func addClassic(d *doc.Document, r *analysis.AnalyzeResult) {
 
 func addDrawnParties(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	d.Heading("The parties")
-	addRoster(d, &analysis.ReplayResult{Start: r.Units, Stats: r.Stats}, names, 0)
+	addRoster(d, &analysis.ReplayResult{Start: r.Units, Stats: r.Stats}, names, func(sim.Unit) bool { return true })
 	if r.Waves > 1 {
 		d.Note("The monsters here and in the classic figures are the first of %d waves. "+
 			"The later ones are drawn anew in each fight.", r.Waves)
 	}
 	if len(r.Loose) > 0 {
-		d.Note("A trait's modifier rolls %s, which therefore still varies from fight to fight.", doc.And(r.Loose))
+		d.Note("No unit can fix %s, which a trait's modifier or a whole side rolls, so it varies from fight to fight.", doc.And(r.Loose))
 	}
 }
 
@@ -117,6 +118,9 @@ func addRatios(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	d.Note("Above 1, the ratio favours the player. Then come the player's main attack and the monster's: the chance " +
 		"to hit, " +
 		"the greatest damage of a hit, and its least damage above 0 with the chance of that or more.")
+	if len(r.Ratios) > 0 && r.Ratios[0].Deals.Delay > 0 && !r.Ratios[0].Formula {
+		d.Note("On this timeline the ratio is of times, so it counts how often each acts.")
+	}
 	if slices.ContainsFunc(r.Ratios, func(p analysis.PairRatio) bool { return !p.Deals.Hurts() || !p.Takes.Hurts() }) {
 		d.Note(`"Cannot hurt" is of the two alone, as the fight begins. Wear, allies or a status may change that.`)
 	}

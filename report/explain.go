@@ -36,6 +36,10 @@ func Explain(r *analysis.ExplainResult) *Document {
 		d.Find(doc.Good, "Every unit shown can hurt every opponent shown, and every tactic was used within %s.",
 			doc.Plural(r.Fights, "fight"))
 	}
+	if len(r.Hidden) > 0 {
+		d.Find(doc.Info, "Hidden as a fight begins, and attacked below as if no longer so: %s.", someOf(r.Hidden, 6))
+	}
+	addRules(d, r)
 	addBuilds(d, r)
 	addAttacks(d, r)
 	return &Document{d}
@@ -96,6 +100,8 @@ func addUnusable(d *doc.Document, r *analysis.ExplainResult) {
 			sim.BarWhen:   "its when holds for no unit of this encounter",
 			sim.BarIf:     "its tactic's if holds for no unit of this encounter",
 			sim.BarShadow: u.By + " comes first, and is always usable",
+			sim.BarDeck:   "it is a card, and not in the unit's deck",
+			sim.BarWeight: "its tactic gives it a weight of 0",
 		}[u.Bar])
 	}
 	if len(r.Orphans) > 0 {
@@ -114,6 +120,9 @@ func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 	for i, b := range r.Builds {
 		section := &doc.Document{}
 		title := joined(": ", capitalized(b.Side.String()), b.Name)
+		if b.Summoned {
+			title += ", summoned"
+		}
 		if b.Chance < 1-1e-9 {
 			title += fmt.Sprintf(", in %s of draws", doc.Percent(b.Chance))
 		}
@@ -141,6 +150,7 @@ func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 		} else if first == i || !slices.Equal(b.Tactics, r.Builds[first].Tactics) {
 			section.Say("Tactics: %s.", strings.Join(b.Tactics, "; "))
 		}
+		addBuildRules(section, b, r.Builds[first], first == i)
 		if i < textBuilds {
 			d.Add(section.Blocks...)
 		} else {
@@ -199,6 +209,9 @@ func termsText(s analysis.StatOrigin) string {
 			parts = append(parts, "at most "+statCell(s, s.Max).String())
 		}
 	}
+	if s.Shared {
+		parts = append(parts, "shared by the side")
+	}
 	return strings.Join(parts, ", ")
 }
 
@@ -247,7 +260,7 @@ func damageText(a analysis.Attack) string {
 	switch {
 	case !a.Allowed:
 		return "cannot hurt: its when forbids it"
-	case a.Hits == nil && a.Mean.Value+a.Lingers > 0 || a.Hits == nil && len(a.Applies) > 0:
+	case a.Hits == nil && a.Mean.Value+a.Lingers+a.Ticks > 0 || a.Hits == nil && len(a.Applies)+len(a.Adds) > 0:
 		add(true, "none")
 	case a.Hits == nil && a.Foiled > 1-1e-9:
 		add(true, "cannot hurt: foiled")
@@ -256,11 +269,28 @@ func damageText(a analysis.Attack) string {
 	default:
 		add(true, "%s", distributionText(a.Damage, a.OfHit))
 	}
+	var types, factors []string
+	for _, t := range a.Types {
+		if !slices.Contains(types, t.Name) {
+			types = append(types, t.Name)
+		}
+		if t.Factor != 1 {
+			factors = append(factors, fmt.Sprint(doc.Percent(t.Factor), " of ", t.Name))
+		}
+	}
+	if a.Hits != nil {
+		parts[0] = joined(" ", parts[0], doc.And(types))
+	}
+	add(len(factors) > 0, "target takes %s", doc.And(factors))
+	add(a.Primed, "once its turn has begun")
 	add(a.Foiled > 0 && a.Foiled <= 1-1e-9, "foiled %s", doc.Percent(a.Foiled))
 	add(a.Times != 1, "%s attacks a use", doc.Number(a.Times))
 	add(a.Distance > 1, "from %d squares", a.Distance)
 	add(len(a.Applies) > 0, "applies %s", doc.And(a.Applies))
+	add(len(a.Adds) > 0, "adds the card %s", doc.And(a.Adds))
 	add(a.Lingers > 0, "then %s a turn", doc.Number(a.Lingers))
+	add(a.Ticks > 0, "then %s a second", doc.Number(a.Ticks))
+	add(len(a.Resisted) > 0, "target is immune to %s", doc.And(a.Resisted))
 	add(a.Recoil > 0, "costs the attacker %s hp", doc.Number(a.Recoil))
 	add(a.Samples > 0, "from %s", doc.Plural(a.Samples, "sample"))
 	add(a.Lucky, "for one roll of on_start")

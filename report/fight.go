@@ -35,7 +35,7 @@ func Replay(r *analysis.ReplayResult) *Document {
 	d.Again = doc.Values{
 		{Name: option.Seed, Text: fmt.Sprint(r.Seed)}, {Name: option.Index, Text: fmt.Sprint(r.Ending.Index)},
 	}
-	addRoster(d, r, names, 0)
+	addRoster(d, r, names, ofWave(0))
 	addOpening(d, r, names)
 	addLog(d, r, names, sentences)
 	addAftermath(d, r, names)
@@ -62,12 +62,17 @@ func fightBasis(r *analysis.ReplayResult) string {
 	return fmt.Sprintf("The first %s.", r.Find)
 }
 
-// addRoster introduces the units that come with a wave, from 0, and those of their stats that are not all 0.
-func addRoster(d *doc.Document, r *analysis.ReplayResult, names []string, wave int) {
+// ofWave tests for the units that come with a wave, from 0.
+func ofWave(wave int) func(sim.Unit) bool {
+	return func(u sim.Unit) bool { return u.Wave == wave && !u.Summoned }
+}
+
+// addRoster introduces some units, and those of their stats that are not all 0.
+func addRoster(d *doc.Document, r *analysis.ReplayResult, names []string, comes func(sim.Unit) bool) {
 	table := d.Table("Name", "Side", "")
 	var comers []sim.Unit
 	for i, u := range r.Start {
-		if u.Wave == wave && !u.Summoned {
+		if comes(u) {
 			comers = append(comers, u)
 			table.Row(doc.Text(names[i]), doc.Text(u.Side.String()), doc.Text(description(u, r.Board != nil)))
 		}
@@ -115,6 +120,9 @@ func description(u sim.Unit, onBoard bool) string {
 	for _, trait := range slices.Backward(u.Traits) { // a later group chooses in earlier ones: "humanoid, sword"
 		parts = append(parts, trait.Option)
 	}
+	if u.Summoned {
+		parts = append(parts, "summoned")
+	}
 	if onBoard {
 		parts = append(parts, "at "+squareName(u.Square))
 	}
@@ -134,7 +142,7 @@ func addLog(d *doc.Document, r *analysis.ReplayResult, names, sentences []string
 		case e.Kind == sim.WaveBegan && e.Value > 1:
 			flush()
 			d.Heading("Wave %s of %d", doc.Number(e.Value), r.Waves)
-			addRoster(d, r, names, int(e.Value)-1)
+			addRoster(d, r, names, ofWave(int(e.Value)-1))
 		case e.Kind == sim.WaveBegan:
 		case e.Kind == sim.RoundBegan && !r.Timeline:
 			log = append(log, doc.Passage{Label: "Round " + doc.Number(e.Value).String()})

@@ -64,9 +64,7 @@ func addOpening(d *doc.Document, r *analysis.ReplayResult, names []string) {
 	if r.Board == nil {
 		return
 	}
-	d.Chart("board-start", boardChart("The board at the start", r, r.Start, names, func(u sim.Unit) bool {
-		return u.Wave == 0 && !u.Summoned
-	}))
+	d.Chart("board-start", boardChart("The board at the start", r, r.Start, names, ofWave(0)))
 	if len(r.Tides) > 0 && r.Tides[0].Round == 0 {
 		d.Say("On a board of %d by %d, the tide of battle starts at %s.", r.Board.Width, r.Board.Height,
 			text.Edge(r.Tides[0].Conservative))

@@ -33,4 +33,6 @@ const (
 	BarWhen   = combat.BarWhen   // its when holds for no unit of the encounter
 	BarIf     = combat.BarIf     // nor does its tactic's if
 	BarShadow = combat.BarShadow // an earlier tactic is always usable
+	BarDeck   = combat.BarDeck   // it is a card, of which no such unit can have a copy
+	BarWeight = combat.BarWeight // its tactic gives it a weight of 0
 )

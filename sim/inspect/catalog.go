@@ -19,6 +19,9 @@ type Catalog struct {
 
 	// Orphans are the actions that nothing in the whole game has, uses or is like.
 	Orphans []string
+
+	// Rules are the terms of the fight, and the definitions in its reach that no attack's figures show whole.
+	Rules []Rule
 }
 
 // A Build is a unit on one side with its traits drawn.
@@ -30,6 +33,9 @@ type Build struct {
 	Stats   []StatOrigin
 	Tactics []string      // as written, in order
 	Actions []BuildAction // each action of the tactics
+	Rules   []Clause      // its deck, defenses, weights, own formulas and triggers
+
+	Summoned bool // only a summon brings it
 
 	// Specimen is such a unit before the fight, with each rolled stat at its median.
 	Specimen Specimen
@@ -81,12 +87,16 @@ func Builds(ctx context.Context, s sim.Scenario, o CatalogOptions) (*Catalog, er
 		return nil, scenario.Public(err)
 	}
 	catalog := &Catalog{Complete: complete, Orphans: orphans(whole.Rules, whole.Encounter, whole.Revision.Root)}
+	catalog.Rules = glossary{e.Plan, whole.Revision.Root}.definitions()
 	for _, entry := range entries {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		b := Build{Unit: entry.Unit.Name, Side: entry.Kind.Class.Side, Chance: entry.Chance}
-		member := scenario.MemberOf(outline.Players, outline.Waves, e.Encounter, entry.Unit, b.Side)
+		b := Build{Unit: entry.Unit.Name, Side: entry.Kind.Class.Side, Chance: entry.Chance, Summoned: entry.Summoned}
+		var member sim.Member
+		if !b.Summoned {
+			member = scenario.MemberOf(outline.Players, outline.Waves, e.Encounter, entry.Unit, b.Side)
+		}
 		p := provenance{e.Game, whole.Revision.Root, entry, member}
 		if err := p.fill(&b, probe.Effort{Paths: rollPaths, Halt: ctx.Err}); err != nil {
 			return nil, scenario.Public(err)
@@ -153,6 +163,7 @@ func (p provenance) fill(b *Build, effort probe.Effort) error {
 	for _, c := range p.entry.Choices(spreads) {
 		b.Actions = append(b.Actions, BuildAction{c.Action, c.Bar, c.By})
 	}
+	b.Rules = p.clauses(member)
 	b.Specimen.unit, err = p.entry.Specimen(effort)
 	return err
 }

@@ -54,6 +54,12 @@ type Threat struct {
 	PerTurnVariance float64 // of that mean, where it was sampled
 	Samples         int     // the fewest behind any figure, or 0 if all are exact
 
+	// Delay is the mean time from one of the attacker's turns to the next, on a timeline, and else 0.
+	Delay float64
+
+	// Hidden says that the target is hidden, and that the figures hold for when it no longer is.
+	Hidden bool
+
 	// Never says that the attacker's own actions and turn triggers can do the target no harm in any fight.
 	Never bool
 
@@ -65,7 +71,7 @@ type Threat struct {
 // with its overkill, after the target's triggers, and with that of any action it uses.
 type Attack struct {
 	Action   string
-	Allowed  bool    // by its when and range, its cost aside; if not, its figures are 0
+	Allowed  bool    // by its when and range, paid for or in hand or not; if not, its figures are 0
 	Distance int     // the least at which it is allowed, and at which it was tried
 	Times    float64 // the mean number of attacks in a use
 
@@ -74,17 +80,30 @@ type Attack struct {
 	// best attack has them all.
 	Share float64
 
-	Hit, Foiled      float64   // the chances of a hit, and of being ended by on_attacked
+	Hit, Foiled      float64   // the chances of a hit, and of being ended by on_attacked or on_use
 	Amounts, Chances []float64 // the damage of a hit, ascending, and the chance of each
 	Mean, Variance   float64   // of the damage of an attack, hit or not
 	Lingers          float64   // the mean damage of one turn of the statuses that it applies
 	Recoil           float64   // the mean hp that the attacker loses by it
+	Ticks            float64   // the mean damage a second of those statuses' on_tick
 	Applies          []string  // the statuses that it can put on the target
-	Samples          int       // 0 if the figures are exact
+	Resisted         []string  // and those that it would, were the target not immune
+	Adds             []string  // the cards that it can give the target
+	Types            []DamageType
+	Samples          int // 0 if the figures are exact
+
+	// Primed says that it does harm only after the attacker's on_round_start and on_turn_start, and was tried so.
+	Primed bool
 
 	// Never says that it does no harm, and that no roll at spawn and nothing that happens in a fight can change that.
 	Never bool
 }
+
+// Hurts reports whether it does any harm, at once or later.
+func (a Attack) Hurts() bool { return a.Mean+a.Lingers+a.Ticks > 0 }
+
+// A DamageType is the Name of a type that an attack deals, and the Factor with which its target takes that.
+type DamageType = probe.DamageType
 
 var errStrangers = errors.New("specimens must be of one origin and of opposite sides")
 
@@ -110,13 +129,14 @@ func (s Specimen) Against(ctx context.Context, target Specimen, o ProbeOptions) 
 	}
 	threat := Threat{
 		HP: found.HP, PerTurn: found.PerTurn, PerTurnVariance: found.PerTurnVariance,
-		Samples: found.Samples, Never: found.Never, Lucky: found.Lucky,
+		Samples: found.Samples, Never: found.Never, Lucky: found.Lucky, Delay: found.Delay, Hidden: found.Hidden,
 	}
 	for _, a := range found.Attacks {
 		threat.Attacks = append(threat.Attacks, Attack{
 			Action: a.Action, Allowed: a.Allowed, Distance: a.Distance, Times: a.Times, Share: a.Share,
 			Hit: a.Hit, Foiled: a.Foiled, Amounts: a.Amounts, Chances: a.Chances, Mean: a.Mean, Variance: a.Variance,
 			Lingers: a.Lingers, Recoil: a.Recoil, Applies: a.Applies, Samples: a.Samples, Never: a.Never,
+			Ticks: a.Ticks, Resisted: a.Resisted, Adds: a.Adds, Types: a.Types, Primed: a.Primed,
 		})
 	}
 	return threat, nil

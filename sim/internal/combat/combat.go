@@ -145,6 +145,8 @@ const (
 	BarWhen   Bar = "when"
 	BarIf     Bar = "if"
 	BarShadow Bar = "shadowed"
+	BarDeck   Bar = "deck"
+	BarWeight Bar = "weight"
 )
 
 // A Result is the end of a fight. Compiled code writes it, field by field.

@@ -110,12 +110,18 @@ func (m *Machine) PutUnit(u Unit) (at int) {
 		a := m.Actions[i]
 		a.Uses.SetBits(m.Memory, at, uint64(u.Uses[a.Rank]))
 		a.Cooldown.SetBits(m.Memory, at, uint64(u.Cooldowns[a.Rank]&^1))
+		a.ReadyAt.Set(m.Memory, at, u.Cooling[a.Rank])
+		cards := u.Cards[a.Rank]
+		for pile, copies := range [...]int{cards.Pile, cards.Hand, cards.Discards, cards.Exhausted} {
+			a.Cards[pile].SetBits(m.Memory, at, uint64(copies))
+		}
 	}
 	for _, borne := range u.Statuses {
 		s := m.Statuses[m.StatusNumber(borne.Rank)]
 		s.Bearing.SetBits(m.Memory, at, s.Bearing.Bits(m.Memory, at)|s.Bit)
 		s.Turns.SetBits(m.Memory, at, uint64(borne.Turns))
 		s.Stacks.SetBits(m.Memory, at, uint64(borne.Stacks))
+		s.EndsAt.Set(m.Memory, at, borne.Seconds)
 		s.Source.SetBits(m.Memory, at, uint64(m.Records[borne.Source]))
 	}
 	return at

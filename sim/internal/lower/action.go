@@ -20,6 +20,7 @@ type use struct {
 	inTurn      bool      // it is one of the turn's own actions
 	before      *ir.Value // unless nil, the units from this address on came too late to be candidates
 	part        part      // in a list of choices
+	asIfHeld    bool      // a probe tries a card as if it had been drawn
 	unscanned   bool      // picking counts no work, since without hidden units or latecomers it needs no scan
 }
 
@@ -226,12 +227,17 @@ func (c *compiler) using(x use, t unit, attacks func(x use)) {
 	c.whileBusy(x, func() {
 		c.whileInPlay(x, func() {
 			c.pay(x)
-			x = c.withOnce(x)
-			c.IfElse(c.isCancelled(x), func() {
-				c.tell(event{kind: combat.UseCancelled, unit: x.self, other: t, index: x.blamed})
-			}, func() { attacks(x) })
+			c.unlessCancelled(x, t, attacks)
 		})
 	})
+}
+
+// unlessCancelled evaluates the once of a use that has been paid for, and runs on_use.
+func (c *compiler) unlessCancelled(x use, t unit, attacks func(x use)) {
+	x = c.withOnce(x)
+	c.IfElse(c.isCancelled(x), func() {
+		c.tell(event{kind: combat.UseCancelled, unit: x.self, other: t, index: x.blamed})
+	}, func() { attacks(x) })
 }
 
 // withOnce makes the action's once its first locals.

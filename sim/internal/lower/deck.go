@@ -141,8 +141,8 @@ func (c *compiler) addCard(u unit, s scope, st *rules.Statement) {
 	c.tellCards(combat.CardAdded, u, s.self, card, ir.I(1))
 }
 
-// isCard reports whether a use needs a card in the hand. A probe tries each card as if it had been drawn.
-func (c *compiler) isCard(x use) bool { return x.Action.Card && !c.Variant.probes() }
+// isCard reports whether a use needs a card in the hand.
+func (c *compiler) isCard(x use) bool { return x.Action.Card && !x.asIfHeld }
 
 // whileInPlay keeps a card out of every pile while it is used.
 func (c *compiler) whileInPlay(x use, build func()) {

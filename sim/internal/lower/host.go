@@ -78,6 +78,9 @@ const (
 	EntryStatus  // runs just that of its status Part
 	EntryRoll    // rolls its stat Index, as the first of Part units
 	EntryStart   // finishes its spawn
+	EntryMerit   // the weight of action Part of tactic Index, or else its rank against Other, with the best highest
+	EntryDelay   // the time from one of its turns to the next
+	EntryTurn    // takes the actions of a turn, where Shape.HasIntricateTurns
 	entries
 )
 

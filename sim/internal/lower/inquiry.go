@@ -3,6 +3,7 @@ package lower
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
@@ -33,11 +34,17 @@ func (c *compiler) inquire(e Entry, u unit) {
 	answer := func(x *ir.Value) { c.setFloats(regAnswer, x) }
 	each := func(build func(x use)) {
 		c.byAction(func(*plan.Piece) bool { return true }, func(action *plan.Piece) {
-			build(use{option: option{Piece: action}, scope: c.scope(action, u), wanted: c.nobody()})
+			build(c.trialUse(u, option{Piece: action}))
 		})
 	}
 	index := c.registerIn(regIndex, ir.Between(0, math.MaxInt32))
 	part := c.registerIn(regPart, ir.Between(0, math.MaxInt32))
+	inTactic := func(build func(tactic *entry, i int)) {
+		c.cases(index, len(c.entries), func(i int) {
+			tactic := &c.entries[i]
+			c.cases(part, len(tactic.tactic().Actions), func(i int) { build(tactic, i) })
+		})
+	}
 	other := c.onSide(c.unitIn(regOther), 1-u.side())
 	switch e {
 	case EntryTimes:
@@ -71,19 +78,16 @@ func (c *compiler) inquire(e Entry, u unit) {
 	case EntryGate:
 		c.cases(index, len(c.entries), func(i int) { answer(c.gate(u, &c.entries[i])) })
 	case EntryUsable:
-		c.cases(index, len(c.entries), func(i int) {
-			tactic := &c.entries[i]
-			c.cases(part, len(tactic.piece.Tactics[tactic.index].Actions), func(i int) {
-				o := c.optionOf(tactic, i)
-				answer(c.passes(use{option: o, scope: c.scope(o.Piece, u), wanted: c.nobody()}, true))
-			})
-		})
+		inTactic(func(tactic *entry, i int) { answer(c.passes(c.trialUse(u, c.optionOf(tactic, i)), true)) })
 	case EntryStrike:
 		each(func(x use) { c.strike(x, other) })
 	case EntryFire:
 		c.cases(index, int(rules.OnTurnEnd)+1, func(event int) { c.fire(rules.Event(event), u, seen{}) })
 	case EntryStatus:
-		c.cases(index, int(rules.OnTurnEnd)+1, func(event int) {
+		c.cases(index, int(rules.OnTick)+1, func(event int) {
+			if rules.Event(event) > rules.OnTurnEnd && rules.Event(event) != rules.OnTick {
+				return
+			}
 			c.cases(part, len(c.statuses), func(status int) {
 				source := c.sourceOf(u, status, rules.Event(event))
 				c.script(c.ofStatus(c.termsScope(u), status, source), c.statuses[status].Status.Triggers[event])
@@ -92,13 +96,70 @@ func (c *compiler) inquire(e Entry, u unit) {
 	case EntryRoll:
 		c.cases(index, len(c.terms.Stats), func(stat int) {
 			count := c.Narrow(part, ir.Between(1, rules.MaxSideUnits))
-			c.rollStat(u, stat, count, count)
+			if c.terms.Stats[stat].Shared {
+				c.rollSharedStat(u.side(), stat)
+			} else {
+				c.rollStat(u, stat, count, count)
+			}
 		})
 	case EntryStart:
-		c.rollShared(u.side())
+		for stat := range c.terms.Stats {
+			c.startShared(u.side(), stat)
+		}
 		c.start(u)
+	case EntryMerit:
+		inTactic(func(tactic *entry, i int) { answer(c.merit(c.trialUse(u, c.optionOf(tactic, i)), i, other)) })
+	case EntryDelay:
+		if c.terms.Order == rules.Timeline {
+			answer(c.delay(u))
+		}
+	case EntryTurn:
+		if c.HasIntricateTurns() {
+			c.actFreely(u)
+		}
 	case EntryFight, EntryArrange, entries:
 	}
+}
+
+func (c *compiler) trialUse(u unit, o option) use {
+	return use{option: o, scope: c.scope(o.Piece, u), wanted: c.nobody(), asIfHeld: true}
+}
+
+// merit is that of a use of the i-th action of its tactic.
+func (c *compiler) merit(x use, i int, enemy unit) *ir.Value {
+	t := x.tactic.tactic()
+	switch {
+	case t.Weights != nil:
+		return c.value(c.scope(x.tactic.piece, x.self), t.Weights[i])
+	case !x.tactic.picksAction():
+		return ir.I(1)
+	}
+	_, s := x.pick()
+	rank := c.value(s.at(x.trialTarget(enemy)), t.Pick.Ranks[0].Value)
+	if t.Pick.Ranks[0].Highest {
+		return rank
+	}
+	return c.negate(rank)
+}
+
+// HasIntricateTurns reports whether what a turn does may depend on more than its first action shows: on
+// cards, on triggers that run before it, or on what its earlier actions have spent.
+func (s *Shape) HasIntricateTurns() bool {
+	return slices.ContainsFunc(s.actions, func(a *plan.Piece) bool {
+		return a.Action.Card || s.terms.ActionsPerTurn != nil && isLimited(a.Action)
+	}) || s.bySlot[triggerSlot(rules.OnRoundStart)] != nil || s.bySlot[triggerSlot(rules.OnTurnStart)] != nil
+}
+
+// actFreely takes the actions of a turn, and never judges the fight.
+func (c *compiler) actFreely(u unit) {
+	c.set(c.actor(), u.at)
+	c.Block(func(idle *ir.Value) {
+		c.repeat(c.actionsPerTurn(u), func() {
+			c.BranchIf(c.Not(c.stands(u)), idle)
+			c.poll(u, c.unitSite)
+			c.act(u, idle)
+		})
+	})
 }
 
 // arrange takes a unit on each side.
@@ -129,17 +190,23 @@ func (c *compiler) passes(x use, paying bool) *ir.Value {
 	return c.Get(found)
 }
 
-// strike makes one attack: on the enemy, or on self if the action is not aimed at enemies.
-func (c *compiler) strike(x use, enemy unit) {
-	target := x.self
+// trialTarget is the enemy, or self if the action is not aimed at enemies.
+func (x use) trialTarget(enemy unit) unit {
 	if x.Action.Target.IsHostile() {
-		target = enemy
+		return enemy
 	}
+	return x.self
+}
+
+// strike makes one attack, unless on_use cancels it.
+func (c *compiler) strike(x use, enemy unit) {
+	target := x.trialTarget(enemy)
+	c.pace(x.scope, true)
 	c.whileBusy(x, func() {
 		c.Block(func(paid *ir.Value) {
 			c.requireMeans(x, func(combat.Hindrance) { c.Branch(paid) })
 			c.pay(x)
 		})
-		c.attack(c.withOnce(x), target, ir.I(0))
+		c.unlessCancelled(x, target, func(x use) { c.attack(x, target, ir.I(0)) })
 	})
 }

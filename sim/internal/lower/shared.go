@@ -33,15 +33,25 @@ func (c *compiler) wholeSide(side combat.Side) unit { return c.member(side, ir.I
 // rollShared gives the players, or the wave that is to spawn, their shared stats.
 func (c *compiler) rollShared(side combat.Side) {
 	for stat, def := range c.terms.Stats {
-		if !def.Shared {
-			continue
+		if def.Shared {
+			c.rollSharedStat(side, stat)
+			c.startShared(side, stat)
 		}
-		c.charge(ir.I(1 + c.effort(def.Value, def.Start)))
-		x := c.bounded(stat, c.value(c.selfless(), def.Value))
-		c.store(c.wholeSide(side), c.spawnValue(stat), x)
-		if def.Start != nil {
-			x = c.bounded(stat, c.value(c.selfless(), def.Start))
-		}
+	}
+}
+
+func (c *compiler) rollSharedStat(side combat.Side, stat int) {
+	def := c.terms.Stats[stat]
+	c.charge(ir.I(1 + c.effort(def.Value, def.Start)))
+	x := c.bounded(stat, c.value(c.selfless(), def.Value))
+	c.store(c.wholeSide(side), c.spawnValue(stat), x)
+	if def.Start == nil {
 		c.store(c.wholeSide(side), c.stored(stat), x)
+	}
+}
+
+func (c *compiler) startShared(side combat.Side, stat int) {
+	if def := c.terms.Stats[stat]; def.Shared && def.Start != nil {
+		c.store(c.wholeSide(side), c.stored(stat), c.bounded(stat, c.value(c.selfless(), def.Start)))
 	}
 }

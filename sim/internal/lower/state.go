@@ -68,7 +68,7 @@ func (c *compiler) showState() {
 	show(&v.RoundBegan, c.roundBegan(), c.Variant > Counted || c.Decides())
 	show(&v.Alarm, c.alarm(), c.Variant > Counted || c.Decides())
 	show(&v.Key, c.key(), c.Variant == Told)
-	show(&v.Wave, c.wave(), c.Variant == Told)
+	show(&v.Wave, c.wave(), viewed)
 	show(&v.Eventful, c.eventful(), c.Variant == Told)
 	show(&v.Actor, c.actor(), c.Variant == Told)
 	show(&v.ActionsLeft, c.actionsLeft(), c.Variant == Told)
@@ -112,7 +112,7 @@ func (c *compiler) showState() {
 		}
 		show(&a.Cooldown, c.cooldown(c.actions[i]), coolsByTurns(c.actions[i]))
 		show(&a.ReadyAt, c.readyAt(c.actions[i]), c.actions[i].Action.Timed)
-		for in := drawPile; in < piles && c.actions[i].Action.Card && (c.Variant == Told || c.Decides()); in++ {
+		for in := drawPile; in < piles && c.actions[i].Action.Card && (viewed || c.Decides()); in++ {
 			show(&a.Cards[in], c.copies(in, c.actions[i]), true)
 		}
 		v.Actions = append(v.Actions, a)

@@ -20,6 +20,9 @@ var tooManySummons = because(fmt.Errorf(
 
 // summon adds a unit to the end of self's side, and runs its on_start. On a full board it leaves by full.
 func (c *compiler) summon(s scope, st *rules.Statement, full *ir.Value) {
+	if c.Variant.probes() { // whose two units are alone
+		return
+	}
 	side, key := s.self.side(), st.Word
 	reserve := func(p *plan.Plan) []*plan.Member {
 		if m := p.Reserves[key][side]; m != nil {

@@ -22,6 +22,9 @@ func (e *entry) picksAction() bool {
 	return len(t.Actions) > 1 && t.Pick != nil && len(t.Pick.Ranks) > 0 && e.piece.Reads[t.Pick.Ranks[0].Value].Action
 }
 
+// PicksAction is the same for the tactic with a number.
+func (s *Shape) PicksAction(tactic int) bool { return s.entries[tactic].picksAction() }
+
 // tryByWeight draws actions by their weights, without replacement, until one is usable. The first usable one
 // is then drawn by its weight among the usable.
 func (c *compiler) tryByWeight(u unit, e *entry, unusable *ir.Value) {

@@ -1,6 +1,8 @@
 package probe
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
@@ -8,6 +10,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/lower"
+	"github.com/oddsmith/oddsmith/sim/internal/plan"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
@@ -19,7 +22,9 @@ type Threat struct {
 	PerTurn         float64
 	PerTurnVariance float64
 	Samples         int
+	Delay           float64
 	Never, Lucky    bool
+	Hidden          bool
 }
 
 // An Attack is what one action does to the target.
@@ -31,26 +36,41 @@ type Attack struct {
 	Hit, Foiled                     float64
 	Amounts, Chances                []float64
 	Mean, Variance, Lingers, Recoil float64
-	Applies                         []string
+	Ticks                           float64
+	Applies, Resisted, Adds         []string
+	Types                           []DamageType
+	Primed                          bool
 	Samples                         int
 	Never                           bool
 
-	index int // of the action
+	index       int     // of the action
+	changes     bool    // the target gains a status, if only from itself
+	ticksOfTurn float64 // the damage of its statuses' ticks until the attacker's next turn
 }
 
-func (a *Attack) hurts() bool { return a.Mean+a.Lingers > 0 }
+// A DamageType is a type that an attack deals, and the factor with which its target takes that.
+type DamageType struct {
+	Name   string  `json:"type"`
+	Factor float64 `json:"takes"`
+}
+
+func (a *Attack) hurts() bool { return a.Mean+a.Lingers+a.Ticks > 0 }
 
 // Against tries each of the specimen's actions on a target of the other side.
 func (s *Specimen) Against(target *Specimen, effort Effort) (Threat, error) {
 	b := s.meet(target, effort)
-	threat := Threat{HP: b.t.Stored[rules.HP], Lucky: b.lucky, Never: !b.harmsUnprompted()}
+	threat := Threat{HP: b.t.Stored[rules.HP], Lucky: b.lucky, Hidden: b.hidden, Never: !b.harmsUnprompted()}
+	if b.Encounter.Plan.Encounter.Fight.Order == rules.Timeline {
+		b.delay, _ = b.mean(func() float64 { return b.run(lower.EntryDelay, b.u.side(), 0, 0) })
+		threat.Delay = b.delay
+	}
 	for _, index := range s.Build.Repertoire() {
 		a := &b.Game.Actions[index]
-		if a.Move != rules.Stay && a.Damage == nil && a.Do == nil {
+		if onlyMoves(a) || !mayHold(s.Build, index) {
 			continue
 		}
 		attack, hostile := b.probe(index), a.Target.IsHostile()
-		harmless := !hostile && !attack.hurts() && !reachesOut(a.Do, a.Miss) && len(a.Apply) == 0
+		harmless := !hostile && !attack.hurts() && !reachesOut(a.Do, a.Miss) && len(a.Apply) == 0 && !a.FriendlyFire
 		threat.Never = threat.Never && (attack.Never || harmless)
 		if hostile || attack.hurts() {
 			threat.Attacks = append(threat.Attacks, attack)
@@ -59,6 +79,21 @@ func (s *Specimen) Against(target *Specimen, effort Effort) (Threat, error) {
 	}
 	b.weigh(&threat)
 	return threat, b.err
+}
+
+// onlyMoves reports whether an action is a move that does no more than use others, which are tried on their own.
+func onlyMoves(a *rules.Action) bool {
+	more := a.Move == rules.Stay || a.Damage != nil
+	eachStatement([]*rules.Script{a.Do}, func(st *rules.Statement) {
+		more = more || st.Verb != rules.Use && st.Verb != rules.UseOn
+	})
+	return !more
+}
+
+// mayHold reports whether an action is no card, or one of which a unit of a build can have a copy.
+func mayHold(b *plan.Build, action int) bool {
+	r := b.Plan.Reached
+	return !r.Cards[action] && !b.Plan.Game.Actions[action].Card || r.Added[action] || b.Cards(action) > 0
 }
 
 // fewest is the smaller of two numbers of samples, where 0 is exact.
@@ -82,7 +117,11 @@ func (b *bout) approach(action int) bool {
 	}
 	for distance := 1; distance <= span; distance++ {
 		b.setDistance(distance)
-		if chance, _ := b.mean(func() float64 { return b.ask(lower.EntryPasses, action) }); chance > 0 {
+		chance, _ := b.mean(func() float64 {
+			b.prime()
+			return b.ask(lower.EntryPasses, action)
+		})
+		if chance > 0 {
 			return true
 		}
 	}
@@ -94,6 +133,10 @@ func (b *bout) approach(action int) bool {
 type trace struct {
 	hit, foiled, rolled bool
 	damage, recoil      float64
+	ticks, ticksOfTurn  float64 // as in Attack
+	types               []DamageType
+	resisted, added     []string
+	uses                []*rules.Action
 }
 
 // record has the bout's events written to a trace. A fatal blow is counted in
@@ -101,12 +144,21 @@ type trace struct {
 func (b *bout) record(tr *trace, a *rules.Action) {
 	b.watch = func(e engine.Event) {
 		switch own := e.Unit == b.at(b.u); {
-		case e.Kind >= combat.AttackHit && e.Kind <= combat.AttackCancelled:
+		case e.Kind >= combat.AttackHit && e.Kind <= combat.AttackCancelled || e.Kind == combat.UseCancelled:
 			if !tr.rolled && own && e.Action == a {
-				tr.rolled, tr.hit, tr.foiled = true, e.Kind == combat.AttackHit, e.Kind == combat.AttackCancelled
+				tr.rolled, tr.hit = true, e.Kind == combat.AttackHit
+				tr.foiled = e.Kind == combat.AttackCancelled || e.Kind == combat.UseCancelled
 			}
+		case own && e.Kind == combat.ActionUsed:
+			tr.uses = append(tr.uses, e.Action)
 		case own:
 			tr.recoil += e.Lost
+		case e.Kind == combat.DamageTyped:
+			tr.types = append(tr.types, DamageType{e.Name, e.Value})
+		case e.Kind == combat.StatusResisted:
+			tr.resisted = append(tr.resisted, e.Name)
+		case e.Kind == combat.CardAdded:
+			tr.added = append(tr.added, e.Name)
 		case e.Kind == combat.Healed:
 			tr.damage -= min(e.Amount, tr.damage)
 		case e.Kind == combat.Damaged || e.Lost > 0:
@@ -120,39 +172,106 @@ func (b *bout) record(tr *trace, a *rules.Action) {
 
 var turnEvents = [...]rules.Event{rules.OnRoundStart, rules.OnTurnStart, rules.OnTurnEnd, rules.OnRoundEnd}
 
-// linger runs one turn of the statuses that the attacker has just put on the target.
-func (b *bout) linger() {
-	var statuses []engine.Status
-	for _, event := range turnEvents {
-		for rank := 0; ; {
-			statuses = b.m.StatusesAt(b.at(b.t), statuses[:0]) // anew, since a trigger may change them
-			i := slices.IndexFunc(statuses, func(s engine.Status) bool {
-				return s.Rank >= rank && s.Fresh && s.Source == b.u.side() && s.Triggers[event] != nil
-			})
-			if i < 0 {
-				break
-			}
-			b.run(lower.EntryStatus, b.t.side(), int(event), b.m.StatusNumber(statuses[i].Rank))
-			rank = statuses[i].Rank + 1
+// prime runs what comes before the attacker's actions in a round, if the bout is to.
+func (b *bout) prime() {
+	if b.primed {
+		b.fire(turnEvents[:2])
+	}
+}
+
+func (b *bout) fire(events []rules.Event) {
+	for _, event := range events {
+		if b.stands(b.u) {
+			b.run(lower.EntryFire, b.u.side(), int(event), 0)
 		}
 	}
 }
 
-// probe makes one attack with an action, down every path.
+// eachFresh visits the statuses that the attacker has just put on the target, and that have a trigger.
+func (b *bout) eachFresh(event rules.Event, visit func(s engine.Status, fire func())) {
+	var statuses []engine.Status
+	for rank := 0; ; {
+		statuses = b.m.StatusesAt(b.at(b.t), statuses[:0]) // anew, since a trigger may change them
+		i := slices.IndexFunc(statuses, func(s engine.Status) bool {
+			return s.Rank >= rank && s.Fresh && s.Source == b.u.side() && s.Triggers[event] != nil
+		})
+		if i < 0 {
+			return
+		}
+		s := statuses[i]
+		visit(s, func() { b.run(lower.EntryStatus, b.t.side(), int(event), b.m.StatusNumber(s.Rank)) })
+		rank = s.Rank + 1
+	}
+}
+
+// linger runs one turn of those statuses, and one tick of each, whose damage it keeps apart.
+func (b *bout) linger(tr *trace) {
+	for _, event := range turnEvents {
+		b.eachFresh(event, func(_ engine.Status, fire func()) { fire() })
+	}
+	if !b.Reached.Events[rules.OnTick] {
+		return
+	}
+	b.eachFresh(rules.OnTick, func(s engine.Status, fire func()) {
+		every, _ := b.Value(s.Every, 0)
+		lasts, before := cmp.Or(s.Seconds, math.Inf(1)), tr.damage
+		if every <= 0 || fold.Greater(every, lasts) {
+			return
+		}
+		tr.damage = 0
+		fire()
+		tr.ticks += tr.damage / every
+		tr.ticksOfTurn += float64(tr.damage / every * min(lasts, b.delay))
+		tr.damage = before
+	})
+}
+
+// probe makes one attack with an action, down every path. If that does no harm, but does once
+// the attacker's turn has begun, as when its damage is an intent, it gives that.
 func (b *bout) probe(action int) Attack {
-	attack := Attack{Action: b.Game.Actions[action].Name, Times: 1, index: action, Allowed: b.approach(action)}
+	attack := b.try(action)
+	if !attack.hurts() && b.Game.Actions[action].Target.IsHostile() && slices.ContainsFunc(turnEvents[:2], b.hasTrigger) {
+		b.primed = true
+		primed := b.try(action)
+		b.primed = false
+		if primed.hurts() {
+			return primed
+		}
+	}
+	attack.Never = !attack.hurts() && attack.Samples == 0 && !b.lucky && b.settled(&attack)
+	return attack
+}
+
+func (b *bout) hasTrigger(event rules.Event) bool { return len(b.u.Build.Triggers(event)) > 0 }
+
+func (b *bout) try(action int) Attack {
+	attack := Attack{
+		Action: b.Game.Actions[action].Name, Times: 1, index: action, Allowed: b.approach(action), Primed: b.primed,
+	}
 	if attack.Allowed {
 		b.strike(&attack)
 	}
 	attack.Distance = b.distance
-	attack.Never = !attack.hurts() && attack.Samples == 0 && !b.lucky && b.settled(&attack)
 	return attack
+}
+
+// unite appends the items that a list lacks.
+func unite[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }
 
 func (b *bout) strike(attack *Attack) {
 	def := &b.Game.Actions[attack.index]
 	if def.Times != nil {
-		attack.Times, _ = b.mean(func() float64 { return b.ask(lower.EntryTimes, attack.index) })
+		attack.Times, _ = b.mean(func() float64 {
+			b.prime()
+			return b.ask(lower.EntryTimes, attack.index)
+		})
 	}
 	var now, direct trace
 	var total, squares float64
@@ -160,10 +279,11 @@ func (b *bout) strike(attack *Attack) {
 	blank := *attack
 	b.record(&now, def)
 	attack.Samples = b.explore(func() {
+		b.prime()
 		now = trace{}
 		b.ask(lower.EntryStrike, attack.index)
 		direct, now.damage = now, 0
-		b.linger()
+		b.linger(&now)
 	}, func(weight float64) {
 		total += weight
 		if direct.hit || !direct.rolled { // a move is not told as a hit
@@ -176,16 +296,22 @@ func (b *bout) strike(attack *Attack) {
 		squares += float64(weight * direct.damage * direct.damage)
 		attack.Lingers += float64(weight * now.damage)
 		attack.Recoil += float64(weight * direct.recoil)
+		attack.Ticks += float64(weight * now.ticks)
+		attack.ticksOfTurn += float64(weight * now.ticksOfTurn)
+		attack.Types, attack.Resisted = unite(attack.Types, direct.types...), unite(attack.Resisted, direct.resisted...)
+		attack.Adds = unite(attack.Adds, direct.added...)
 		for _, s := range b.m.StatusesAt(b.at(b.t), nil) {
-			if s.Fresh && !slices.Contains(attack.Applies, s.Name) {
-				attack.Applies = append(attack.Applies, s.Name)
+			if s.Fresh && s.Source == b.u.side() {
+				attack.Applies = unite(attack.Applies, s.Name)
 			}
+			attack.changes = attack.changes || s.Fresh
 		}
 	}, func() { *attack, total, squares, amounts = blank, 0, 0, nil })
 	b.watch = nil
 	attack.Amounts, attack.Chances = joined(amounts)
 	for _, sum := range []*float64{
 		&attack.Hit, &attack.Foiled, &attack.Mean, &attack.Lingers, &attack.Recoil, &squares,
+		&attack.Ticks, &attack.ticksOfTurn,
 	} {
 		*sum = share(*sum, total)
 	}

@@ -3,8 +3,10 @@ package probe
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/dist"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/fold"
@@ -19,7 +21,10 @@ type Entry struct {
 	*plan.Build
 	Chance float64 // that a unit of its kind has it; 0 if the builds are too many to tell
 
+	Summoned bool // no member has it
+
 	lab   *Lab
+	wave  int // the first that has it, from 0
 	count int // of its member, for a quota
 	nth   int // among its kind's, likeliest first
 }
@@ -27,25 +32,16 @@ type Entry struct {
 // drawnBuilds is how often a kind with too many builds to list is drawn.
 const drawnBuilds = 12
 
-// Catalog lists up to most builds of each side, in the order of the members, and
+// Catalog lists up to most builds of each side, in the order of the members and then of the summons, and
 // reports whether those are all. Each kind's likeliest are kept before any kind's rarest.
 func (l *Lab) Catalog(most int) (entries []*Entry, complete bool, err error) {
 	complete = true
-	for _, members := range l.Sides() {
-		var side []*Entry
-		seen := map[*plan.Kind]bool{}
-		for _, m := range members {
-			for _, k := range m.Kinds {
-				if seen[k] || m.Most == 0 {
-					continue
-				}
-				more, err := l.entries(m, k)
-				if err != nil {
-					return nil, false, err
-				}
-				seen[k], complete, side = true, complete && k.Listed != nil, append(side, more...)
-			}
+	for i, waves := range [2][][]*plan.Member{{l.Players}, l.Waves} {
+		side, err := l.sideEntries(combat.Side(i), waves)
+		if err != nil {
+			return nil, false, err
 		}
+		complete = complete && !slices.ContainsFunc(side, func(e *Entry) bool { return e.Kind.Listed == nil })
 		if len(side) > most {
 			kept := slices.SortedStableFunc(slices.Values(side), func(a, b *Entry) int { return a.nth - b.nth })[:most]
 			side, complete = slices.DeleteFunc(side, func(e *Entry) bool { return !slices.Contains(kept, e) }), false
@@ -53,6 +49,51 @@ func (l *Lab) Catalog(most int) (entries []*Entry, complete bool, err error) {
 		entries = append(entries, side...)
 	}
 	return entries, complete, nil
+}
+
+func (l *Lab) sideEntries(side combat.Side, waves [][]*plan.Member) (all []*Entry, err error) {
+	seen := map[*plan.Kind]bool{}
+	add := func(m *plan.Member, wave int, summoned bool) {
+		for _, k := range m.Kinds {
+			isListed := func(e *Entry) bool { return e.Unit == k.Unit }
+			if seen[k] || m.Most == 0 || err != nil || summoned && slices.ContainsFunc(all, isListed) {
+				continue
+			}
+			var more []*Entry
+			more, err = l.entries(m, k)
+			for _, e := range more {
+				e.wave, e.Summoned = wave, summoned
+			}
+			seen[k], all = true, append(all, more...)
+		}
+	}
+	for wave, members := range waves {
+		for _, m := range members {
+			add(m, wave, false)
+		}
+	}
+	for i := 0; len(l.Reserves) > 0 && i < len(all); i++ { //nolint:intrange // the list grows
+		eachStatement(all[i].scripts(), func(st *rules.Statement) {
+			if st.Verb == rules.Summon {
+				add(l.Reserves[st.Word][side], all[i].wave, true)
+			}
+		})
+	}
+	return all, err
+}
+
+// scripts lists those that can run with a unit of the build as self. It may bear any status.
+func (e *Entry) scripts() (all []*rules.Script) {
+	for event := range rules.Events {
+		all = append(all, e.Triggers(event)...)
+	}
+	for _, action := range e.Repertoire() {
+		all = append(all, e.lab.Game.Actions[action].Do, e.lab.Game.Actions[action].Miss)
+	}
+	for _, status := range slices.Sorted(maps.Keys(e.lab.Reached.Statuses)) {
+		all = append(all, e.lab.Game.Statuses[status].Triggers[:]...)
+	}
+	return all
 }
 
 func (l *Lab) entries(m *plan.Member, k *plan.Kind) ([]*Entry, error) {
@@ -133,7 +174,7 @@ func (s *spawning) spread(stats []int) Spread {
 // Specimen makes a unit of the build, with each roll at its median.
 func (e *Entry) Specimen(effort Effort) (*Specimen, error) {
 	s, side := e.spawning(effort), e.Kind.Class.Side
-	for _, stat := range e.Rolled {
+	for _, stat := range e.rolled() {
 		s.unit.Spawned[stat] = s.spread([]int{stat}).Median
 		s.rearrange()
 	}
@@ -141,7 +182,20 @@ func (e *Entry) Specimen(effort Effort) (*Specimen, error) {
 	if s.err != nil {
 		return nil, s.err
 	}
-	return &Specimen{lab: e.lab, Unit: s.m.UnitAt(s.m.Records[side]), round: 1, unborn: true}, nil
+	specimen := &Specimen{lab: e.lab, Unit: s.m.UnitAt(s.m.Records[side]), round: 1, unborn: true}
+	specimen.Wave = e.wave
+	return specimen, nil
+}
+
+// rolled lists the stats that are no constants, each after those that it reads. The side's come first.
+func (e *Entry) rolled() []int {
+	var shared []int
+	for stat, def := range e.lab.Game.Stats {
+		if _, constant := fold.Constant(e.Spawns[stat]); def.Shared && !constant {
+			shared = append(shared, stat)
+		}
+	}
+	return append(shared, e.Rolled...)
 }
 
 // Spreads describes each stat's value at spawn.
@@ -151,10 +205,11 @@ func (e *Entry) Spreads(effort Effort) ([]Spread, error) {
 	for stat, x := range s.unit.Spawned {
 		spreads[stat] = Spread{Low: x, Median: x, High: x, Mean: x}
 	}
-	for i, stat := range e.Rolled {
+	rolled := e.rolled()
+	for i, stat := range rolled {
 		// Only the rolls that this one reads multiply its paths.
 		needed, stats := []int{stat}, []int(nil)
-		for _, earlier := range slices.Backward(e.Rolled[:i+1]) {
+		for _, earlier := range slices.Backward(rolled[:i+1]) {
 			if slices.Contains(needed, earlier) {
 				needed, stats = append(needed, e.Reads(earlier)...), slices.Insert(stats, 0, earlier)
 			}

@@ -7,7 +7,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// A inspector asks whether formulas read what two builds do not settle.
+// An inspector asks whether formulas read what two builds do not settle.
 type inspector struct {
 	fold.Scope
 	attacker *fold.Build
@@ -19,8 +19,14 @@ func (b *bout) settled(attack *Attack) bool {
 	def, attacker, target := &b.Game.Actions[attack.index], b.u.folded(), b.t.folded()
 	own := inspector{fold.Scope{World: b.World, Self: attacker, Target: target, Action: def}, attacker}
 	theirs := inspector{fold.Scope{World: b.World, Self: target, Target: attacker, Action: def}, attacker}
+	if b.hidden || b.Reached.Equips || def.Area != nil {
+		return false
+	}
 	if !attack.Allowed {
-		return !own.varies(def.When, def.Range)
+		return !own.varies(def.When, def.Range) && def.Within == nil
+	}
+	if b.Reached.Events[rules.OnUse] || b.Reached.Events[rules.OnWouldHit] {
+		return false
 	}
 	if theirs.scriptsVary(false, target.Triggers(rules.OnAttacked)...) {
 		return false
@@ -35,8 +41,8 @@ func (b *bout) settled(attack *Attack) bool {
 	if attack.Foiled > 1-rules.Epsilon {
 		return true
 	}
-	return len(attack.Applies) == 0 &&
-		!own.varies(slices.Concat(def.Let, []*rules.Expr{def.Hit, def.Damage})...) &&
+	return !attack.changes && len(attack.Resisted) == 0 &&
+		!own.varies(slices.Concat(def.Once, def.Let, []*rules.Expr{def.Hit, def.Damage})...) &&
 		!own.scriptsVary(true, append(attacker.Triggers(rules.OnHit), def.Do, def.Miss)...) &&
 		!theirs.scriptsVary(true, append(target.Triggers(rules.OnDamage), target.Triggers(rules.OnHurt)...)...)
 }
@@ -54,7 +60,8 @@ func (d inspector) scriptsVary(amounts bool, scripts ...*rules.Script) bool {
 	varies := false
 	eachStatement(scripts, func(st *rules.Statement) {
 		switch st.Verb {
-		case rules.Use, rules.UseOn, rules.ForEach, rules.Summon, rules.Equip:
+		case rules.Use, rules.UseOn, rules.ForEach, rules.Summon, rules.Equip,
+			rules.Stack, rules.Draw, rules.Discard, rules.AddCard:
 			varies = true
 		case rules.Damage, rules.Heal, rules.SetStat:
 			varies = varies || amounts && d.varies(st.Value)
@@ -78,7 +85,8 @@ func (d inspector) varies(formulas ...*rules.Expr) bool {
 			}
 			state := []rules.Op{
 				rules.StatValue, rules.SpawnValue, rules.Is, rules.Named, rules.RoundNumber, rules.Distance,
-				rules.Coordinate,
+				rules.Coordinate, rules.UnitTotal, rules.WaveNumber, rules.Time, rules.Stacks, rules.Takes,
+				rules.AttackValue, rules.Hand, rules.InHand, rules.InState,
 			}
 			varies = varies || slices.Contains(state, e.Op) || e.Op.IsGroup() ||
 				e.Op == rules.Swapped && !fold.ReadsOf(e.Args...).Fixed()
@@ -89,16 +97,30 @@ func (d inspector) varies(formulas ...*rules.Expr) bool {
 
 // harmsUnprompted reports whether the attacker has a trigger that could hurt an enemy without being provoked.
 func (b *bout) harmsUnprompted() bool {
-	return slices.ContainsFunc(append(turnEvents[:], rules.OnStart), func(event rules.Event) bool {
-		return reachesOut(b.u.Build.Triggers(event)...)
-	})
+	for event := range rules.Events {
+		scripts, harms := b.u.Build.Triggers(event), false
+		switch event { //nolint:exhaustive // the rest are given no enemy
+		case rules.OnEnemyTurnEnd, rules.OnEnemyLeave:
+			harms = len(scripts) > 0
+		case rules.OnAttacked, rules.OnWouldHit, rules.OnDamage, rules.OnHurt, rules.OnHit, rules.OnKill, rules.OnDeath:
+			eachStatement(scripts, func(st *rules.Statement) { harms = harms || st.Verb == rules.Summon })
+		default:
+			harms = reachesOut(scripts...)
+		}
+		if harms {
+			return true
+		}
+	}
+	return false
 }
 
-// reachesOut reports whether scripts that are given no enemy could come to one, or leave that to a status.
+// reachesOut reports whether scripts that are given no enemy could come to one, or leave that to
+// a status, a summoned unit or new gear.
 func reachesOut(scripts ...*rules.Script) bool {
 	reaches := false
 	eachStatement(scripts, func(st *rules.Statement) {
-		reaches = reaches || st.Verb == rules.Apply || st.Verb == rules.ForEach && st.Index == rules.Enemies
+		reaches = reaches || st.Verb == rules.ForEach && st.Index&^rules.All != rules.Allies ||
+			slices.Contains([]rules.Verb{rules.Apply, rules.Stack, rules.Summon, rules.Equip}, st.Verb)
 	})
 	return reaches
 }

@@ -88,7 +88,10 @@ type bout struct {
 	trial
 	u, t     *Specimen // the attacker and the target
 	distance int
-	lucky    bool // an on_start drew at random, so this is one way among several
+	delay    float64 // the attacker's mean, on a timeline
+	lucky    bool    // an on_start drew at random, so this is one way among several
+	hidden   bool    // the target was, and has lost the statuses that hid it
+	primed   bool    // the attacker's on_round_start and on_turn_start run before each try
 }
 
 func (s *Specimen) meet(target *Specimen, effort Effort) *bout {
@@ -96,6 +99,11 @@ func (s *Specimen) meet(target *Specimen, effort Effort) *bout {
 	b.trial = s.lab.trial(effort, b.arrange)
 	if s.unborn || target.unborn {
 		b.start()
+	}
+	hides := func(s engine.Status) bool { return s.Hidden }
+	if b.hidden = slices.ContainsFunc(b.t.Statuses, hides); b.hidden {
+		b.t = new(*b.t)
+		b.t.Statuses = slices.DeleteFunc(slices.Clone(b.t.Statuses), hides)
 	}
 	return b
 }
@@ -115,6 +123,8 @@ func (b *bout) arrange() {
 		}
 	}
 	m.Round.SetBits(m.Memory, 0, uint64(b.u.round))
+	m.Begun.SetBits(m.Memory, 0, 1)
+	m.Wave.SetBits(m.Memory, 0, uint64(max(b.u.Wave, b.t.Wave)))
 	b.run(lower.EntryArrange, combat.Players, 0, 0)
 }
 
@@ -145,8 +155,9 @@ func (b *bout) start() {
 	})
 	for _, s := range pair {
 		if b.err == nil && b.stands(*s) {
-			*s = new(**s)
-			(*s).Unit, (*s).unborn = b.m.UnitAt(b.at(*s)), false
+			born := b.m.UnitAt(b.at(*s))
+			*s, born.Wave = new(**s), (*s).Wave
+			(*s).Unit, (*s).unborn = born, false
 		}
 	}
 	b.rearrange()

@@ -22,13 +22,19 @@ func (e *Entry) Choices(spreads []Spread) []Choice {
 	var shadow string
 	for _, t := range e.Tactics() {
 		always := ""
-		for _, id := range t.Actions {
+		for i, id := range t.Actions {
 			def := &e.lab.Game.Actions[id]
-			c := e.bar(def, t.If, spreads)
+			c, weight, fixed := e.bar(id, t.If, spreads), 1.0, true
+			if t.Weights != nil {
+				weight, fixed = fold.Constant(e.Scope(nil, nil).Expr(t.Weights[i]))
+			}
+			if c.Bar == "" && fixed && weight <= 0 {
+				c.Bar = combat.BarWeight
+			}
 			if c.Bar == "" && shadow != "" {
 				c.Bar, c.By = combat.BarShadow, shadow
 			}
-			if e.alwaysUsable(def, t.If) {
+			if fixed && weight > 0 && !e.lab.Reached.Cards[id] && e.alwaysUsable(def, t.If) {
 				always = def.Name
 			}
 			if at := slices.IndexFunc(choices, func(other Choice) bool { return other.Action == c.Action }); at < 0 {
@@ -43,16 +49,25 @@ func (e *Entry) Choices(spreads []Spread) []Choice {
 	}
 	for i, c := range choices {
 		called := func(a rules.Action) bool { return a.Name == c.Action }
-		if (c.Bar == combat.BarIf || c.Bar == combat.BarShadow) &&
-			e.lab.Reached.Called[slices.IndexFunc(e.lab.Game.Actions, called)] {
-			choices[i] = Choice{Action: c.Action} // a script may still use it
+		byTactic := c.Bar == combat.BarIf || c.Bar == combat.BarShadow || c.Bar == combat.BarWeight
+		scripted := byTactic && e.lab.Reached.Called[slices.IndexFunc(e.lab.Game.Actions, called)]
+		if scripted || e.mayEquip() && c.Bar != combat.BarBoard {
+			choices[i] = Choice{Action: c.Action} // a script may still use it, or give the unit another build
 		}
 	}
 	return choices
 }
 
-func (e *Entry) bar(def *rules.Action, condition *rules.Expr, spreads []Spread) Choice {
+func (e *Entry) mayEquip() bool { return e.lab.Reached.Equips && e.Kind.Class.Side == combat.Players }
+
+func (e *Entry) bar(action int, condition *rules.Expr, spreads []Spread) Choice {
+	def := &e.lab.Game.Actions[action]
 	s := e.Scope(nil, def)
+	// A list of tactics names every card that the unit's traits may bring.
+	holds := func(b *plan.Build) bool { return mayHold(b, action) }
+	if e.Kind.Listed != nil && !slices.ContainsFunc(e.Kind.Listed, holds) {
+		return Choice{def.Name, combat.BarDeck, ""}
+	}
 	if def.Move != rules.Stay && e.lab.Ground == nil {
 		return Choice{def.Name, combat.BarBoard, ""}
 	}
@@ -117,8 +132,12 @@ func (e *Entry) alwaysUsable(def *rules.Action, condition *rules.Expr) bool {
 		folded := s.Expr(condition)
 		return folded == nil || folded.Op == rules.Number && folded.Number != 0
 	}
+	hides := false
+	for status := range e.lab.Reached.Statuses {
+		hides = hides || e.lab.Game.Statuses[status].Hidden && def.Target == rules.AtEnemy
+	}
 	// With fallen_strike a unit can act when nobody is left to aim at.
 	return holds(condition) && holds(def.When) && def.Move == rules.Stay && !e.Plan.Encounter.Fight.FallenStrike &&
 		len(def.Cost) == 0 && def.Uses == nil && def.Cooldown == nil && def.Targets == nil &&
-		def.Target != rules.AtFallen && (e.lab.Ground == nil || def.Target == rules.AtSelf)
+		!def.Card && !hides && def.Target != rules.AtFallen && (e.lab.Ground == nil || def.Target == rules.AtSelf)
 }

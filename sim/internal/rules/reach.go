@@ -28,6 +28,7 @@ type Reached struct {
 	Words  map[name.Key]bool // that an is tests a unit for
 
 	Cards        map[int]bool      // actions that a deck holds or a script adds
+	Added        map[int]bool      // those that a script adds
 	AttackValues map[name.Key]bool // the once and let that on_would_hit reads
 	Totals       [Totals]bool      // that a formula reads
 	Events       [Events]bool      // that have a trigger
@@ -49,7 +50,7 @@ func Reach(g *Game, e *Encounter) *Reached {
 		Redefined: map[int]bool{}, Written: map[int]bool{}, Modified: map[int]bool{}, Called: map[int]bool{},
 		Assigned: map[int]bool{}, Gained: map[int]bool{}, Read: map[int]bool{HP: true},
 		Groups: map[int]bool{}, Words: map[name.Key]bool{}, game: g,
-		Cards: map[int]bool{}, AttackValues: map[name.Key]bool{},
+		Cards: map[int]bool{}, Added: map[int]bool{}, AttackValues: map[name.Key]bool{},
 	}
 	for i := range g.Stats {
 		r.keys(g.Stats[i].Keys())
@@ -276,7 +277,7 @@ func (r *Reached) statement(s *Statement) {
 			r.members([]Member{{Units: []*Unit{unit}}})
 		}
 	case AddCard:
-		r.Cards[s.Index] = true
+		r.Cards[s.Index], r.Added[s.Index] = true, true
 		r.action(s.Index)
 	case Equip:
 		r.Equips = true

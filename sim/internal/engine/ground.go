@@ -185,8 +185,13 @@ func (e *Encounter) CanList() bool {
 	return g.Obstacles == 0 && g.Bare.Width*g.Bare.Height <= mostSquares && ways <= mostWays
 }
 
-// Distance is that of the rules, between two squares of the fight's board.
-func (f *Fight) Distance(from, to square) int { return f.Ground.Bare.Distance(from, to) }
+// Distance is that of the rules, between two squares of the fight's board. Without one it is 1.
+func (f *Fight) Distance(from, to square) int {
+	if f.Ground == nil {
+		return 1
+	}
+	return f.Ground.Bare.Distance(from, to)
+}
 
 // A Terrain is one letter of a map.
 type Terrain struct {

@@ -207,3 +207,77 @@ encounters: {cave: {players: hero, waves: [rat, dragon]}}`)
 		t.Errorf("%+v, want a win rate of %v: %v", r, want, err)
 	}
 }
+
+func TestDamagePerTurnOfIntricateTurns(t *testing.T) {
+	const rules = `
+stats: {hp: 50, mana: 3, intent: 0, plays: 1, pace: 1, coins: {value: d3, shared: true}}
+statuses:
+  veiled: {hidden: true}
+  venom: {turns: 3, max_stacks: 9, on_turn_start: "damage(self, stacks(self, venom))"}
+actions:
+  poke: {damage: 1}
+  smash: {damage: 9}
+  bolt: {cost: {mana: 1}, damage: 5}
+  cut: {damage: 6}
+  rare: {damage: 40}
+  dud: {}
+  maul: {damage: intent}
+  toss: {damage: coins}
+  fang: {target: enemy, do: "stack(target, venom, 4)"}
+  torch: {damage: {fire: 8, cold: 2}}
+  call: {target: self, uses: 1, do: "summon(u, 100)"}
+units:
+  u: {actions: [poke]}
+  collector: {deck: "cut, rare, dud", actions: [cut, rare], on_turn_start: draw(1)}
+fight: {actions_per_turn: plays}
+encounters: {e: {players: u, monsters: u}}`
+	for _, c := range []struct {
+		attacker, target string
+		want             float64
+	}{
+		{"actions: [{poke: 3, smash: 1}]", "", 3},
+		{"actions: [{smash: 0, poke: 1}]", "", 1},
+		{"actions: [bolt], plays: 20", "", 15},
+		{"actions: [bolt, poke], plays: 5", "", 17},
+		{"actions: [rare, cut], deck: 'cut, 3 dud', plays: 9, on_turn_start: draw(2)", "", 3},
+		{"actions: [maul if intent > 0, poke], on_round_start: 'intent = one_of(0, 7)'", "", 4},
+		{"actions: [fang]", "", 4},
+		{"actions: [fang]", "immune: [venom]", 0},
+		{"actions: [torch]", "takes: {fire: 50%}", 6},
+		{"actions: [smash], on_use: 'if chance(1/3) { cancel }'", "", 6},
+		{"actions: [smash]", "on_would_hit: 'if chance(1/3) { cancel }'", 6},
+		{"actions: [smash]", "on_start: 'apply(self, veiled)'", 9},
+		{"actions: [call, poke]", "", 1},
+	} {
+		s := writtenGame(t, rules)
+		s.Players, s.Monsters = "{unit: u, "+c.attacker+"}", "{unit: u, "+c.target+"}"
+		f, err := s.Start(1, 0)
+		if err != nil {
+			t.Fatal(c.attacker, err)
+		}
+		if m, err := AttackRatio(t.Context(), f, 0, 1); err != nil || !alike(m.Deals.PerTurn.Value, c.want) {
+			t.Errorf("%s against {%s}: %+v, want %v: %v", c.attacker, c.target, m.Deals, c.want, err)
+		}
+	}
+}
+
+func TestOnATimelineTheRatioIsOfTimes(t *testing.T) {
+	f, err := writtenGame(t, `
+stats: {hp: 50, pace: 1}
+tables: {chart: {heavy: 2, light: 3}}
+statuses: {burning: {lasts: 9s, every: 0.5s, on_tick: "damage(self, 1)"}}
+actions: {smash: {kind: heavy, damage: 9}, torch: {kind: light, damage: 4, apply: burning}}
+units:
+  slow: {pace: 2, actions: ["smash | torch at highest chart[action.kind]"]}
+  quick: {pace: 0.25, actions: ["smash | torch at lowest chart[action.kind]"]}
+fight: {order: {delay: pace}}
+encounters: {e: {players: slow, monsters: quick}}`).Start(1, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// 4 and four ticks in two seconds, against 9 in a quarter of one.
+	if m, err := AttackRatio(t.Context(), f, 0, 1); err != nil || m.Deals.PerTurn.Value != 8 ||
+		!alike(m.Ratio.Value, 4.0/36) {
+		t.Errorf("%+v: %v", m, err)
+	}
+}

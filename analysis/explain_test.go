@@ -3,6 +3,7 @@ package analysis
 import (
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
@@ -118,5 +119,57 @@ encounters: {e: {players: hero, monsters: rat}}`))
 	if !reflect.DeepEqual(r.Unusable, want) || !reflect.DeepEqual(r.Orphans, []string{"forgotten"}) ||
 		len(r.Unused) != len(want) {
 		t.Errorf("unusable %v, orphans %v, unused %v", r.Unusable, r.Orphans, r.Unused)
+	}
+}
+
+func TestExplainSaysNeverOnlyWhereNoMechanicCanChangeThat(t *testing.T) {
+	const rules = `
+stats: {hp: 9, coins: {value: d6, shared: true}}
+statuses:
+  veiled: {hidden: true, turns: 1}
+  marked: {max_stacks: 3}
+  warded: {turns: 1, takes: {fire: 0}}
+actions:
+  poke: {damage: 1}
+  torch: {damage: {fire: 3}}
+  reap: {damage: "stacks(target, marked)"}
+  gloat: {damage: kills + wave - 1}
+  call: {target: self, uses: 1, do: summon(imp)}
+  bribe: {cost: {coins: 6}, damage: 1}
+  ransom: {cost: {coins: 7}, damage: 1}
+  card: {damage: 2}
+units:
+  u: {actions: [poke]}
+  imp: {actions: [poke]}
+  holder: {deck: card, actions: [card], on_start: draw(1)}
+encounters: {e: {players: u, monsters: u}}`
+	for _, c := range []struct {
+		attacker, target string
+		never            bool
+		bars             []sim.Bar
+	}{
+		{"actions: [torch]", "takes: {fire: 0}", true, nil},
+		{"actions: [torch]", "on_start: 'apply(self, warded)'", false, nil},
+		{"actions: [reap]", "on_turn_end: 'apply(self, marked)'", false, nil},
+		{"actions: [gloat]", "", false, nil},
+		{"actions: [call]", "", false, nil},
+		{"actions: [], on_enemy_turn_end: 'damage(target, 1)'", "", false, nil},
+		{"actions: [poke, torch]", "on_start: 'apply(self, veiled)'", false, nil},
+		{"actions: [bribe, ransom]", "", false, []sim.Bar{sim.BarCost}},
+		{"actions: [card]", "", true, []sim.Bar{sim.BarDeck}},
+		{"actions: [card, poke], deck: card, on_start: draw(1)", "", false, nil},
+		{"actions: [{poke: 0, call: 1}, torch]", "", false, []sim.Bar{sim.BarWeight}},
+	} {
+		s := writtenGame(t, rules)
+		s.Players, s.Monsters = "{unit: u, "+c.attacker+"}", "{unit: imp, "+c.target+"}"
+		r := mustExplain(t, s)
+		var bars []sim.Bar
+		for _, u := range r.Unusable {
+			bars = append(bars, u.Bar)
+		}
+		never := slices.ContainsFunc(r.Harmless, func(h HarmlessPair) bool { return h.Attacker == "u" && h.Never })
+		if never != c.never || !slices.Equal(bars, c.bars) {
+			t.Errorf("%s against {%s}: %+v, %+v", c.attacker, c.target, r.Harmless, r.Unusable)
+		}
 	}
 }

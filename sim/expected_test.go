@@ -21,9 +21,11 @@ type expectation struct {
 	sampled          bool // the source is itself a sample
 }
 
-func expectations(t *testing.T) []expectation {
+const cases = "testdata/cases/expected.csv"
+
+func expectations(t *testing.T, file string) []expectation {
 	t.Helper()
-	text, err := os.ReadFile("testdata/cases/expected.csv")
+	text, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +39,7 @@ func expectations(t *testing.T) []expectation {
 			name:   strings.Join([]string{filepath.Base(row[0]), row[1], row[2], row[3]}, " "),
 			figure: strings.TrimPrefix(row[3], "measures."),
 		}
-		e.scenario = scenarioOf(t, filepath.Join("testdata/cases", row[0]), row[1])
+		e.scenario = scenarioOf(t, filepath.Join(filepath.Dir(file), row[0]), row[1])
 		for words := strings.Fields(row[2]); len(words) > 0; words = words[2:] {
 			if path, value, isSetting := strings.Cut(words[1], "="); isSetting {
 				e.scenario.Set = append(e.scenario.Set, sim.Setting{Path: path, Value: value})
@@ -99,7 +101,7 @@ func caseName(figure sim.Figure) string {
 }
 
 func TestSamplingMeetsExpectedValues(t *testing.T) {
-	for _, e := range expectations(t) {
+	for _, e := range expectations(t, cases) {
 		t.Run(e.name, func(t *testing.T) {
 			pilot := tallyOf(t, sim.Job{Scenario: e.scenario, Seed: 1, Fights: 200})
 			fights := int64(200)
@@ -115,7 +117,7 @@ func TestSamplingMeetsExpectedValues(t *testing.T) {
 }
 
 func TestSolveMeetsExpectedValues(t *testing.T) {
-	for _, e := range expectations(t) {
+	for _, e := range expectations(t, cases) {
 		if e.sampled {
 			continue
 		}

@@ -40,7 +40,8 @@ type MatchOptions struct {
 	// Unique has no unit twice among those that are chosen, nor any that is kept.
 	Unique bool
 
-	// Parties is how many different parties to find, up to 50, where the monsters are chosen. 0 is 5.
+	// Parties is how many different parties to find, up to 50, where the monsters are chosen. 0 is up to 5,
+	// and content with 3.
 	Parties int
 
 	// Keep is members, as Scenario.Monsters takes them, that are in every party, unchanged.
@@ -288,6 +289,7 @@ func (m *matching) setGoals(o MatchOptions) error {
 func (m *matching) run(ctx context.Context) (*MatchResult, error) {
 	m.ctx = ctx
 	r := m.result
+	m.expect(m.search.Pool)
 	found, err := m.find(m.search)
 	if len(found.Shown) == 0 {
 		return nil, err

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -44,8 +45,7 @@ func (o MatchOptions) plan(p *parties, search *match.Options, r *MatchResult) er
 		}
 	}
 	if choosing {
-		r.Wanted = cmp.Or(o.Parties, match.UsualParties)
-		search.Parties = r.Wanted
+		r.Wanted, search.Parties = cmp.Or(o.Parties, match.UsualParties), o.Parties
 		search.Pool, err = o.pool(p, wave, keep, r)
 		return err
 	}
@@ -185,6 +185,22 @@ type matchGame struct {
 	figures []sim.Figure // of the search's Goals
 	trials  map[*match.Trial]*trial
 	faults  faults
+
+	tooLarge []match.Mix // to be solved
+}
+
+// expect lets the engine compile once for a pool of a few kinds, from a party that has them all.
+func (m *matchGame) expect(pool *match.Pool) {
+	const fewKinds = 32
+	if pool == nil || pool.Kinds > fewKinds || pool.Most == 0 || m.ctx.Err() != nil {
+		return
+	}
+	all := match.Mix{}
+	for kind := range pool.Kinds {
+		all[kind] = 1
+	}
+	all[0] += max(pool.Most-pool.Kinds, 0)
+	inspect.ExpectRosters(m.build(match.Party{Mix: all}).scenario)
 }
 
 // find returns no trial if it fails, or was stopped before any fight.
@@ -197,7 +213,28 @@ func (m *matchGame) find(search match.Options) (match.Result, error) {
 	return found, err
 }
 
-func (m *matchGame) Fight(trials []*match.Trial, n int64) error { return m.score(trials, n, sample) }
+func (m *matchGame) Fight(trials []*match.Trial, n int64) error {
+	if m.base.Skill != sim.SkillBest {
+		return m.score(trials, n, sample)
+	}
+	// The best play solves each party. One that is too large takes seconds to find so, and so is any with more.
+	for _, t := range trials {
+		if slices.ContainsFunc(m.tooLarge, t.Mix.Contains) {
+			t.Failed = true
+			continue
+		}
+		err := m.score([]*match.Trial{t}, n, sample)
+		if errors.Is(err, sim.ErrTooLarge) {
+			const wasted = 2
+			t.Failed, t.Seconds, m.tooLarge = true, wasted, append(m.tooLarge, t.Mix)
+			m.faults.note(m.trials[t], refuse("%v", err))
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (m *matchGame) Solve(trials []*match.Trial, n int64) error {
 	return m.score(trials, n, solveCheaper)
 }
@@ -206,9 +243,15 @@ func (m *matchGame) Solve(trials []*match.Trial, n int64) error {
 func (m *matchGame) score(
 	trials []*match.Trial, n int64, by func(context.Context, Options, []*trial, int64) error,
 ) error {
-	o := m.options
-	if seeds := trials[0].Seeds; seeds > 0 {
+	o, seeds := m.options, trials[0].Seeds
+	if seeds > 0 {
 		o = o.fresh(seeds - 1)
+	}
+	if other := slices.IndexFunc(trials, func(t *match.Trial) bool { return t.Seeds != seeds }); other > 0 {
+		if err := m.score(trials[:other], n, by); err != nil {
+			return err
+		}
+		return m.score(trials[other:], n, by)
 	}
 	own := make([]*trial, len(trials))
 	for i, t := range trials {

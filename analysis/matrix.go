@@ -10,6 +10,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
@@ -38,6 +39,9 @@ type MatrixResult struct {
 	// RuledOut are those of them that the unit cannot have, by their requires.
 	Options  string   `json:"options,omitempty"`
 	RuledOut []string `json:"ruled_out,omitempty"`
+
+	// WithoutObjectives says that the encounter's win_if and lose_if, which speak of its own sides, were set aside.
+	WithoutObjectives bool `json:"without_objectives,omitempty"`
 
 	Units []string     `json:"units"`
 	Win   [][]Estimate `json:"win"`   // the win rate of the row's unit, as the players, against the column's
@@ -110,6 +114,7 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 		return nil, err
 	}
 	r := &MatrixResult{Origin: originOf(outline, o.Seed)}
+	s, r.WithoutObjectives = edit.WithoutObjectives(s)
 	seat, err := r.chooseUnits(s, o.Units)
 	if err != nil {
 		return nil, err
@@ -141,7 +146,9 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 	case o.usualEffort() && each*fewestPerCell*cells > ceiling:
 		err = r.survey(ctx, o.Options, all, each)
 	default:
-		err = measure(ctx, o.Options, all, matrixBudget)
+		fighting := matrixBudget
+		fighting.seconds = max(fighting.seconds-float64(cells*setupWork)/sim.WorkPerSecond, fighting.seconds/2)
+		err = measure(ctx, o.Options, all, fighting)
 		r.fill(all)
 		if !slices.ContainsFunc(all, func(t *trial) bool { return !t.begun() }) {
 			r.conclude()

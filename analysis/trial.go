@@ -200,10 +200,7 @@ func (f *faults) spare(trials []*trial, work func([]*trial) error) error {
 		return err
 	}
 	if len(trials) == 1 {
-		if f.first == nil {
-			f.of, f.first = map[*trial]error{}, err
-		}
-		f.of[trials[0]] = err
+		f.note(trials[0], err)
 		return nil
 	}
 	half := len(trials) / 2
@@ -211,6 +208,13 @@ func (f *faults) spare(trials []*trial, work func([]*trial) error) error {
 		return err
 	}
 	return f.spare(trials[half:], work)
+}
+
+func (f *faults) note(t *trial, err error) {
+	if f.first == nil {
+		f.of, f.first = map[*trial]error{}, err
+	}
+	f.of[t] = err
 }
 
 func (f *faults) has(t *trial) bool { return f.of[t] != nil }

@@ -37,6 +37,9 @@ func Matrix(r *analysis.MatrixResult) *Document {
 	if len(r.Templates) > 0 {
 		d.Note("Left out as templates, which only serve other units to be like: %s.", someOf(r.Templates, 6))
 	}
+	if r.WithoutObjectives {
+		d.Note("Each fight goes on until one falls: win_if and lose_if are set aside.")
+	}
 	if len(r.RuledOut) > 0 {
 		d.Note("Left out, since the unit does not meet what they require: %s.", someOf(r.RuledOut, 6))
 	}

@@ -19,6 +19,14 @@ type Ending struct {
 	Measures []float64
 }
 
+// ExpectRosters says that many parts of the scenario's sides are about to be fought on this machine.
+// It changes only the speed, and leaves any fault to those fights.
+func ExpectRosters(s sim.Scenario) {
+	if e, err := scenario.Scenario(s).Plan(nil); err == nil {
+		e.ExpectRosters()
+	}
+}
+
 // Endings fights the scenario from index 0 on, until the loop stops, a rule fails or ctx ends.
 func Endings(ctx context.Context, s sim.Scenario, seed uint64) iter.Seq2[Ending, error] {
 	return func(yield func(Ending, error) bool) {

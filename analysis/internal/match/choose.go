@@ -17,7 +17,8 @@ import (
 // so far, and those are the ones that are changed, as in an evolutionary search.
 type chooser struct {
 	*search
-	kinds []int // those that are weighed
+	kinds     []int // those that are weighed
+	unweighed []int // the rest, in random order
 
 	weights map[int]float64 // the strength that one more of each kind adds
 	floor   float64         // the strength of the empty mix
@@ -51,15 +52,21 @@ func (s *search) choose() error {
 	}
 	c := s.chooser
 	content, limit := c.content(), int(5000*c.patience())+4*s.Pool.Kinds
-	for batch := 48; ; batch = min(batch*3/2, 600) {
+	const firstBatch = 48
+	for batch := firstBatch; ; batch = min(batch*3/2, 600) {
 		if err := s.race(c.contenders(), c.width()); err != nil {
 			return err
 		}
 		found, tried := len(s.found())+len(s.reached()), len(s.all)-c.began
 		served := found > 0 || s.Adjust // adjusting can mend a near miss
-		if found == s.Parties || served && (tried >= content || s.spent > c.served) ||
-			tried >= limit && c.listing == nil {
+		if found == s.Parties || found >= s.least && s.spent > quickSeconds ||
+			served && (tried >= content || s.spent > c.served) || c.listing == nil && (tried >= limit || c.stalled()) {
 			return nil
+		}
+		if batch > firstBatch && found < s.least && len(c.unweighed) > 0 && s.spent < s.budget/2 {
+			if err := c.weighMore(len(c.kinds)); err != nil {
+				return err
+			}
 		}
 		n := min(batch, max(c.affordable(0.1), 4))
 		mixes := c.propose(n)
@@ -74,6 +81,24 @@ func (s *search) choose() error {
 			return err
 		}
 	}
+}
+
+// stalled reports whether several goals stay out of reach of a pool that is too large to list: the
+// nearest party is well outside them, and the later half of those tried has come no nearer.
+func (c *chooser) stalled() bool {
+	if len(c.every) == 1 || !c.listed || len(c.unweighed) > 0 && c.spent < c.budget/2 {
+		return false
+	}
+	nearest := func(candidates []*candidate) float64 {
+		distance := math.Inf(1)
+		for _, x := range lists.Filter(candidates, (*candidate).eligible) {
+			distance = min(distance, c.goals.distance(&x.best().Score, 1))
+		}
+		return distance
+	}
+	half := (c.began + len(c.all)) / 2
+	earlier := nearest(c.all[:half])
+	return earlier > 2 && nearest(c.all[half:]) > 0.9*earlier
 }
 
 // patience is how many times the usual effort it spends on more parties than one.
@@ -97,40 +122,50 @@ func (c *chooser) contenders() []*candidate {
 	return lists.Filter(c.all, func(x *candidate) bool { return x.open() && !c.resemblesAny(x, good) })
 }
 
-// weighKinds fights each kind alone, in the number that the fights before suggest.
-// Where fights are too slow for that, it takes a random few of the kinds.
+// alone is a party of one kind, in the nearest number that the pool allows.
+func (c *chooser) alone(kind, count int) Mix {
+	return mixOf(Mix{kind: min(max(count, c.Pool.Least, 1), c.Pool.Most)})
+}
+
+// weighKinds starts with a random few of many kinds, which most often will do.
 func (c *chooser) weighKinds() error {
-	alone := func(kind, count int) Mix { return mixOf(Mix{kind: min(max(count, c.Pool.Least, 1), c.Pool.Most)}) }
+	const few = 80
 	if c.Pool.Least == 0 {
 		c.candidate(Party{Mix: Mix{}})
 	}
-	c.kinds = c.random.Perm(c.Pool.Kinds)
-	for i := 0; c.first == 0 && i < len(c.kinds); i++ {
-		if err := c.pilot([]*candidate{c.candidate(Party{Mix: alone(c.kinds[i], c.Pool.Usual)})}); err != nil {
+	c.unweighed = c.random.Perm(c.Pool.Kinds)
+	for i := 0; c.first == 0 && i < len(c.unweighed); i++ {
+		if err := c.pilot([]*candidate{c.candidate(Party{Mix: c.alone(c.unweighed[i], c.Pool.Usual)})}); err != nil {
 			return err
 		}
 	}
 	if c.first == 0 { // the rules fail in all of those, so the party may be too large
 		c.plan(setupSeconds)
 	}
-	const rounds = 3
 	if err := c.fight(c.all, 0); err != nil {
 		return err
 	}
-	c.kinds = c.kinds[:min(len(c.kinds), max(c.affordable(0.4)/rounds, 2))]
-	slices.Sort(c.kinds)
+	return c.weighMore(few)
+}
+
+// weighMore fights up to n more kinds alone, each in the number that its fights before suggest.
+func (c *chooser) weighMore(n int) error {
+	const rounds = 3
+	n = min(n, len(c.unweighed), max(c.affordable(0.4)/rounds, 2))
+	kinds := slices.Sorted(slices.Values(c.unweighed[:n]))
+	c.kinds, c.unweighed = append(c.kinds, kinds...), c.unweighed[n:]
 	for round := range rounds {
 		var mixes []Mix
-		for _, kind := range c.kinds {
+		for _, kind := range kinds {
 			count := c.Pool.Usual
 			if round > 0 {
 				count = c.countFor(kind, 1-c.floor)
 			}
-			mixes = append(mixes, alone(kind, count))
+			mixes = append(mixes, c.alone(kind, count))
 			// Nothing says yet what strength other goals ask for.
 			for count := 1; round == 0 && !c.goals.onlyWins() && count <= c.Pool.Most &&
 				len(mixes) < min(100, c.affordable(0.1)); count *= 3 {
-				mixes = append(mixes, alone(kind, count))
+				mixes = append(mixes, c.alone(kind, count))
 			}
 		}
 		if err := c.try(mixes); err != nil {
@@ -144,7 +179,12 @@ func (c *chooser) countFor(kind int, strength float64) int {
 	return int(min(math.Round(strength/c.weight(kind)), float64(c.Pool.Most)))
 }
 
-func (c *chooser) weight(kind int) float64 { return max(c.weights[kind], 1e-9) }
+func (c *chooser) weight(kind int) float64 {
+	if weight, known := c.weights[kind]; known {
+		return max(weight, 1e-9)
+	}
+	return 0.25 // a guess
+}
 
 func (c *chooser) isNew(m Mix) bool { return c.byKey[Party{Mix: m}.key()] == nil }
 
@@ -247,14 +287,19 @@ func farFromOne(x float64) float64 { return max(x, 1/max(x, 1e-6)) - 1 }
 // routs are the smallest mixes that beat the players in every fight, and by far. A larger
 // party that has all of one is no use where they must sometimes win, if more monsters do no harm to each other.
 type routs struct {
-	byKind  map[int][]Mix // by their first kind
-	refuted bool          // some larger party was no rout
-	checks  int           // larger parties that were tried, to see
+	byKind  map[int][][]part // by their first kind
+	refuted bool             // some larger party was no rout
+	checks  int              // larger parties that were tried, to see
 }
 
+// A part is the monsters of one kind in a mix. A list of them is far quicker to test than a map.
+type part struct{ kind, count int }
+
 func (r *routs) covers(m Mix) bool {
+	isLacking := func(p part) bool { return m[p.kind] < p.count }
+	isWithin := func(rout []part) bool { return !slices.ContainsFunc(rout, isLacking) }
 	for kind := range m {
-		if !r.refuted && slices.ContainsFunc(r.byKind[kind], m.contains) {
+		if !r.refuted && slices.ContainsFunc(r.byKind[kind], isWithin) {
 			return true
 		}
 	}
@@ -269,7 +314,7 @@ func (c *chooser) noteRouts(added []*candidate) {
 	}
 	r := &c.routs
 	if r.byKind == nil {
-		r.byKind = map[int][]Mix{}
+		r.byKind = map[int][][]part{}
 	}
 	for _, x := range lists.Filter(added, (*candidate).fought) {
 		won := wins.sample(&x.Score).Mean
@@ -278,8 +323,11 @@ func (c *chooser) noteRouts(added []*candidate) {
 			r.refuted, c.listed, c.listing = true, false, nil
 		case !covered && len(x.Mix) > 0 && won < 0.001 && x.undecided() < 0.001 && x.has(usualFights) &&
 			x.MonstersLeft > 0.4:
-			first := x.Mix.kinds()[0]
-			r.byKind[first] = append(r.byKind[first], x.Mix)
+			var rout []part
+			for _, kind := range x.Mix.kinds() {
+				rout = append(rout, part{kind, x.Mix[kind]})
+			}
+			r.byKind[rout[0].kind] = append(r.byKind[rout[0].kind], rout)
 		}
 	}
 }

@@ -16,14 +16,17 @@ func (s *search) conclude() error {
 	if s.Thinking {
 		s.budget = 0.9 * total
 	}
+	// One that turns out near the edge of a goal is slow to confirm. Moving on to a better one is quicker.
 	first := s.found()
-	err := s.confirm(first, !s.Adjust)
-	// One that turns out near the edge of the tolerance is slow to confirm. Moving on to a better one is quicker.
-	if err == nil && s.Adjust && len(first) > 0 && len(s.reached()) == 0 {
-		err = s.searchOn(lists.Filter(first, func(c *candidate) bool { return c.verdict == stats.Undecided }))
-	}
-	if err == nil {
+	err := s.confirm(first, s.Pool == nil && !s.Adjust)
+	if err == nil && s.Pool != nil && !s.Adjust {
 		err = s.replenish()
+	}
+	if err == nil && len(first) > 0 && len(s.reached()) == 0 {
+		err = s.searchOn()
+	}
+	if err == nil && s.Pool != nil && len(s.reached()) < s.least {
+		err = s.confirm(s.undecided(), true)
 	}
 	// Any that the search could not rule out gets its turn, before the target is called out of reach.
 	for err == nil && len(s.reached()) == 0 {
@@ -40,7 +43,12 @@ func (s *search) conclude() error {
 	// A few fights ruled the rest out, but are too few to tell which came nearest.
 	for n, width := 4*s.first, 64; err == nil && len(s.reached()) == 0 && width > 0; n, width = 4*n, width/4 {
 		sides := s.sides()
-		nearest := slices.Concat(sides[0][:min(len(sides[0]), width)], sides[1][:min(len(sides[1]), width)])
+		var nearest []*candidate
+		for _, side := range sides {
+			nearest = append(nearest, lists.Filter(side[:min(len(side), width)], func(c *candidate) bool {
+				return s.goals.distance(&c.Score, -2) <= s.goals.distance(&side[0].Score, 2)
+			})...)
+		}
 		err = s.fight(nearest, min(n, s.enough/4))
 	}
 	if err != nil && !errors.Is(err, errSpent) {
@@ -63,7 +71,7 @@ func (s *search) conclude() error {
 // replenish looks for others in the place of parties that fresh seeds did not confirm.
 func (s *search) replenish() error {
 	const mostRounds = 3
-	for round := 0; round < mostRounds && s.Pool != nil && s.wanted() > 0 && s.spent < s.budget/2; round++ {
+	for round := 0; round < mostRounds && len(s.reached()) < s.least && s.spent < s.budget/2; round++ {
 		if err := s.explore(); err != nil {
 			return err
 		}
@@ -71,15 +79,24 @@ func (s *search) replenish() error {
 		if len(more) == 0 {
 			break
 		}
-		if err := s.confirm(more, true); err != nil {
+		if err := s.confirm(more, false); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// searchOn adjusts again, with what the fresh fights showed. If that finds nothing, it goes back to the undecided.
-func (s *search) searchOn(undecided []*candidate) error {
+// undecided returns the candidates whose test was left open though they look right, and that would add a party.
+func (s *search) undecided() []*candidate {
+	reached := s.reached()
+	left := s.ranked(lists.Filter(s.all, func(c *candidate) bool {
+		return c.fresh != nil && c.verdict == stats.Undecided && s.goals.distance(&c.fresh.Score, 0) < 1
+	}))
+	return s.distinct(left, s.least-len(reached), reached...)
+}
+
+// searchOn explores again, with what the fresh fights showed. If that finds nothing, it goes back to the undecided.
+func (s *search) searchOn() error {
 	budget := s.budget
 	s.budget = (s.spent + budget) / 2
 	err := s.explore()
@@ -87,10 +104,12 @@ func (s *search) searchOn(undecided []*candidate) error {
 	if err == nil || errors.Is(err, errSpent) {
 		err = s.confirm(s.found(), true)
 	}
-	if err != nil || len(s.reached()) > 0 {
-		return err
+	for _, c := range s.ranked(s.all) {
+		if err == nil && len(s.reached()) == 0 && c.fresh != nil && c.verdict == stats.Undecided {
+			err = s.confirm([]*candidate{c}, true)
+		}
 	}
-	return s.confirm(undecided, true)
+	return err
 }
 
 // sides returns the candidates that lie above a lone goal and those that lie below, nearest first.
@@ -132,7 +151,7 @@ func (s *search) nearest() []*candidate {
 
 // reached returns the confirmed matches, nearest first.
 func (s *search) reached() []*candidate {
-	passed := lists.Filter(s.all, func(c *candidate) bool { return c.verdict == stats.Pass })
+	passed := slices.Clone(s.passed)
 	lists.SortBy(passed, func(c *candidate) float64 {
 		if len(s.goals) < len(s.every) {
 			return s.miss(c)
@@ -148,50 +167,31 @@ func (s *search) reached() []*candidate {
 func riskOf(candidate int) float64 { return 100 * risk / float64((candidate+10)*(candidate+11)) }
 
 // confirm puts candidates to a sequential test on seeds of their own. It looks at half as many fights again
-// each time, until each is shown to be within the tolerance or outside it, or the fights allowed run out.
+// each time, until each is shown to be within the goals or outside them, or the fights allowed run out.
 // Unless patient, it soon leaves those that look near the edge. A later call with those takes their test up again.
 func (s *search) confirm(open []*candidate, patient bool) error {
-	for _, solved := range lists.Filter(open, func(c *candidate) bool { return c.Exact }) { // no seed flatters it
-		solved.fresh = solved.Trial
-		s.judge(solved)
-	}
-	open = lists.Filter(open, func(c *candidate) bool { return !c.Exact })
+	open = s.enter(open)
 	if len(open) == 0 {
 		return nil
 	}
-	// Where fights are slow, one party that is confirmed is worth more than five that are not.
-	affordable := (s.budget - s.spent) / s.cost(open[0]) / max(s.goals.fightsFor(6), 256)
-	open = open[:min(len(open), max(int(min(affordable, math.MaxInt32)), 1))]
-	s.confirmations++
-	for _, c := range lists.Filter(open, func(c *candidate) bool { return c.fresh == nil }) {
-		c.fresh, c.verdict, c.risk = &Trial{Party: c.Party, Seeds: s.confirmations}, stats.Undecided, riskOf(s.tested)
-		s.tested++
-	}
-	// fightsIn is what each of the open ones can have in all, with so many more seconds.
-	fightsIn := func(seconds float64) float64 {
-		var cost float64
-		for _, c := range open {
-			cost += s.cost(c)
-		}
-		return float64(open[0].fresh.Fights) + seconds/cost
-	}
-	wanted := max(min(fightsIn(0.1), max(s.goals.fightsFor(12), 10_000)), min(s.goals.fightsFor(4.2), mostSearched), 256)
-	most := max(min(s.goals.fightsFor(125), 1e8), 1e6)
-	n := max(roundUp(min(wanted, fightsIn(0.7*(s.budget-s.spent)))), s.first, s.Fights, open[0].fresh.Fights)
-
 	const earlyLooks = 3 // after which one that is still open is near the edge
-	for look := 0; ; look++ {
-		var trials []*Trial
-		for _, c := range open {
-			trials = append(trials, c.fresh)
-		}
-		if err := s.run(s.game.Fight, trials, n); err != nil {
+	most := max(min(s.goals.fightsFor(125), 1e8), 1e6)
+	for look, n := 0, s.firstLook(open); ; look++ {
+		next := roundUp(1.5 * float64(n))
+		if err := s.run(s.game.Fight, freshOf(open), n); err != nil {
 			return err
 		}
-		if s.Solve == Always && look == 0 || s.Solve == NearTheEdge && look == earlyLooks {
-			if err := s.run(s.game.Solve, trials, int64(most)); err != nil {
-				return err
-			}
+		last := float64(next) > min(s.fightsIn(open, s.budget-s.spent), most)
+		// Solving may fail, so at first it gets no more work than the fights have had.
+		var err error
+		switch hopeful := s.Solve == NearTheEdge && look >= earlyLooks && len(s.reached()) == 0; {
+		case s.Solve == Always && look == 0, hopeful && last:
+			err = s.run(s.game.Solve, freshOf(open), int64(most))
+		case hopeful && patient && look == earlyLooks+1:
+			err = s.run(s.game.Solve, freshOf(open), n)
+		}
+		if err != nil {
+			return err
 		}
 		for _, c := range open {
 			s.judge(c)
@@ -200,16 +200,62 @@ func (s *search) confirm(open []*candidate, patient bool) error {
 		open = lists.Filter(open, func(c *candidate) bool {
 			score := &c.fresh.Score
 			return c.verdict == stats.Undecided && (look < earlyLooks || s.goals.distance(score, -2) <= 1) &&
-				(patient || look == 0 || s.goals.distance(score, -1) <= 0.45*s.reach)
+				(patient || s.goals.distance(score, -1) <= 0.45*s.reach)
 		})
-		if len(open) == 0 || look >= 2 && len(s.reached()) > 0 {
+		reached := len(s.reached())
+		if len(open) == 0 || last || look >= 2 && reached >= s.least || look >= 5 && reached > 0 {
 			return nil
 		}
-		n = roundUp(1.5 * float64(n))
-		if float64(n) > min(fightsIn(s.budget-s.spent), most) {
-			return nil
-		}
+		n = next
 	}
+}
+
+// enter gives candidates their fresh seeds, and returns those to fight on them.
+func (s *search) enter(candidates []*candidate) []*candidate {
+	for _, solved := range lists.Filter(candidates, func(c *candidate) bool { return c.Exact }) { // no seed flatters it
+		solved.fresh = solved.Trial
+		s.judge(solved)
+	}
+	open := lists.Filter(candidates, func(c *candidate) bool { return !c.Exact })
+	if len(open) == 0 {
+		return nil
+	}
+	// Where fights are slow, one party that is confirmed is worth more than five that are not.
+	affordable := (s.budget - s.spent) / s.cost(open[0]) / max(min(s.goals.fightsFor(6), mostSearched), 256)
+	open = open[:int(max(min(affordable, float64(len(open))), 1))]
+	s.confirmations++
+	for _, c := range lists.Filter(open, func(c *candidate) bool { return c.fresh == nil }) {
+		c.fresh, c.verdict, c.risk = &Trial{Party: c.Party, Seeds: s.confirmations}, stats.Undecided, riskOf(s.tested)
+		s.tested++
+	}
+	return open
+}
+
+func freshOf(candidates []*candidate) (trials []*Trial) {
+	for _, c := range candidates {
+		trials = append(trials, c.fresh)
+	}
+	return trials
+}
+
+// fightsIn is the fresh fights that each of some candidates can have in all, with so many more seconds.
+func (s *search) fightsIn(open []*candidate, seconds float64) float64 {
+	var cost float64
+	for _, c := range open {
+		cost += s.cost(c)
+	}
+	return float64(open[0].fresh.Fights) + seconds/cost
+}
+
+// firstLook is the fights that confirm a party in the middle of the goals, or more if they are cheap.
+func (s *search) firstLook(open []*candidate) int64 {
+	errors := 4.2
+	if !slices.ContainsFunc(open, func(c *candidate) bool { return !s.rulesOut(c) }) { // they are only to be shown
+		errors = 2.5
+	}
+	cheap := min(s.fightsIn(open, 0.06), max(s.goals.fightsFor(12), 10_000))
+	wanted := max(cheap, min(s.goals.fightsFor(errors), mostSearched), 256, 1.5*float64(open[0].fresh.Fights))
+	return max(roundUp(min(wanted, s.fightsIn(open, 0.7*(s.budget-s.spent)))), s.first, s.Fights, open[0].fresh.Fights)
 }
 
 // judge takes one more look at a candidate's fresh fights. It passes only if it passes on each goal, and such
@@ -223,4 +269,7 @@ func (s *search) judge(c *candidate) {
 		c.verdict = stats.Both(c.verdict, c.verdicts[g.place])
 	}
 	c.looks++
+	if c.verdict == stats.Pass {
+		s.passed = append(s.passed, c)
+	}
 }

@@ -74,7 +74,7 @@ func (s *search) searchFor(some goals) (nearest *candidate, met bool, err error)
 	const seconds = 16 // for all such searches together
 	share := seconds / float64(2*len(s.every))
 	fewer := &search{Options: s.Options, shared: s.shared, goals: some, byKey: map[string]*candidate{}}
-	fewer.Parties, fewer.budget, fewer.total = 1, s.spent+share/2, s.spent+share
+	fewer.Parties, fewer.least, fewer.budget, fewer.total = 1, 1, s.spent+share/2, s.spent+share
 	fewer.resolve()
 	fewer.adopt(s)
 	err = fewer.race(lists.Filter(fewer.all, (*candidate).open), finalists)

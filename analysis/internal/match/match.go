@@ -15,7 +15,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
 
-// A Game fights parties. The trials of one call have the same Seeds.
+// A Game fights parties.
 type Game interface {
 	// Fight brings each trial up to n fights, and updates its Score, even if it is stopped early.
 	Fight(trials []*Trial, n int64) error
@@ -67,7 +67,7 @@ type Options struct {
 	Goals  []Goal
 	Seed   uint64
 
-	Parties int // how many different ones to find in a Pool; 0 is UsualParties
+	Parties int // how many different ones to find in a Pool; 0 is UsualParties, but content with fewParties
 
 	// Pool, unless nil, has the mixes to choose among. Otherwise the search starts from the
 	// first of Ladder, and goes on to the others if that is towards the target.
@@ -132,12 +132,15 @@ const (
 // UsualParties is the number of different parties that a search of a pool looks for.
 const UsualParties = 5
 
+const fewParties = 3
+
 // Find searches, and confirms what it found. With an error of the game's, it returns what it had by then.
 func Find(game Game, o Options) (Result, error) {
+	least := cmp.Or(o.Parties, fewParties)
 	o.Parties = cmp.Or(o.Parties, UsualParties)
 	all := goalsOf(o)
 	s := &search{
-		Options: o, goals: all, byKey: map[string]*candidate{},
+		Options: o, goals: all, least: least, byKey: map[string]*candidate{},
 		shared: &shared{game: game, every: all, random: rand.New(rand.NewPCG(o.Seed, 0))},
 	}
 	var r Result

@@ -326,3 +326,67 @@ func TestAStoppedSearchClaimsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestRateBoundsTakeNoMoreRiskThanTheyAreGiven(t *testing.T) {
+	for _, n := range []int64{1, 7, 60, 2000} {
+		for count := int64(0); count <= n; count += 1 + n/40 {
+			bounds := rateBounds(count, n, risk)
+			tail := func(p float64, k int64) float64 { return distuv.Binomial{N: float64(n), P: p}.CDF(float64(k)) }
+			if count < n && tail(bounds.High, count) > risk*1.001 || count > 0 && 1-tail(bounds.Low, count-1) > risk*1.001 {
+				t.Errorf("%d of %d gives %v", count, n, bounds)
+			}
+		}
+	}
+	if own, plain := rateBounds(1000, 2000, risk), stats.RateBounds(1000, 2000, risk); own.High-0.5 > 0.87*(plain.High-0.5) {
+		t.Errorf("%v is hardly narrower than %v", own, plain)
+	}
+}
+
+func TestAllTestsTogetherTakeARiskOfOnePercent(t *testing.T) {
+	var sum float64
+	for candidate := range 100_000 {
+		sum += riskOf(candidate)
+	}
+	if sum > 0.01 || riskOf(0) > risk {
+		t.Errorf("they take %v, and the first %v", sum, riskOf(0))
+	}
+}
+
+func TestPartiesDifferInKindAndNotByAMinion(t *testing.T) {
+	const imp, rat, boss, dragon = 0, 1, 2, 3
+	weight := func(kind int) float64 { return []float64{0.05, 0.05, 0.7, 0.7}[kind] }
+	for _, c := range []struct {
+		a, b  Mix
+		alike bool
+	}{
+		{Mix{boss: 1, imp: 1}, Mix{boss: 1, rat: 1}, true},
+		{Mix{boss: 1, imp: 4}, Mix{boss: 1, rat: 5}, true},
+		{Mix{imp: 9}, Mix{imp: 20}, true},
+		{Mix{boss: 1}, Mix{dragon: 1}, false},
+		{Mix{boss: 1, imp: 4}, Mix{imp: 20}, false},
+		{Mix{boss: 1, imp: 2}, Mix{dragon: 1, imp: 1, rat: 1}, false},
+	} {
+		if c.a.resembles(c.b, weight) != c.alike || c.b.resembles(c.a, weight) != c.alike {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
+// Two of the first kind rout the players. With three of the last, they fight each other.
+func TestARoutIsNoReasonToPassOverAPartyWhereMoreMonstersDoHarm(t *testing.T) {
+	for _, harm := range []bool{false, true} {
+		g := &coins{win: func(p Party) float64 {
+			switch {
+			case harm && p.Mix[0] == 3 && p.Mix[1] == 7:
+				return 0.5
+			case p.Mix[0] < 2 || harm && p.Mix[1] >= 3:
+				return 1
+			}
+			return 0
+		}}
+		r := find(t, g, Options{Target: Target{Share: 0.5, Tolerance: 0.02}, Pool: &Pool{Kinds: 2, Least: 1, Most: 40}})
+		if r.Reached != harm || !harm && (r.Tried > 200 || r.Complete) {
+			t.Errorf("harm is %v: %+v", harm, r)
+		}
+	}
+}

@@ -94,7 +94,8 @@ func (m Mix) common(other Mix) (monsters int) {
 	return monsters
 }
 
-func (m Mix) contains(other Mix) bool { return other.common(m) == other.size() }
+// Contains reports whether a mix has all the monsters of another.
+func (m Mix) Contains(other Mix) bool { return other.common(m) == other.size() }
 
 // resembles reports whether two mixes are one party to a designer. They are if they have the same kinds, or
 // differ by one monster or by under a third of them, or if most of their strength comes from the same kinds.

@@ -34,9 +34,14 @@ func (c *chooser) propose(n int) []Mix {
 		if !known {
 			left = c.changesOf(x)
 		}
-		c.changes[x] = lists.Filter(left, worthIt)
 		// A few from each of many parents, as the changes to one are much alike.
-		all = append(all, c.changes[x][:min(len(c.changes[x]), 4)]...)
+		var few []proposal
+		for ; len(few) < 4 && len(left) > 0; left = left[1:] {
+			if worthIt(left[0]) {
+				few = append(few, left[0])
+			}
+		}
+		c.changes[x], all = slices.Concat(few, left), append(all, few...)
 		if len(all) >= 3*n {
 			break
 		}

@@ -16,10 +16,12 @@ type search struct {
 	Options
 	*shared
 	goals   goals
+	least   int      // parties with which it is content, if more are slow to find
 	chooser *chooser // nil until a pool is searched
 
-	all   []*candidate // in the order they were thought of
-	byKey map[string]*candidate
+	all    []*candidate // in the order they were thought of
+	byKey  map[string]*candidate
+	passed []*candidate // on fresh seeds
 
 	budget float64 // the value of spent at which it stops
 	total  float64 // the same, with the confirming
@@ -63,6 +65,7 @@ const (
 	risk      = 1e-3 // of ruling out a party that meets a goal, and the most of calling one reached that is not
 
 	// Seconds of counted work on one core.
+	quickSeconds   = 0.5  // after which the search is content with a few matches
 	patientSeconds = 3    // after which the search is content with any match
 	searchSeconds  = 15   // after which it gives up
 	totalSeconds   = 26   // with the confirming
@@ -142,11 +145,23 @@ func (s *search) ranked(candidates []*candidate) []*candidate {
 	return ranked
 }
 
-// distinct returns up to n of the candidates, in order, that do not resemble one before them.
-func (s *search) distinct(candidates []*candidate, n int) (chosen []*candidate) {
-	for i := 0; i < len(candidates) && len(chosen) < n; i++ {
-		if !s.resemblesAny(candidates[i], chosen) {
-			chosen = append(chosen, candidates[i])
+// distinct returns up to n of the candidates, in order, that resemble neither each other nor those taken.
+// It takes the first that it can, unless a mix of several kinds then stands in the way of more with fewer.
+func (s *search) distinct(candidates []*candidate, n int, taken ...*candidate) []*candidate {
+	greedy := func(candidates []*candidate) (chosen []*candidate) {
+		for i := 0; i < len(candidates) && len(chosen) < n; i++ {
+			if c := candidates[i]; !s.resemblesAny(c, chosen) && !s.resemblesAny(c, taken) {
+				chosen = append(chosen, c)
+			}
+		}
+		return chosen
+	}
+	chosen := greedy(candidates)
+	if len(chosen) < min(n, len(candidates)) {
+		plainest := slices.Clone(candidates)
+		lists.SortBy(plainest, func(c *candidate) float64 { return float64(len(c.Mix)) })
+		if more := greedy(plainest); len(more) > len(chosen) {
+			return lists.Filter(candidates, func(c *candidate) bool { return slices.Contains(more, c) })
 		}
 	}
 	return chosen
@@ -174,7 +189,7 @@ func (s *search) found() []*candidate {
 	// Moving the stats all their way is as bad as missing by the whole
 	// tolerance, and so is a fifth of fights undecided.
 	lists.SortBy(found, func(c *candidate) float64 { return s.miss(c)/s.reach + c.change + float64(5*c.undecided()) })
-	return s.distinct(slices.Concat(reached, found), s.Parties)[len(reached):]
+	return s.distinct(found, s.Parties-len(reached), reached...)
 }
 
 // cost is the seconds that one fight of a candidate takes, or is likely to.
@@ -230,7 +245,7 @@ func (s *search) plan(cost float64) {
 
 // resolve sets how finely the search tells candidates apart.
 func (s *search) resolve() {
-	wanted := max(min(1.5/s.fightCost, s.goals.fightsFor(3.5)), s.goals.fightsFor(2.5), 256)
+	wanted := max(min(1.5/s.fightCost, s.goals.fightsFor(3.2)), s.goals.fightsFor(2.5), 256)
 	s.enough = max(roundUp(min(wanted, min(s.budget-s.spent, searchSeconds)/5/s.fightCost, mostSearched)), s.first)
 	s.reach = max(1, 2*math.Sqrt(s.goals.fightsFor(1)/float64(s.enough)))
 }
@@ -296,10 +311,14 @@ func (s *search) review(c *candidate) {
 	}
 	if c.fresh == nil {
 		c.verdict = stats.Undecided
-		if c.Failed || slices.ContainsFunc(s.goals, func(g *goal) bool { return g.rulesOut(&c.Score) }) {
+		if s.rulesOut(c) {
 			c.verdict = stats.Fail
 		}
 	}
+}
+
+func (s *search) rulesOut(c *candidate) bool {
+	return c.Failed || slices.ContainsFunc(s.goals, func(g *goal) bool { return g.rulesOut(&c.Score) })
 }
 
 // race gives more and more fights to the nearest candidates that are not ruled out, and at most width of them get
@@ -312,12 +331,9 @@ func (s *search) race(candidates []*candidate, width int) error {
 		if n > s.first && slices.ContainsFunc(s.goals, func(g *goal) bool { return g.Kind != Rate && !g.learned }) {
 			s.learnVariances(candidates)
 		}
-		n *= 4
-		if 2*n > s.enough {
-			n = s.enough
-		}
+		n = s.nextStage(n)
 		open := s.ranked(lists.Filter(candidates, func(c *candidate) bool { return c.open() && !c.has(n) }))
-		room := min(len(open), width*int(math.Sqrt(float64(s.enough/n))))
+		room := min(len(open), int(float64(width)*math.Sqrt(float64(s.enough)/float64(n))))
 		if n == s.enough && s.chooser != nil && !s.Adjust { // of parties that are alike, only one will be shown
 			open = lists.Unique(append(s.distinct(open, room), open...))
 		}
@@ -326,6 +342,15 @@ func (s *search) race(candidates []*candidate, width int) error {
 		}
 	}
 	return nil
+}
+
+// nextStage is the fights after n. The stages are counted down from the last, where a wasted one costs the most.
+func (s *search) nextStage(n int64) int64 {
+	stage := s.enough
+	for by := int64(3); stage/by >= 2*n; by = 4 {
+		stage /= by
+	}
+	return stage
 }
 
 // roundUp rounds a number of fights up to two significant digits.

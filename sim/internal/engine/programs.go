@@ -194,7 +194,7 @@ func (e *Encounter) sampling(variant lower.Variant) (*program, *family) {
 		if shape := e.general(s, code); shape != nil {
 			made := e.programs.compile(shape, variant)
 			made.steps.Store(s.walked())
-			s.general, s.spent = append([]*program{made}, s.general[:min(len(s.general), 5)]...), 0
+			s.addGeneral(made)
 			return made, f
 		}
 	}
@@ -209,6 +209,21 @@ func (e *Encounter) sampling(variant lower.Variant) (*program, *family) {
 	}
 	f.programs = append(latest(f.programs, 4), made)
 	return made, f
+}
+
+// ExpectRosters says that a study will fight many rosters of this plan's units, none larger than its own.
+// One program then serves them all, where finding that out would have cost several.
+func (e *Encounter) ExpectRosters() {
+	shape, s := lower.NewShape([]*plan.Plan{e.Plan}, lower.Loose, true), &e.programs.shelves[lower.Plain]
+	s.Lock()
+	defer s.Unlock()
+	if shape.IsLight() && fitting(s.general, e.Plan) == nil {
+		s.addGeneral(e.programs.compile(shape, lower.Plain).wanted())
+	}
+}
+
+func (s *shelf) addGeneral(p *program) {
+	s.general, s.spent = append([]*program{p}, s.general[:min(len(s.general), 5)]...), 0
 }
 
 func latest[T any](all []T, n int) []T { return slices.Clone(all[max(len(all)-n, 0):]) }

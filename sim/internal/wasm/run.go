@@ -3,10 +3,12 @@ package wasm
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/oddsmith/oddsmith/sim/internal/ir"
 )
@@ -33,7 +35,8 @@ func Compile(m *ir.Module) (*Program, error) {
 	if _, err := env.Instantiate(ctx); err != nil {
 		return nil, err
 	}
-	compiled, err := r.CompileModule(ctx, Encode(m))
+	workers := min(runtime.GOMAXPROCS(0), 4) // the other cores would only wait for the code
+	compiled, err := r.CompileModule(experimental.WithCompilationWorkers(ctx, workers), Encode(m))
 	return &Program{r, compiled}, err
 }
 

@@ -208,7 +208,13 @@ func TestEverySavedPartyFightsAsItWasMatched(t *testing.T) {
 		t.Fatalf("%+v, %v", r, err)
 	}
 	file, names, err := r.Saved("saved.yaml")
-	if want := []string{"lair", "pit", "lair_match_2", "pit_match_2"}; err != nil || !slices.Equal(names, want) {
+	var parties []Party
+	for rank := range 2 {
+		for _, one := range r.Encounters {
+			parties = append(parties, one.Matches[min(rank, len(one.Matches)):min(rank+1, len(one.Matches))]...)
+		}
+	}
+	if err != nil || len(names) != len(parties) || names[1] != "pit" || names[len(names)-1] != "pit_match_2" {
 		t.Fatalf("%q, %v", names, err)
 	}
 	saved, err := sim.LoadFS(fstest.MapFS{"saved.yaml": {Data: file}}, "saved.yaml")
@@ -216,7 +222,7 @@ func TestEverySavedPartyFightsAsItWasMatched(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, name := range names {
-		party := r.Encounters[i%2].Matches[i/2]
+		party := parties[i]
 		got := solveWith(t, sim.Scenario{Game: saved, Encounter: name})
 		want := solveWith(t, party.Scenario)
 		if math.Abs(got.Rounds.Value-want.Rounds.Value) > 1e-9 || !meets(got, 0, o.Goals...) {

@@ -122,7 +122,7 @@ func matchText(r *analysis.MatchResult) *doc.Document {
 func bandOf(r *analysis.MatchResult, goal int, name string, p analysis.Party) chart.Goal {
 	g := r.Goals[goal]
 	if !onlyWins(r) {
-		name = goalLabel(r, g) + ": " + name
+		name += " (" + string(g.Figure) + ")"
 	}
 	unit := figureOf(r.Figures, g.Figure).axis().Unit
 	return chart.Goal{Name: name, Unit: unit, After: p.Goals[goal].Estimate, Low: g.Low, High: g.High}

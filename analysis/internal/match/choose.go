@@ -59,7 +59,7 @@ func (s *search) choose() error {
 		}
 		found, tried := len(s.found())+len(s.reached()), len(s.all)-c.began
 		served := found > 0 || s.Adjust // adjusting can mend a near miss
-		if found == s.Parties || found >= s.least && s.spent > quickSeconds ||
+		if found == s.Parties || found >= s.least && s.spent > quickSeconds*float64(len(s.goals)) ||
 			served && (tried >= content || s.spent > c.served) || c.listing == nil && (tried >= limit || c.stalled()) {
 			return nil
 		}

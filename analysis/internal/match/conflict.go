@@ -23,16 +23,9 @@ func (s *search) explain() (Result, error) {
 		} else {
 			r.Why, r.Unmet = OutOfReach, append(r.Unmet, g.place)
 		}
-		// One party may be the nearest for two goals, and the fights that settled one need not settle the other.
 		shown := s.show(nearest)
 		shown.For = []int{g.place}
-		if i := slices.IndexFunc(r.Shown, func(other Shown) bool {
-			return other.key() == shown.key() && other.Verdicts[g.place] == shown.Verdicts[g.place]
-		}); i >= 0 {
-			r.Shown[i].For = append(r.Shown[i].For, g.place)
-		} else {
-			r.Shown = append(r.Shown, shown)
-		}
+		r.Shown = append(r.Shown, shown)
 	}
 	conflict, err := s.conflictAmong(attainable)
 	if err != nil || s.shortfall() != Conflict {
@@ -41,7 +34,27 @@ func (s *search) explain() (Result, error) {
 	for _, g := range conflict {
 		r.Conflict = append(r.Conflict, g.place)
 	}
+	r.Shown = merged(r.Shown, slices.Concat(r.Unmet, r.Conflict))
 	return r, nil
+}
+
+// merged takes the nearest party for each goal. One party serves for two goals if it is the
+// nearest for both, or if it meets one that is not at fault.
+func merged(nearest []Shown, atFault []int) (shown []Shown) {
+	lists.SortBy(nearest, func(s Shown) float64 { return -float64(min(slices.Index(atFault, s.For[0]), 0)) })
+	for _, party := range nearest {
+		goal := party.For[0]
+		i := slices.IndexFunc(shown, func(other Shown) bool {
+			return other.Verdicts[goal] == party.Verdicts[goal] &&
+				(other.key() == party.key() || other.Verdicts[goal] == stats.Pass && !slices.Contains(atFault, goal))
+		})
+		if i < 0 {
+			shown = append(shown, party)
+		} else {
+			shown[i].For = append(shown[i].For, goal)
+		}
+	}
+	return shown
 }
 
 // conflictAmong takes goals that can each be met. It drops each without which the rest are still

@@ -137,6 +137,9 @@ const fewParties = 3
 // Find searches, and confirms what it found. With an error of the game's, it returns what it had by then.
 func Find(game Game, o Options) (Result, error) {
 	least := cmp.Or(o.Parties, fewParties)
+	if o.Thinking {
+		least = cmp.Or(o.Parties, 1)
+	}
 	o.Parties = cmp.Or(o.Parties, UsualParties)
 	all := goalsOf(o)
 	s := &search{

@@ -65,11 +65,12 @@ const (
 	risk      = 1e-3 // of ruling out a party that meets a goal, and the most of calling one reached that is not
 
 	// Seconds of counted work on one core.
-	quickSeconds   = 0.5  // after which the search is content with a few matches
-	patientSeconds = 3    // after which the search is content with any match
-	searchSeconds  = 15   // after which it gives up
-	totalSeconds   = 26   // with the confirming
-	setupSeconds   = 5e-4 // at the least
+	quickSeconds    = 0.5  // for each goal, after which the search is content with a few matches
+	patientSeconds  = 3    // after which the search is content with any match
+	searchSeconds   = 15   // after which it gives up
+	totalSeconds    = 26   // with the confirming
+	thinkingSeconds = 150  // the most of that, where the units think
+	setupSeconds    = 5e-4 // at the least
 )
 
 // errSpent says that the work allowed has run out.
@@ -236,8 +237,13 @@ func (s *search) plan(cost float64) {
 	s.fightCost, s.setup = cost, min(max(60*cost, setupSeconds), 0.15)
 	s.budget = max(searchSeconds, 2*float64(s.Fights)*cost) * max(1, float64(s.Parties)/(2*UsualParties))
 	s.total = s.budget * totalSeconds / searchSeconds
-	if s.Thinking { // the program is small, and even one party is slow to confirm
-		s.setup, s.total = min(s.setup, 10*setupSeconds), 2*s.total
+	if s.Thinking {
+		s.setup = min(s.setup, 10*setupSeconds)
+		// More time is spent only where it is likely to confirm a party.
+		if s.goals.fightsFor(6)*cost <= thinkingSeconds {
+			s.total = max(s.total, min(s.goals.fightsFor(14)*cost, thinkingSeconds))
+			s.budget = max(s.budget, 0.4*s.total)
+		}
 	}
 	s.first = int64(min(max(s.budget/200/cost, fewestFights), usualFights))
 	s.resolve()
@@ -246,7 +252,7 @@ func (s *search) plan(cost float64) {
 // resolve sets how finely the search tells candidates apart.
 func (s *search) resolve() {
 	wanted := max(min(1.5/s.fightCost, s.goals.fightsFor(3.2)), s.goals.fightsFor(2.5), 256)
-	s.enough = max(roundUp(min(wanted, min(s.budget-s.spent, searchSeconds)/5/s.fightCost, mostSearched)), s.first)
+	s.enough = max(roundUp(min(wanted, (s.budget-s.spent)/5/s.fightCost, mostSearched)), s.first)
 	s.reach = max(1, 2*math.Sqrt(s.goals.fightsFor(1)/float64(s.enough)))
 }
 

@@ -329,8 +329,9 @@ func (m *matching) run(ctx context.Context) (*MatchResult, error) {
 func searchFor(t Target, o Options, s sim.Scenario) (match.Options, error) {
 	t.Tolerance = cmp.Or(t.Tolerance, UsualTolerance)
 	search := match.Options{Target: t, Seed: o.Seed, Fights: max(o.Fights, o.fightsForPrecision())}
-	search.Thinking = s.Skill == sim.SkillSearch || s.Skill == sim.SkillBest || s.MonsterSkill == sim.SkillSearch
-	if o.Fights > 0 {
+	searching := s.Skill == sim.SkillSearch || s.MonsterSkill == sim.SkillSearch // which cannot be solved
+	search.Thinking = searching || s.Skill == sim.SkillBest
+	if o.Fights > 0 || searching && !o.Exact {
 		search.Solve = match.Never
 	} else if o.Exact {
 		search.Solve = match.Always

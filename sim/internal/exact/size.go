@@ -26,11 +26,10 @@ func (p *process) checkSize() (err error) {
 	}
 	p.sizedAt = p.work
 	var seen []sighting
-	walks := int32(0)
-	for end := p.work + p.work/4; err == nil && p.work < end; walks++ {
-		seen, err = p.walk(seen, walks, end)
+	for walk, end := int32(0), p.work+p.work/4; err == nil && p.work < end; walk++ {
+		seen, err = p.walk(seen, walk, end)
 	}
-	states, workPerState := leastStates(seen, int(walks)), float64(p.sizedAt)/float64(len(p.states))
+	states, workPerState := leastStates(seen), float64(p.sizedAt)/float64(len(p.states))
 	if states > float64(p.limits.states) || float64(states*workPerState) > float64(p.limits.work) {
 		return ErrTooLarge
 	}
@@ -105,27 +104,34 @@ func (w *walker) pick(site uint64, n int) int {
 	return w.stream.Below(n)
 }
 
-// leastStates is a low estimate of the states in all, from how many were seen by one walk and by two (Chao,
-// "Estimating the population size for capture-recapture data with unequal catchability", 1987). The first steps of
-// all walks are alike and pull it down, so it is the greatest of those that leave out more and more of them.
-func leastStates(seen []sighting, walks int) (least float64) {
-	unluckyPairs := float64(10 + 3*len(seen)/(2*walks)) // two walks that meet may share all their states
+// leastStates is a low estimate of the states in all. Walks are alike where they start and where the fight ends,
+// which pulls an estimate down. So this is the greatest of those from all steps, and from each stretch of them.
+func leastStates(seen []sighting) float64 {
 	slices.SortFunc(seen, func(a, b sighting) int { return cmp.Or(cmp.Compare(a.state, b.state), int(a.walk-b.walk)) })
-	for skipped := int32(1); len(seen) > 0; skipped *= 2 {
-		var seenBy [3]float64 // one walk, two, and more
-		for rest := seen; len(rest) > 0; {
-			walks, n := 1, 1
-			for ; n < len(rest) && rest[n].state == rest[0].state; n++ {
-				if rest[n].walk != rest[n-1].walk {
-					walks++
-				}
-			}
-			seenBy[min(walks, 3)-1]++
-			rest = rest[n:]
-		}
-		unseen := float64(seenBy[0]*seenBy[0]) / (2 * (seenBy[1] + unluckyPairs))
-		least = max(least, seenBy[0]+seenBy[1]+seenBy[2]+unseen)
-		seen = slices.DeleteFunc(seen, func(s sighting) bool { return s.step < skipped })
+	least := population(seen)
+	for from := int32(1); len(seen) > 0; from *= 2 {
+		seen = slices.DeleteFunc(seen, func(s sighting) bool { return s.step < from })
+		stretch := slices.DeleteFunc(slices.Clone(seen), func(s sighting) bool { return s.step >= 4*from })
+		least = max(least, population(stretch))
 	}
 	return least
+}
+
+// population estimates the states from how many were seen by one walk and by two (Chao, "Estimating the population
+// size for capture-recapture data with unequal catchability", 1987). The sightings are sorted.
+func population(seen []sighting) float64 {
+	var seenBy [3]float64 // one walk, two, and more
+	all := map[int32]bool{}
+	for rest := seen; len(rest) > 0; {
+		walks, n := 1, 1
+		for ; n < len(rest) && rest[n].state == rest[0].state; n++ {
+			if rest[n].walk != rest[n-1].walk {
+				walks++
+			}
+		}
+		seenBy[min(walks, 3)-1]++
+		all[rest[0].walk], rest = true, rest[n:]
+	}
+	unluckyPairs := float64(10 + 3*len(seen)/(2*len(all)+1)) // two walks that meet may share all their states
+	return seenBy[0] + seenBy[1] + seenBy[2] + float64(seenBy[0]*seenBy[0])/(2*(seenBy[1]+unluckyPairs))
 }

@@ -5,7 +5,9 @@ package search
 import (
 	"math"
 	"math/bits"
+	"os"
 	"slices"
+	"strconv"
 )
 
 // A Trial reports whether an option wins on the dice with some number. Every option is tried on the same
@@ -27,7 +29,7 @@ type Rival struct {
 
 func (r Rival) lead() int { return r.Gained - r.Lost }
 
-var doubt = 0.0
+var doubt, _ = strconv.ParseFloat(os.Getenv("DOUBT"), 64)
 
 // beats reports whether the lead is more than ties and a little noise.
 func (r Rival) beats() bool { return float64(r.lead()) > doubt*math.Sqrt(float64(r.Gained+r.Lost)) }

@@ -8,8 +8,8 @@ import (
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/report/internal/replay"
 	"github.com/oddsmith/oddsmith/report/text"
-	"github.com/oddsmith/oddsmith/sim"
 )
 
 // Analyze presents the result of [analysis.Analyze].
@@ -51,7 +51,7 @@ func addClassic(d *doc.Document, r *analysis.AnalyzeResult) {
 
 func addDrawnParties(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	d.Heading("The parties")
-	addRoster(d, &analysis.ReplayResult{Start: r.Units, Stats: r.Stats}, names, func(sim.Unit) bool { return true })
+	replay.AddUnits(d, r.Units, r.Stats, names)
 	if r.Waves > 1 {
 		d.Note("The monsters here and in the classic figures are the first of %d waves. "+
 			"The later ones are drawn anew in each fight.", r.Waves)

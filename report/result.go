@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
@@ -22,10 +21,7 @@ func newDocument(command string, o analysis.Origin, result any, basis string) *d
 	}
 }
 
-// joined joins the parts that are not empty.
-func joined(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), separator)
-}
+func joined(separator string, parts ...string) string { return doc.Joined(separator, parts...) }
 
 // basisOf says what some results rest on, for a subtitle: "Solved exactly", or
 // "20,000 fights each, seed 1; ± is the 95% margin of error".

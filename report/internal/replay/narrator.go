@@ -1,4 +1,4 @@
-package report
+package replay
 
 import (
 	"fmt"
@@ -260,8 +260,8 @@ func damageWords(e sim.Event, types []sim.Event) (damage, left string) {
 			factors = append(factors, takesText(t.Name, t.Value))
 		}
 	}
-	return joined(" ", doc.Number(e.Amount).String(), doc.And(names), "damage"),
-		joined("; ", joined(", ", factors...), doc.Number(e.Value).String()+" hp left")
+	return doc.Joined(" ", doc.Number(e.Amount).String(), doc.And(names), "damage"),
+		doc.Joined("; ", doc.Joined(", ", factors...), doc.Number(e.Value).String()+" hp left")
 }
 
 func takesText(damageType string, factor float64) string {

@@ -116,6 +116,9 @@ func (g reportBuilder) findings() []Finding {
 		f.ofGoals(g.Goals)
 	}
 	for _, run := range g.Encounters {
+		if g.Overview { // the designer has said what matters, and a range with a dummy is meant to be won
+			break
+		}
 		f.ofUndecided(run.Result, run.Encounter)
 		if !f.ofOutcomes(run.Result, run.Encounter) {
 			f.add(SeverityNote, FoundContested, run.Encounter).rests(run.Outcomes.Win.Estimate, run.Fights)

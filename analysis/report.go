@@ -13,7 +13,12 @@ import (
 )
 
 // ReportOptions are the options of [Report].
-type ReportOptions struct{ Options }
+type ReportOptions struct {
+	Options
+
+	// Overview leaves out all but the encounters and the goals, for a page that has studies of its own.
+	Overview bool
+}
 
 // A ReportResult holds every study that fits a game. Those of one encounter are of the
 // Origin's. A study that does not fit the game is nil or empty.
@@ -21,6 +26,8 @@ type ReportResult struct {
 	Origin
 	About   string `json:"about"`
 	Partial bool   `json:"partial"`
+
+	Overview bool `json:"-"` // as in the options
 
 	Findings []Finding `json:"findings"` // the worst first
 
@@ -82,10 +89,14 @@ func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult
 		return nil, err
 	}
 	g := reportBuilder{&ReportResult{Origin: originOf(outline, o.Seed), About: outline.About}, s, outline, o.Options}
-	for _, gather := range []func(context.Context) error{
+	steps := []func(context.Context) error{
 		g.runs, g.fight, g.goals, g.explain, g.analyze, g.splits, g.builds, g.weights, g.sweeps, g.variants,
 		g.ratings, g.matrix,
-	} {
+	}
+	if g.Overview = o.Overview; g.Overview {
+		steps = []func(context.Context) error{g.runs, g.goals}
+	}
+	for _, gather := range steps {
 		if err = gather(ctx); err != nil {
 			break
 		}

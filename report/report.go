@@ -15,11 +15,32 @@ import (
 type ReportOptions struct {
 	// Command, unless empty, is shown as the command line that makes the report again.
 	Command string
+
+	// Studies are shown in order, after the goals.
+	Studies []Study
+}
+
+// A Study is a part of a report that the designer asked for, under a title of their own.
+type Study struct {
+	Title, About string
+	Command      string
+	Document     *Document    // nil if it failed
+	Result       any          // the result that Document presents
+	Failure      sim.Problems // why a rule or a limit kept it from finishing
+}
+
+type studyRecord struct {
+	Title   string        `json:"title"`
+	About   string        `json:"about"`
+	Command string        `json:"command"`
+	Result  *doc.Document `json:"result"`
+	Error   string        `json:"error,omitempty"`
 }
 
 // wordedReport is a report's JSON: each finding has its sentence beside it.
 type wordedReport struct {
 	Findings []wordedFinding `json:"findings"`
+	Studies  []studyRecord   `json:"studies"`
 	*analysis.ReportResult
 }
 
@@ -39,12 +60,13 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 	if r.About != "" {
 		d.Add(doc.PageOnly{doc.Paragraph(r.About)})
 	}
-	d.JSON = wordedReport{addFindings(d, r), r}
+	findings := addFindings(d, r)
 
 	page := &doc.Document{}
 	if r.Goals != nil {
 		page.Include("Goals", "", Check(r.Goals).body)
 	}
+	d.JSON = wordedReport{findings, addStudies(d, page, o.Studies), r}
 	addEncounters(page, r.Encounters)
 	for _, by := range r.Splits {
 		section, cells := &doc.Document{}, split{r.Figures, []analysis.Axis{by.Axis}, by.By, by.Ranking}
@@ -105,6 +127,26 @@ func addFindings(d *doc.Document, r *analysis.ReportResult) []wordedFinding {
 		d.Note("Left out: %s, as %s.", skip.What, skip.Why)
 	}
 	return worded
+}
+
+// addStudies gives the terminal each study's answer, and the page all of it.
+func addStudies(d, page *doc.Document, studies []Study) (records []studyRecord) {
+	for _, s := range studies {
+		record, section := studyRecord{Title: s.Title, About: s.About, Command: s.Command}, &doc.Document{}
+		if s.Document != nil {
+			record.Result, *section = s.Document.body, *s.Document.body
+		} else {
+			record.Error = joined("; ", doc.Sentences(s.Failure, d.Inputs)...)
+			section.Find(doc.Bad, "This study failed: %s.", record.Error)
+		}
+		d.Add(doc.TextOnly(append([]doc.Block{doc.Heading{Text: s.Title}}, section.Answer()...)))
+		if s.About != "" {
+			section.Blocks = append([]doc.Block{doc.Paragraph(s.About)}, section.Blocks...)
+		}
+		page.Include(s.Title, "study-"+s.Title+"-", section)
+		records = append(records, record)
+	}
+	return records
 }
 
 // folded hides a section's content behind one line.

@@ -114,3 +114,8 @@ func MatchupCell(m analysis.Matchup) doc.Cell {
 
 // Standoff reports whether neither unit can hurt the other.
 func Standoff(m analysis.Matchup) bool { return !m.Formula && !m.Deals.Hurts() && !m.Takes.Hurts() }
+
+// Brief returns a user's text, safe for a terminal and short enough for a line of progress.
+func Brief(s string) string {
+	return plain.Shorten(plain.Safe(s), func(cut string) bool { return plain.Width(cut) <= 24 })
+}

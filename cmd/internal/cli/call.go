@@ -24,7 +24,11 @@ type Call struct {
 	work     *workspace.Workspace
 	scenario sim.Scenario
 
-	loaded   *workspace.Workspace // for a study, that of the command that reads it
+	// For a task: the workspace that it is run on, and what takes the place of printing.
+	loaded  *workspace.Workspace
+	outcome *workspace.Outcome
+
+	studies  []study // the game's, for a command that reads them
 	program  Options
 	command  Command
 	parsed   *cobra.Command
@@ -64,9 +68,9 @@ func (c *Call) warn(warnings []sim.Problem) {
 // options are the shared flags as a study takes them.
 func (c *Call) options() analysis.Options { return c.work.Options }
 
-// seedOrDrawn is --seed if it was given, and else a new seed that is short enough to type again.
+// seedOrDrawn is --seed if it was given or inherited, and else a new seed that is short enough to type again.
 func (c *Call) seedOrDrawn() uint64 {
-	if c.Given("seed") {
+	if c.Given("seed") || c.loaded != nil {
 		return c.shared.seed
 	}
 	return rand.Uint64N(1_000_000)
@@ -85,6 +89,7 @@ func (c *Call) withGame(ctx context.Context, action Action) error {
 		}
 		c.runner = runner
 	}
+	c.runner = c.progress.follow(c.runner)
 	if c.shared.watch {
 		return c.watch(ctx, action)
 	}
@@ -100,10 +105,8 @@ func (c *Call) once(ctx context.Context, action Action) error {
 	if err := c.load(ctx); err != nil {
 		return err
 	}
-	if c.command.Studies {
-		if _, err := c.readStudies(ctx); err != nil {
-			return err
-		}
+	if err := c.readStudies(ctx); err != nil {
+		return err
 	}
 	if err := c.checkOutputs(); err != nil {
 		return err
@@ -120,7 +123,7 @@ func (c *Call) load(ctx context.Context) (err error) {
 		Skill: sim.Skill(s.skill), MonsterSkill: sim.Skill(s.monsterSkill), Rollouts: int(s.rollouts),
 		Roams: c.command.Roams || c.Given("by"), Force: s.force, Loaded: c.loaded,
 		Options: analysis.Options{
-			Runner: c.progress.follow(c.runner), Workers: s.workers,
+			Runner: c.runner, Workers: s.workers,
 			Seed: s.seed, Fights: s.fights, Precision: s.precision, Exact: s.exact,
 		},
 	}

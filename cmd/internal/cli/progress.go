@@ -171,7 +171,7 @@ func (r reading) String() string {
 	var text string
 	switch n := float64(r.fights); {
 	case n == 0:
-		return "working"
+		return "working" + r.note
 	case n < 1e6:
 		text = fmt.Sprintf("%d fights", r.fights)
 	default:
@@ -182,5 +182,5 @@ func (r reading) String() string {
 	}
 	const year = 365 * 24 * 3600 // keeps the Duration from overflowing
 	left := time.Duration(min(r.secondsLeft+1, 100*year)) * time.Second
-	return fmt.Sprintf("%2d%%  %s, %s left", int(100*r.share), text, left)
+	return fmt.Sprintf("%2d%%  %s, %s left%s", int(100*r.share), text, left, r.note)
 }

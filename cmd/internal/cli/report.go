@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/cmd/internal/shell"
+	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 	"github.com/oddsmith/oddsmith/report"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
@@ -24,8 +26,8 @@ func reportCommand() Command {
 	return Command{
 		Name:    "report",
 		Summary: "All of that on one page",
-		About: "Runs every study that fits the game, prints the findings, and writes " + reportPage + "\n" +
-			"with the tables and charts to --out (default: " + reportFolder + ").",
+		About: "Judges the goals and runs the file's own studies, or else every study that fits the game. Prints\n" +
+			"the findings, and writes " + reportPage + " with the tables and charts to --out (default: " + reportFolder + ").",
 		Examples: []string{
 			"report attack-the-monsters --open",
 			"report marco-and-luis mob --out mob",
@@ -36,13 +38,10 @@ func reportCommand() Command {
 		Folder:  report.Folder{Path: reportFolder, Page: reportPage},
 		Setup: func(flags *pflag.FlagSet) Action {
 			open := flags.Bool("open", false, "show the page in the browser")
+			auto := flags.Bool("auto", false, "after the file's own studies, add those that report would choose")
 			return func(ctx context.Context, c *Call) error {
-				result, studyErr := analysis.Report(ctx, c.scenario, analysis.ReportOptions{Options: c.options()})
-				if result == nil {
-					return studyErr
-				}
-				document := report.Report(result, report.ReportOptions{Command: c.repeatable()})
-				if err := cmp.Or(c.show(ctx, document), studyErr); err != nil {
+				err := c.report(ctx, *auto)
+				if err != nil && !errors.Is(err, errStudyFailed) {
 					return err
 				}
 				page := filepath.Join(c.folder().Path, reportPage)
@@ -52,10 +51,32 @@ func reportCommand() Command {
 						c.Notef("warning: cannot start a browser: %v", err)
 					}
 				}
-				return nil
+				return err
 			}
 		},
 	}
+}
+
+// errStudyFailed ends a report that was written, though a rule failed in one of the game's own studies.
+var errStudyFailed error = exitWith(exitBadInput)
+
+func (c *Call) report(ctx context.Context, auto bool) error {
+	on := *c.work
+	on.Options.Runner = workspace.Sharing(on.Options.Runner)
+	options := analysis.ReportOptions{Options: on.Options, Overview: len(c.studies) > 0 && !auto}
+	result, err := analysis.Report(ctx, c.scenario, options)
+	page := report.ReportOptions{Command: c.repeatable()}
+	if err == nil {
+		page.Studies, err = c.runStudies(ctx, c.studies, &on)
+		result.Partial = err != nil
+	}
+	for _, s := range page.Studies {
+		if s.Failure != nil && c.outcome == nil {
+			c.Notef("%s: the study %q failed: %v", c.program.Name, s.Title, s.Failure)
+			err = cmp.Or(err, errStudyFailed)
+		}
+	}
+	return present(ctx, c, func(r *analysis.ReportResult) *report.Document { return report.Report(r, page) }, result, err)
 }
 
 // repeatable is the command line with all that decides the figures, and nothing else, so
@@ -76,8 +97,14 @@ func (c *Call) repeatable() string {
 	}
 	flag("--players", c.shared.players)
 	flag("--monsters", c.shared.monsters)
+	flag("--skill", c.shared.skill)
+	flag("--monster-skill", c.shared.monsterSkill)
+	flag("--rollouts", strconv.FormatInt(c.shared.rollouts, 10))
 	flag("-n", strconv.FormatInt(c.shared.fights, 10))
 	flag("--precision", strconv.FormatFloat(c.shared.precision, 'f', -1, 64))
+	if auto, _ := c.flags.GetBool("auto"); auto {
+		words = append(words, "--auto")
+	}
 	words = append(words, "--seed", strconv.FormatUint(c.shared.seed, 10))
 	return shell.Join(words...)
 }

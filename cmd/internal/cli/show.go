@@ -28,6 +28,9 @@ func present[R any](
 	if result == nil || errors.Is(context.Cause(ctx), errStale) {
 		return studyErr
 	}
+	if c.outcome != nil {
+		c.outcome.Result = result
+	}
 	if err := c.show(ctx, document(result)); err != nil {
 		return err
 	}
@@ -40,6 +43,10 @@ func (c *Call) show(ctx context.Context, d *report.Document) error {
 		c.warn(c.fought())
 	}
 	d = d.For(report.FrontEnd{Speller: flagSpeller{}, Warnings: c.warnings})
+	if c.outcome != nil {
+		c.outcome.Document, c.outcome.Warnings = d, c.warnings
+		return nil
+	}
 	if !c.shared.json {
 		if err := c.printFrom(d.WriteText); err != nil {
 			return err

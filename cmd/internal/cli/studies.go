@@ -5,34 +5,41 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
+	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/report/text"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
-// A study is an entry of the game's studies: a call of a command, with its keys as the flags.
+// A study is an entry of the game's studies: a command, with its keys as the flags.
 type study struct {
 	title, about string
-	written      inspect.Written // the command, with its keys
-	call         *Call
-	action       Action
+	task         workspace.Task
+
+	written inspect.Written // the command, with its keys
+	call    *Call           // takes the flags as they are read, to find their faults
 }
 
-// readStudies returns the game's studies, or all their mistakes. What a study may hold follows from the
-// commands' own flags, and each is rehearsed, so that it is refused for whatever its command line would be.
-func (c *Call) readStudies(ctx context.Context) ([]study, error) {
+// readStudies reads the game's studies for a command that wants them, or returns all their mistakes. What a
+// study may hold follows from the commands' own flags, and each is rehearsed, so that it is refused for
+// whatever its command line would be.
+func (c *Call) readStudies(ctx context.Context) error {
+	if !c.command.Studies {
+		return nil
+	}
 	all, err := inspect.Studies(c.scenario)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if all.Text != "" || all.Items != nil {
-		return nil, sim.Problems{all.AtValue("studies is a map of titles, as in %s", exampleStudy)}
+		return sim.Problems{all.AtValue("studies is a map of titles, as in %s", exampleStudy)}
 	}
 	var studies []study
 	var problems sim.Problems
@@ -42,14 +49,44 @@ func (c *Call) readStudies(ctx context.Context) ([]study, error) {
 		}
 		s, found := c.readStudy(written)
 		if found == nil {
-			found = s.rehearse(ctx)
+			found = c.rehearse(ctx, s)
 		}
 		studies, problems = append(studies, s), append(problems, found...)
 	}
 	if problems != nil {
-		return nil, cmp.Or(ctx.Err(), error(problems))
+		return cmp.Or(ctx.Err(), error(problems))
 	}
-	return studies, nil
+	c.studies = studies
+	return nil
+}
+
+// runStudies runs studies in order on a workspace. One that fails has its Failure, and the others go on. If ctx
+// ends, it returns those that had something to show, and ctx's error.
+func (c *Call) runStudies(ctx context.Context, studies []study, on *workspace.Workspace) ([]report.Study, error) {
+	defer c.progress.meter.setNote("")
+	var done []report.Study
+	for i, s := range studies {
+		c.progress.meter.setNote(fmt.Sprintf("; study %d of %d, %s", i+1, len(studies), text.Brief(s.title)))
+		call, action, err := c.prepare(ctx, on, s.task)
+		var outcome workspace.Outcome
+		if err == nil {
+			outcome, err = call.act(ctx, action)
+		}
+		c.warn(outcome.Warnings)
+		one := report.Study{
+			Title: s.title, About: s.about, Command: s.task.Command, Document: outcome.Document, Result: outcome.Result,
+		}
+		if faults, ok := errors.AsType[sim.Problems](err); ok {
+			one.Failure, err = faults, nil
+		}
+		if one.Document != nil || one.Failure != nil {
+			done = append(done, one)
+		}
+		if err != nil {
+			return done, err
+		}
+	}
+	return done, nil
 }
 
 const exampleStudy = "toughness: {sweep: {vary: {knight.hp: 10..30}}}"
@@ -85,8 +122,8 @@ func (c *Call) readStudy(written inspect.Written) (s study, problems sim.Problem
 			problems = append(problems, key.AtKey("a study has one command, and this one has %s already; "+
 				"give %s a study of its own", s.written.Name, key.Name))
 		default:
-			s.written = key
-			s.call, s.action = c.callOf(command)
+			s.written, s.task.Command = key, command
+			s.call, _ = c.callOf(command)
 			problems = append(problems, s.setFlags()...)
 		}
 	}
@@ -111,15 +148,6 @@ func (c *Call) notAStudyCommand(key inspect.Written, commands []string) string {
 	return fmt.Sprintf("unknown command %q in a study; write one of %s", key.Name, all)
 }
 
-// callOf returns a call of a command on the same game, with no flag set yet. It prints nothing.
-func (c *Call) callOf(command string) (*Call, Action) {
-	call := &Call{Streams: Streams{Out: io.Discard, Err: io.Discard}, Args: []string{c.Args[0]}, program: c.program}
-	call.command = c.program.Commands[slices.IndexFunc(c.program.Commands,
-		func(cmd Command) bool { return cmd.Name == command })]
-	call.flags, call.loaded = pflag.NewFlagSet(command, pflag.ContinueOnError), c.work
-	return call, call.declare(call.command, call.flags)
-}
-
 // ownersOf names the commands of studies that have a key as a flag.
 func (c *Call) ownersOf(key inspect.Written) (owners []string) {
 	for _, command := range c.studyCommands() {
@@ -139,14 +167,8 @@ func (c *Call) flagFor(key inspect.Written) (flag *pflag.Flag) {
 	return flag
 }
 
-// touchesFiles reports whether a flag writes, opens or watches a file.
-func touchesFiles(f *pflag.Flag) bool {
-	kind, _ := pflag.UnquoteUsage(f)
-	return kind == "FILE" || kind == "DIR" || slices.Contains([]string{"write", "force", "open", "watch"}, f.Name)
-}
-
-// setFlags gives the study's call its encounter and its flags.
-func (s study) setFlags() (problems sim.Problems) {
+// setFlags gives the study's task its encounter and its flags.
+func (s *study) setFlags() (problems sim.Problems) {
 	if w := s.written; w.Text != "" || w.Items != nil {
 		return sim.Problems{w.AtValue("%s takes its flags as keys, as in %[1]s: {encounter: NAME}", w.Name)}
 	}
@@ -159,7 +181,7 @@ func (s study) setFlags() (problems sim.Problems) {
 		case key.Text == "" && key.Keys == nil && key.Items == nil:
 			problems = append(problems, key.AtKey("%s needs a value", key.Name))
 		case flag == nil:
-			s.call.Args = append(s.call.Args, joined(key))
+			s.task.Encounter = joined(key)
 		default:
 			problems = append(problems, s.setFlag(flag, key)...)
 		}
@@ -167,7 +189,7 @@ func (s study) setFlags() (problems sim.Problems) {
 	return problems
 }
 
-func (s study) unknownKey(key inspect.Written) string {
+func (s *study) unknownKey(key inspect.Written) string {
 	command, names := s.call.command.Name, []string{"encounter"}
 	s.call.flags.VisitAll(func(f *pflag.Flag) {
 		if !f.Hidden && !touchesFiles(f) {
@@ -191,8 +213,9 @@ func (s study) unknownKey(key inspect.Written) string {
 }
 
 // setFlag gives a flag each item of a list if it repeats, and each key of a map if it takes pairs.
-func (s study) setFlag(f *pflag.Flag, value inspect.Written) (problems sim.Problems) {
+func (s *study) setFlag(f *pflag.Flag, value inspect.Written) (problems sim.Problems) {
 	set := func(at inspect.Written, text string) {
+		s.task.Flags = append(s.task.Flags, workspace.Flag{Name: f.Name, Value: text})
 		err := s.call.flags.Set(f.Name, text)
 		if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && f.Value.Type() == "bool" {
 			problems = append(problems, at.AtValue("%s is true or false, not %q", f.Name, text))
@@ -234,18 +257,16 @@ func joined(value inspect.Written) string {
 }
 
 // rehearse runs a study up to its first fight, by which time a command has checked all that it was given.
-func (s study) rehearse(ctx context.Context) sim.Problems {
+func (c *Call) rehearse(ctx context.Context, s study) sim.Problems {
 	stopped, stop := context.WithCancelCause(ctx)
 	stop(errStale) // so that nothing is presented
-	s.call.runner = rehearsal{}
-	err := s.call.load(ctx)
+	on := *c.work
+	on.Options.Runner = rehearsal{}
+	call, action, err := c.prepare(ctx, &on, s.task)
 	if err == nil {
-		err = s.action(stopped, s.call)
+		_, err = call.act(stopped, action)
 	}
-	faults, inRules := errors.AsType[sim.Problems](err)
-	if misuse, ok := errors.AsType[usageError](err); ok && !inRules {
-		faults = sim.Problems{{Message: string(misuse)}}
-	}
+	faults, _ := errors.AsType[sim.Problems](err)
 	var problems sim.Problems
 	for _, fault := range faults {
 		at, _ := mentioned(s.written, fault.File+" "+fault.Message)

@@ -2,10 +2,11 @@
 // to it, the runner, and the files that may be written. Every front end asks it, so that they agree.
 //
 // Like the libraries it prints nothing, and points to options only through sim/option.
-// It depends on sim, analysis, configs and report/files.
+// It depends on sim, analysis, configs and report.
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -23,7 +24,7 @@ type Request struct {
 	Encounter string // empty for the first
 	Several   bool   // Encounter may be "all", or names with commas between them
 
-	Loaded *Workspace // unless nil, one that has read Game already
+	Loaded *Workspace // unless nil, one that has read Game already, and whose changes come first
 
 	Variants          []string
 	Set               []string // each PATH=VALUE, as [Workspace.Split] reads it
@@ -42,6 +43,7 @@ type Request struct {
 
 // A Workspace is a request with its game loaded and checked.
 type Workspace struct {
+	Game     string // as the request named it
 	Scenario sim.Scenario
 	Outline  *sim.Outline
 	Warnings []sim.Problem
@@ -58,7 +60,7 @@ type Workspace struct {
 // the error and a workspace that has only its Files, so that those can be watched.
 func Open(ctx context.Context, r Request) (*Workspace, error) {
 	// A large file takes seconds to read, and an interruption does not wait for it.
-	w, done := &Workspace{Options: r.Options}, make(chan error, 1)
+	w, done := &Workspace{Game: r.Game, Options: r.Options}, make(chan error, 1)
 	go func() { done <- w.load(r) }()
 	select {
 	case <-ctx.Done():
@@ -69,16 +71,17 @@ func Open(ctx context.Context, r Request) (*Workspace, error) {
 }
 
 func (w *Workspace) load(r Request) (err error) {
-	w.Scenario = sim.Scenario{Encounter: r.Encounter, Variants: r.Variants, Players: r.Players, Monsters: r.Monsters}
+	s := &w.Scenario
 	if r.Loaded != nil {
-		w.Scenario.Game, w.Files = r.Loaded.Scenario.Game, r.Loaded.Files
-	} else {
-		w.Scenario.Skill, w.Scenario.MonsterSkill, w.Scenario.Rollouts = r.Skill, r.MonsterSkill, r.Rollouts
-		w.Scenario.Game, w.Files, err = Load(r.Game)
-	}
-	if err != nil {
+		*s, w.Files = r.Loaded.Scenario, r.Loaded.Files
+	} else if s.Game, w.Files, err = Load(r.Game); err != nil {
 		return err
 	}
+	s.Encounter, s.Players = cmp.Or(r.Encounter, s.Encounter), cmp.Or(r.Players, s.Players)
+	s.Monsters, s.Rollouts = cmp.Or(r.Monsters, s.Monsters), cmp.Or(r.Rollouts, s.Rollouts)
+	s.Skill, s.MonsterSkill = cmp.Or(r.Skill, s.Skill), cmp.Or(r.MonsterSkill, s.MonsterSkill)
+	s.Variants = slices.DeleteFunc(slices.Clone(s.Variants), func(v string) bool { return slices.Contains(r.Variants, v) })
+	s.Variants, s.Set = append(s.Variants, r.Variants...), slices.Clip(s.Set)
 	w.Guard = files.Guard{Inputs: slices.Clone(w.Files), Force: r.Force}
 	for _, written := range r.Set {
 		w.Scenario.Set = append(w.Scenario.Set, w.Split(written))

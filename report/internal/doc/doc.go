@@ -153,3 +153,19 @@ func figures(list []Figure, blocks []Block) []Figure {
 	}
 	return list
 }
+
+// Answer returns the sentences with which the document opens, up to its first table or heading.
+func (d *Document) Answer() (answer []Block) {
+	for _, block := range d.Blocks {
+		switch block.(type) {
+		case Paragraph, Findings, Advice, Note:
+			answer = append(answer, block)
+		case Figure, PageOnly:
+		default:
+			if answer != nil {
+				return answer
+			}
+		}
+	}
+	return answer
+}

@@ -31,9 +31,12 @@ func NewEffects(root *source.Node, g *rules.Game, enc *rules.Encounter) *Effects
 var statAt = map[name.Key]int{"stats": 1, "units": 2, "statuses": 2, "traits": 3}
 
 // Idle says why the value at a full path cannot affect the encounter, or returns "" if it can.
-func (f *Effects) Idle(path string) string {
+func (f *Effects) Idle(path string) string { return f.IdleAt(strings.Split(path, ".")) }
+
+// IdleAt is Idle for a path's keys, which may hold dots.
+func (f *Effects) IdleAt(path source.Path) string {
 	var keys [4]name.Key
-	for i, key := range strings.SplitN(path, ".", len(keys)+1) {
+	for i, key := range path {
 		if i < len(keys) {
 			keys[i] = name.Fold(key)
 		}

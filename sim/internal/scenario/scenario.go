@@ -68,13 +68,9 @@ func (s Scenario) Resolve() (*rules.Game, *rules.Encounter, error) { return s.Re
 
 // ResolveWith is Resolve for rules that also hold all that some texts mention.
 func (s Scenario) ResolveWith(texts ...string) (*rules.Game, *rules.Encounter, error) {
-	st, err := s.coreStage(texts)
+	st, err := s.LeanStage(texts...)
 	if err != nil {
-		// The whole game words a fault best, and holds anything that the core lacked.
-		st, err = s.Stage()
-		if err != nil {
-			return nil, nil, err
-		}
+		return nil, nil, err
 	}
 	if !st.HasSides() {
 		return nil, nil, errNoSides
@@ -83,6 +79,14 @@ func (s Scenario) ResolveWith(texts ...string) (*rules.Game, *rules.Encounter, e
 		return nil, nil, Public(err)
 	}
 	return st.Rules, st.Encounter, nil
+}
+
+// LeanStage is Stage for rules that may lack what neither the scenario nor some texts mention.
+func (s Scenario) LeanStage(texts ...string) (*Stage, error) {
+	if st, err := s.coreStage(texts); err == nil {
+		return st, nil
+	}
+	return s.Stage() // the whole game words a fault best, and holds anything that the core lacked
 }
 
 // coreStage is Stage for the game's core, where that saves checking the whole again.

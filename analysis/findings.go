@@ -76,6 +76,8 @@ const (
 	FoundTrap     FindingKind = "trap"     // the unit, the group, the option and a middling one; the change
 	FoundMisrated FindingKind = "misrated" // the stat, then the outliers, the most mis-rated first
 
+	FoundSkillGap FindingKind = "skill_gap" // the expert's skill; how much more often it wins than the tactics
+
 	FoundCliff     FindingKind = "cliff"      // none; the change in win rate, and Cliff
 	FoundVariant   FindingKind = "variant"    // the variant, as "variant NAME"; its largest change
 	FoundDominant  FindingKind = "dominant"   // a unit that beats every other; its score
@@ -128,6 +130,9 @@ func (g reportBuilder) findings() []Finding {
 		if !split.whatIf {
 			f.ofSplit(split, g.Encounters[0].Result)
 		}
+	}
+	if g.Ladder != nil {
+		f.ofLadder(g.Ladder)
 	}
 	for _, builds := range g.Builds {
 		f.ofBuilds(builds)

@@ -34,6 +34,7 @@ type ReportResult struct {
 	Goals      *CheckResult     `json:"goals"`
 	Encounters []*RunResult     `json:"encounters"`
 	Splits     []Split          `json:"splits"`
+	Ladder     *SkillResult     `json:"skill"` // without mistakes or actions
 	Weights    []*WeightsResult `json:"weights"`
 	Builds     []*BuildsResult  `json:"builds"`
 	Ratings    *RankResult      `json:"ratings"`
@@ -91,7 +92,7 @@ func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult
 	g := reportBuilder{&ReportResult{Origin: originOf(outline, o.Seed), About: outline.About}, s, outline, o.Options}
 	steps := []func(context.Context) error{
 		g.runs, g.fight, g.goals, g.explain, g.analyze, g.splits, g.builds, g.weights, g.sweeps, g.variants,
-		g.ratings, g.matrix,
+		g.ratings, g.matrix, g.ladder,
 	}
 	if g.Overview = o.Overview; g.Overview {
 		steps = []func(context.Context) error{g.runs, g.goals}

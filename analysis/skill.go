@@ -20,7 +20,8 @@ import (
 type SkillOptions struct {
 	Options
 
-	ladderOnly bool
+	// Stage, unless nil, hears what the study turns to next, as in "solving best play". Some stages fight nothing.
+	Stage func(string)
 }
 
 // A SkillResult says how much playing well matters in an encounter.
@@ -115,12 +116,20 @@ type skillStudy struct {
 	expert   *trial
 
 	ownWork, rolloutWork float64 // of a surveyed fight, and of one rollout of each of its options
-	rollouts             int
 }
 
 // Skill measures an encounter at each skill of the players, whatever the scenario's own. It
 // then finds where their tactics go wrong, and what each action is worth to an expert.
 func Skill(ctx context.Context, s sim.Scenario, o SkillOptions) (*SkillResult, error) {
+	k, err := newSkillStudy(ctx, s, o.Options)
+	if err != nil {
+		return nil, err
+	}
+	return k.run(ctx, o.Stage, append(k.rungs(),
+		stage{"looking for mistakes", k.findMistakes}, stage{"banning each action", k.banActions}))
+}
+
+func newSkillStudy(ctx context.Context, s sim.Scenario, o Options) (*skillStudy, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
@@ -129,23 +138,63 @@ func Skill(ctx context.Context, s sim.Scenario, o SkillOptions) (*SkillResult, e
 	if err != nil {
 		return nil, err
 	}
-	k := &skillStudy{scenario: s, options: o.Options, rollouts: outline.Rollouts}
-	k.SkillResult = &SkillResult{Origin: originOf(outline, o.Seed)}
+	k := &skillStudy{SkillResult: &SkillResult{Origin: originOf(outline, o.Seed)}, scenario: s, options: o}
 	k.Rollouts = outline.Rollouts
-	steps := []func(context.Context) error{k.plainRungs, k.countChoices, k.searchRung, k.bestRung}
-	if !o.ladderOnly {
-		steps = append(steps, k.findMistakes, k.banActions)
-	}
-	for _, step := range steps {
-		if err = cmp.Or(ctx.Err(), err); err == nil {
-			err = step(ctx)
+	return k, k.countChoices(ctx)
+}
+
+type stage struct {
+	name string
+	run  func(context.Context) error
+}
+
+func (k *skillStudy) rungs() []stage {
+	return []stage{{"random and tactics", k.plainRungs}, {"searching", k.searchRung}, {"solving best play", k.bestRung}}
+}
+
+func (k *skillStudy) run(ctx context.Context, hear func(string), stages []stage) (*SkillResult, error) {
+	var err error
+	for _, s := range stages {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			break
 		}
+		if hear != nil {
+			hear(s.name)
+		}
+		err = s.run(ctx)
 	}
 	if err != nil && !(stopped(err) && len(k.Ladder) > 0) {
 		return nil, err
 	}
 	k.Partial = err != nil
 	return k.SkillResult, err
+}
+
+// ladder is left out of a report if the players have no choices. A search costs thousands of fights
+// for each, so a number of fights or a precision that was meant for the other studies is only a limit here.
+func (g reportBuilder) ladder(ctx context.Context) error {
+	o := g.options.share(0.1)
+	o.fewest, o.most = reportFewest, min(cmp.Or(o.Fights, o.fightsForPrecision(), 20_000), 20_000)
+	o.fewest, o.Fights, o.Precision = min(o.fewest, o.most), 0, 0
+	k, err := newSkillStudy(ctx, g.scenario, o)
+	if err == nil && k.Choices > 0 {
+		g.Ladder, err = k.run(ctx, nil, k.rungs())
+	}
+	return g.passOver("the skill ladder", err)
+}
+
+// ofLadder says if the file's tactics, on which every other figure rests, are far from good play.
+func (f *findings) ofLadder(r *SkillResult) {
+	tactics := slices.IndexFunc(r.Ladder, func(rung Rung) bool { return rung.Skill == sim.SkillTactics })
+	if tactics < 0 {
+		return
+	}
+	expert := r.Ladder[len(r.Ladder)-1]
+	gap := stats.Minus(expert.Outcomes.Win.Estimate, r.Ladder[tactics].Outcomes.Win.Estimate)
+	if gap.Low >= wideSpread {
+		f.add(SeverityWarning, FoundSkillGap, r.Encounter, string(expert.Skill)).
+			rests(gap, cmp.Or(expert.Fights, r.Ladder[tactics].Fights)).Of = sim.FigureWin
+	}
 }
 
 func (k *skillStudy) trial(skill sim.Skill) *trial {
@@ -209,7 +258,7 @@ func (k *skillStudy) searchRung(ctx context.Context) error {
 		k.climb(t)
 		return err
 	}
-	if each := k.rolloutWork * float64(k.rollouts); each*float64(max(o.fewest, 2)) > most {
+	if each := k.rolloutWork * float64(k.Rollouts); each*float64(max(o.fewest, 2)) > most {
 		k.Skipped = append(k.Skipped, Skip{"search", fmt.Sprintf("one fight would take about %.0f seconds; "+
 			"ask for a number of fights, or for fewer rollouts", math.Ceil(each/sim.WorkPerSecond))})
 		return nil
@@ -222,7 +271,7 @@ func (k *skillStudy) searchRung(ctx context.Context) error {
 		if float64(n)*t.workPerFight() > 2*most { // it is out of reach, so the bans get their share
 			most /= 2
 		}
-		n = min(n, int64(most/t.workPerFight()))
+		n = min(n, int64(most/t.workPerFight()), cmp.Or(o.most, mostFights))
 		if n <= t.tally.Fights {
 			break
 		}
@@ -337,7 +386,7 @@ func (k *skillStudy) sampleBans(ctx context.Context, trials []*trial) error {
 	}
 	// A search does less work where it is sure to win, so a ban may cost far more than the expert's own fights did.
 	left := min(banBudget.usual(o), k.seconds(expertSeconds)-float64(k.expert.tally.Work))
-	guess := max(k.expert.workPerFight(), k.rolloutWork*float64(k.rollouts)/2) * float64(len(trials)+1)
+	guess := max(k.expert.workPerFight(), k.rolloutWork*float64(k.Rollouts)/2) * float64(len(trials)+1)
 	n := max(min(int64(left/guess/4), pilotFights), 1)
 	if err := sample(ctx, o, trials, n); err != nil || len(trials) == 0 {
 		return err

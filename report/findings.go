@@ -93,6 +93,9 @@ func findingClause(figures sim.Figures, f analysis.Finding) string {
 	case analysis.FoundMisrated:
 		return fmt.Sprintf("the %s of %s is far from that of units that are as dangerous", names[0],
 			someOf(names[1:], 5))
+	case analysis.FoundSkillGap:
+		return fmt.Sprintf("skill decides much: the players win %s more %s than with the file's tactics",
+			winRate.amount(size), skillPhrases[sim.Skill(names[0])])
 	case analysis.FoundCliff:
 		text := fmt.Sprintf("there is a cliff from %s: %s", cliffStep(*f.Cliff), moved)
 		if len(f.Cliff.Causes) > 0 {

@@ -68,6 +68,9 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 	}
 	d.JSON = wordedReport{findings, addStudies(d, page, o.Studies), r}
 	addEncounters(page, r.Encounters)
+	if r.Ladder != nil {
+		page.Include("How much skill matters", "skill-", ladder(r.Ladder))
+	}
 	for _, by := range r.Splits {
 		section, cells := &doc.Document{}, split{r.Figures, []analysis.Axis{by.Axis}, by.By, by.Ranking}
 		cells.add(section)

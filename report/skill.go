@@ -41,6 +41,14 @@ func Skill(r *analysis.SkillResult) *Document {
 	return &Document{d}
 }
 
+// ladder is the part of Skill that a report shows.
+func ladder(r *analysis.SkillResult) *doc.Document {
+	d := newDocument("skill", r.Origin, nil, basisOf(r.Seed, rungResults(r)...))
+	addLadder(d, r)
+	d.Note("The command skill also says where the tactics go wrong, and which actions an expert needs.")
+	return d
+}
+
 func rungResults(r *analysis.SkillResult) (results []analysis.Result) {
 	for _, rung := range r.Ladder {
 		results = append(results, rung.Result)

@@ -23,7 +23,9 @@ func skillCommand() Command {
 		Hide: []string{"skill"},
 		Setup: func(*pflag.FlagSet) Action {
 			return func(ctx context.Context, c *Call) error {
-				result, err := analysis.Skill(ctx, c.scenario, analysis.SkillOptions{Options: c.options()})
+				o := analysis.SkillOptions{Options: c.options()}
+				o.Stage = func(name string) { c.progress.meter.setNote("; " + name) }
+				result, err := analysis.Skill(ctx, c.scenario, o)
 				return present(ctx, c, report.Skill, result, err)
 			}
 		},

@@ -3,11 +3,8 @@
 package search
 
 import (
-	"math"
 	"math/bits"
-	"os"
 	"slices"
-	"strconv"
 )
 
 // A Trial reports whether an option wins on the dice with some number. Every option is tried on the same
@@ -28,11 +25,6 @@ type Rival struct {
 }
 
 func (r Rival) lead() int { return r.Gained - r.Lost }
-
-var doubt, _ = strconv.ParseFloat(os.Getenv("DOUBT"), 64)
-
-// beats reports whether the lead is more than ties and a little noise.
-func (r Rival) beats() bool { return float64(r.lead()) > doubt*math.Sqrt(float64(r.Gained+r.Lost)) }
 
 // Gain is the share of its trials by which it led.
 func (r Rival) Gain() float64 { return float64(r.lead()) / float64(max(r.Trials, 1)) }
@@ -70,7 +62,7 @@ func (s *Search) Choose(options, trials int, try Trial) (Rival, error) {
 		}
 		slices.SortStableFunc(s.rivals, func(a, b Rival) int { return b.lead() - a.lead() })
 	}
-	if len(s.rivals) == 0 || !s.rivals[0].beats() {
+	if len(s.rivals) == 0 || s.rivals[0].lead() <= 0 {
 		return Rival{}, nil
 	}
 	return s.rivals[0], nil

@@ -186,4 +186,20 @@ func addRanks(d *doc.Document, r *analysis.RankResult, basis string) {
 	}
 	d.Note("Threat is the monsters' hp left minus the players', in points: -100 if the players win unhurt, and +100 " +
 		"if they lose without landing a blow.")
+	adviseOnCrushed(d, r)
+}
+
+// adviseOnCrushed says how to part the units that fall before they do any harm.
+func adviseOnCrushed(d *doc.Document, r *analysis.RankResult) {
+	const unhurt, atOnce = -0.999, 1.05
+	crushed := 0
+	for _, u := range r.Units {
+		if u.Threat.Value < unhurt && u.Rounds.Value < atOnce {
+			crushed++
+		}
+	}
+	if crushed > 1 {
+		d.Hint(fmt.Sprintf("%s fall in the first round and hardly scratch the players, so their order says little. "+
+			"More of each at a time tells them apart.", doc.Plural(crushed, "unit")), option.Count)
+	}
 }

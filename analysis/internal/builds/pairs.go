@@ -184,13 +184,21 @@ func (m *model) checked(s synergy, threshold float64) synergy {
 	if len(m.terms) == 1 || !m.passes(s, threshold) {
 		return s
 	}
-	alone := *m
-	alone.terms, alone.coefficients = []pair{s.pair}, append(slices.Clone(m.coefficients[:len(m.groups)+1]), s.value)
-	alone.fit()
-	if other := alone.synergies(alone.terms)[0]; !m.passes(other, threshold) {
+	if other := m.refitted([]pair{s.pair}).synergies([]pair{s.pair})[0]; !m.passes(other, threshold) {
 		return other
 	}
 	return s
+}
+
+// refitted returns the model with only some of its terms.
+func (m *model) refitted(terms []pair) *model {
+	other, first := *m, len(m.groups)+1
+	other.terms, other.coefficients = terms, slices.Clone(m.coefficients[:first])
+	for _, p := range terms {
+		other.coefficients = append(other.coefficients, m.coefficients[first+slices.Index(m.terms, p)])
+	}
+	other.fit()
+	return &other
 }
 
 // passes reports whether a synergy's whole interval is above the threshold.
@@ -205,21 +213,44 @@ const enoughRows = 30
 func (m *model) pairs(ctx context.Context, threshold float64) (pairs []Pair, tested int) {
 	tested = len(m.candidates())
 	separable := m.separable()
-	listed := lists.Filter(m.candidates(), func(p pair) bool {
-		return (m.Complete || len(m.holders[p]) >= enoughRows) && separable(p)
-	})
+	var listed, left, sure []pair
+	for _, p := range m.candidates() {
+		switch {
+		case !m.Complete && len(m.holders[p]) < enoughRows:
+		case separable(p):
+			listed = append(listed, p)
+		default:
+			left = append(left, p)
+		}
+	}
+	add := func(s synergy) {
+		p := Pair{Options: s.pair, Synergy: m.around(s.value, s.variance, m.z()), Real: m.passes(s, threshold)}
+		for _, i := range m.holders[s.pair] {
+			p.Fights += m.rows[i].N
+		}
+		pairs = append(pairs, p)
+	}
 	for _, s := range m.synergies(listed) {
 		if ctx.Err() != nil {
 			return nil, tested
 		}
 		if slices.Contains(m.terms, s.pair) {
 			s = m.checked(m.evened(s), threshold)
+			if m.passes(s, threshold) {
+				sure = append(sure, s.pair)
+			}
 		}
-		p := Pair{Options: s.pair, Synergy: m.around(s.value, s.variance, m.z()), Real: m.passes(s, threshold)}
-		for _, i := range m.holders[s.pair] {
-			p.Fights += m.rows[i].N
+		add(s)
+	}
+	// Where a perk has a term with every class but one, that one is what they are measured from. Its own
+	// pair is measured beside the real ones alone, unless it would only repeat a term from its other side.
+	if len(sure) < len(m.terms) && left != nil {
+		few := m.refitted(sure)
+		for _, s := range few.synergies(lists.Filter(left, few.separable())) {
+			if !m.passes(s, threshold) {
+				add(s)
+			}
 		}
-		pairs = append(pairs, p)
 	}
 	lists.SortBy(pairs, func(p Pair) float64 { return -p.Synergy.Value })
 	return pairs, tested

@@ -55,6 +55,10 @@ func (w *Workspace) CheckTunable() error {
 // WriteTuned puts all of the changes in the game's own files, or none, and returns what it did.
 // A workbook is first copied, since no diff could show or undo a change to it.
 func (w *Workspace) WriteTuned(ctx context.Context, diff []analysis.KnobChange) ([]files.Change, error) {
+	// The values meet the goals only along with all the other files as they were.
+	if stale := w.Scenario.Game.Stale(); stale != "" && len(diff) > 0 {
+		return nil, &files.RefusedError{Path: stale, Reason: files.Changed}
+	}
 	var set []sim.Setting
 	for _, change := range diff {
 		set = append(set, sim.Setting{Path: change.Path, Value: change.To})

@@ -21,6 +21,9 @@ type File struct {
 	// Label, if set, names a place as its author knows it: "row 7, column C".
 	Label func(line, column int) string
 
+	// Remedy, if set, says how to be rid of all the problems at some of its places, or returns "".
+	Remedy func(places map[Pos]bool) string
+
 	once   sync.Once
 	starts []int32 // the offset of each line
 }
@@ -143,6 +146,20 @@ func (l List) Tidy() List {
 		l = append(l[:MaxProblems], Problem{Message: fmt.Sprintf("and %d more problems", more)})
 	}
 	return l
+}
+
+// Remedies returns what the problems' files have to say of them together.
+func (l List) Remedies() (remedies []string) {
+	places, asked := map[Pos]bool{}, map[*File]bool{}
+	for _, p := range l {
+		places[p.Pos] = true
+	}
+	for _, p := range l {
+		if f := p.Pos.File; f != nil && f.Remedy != nil && !asked[f] {
+			remedies, asked[f] = append(remedies, f.Remedy(places)), true
+		}
+	}
+	return slices.DeleteFunc(remedies, func(remedy string) bool { return remedy == "" })
 }
 
 func (p Pos) fileName() string {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -45,7 +46,7 @@ func LoadFS(fsys fs.FS, name string) (*Game, error) { return load(source.In(fsys
 func load(store source.Store, name string) (*Game, error) {
 	tree, found := source.Load(store, name)
 	if tree == nil {
-		return nil, Public(found)
+		return nil, refusal(found)
 	}
 	g := &Game{tree: tree, revisions: newRevisions(tree), sides: newRecent[*source.Node](recentSides)}
 	g.core = sync.OnceValue(tree.Core)
@@ -69,6 +70,20 @@ func (g *Game) Files() []string {
 		}
 	}
 	return names
+}
+
+// Stale returns the first of the game's files that is no longer on the disk as it was read, or "".
+func (g *Game) Stale() string {
+	for _, f := range g.tree.Files {
+		name := g.fileName(f.Name)
+		if info, err := os.Stat(name); !g.onDisk || err == nil && !info.Mode().IsRegular() {
+			continue // a pipe cannot be read again
+		}
+		if now, err := os.ReadFile(name); err != nil || !bytes.Equal(now, f.Data) {
+			return name
+		}
+	}
+	return ""
 }
 
 // fileName returns a file's name as the place that it came from writes it.

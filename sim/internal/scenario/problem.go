@@ -43,6 +43,18 @@ func Public(err error) error {
 	return Flatten(list)
 }
 
+// refusal is Public for the faults of a game's files, after which it says how to leave them out of its sheets.
+func refusal(list diag.List) error {
+	if len(list) == 0 {
+		return nil
+	}
+	ps := Flatten(list)
+	for _, remedy := range list.Remedies() {
+		ps = append(ps, Problem{Message: remedy})
+	}
+	return ps
+}
+
 // Flatten returns errors or warnings in the order of their places, each once.
 func Flatten(list diag.List) Problems {
 	var ps Problems

@@ -111,7 +111,7 @@ func (g *Game) checked(draft *source.Draft, found diag.List) (*Revision, error) 
 	}
 	game, warnings, err := check.Changed(draft.Root, original)
 	if list, ok := errors.AsType[diag.List](err); ok || err == nil {
-		err = Public(append(found, list...))
+		err = refusal(append(found, list...))
 	}
 	if err != nil {
 		return nil, err

@@ -103,6 +103,9 @@ func (r *reader) matchChartColumns() {
 		return
 	}
 	r.columns[r.names] = r.columnOfKey("name")
+	if r.findPairs(used) {
+		return
+	}
 	r.oneKey = len(used) == 1 && (!r.byName || !r.nested || r.IgnoreRest)
 	for _, i := range used {
 		r.checkChartColumn(i, used)
@@ -151,4 +154,58 @@ func (r *reader) selectChartRows() {
 	if r.separator != 0 && r.header.filled() > 0 {
 		r.checkShifts()
 	}
+}
+
+// pairColumns are those of a chart that is kept as a database would, with a row for each pair: fire, ice, 2.
+type pairColumns struct {
+	second, value int
+	sources       map[[2]name.Key]int // the row of each pair, in the body
+}
+
+// findPairs reports whether two columns beside the row titles are a second key and a value. They are if
+// the first of them has words or, like the row titles, repeats most of its numbers.
+func (r *reader) findPairs(used []int) bool {
+	if len(used) != 2 || r.byName {
+		return false
+	}
+	distinct := func(texts []string) int { return len(slices.Compact(slices.Sorted(slices.Values(texts)))) }
+	first, second, values := r.texts(r.names), r.texts(used[0]), r.texts(used[1])
+	repeats := 2*distinct(first) <= len(first) && 2*distinct(second) <= len(second) && r.Duplicates == ""
+	words := !slices.ContainsFunc(second, r.isValue) && !areSwitches(second) && distinct(first) < len(first)
+	if !repeats && !words || distinct(second) < 2 || !slices.ContainsFunc(values, r.isValue) {
+		return false
+	}
+	r.pairs = &pairColumns{used[0], used[1], map[[2]name.Key]int{}}
+	r.columns[used[0]], r.columns[used[1]] = Column{}, Column{Key: "value", Folded: "value", holds: Number}
+	return true
+}
+
+func (r *reader) secondKey(x row) string { return r.chartKey(oneLine(x.cell(r.pairs.second).text)) }
+
+// gathered turns the rows of pairs into one for each first key.
+func (r *reader) gathered(pairs []Row) (rows []Row) {
+	places := map[name.Key]int{}
+	for _, pair := range pairs {
+		x := r.body[pair.source]
+		first, second := r.chartKey(r.nameOf(x)), r.secondKey(x)
+		key := name.Fold(first)
+		if _, seen := places[key]; !seen {
+			places[key], rows = len(rows), append(rows, Row{Name: first, Key: key, Pos: pair.Pos})
+		}
+		r.pairs.sources[[2]name.Key{key, name.Fold(second)}] = pair.source
+		for _, v := range pair.Values {
+			v.Column = &Column{Key: second, Folded: name.Fold(second), holds: Number}
+			rows[places[key]].Values = append(rows[places[key]].Values, v)
+		}
+	}
+	return rows
+}
+
+// pairCell returns the cell with the value of two keys, or nil.
+func (r *reader) pairCell(first, second name.Key) *Cell {
+	at, found := r.pairs.sources[[2]name.Key{first, second}]
+	if !found || r.json && r.body[at].cell(r.pairs.value).line == 0 {
+		return nil
+	}
+	return &Cell{Text: r.body[at].cell(r.pairs.value).text, r: r, row: at, column: r.pairs.value}
 }

@@ -31,12 +31,28 @@ func (r *reader) renamed(title string) (string, bool) {
 	if key, ok := r.renames[folded]; ok || !strings.Contains(title, ".") {
 		return key, ok
 	}
-	if key, ok := r.renames[name.Key(listPlace.ReplaceAllString(string(folded), ".*"))]; ok {
-		return key, true
+	if pattern := r.patternFor(title); pattern != "" {
+		return r.renames[pattern], true
 	}
 	dot := strings.LastIndexByte(title, '.')
 	whole := r.renames[name.Fold(title[:dot])]
 	return whole + title[dot:], r.keys[name.Fold(whole)].Nests && !isDigits(title[dot+1:])
+}
+
+// patternFor returns the first title under columns that has a * for some of this one's list places, or "".
+func (r *reader) patternFor(title string) name.Key {
+	for _, rename := range r.Renames {
+		if strings.Contains(rename.Title.Text, ".*") && standsFor(rename.Title.Text, title) {
+			return name.Fold(rename.Title.Text)
+		}
+	}
+	return ""
+}
+
+func standsFor(pattern, title string) bool {
+	return slices.EqualFunc(strings.Split(pattern, "."), strings.Split(title, "."), func(want, key string) bool {
+		return want == "*" && isDigits(key) || name.Fold(want) == name.Fold(key)
+	})
 }
 
 // renamedBelow returns the key of the first rename whose title goes on from this one, or "".
@@ -239,7 +255,7 @@ func (r *reader) checkRenames() {
 	titles := slices.DeleteFunc(slices.Concat(r.titles, r.paths), func(title string) bool { return title == "" })
 	present := map[name.Key]bool{}
 	for _, title := range titles {
-		present[name.Fold(title)], present[name.Fold(listPlace.ReplaceAllString(title, ".*"))] = true, true
+		present[name.Fold(title)], present[r.patternFor(title)] = true, true
 	}
 	for _, rename := range r.Renames {
 		title, key := rename.Title, rename.Key

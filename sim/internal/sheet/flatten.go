@@ -135,9 +135,8 @@ func (f *flattener) path(parent *jsonPath, key string) *jsonPath {
 		p.title = parent.title + "." + key
 	}
 	// Of a list's items, a key that takes one value has that of the first that gives one.
-	starred := name.Fold(listPlace.ReplaceAllString(p.title, ".*"))
-	if to := f.renames[starred]; to != "" && strings.Contains(string(starred), ".*") && f.renames[name.Fold(p.title)] == "" {
-		if column := f.columnOfKey(to); !column.isList() {
+	if starred := f.patternFor(p.title); starred != "" && f.renames[name.Fold(p.title)] == "" {
+		if column := f.columnOfKey(f.renames[starred]); !column.isList() {
 			p.title, p.anyPlace = string(starred), true
 			p = cmp.Or(f.anyPlace[starred], p)
 			f.anyPlace[starred] = p
@@ -267,6 +266,9 @@ func (r *reader) checkMisfits() {
 			key, given := r.columnOfKey(m.key), false
 			for i, column := range r.columns {
 				given = given || column.Folded == key.Folded && column.Part == key.Part && x.cell(i).text != ""
+			}
+			if key.Folded == "name" && !r.byName { // the first column only stands in for the names
+				given = given && r.columnFor(r.titles[r.names]).Folded == "name"
 			}
 			if given || key.isList() || seen[m.title] || len(r.problems) > diag.MaxProblems {
 				continue

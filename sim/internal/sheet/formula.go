@@ -119,11 +119,20 @@ func (n *notation) withRemark(text, value, remark string) (string, error) {
 		return value, nil
 	case oneValue.MatchString(remark):
 		return "", fmt.Errorf("%s has two values: is %s or %s meant? Write that one", text, value, remark)
-	case (!strings.ContainsAny(remark, "0123456789") || inWords.MatchString(remark)) &&
-		!slices.ContainsFunc(word.FindAllString(remark, -1), n.isValueWord):
+	case (!strings.ContainsAny(remark, "0123456789") || inWords.MatchString(remark)) && !n.couldBeFactor(remark):
 		return n.read(value)
 	}
 	return text, nil
+}
+
+// couldBeFactor reports whether a remark has one of the game's numbers as a term, as (armor) and (aim - armor)
+// do. In (natural armor) it is only a word.
+func (n *notation) couldBeFactor(remark string) bool {
+	terms := strings.FieldsFunc(remark, func(r rune) bool { return strings.ContainsRune("+-*/.<>=[]", r) })
+	return slices.ContainsFunc(terms, func(term string) bool {
+		takenBy, _ := n.Word(name.Fold(term))
+		return n.isValueWord(term) && (takenBy == "" || takenBy == "params")
+	})
 }
 
 func rangeOf(text, from, to string, percent bool) (string, error) {

@@ -30,6 +30,9 @@ func (t *Table) Cell(row, key, part name.Key) *Cell {
 		return nil
 	}
 	r := t.reader
+	if r.pairs != nil {
+		return r.pairCell(row, key)
+	}
 	var found *Cell
 	for i, column := range r.columns {
 		c := r.body[t.Rows[at].source].cell(i)

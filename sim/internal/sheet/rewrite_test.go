@@ -61,6 +61,7 @@ func TestRewrittenText(t *testing.T) {
 		{actions, "name,cost.hp\na,2", "a.cost.hp=3", "name,cost.hp\na,3"},
 		{game{into: "tables.t"}, "1,5\n2,6", "t.2=7", "1,5\n2,7"},
 		{game{into: "tables.t"}, ",a,b\nx,2x,\ny,1,1", "t.x.a=3&tables.t.x.b=4", ",a,b\nx,3x,4\ny,1,1"},
+		{game{into: "tables.t"}, "a,b,n\nx,y,1\nw,y,1\nx,z,1", "t.x.z=3&t.w.y=2", "a,b,n\nx,y,1\nw,y,2\nx,z,3"},
 		{fights, "name,monsters,level\na,\"2 rat, bat\",1", "a.monsters.rat.count=3&a.params.level=2",
 			"name,monsters,level\na,\"3 rat, bat\",2"},
 		{json, "{\"é\":{\"x\":1.50,\"hp\":5e0,\r\n\"attack\":\"3 (\\u00e9)\",\"crit\":null}}", "é.hp=6&é.attack=4&é.crit=5%",

@@ -318,6 +318,9 @@ func (r *reader) readRows() []Row {
 		if r.Chart {
 			next.Name = r.chartKey(next.Name)
 		}
+		if r.pairs != nil {
+			next.Name += ", " + r.secondKey(x)
+		}
 		next.Key = name.Fold(next.Name)
 		for i, c := range x.cells {
 			if column := &r.columns[i]; i != r.names && column.Key != "" && !r.isMissing(c, column) {
@@ -332,6 +335,9 @@ func (r *reader) readRows() []Row {
 			return nil
 		case fault != "":
 			r.fail(at, "%s", fault)
+		case r.pairs != nil && (at.text == "" || r.secondKey(x) == ""):
+			r.fail(x.cells[x.first()], "this row needs a key in both column %s and column %s",
+				r.columnName(r.names), r.columnName(r.pairs.second))
 		case strings.Trim(string(next.Key), "_=`*") != "":
 			rows, sources = append(rows, next), append(sources, x)
 		case len(next.Values) > 0 && !r.isNamelessHeading(x):

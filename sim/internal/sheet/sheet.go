@@ -158,7 +158,8 @@ type reader struct {
 	names       int         // the column of the names
 	notations   []*notation // by column
 	oneKey      bool
-	unskipped   []Word // of Skip, those that no row is named before it has its number
+	pairs       *pairColumns // unless nil, the chart has a row for each pair of keys
+	unskipped   []Word       // of Skip, those that no row is named before it has its number
 
 	problems, warnings diag.List
 }
@@ -199,6 +200,12 @@ func (r *reader) read(g *grid) (*Table, diag.List) {
 	rows := r.distinct(r.readRows())
 	if r.problems != nil {
 		return nil, r.problems
+	}
+	if r.pairs != nil {
+		rows = r.gathered(rows)
+	}
+	if !r.Chart {
+		r.file.Remedy = r.remedy
 	}
 	return &Table{Rows: rows, OneKey: r.oneKey, Cells: g.size(), Warnings: r.warnings, reader: r}, nil
 }

@@ -256,6 +256,7 @@ func FuzzSheet(f *testing.F) {
 	f.Add(workbookOf(f, func(*testBook) {}))
 	f.Add([]byte(`[{"name": "Rat", "hp": "7 (2d6)", "ac": [{"n": 1}], "tags": ["a", null], "takes": {"fire": 2e0}}]`))
 	f.Add([]byte(`{"all": {"Rat": {"hp": 1, "ac": 2, "monsters": [{"unit": "a"}]}, "Rat": {"hp": {"x": [true]}}}}`))
+	f.Add([]byte("a,b,n\nRat,x,1\nRat,y,2x\nBat,x,"))
 	f.Add([]byte("x,fire,1/2\nRat,2x,\nRat,½,1"))
 	f.Add([]byte("name,hp,wave 1,wave 2,like\nRat,1,a; b,c,Bat\nBat,2,a"))
 	f.Fuzz(func(t *testing.T, data []byte) {

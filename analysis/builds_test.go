@@ -143,7 +143,7 @@ func TestLongASynergyIsFoundAmongABillionBuilds(t *testing.T) {
 	if seedsFor(1, 0) == 0 {
 		t.Skip("set ODDSMITH_LONG_TESTS=1 to run this")
 	}
-	inMostSeeds(t, func(seed uint64) string {
+	for seed := range uint64(3) {
 		a, b := fmt.Sprint("g3o", seed%10), fmt.Sprint("g7o", seed%7)
 		s := writtenGame(t, armoury(seed, 9, 10, map[string]string{a: fmt.Sprintf(`, extra: "if(self is %s, 1, 0)"`,
 			b)}))
@@ -152,10 +152,9 @@ func TestLongASynergyIsFoundAmongABillionBuilds(t *testing.T) {
 		r := mustBuilds(t, s, BuildsOptions{RankingOptions: o})
 		if p := r.Pairs[0]; r.Count != 1e9 || r.Complete || p.Options != [2]string{a, b} || !p.Real ||
 			!slices.Contains(r.Best[0].Names, a) || !slices.Contains(r.Best[0].Names, b) {
-			return fmt.Sprintf("of %v, the first pair is %+v, and the best %v", r.Count, p, r.Best[0].Names)
+			t.Errorf("seed %d: of %v, the first pair is %+v, and the best %v", seed, r.Count, p, r.Best[0].Names)
 		}
-		return ""
-	})
+	}
 }
 
 // Each game has a pair whose synergy is just short of the threshold, which is the hardest case.
@@ -164,13 +163,14 @@ func TestLongNoPairIsRealWhereNonePassesTheThreshold(t *testing.T) {
 	runs, wrong := seedsFor(100, runsOfEach), uint64(0)
 	for game := range runs / runsOfEach {
 		var s sim.Scenario
-		for chance, greatest := 24, 1.0; greatest >= 0.3; chance -= 3 {
-			plant := map[string]string{"g0o1": fmt.Sprintf(`, extra: "if(self is g1o2 and chance(%d%%), 1, 0)"`,
-				chance)}
-			s = writtenGame(t, armoury(game, 3, 3, plant))
-			if greatest = greatestSynergy(solvedArmoury(t, s, 3, 3)); greatest < 0.2 {
-				t.Fatalf("game %d has a synergy of only %v", game, greatest)
-			}
+		planted := func(chance float64) (greatest float64) {
+			extra := fmt.Sprintf(`, extra: "if(self is g1o2 and chance(%.3f), 1, 0)"`, chance)
+			s = writtenGame(t, armoury(game, 3, 3, map[string]string{"g0o1": extra}))
+			return greatestSynergy(solvedArmoury(t, s, 3, 3))
+		}
+		// The synergy grows about in step with the chance.
+		if greatest := planted(0.25 * 0.28 / planted(0.25)); greatest < 0.25 || greatest >= 0.3 {
+			t.Fatalf("game %d has a synergy of %v", game, greatest)
 		}
 		for run := range runsOfEach {
 			r := mustBuilds(t, s, ofEffort(Options{Seed: game*runsOfEach + run, Fights: 4000}))

@@ -173,6 +173,22 @@ func TestOptionsThatAddUpHaveNoSynergyHoweverLopsidedTheOdds(t *testing.T) {
 	}
 }
 
+// Option 4 has a term with three of the four of the other group, which leaves no column for the last.
+func TestEveryPairOfAnOptionWithManyTermsIsListed(t *testing.T) {
+	game := truth{worth: make([]float64, 12), bonus: map[pair]float64{{0, 4}: 2, {1, 4}: -0.7, {2, 4}: -1.5}}
+	if f := study(t, grid{3, 4, nil}, game.arena(1), winning, 1); len(f.Pairs) != 48 ||
+		f.Pairs[0].Options != (pair{0, 4}) {
+		t.Errorf("%d pairs, from %+v", len(f.Pairs), f.Pairs[0])
+	}
+}
+
+func TestATrapIsFoundWhereEveryBuildSeldomWins(t *testing.T) {
+	game := truth{base: -4.5, worth: []float64{0, 0, 0, 0, -2, 0}}
+	if found := traps(study(t, grid{2, 3, nil}, game.arena(1), winning, 1)); !slices.Equal(found, []int{4}) {
+		t.Errorf("the traps are %v", found)
+	}
+}
+
 // Option 4 is a weapon like any other, but only class 0 can have it, which is by far the best.
 func TestARequirementIsNeitherSynergyNorWorth(t *testing.T) {
 	space := grid{3, 4, func(b Build) bool { return b[1] != 4 || b[0] == 0 }}

@@ -180,7 +180,8 @@ func (s *Study) compareRivals(m *model, effects []Effect) {
 	}
 	large, noticed := s.scale/4, 0.0
 	if s.goal.Rate {
-		large, noticed = s.threshold(), 0.02 // near 100%, large log odds can be a tenth of a point
+		// Near 100%, large log odds can be a tenth of a point, which matters only if the builds lie as close.
+		large, noticed = s.threshold(), min(0.02, s.scale/2)
 	}
 	for i := range effects {
 		e := &effects[i]

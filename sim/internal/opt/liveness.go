@@ -77,7 +77,7 @@ func (t *transform) bit(v *ir.Var) int {
 // given those after it, and notes those of its sites and labels.
 func (t *transform) liveBefore(code []*ir.Value, after *big.Int) *big.Int {
 	live := new(big.Int).Set(after)
-	for _, v := range slices.Backward(code) {
+	for i, v := range slices.Backward(code) {
 		switch v.Op { //nolint:exhaustive // the rest touch no variable
 		case ir.Get:
 			live.SetBit(live, t.bit(v.Var), 1)
@@ -110,6 +110,9 @@ func (t *transform) liveBefore(code []*ir.Value, after *big.Int) *big.Int {
 				live.SetBit(live, t.bit(home), 1)
 			}
 		}
+		if i == 0 || t.last[v] > 0 || t.last[code[i-1]] > 0 {
+			t.before[v] = new(big.Int).Set(live)
+		}
 	}
 	return live
 }
@@ -121,10 +124,12 @@ func (t *transform) liveAt(v *ir.Value) *big.Int {
 	return t.live[v]
 }
 
-func (t *transform) liveAfter(site *ir.Value) []*ir.Var {
+func (t *transform) liveAfter(site *ir.Value) []*ir.Var { return t.members(t.live[site]) }
+
+func (t *transform) members(set *big.Int) []*ir.Var {
 	var vars []*ir.Var
 	for i, v := range t.vars {
-		if t.live[site].Bit(i) == 1 {
+		if set.Bit(i) == 1 {
 			vars = append(vars, v)
 		}
 	}

@@ -43,6 +43,7 @@ func Resumable(m *ir.Module, frames Frames) {
 			t := &transform{
 				Frames: frames, pauses: pauses, last: map[*ir.Value]int{},
 				homes: map[*ir.Value]*ir.Var{}, numbers: map[*ir.Var]int{}, live: map[*ir.Value]*big.Int{},
+				before: map[*ir.Value]*big.Int{},
 			}
 			t.function(fn)
 		}
@@ -62,6 +63,7 @@ type transform struct {
 	vars    []*ir.Var
 	numbers map[*ir.Var]int
 	live    map[*ir.Value]*big.Int // sets of vars: after each site, and where each label leads
+	before  map[*ir.Value]*big.Int // and before each instruction that has a site, follows one, or is first
 
 	changed bool // some label's set has grown
 
@@ -168,14 +170,22 @@ func (t *transform) list(code []*ir.Value) {
 			t.Append(ir.Code{List: code})
 			return
 		}
-		t.Fork(t.running(), ir.Code{List: code[:run:run]}, ir.Code{})
+		v := code[run]
+		t.Fork(t.running(), ir.Code{List: code[:run:run]}, t.Capture(func() { t.pass(code[0], v) }))
 		code = code[run:]
-		v := code[0]
 		reached := ir.B(true)
 		if t.last[v] < last {
 			reached = t.Le(t.Get(t.resume), ir.I(t.last[v]))
 		}
-		t.If(reached, func() { t.statement(v) })
+		t.IfElse(reached, func() { t.statement(v) }, func() { t.pass(v, code[1]) })
+	}
+}
+
+// pass gives some value to each variable that comes alive between two instructions, for the path that skips
+// them. Without it each seems alive from the function's start, and wazero's time grows with the square of that.
+func (t *transform) pass(from, to *ir.Value) {
+	for _, v := range t.members(new(big.Int).AndNot(t.before[to], t.before[from])) {
+		t.Set(v, ir.Constant(v.Type, ir.Encode(v.Type, min(max(0, v.Range.Low), v.Range.High))))
 	}
 }
 

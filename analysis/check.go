@@ -90,9 +90,11 @@ const (
 	checkRisk    = 1e-3
 	checkSeconds = 30 // of counted work on one core
 
-	// fullEffort is the fights from which an approximate figure is judged,
-	// unless the options or the work say otherwise.
-	fullEffort = 1_000_000
+	// Unless the options say otherwise, an approximate figure is judged from fullEffort fights, or from
+	// fewestForEffort once its cell has taken its share of effortSeconds.
+	fullEffort      = 1_000_000
+	fewestForEffort = 8000
+	effortSeconds   = 2
 )
 
 // Check judges the game's goals: those of the scenario's encounter if it names one,
@@ -235,7 +237,7 @@ func (c *checker) bounds(cell int, f sim.Figure) Span {
 	switch {
 	case !t.approximate(f):
 		return t.bounds(f, stats.RiskAt(c.looks[cell], c.risk))
-	case t.tally.Fights != c.lastFights && !(o.usualEffort() && t.tally.Fights >= fullEffort):
+	case t.tally.Fights != c.lastFights && !(o.usualEffort() && c.hasFullEffort(t)):
 		if t.figures().Of(f).Own {
 			return anywhere
 		}
@@ -244,6 +246,11 @@ func (c *checker) bounds(cell int, f sim.Figure) Span {
 		return Span{Low: math.NaN(), High: math.NaN()}
 	}
 	return t.bounds(f, c.risk)
+}
+
+func (c *checker) hasFullEffort(t *trial) bool {
+	share := cmp.Or(c.options.portion, 1) * effortSeconds * sim.WorkPerSecond / float64(len(c.trials))
+	return t.tally.Fights >= fullEffort || t.tally.Fights >= fewestForEffort && float64(t.tally.Work) >= share
 }
 
 // open returns the cells whose fights could still change a goal's verdict.

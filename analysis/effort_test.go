@@ -36,7 +36,7 @@ func TestUsualEffortIsBoundedForSlowFights(t *testing.T) {
 		"compare": func(o Options) any { return must(Compare(t.Context(), s, s, CompareOptions{Options: o})) },
 		"weights": func(o Options) any { return must(Weights(t.Context(), s, WeightsOptions{Options: o})) },
 		"check":   func(o Options) any { return must(Check(t.Context(), goals, CheckOptions{o})) },
-		"report":  func(o Options) any { return must(Report(t.Context(), goals, ReportOptions{o})) },
+		"report":  func(o Options) any { return must(Report(t.Context(), goals, ReportOptions{Options: o})) },
 	} {
 		runner := &slowRunner{each: 0.25}
 		study(Options{Runner: runner})

@@ -12,7 +12,7 @@ import (
 
 func findingsOf(t *testing.T, s sim.Scenario, o Options) (*ReportResult, []string) {
 	t.Helper()
-	r, err := Report(t.Context(), s, ReportOptions{o})
+	r, err := Report(t.Context(), s, ReportOptions{Options: o})
 	if err != nil {
 		t.Fatal(err)
 	}

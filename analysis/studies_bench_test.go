@@ -82,7 +82,7 @@ func BenchmarkReport(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			s := shippedGame(b, name)
 			for b.Loop() {
-				if _, err := Report(b.Context(), s, ReportOptions{Options{Seed: 1}}); err != nil {
+				if _, err := Report(b.Context(), s, ReportOptions{Options: Options{Seed: 1}}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -136,7 +136,7 @@ func TestInterruptedStudies(t *testing.T) {
 			return r != nil && !r.Partial, err
 		},
 		"report": func(o Options) (bool, error) {
-			r, err := Report(t.Context(), s, ReportOptions{o})
+			r, err := Report(t.Context(), s, ReportOptions{Options: o})
 			return r != nil && !r.Partial, err
 		},
 	} {

@@ -92,6 +92,29 @@ func tallyOfGoals(goals []analysis.GoalResult) string {
 	return text
 }
 
+// GoalLine says in a line why a goal has its verdict, by the first figure that shares it. It is not promised.
+func GoalLine(figures sim.Figures, goal analysis.GoalResult) string {
+	alike := slices.DeleteFunc(slices.Clone(goal.Figures), func(f analysis.GoalFigure) bool {
+		return f.Verdict != goal.Verdict
+	})
+	if len(alike) == 0 {
+		return ""
+	}
+	f, basis := alike[0], "exactly"
+	if !f.Exact {
+		basis = "in " + doc.Plural(f.Fights, "fight")
+	}
+	line := fmt.Sprintf("%s: %s %s, wanted %s", figureName(figures, goal, f), found(figures, f).Long(), basis,
+		wanted(figures, f))
+	if f.Approximate {
+		line += " (approximate)"
+	}
+	if len(alike) > 1 {
+		line += fmt.Sprintf("; and %d more of %d", len(alike)-1, len(goal.Figures))
+	}
+	return line
+}
+
 // addGoals shows each figure of each goal, beside what it was unless before is nil.
 func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.GoalResult) {
 	columns := []string{"Goal", "Figure", "Wanted", "Found", "Verdict"}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/report/view"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
@@ -34,6 +35,9 @@ func (d *Document) WriteJSON(w io.Writer) error { return d.body.WriteJSON(w) }
 
 // WriteHTML writes the document as one page, with its charts, that needs no other file and no network.
 func (d *Document) WriteHTML(w io.Writer) error { return d.body.WriteHTML(w) }
+
+// View lays the document out for a front end that draws its own page. It is not promised.
+func (d *Document) View() view.Page { return view.Of(d.body) }
 
 // WriteJSON writes a program's own result as [Document.WriteJSON] writes a study's: the keys
 // that every document has, then those of result, which must encode as a JSON object.

@@ -17,12 +17,17 @@ func browse(file string) error {
 	if err != nil {
 		return err
 	}
+	return openWith(browser.OpenFile, file)
+}
+
+// openWith shows a file or an address with $BROWSER, or else with open.
+func openWith(open func(string) error, file string) error {
 	if choices := os.Getenv("BROWSER"); choices != "" {
 		return startBrowser(choices, file)
 	}
 	browser.Stdout, browser.Stderr = nil, nil
 	failed := make(chan error, 1)
-	go func() { failed <- browser.OpenFile(file) }()
+	go func() { failed <- open(file) }()
 	select {
 	case err := <-failed:
 		return err

@@ -55,8 +55,7 @@ func (cmd Command) args() string {
 
 func init() {
 	cobra.EnableCommandSorting, cobra.EnableCaseInsensitive = false, true
-	cobra.MousetrapHelpText = "Oddsmith runs in a terminal. Open PowerShell in this folder, and type: " +
-		".\\oddsmith help\n"
+	cobra.MousetrapHelpText = "" // a double-click opens the workbench
 }
 
 // root builds the program's commands.

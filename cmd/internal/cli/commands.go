@@ -30,7 +30,8 @@ func commands() []Command {
 		checkCommand(),
 		tuneCommand(),
 
-		// Playing.
+		// Playing, and all of the above in a browser.
+		workbenchCommand(),
 		playCommand(),
 
 		// Starting out, and support for editors and shells.

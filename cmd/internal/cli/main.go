@@ -5,12 +5,13 @@
 // the pattern. Loading, the shared flags, progress, printing, --out, --watch, help,
 // completion and exit codes all follow from that.
 //
-// The package depends on workspace, the libraries and play, and never on a cluster.
+// The package depends on workspace, the libraries, play and workbench, and never on a cluster.
 package cli
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -18,6 +19,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/inconshreveable/mousetrap"
 	"github.com/spf13/pflag"
 
 	"github.com/oddsmith/oddsmith/sim"
@@ -50,7 +52,16 @@ func Exit(options Options) {
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills
 	// A closed pipe becomes an error of the write, so that files are still finished.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	os.Exit(Main(ctx, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr}, options))
+	args, clicked := os.Args[1:], mousetrap.StartedByExplorer()
+	if clicked { // on Windows, with the name of any file that was dropped on the program
+		args = append([]string{"workbench"}, args...)
+	}
+	code := Main(ctx, args, Streams{os.Stdin, os.Stdout, os.Stderr}, options)
+	if clicked && code != exitDone { // the window would close on the message
+		fmt.Fprintln(os.Stderr, "Press Enter to close this window.")
+		_, _ = fmt.Scanln()
+	}
+	os.Exit(code)
 }
 
 // stopSignals include the closing of the terminal, so that files are not left half written, except under nohup.

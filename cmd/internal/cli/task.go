@@ -51,7 +51,15 @@ func (c *Call) prepare(ctx context.Context, on *workspace.Workspace, task worksp
 		}
 	}
 	call.inherit(*on)
-	return call, action, asProblems(call.load(ctx))
+	if err := call.load(ctx); err != nil || task.Against == nil {
+		return call, action, asProblems(err)
+	}
+	against := call.flags.Lookup("against")
+	if against == nil {
+		return nil, nil, refusef("%s compares no two games", task.Command)
+	}
+	*against.Value.(otherGame).game, against.Changed = task.Against, true
+	return call, action, nil
 }
 
 // callOf returns a call of a command, with no flag set yet. It prints nothing.

@@ -64,7 +64,7 @@ func (w *Workspace) Contents() (Contents, error) {
 		if err != nil {
 			return all, err
 		}
-		all.Encounters = append(all.Encounters, Entry{s.Encounter, describe(encounter)})
+		all.Encounters = append(all.Encounters, Entry{s.Encounter, Describe(encounter)})
 	}
 	for _, goal := range o.Goals {
 		all.Goals = append(all.Goals, goal.Name)
@@ -80,8 +80,8 @@ func (w *Workspace) Contents() (Contents, error) {
 	return all, err
 }
 
-// describe gives an encounter's about text, or else its sides.
-func describe(o *sim.Outline) string {
+// Describe gives an encounter's about text, or else its sides.
+func Describe(o *sim.Outline) string {
 	if o.EncounterAbout != "" {
 		return o.EncounterAbout
 	}

@@ -12,6 +12,15 @@ type Task struct {
 	Command   string
 	Encounter string // empty for that of the workspace
 	Flags     []Flag // a repeatable one may come several times
+
+	// Against, unless nil, takes the place of the file that --against would name.
+	Against *sim.Game
+}
+
+// A Study is a task that a game keeps under a title.
+type Study struct {
+	Title, About string
+	Task         Task
 }
 
 // A Flag is a flag's long name, without dashes, and its value: "true" for one that takes none.

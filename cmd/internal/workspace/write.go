@@ -92,7 +92,7 @@ const SchemaFile = "oddsmith.schema.json"
 
 // Init writes a new game to path: the starter, or a copy of the built-in game that from names.
 func Init(ctx context.Context, path, from string, force bool) error {
-	rules, parts, err := starterFrom(from)
+	rules, parts, err := Starter(from)
 	if err != nil {
 		return err
 	}
@@ -108,8 +108,8 @@ func Init(ctx context.Context, path, from string, force bool) error {
 	return files.Guard{Force: force}.Create(ctx, all)
 }
 
-// starterFrom returns the rules to start from, and the includes and sheets that they need.
-func starterFrom(from string) (rules []byte, parts []files.File, err error) {
+// Starter returns the rules to start from, and the includes and sheets that they need.
+func Starter(from string) (rules []byte, parts []files.File, err error) {
 	if from == "" {
 		return starter, nil, nil
 	}

@@ -168,3 +168,12 @@ func (c Tornado) titles() (string, string)      { return c.Title, c.Subtitle }
 func (c Scatter) titles() (string, string)      { return c.Title, c.Subtitle }
 func (c Goals) titles() (string, string)        { return c.Title, c.Subtitle }
 func (c Board) titles() (string, string)        { return c.Title, c.Subtitle }
+
+// Title is a chart's title and subtitle, for a reader who cannot see it.
+func Title(c Chart) string {
+	title, subtitle := c.titles()
+	if subtitle == "" {
+		return title
+	}
+	return title + ". " + subtitle
+}

@@ -37,6 +37,13 @@ func WriteSVG(w io.Writer, c Chart) error {
 	return err
 }
 
+// WriteDarkSVG draws a chart as a file of its own, with no background, in the greys of a dark page.
+func WriteDarkSVG(w io.Writer, c Chart) error {
+	const greys = `style="--paper:#151a21;--text:#e6eaf0;--muted:#9ba7b6;--rule:#667283;--grid:#2c3542" `
+	_, err := io.WriteString(w, drawSVG(layOut(c, FullWidth), true, greys))
+	return err
+}
+
 // Inline draws a chart as an svg element for a page, and says how wide it came out. It has no
 // background, and takes its greys from the page's CSS variables --paper, --text, --muted, --rule and --grid.
 func Inline(c Chart, width int) (svg string, drawn int) {

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 )
@@ -48,6 +49,11 @@ func load(store source.Store, name string) (*Game, error) {
 	if tree == nil {
 		return nil, refusal(found)
 	}
+	return gameOf(tree, found)
+}
+
+// gameOf checks a tree. Its problems come together with those found in reading it.
+func gameOf(tree *source.Tree, found diag.List) (*Game, error) {
 	g := &Game{tree: tree, revisions: newRevisions(tree), sides: newRecent[*source.Node](recentSides)}
 	g.core = sync.OnceValue(tree.Core)
 	var err error

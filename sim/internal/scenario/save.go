@@ -36,7 +36,60 @@ func (g *Game) Edits(set []Setting) ([]Edit, error) {
 	if found != nil {
 		return nil, Public(found)
 	}
-	var edits []Edit
+	return g.editsTo(files), nil
+}
+
+// Written returns the game with settings written in its files, and those that changed. Package edit explains it.
+func Written(g *Game, set []Setting, everywhere bool) (*Game, []Edit, error) {
+	var cleared []string
+	set = slices.DeleteFunc(slices.Clone(set), func(s Setting) bool {
+		if s.Value == "" && !everywhere {
+			cleared = append(cleared, s.Path)
+		}
+		return s.Value == "" && !everywhere
+	})
+	root, err := g.rootWith(set, everywhere)
+	if err != nil {
+		return nil, nil, err
+	}
+	tree, found := g.tree.Rewritten(root)
+	if found == nil && cleared != nil {
+		tree, found = tree.Cleared(cleared)
+	}
+	if found != nil {
+		return nil, nil, Public(found)
+	}
+	written, err := gameOf(tree, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	written.onDisk = g.onDisk
+	return written, g.editsTo(tree.Files), nil
+}
+
+func (g *Game) rootWith(set []Setting, everywhere bool) (*source.Node, error) {
+	if everywhere {
+		revised, err := g.reviseAsWritten(nil, set)
+		if err != nil {
+			return nil, err
+		}
+		return revised.Root, nil
+	}
+	draft := g.tree.Draft()
+	for _, s := range set {
+		value, err := source.Text("", draft.Signed(s.Path, s.Value))
+		if err != nil || value.Kind == source.Empty { // so it is meant as text, as in a cell of a sheet
+			value = source.Word(s.Value)
+		}
+		if found := draft.Put(s.Path, value); found != nil {
+			return nil, Public(found)
+		}
+	}
+	return draft.Root, nil
+}
+
+// editsTo lists the game's files that differ from some others of the same names.
+func (g *Game) editsTo(files []source.File) (edits []Edit) {
 	for i, f := range files {
 		edit := Edit{g.fileName(f.Name), slices.Clone(g.tree.Files[i].Data), f.Data, source.IsWorkbook(f.Data)}
 		if !bytes.Equal(edit.Before, edit.After) &&
@@ -44,7 +97,7 @@ func (g *Game) Edits(set []Setting) ([]Edit, error) {
 			edits = append(edits, edit)
 		}
 	}
-	return edits, nil
+	return edits
 }
 
 // reviseAsWritten is revise with the + and % signs that the file's own values have.

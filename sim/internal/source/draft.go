@@ -79,6 +79,19 @@ func (d *Draft) Set(written string, pos diag.Pos, value *Node) diag.List {
 	return nil
 }
 
+// Put replaces the value at a path, and no other. A map does not merge.
+func (d *Draft) Put(written string, value *Node) diag.List {
+	p, err := d.Resolve(written)
+	if err != nil {
+		return diag.Errorf(diag.Pos{}, "%v", err)
+	}
+	if value.Kind == Scalar {
+		p = d.valueOf(p)
+	}
+	d.put(p, d.inSeconds(p, value))
+	return nil
+}
+
 // eachChange visits the smallest values that a change writes, by going into maps that merge.
 func (d *Draft) eachChange(p Path, value *Node, visit func(Path, *Node)) {
 	old := d.longhand(d.Root.at(p), p)

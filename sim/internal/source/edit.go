@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v4"
+
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/sheet"
@@ -14,6 +16,15 @@ import (
 // Edited returns the tree's files, changed as little as they can be to say what revised says. A key
 // for which a sheet's row has no cell goes in the game's own file.
 func (t *Tree) Edited(revised *Node) ([]File, diag.List) {
+	edited, problems := t.Rewritten(revised)
+	if problems != nil {
+		return nil, problems
+	}
+	return edited.Files, nil
+}
+
+// Rewritten is [Tree.Edited] that returns the tree of those files.
+func (t *Tree) Rewritten(revised *Node) (*Tree, diag.List) {
 	files := slices.Clone(t.Files)
 	var problems diag.List
 	changes := diff(t.Root, revised, nil)
@@ -44,9 +55,9 @@ func (t *Tree) Edited(revised *Node) ([]File, diag.List) {
 		problems = sheets.write(files)
 	}
 	if problems != nil || changes == nil {
-		return files, problems
+		return t, problems
 	}
-	return files, verify(files, sheets.revised, changes)
+	return verify(files, sheets.revised, changes)
 }
 
 // replaceData gives a file new content, under each name by which it was asked for.
@@ -59,11 +70,11 @@ func replaceData(files []File, name string, data []byte) {
 }
 
 // verify reads edited files back, and objects unless they say just what was meant.
-func verify(files []File, revised *Node, changes []change) diag.List {
+func verify(files []File, revised *Node, changes []change) (*Tree, diag.List) {
 	first := changes[0]
 	reloaded, problems := Load(Packed(files), files[0].Asked)
 	if problems != nil {
-		return diag.Errorf(first.site.Pos, "cannot write %s without breaking the file (%s); change it by hand",
+		return nil, diag.Errorf(first.site.Pos, "cannot write %s without breaking the file (%s); change it by hand",
 			first.path, problems[0].Message)
 	}
 	for _, wrong := range diff(withSortedKeys(reloaded.Root, nil), withSortedKeys(revised, nil), nil) {
@@ -81,11 +92,19 @@ func verify(files []File, revised *Node, changes []change) diag.List {
 					"or save to a new file", wrong.path)
 		}
 	}
-	return problems
+	return reloaded, problems
 }
 
 // edit returns a file with revised's value at a path written in.
 func edit(saved File, p Path, revised *Node) ([]byte, error) {
+	return spliced(saved, func(s splicer, document *yaml.Node) (splice, error) {
+		s.revised = revised
+		return s.plan(document, p)
+	})
+}
+
+// spliced returns a rules file with one splice made.
+func spliced(saved File, plan func(splicer, *yaml.Node) (splice, error)) ([]byte, error) {
 	original, err := unicodeText(saved.Data, nil)
 	if err != nil || !bytes.Equal(encodeLike(saved.Data, original), saved.Data) {
 		return nil, errDamaged
@@ -94,14 +113,12 @@ func edit(saved File, p Path, revised *Node) ([]byte, error) {
 	if problems != nil {
 		return nil, problems
 	}
-	s := splicer{
-		text: straighten(file.Text), revised: revised, json: strings.HasSuffix(strings.ToLower(saved.Name), ".json"),
-	}
+	s := splicer{text: straighten(file.Text), json: strings.HasSuffix(strings.ToLower(saved.Name), ".json")}
 	document, problems := compose(file, s.text)
 	if problems != nil {
 		return nil, problems
 	}
-	splice, err := s.plan(document, p)
+	splice, err := plan(s, document)
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,10 @@ export interface Problem {
 // Starting, and the draft.
 
 export interface State {
-  /** Rises with each change to the draft or the baseline. Tables, text and figures are of one revision. */
+  /**
+   * Rises with each change to the draft or the baseline, and on `open`.
+   * Tables, text and figures are of one revision.
+   */
   revision: number;
   folder: string;
   /** The rules files in the folder. */
@@ -125,7 +128,10 @@ export interface Outline {
   figures: Entry[];
   units: string[];
   stats: string[];
+  tags: string[];
   groups: Group[];
+  /** Each UNIT.GROUP that `run --by` takes, in any encounter. */
+  choices: string[];
   variants: string[];
   goals: Entry[];
   /** The paths that tune may change. */
@@ -155,7 +161,7 @@ export interface Change {
   id: number;
   /** A path, or words such as "game.yaml, line 12". */
   label: string;
-  /** Empty unless one value changed. */
+  /** In full, as a cell's is. Empty unless one value changed. */
   path: string;
   file: string;
   before: string;
@@ -240,7 +246,7 @@ export interface Row {
 
 export interface Setting {
   path: string;
-  /** As a designer types it: "12", "+10%", "2d6 + 1". */
+  /** As a designer types it: "12", "+10%", "2d6 + 1". In `edit`, an empty one clears the cell. */
   value: string;
 }
 
@@ -454,7 +460,7 @@ export interface UnitState {
 export interface Command {
   name: string;
   summary: string;
-  /** Its own, and then the shared ones. */
+  /** Its own, and then the shared ones, less those that write, open or watch a file. */
   flags: Flag[];
 }
 
@@ -510,6 +516,8 @@ export interface Result {
   parties: Party[];
   /** Of `tune`. Accept one with `edit`, and `everywhere`. */
   proposals: Proposal[];
+  /** Of `check`, and of `tune` under all of its proposals. */
+  goals: GoalVerdict[];
 }
 
 export interface Download {
@@ -531,6 +539,8 @@ export interface Block {
   /** For an img, or to download. A chart has its own light background. */
   svg?: Link;
   png?: Link;
+  /** The SVG in the inks of a dark page. */
+  dark?: Link;
   blocks?: Block[];
 }
 

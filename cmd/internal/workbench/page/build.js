@@ -8,14 +8,16 @@ const { metafile } = await build({
   bundle: true,
   minify: true,
   format: "esm",
-  target: ["chrome120", "firefox128", "safari17.5"],
+  target: ["chrome123", "firefox128", "safari17.5"],
   loader: { ".woff2": "dataurl" },
   legalComments: "none",
   metafile: true,
 });
 copyFileSync("src/index.html", "dist/index.html");
 
-const packages = Object.keys(metafile.inputs).flatMap((path) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []);
+const packages = Object.keys(metafile.inputs).flatMap(
+  (path) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
+);
 const licences = [...new Set(packages)].sort().map((name) => {
   const { version } = JSON.parse(readFileSync(`node_modules/${name}/package.json`, "utf8"));
   return `== ${name} ${version} ==\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8").trim()}\n`;

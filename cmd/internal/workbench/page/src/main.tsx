@@ -1,4 +1,7 @@
 import { render } from "preact";
+import { watchState } from "./core/draft";
+import { App } from "./shell/App";
 import "./styles/index.css";
 
-render(<h1>Oddsmith</h1>, document.body);
+watchState();
+render(<App />, document.body);

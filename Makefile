@@ -3,7 +3,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PROGRAMS  := $(wildcard ./cmd/oddsmith*)
 
-.PHONY: test race lint bench install fuzz dist docs promises
+.PHONY: test race lint bench install fuzz dist docs promises page
 
 # Property tests are seeded. RAPID_SEED=0 draws a new seed each time.
 export RAPID_SEED ?= 1
@@ -25,6 +25,10 @@ lint:
 # One package at a time, so that no benchmark shares the cores with another.
 bench:
 	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchmem -timeout 60m ./...
+
+# Checks the workbench's page, and rebuilds its bundle. That is committed, so nothing else here needs Node.
+page:
+	cd cmd/internal/workbench/page && npm ci --ignore-scripts && npm run check && npm run build
 
 install:
 	go install ./cmd/oddsmith

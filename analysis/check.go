@@ -202,6 +202,7 @@ func (c *checker) settle(ctx context.Context) error {
 
 // solve tries the cells of each encounter apart, as one may be small and another large.
 func (c *checker) solve(ctx context.Context, cells []int, fights int64) error {
+	var encounters [][]*trial
 	for len(cells) > 0 {
 		var alike []*trial
 		outline := c.cells[cells[0]].outline
@@ -211,11 +212,11 @@ func (c *checker) solve(ctx context.Context, cells []int, fights int64) error {
 			}
 			return c.cells[cell].outline != outline
 		})
-		if err := solveCheaper(ctx, c.options, alike, fights); err != nil {
-			return err
-		}
+		encounters = append(encounters, alike)
 	}
-	return nil
+	return inParallel(c.options.cores(), len(encounters), func(i int) error {
+		return solveCheaper(ctx, c.options, encounters[i], fights)
+	})
 }
 
 // secondsWith is the counted work of the check if some cells go on to n fights.

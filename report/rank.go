@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
@@ -83,6 +84,14 @@ func rankedUnit(r *analysis.RankResult, name string) analysis.RankedUnit {
 	return r.Units[slices.IndexFunc(r.Units, func(u analysis.RankedUnit) bool { return u.Unit == name })]
 }
 
+// ratingCell shows a rating as a designer writes it: 0.125, and 3.3 with no zero after it.
+func ratingCell(x float64) doc.Cell {
+	if x == math.Trunc(x) {
+		return doc.Number(x)
+	}
+	return doc.Worded(strconv.FormatFloat(math.Round(1000*x)/1000, 'f', -1, 64), x)
+}
+
 // impliedRange words the interval of an implied rating.
 func impliedRange(u analysis.RankedUnit) string {
 	low, high := doc.Number(math.Floor(10**u.ImpliedLow+1e-6)/10), doc.Number(math.Ceil(10**u.ImpliedHigh-1e-6)/10)
@@ -118,7 +127,7 @@ func addOutliers(d *doc.Document, r *analysis.RankResult) {
 		if *u.Implied > *u.Rating {
 			remark = "stronger than rated"
 		}
-		table.Row(doc.Text(name), doc.Number(*u.Rating), doc.Number(*u.Implied), doc.Text(impliedRange(u)),
+		table.Row(doc.Text(name), ratingCell(*u.Rating), ratingCell(*u.Implied), doc.Text(impliedRange(u)),
 			doc.Text(remark))
 	}
 	d.Hint(fmt.Sprintf("The implied %s is that of units that are as dangerous to these players. A unit is "+
@@ -174,7 +183,7 @@ func addRanks(d *doc.Document, r *analysis.RankResult, basis string) {
 		}
 		for _, rating := range []*float64{u.Rating, u.Implied} {
 			if rating != nil {
-				row = append(row, doc.Number(*rating))
+				row = append(row, ratingCell(*rating))
 			}
 		}
 		rows = append(rows, row)

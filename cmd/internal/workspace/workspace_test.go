@@ -75,3 +75,25 @@ func TestSplit(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingIsWrittenIfAnyFileWasSavedMeanwhile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const sheet = "name,hp\nrat,1\n"
+	write := func(name, text string) {
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("rats.csv", sheet)
+	write("game.yaml", duel+"sheets: [{file: rats.csv, into: units}]")
+	w, err := Open(t.Context(), Request{Game: "game.yaml"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	write("game.yaml", duel)
+	_, err = w.WriteTuned(t.Context(), []analysis.KnobChange{{Path: "rat.hp", To: "2"}})
+	refused, _ := errors.AsType[*files.RefusedError](err)
+	if now, _ := os.ReadFile("rats.csv"); refused == nil || refused.Path != "game.yaml" || string(now) != sheet {
+		t.Errorf("got %v, and the sheet is %q", err, now)
+	}
+}

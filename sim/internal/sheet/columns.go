@@ -199,8 +199,8 @@ var (
 	counted    = regexp.MustCompile(`^\d[\d.,]* ?\pL`)
 )
 
-// predatesKey reports whether a column has the title of an added key, but no value that the key could take.
-// The sheet is then taken to be older than the key, and keeps its meaning.
+// predatesKey reports whether a column has the title of an added key, but no value that the key could take, or
+// was left out by ignore: rest before there was such a key. The sheet then keeps the meaning that it had.
 func (r *reader) predatesKey(column int) bool {
 	c, title := r.columns[column], r.titles[column]
 	if _, renamed := r.renamed(title); renamed || !r.keys[c.Folded].Added || c.Part != "" || c.holds == Script {
@@ -219,12 +219,16 @@ func (r *reader) predatesKey(column int) bool {
 		return c.holds == Number && r.isAmount(text) || counted.MatchString(text) ||
 			slices.ContainsFunc(append(splitOutside(text, ",;|\n"), word.FindAllString(text, -1)...), r.isValueWord)
 	})
-	if !fits {
-		r.Ignore = append(slices.Clip(r.Ignore), Word{Text: title})
-		r.warnings.Add(r.pos(r.header.cell(column)), "%q holds no values for the key %s, and is left out; %s",
-			title, c.Key, r.advice(title, c.Key))
+	why := "holds no values for the key %s, and is left out"
+	switch couldBeOlder := !r.json && name.Fold(r.Into) != "encounters"; {
+	case fits && texts != nil && r.IgnoreRest && couldBeOlder:
+		why = "is left out by ignore: rest, which is older than the key %s"
+	case fits:
+		return false
 	}
-	return !fits
+	r.warnings.Add(r.pos(r.header.cell(column)), "%q "+why+"; %s", title, c.Key, r.advice(title, c.Key))
+	r.Ignore = append(slices.Clip(r.Ignore), Word{Text: title})
+	return true
 }
 
 // checkRepeated refuses a second column for a key, unless the key is a list or, in JSON, no entry has both.

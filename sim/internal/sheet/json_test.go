@@ -107,7 +107,7 @@ func TestColumnsForNewerKeys(t *testing.T) {
 			"name,Type 1,Type 2,Legendary,vs fire,tags,hp\na,ice,ice,True,½×,x;y,NA\nb,bug,,False,200%",
 			"{a: {tags: [ice, Legendary, x, y], takes: {fire: 1/2}}, b: {tags: [bug], takes: {fire: 200%}}}"},
 		{with("columns: {Roll: hp}, ignore: rest"), "name,hp,Roll\na,7,2d6", "{a: {hp: 2d6}}"},
-		{perks, "name,Requires,Frequency\na,weapon is axe or weapon is bow,3",
+		{game{into: "traits.perk"}, "name,Requires,Frequency\na,weapon is axe or weapon is bow,3",
 			"{a: {requires: weapon is axe or weapon is bow, frequency: 3}}"},
 		{game{into: "traits.perk", keys: "columns: {Needs: requires, Odds: frequency}"}, "name,Needs,Odds\na,hard,\"0,5\"",
 			"{a: {requires: hard, frequency: 0.5}}"},
@@ -125,6 +125,7 @@ func TestColumnsForNewerKeys(t *testing.T) {
 	for _, e := range []example{
 		{perks, "name,hp,Requires\na,1,Level 3", "{a: {hp: 1}}"},
 		{perks, "name,hp,Frequency\na,1,common", "{a: {hp: 1}}"},
+		{perks, "name,hp,Frequency,Requires\na,1,3,weapon is axe", "{a: {hp: 1}}"},
 		{plain, "name,hp,Immune\na,1,fire", "{a: {hp: 1}}"},
 		{game{into: "traits.perk"}, "name,hp,attack,crit,défense,Price\na,1,,,,5", "{a: {hp: 1}}"},
 	} {

@@ -28,7 +28,10 @@ func (g game) edit(data, settings string) (rules, sheet string, problems diag.Li
 		problems = append(problems, draft.Set(path, diag.Pos{}, source.Word(draft.Signed(path, value)))...)
 	}
 	files, found := tree.Edited(draft.Root)
-	return string(files[0].Data), string(files[1].Data), append(problems, found...)
+	if problems = append(problems, found...); problems != nil {
+		return "", "", problems
+	}
+	return string(files[0].Data), string(files[1].Data), nil
 }
 
 func TestRewrittenText(t *testing.T) {

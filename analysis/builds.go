@@ -362,6 +362,7 @@ func (c *contest) mirror(units []string) error {
 	c.seats, c.Mirror, c.Figures = seats, true, sim.Figures{}
 	c.field = func(task builds.Task, seat seat) sim.Scenario {
 		s := seat.scenario
+		s.Unmeasured = true
 		s.Players, s.Monsters = teamText(c.names(task.Build)), c.opponents(units, task, seat)
 		if seat.turned {
 			s.Players, s.Monsters = s.Monsters, s.Players

@@ -187,22 +187,15 @@ func (c *contest) fight(ctx context.Context, o Options, tasks []builds.Task) ([]
 		if finished == i && (t.solved() || t.tally.Fights == jobs[i].Fights) {
 			finished++
 		}
-		if c.Mirror {
-			t.seat(c.seats[i%len(c.seats)].turned)
+		if c.seats[i%len(c.seats)].turned {
+			t.turn()
 		}
 	}
 	return slices.Collect(slices.Chunk(trials[:finished-finished%len(c.seats)], len(c.seats))), err
 }
 
-// seat gives a mirror's trial the team's view. That has no measures, which speak of the two sides.
-func (t *trial) seat(turned bool) {
-	t.tally.Measures = nil
-	if t.solved() {
-		t.solution.Measures = nil
-	}
-	if !turned {
-		return
-	}
+// turn gives the trial of a mirror's second seat the team's view.
+func (t *trial) turn() {
 	outcomes := &t.tally.Outcomes
 	outcomes[sim.Win], outcomes[sim.Loss] = outcomes[sim.Loss], outcomes[sim.Win]
 	t.tally.Figures = otherSide(t.tally.Figures)

@@ -117,6 +117,7 @@ func check(ctx context.Context, s sim.Scenario, o Options, risk float64) (*Check
 	}
 	c := &checker{plan: p, options: o, trials: p.trials(nil), looks: make([]int, len(p.cells))}
 	c.lastFights = -1
+	c.spareMeasures(outline.Figures)
 	var ends int
 	for _, goal := range p.goals {
 		ends += 2 * len(goal.Bounds) * len(goal.cells)
@@ -143,6 +144,21 @@ type checker struct {
 	risk    float64  // for one end of one figure, over all its looks
 
 	lastFights int64 // those of the last look that the effort allowed, once it was taken; else -1
+}
+
+// spareMeasures marks the cells in which no goal bounds a measure. Adding one to a game must not
+// take away the exact solution that such a goal may rest on.
+func (c *checker) spareMeasures(figures sim.Figures) {
+	for _, t := range c.trials {
+		t.spareMeasures = len(figures.Measures) > 0
+	}
+	for _, goal := range c.goals {
+		if slices.ContainsFunc(goal.Bounds, func(b sim.Bound) bool { return figures.Of(b.Figure).Own }) {
+			for _, cell := range goal.cells {
+				c.trials[cell].spareMeasures = false
+			}
+		}
+	}
 }
 
 // fightsAt is the fights of a look: 500, 2,000, 8,000, and from there twice as many each time.

@@ -5,12 +5,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/match"
-	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -173,6 +171,7 @@ type MatchEachResult struct {
 
 // MatchEach is [Match] for each of the named encounters in turn, or with none for every encounter of the game.
 // It finds any fault in the options before the first fight. Stats move in members, so no match changes another.
+// Where only some have waves, Wave is for those.
 func MatchEach(ctx context.Context, s sim.Scenario, encounters []string, o MatchOptions) (*MatchEachResult, error) {
 	outline, err := s.Outline()
 	if err != nil {
@@ -185,9 +184,17 @@ func MatchEach(ctx context.Context, s sim.Scenario, encounters []string, o Match
 		return nil, refuse("there is no encounter to match; add one to the file")
 	}
 	prepared := make([]*matching, len(encounters))
+	inWaves, err := haveWaves(s, encounters)
+	if err != nil {
+		return nil, err
+	}
 	for i, name := range encounters {
+		own := o
+		if !inWaves[i] && slices.Contains(inWaves, true) {
+			own.Wave = 0
+		}
 		s.Encounter = name
-		if prepared[i], err = o.prepare(s, true); err != nil {
+		if prepared[i], err = own.prepare(s, true); err != nil {
 			return nil, err
 		}
 	}
@@ -207,6 +214,18 @@ func MatchEach(ctx context.Context, s sim.Scenario, encounters []string, o Match
 		}
 	}
 	return r, nil
+}
+
+// haveWaves says of each encounter whether it has more than one wave.
+func haveWaves(s sim.Scenario, encounters []string) (have []bool, err error) {
+	for _, s.Encounter = range encounters {
+		outline, err := s.Outline()
+		if err != nil {
+			return nil, err
+		}
+		have = append(have, len(outline.Waves) > 1)
+	}
+	return have, nil
 }
 
 // A matching is a search that is ready to run, and its result so far.
@@ -345,25 +364,6 @@ func searchFor(t Target, o Options, s sim.Scenario) (match.Options, error) {
 	return search, nil
 }
 
-// report gives a party with its figures.
-func (p *parties) report(party match.Party, result Result, t Target) Party {
-	b := p.build(party)
-	r := Party{
-		Monsters: b.scenario.Monsters, Set: map[string]string{}, Scenario: b.scenario, Roster: b.roster(),
-		Changes: p.changes(party, b.scenario),
-		Share:   result.Outcomes.Win.Estimate, Result: result, MonstersLeft: result.Monsters,
-	}
-	for _, setting := range b.scenario.Set[len(p.base.Set):] {
-		r.Set[setting.Path] = setting.Value
-	}
-	if share, decided := result.Decided(); t.Decided && decided {
-		r.Share = share
-	} else if t.Decided {
-		r.Share = stats.Exactly(math.NaN())
-	}
-	return r
-}
-
 // Saved returns a rules file, to be stored at path, whose first encounters are the parties that were reached,
 // the best first. It returns their names too: match, match_2 and so on. With no such party, both are nil.
 func (r *MatchResult) Saved(path string) (file []byte, names []string, err error) {
@@ -394,6 +394,17 @@ func ranked(name string, rank int) string {
 	return fmt.Sprint(name, "_", rank+1)
 }
 
+// roughShare is a whole percent, but never rounds to all or none.
+func roughShare(share float64) string {
+	switch {
+	case share > 0.99 && share < 1:
+		return "over 99%"
+	case share > 0 && share < 0.01:
+		return "under 1%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
 func savedMatches(path string, all []*MatchResult, nameOf func(string, int) string) ([]byte, []string, error) {
 	var entries []edit.Entry
 	var names []string
@@ -401,7 +412,7 @@ func savedMatches(path string, all []*MatchResult, nameOf func(string, int) stri
 		for _, r := range all {
 			if r.Reached && rank < len(r.Matches) {
 				p, name := r.Matches[rank], nameOf(r.Encounter, rank)
-				about := fmt.Sprintf("The players win %.0f%% of fights", 100*p.Outcomes.Win.Value)
+				about := "The players win " + roughShare(p.Outcomes.Win.Value) + " of fights"
 				if skill := p.Scenario.Skill; skill != "" && skill != sim.SkillTactics {
 					about += fmt.Sprintf(", at the skill %s", skill)
 				}

@@ -231,6 +231,19 @@ func TestEverySavedPartyFightsAsItWasMatched(t *testing.T) {
 	}
 }
 
+func TestAWaveIsForTheEncountersThatHaveWaves(t *testing.T) {
+	s := writtenGame(t, strings.Replace(lairGame, "measures:", "  den: {players: hero, waves: [slug, rat]}\nmeasures:", 1))
+	o := MatchOptions{From: []string{"wasp"}, Wave: 2, MaxSize: 2, Goals: []sim.Bound{goal("win", 0.5, 1)}}
+	r, err := MatchEach(t.Context(), s, []string{"lair", "den"}, o)
+	if err != nil || !strings.HasSuffix(r.Encounters[0].Matches[0].Monsters, "wasp") ||
+		!strings.HasPrefix(r.Encounters[1].Matches[0].Roster, "slug; then") {
+		t.Errorf("%+v, %v", r, err)
+	}
+	if _, err = MatchEach(t.Context(), s, []string{"lair", "pit"}, o); err == nil {
+		t.Error("a second wave is taken where no encounter has one")
+	}
+}
+
 func TestMatchPlaysAtTheScenariosSkill(t *testing.T) {
 	// The tactics never smash, which is twice as good. One brute falls to a smash, or to two pokes.
 	s := writtenGame(t, `

@@ -10,6 +10,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/match"
+	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -193,6 +194,25 @@ func (p *parties) build(party match.Party) builtParty {
 		b.scenario.Set = append(slices.Clip(b.scenario.Set), sim.Setting{Path: path, Value: set[path]})
 	}
 	return b
+}
+
+// report gives a party with its figures.
+func (p *parties) report(party match.Party, result Result, t Target) Party {
+	b := p.build(party)
+	r := Party{
+		Monsters: b.scenario.Monsters, Set: map[string]string{}, Scenario: b.scenario, Roster: b.roster(),
+		Changes: p.changes(party, b.scenario),
+		Share:   result.Outcomes.Win.Estimate, Result: result, MonstersLeft: result.Monsters,
+	}
+	for _, setting := range b.scenario.Set[len(p.base.Set):] {
+		r.Set[setting.Path] = setting.Value
+	}
+	if share, decided := result.Decided(); t.Decided && decided {
+		r.Share = share
+	} else if t.Decided {
+		r.Share = stats.Exactly(math.NaN())
+	}
+	return r
 }
 
 // changes lists the stats that differ in a built party. A unit that has not moved may follow one that it is like.

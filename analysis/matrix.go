@@ -98,6 +98,7 @@ var matrixBudget = budget{seconds: 8, most: 200_000, maySolve: true}
 
 // Matrix fights every unit against every other in both seats, under the fight
 // settings of the scenario's encounter. It solves exactly where that is cheaper.
+// It sets aside objectives and measures, which speak of the encounter's own sides.
 func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult, error) {
 	if s.Players != "" || s.Monsters != "" {
 		return nil, refuse("a matrix chooses both sides itself; name its units instead")
@@ -115,6 +116,7 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 	}
 	r := &MatrixResult{Origin: originOf(outline, o.Seed)}
 	s, r.WithoutObjectives = edit.WithoutObjectives(s)
+	s.Unmeasured = true
 	seat, err := r.chooseUnits(s, o.Units)
 	if err != nil {
 		return nil, err

@@ -233,18 +233,31 @@ func solve(ctx context.Context, o Options, trials []*trial, allowance func(*tria
 		}
 		bases[t.base] = solution
 	}
-	one := func(t *trial) error {
-		solution, err := sim.Solve(ctx, t.scenario, sim.SolveOptions{MaxWork: allowance(t)})
+	one := func(t *trial, unmeasured bool) error {
+		s := t.scenario
+		s.Unmeasured = s.Unmeasured || unmeasured && t.spareMeasures
+		solution, err := sim.Solve(ctx, s, sim.SolveOptions{MaxWork: allowance(t)})
 		if err == nil {
 			t.solution, t.baseSolution, t.partial = solution, bases[t.base], false
 			watcherOf(ctx).solved(solution, t.baseSolution)
 		}
 		return err
 	}
-	if err := one(trials[0]); err != nil {
+	// Without its measures first, so that a fight which is too large either way is tried only once.
+	both := func(t *trial) error {
+		err := one(t, true)
+		if err != nil || !t.spareMeasures {
+			return err
+		}
+		if err = one(t, false); errors.Is(err, sim.ErrTooLarge) {
+			return nil
+		}
+		return err
+	}
+	if err := both(trials[0]); err != nil {
 		return tolerated(err)
 	}
-	return inParallel(o.cores(), len(trials)-1, func(i int) error { return tolerated(one(trials[i+1])) })
+	return inParallel(o.cores(), len(trials)-1, func(i int) error { return tolerated(both(trials[i+1])) })
 }
 
 // inParallel calls do for each index below n, until one fails. It returns the

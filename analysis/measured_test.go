@@ -93,6 +93,55 @@ func TestAMeasureTooLargeToTallyIsAnError(t *testing.T) {
 	}
 }
 
+func TestMeasuresLeaveTheFightsAlone(t *testing.T) {
+	s := writtenGame(t, lairGame)
+	plain := s
+	plain.Unmeasured = true
+	got, want := mustRun(t, s, Options{Fights: 5000}), mustRun(t, plain, Options{Fights: 5000})
+	if got.Outcomes != want.Outcomes || got.Players != want.Players || len(got.Measures) != 3 || len(want.Measures) != 0 {
+		t.Errorf("with measures %+v, and without %+v", got.Result, want.Result)
+	}
+}
+
+func TestStudiesThatChooseBothSidesSetMeasuresAside(t *testing.T) {
+	s := writtenGame(t, lairGame+"  each: 1 / count(all players where target is hero)\n")
+	if r, err := Matrix(t.Context(), s, MatrixOptions{}); err != nil || !r.Exact {
+		t.Errorf("%+v, %v", r, err)
+	}
+	mirror := TeamsOptions{Size: 1, Mirror: true}
+	mirror.Fights = 20
+	if _, err := Teams(t.Context(), s, mirror); err != nil {
+		t.Error(err)
+	}
+	s.Players = "boar"
+	if _, err := Run(t.Context(), s, RunOptions{}); err == nil || !strings.Contains(err.Error(), "when: b > 0") {
+		t.Errorf("a measure that divides by zero gives %v", err)
+	}
+}
+
+func TestAGoalIsSolvedWithoutMeasuresThatAreTooLarge(t *testing.T) {
+	// Nobody can win, which only solving shows. The trolls heal, so only the totals tell the ways apart.
+	s := writtenGame(t, `
+stats: {hp: 100}
+actions: {club: {damage: d20}}
+units: {troll: {actions: [club], on_hurt: hp = max_hp}}
+fight: {max_rounds: 12}
+encounters: {e: {players: troll, monsters: troll}}
+measures: {lead: "sum(all players, target.damage_dealt) / sum(all monsters, target.damage_dealt)"}
+goals: {endless: {win: 0%..0%}}`)
+	if _, err := sim.Solve(t.Context(), s, sim.SolveOptions{MaxWork: sim.WorkPerSecond / 10}); err == nil {
+		t.Fatal("the measure does not make the fight large")
+	}
+	r, err := Check(t.Context(), s, CheckOptions{})
+	if err != nil || !r.Passed || !r.Goals[0].Cells[0].Exact {
+		t.Errorf("%+v, %v", r, err)
+	}
+	r, err = Check(t.Context(), with(s, "fight.max_rounds", "1"), CheckOptions{Options{Exact: true}})
+	if err != nil || r.Goals[0].Cells[0].Measures["lead"].Max != 20 {
+		t.Errorf("where they can be solved, the measures are %+v, %v", r, err)
+	}
+}
+
 func TestMeasuresIntervalsCoverAndAreNarrow(t *testing.T) { testCoverage(t, 400, 0.91) }
 
 func TestLongMeasuresIntervalsCoverAndAreNarrow(t *testing.T) {

@@ -19,6 +19,9 @@ type trial struct {
 	first    int64         // the index of its first fight
 	detail   bool          // also tally some fights unit by unit
 
+	// spareMeasures says that its game has measures, which it may be solved without if they make it too large.
+	spareMeasures bool
+
 	tally                    sim.Tally
 	solution, baseSolution   *sim.Solution      // set together, if it was solved
 	reference, baseReference *sim.Solution      // the same, if it was sampled and then solved to test a conclusion

@@ -42,6 +42,9 @@ type Scenario struct {
 	Skill, MonsterSkill Skill `json:",omitempty"`
 	Rollouts            int   `json:",omitempty"`
 	Bans                []Ban `json:",omitempty"`
+
+	// Unmeasured leaves the game's measures out of the fights, which are otherwise the same.
+	Unmeasured bool `json:",omitempty"`
 }
 
 // A Setting changes the value at its Path to its Value, which is YAML text. A map merges. A change to a

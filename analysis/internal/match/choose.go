@@ -48,7 +48,7 @@ func (s *search) choose() error {
 		if err := s.chooser.weighKinds(); err != nil {
 			return err
 		}
-		s.chooser.served = s.spent + float64(patientSeconds*s.chooser.patience())
+		s.chooser.served = s.spent + float64(patientSeconds*s.chooser.patience()*float64(len(s.goals)))
 	}
 	c := s.chooser
 	content, limit := c.content(), int(5000*c.patience())+4*s.Pool.Kinds
@@ -59,8 +59,9 @@ func (s *search) choose() error {
 		}
 		found, tried := len(s.found())+len(s.reached()), len(s.all)-c.began
 		served := found > 0 || s.Adjust // adjusting can mend a near miss
+		// Each goal makes matches rarer, so it looks that much longer for more than one.
 		if found == s.Parties || found >= s.least && s.spent > quickSeconds*float64(len(s.goals)) ||
-			served && (tried >= content || s.spent > c.served) || c.listing == nil && (tried >= limit || c.stalled()) {
+			served && (tried >= content*len(s.goals) || s.spent > c.served) || c.listing == nil && (tried >= limit || c.stalled()) {
 			return nil
 		}
 		if batch > firstBatch && found < s.least && len(c.unweighed) > 0 && s.spent < s.budget/2 {

@@ -41,6 +41,9 @@ func TestSameBytesAsLocally(t *testing.T) {
 	lines := map[string][]string{
 		"precision": {"run", camp, "--precision", "1.5%", "--json"},
 		"compare":   {"compare", camp, "--with", "knight.hp=35", "-n", "1000"},
+		"measures":  {"compare", camp, "siege", "--with", "knight.hp=35", "--figure", "pace", "-n", "2500", "--json"},
+		"goals":     {"match", camp, "--goal", "rounds_to_win=5..9", "--from", "goblin,wolf", "--size", "2..3", "-n", "1000"},
+		"matrix":    {"matrix", camp, "--units", "knight.weapon", "-n", "500", "--json"},
 		"builds":    {"builds", camp, "--unit", "knight", "--groups", "weapon", "-n", "200", "--json"},
 		"teams":     {"teams", camp, "--size", "2", "--mirror", "-n", "20"},
 		"rank":      {"rank", camp, "--by", "hp", "-n", "200"},

@@ -45,7 +45,12 @@ type Programs struct {
 	shelves [lower.Variants]shelf
 
 	mutex  sync.Mutex
-	wholes map[name.Key]func() *lower.Shape // by encounter
+	wholes map[wholeKey]func() *lower.Shape
+}
+
+type wholeKey struct {
+	encounter name.Key
+	measured  bool
 }
 
 // A shelf holds the programs of one variant.
@@ -75,7 +80,7 @@ func NewPrograms(loaded *rules.Game) *Programs {
 	const families = 48
 	ps := &Programs{
 		Options: Options{Passes: lower.AllPasses}, loaded: loaded, tables: plan.NewTables(),
-		wholes: map[name.Key]func() *lower.Shape{},
+		wholes: map[wholeKey]func() *lower.Shape{},
 	}
 	for i := range ps.shelves {
 		ps.shelves[i].rosters, _ = lru.New[string, *family](families)
@@ -123,19 +128,24 @@ func (ps *Programs) Plan(game *rules.Game, encounter *rules.Encounter, fielded b
 	return &Encounter{Plan: p, Drawer: p.NewDrawer(), programs: ps, fielded: fielded}, nil
 }
 
-// whole is the shape of every unit of the loaded game, on an encounter's terms. It is nil if some unit cannot spawn.
-func (ps *Programs) whole(encounter name.Key) *lower.Shape {
+// whole is the shape of every unit of the loaded game, on this encounter's terms. It is nil if some unit cannot spawn.
+func (e *Encounter) whole() *lower.Shape {
+	ps, key := e.programs, wholeKey{e.Encounter.Key, len(e.Game.Measures) > 0}
 	ps.mutex.Lock()
-	if ps.wholes[encounter] == nil {
-		ps.wholes[encounter] = sync.OnceValue(func() *lower.Shape {
-			p, err := plan.Whole(ps.loaded, encounter)
+	if ps.wholes[key] == nil {
+		ps.wholes[key] = sync.OnceValue(func() *lower.Shape {
+			game := ps.loaded
+			if !key.measured {
+				game = game.Unmeasured()
+			}
+			p, err := plan.Whole(game, key.encounter)
 			if err != nil {
 				return nil
 			}
 			return lower.NewShape([]*plan.Plan{p}, lower.Canonical, true)
 		})
 	}
-	whole := ps.wholes[encounter]
+	whole := ps.wholes[key]
 	ps.mutex.Unlock()
 	return whole()
 }
@@ -249,7 +259,7 @@ func (e *Encounter) general(s *shelf, code string) *lower.Shape {
 	if len(s.recent) < fewRosters || s.spent < 2*len(e.programs.loaded.Units) {
 		return nil
 	}
-	whole := e.programs.whole(e.Encounter.Key)
+	whole := e.whole()
 	if whole == nil || s.spent < whole.Cost() {
 		return nil
 	}
@@ -282,7 +292,7 @@ func (e *Encounter) canonical(variant lower.Variant) *program {
 	shape := lower.NewShape([]*plan.Plan{e.Plan}, lower.Canonical, true)
 	key, build := shape.Code()+shape.Room(), func() *lower.Shape { return shape }
 	if e.fielded && variant == lower.Listed {
-		if whole := e.programs.whole(e.Encounter.Key); whole != nil && whole.IsLight() && whole.HasCode(e.Plan) {
+		if whole := e.whole(); whole != nil && whole.IsLight() && whole.HasCode(e.Plan) {
 			key = string(e.Encounter.Key) + shape.Room()
 			build = func() *lower.Shape {
 				return lower.NewShape([]*plan.Plan{e.Plan, whole.Plans[0]}, lower.Canonical, true)

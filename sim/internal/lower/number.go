@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
@@ -80,14 +81,18 @@ func (c *compiler) divide(s scope, pos *diag.Pos, x, y *ir.Value) *ir.Value {
 	if x.Range.Low >= 0 && y.Range.Low >= 0 {
 		r.Low = 0
 	}
+	byZero := fold.ErrDivision
+	if s.outcome != nil {
+		byZero = fmt.Errorf("%w; leave such fights out of the measure, as in {value: a / b, when: b > 0}", byZero)
+	}
 	if y.Range.Whole {
-		c.failIf(c.arith(ir.Eq, y, ir.I(0)), s, pos, because(fold.ErrDivision))
+		c.failIf(c.arith(ir.Eq, y, ir.I(0)), s, pos, because(byZero))
 		return c.checked(c.Div(x, y), r.Meet(ir.Range{Low: -x.Range.Size(), High: x.Range.Size()}))
 	}
 	quotient := c.Div(x, y)
 	c.failIf(c.Not(c.isFinite(quotient)), s, pos, func(_ *plan.Plan, _ *plan.Build, divisor, _ float64) error {
 		if divisor == 0 {
-			return fold.ErrDivision
+			return byZero
 		}
 		return fold.ErrNotFinite
 	}, y)

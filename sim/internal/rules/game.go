@@ -38,6 +38,13 @@ type Game struct {
 	Index       Index
 }
 
+// Unmeasured returns the game without its measures.
+func (g *Game) Unmeasured() *Game {
+	plain := *g
+	plain.Measures = nil
+	return &plain
+}
+
 // HP is the index of hp in Game.Stats.
 const HP = 0
 

@@ -17,6 +17,9 @@ func (s Scenario) plan(halt func() error, shown bool) (*engine.Encounter, error)
 	if err != nil {
 		return nil, err
 	}
+	if s.Unmeasured {
+		game = game.Unmeasured()
+	}
 	encounter = new(*encounter)
 	encounter.Shown = shown
 	encounter.Play, err = s.Play(s.Game.base.rules)

@@ -31,6 +31,8 @@ type Scenario struct {
 	Skill, MonsterSkill combat.Skill
 	Rollouts            int
 	Bans                []combat.Ban
+
+	Unmeasured bool
 }
 
 // A Setting replaces the value at a path with YAML text.

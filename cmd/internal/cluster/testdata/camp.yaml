@@ -19,3 +19,8 @@ units:
 encounters:
   ambush: {players: knight, monsters: 3 goblin}
   siege: {players: 2 knight, waves: [2 goblin, ogre]}
+
+measures:
+  someone_drops: sum(all players, target.falls) > 0
+  pace: sum(all players, target.damage_dealt + target.hp / 7 + target.damage_taken / 97) / round
+  rounds_to_win: {value: round, when: won}

@@ -126,11 +126,13 @@ type binCounter struct {
 	dropped uint64
 }
 
+// hashOf is Fibonacci hashing (Knuth, volume 3, 6.4), whose high bits are the good ones.
+func hashOf(key uint64) uint64 { return (key ^ key>>32) * 0x9e3779b97f4a7c15 }
+
 // add counts a key, and reports whether the table must now be rebuilt.
 func (b *binCounter) add(key, count uint64) (full bool) {
-	const golden = 0x9e3779b97f4a7c15 // Fibonacci hashing (Knuth, volume 3, 6.4)
 	mask := uint64(len(b.table) - 1)
-	for at := (key ^ key>>32) * golden >> 40; ; at++ {
+	for at := hashOf(key) >> 40; ; at++ {
 		switch c := &b.table[at&mask]; {
 		case c.key == key:
 			c.count += count

@@ -76,27 +76,42 @@ type measureCounter struct {
 	Measure
 	bins binCounter
 	sums exactSums
+
+	// Most measures take few values. They wait here, by a hash of their bits, which costs no hard branch.
+	recent [1 << recentBits]keyCount
 }
+
+const recentBits = 7
 
 // add takes every stride-th value. NaN is a fight that does not count.
 func (c *measureCounter) add(values []float64, stride int) {
+	for i := 0; i < len(values); i += stride {
+		key := math.Float64bits(values[i])
+		run := &c.recent[hashOf(key)>>(64-recentBits)]
+		if run.key != key {
+			c.take(*run)
+			*run = keyCount{key: key}
+		}
+		run.count++
+	}
+}
+
+func (c *measureCounter) take(run keyCount) {
+	x := math.Float64frombits(run.key)
+	if run.count == 0 || math.IsNaN(x) {
+		return
+	}
 	if c.bins.table == nil {
 		c.bins.rebuild()
 	}
-	for i := 0; i < len(values); i += stride {
-		x := values[i]
-		if math.IsNaN(x) {
-			continue
+	if c.bins.dropped > 0 {
+		c.sums.add(x, run.count)
+	}
+	if c.bins.add(keyOf(x)>>(c.bins.dropped&63), run.count) {
+		if c.bins.bins > mostBins {
+			c.sumBins(&c.sums)
 		}
-		if c.bins.dropped > 0 {
-			c.sums.add(x, 1)
-		}
-		if c.bins.add(keyOf(x)>>(c.bins.dropped&63), 1) {
-			if c.bins.bins > mostBins {
-				c.sumBins(&c.sums)
-			}
-			c.bins.rebuild()
-		}
+		c.bins.rebuild()
 	}
 }
 
@@ -112,6 +127,10 @@ func (c *measureCounter) sumBins(s *exactSums) {
 }
 
 func (c *measureCounter) tally() (MeasureTally, Moments) {
+	for _, run := range c.recent {
+		c.take(run)
+	}
+	clear(c.recent[:])
 	s := c.sums // empty unless the bins are wide, and then sumBins leaves it alone
 	c.sumBins(&s)
 	return MeasureTally{c.Measure, s.min, s.max, c.bins.histogram()}, s.moments()

@@ -50,8 +50,29 @@ encounters: {a: {players: hero, monsters: wolf}}`), 1)
 			t.Errorf("hint %d, %+v, wins %v, want %v", i, hints[i].Move, win.Value, want)
 		}
 	}
-	if hints[0].Move.Action != "aimed" || hints[1].Outcomes != hints[2].Outcomes || hints[1].Outcomes != odds.Outcomes {
-		t.Errorf("equal moves are not rated on the same draws: %+v", hints)
+	if hints[0].Move.Action != "aimed" || hints[0].Fights <= hints[3].Fights {
+		t.Errorf("search does not spend most on the best move: %+v", hints)
+	}
+	for _, h := range hints {
+		if h.Usual != (h.Move.Action == "wild") {
+			t.Errorf("%+v is the tactics' move: %v", h.Move, h.Usual)
+		}
+	}
+}
+
+func TestAHintGivesTiesToTheTactics(t *testing.T) {
+	f := atChoice(t, writtenGame(t, `
+stats: {hp: 1}
+actions:
+  left: {hit: 50%, damage: 1}
+  right: {like: left}
+units:
+  hero: {actions: [left if hp > 1, right]}
+  wolf: {actions: [left]}
+encounters: {a: {players: hero, monsters: wolf}}`), 1)
+	hints, err := Hints(t.Context(), f.Position(), PlayOptions{Seed: 1, Fights: 200})
+	if err != nil || hints[0].Move.Action != "right" || !hints[0].Usual {
+		t.Errorf("hints %+v, %v", hints, err)
 	}
 }
 

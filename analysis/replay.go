@@ -280,24 +280,30 @@ type PlayOptions struct {
 // What a player can be asked to wait for.
 var (
 	oddsBudget = budget{seconds: 0.25, most: 10_000}
-	hintBudget = budget{seconds: 1, most: 10_000}
+	hintBudget = budget{seconds: 0.6, most: 10_000} // and up to as much again for the search
+	parBudget  = budget{seconds: 1, most: 10_000}
 )
 
-func (o PlayOptions) rollouts(ctx context.Context, p sim.Position, b budget, moves []sim.Move) ([]sim.Rollout, error) {
+func (o PlayOptions) effort(b budget) (sim.RolloutOptions, error) {
 	own := Options{Seed: o.Seed, Fights: o.Fights}
-	if err := own.check(); err != nil {
-		return nil, err
-	}
-	r := sim.RolloutOptions{Seed: own.fresh(0).Seed, Fights: o.Fights, Moves: moves}
+	r := sim.RolloutOptions{Seed: own.fresh(0).Seed, Fights: o.Fights}
 	if r.Fights == 0 {
 		r.Fights, r.Work = b.most, int64(b.seconds*sim.WorkPerSecond)
 	}
-	return p.Rollouts(ctx, r)
+	return r, own.check()
+}
+
+func (o PlayOptions) rollouts(ctx context.Context, p sim.Position, b budget) ([]sim.Rollout, error) {
+	effort, err := o.effort(b)
+	if err != nil {
+		return nil, err
+	}
+	return p.Rollouts(ctx, effort)
 }
 
 // LiveOdds says how a fight ends from a position, if the file's tactics play the rest of it.
 func LiveOdds(ctx context.Context, p sim.Position, o PlayOptions) (Result, error) {
-	rollouts, err := o.rollouts(ctx, p, oddsBudget, nil)
+	rollouts, err := o.rollouts(ctx, p, oddsBudget)
 	if err != nil {
 		return Result{}, err
 	}
@@ -306,12 +312,13 @@ func LiveOdds(ctx context.Context, p sim.Position, o PlayOptions) (Result, error
 
 // A Hint says how a fight ends if a move is made, and the file's tactics play the rest.
 type Hint struct {
-	Move sim.Move
+	Move  sim.Move
+	Usual bool // the tactics would make this move
 	Result
 }
 
-// Hints rates each legal move of a position on the same draws: the best win rate
-// first and, among equals, the most hp left. It is empty unless a player is to act.
+// Hints rates each legal move of a position on the same draws. The move that search takes is first; the others
+// follow by win rate and, among equals, by hp left. It is empty unless a player is to act.
 // An action that moves is rated once, on the target that it picks, beside each free step.
 func Hints(ctx context.Context, p sim.Position, o PlayOptions) ([]Hint, error) {
 	f, err := p.Resume(ctx)
@@ -322,20 +329,26 @@ func Hints(ctx context.Context, p sim.Position, o PlayOptions) ([]Hint, error) {
 	if !open {
 		return nil, nil
 	}
-	moves := legalMoves(choice)
-	rollouts, err := o.rollouts(ctx, p, hintBudget, moves)
+	effort, err := o.effort(hintBudget)
 	if err != nil {
 		return nil, err
 	}
-	hints := make([]Hint, len(moves))
-	for i, m := range moves {
-		hints[i] = Hint{m, Sampled(rollouts[i].Tally)}
+	effort.Moves = legalMoves(choice)
+	found, err := p.Search(ctx, effort)
+	if err != nil {
+		return nil, err
 	}
+	hints := make([]Hint, len(effort.Moves))
+	for i, m := range effort.Moves {
+		hints[i] = Hint{m, i == found.Usual, Sampled(found.Rollouts[i].Tally)}
+	}
+	best := hints[found.Best]
+	hints = slices.Delete(hints, found.Best, found.Best+1)
 	slices.SortStableFunc(hints, func(a, b Hint) int {
-		return cmp.Or(cmp.Compare(b.Outcomes.Win.Count, a.Outcomes.Win.Count),
+		return cmp.Or(cmp.Compare(b.Outcomes.Win.Value, a.Outcomes.Win.Value),
 			cmp.Compare(b.Players.HPLeft.Value, a.Players.HPLeft.Value))
 	})
-	return hints, nil
+	return slices.Insert(hints, 0, best), nil
 }
 
 func legalMoves(c sim.Choice) []sim.Move {
@@ -402,7 +415,7 @@ func Generalship(ctx context.Context, start sim.Position, end []sim.Unit, o Play
 	if all[sim.Monsters] < fewestRated {
 		return nil, nil
 	}
-	rollouts, err := o.rollouts(ctx, start, hintBudget, nil)
+	rollouts, err := o.rollouts(ctx, start, parBudget)
 	if err != nil {
 		return nil, err
 	}

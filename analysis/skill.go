@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/mistakes"
@@ -102,10 +103,11 @@ var (
 )
 
 const (
-	surveySeconds = 3
-	bestSeconds   = 15
-	expertSeconds = 32 // for the rung of search and the bans together, if that rung needs it
-	searchMargin  = 0.05
+	suspectSeconds = 3
+	confirmSeconds = 2.5
+	bestSeconds    = 15
+	expertSeconds  = 28 // for the rung of search and the bans together, if that rung needs it
+	searchMargin   = 0.05
 )
 
 // A skillStudy is a study of skill in the making.
@@ -170,33 +172,6 @@ func (k *skillStudy) run(ctx context.Context, hear func(string), stages []stage)
 	return k.SkillResult, err
 }
 
-// ladder is left out of a report if the players have no choices. A search costs thousands of fights
-// for each, so a number of fights or a precision that was meant for the other studies is only a limit here.
-func (g reportBuilder) ladder(ctx context.Context) error {
-	o := g.options.share(0.1)
-	o.fewest, o.most = reportFewest, min(cmp.Or(o.Fights, o.fightsForPrecision(), 20_000), 20_000)
-	o.fewest, o.Fights, o.Precision = min(o.fewest, o.most), 0, 0
-	k, err := newSkillStudy(ctx, g.scenario, o)
-	if err == nil && k.Choices > 0 {
-		g.Ladder, err = k.run(ctx, nil, k.rungs())
-	}
-	return g.passOver("the skill ladder", err)
-}
-
-// ofLadder says if the file's tactics, on which every other figure rests, are far from good play.
-func (f *findings) ofLadder(r *SkillResult) {
-	tactics := slices.IndexFunc(r.Ladder, func(rung Rung) bool { return rung.Skill == sim.SkillTactics })
-	if tactics < 0 {
-		return
-	}
-	expert := r.Ladder[len(r.Ladder)-1]
-	gap := stats.Minus(expert.Outcomes.Win.Estimate, r.Ladder[tactics].Outcomes.Win.Estimate)
-	if gap.Low >= wideSpread {
-		f.add(SeverityWarning, FoundSkillGap, r.Encounter, string(expert.Skill)).
-			rests(gap, cmp.Or(expert.Fights, r.Ladder[tactics].Fights)).Of = sim.FigureWin
-	}
-}
-
 func (k *skillStudy) trial(skill sim.Skill) *trial {
 	t := &trial{scenario: k.scenario}
 	t.scenario.Skill = skill
@@ -238,7 +213,7 @@ func (k *skillStudy) countChoices(ctx context.Context) error {
 	defer survey.Close()
 	n := int64(0)
 	for ; n < mostFights && k.ownWork < k.seconds(0.1); n++ {
-		fight, err := survey.Fight(n, 0, 0)
+		fight, err := survey.Fight(n, inspect.Trials{})
 		if err != nil {
 			return err
 		}
@@ -294,40 +269,66 @@ func (k *skillStudy) bestRung(ctx context.Context) error {
 	return err
 }
 
-// findMistakes tries a few decisions in each of many fights, since those of one fight tell much the same.
+// findMistakes tries every option at a few decisions in each of many fights, since those of one fight tell much
+// the same. Fresh fights then try only the moves that looked better, and so can afford far more decisions.
 func (k *skillStudy) findMistakes(ctx context.Context) error {
-	const mostFights, mostDecisions, fewRollouts, manyRollouts, parts = 4000, 20_000, 8, 32, 16
+	const mostFights, mostDecisions, fewRollouts, manyRollouts, pilot = 4000, 10_000, 8, 32, 16
 	if k.Choices == 0 {
 		return nil
 	}
-	work := k.seconds(surveySeconds)
+	work := k.seconds(suspectSeconds)
 	fights := min(mostFights, max(int(work/4/k.ownWork), 1))
 	each := 0.75 * work / float64(fights) / k.rolloutWork // the rollouts that every option could have
-	share := min(1, each/fewRollouts, mostDecisions/k.Choices/float64(fights))
-	rollouts := int(min(max(each/share, fewRollouts), manyRollouts))
-	found := make([][]inspect.Decision, fights)
-	err := inParallel(k.options.cores(), parts, func(part int) error {
+	trials := inspect.Trials{Share: min(1, each/fewRollouts, mostDecisions/k.Choices/float64(fights))}
+	trials.Rollouts = int(min(max(each/trials.Share, fewRollouts), manyRollouts))
+	found, _, err := k.survey(ctx, 0, fights, trials)
+	if err != nil {
+		return err
+	}
+	var sample mistakes.Sample
+	for _, d := range slices.Concat(found...) {
+		sample.Add(d)
+	}
+	if suspects := sample.Suspects(); suspects != nil {
+		trials.Share, trials.Options = min(1, 8*trials.Share), suspects.Options
+		first := min(pilot, fights)
+		fresh, spent, err := k.survey(ctx, fights, first, trials)
+		if err != nil {
+			return err
+		}
+		afforded := min(mostFights, k.seconds(confirmSeconds)/spent*float64(first), 2*mostDecisions/k.Choices/trials.Share)
+		more, _, err := k.survey(ctx, fights+first, max(int(afforded)-first, 0), trials)
+		if err != nil {
+			return err
+		}
+		k.Mistakes, fights = suspects.Confirm(append(fresh, more...), trials.Share), fights+first+len(more)
+	}
+	k.Surveyed = int64(fights)
+	return nil
+}
+
+// survey returns the decisions that were tried in each of n fights, and the work of them all.
+func (k *skillStudy) survey(
+	ctx context.Context, first, n int, trials inspect.Trials,
+) (found [][]inspect.Decision, work float64, err error) {
+	parts := min(n, 4*k.options.cores())
+	var spent atomic.Int64
+	found = make([][]inspect.Decision, n)
+	err = inParallel(k.options.cores(), parts, func(part int) error {
 		survey, err := inspect.NewSurvey(ctx, k.scenario, k.Seed)
 		if err != nil {
 			return err
 		}
 		defer survey.Close()
-		for i := part * fights / parts; i < (part+1)*fights/parts && err == nil; i++ {
+		for i := part * n / parts; i < (part+1)*n/parts && err == nil; i++ {
 			var fight inspect.SurveyedFight
-			fight, err = survey.Fight(int64(i), share, rollouts)
+			fight, err = survey.Fight(int64(first+i), trials)
 			found[i], err = fight.Decisions, cmp.Or(err, ctx.Err())
+			spent.Add(fight.Work)
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	var all mistakes.Sample
-	for _, decisions := range found {
-		all.Add(decisions)
-	}
-	k.Mistakes, k.Surveyed = all.Find(share), int64(fights)
-	return nil
+	return found, float64(spent.Load()), err
 }
 
 // banActions pairs the expert's fights with the same ones in which an action is banned.
@@ -428,4 +429,31 @@ func bothSeats(s sim.Scenario) (sim.Scenario, error) {
 	}
 	s.MonsterSkill = s.Skill
 	return s, nil
+}
+
+// ladder is left out of a report if the players have no choices. A search costs thousands of fights
+// for each, so a number of fights or a precision that was meant for the other studies is only a limit here.
+func (g reportBuilder) ladder(ctx context.Context) error {
+	o := g.options.share(0.1)
+	o.fewest, o.most = reportFewest, min(cmp.Or(o.Fights, o.fightsForPrecision(), 20_000), 20_000)
+	o.fewest, o.Fights, o.Precision = min(o.fewest, o.most), 0, 0
+	k, err := newSkillStudy(ctx, g.scenario, o)
+	if err == nil && k.Choices > 0 {
+		g.Ladder, err = k.run(ctx, nil, k.rungs())
+	}
+	return g.passOver("the skill ladder", err)
+}
+
+// ofLadder says if the file's tactics, on which every other figure rests, are far from good play.
+func (f *findings) ofLadder(r *SkillResult) {
+	tactics := slices.IndexFunc(r.Ladder, func(rung Rung) bool { return rung.Skill == sim.SkillTactics })
+	if tactics < 0 {
+		return
+	}
+	expert := r.Ladder[len(r.Ladder)-1]
+	gap := stats.Minus(expert.Outcomes.Win.Estimate, r.Ladder[tactics].Outcomes.Win.Estimate)
+	if gap.Low >= wideSpread {
+		f.add(SeverityWarning, FoundSkillGap, r.Encounter, string(expert.Skill)).
+			rests(gap, cmp.Or(expert.Fights, r.Ladder[tactics].Fights)).Of = sim.FigureWin
+	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -108,20 +109,40 @@ func addMistakes(d *doc.Document, r *analysis.SkillResult) (worded []wordedMista
 		return nil
 	}
 	for _, m := range r.Mistakes {
-		w := wordedMistake{
-			m.Unit, moveText(m.Taken), moveText(m.Better), situationText(m), m.Gain, m.PerFight, m.Fights, m.Conditions,
-		}
-		did := "uses " + w.Taken
+		taken, better := movesText(m)
+		w := wordedMistake{m.Unit, taken, better, situationText(m), m.Gain, m.PerFight, m.Fights, m.Conditions}
+		did := "uses " + taken
 		if m.Taken.Action == "" {
 			did = "ends its turn"
 		}
-		d.Find(doc.Info, "%s, %s %s; %s wins %s more (%s; about %.2g a fight).", capitalized(w.Situation), m.Unit, did,
-			w.Better, winRate.amount(m.Gain), doc.Plural(m.Fights, "fight"), m.PerFight)
+		d.Find(doc.Info, "When %s %s %s, %s wins %s more (%s; about %s a fight).", m.Unit, did, w.Situation, better,
+			winRate.amount(m.Gain), doc.Plural(m.Fights, "fight"), timesText(m.PerFight))
 		csv.Row(w.Unit, w.Taken, w.Better, w.Situation, w.Gain, w.PerFight, w.Fights)
 		worded = append(worded, w)
 	}
-	d.Note("Each gain is from that one change, with both sides' tactics playing on. Gains overlap, and do not add up.")
+	d.Note("Each gain is the mean over such decisions, from that one change, with both sides' tactics playing on. " +
+		"Gains overlap, and do not add up.")
 	return worded
+}
+
+func timesText(x float64) string {
+	if x >= 10 {
+		return fmt.Sprintf("%.0f times", x)
+	}
+	return fmt.Sprintf("%.2g times", x)
+}
+
+// movesText words the two moves of a mistake, so that they differ even where only their targets do.
+func movesText(m analysis.Mistake) (taken, better string) {
+	taken, better = moveText(m.Taken), moveText(m.Better)
+	switch {
+	case taken == better:
+		better += " with the targets that the action itself picks"
+	case m.Taken.Action != m.Better.Action || m.Better.Rank == analysis.AnyTarget || m.Taken.Self:
+	case m.Taken.Target == "" || m.Taken.Target == m.Better.Target:
+		taken = m.Taken.Action + " on another " + cmp.Or(m.Taken.Target, "target")
+	}
+	return taken, better
 }
 
 func moveText(m analysis.MistakeMove) string {
@@ -151,39 +172,47 @@ func moveText(m analysis.MistakeMove) string {
 // situationText is "with under 20 hp and a potion left".
 func situationText(m analysis.Mistake) string {
 	if len(m.Conditions) == 0 {
-		return "when it could do either"
+		return "with both choices open"
 	}
 	var parts []string
 	for _, c := range m.Conditions {
-		parts = append(parts, conditionText(c))
+		parts = append(parts, conditionText(m.Unit, c))
 	}
 	return "with " + doc.And(parts)
 }
 
-// conditionText words a condition to follow "with".
-func conditionText(c analysis.MistakeCondition) string {
+// conditionText words a condition on a decision of the player's, to follow "with".
+func conditionText(player string, c analysis.MistakeCondition) string {
 	either := func(under, atLeast string) string {
 		if c.Under {
 			return under
 		}
 		return atLeast
 	}
-	bound, n := either("under ", "at least "), doc.Number(c.Value).String()
+	n := doc.Number(c.Value).String()
+	bound := either("under ", "at least ") + n
 	count := func(none, one, several string) string { // of something that comes in whole numbers
 		if c.Value == 1 {
 			return either(none, one)
 		}
 		return either("fewer than ", "at least ") + n + " " + several
 	}
-	at, its, who := "", "", "itself"
+	who, its := subjectText(player, c), ""
 	if c.Unit != "" {
-		at, its, who = c.Unit+" at ", c.Unit+"'s ", c.Unit
+		its = who + "'s "
 	}
 	switch c.Kind {
 	case inspect.FactStat:
-		return at + bound + n + " " + c.Name
+		if c.Unit == "" {
+			return bound + " " + c.Name
+		}
+		return its + c.Name + " " + bound
 	case inspect.FactHPShare:
-		return at + bound + doc.Percent(c.Value).String() + " of its hp"
+		share := either("under ", "at least ") + doc.Percent(c.Value).String()
+		if c.Unit == "" {
+			return share + " of its hp"
+		}
+		return its + "hp " + share
 	case inspect.FactUses:
 		return count("no use", "a use", "uses") + " of " + its + c.Name + " left"
 	case inspect.FactReady:
@@ -191,14 +220,16 @@ func conditionText(c analysis.MistakeCondition) string {
 	case inspect.FactStatus:
 		return who + either(" not ", " ") + c.Name
 	case inspect.FactTotal:
-		return "the enemies' total " + c.Name + " " + bound + n
+		return "the enemies' total " + c.Name + " " + bound
+	case inspect.FactDistance:
+		return "the nearest enemy at a distance of " + bound
 	case inspect.FactRound, inspect.FactWave:
 		return "the fight " + either("not yet at ", "at or past ") + string(c.Kind) + " " + n
 	case inspect.FactStanding:
 	}
 	switch {
 	case c.Unit != "":
-		return count("no "+c.Unit, c.Unit, c.Unit) + " standing"
+		return count("no "+who, "at least 1 "+who, who) + " standing"
 	case c.Ally:
 		return count("no ally", "an ally", "allies") + " standing"
 	case c.Value == 2 && c.Under:
@@ -207,9 +238,40 @@ func conditionText(c analysis.MistakeCondition) string {
 	return count("no enemy", "an enemy", "enemies") + " standing"
 }
 
+// subjectText names the unit that a condition is about.
+func subjectText(player string, c analysis.MistakeCondition) string {
+	who := cmp.Or(c.Unit, player)
+	switch {
+	case c.Unit == player && c.Ally:
+		who = "other " + who
+	case c.Unit == player:
+		who = "enemy " + who
+	}
+	switch {
+	case c.Weakest:
+		return "the weakest " + who
+	case c.Unit == player && c.Kind != inspect.FactStanding:
+		return "the " + who
+	}
+	return who
+}
+
 var needTexts = map[analysis.Need]string{
 	analysis.NeedEssential: "cannot do without", analysis.NeedUseful: "helps", analysis.NeedSlight: "hardly matters",
-	analysis.NeedNone: "never worth using", analysis.NeedUnsure: "cannot be told from zero",
+	analysis.NeedNone: "never worth using", analysis.NeedUnsure: "too few fights to tell",
+}
+
+// needText says "never" only of best play, and not where that wins or loses whatever it does.
+func needText(r *analysis.SkillResult, a analysis.ActionWorth) string {
+	const sure = 1e-6
+	switch win := r.Ladder[len(r.Ladder)-1].Outcomes.Win.Value; {
+	case a.Need != analysis.NeedNone:
+	case a.Without.Low > sure:
+		return "does better without"
+	case r.Expert != sim.SkillBest || win < sure || win > 1-sure:
+		return "not needed"
+	}
+	return needTexts[a.Need]
 }
 
 func addActionWorths(d *doc.Document, r *analysis.SkillResult) {
@@ -228,7 +290,7 @@ func addActionWorths(d *doc.Document, r *analysis.SkillResult) {
 	for _, a := range r.Actions {
 		results = append(results, analysis.Result{Fights: a.Fights, Exact: a.Exact})
 		bars.Bars = append(bars.Bars, chart.Bar{Name: a.Unit + ": " + a.Action, Value: a.Without})
-		table.Row(doc.Text(a.Unit), doc.Text(a.Action), doc.Points(a.Without), doc.Text(needTexts[a.Need]))
+		table.Row(doc.Text(a.Unit), doc.Text(a.Action), doc.Points(a.Without), doc.Text(needText(r, a)))
 		csv.Row(a.Unit, a.Action, r.Expert, a.Fights, a.Exact, a.Without, a.Need)
 	}
 	bars.Subtitle = chartBasis("lines", results...)
@@ -237,7 +299,7 @@ func addActionWorths(d *doc.Document, r *analysis.SkillResult) {
 	d.Note("%s. The change is in points, with that one action banned: two that can stand in for each other "+
 		"may each look needless.", fightsOf(results...))
 	if slices.ContainsFunc(r.Actions, func(a analysis.ActionWorth) bool { return a.Need == analysis.NeedUnsure }) {
-		d.Hint("More fights would settle the rest.", option.Fights)
+		d.Hint("A verdict allows for all the actions that were tested. More fights would settle the rest.", option.Fights)
 	}
 }
 

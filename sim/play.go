@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/random"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
+	"github.com/oddsmith/oddsmith/sim/internal/search"
 )
 
 // A Choice is what a human may do with a player's next action. The rules bind:
@@ -172,48 +174,157 @@ const bytesPerWork = 64
 // returns one rollout, or one for each move, all on the same draws and of the same
 // number of fights. If ctx ends, it returns what was finished, with ctx's error.
 func (p Position) Rollouts(ctx context.Context, o RolloutOptions) ([]Rollout, error) {
+	r, err := p.roller(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	err = r.rollAll()
+	return r.rollouts(), err
+}
+
+// A Searched position has a rollout for each move. Best is the index of the one that [SkillSearch] takes, and Usual
+// that of the tactics' own, which wins ties. Where they toss for it, Usual is one that they may make.
+type Searched struct {
+	Rollouts    []Rollout
+	Best, Usual int
+}
+
+// Search is Rollouts, followed by a search that may do as much work again. That adds fights to the moves which
+// look best. The moves must include that of the tactics.
+func (p Position) Search(ctx context.Context, o RolloutOptions) (*Searched, error) {
+	r, err := p.roller(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	usual := r.usualMove()
+	if usual < 0 {
+		return nil, ErrIllegalMove
+	}
+	if err := r.rollAll(); err != nil {
+		return nil, err
+	}
+	move := func(option int) int { return (usual + option) % len(o.Moves) }
+	best, err := new(search.Search).Choose(len(o.Moves), len(r.won[0]), func(option, dice int) (bool, error) {
+		i := move(option)
+		if dice == len(r.won[i]) {
+			ending, err := r.roll(i, int64(dice))
+			if err != nil {
+				return false, err
+			}
+			r.add(i, ending)
+		}
+		return r.won[i][dice], nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Searched{r.rollouts(), move(best.Option), usual}, nil
+}
+
+// A roller plays on from one position, and tallies each move's endings.
+type roller struct {
+	RolloutOptions
+	fight *engine.Fight
+	menu  *engine.Menu
+	saved *engine.Snapshot
+
+	counters []counter
+	tolls    []sums
+	won      [][]bool // by move and index
+}
+
+type rolledEnding struct {
+	result engine.Result
+	toll   float64
+	work   int64
+}
+
+func (p Position) roller(ctx context.Context, o RolloutOptions) (*roller, error) {
 	twin, err := p.Resume(ctx)
 	if err != nil {
 		return nil, err
 	}
-	f := twin.state().Engine
+	f, n := twin.state().Engine, max(len(o.Moves), 1)
 	f.Watch, f.Halt = nil, ctx.Err
-	choice := f.Menu()
-	if slices.ContainsFunc(o.Moves, func(m Move) bool { return !choice.Allows(m) }) {
+	r := &roller{o, f, f.Menu(), f.Save(), make([]counter, n), make([]sums, n), make([][]bool, n)}
+	if slices.ContainsFunc(o.Moves, func(m Move) bool { return !r.menu.Allows(m) }) {
 		return nil, ErrIllegalMove
 	}
-	n := max(len(o.Moves), 1)
-	counters, tolls := make([]counter, n), make([]sums, n)
-	for i := range counters {
-		counters[i].waves = len(f.Waves)
+	for i := range r.counters {
+		r.counters[i].waves = len(f.Waves)
 	}
-	results, toll, work := make([]engine.Result, n), make([]float64, n), make([]int64, n)
-	saved, seed, spent := f.Save(), random.NewSeed(o.Seed), int64(0)
-	for index := int64(0); index < o.Fights && err == nil && (o.Work == 0 || spent < o.Work); index++ {
-		for i := 0; i < n && err == nil; i++ {
-			f.Load(saved)
-			f.Branch(seed, index)
-			before := f.Work() - int64(saved.Size()/bytesPerWork)
-			if len(o.Moves) > 0 {
-				f.Take(choice, o.Moves[i])
+	return r, nil
+}
+
+// branch returns to the position, with the draws of another fight.
+func (r *roller) branch(index int64) {
+	r.fight.Load(r.saved)
+	r.fight.Branch(random.NewSeed(r.Seed), index)
+}
+
+func (r *roller) roll(move int, index int64) (rolledEnding, error) {
+	f := r.fight
+	r.branch(index)
+	before := f.Work() - int64(r.saved.Size()/bytesPerWork)
+	if len(r.Moves) > 0 {
+		f.Take(r.menu, r.Moves[move])
+	}
+	err := cmp.Or(scenario.Public(f.Finish()), f.Halt())
+	return rolledEnding{f.Result(), f.Toll(), f.Work() - before}, err
+}
+
+func (r *roller) add(move int, e rolledEnding) {
+	r.counters[move].add(int64(len(r.won[move])), []engine.Result{e.result})
+	r.counters[move].work += e.work
+	r.tolls[move].add(e.toll)
+	r.won[move] = append(r.won[move], e.result.Outcome == Win)
+}
+
+// rollAll gives every move the same fights, as many as the options allow.
+func (r *roller) rollAll() (err error) {
+	endings := make([]rolledEnding, len(r.counters))
+	for index, spent := int64(0), int64(0); index < r.Fights && (r.Work == 0 || spent < r.Work); index++ {
+		for i := range endings {
+			if endings[i], err = r.roll(i, index); err != nil {
+				return err
 			}
-			err = scenario.Public(f.Finish())
-			if err == nil {
-				err = ctx.Err()
-			}
-			results[i], toll[i], work[i] = f.Result(), f.Toll(), f.Work()-before
-			spent += work[i]
 		}
-		for i := 0; i < n && err == nil; i++ {
-			counters[i].add(index, results[i:i+1])
-			counters[i].work += work[i]
-			tolls[i].add(toll[i])
+		for i, e := range endings {
+			r.add(i, e)
+			spent += e.work
 		}
 	}
-	rollouts := make([]Rollout, n)
+	return nil
+}
+
+func (r *roller) rollouts() []Rollout {
+	rollouts := make([]Rollout, len(r.counters))
 	for i := range rollouts {
-		tally := counters[i].tally()
-		rollouts[i] = Rollout{tally, tolls[i].moments(tally.Fights)}
+		tally := r.counters[i].tally()
+		rollouts[i] = Rollout{tally, r.tolls[i].moments(tally.Fights)}
 	}
-	return rollouts, err
+	return rollouts
+}
+
+// usualMove watches the tactics choose on new draws. If they use an action that the menu does not offer, as
+// a when that rolls may have it, it is ending the turn. It is -1 if that is not among the moves either.
+func (r *roller) usualMove() int {
+	if r.menu == nil {
+		return -1
+	}
+	var used *engine.Event
+	r.branch(0)
+	r.fight.Watch = func(e engine.Event) {
+		if used == nil && e.Kind == ActionUsed && e.Unit == r.menu.Unit {
+			used = &e
+		}
+	}
+	r.fight.Step()
+	r.fight.Watch = nil
+	if i := slices.IndexFunc(r.Moves, func(m Move) bool {
+		return used != nil && m.Action == used.Name && (m.Target == used.Other || m.Target < 0)
+	}); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(r.Moves, func(m Move) bool { return m.Kind == EndTurn })
 }

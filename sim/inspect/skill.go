@@ -87,6 +87,7 @@ const (
 	FactStatus   FactKind = "status"   // 1 if it bears the status Name
 	FactStanding FactKind = "standing" // the units of a side, or of a kind
 	FactTotal    FactKind = "total"    // of the stat Name, over the standing enemies
+	FactDistance FactKind = "distance" // to the nearest enemy, on a board
 	FactRound    FactKind = "round"
 	FactWave     FactKind = "wave"
 )
@@ -98,12 +99,21 @@ type Survey struct {
 	seed   random.Seed
 
 	// Of the fight that is being played.
-	share    float64
-	rollouts int
-	picks    random.Stream
-	fight    SurveyedFight
-	options  int   // at all its decisions
-	began    int64 // the sum of the work that came before each of those options
+	trials    Trials
+	picks     random.Stream
+	fight     SurveyedFight
+	described int64 // decisions
+	options   int   // at all its decisions
+	began     int64 // the sum of the work that came before each of those options
+}
+
+// Trials say what a Survey tries. The zero Trials try nothing.
+type Trials struct {
+	Share    float64 // of the decisions, taken at random
+	Rollouts int     // of each option
+
+	// Options, unless nil, picks the indexes of the options to try at one of those decisions.
+	Options func(Decision) []int
 }
 
 // A SurveyedFight is what a Survey found in one fight.
@@ -132,13 +142,13 @@ func NewSurvey(ctx context.Context, s sim.Scenario, seed uint64) (*Survey, error
 // Close frees its machine.
 func (v *Survey) Close() { v.viewer.Release() }
 
-// Fight plays the fight with an index. It tries a random share of its decisions, with so many rollouts of each option.
-func (v *Survey) Fight(index int64, share float64, rollouts int) (SurveyedFight, error) {
-	v.share, v.rollouts, v.picks = share, rollouts, random.Stream(random.NewSeed(uint64(v.seed.Fight(index))))
-	v.fight, v.options, v.began = SurveyedFight{}, 0, 0
+// Fight plays the fight with an index.
+func (v *Survey) Fight(index int64, trials Trials) (SurveyedFight, error) {
+	v.trials, v.picks = trials, random.Stream(random.NewSeed(uint64(v.seed.Fight(index))))
+	v.fight, v.described, v.options, v.began = SurveyedFight{}, 0, 0, 0
 	_, _, work, err := v.viewer.Fight(v.seed, index)
 	const setUp, perDecision, perRollout = 500, 3000, 15 // for the steps that the fight does not count
-	v.fight.Work = work + setUp + perDecision*int64(len(v.fight.Decisions))
+	v.fight.Work = work + setUp + perDecision*v.described
 	v.fight.RolloutWork = int64(v.options)*(work+perRollout) - v.began
 	return v.fight, scenario.Public(err)
 }
@@ -150,23 +160,40 @@ func (v *Survey) choose(d *engine.Decision) (option int, gain float64, err error
 	}
 	v.fight.Choices++
 	v.options, v.began = v.options+len(d.Options), v.began+int64(len(d.Options))*d.Work()
-	if float64(v.picks.Below(fine)) >= v.share*fine {
+	if float64(v.picks.Below(fine)) >= v.trials.Share*fine {
 		return 0, 0, nil
 	}
-	seen := describe(d)
-	for dice := range v.rollouts {
-		usual, err := d.Wins(0, dice)
-		for i := 1; err == nil && i < len(d.Options); i++ {
-			var won bool
-			won, err = d.Wins(i, dice)
-			seen.Options[i].Gain += (truth(won) - truth(usual)) / float64(v.rollouts)
+	v.described++
+	return 0, 0, v.try(d, describe(d))
+}
+
+func (v *Survey) try(d *engine.Decision, seen Decision) error {
+	var rivals []int
+	if v.trials.Options != nil {
+		rivals = v.trials.Options(seen)
+	} else {
+		for i := range seen.Options[1:] {
+			rivals = append(rivals, 1+i)
 		}
+	}
+	if len(rivals) == 0 {
+		return nil
+	}
+	for dice := range v.trials.Rollouts {
+		usual, err := d.Wins(0, dice)
 		if err != nil {
-			return 0, 0, err
+			return err
+		}
+		for _, i := range rivals {
+			won, err := d.Wins(i, dice)
+			if err != nil {
+				return err
+			}
+			seen.Options[i].Gain += (truth(won) - truth(usual)) / float64(v.trials.Rollouts)
 		}
 	}
 	v.fight.Decisions = append(v.fight.Decisions, seen)
-	return 0, 0, nil
+	return nil
 }
 
 func truth(b bool) float64 {
@@ -194,6 +221,7 @@ func describe(d *engine.Decision) Decision {
 	facts.addUnit(Fact{}, m.UnitAt(d.Actor))
 	facts.addSide(sim.Monsters, d.Actor)
 	facts.addSide(sim.Players, d.Actor)
+	facts.addDistance(d.Actor)
 	facts.add(Fact{}, FactRound, "", float64(m.Round.Int(m.Memory, 0)))
 	facts.add(Fact{}, FactWave, "", float64(1+m.Wave.Int(m.Memory, 0)))
 	seen.Facts = facts.all
@@ -210,11 +238,16 @@ func (l *factList) add(of Fact, kind FactKind, name string, value float64) {
 	l.all = append(l.all, FactValue{of, value})
 }
 
-// addUnit tells of the player itself in full, and of another unit what is plain to see.
+// changes reports whether a stat is a unit's own, and rises or falls in a fight.
+func (l *factList) changes(stat int) bool {
+	return !l.Plan.Game.Stats[stat].Shared && (stat == 0 || l.Plan.Reached.Written[stat])
+}
+
+// addUnit tells of all the player's own stats, and of another unit's that change.
 func (l *factList) addUnit(of Fact, u engine.Unit) {
 	game := l.Plan.Game
 	for stat, def := range game.Stats {
-		if stat == 0 || of.Unit == "" {
+		if of.Unit == "" || l.changes(stat) {
 			l.add(of, FactStat, def.Name, u.Now[stat])
 		}
 	}
@@ -262,11 +295,6 @@ func (l *factList) addSide(side sim.Side, player int) {
 		}
 	}
 	l.add(Fact{Ally: ally}, FactStanding, "", all)
-	for stat, def := range l.Plan.Game.Stats {
-		if !ally && !def.Shared && (stat == 0 || l.Plan.Reached.Written[stat]) {
-			l.add(Fact{}, FactTotal, def.Name, totals[stat])
-		}
-	}
 	told := map[string]bool{}
 	for _, k := range l.Plan.Kinds {
 		of := Fact{Unit: k.Unit.Name, Ally: ally}
@@ -278,5 +306,25 @@ func (l *factList) addSide(side sim.Side, player int) {
 		if counts[of.Unit] > 0 {
 			l.addUnit(of, l.UnitAt(weakest[of.Unit]))
 		}
+	}
+	for stat, def := range l.Plan.Game.Stats {
+		if !ally && l.changes(stat) {
+			l.add(Fact{}, FactTotal, def.Name, totals[stat])
+		}
+	}
+}
+
+func (l *factList) addDistance(player int) {
+	if !l.X.Exists() {
+		return
+	}
+	var distances []int
+	for at := range l.Side(sim.Monsters, false) {
+		if l.StateAt(at) == sim.Standing {
+			distances = append(distances, l.Ground.Distance(l.Square(player), l.Square(at)))
+		}
+	}
+	if distances != nil {
+		l.add(Fact{}, FactDistance, "", float64(slices.Min(distances)))
 	}
 }

@@ -1,14 +1,13 @@
 // Package mistakes finds where a script loses most: kinds of situation in which another action wins more
 // often than its own. It is given decisions at which every option was tried, and fights nothing itself.
 //
-// Half of the fights suggest the situations, by subgroup discovery (Klösgen, "Explora", 1996), and the other half
-// measure them. A gain is therefore free of the luck for which its situation was picked.
+// Some fights suggest the situations, by subgroup discovery (Klösgen, "Explora", 1996), and fresh ones measure
+// them. A gain is therefore free of the luck for which its situation was picked.
 //
 // The package may depend on stats and on inspect's types.
 package mistakes
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -54,19 +53,27 @@ type Condition struct {
 	inspect.Fact
 	Under bool    `json:"under"`
 	Value float64 `json:"value"`
+
+	// Weakest is set if several of the fact's Unit have stood at once, so that it is of the one with the least hp.
+	Weakest bool `json:"weakest,omitempty"`
 }
 
-// A Sample collects decisions. The zero Sample is empty.
+func (c Condition) holds(d inspect.Decision) bool {
+	i := slices.IndexFunc(d.Facts, func(f inspect.FactValue) bool { return f.Fact == c.Fact })
+	return i >= 0 && d.Facts[i].Value < c.Value == c.Under
+}
+
+// A Sample collects the decisions that suggest mistakes. The zero Sample is empty.
 type Sample struct {
-	fights  int
 	facts   []inspect.Fact
 	columns map[inspect.Fact]int
 	groups  []*group
 	byMoves map[moves]*group
 
-	// By unit and action: the first kind of target that it had, and whether it has had another.
+	// What needs telling apart in words. By unit and action: its first kind of target, and whether it has had another.
 	firstTarget map[[2]string]Move
 	manyTargets map[[2]string]bool
+	crowds      map[inspect.Fact]bool // the kinds of unit of which several have stood
 }
 
 type moves struct {
@@ -74,74 +81,80 @@ type moves struct {
 	taken, better Move
 }
 
+// movesOf tells the tactics' targets apart only where the mistake is one of target.
+func movesOf(d inspect.Decision, better Move) moves {
+	usual := d.Options[0]
+	m := moves{d.Unit, Move{Action: usual.Action}, better}
+	if better.Action == usual.Action && better.Target != "" {
+		m.taken = Move{Action: usual.Action, Target: usual.Target, Self: usual.Self, Ally: usual.Ally}
+	}
+	return m
+}
+
 // A group is the decisions at which the tactics took one move, and another was open.
 type group struct {
 	moves
-	rows    [2][]row // that suggest, and that measure
-	several bool     // its better move has had several targets to pick from
+	rows    []row
+	several bool // its better move has had several targets to pick from
 }
 
 type row struct {
-	fight int
 	gain  float64
-	facts []float32 // by column; NaN, or missing, where a fact has no value
+	facts []float64 // by column; NaN, or missing, where a fact has no value
 }
 
 func (r row) fact(column int) float64 {
 	if column >= len(r.facts) {
 		return math.NaN()
 	}
-	return float64(r.facts[column])
+	return r.facts[column]
 }
 
-// Add takes in the decisions of the next fight.
-func (s *Sample) Add(decisions []inspect.Decision) {
+// Add takes in a decision at which every option was tried.
+func (s *Sample) Add(d inspect.Decision) {
 	if s.columns == nil {
-		s.columns, s.byMoves = map[inspect.Fact]int{}, map[moves]*group{}
+		s.columns, s.byMoves, s.crowds = map[inspect.Fact]int{}, map[moves]*group{}, map[inspect.Fact]bool{}
 		s.firstTarget, s.manyTargets = map[[2]string]Move{}, map[[2]string]bool{}
 	}
-	for _, d := range decisions {
-		facts := s.dense(d.Facts)
-		for i, o := range d.Options {
-			s.noteTarget(d.Unit, o)
-			for _, named := range namesOf(d.Options, i) {
-				g := s.group(d, named.Move)
-				g.several = g.several || named.several
-				g.rows[s.fights%2] = append(g.rows[s.fights%2], row{s.fights, o.Gain, facts})
-			}
+	s.noteUnits(d)
+	facts := s.dense(d.Facts)
+	for i, o := range d.Options {
+		for _, named := range namesOf(d.Options, i) {
+			g := s.group(movesOf(d, named.Move))
+			g.rows, g.several = append(g.rows, row{o.Gain, facts}), g.several || named.several
 		}
 	}
-	s.fights++
 }
 
-func (s *Sample) dense(values []inspect.FactValue) []float32 {
+func (s *Sample) dense(values []inspect.FactValue) []float64 {
 	for _, v := range values {
 		if _, known := s.columns[v.Fact]; !known {
 			s.columns[v.Fact], s.facts = len(s.facts), append(s.facts, v.Fact)
 		}
 	}
-	facts := slices.Repeat([]float32{float32(math.NaN())}, len(s.facts))
+	facts := slices.Repeat([]float64{math.NaN()}, len(s.facts))
 	for _, v := range values {
-		facts[s.columns[v.Fact]] = float32(v.Value)
+		facts[s.columns[v.Fact]] = v.Value
 	}
 	return facts
 }
 
-func (s *Sample) noteTarget(unit string, o inspect.Option) {
-	key, target := [2]string{unit, o.Action}, Move{Target: o.Target, Self: o.Self}
-	if _, known := s.firstTarget[key]; !known {
-		s.firstTarget[key] = target
+func (s *Sample) noteUnits(d inspect.Decision) {
+	for _, o := range d.Options {
+		key, target := [2]string{d.Unit, o.Action}, Move{Target: o.Target, Self: o.Self}
+		if _, known := s.firstTarget[key]; !known {
+			s.firstTarget[key] = target
+		}
+		s.manyTargets[key] = s.manyTargets[key] || s.firstTarget[key] != target
 	}
-	s.manyTargets[key] = s.manyTargets[key] || s.firstTarget[key] != target
+	for _, f := range d.Facts {
+		if f.Kind == inspect.FactStanding && f.Unit != "" && f.Value > 1 {
+			s.crowds[inspect.Fact{Unit: f.Unit, Ally: f.Ally}] = true
+		}
+	}
 }
 
-// group tells the tactics' targets apart only where the mistake is one of target.
-func (s *Sample) group(d inspect.Decision, better Move) *group {
-	usual := d.Options[0]
-	key := moves{d.Unit, Move{Action: usual.Action}, better}
-	if better.Action == usual.Action && better.Target != "" {
-		key.taken = Move{Action: usual.Action, Target: usual.Target, Self: usual.Self, Ally: usual.Ally}
-	}
+func (s *Sample) group(key moves) *group {
 	if s.byMoves[key] == nil {
 		s.byMoves[key] = &group{moves: key}
 		s.groups = append(s.groups, s.byMoves[key])
@@ -185,102 +198,4 @@ func namesOf(options []inspect.Option, index int) (names []name) {
 		}
 	}
 	return names
-}
-
-// How much is looked for.
-const (
-	mostTested  = 10
-	mostShown   = 5
-	leastGain   = 0.005 // a smaller one is not worth a designer's time
-	leastFights = 10    // that measure a mistake
-)
-
-// Find returns the mistakes that the measuring fights confirm, allowing for all that they tested, with the
-// greatest loss in a whole fight first. share is that of all decisions which the sample holds.
-func (s *Sample) Find(share float64) (found []Mistake) {
-	var rules []rule
-	for _, g := range s.groups {
-		if r := s.suggest(g); r.quality() > 0 {
-			rules = append(rules, r)
-		}
-	}
-	slices.SortStableFunc(rules, func(a, b rule) int { return cmp.Compare(b.quality(), a.quality()) })
-	var tested []rule
-	for _, r := range rules {
-		if len(tested) < mostTested && !slices.ContainsFunc(tested, r.repeats) {
-			tested = append(tested, r)
-		}
-	}
-	for _, r := range tested {
-		if m, confirmed := s.measure(r, len(tested), share); confirmed {
-			found = append(found, m)
-		}
-	}
-	slices.SortStableFunc(found, func(a, b Mistake) int {
-		return cmp.Compare(b.Gain.Value*b.PerFight, a.Gain.Value*a.PerFight)
-	})
-	return found[:min(len(found), mostShown)]
-}
-
-// repeats reports whether two rules give much the same advice.
-func (r rule) repeats(other rule) bool {
-	return r.unit == other.unit && r.taken.Action == other.taken.Action && r.better.Action == other.better.Action
-}
-
-// measure estimates a rule's gain. The decisions of one fight are not independent, so it is a ratio of
-// totals by fight, whose error comes from the delta method (Cochran, Sampling Techniques, chapter 6).
-func (s *Sample) measure(r rule, tests int, share float64) (m Mistake, confirmed bool) {
-	var totals []total
-	var all total
-	last := -1
-	for _, each := range r.rows[1] {
-		if !r.holds(each) {
-			continue
-		}
-		if each.fight != last {
-			totals, last = append(totals, total{}), each.fight
-		}
-		t := &totals[len(totals)-1]
-		t.gain, t.count, all.gain, all.count = t.gain+each.gain, t.count+1, all.gain+each.gain, all.count+1
-	}
-	if len(totals) < leastFights {
-		return m, false
-	}
-	n, gain, squares := float64(len(totals)), all.gain/all.count, 0.0
-	for _, t := range totals {
-		residual := (t.gain - float64(gain*t.count)) / (all.count / n)
-		squares += float64(residual * residual)
-	}
-	sample := stats.Sample{N: int64(len(totals)), Mean: gain, Variance: squares / (n - 1)}
-	const reach = 0.5 // of a fight's mean gain that was not seen: it averages several rollouts
-	m = Mistake{
-		Unit: r.unit, Taken: s.plain(r.unit, r.taken, false), Better: s.plain(r.unit, r.better, r.several),
-		Conditions: s.conditions(r), Gain: stats.Clamp(sample.Interval(reach, 1), -1, 1),
-		PerFight: all.count / share / float64(s.fights/2), Fights: sample.N,
-	}
-	return m, gain >= leastGain && sample.Interval(reach, tests).Low > 0
-}
-
-// plain leaves out of a move what was never a choice.
-func (s *Sample) plain(unit string, m Move, several bool) Move {
-	if !several {
-		m.Rank = Any
-	}
-	if !s.manyTargets[[2]string{unit, m.Action}] {
-		m.Target, m.Self = "", false
-	}
-	return m
-}
-
-func (s *Sample) conditions(r rule) (all []Condition) {
-	for _, c := range r.cuts {
-		all = append(all, Condition{s.facts[c.column], c.under, c.value})
-	}
-	uses := inspect.Fact{Kind: inspect.FactUses, Name: r.better.Action}
-	if _, limited := s.columns[uses]; limited && !slices.ContainsFunc(all, func(c Condition) bool {
-		return c.Fact == uses
-	}) {
-		all = append(all, Condition{Fact: uses, Value: 1}) // it goes without saying, but a reader misses it
-	}
-	return all
 }

@@ -12,7 +12,7 @@ import (
 type rule struct {
 	*group
 	cuts  []cut
-	total // of the suggesting decisions that it picks
+	total // of the decisions that it picks
 }
 
 // A cut is a Condition on a column.
@@ -43,8 +43,8 @@ func (r rule) holds(at row) bool {
 // suggest adds the best cut to a group's rule for as long as that clearly improves it, and it stays easy to say.
 func (s *Sample) suggest(g *group) rule {
 	const mostCuts, mostRows, worthSaying = 2, 3000, 1.15
-	r, rows := rule{group: g}, slices.Clone(g.rows[0][:min(len(g.rows[0]), mostRows)])
-	weight := float64(len(g.rows[0])) / float64(max(len(rows), 1)) // of each row, where only some are looked at
+	r, rows := rule{group: g}, slices.Clone(g.rows[:min(len(g.rows), mostRows)])
+	weight := float64(len(g.rows)) / float64(max(len(rows), 1)) // of each row, where only some are looked at
 	for _, each := range rows {
 		r.gain, r.count = r.gain+each.gain, r.count+1
 	}

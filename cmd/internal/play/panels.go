@@ -30,13 +30,18 @@ func (b *battle) hintPanel(height int) []row {
 		return []row{rule(width, "Trying each move…")}
 	}
 	var rows []row
+	fewest := b.hints[0].Fights
 	for i, h := range b.hints {
+		fewest = min(fewest, h.Fights)
 		r := item(i == b.cursor, plain, b.moveText(h.Move)).fit(min(width/2, 36)).add(plain, " ").
 			join(line(bold, text.Rate(h.Outcomes.Win.Estimate)).fit(17)).add(faint,
 			"hp left "+text.Rate(h.Players.HPLeft))
+		if h.Usual {
+			r = r.add(plain, "  tactics")
+		}
 		rows = append(rows, r.on(func() tea.Cmd { return b.follow(h.Move) }))
 	}
-	heading := "Chance to win if the file's tactics play on, in " + plural(b.hints[0].Fights, "fight") + " each"
+	heading := "Search's move first. Wins as the tactics play on, in " + plural(fewest, "fight") + " or more"
 	return append([]row{rule(width, heading)}, window(rows, b.cursor, height-1)...)
 }
 

@@ -180,6 +180,11 @@ func solveAll(ctx context.Context, o Options, trials []*trial) error {
 	return solve(ctx, o, trials, func(*trial) int64 { return 0 }, true)
 }
 
+// solveBest solves the trials in which the players play their best, since that cannot be sampled.
+func solveBest(ctx context.Context, o Options, trials []*trial) error {
+	return solveAll(ctx, o, lists.Filter(trials, func(t *trial) bool { return t.scenario.Skill == sim.SkillBest }))
+}
+
 // solveCheaper solves the trials for which that is less work than n fights. Each
 // must have been through a pilot, to show what a fight costs.
 func solveCheaper(ctx context.Context, o Options, trials []*trial, n int64) error {

@@ -143,6 +143,19 @@ func originOf(outline *sim.Outline, seed uint64) Origin {
 	return o
 }
 
+// bothSeats gives the monsters the players' skill, for a study in which each unit takes both seats.
+func bothSeats(s sim.Scenario) (sim.Scenario, error) {
+	switch {
+	case s.Skill == sim.SkillBest:
+		return s, option.Suggest(refuse("both sides play with one skill here, and best is for the players only; "+
+			"use search"), option.Skill)
+	case s.MonsterSkill != "" && s.MonsterSkill != cmp.Or(s.Skill, sim.SkillTactics):
+		return s, option.Suggest(refuse("both sides play with one skill here, so give only the players'"), option.Skill)
+	}
+	s.MonsterSkill = s.Skill
+	return s, nil
+}
+
 const everyUnit = "all"
 
 // unitSet reads a set of units, such as "undead, beast where rating <= 5", which may have been split at its

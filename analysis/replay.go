@@ -280,7 +280,7 @@ type PlayOptions struct {
 // What a player can be asked to wait for.
 var (
 	oddsBudget = budget{seconds: 0.25, most: 10_000}
-	hintBudget = budget{seconds: 0.6, most: 10_000} // and up to as much again for the search
+	hintBudget = budget{seconds: 0.4, most: 10_000} // before the search
 	parBudget  = budget{seconds: 1, most: 10_000}
 )
 

@@ -189,8 +189,8 @@ type Searched struct {
 	Best, Usual int
 }
 
-// Search is Rollouts, followed by a search that may do as much work again. That adds fights to the moves which
-// look best. The moves must include that of the tactics.
+// Search is Rollouts, followed by a search with as many for each move. That reuses them, and adds fights to the
+// moves which look best. The moves must include that of the tactics.
 func (p Position) Search(ctx context.Context, o RolloutOptions) (*Searched, error) {
 	r, err := p.roller(ctx, o)
 	if err != nil {

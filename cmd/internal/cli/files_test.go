@@ -33,7 +33,7 @@ var writers = map[string]string{
 	"run --out": "", "fight --out": "", "explain --out": "", "analyze --out": "", "check --out": "", "tune --out": "",
 	"match --out": "--win 50% --tolerance 10%", "sweep --out": "--vary orc.hp=9,10", "compare --out": "--with orc.hp=9",
 	"builds --out": "--groups arm", "teams --out": "", "rank --out": "", "rank --save": "--by hp",
-	"weights --out": "", "matrix --out": "", "report --out": "",
+	"weights --out": "", "matrix --out": "", "skill --out": "", "report --out": "",
 }
 
 func TestEveryFlagThatWritesIsTried(t *testing.T) {

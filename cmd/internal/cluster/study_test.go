@@ -47,6 +47,8 @@ func TestSameBytesAsLocally(t *testing.T) {
 		"builds":    {"builds", camp, "--unit", "knight", "--groups", "weapon", "-n", "200", "--json"},
 		"teams":     {"teams", camp, "--size", "2", "--mirror", "-n", "20"},
 		"rank":      {"rank", camp, "--by", "hp", "-n", "200"},
+		"skill":     {"skill", camp, "-n", "30", "--rollouts", "4", "--json"},
+		"search":    {"run", camp, "-n", "300", "--skill", "search", "--monster-skill", "random", "--rollouts", "4"},
 		"built in":  {"run", "scombat", "-n", "20", "--monsters", "4 monster", "--seed", "18446744073709551615"},
 	}
 	maps.Copy(lines, studies)

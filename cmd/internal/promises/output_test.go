@@ -27,6 +27,7 @@ var calls = map[string][]string{
 	"builds":  {"@attack-the-monsters --exact --groups weapon"},
 	"teams":   {"@marco-and-luis all --from marco,luis,goomba,spiny,boo --size 2 -n 20"},
 	"rank":    {"@marco-and-luis --by hp -n 50"},
+	"skill":   {"@marco-and-luis -n 20 --rollouts 2", "@attack-the-monsters -n 20"},
 	"check":   {"@attack-the-monsters"},
 	"tune":    {"@attack-the-monsters"},
 	"report":  {"@attack-the-monsters -n 200"},

@@ -29,9 +29,10 @@ func (r Rival) lead() int { return r.Gained - r.Lost }
 // Gain is the share of its trials by which it led.
 func (r Rival) Gain() float64 { return float64(r.lead()) / float64(max(r.Trials, 1)) }
 
-// Choose spends at most about trials for each option by sequential halving (Karnin, Koren and Somekh, "Almost optimal
-// exploration in multi-armed bandits", 2013): each stage gets an equal share, and drops the worse half. Option 0
-// is the usual one. It stays to the end, and wins ties; the result is then the zero Rival.
+// Choose spends about trials for each option by sequential halving (Karnin, Koren and Somekh, "Almost optimal
+// exploration in multi-armed bandits", 2013): each stage gets an equal share, and drops the worse half. It takes
+// fewer where the choice is plain, and more where it is close. Option 0 is the usual one. It stays to the end, and
+// wins ties; the result is then the zero Rival.
 func (s *Search) Choose(options, trials int, try Trial) (Rival, error) {
 	stages := bits.Len(uint(options - 1))
 	share := func(left int) int { return max(1, trials*options/(stages*left)) }
@@ -62,10 +63,32 @@ func (s *Search) Choose(options, trials int, try Trial) (Rival, error) {
 		}
 		slices.SortStableFunc(s.rivals, func(a, b Rival) int { return b.lead() - a.lead() })
 	}
-	if len(s.rivals) == 0 || s.rivals[0].lead() <= 0 {
+	if len(s.rivals) == 0 {
 		return Rival{}, nil
 	}
-	return s.rivals[0], nil
+	return s.confirm(trials, try)
+}
+
+// confirm has the leading rival play on against option 0 until its lead is clear or gone, as in a sequential sign
+// test (Wald, 1945). A long fight asks the same question turn after turn, so that without this a poor move,
+// such as an early potion, would sooner or later lead by luck.
+func (s *Search) confirm(trials int, try Trial) (Rival, error) {
+	const clear, longest = 2.5, 6 // standard deviations; times the trials of an option
+	s.rivals = s.rivals[:1]
+	r := &s.rivals[0]
+	for end := r.Trials + longest*trials; r.lead() > 0; {
+		if r.Trials == end || float64(r.lead()*r.lead()) >= clear*clear*float64(r.Gained+r.Lost) {
+			return *r, nil
+		}
+		won, err := try(0, r.Trials)
+		if s.usual = append(s.usual, won); err == nil {
+			err = s.tryRivals(r.Trials, try)
+		}
+		if err != nil {
+			return Rival{}, err
+		}
+	}
+	return Rival{}, nil
 }
 
 // tryUsual gives option 0 all its trials first, and returns how many it lost.

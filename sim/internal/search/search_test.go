@@ -51,3 +51,19 @@ func TestNoRivalIsTriedAgainstAnOptionThatAlwaysWinsOrStandsAlone(t *testing.T) 
 		t.Errorf("the trials are %v", counts)
 	}
 }
+
+// On dice of their own, an option that is 5 points worse leads after 32 trials three times in ten.
+func TestALeadByLuckSeldomStands(t *testing.T) {
+	const searches, trials = 2000, 32
+	dice, switched, spent := rand.New(rand.NewPCG(1, 2)), 0, 0
+	for range searches {
+		best, _ := new(Search).Choose(2, trials, func(option, _ int) (bool, error) {
+			spent++
+			return dice.Float64() < [...]float64{0.55, 0.5}[option], nil
+		})
+		switched += best.Option
+	}
+	if each := spent / searches / 2; switched > searches/15 || each > 2*trials {
+		t.Errorf("%d of %d searches took the worse option, after %d trials of each", switched, searches, each)
+	}
+}

@@ -42,7 +42,8 @@ type CheckResult struct {
 type GoalResult struct {
 	Goal       string       `json:"goal"`
 	About      string       `json:"about,omitempty"`
-	Encounter  string       `json:"encounter"` // the first of Encounters
+	Skill      sim.Skill    `json:"skill,omitempty"` // the players', if the goal gives it
+	Encounter  string       `json:"encounter"`       // the first of Encounters
 	Encounters []string     `json:"encounters"`
 	Over       []SweepAxis  `json:"over"`
 	By         []string     `json:"by"`
@@ -299,6 +300,7 @@ func (c *checker) results() []GoalResult {
 	for _, goal := range c.goals {
 		g := GoalResult{Goal: goal.Name, About: goal.About, Encounter: goal.Encounter, By: goal.By}
 		g.Encounters, g.Over, g.Verdict, g.RuledOut = goal.Encounters, goal.over, Pass, goal.ruledOut
+		g.Skill = sim.Skill(goal.Skill)
 		for i, cell := range goal.cells {
 			g.Cells = append(g.Cells, Cell{Values: goal.values[i], Result: results[cell]})
 		}

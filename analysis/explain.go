@@ -139,6 +139,7 @@ func Explain(ctx context.Context, s sim.Scenario, o ExplainOptions) (*ExplainRes
 	if err := o.check(); err != nil {
 		return nil, err
 	}
+	s.Skill, s.MonsterSkill = "", "" // its fights are there to show what the tactics use
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err

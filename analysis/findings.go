@@ -285,6 +285,20 @@ func (f *findings) ofBuilds(r *BuildsResult) {
 	}
 }
 
+// ofLadder says if the file's tactics, on which every other figure rests, are far from good play.
+func (f *findings) ofLadder(r *SkillResult) {
+	tactics := slices.IndexFunc(r.Ladder, func(rung Rung) bool { return rung.Skill == sim.SkillTactics })
+	if tactics < 0 {
+		return
+	}
+	expert := r.Ladder[len(r.Ladder)-1]
+	gap := stats.Minus(expert.Outcomes.Win.Estimate, r.Ladder[tactics].Outcomes.Win.Estimate)
+	if gap.Low >= wideSpread {
+		f.add(SeverityWarning, FoundSkillGap, r.Encounter, string(expert.Skill)).
+			rests(gap, cmp.Or(expert.Fights, r.Ladder[tactics].Fights)).Of = sim.FigureWin
+	}
+}
+
 func (f *findings) ofSweep(r *SweepResult) {
 	// A cliff beside the present value is one that the next edit may walk off.
 	axis := r.Axes[0]

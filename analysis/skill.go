@@ -261,9 +261,14 @@ func (k *skillStudy) bestRung(ctx context.Context) error {
 		return nil
 	}
 	t := k.trial(sim.SkillBest)
+	var bare bool
+	t.scenario, bare = inspect.WithoutTotals(t.scenario)
 	err := solve(ctx, k.options, []*trial{t}, func(*trial) int64 { return int64(k.seconds(bestSeconds)) }, false)
-	if k.climb(t); err == nil && !t.solved() {
+	switch k.climb(t); {
+	case err == nil && !t.solved():
 		k.Skipped = append(k.Skipped, Skip{"best", "this fight can go too many ways to solve here"})
+	case err == nil && bare:
+		k.Skipped = append(k.Skipped, Skip{"the measures under best", "the totals that they read take too many states"})
 	}
 	return err
 }
@@ -423,18 +428,4 @@ func (g reportBuilder) ladder(ctx context.Context) error {
 		g.Ladder, err = k.run(ctx, nil, k.rungs())
 	}
 	return g.passOver("the skill ladder", err)
-}
-
-// ofLadder says if the file's tactics, on which every other figure rests, are far from good play.
-func (f *findings) ofLadder(r *SkillResult) {
-	tactics := slices.IndexFunc(r.Ladder, func(rung Rung) bool { return rung.Skill == sim.SkillTactics })
-	if tactics < 0 {
-		return
-	}
-	expert := r.Ladder[len(r.Ladder)-1]
-	gap := stats.Minus(expert.Outcomes.Win.Estimate, r.Ladder[tactics].Outcomes.Win.Estimate)
-	if gap.Low >= wideSpread {
-		f.add(SeverityWarning, FoundSkillGap, r.Encounter, string(expert.Skill)).
-			rests(gap, cmp.Or(expert.Fights, r.Ladder[tactics].Fights)).Of = sim.FigureWin
-	}
 }

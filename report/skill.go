@@ -303,6 +303,14 @@ func addActionWorths(d *doc.Document, r *analysis.SkillResult) {
 	}
 }
 
+// goalLabel is a goal's name, and its own skill if it has one.
+func goalLabel(goal analysis.GoalResult) string {
+	if goal.Skill == "" {
+		return goal.Goal
+	}
+	return goal.Goal + " (" + string(goal.Skill) + ")"
+}
+
 // skillText says how the sides chose, unless both followed their tactics.
 func skillText(o analysis.Origin) string {
 	how := func(who string, skill sim.Skill) string {

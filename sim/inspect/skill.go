@@ -44,6 +44,21 @@ func PrepareBest(ctx context.Context, s sim.Scenario) error {
 	return err
 }
 
+// WithoutTotals takes a scenario's measures and goals away, if a measure reads a unit's totals. Those change no
+// fight, but multiply the states that solving it takes.
+func WithoutTotals(s sim.Scenario) (_ sim.Scenario, changed bool) {
+	if scenario.Scenario(s).MeasuresOfTotals() == nil {
+		return s, false
+	}
+	bare := s
+	bare.Set = append(slices.Clip(s.Set), sim.Setting{Path: "measures", Value: "{}"},
+		sim.Setting{Path: "goals", Value: "{}"})
+	if _, err := bare.Outline(); err != nil { // something else names one of them
+		return s, false
+	}
+	return bare, true
+}
+
 // A Decision is a moment at which a player had a choice.
 type Decision struct {
 	Unit    string

@@ -131,6 +131,9 @@ func (n *Narrator) overruling(e sim.Event) string {
 	if e.Name != "" {
 		usual = "use " + e.Name + n.other("on", e)
 	}
+	if e.Other == e.Unit {
+		usual += " on itself"
+	}
 	why := "best play differs"
 	if e.Amount > 0 {
 		why = fmt.Sprintf("search differs, and won %s points more of its rollouts", doc.Number(math.Round(1000*e.Amount)/10))

@@ -63,13 +63,19 @@ func (s Scenario) Unsolved(err error) error {
 	return Public(err)
 }
 
-// totalsClause names the measures that read a unit's totals, each of whose values is one more state to solve.
 func (s Scenario) totalsClause() string {
+	if names := s.MeasuresOfTotals(); names != nil {
+		return ", with the totals that its measures read (" + strings.Join(names, ", ") + "),"
+	}
+	return ""
+}
+
+// MeasuresOfTotals names the measures that read a unit's totals, each of whose values is one more state to solve.
+func (s Scenario) MeasuresOfTotals() (names []string) {
 	game, _, err := s.Resolve()
 	if err != nil {
-		return ""
+		return nil
 	}
-	var names []string
 	for _, m := range game.Measures {
 		reads := false
 		for _, e := range []*rules.Expr{m.Value, m.When} {
@@ -79,10 +85,7 @@ func (s Scenario) totalsClause() string {
 			names = append(names, m.Name)
 		}
 	}
-	if names == nil {
-		return ""
-	}
-	return ", with the totals that its measures read (" + strings.Join(names, ", ") + "),"
+	return names
 }
 
 // Policy solves best play. The game keeps the latest, since a fight that is resumed asks again.

@@ -140,7 +140,7 @@ func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.Goa
 			name := figureName(figures, goal, f)
 			row := []doc.Cell{{}, doc.Text(name), doc.Text(wanted(figures, f))}
 			band := chart.Goal{
-				Name: goalLabel(goal) + ": " + name, Unit: goalUnit(figures, f), Low: f.Bounds.Low, High: f.Bounds.High,
+				Name: goalWithSkill(goal) + ": " + name, Unit: goalUnit(figures, f), Low: f.Bounds.Low, High: f.Bounds.High,
 				After: f.Estimate,
 			}
 			if was := earlier[name]; was != nil {
@@ -172,7 +172,7 @@ func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.Goa
 }
 
 func addGoalRows(table *doc.Table, goal analysis.GoalResult, rows [][]doc.Cell) {
-	table.Row(append([]doc.Cell{doc.Text(goalLabel(goal))}, rows[0][1:]...)...)
+	table.Row(append([]doc.Cell{doc.Text(goalWithSkill(goal))}, rows[0][1:]...)...)
 	table.Rows = append(table.Rows, rows[1:]...)
 }
 

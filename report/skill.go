@@ -303,8 +303,8 @@ func addActionWorths(d *doc.Document, r *analysis.SkillResult) {
 	}
 }
 
-// goalLabel is a goal's name, and its own skill if it has one.
-func goalLabel(goal analysis.GoalResult) string {
+// goalWithSkill is a goal's name, and its own skill if it has one.
+func goalWithSkill(goal analysis.GoalResult) string {
 	if goal.Skill == "" {
 		return goal.Goal
 	}

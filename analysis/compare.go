@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
@@ -15,11 +16,18 @@ import (
 type CompareOptions struct {
 	Options
 
-	// Vary holds up to two paths, as in a sweep. Both sides are given each value, for the difference there.
+	// Vary holds paths as in a sweep. Both sides are given each value, for the difference there.
 	Vary []Axis
 
 	// Figure, unless empty, is the [Criterion].
 	Figure sim.Figure
+
+	// By holds paths such as "shooter.gun". On both sides the unit is given each option of the group, in the
+	// encounters that hold it. With Vary, there may be three paths.
+	By []string
+
+	// AsWritten leaves out the breakpoints, and the cells of changed options.
+	AsWritten bool
 }
 
 // A CompareResult says what an edit changed. Its Origin is that of the base, and
@@ -35,12 +43,30 @@ type CompareResult struct {
 	Before []string `json:"before"`
 	After  []string `json:"after"`
 
-	Encounters []Comparison `json:"encounters"`
-	Tests      int          `json:"tests"` // the differences that were judged
+	// Changes holds every value that differs, in the order of the changed rules. Reordered are the
+	// maps whose keys stand in another order.
+	Changes   []Change `json:"changes"`
+	Reordered []string `json:"reordered"`
 
-	// Cells holds each encounter at each combination of the Axes, the largest change in the figure first.
+	Encounters []Comparison `json:"encounters"` // as they are written
+	Tests      int          `json:"tests"`      // the differences that were judged
+
+	// Cells has the largest change in the figure first. With Axes, it holds each encounter at each of their
+	// combinations. Without, it holds each changed option on each unit that has an option of its
+	// group, and each encounter that reads a change.
 	Axes  []SweepAxis  `json:"axes,omitempty"`
-	Cells []Comparison `json:"cells,omitempty"`
+	Cells []Comparison `json:"cells"`
+
+	// Untried counts the cells of changed options that were too many to fight.
+	Untried int `json:"untried_cells,omitempty"`
+
+	// NewOptions has each option that only the changed rules have, on the same units as a changed one. Its Base is the
+	// encounter as those rules write it.
+	NewOptions []Comparison `json:"new_options"`
+
+	// Breakpoints has the largest change first. Unless AllBreakpoints, some attacks were too many to try.
+	Breakpoints    []Breakpoint `json:"breakpoints"`
+	AllBreakpoints bool         `json:"breakpoints_complete"`
 
 	// Unmatched are the measures that one side lacks, or that are a rate on one side alone.
 	Unmatched []sim.Figure `json:"unmatched_measures,omitempty"`
@@ -53,10 +79,14 @@ type CompareResult struct {
 	Warnings []sim.Problem `json:"-"`
 }
 
+// A Change is a value that differs. Path leads to it, Before and After are as written or nil where it is absent, and
+// Used says that some fight that was run could read it. Kind, Name and Key say it in the designer's words.
+type Change = inspect.Change
+
 // A Comparison is one encounter before and after a change.
 type Comparison struct {
 	Encounter  string            `json:"encounter"`
-	Values     map[string]string `json:"values,omitempty"` // by Axis.Path, in a cell
+	Values     map[string]string `json:"values"` // by path, in a cell
 	Base       Result            `json:"base"`
 	Changed    Result            `json:"changed"`
 	Difference Difference        `json:"difference"`
@@ -64,12 +94,18 @@ type Comparison struct {
 
 	// Unsure marks a difference that stands out in these fights, but whose sign a rare fight could turn.
 	Unsure Significance `json:"unsure"`
+
+	// Affected says that its fights could read some change. If not, they say nothing of what the changes do.
+	Affected bool `json:"affected"`
+
+	// Holder is the unit that was given an option, in a cell of a changed or a new one.
+	Holder string `json:"-"`
 }
 
 // compareBudget is for all encounters together.
 var compareBudget = budget{seconds: 6, maySolve: true}
 
-// Compare fights the base and the changed scenario on the same seeds, or solves them
+// Compare lists what differs between two scenarios, and fights them on the same seeds, or solves them
 // where that is cheaper. If base names no encounter, it compares every one that both
 // have. The encounter that changed names is ignored.
 func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) (*CompareResult, error) {
@@ -81,21 +117,28 @@ func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) 
 	if err != nil {
 		return nil, err
 	}
-	groups, err := r.layOut(trials, o.Vary)
+	if r.Changes, r.Reordered, err = inspect.Changes(base, changed); err != nil {
+		return nil, err
+	}
+	groups, err := r.layOut(trials, o)
 	if err != nil {
 		return nil, err
 	}
-	all := slices.Concat(groups...)
+	var all []*trial
+	for _, g := range groups {
+		all = append(all, g.trials()...)
+	}
 	r.Seed, r.Tests = o.Seed, len(r.Figures.Compared())*len(all)
 	// One at a time, since encounters differ in what a fight costs and in whether it can be solved.
-	each := o.share(1 / float64(len(groups)))
-	for _, group := range groups {
+	for _, g := range groups {
+		group := g.trials()
 		if err != nil {
 			for _, t := range group {
 				t.partial = true
 			}
 			continue
 		}
+		each := o.share(float64(len(group)) / float64(len(all)))
 		err = measure(ctx, each, group, compareBudget)
 		if err == nil {
 			err = referChanges(ctx, each, group, r.Tests)
@@ -104,23 +147,41 @@ func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) 
 	if err != nil && !(stopped(err) && trials[0].begun()) {
 		return nil, err
 	}
+	r.conclude(groups, figure, all)
+	if err == nil && !o.AsWritten {
+		err = r.findBreakpoints(ctx, groups, o.Options)
+	}
 	r.Partial = err != nil
+	return r, err
+}
+
+// conclude fills in the comparisons from their trials, and picks the figure that sorts them.
+func (r *CompareResult) conclude(groups []comparedEncounter, asked sim.Figure, all []*trial) {
 	var sides [][]Result
-	fill := func(c *Comparison, t *trial) {
+	result := func(cell *comparedCell) Comparison {
+		c, t := cell.Comparison, cell.trial
 		c.Base, c.Changed, c.Difference = t.baseResult(), t.result(), t.difference()
 		c.Real, c.Unsure = t.significance(r.Tests)
+		c.Affected = c.Affected || c.Real.Any() // as the order of definitions can do
 		sides = append(sides, []Result{c.Base, c.Changed})
+		return c
 	}
-	for i, group := range groups {
-		fill(&r.Encounters[i], group[0])
-		for j, t := range group[1:] {
-			fill(&r.Cells[i*(len(group)-1)+j], t)
+	for i, g := range groups {
+		r.Encounters[i] = result(g.own)
+		isOwn := func(c *comparedCell) bool { return c.trial == g.own.trial }
+		for _, cell := range g.cells {
+			r.Cells = append(r.Cells, result(cell))
+		}
+		if r.Axes == nil && r.Encounters[i].Affected && !slices.ContainsFunc(g.cells, isOwn) {
+			r.Cells = append(r.Cells, r.Encounters[i])
+		}
+		for _, cell := range g.fresh {
+			r.NewOptions = append(r.NewOptions, result(cell))
 		}
 	}
 	moves := func(f sim.Figure) bool { return anyMoves(all, f, r.Tests) }
-	r.Criterion = criterionOf(r.Figures, figure, moves, sides...)
+	r.Criterion = criterionOf(r.Figures, asked, moves, sides...)
 	lists.SortBy(r.Cells, func(c Comparison) float64 { return -sizeOf(c.Difference.Of(r.Figure)) })
-	return r, err
 }
 
 // sizeOf is how far an estimate lies from 0, for sorting. One with no value comes below all.
@@ -131,56 +192,62 @@ func sizeOf(e Estimate) float64 {
 	return stats.Rounded(math.Abs(e.Value))
 }
 
-// layOut makes the cells. It returns, for each encounter, its own trial and then those of its cells.
-func (r *CompareResult) layOut(trials []*trial, vary []Axis) (groups [][]*trial, err error) {
-	var variations []variation
-	if len(vary) > 0 {
-		if variations, err = r.addAxes(trials, vary); err != nil {
-			return nil, err
-		}
-	}
-	for i, t := range trials {
-		group, bases := []*trial{t}, varied(*t.base, variations)
-		for j, c := range varied(t.scenario, variations) {
-			if variations != nil {
-				group = append(group, &trial{scenario: c.scenario, base: &bases[j].scenario})
-				r.Cells = append(r.Cells, Comparison{Encounter: r.Encounters[i].Encounter, Values: c.values})
-			}
-		}
-		groups = append(groups, group)
-	}
-	return groups, nil
+// A useWatcher marks the changes that the fights of other studies could read.
+type useWatcher struct {
+	sync.Mutex
+	changes []Change
 }
 
-func (r *CompareResult) addAxes(trials []*trial, vary []Axis) ([]variation, error) {
-	base, changed := *trials[0].base, trials[0].scenario
-	if len(vary) > 2 {
-		return nil, refuse("a comparison varies one or two paths, not %d", len(vary))
+type useWatcherKey struct{}
+
+// WatchUse returns a context in which to run more studies of either version of the rules. Each change
+// that their fights could read is then marked as used too.
+func (r *CompareResult) WatchUse(ctx context.Context) context.Context {
+	return context.WithValue(ctx, useWatcherKey{}, &useWatcher{changes: r.Changes})
+}
+
+// noteUse tells any [useWatcher] of a trial that is about to be measured.
+func noteUse(ctx context.Context, t *trial) {
+	w, watched := ctx.Value(useWatcherKey{}).(*useWatcher)
+	if !watched || t.begun() {
+		return
 	}
-	outline, err := changed.Outline()
-	if err != nil {
-		return nil, err
+	w.Lock()
+	defer w.Unlock()
+	if !slices.ContainsFunc(w.changes, func(c Change) bool { return c.Rule && !c.Used }) {
+		return
 	}
-	variations, err := variationsOf(changed, outline, vary, mostSweepPoints/len(trials))
-	if err != nil {
-		return nil, err
-	}
-	var encounters []string
-	for _, c := range r.Encounters {
-		encounters = append(encounters, c.Encounter)
-	}
-	for _, v := range variations {
-		if v.isEncounter() {
-			return nil, refuse("a comparison covers every encounter unless one is named, so it cannot vary them")
+	if reads, err := readerOf(t); err == nil { // else the study fails, and says why
+		for i := range w.changes {
+			w.changes[i].Used = w.changes[i].Used || reads(&w.changes[i])
 		}
-		before, err := placeIn(base, outline.Encounter, v.Path)
-		if err == nil && !v.choices && before.Value != v.place.Value {
-			return nil, refuse("%s is part of the change, and giving both sides one value would undo that; "+
-				"vary another path, or sweep this one", v.Path)
-		}
-		r.Axes = append(r.Axes, v.sweepAxis(changed, encounters))
 	}
-	return variations, nil
+}
+
+// readerOf returns a test of whether a trial's fights, or its base's, could read a change.
+func readerOf(t *trial) (func(*Change) bool, error) {
+	own, err := inspect.Reader(t.scenario)
+	if err != nil || t.base == nil {
+		return own, err
+	}
+	base, err := inspect.Reader(*t.base)
+	return func(c *Change) bool { return own(c) || base(c) }, err
+}
+
+// A Breakpoint is a change in the hits that one unit needs to fell another at full hp, if each is like
+// the first. A unit is named with the options that the number depends on: "shooter (rifle)".
+type Breakpoint struct {
+	Attacker string `json:"attacker"`
+	Action   string `json:"action"`
+	Target   string `json:"target"`
+	From     int    `json:"from"` // 0 if the action does no harm
+	To       int    `json:"to"`
+
+	// Varies says that the dice decide the number, and that these are of the median hit.
+	Varies bool `json:"varies"`
+
+	Encounters []string          `json:"encounters"`
+	Values     map[string]string `json:"values"` // those of the varied paths that it depends on
 }
 
 // planComparison checks both sides of every encounter before any is fought.

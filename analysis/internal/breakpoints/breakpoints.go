@@ -1,5 +1,5 @@
-// Package breakpoints boils the hits that many builds need to fell each other, before and after a change, down
-// to the few statements that cover them. It knows no game.
+// Package breakpoints finds the hits that many builds need to fell each other, before and after a change, and
+// the few statements that cover them all. It may depend on sim and inspect.
 package breakpoints
 
 import (
@@ -75,12 +75,11 @@ func Moved(cases []Case, changed func(f Factor, value string) bool) (moved []Cas
 		}
 		factors := telling(own, changed)
 		for _, c := range own {
-			key := c.under(factors)
+			key := fmt.Sprint(c.under(factors), c.Hits)
 			if at, known := places[key]; known {
 				moved[at].Varies = moved[at].Varies || c.Varies
 			} else if c.From != c.To {
-				c.Conditions = maps.Clone(c.Conditions)
-				maps.DeleteFunc(c.Conditions, func(f Factor, _ string) bool { return !slices.Contains(factors, f) })
+				c.Conditions = c.keeping(factors)
 				places[key], moved = len(moved), append(moved, c)
 			}
 		}
@@ -118,27 +117,39 @@ func telling(cases []Case, changed func(Factor, string) bool) []Factor {
 	for _, f := range slices.Clone(factors) {
 		rest := slices.DeleteFunc(slices.Clone(factors), func(other Factor) bool { return other == f })
 		namesTheChange := f.Role == Attacker && len(values[f]) == 1 && rank(f) == 1
-		if !namesTheChange && decide(rest, cases) {
+		if !namesTheChange && ambiguous(rest, cases) == ambiguous(factors, cases) {
 			factors = rest
 		}
 	}
 	return factors
 }
 
-// decide reports whether the cases that agree in some factors all have the same hits, or all stay as they were.
-func decide(factors []Factor, cases []Case) bool {
-	seen := map[string]Hits{}
+// ambiguous counts the cases that agree in some factors with one whose hits go otherwise. Even all
+// factors can leave some, as members of one unit may differ in their stats alone.
+func ambiguous(factors []Factor, cases []Case) (n int) {
+	alike := map[string][]Hits{}
 	for _, c := range cases {
 		key, hits := c.under(factors), c.Hits
 		if hits.From == hits.To {
 			hits = Hits{}
 		}
-		if other, known := seen[key]; known && other != hits {
-			return false
-		}
-		seen[key] = hits
+		alike[key] = append(alike[key], hits)
 	}
-	return true
+	for _, all := range alike {
+		if slices.ContainsFunc(all, func(h Hits) bool { return h != all[0] }) {
+			n += len(all)
+		}
+	}
+	return n
+}
+
+// keeping returns the conditions of some factors. To lack an option of such a group is a condition too.
+func (c Case) keeping(factors []Factor) map[Factor]string {
+	kept := map[Factor]string{}
+	for _, f := range factors {
+		kept[f] = cmp.Or(c.Conditions[f], "no "+f.Name)
+	}
+	return kept
 }
 
 func (c Case) under(factors []Factor) string {

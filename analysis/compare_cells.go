@@ -307,7 +307,9 @@ func (r *CompareResult) findBreakpoints(ctx context.Context, groups []comparedEn
 	cells = cells[:min(len(cells), mostProbedCells)]
 	names := map[string]bool{} // of the changed units and options
 	for _, c := range r.Changes {
-		names[c.Group+"."+c.Name] = c.Kind == inspect.UnitChange || c.Kind == inspect.OptionChange
+		if c.Kind == inspect.UnitChange || c.Kind == inspect.OptionChange {
+			names[c.Group+"."+c.Name] = true
+		}
 	}
 	found, whole := make([][]breakpoints.Case, len(cells)), make([]bool, len(cells))
 	if err := inParallel(o.cores(), len(cells), func(i int) error {

@@ -3,11 +3,13 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
-	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/changes"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/option"
@@ -15,149 +17,346 @@ import (
 
 // Compare presents the result of [analysis.Compare].
 //
-// Its tables are compare.csv, with the differences, and results.csv, and where paths are varied cells.csv.
+// Its tables are compare.csv, with the differences, results.csv, cells.csv, changes.csv and breakpoints.csv.
 func Compare(r *analysis.CompareResult) *Document {
-	var results, bases []analysis.Result
-	for _, c := range slices.Concat(r.Encounters, r.Cells) {
-		results, bases = append(results, c.Changed), append(bases, c.Base)
-	}
-	d := newDocument("compare", r.Origin, r, basisOf(r.Seed, results...))
-	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
-	d.Add(doc.Lines{
-		"Before: " + cmp.Or(joined(", ", r.Before...), "as written"),
-		"After:  " + cmp.Or(joined(", ", r.After...), "as written"),
-	})
-	d.Say("%s", joined(" ", stuckText(r.Criterion), comparisonVerdict(r)))
-
-	table := &doc.Table{Columns: []string{"Encounter", "Figure", "Before", "After", "Change", ""}}
-	differences := d.CSV("compare", slices.Concat([]string{"encounter", "figure", "fights", "exact"},
-		doc.Estimates("base", "changed", "difference"), []string{"real"})...)
-	sides := d.CSV("results", withMeasures(r.Figures, resultColumns("encounter", "rules"))...)
-	judged := figureOf(r.Figures, r.Figure)
-	bars := chart.Bars{Title: "What the change does to " + judged.brief(), Names: "Encounter"}
-	bars.Subtitle, bars.Axis = chartBasis("lines", results...), changeAxis(r.Figures, r.Criterion)
-	unsure := false
-	for _, c := range r.Encounters {
-		sides.Row(c.Encounter, "base", resultFields(c.Base), measureFields(r.Figures, c.Base))
-		sides.Row(c.Encounter, "changed", resultFields(c.Changed), measureFields(r.Figures, c.Changed))
-		for _, f := range figuresOf(r.Figures, r.Figures.Compared()...) {
-			before, after, change := f.of(c.Base), f.of(c.Changed), f.change(c)
-			table.Row(doc.Text(c.Encounter), doc.Text(f.label()), f.cell(before), f.cell(after),
-				f.changeCell(change), doc.Text(significanceWord(c, f.Name)))
-			differences.Row(c.Encounter, f.Header, c.Changed.Fights, c.Changed.Exact, before, after, change,
-				c.Real.Of(f.Name))
-			unsure = unsure || c.Unsure.Of(f.Name)
-		}
-		bars.Bars = append(bars.Bars, chart.Bar{Name: c.Encounter, Value: judged.change(c)})
-	}
-	d.Chart("compare", bars)
-	if len(r.Cells) > 0 { // the screen goes to the cells
-		d.Add(doc.PageOnly{table})
-		unsure = addComparedCells(d, r) || unsure
-	} else {
-		d.Add(table)
-	}
-	note := "Changes in win rate and in the players' hp left are in points."
-	if slices.ContainsFunc(measuresOf(r.Figures), figure.IsShare) {
-		note = "Changes in rates and in the players' hp left are in points."
-	}
-	if slices.ContainsFunc(results, func(r analysis.Result) bool { return !r.Exact }) {
-		note += fmt.Sprintf(` "Real" allows for all %d tests; "noise" means that these fights cannot tell the change `+
-			"from none.", r.Tests)
-	}
-	d.Note("%s", note)
-	if unsure {
-		hintAtUnsure(d)
-	}
-	noteFew(d, measuresOf(r.Figures), slices.Concat(bases, results)...)
-	for _, name := range r.Unmatched {
-		d.Note("The measure %s is not compared, as one side lacks it or has it as another kind of figure.", name)
-	}
-	if len(r.Removed) > 0 {
-		d.Say("Only before, and so not compared: %s.", doc.And(r.Removed))
-	}
-	if len(r.Added) > 0 {
-		d.Say("Only after, and so not compared: %s.", doc.And(r.Added))
-	}
+	c := comparisonOf(r)
+	d := c.document("compare", r)
+	d.Say("%s", joined(" ", append(c.answer(), c.unused())...))
+	c.addMovers(d)
+	changes.AddBreakpoints(d, r)
+	changes.Add(d, r)
+	c.addLeftOut(d)
+	c.addCSVs(d)
 	return &Document{d}
 }
 
-// addComparedCells shows the difference at each value of the varied paths, and reports whether any is unsure.
-func addComparedCells(d *doc.Document, r *analysis.CompareResult) (unsure bool) {
-	judged := figureOf(r.Figures, r.Figure)
+// A comparison is a result as it is presented.
+type comparison struct {
+	*analysis.CompareResult
+	judged   figure
+	affected []analysis.Comparison // the encounters that read a change
+	results  []analysis.Result     // after the change
+
+	// hasCells says that the cells are more than the encounters as written.
+	hasCells bool
+}
+
+func comparisonOf(r *analysis.CompareResult) comparison {
+	c := comparison{CompareResult: r, judged: figureOf(r.Figures, r.Figure)}
+	c.affected = slices.DeleteFunc(slices.Clone(r.Encounters), func(e analysis.Comparison) bool { return !e.Affected })
+	for _, cell := range slices.Concat(r.Encounters, r.Cells, r.NewOptions) {
+		c.results = append(c.results, cell.Changed)
+	}
+	c.hasCells = slices.ContainsFunc(r.Cells, func(e analysis.Comparison) bool { return e.Affected && len(e.Values) > 0 })
+	return c
+}
+
+func (c comparison) document(command string, result any) *doc.Document {
+	d := newDocument(command, c.Origin, result, basisOf(c.Seed, c.results...))
+	d.Partial, d.Warnings = c.Partial, slices.Concat(d.Warnings, c.Warnings)
+	before, after := joined(", ", c.Before...), joined(", ", c.After...)
+	if before == after && before != "" { // two versions of one file
+		before, after = before+", as it was", after+", as it is"
+	}
+	d.Add(doc.Lines{"Before: " + cmp.Or(before, "as written"), "After:  " + cmp.Or(after, "as written")})
+	return d
+}
+
+// chartTitle names the change, by its variants if it is no more than those.
+func (c comparison) chartTitle(of string) string {
+	name := cmp.Or(changes.Name(c.Changes), "the change")
+	isOther := func(edit string) bool { return !strings.HasPrefix(edit, "variant ") }
+	if len(c.After) > 0 && !slices.ContainsFunc(c.After, isOther) {
+		name = doc.And(c.After)
+	}
+	return capitalized(name) + ": the effect on " + of
+}
+
+// answer gives the conclusions, the main one first.
+func (c comparison) answer() []string {
+	switch {
+	case c.hasCells:
+		return slices.Concat([]string{joined(" ", stuckText(c.Criterion), c.cellsVerdict())}, c.otherMovers(),
+			c.firstBreakpoint())
+	case c.affected != nil:
+		return append([]string{joined(" ", stuckText(c.Criterion), c.verdict())}, c.firstBreakpoint()...)
+	case len(c.NewOptions) > 0:
+		return []string{"No encounter as written reads a change."}
+	case slices.ContainsFunc(c.Changes, func(change analysis.Change) bool { return change.Rule }):
+		return nil
+	case len(c.Changes) > 0:
+		return []string{"Both sides have the same rules for their fights."}
+	case len(c.Reordered) > 0:
+		return []string{"Both sides have the same values, in another order."}
+	}
+	return []string{"Both sides have the same rules."}
+}
+
+func (c comparison) firstBreakpoint() []string {
+	if len(c.Breakpoints) == 0 {
+		return nil
+	}
+	lead := "A breakpoint moves: "
+	if len(c.Breakpoints) > 1 {
+		lead = doc.Plural(len(c.Breakpoints), "breakpoint") + " move, and this one most: "
+	}
+	return []string{lead + changes.Sentence(c.CompareResult, c.Breakpoints[0]) + "."}
+}
+
+// unused names the changes of which the figures say nothing, or is empty.
+func (c comparison) unused() string {
+	if names := changes.Unused(c.Changes); names != "" {
+		return "Not measured, as no fight here could read it: " + names + "."
+	}
+	return ""
+}
+
+// addMovers shows the cells, the encounters and the new options.
+func (c comparison) addMovers(d *doc.Document) {
+	cells := c.shifts(c.Cells)
+	switch {
+	case c.hasCells:
+		d.Add(cells.table())
+		c.addNotes(d, func(e analysis.Comparison) bool { return e.Unsure.Of(c.Figure) })
+		if c.Axes != nil {
+			d.Chart("curve", cells.chart())
+			cells = c.shifts(c.affected)
+		}
+		if len(cells.rows) > 0 {
+			d.Chart("compare", cells.bars(c.rowName))
+		}
+		if c.affected != nil {
+			d.Add(doc.PageOnly{doc.Folded{
+				Summary: "Every figure of the encounters as written", Blocks: []doc.Block{c.encounterTable()},
+			}})
+		}
+	case c.affected != nil:
+		d.Chart("compare", c.shifts(c.affected).bars(c.rowName))
+		d.Add(c.encounterTable())
+		c.addNotes(d, func(e analysis.Comparison) bool { return e.Unsure.Any() })
+	}
+	if len(c.NewOptions) > 0 {
+		d.Heading("New options")
+		table := c.shifts(c.NewOptions).table()
+		copy(table.Columns[len(table.Columns)-4:], []string{c.judged.label() + " as written", "With it"})
+		d.Add(table)
+	}
+}
+
+// shifts gives each of some cells its encounter, and then its values or else its option.
+func (c comparison) shifts(cells []analysis.Comparison) shifts {
+	s := shifts{
+		figure: c.judged, heading: c.judged.label(), cell: c.judged.cell, title: c.chartTitle(c.judged.brief()),
+		scale: changeAxis(c.Figures, c.Criterion),
+		basis: func(marks string) string { return marksBasis(marks, c.results...) },
+	}
+	var encounters []string
+	for _, e := range c.Encounters {
+		encounters = append(encounters, e.Encounter)
+	}
+	s.axes = []analysis.SweepAxis{namesAxis("encounter", encounters), namesAxis("unit and option", nil)}
+	onAxes := c.Axes != nil && len(cells) > 0 && len(cells[0].Values) > 0
+	if onAxes {
+		s.axes = append(s.axes[:1], c.Axes...)
+	}
+	for _, cell := range cells {
+		row := shift{
+			at: []string{cell.Encounter, givenOption(cell)}, verdict: significanceWord(cell, c.Figure),
+			before: c.judged.of(cell.Base), after: c.judged.of(cell.Changed), change: c.judged.change(cell),
+		}
+		if onAxes {
+			row.at = append(row.at[:1], c.valuesOf(cell)...)
+		} else if c.hasCells && c.Axes == nil {
+			row.at[1] = cmp.Or(row.at[1], asWritten)
+		}
+		s.rows = append(s.rows, row)
+	}
+	return s
+}
+
+const asWritten = "as written"
+
+// marksBasis is chartBasis for a chart that may have no marks for its intervals.
+func marksBasis(marks string, results ...analysis.Result) string {
+	if marks == "" {
+		return fightsOf(results...)
+	}
+	return chartBasis(marks, results...)
+}
+
+func (c comparison) rowName(row shift) string {
+	if len(c.Encounters) == 1 && row.at[1] != "" {
+		return row.at[1]
+	}
+	return joined(": ", row.at...)
+}
+
+// givenOption words the option of a cell that was chosen for it, "shooter with carbine", and is empty for any other.
+func givenOption(c analysis.Comparison) string {
+	if c.Holder == "" {
+		return ""
+	}
+	unit := strings.NewReplacer("players.", "players' ", "monsters.", "monsters' ").Replace(c.Holder)
+	return unit + " with " + slices.Collect(maps.Values(c.Values))[0]
+}
+
+func (c comparison) valuesOf(cell analysis.Comparison) (values []string) {
+	for _, axis := range c.Axes {
+		values = append(values, cell.Values[axis.Path])
+	}
+	return values
+}
+
+// where words a cell in a sentence: "in duel, for shooter with carbine".
+func (c comparison) where(cell analysis.Comparison) string {
+	if given := givenOption(cell); given != "" {
+		return "for " + given + " in " + cell.Encounter
+	}
+	if c.Axes == nil {
+		return "in " + cell.Encounter + " " + asWritten
+	}
+	return "in " + cell.Encounter + " " + atValues(c.Axes, cell.Values)
+}
+
+// atValues words a place on some axes: "with rifle at range 20".
+func atValues(axes []analysis.SweepAxis, values map[string]string) string {
+	var names, numbers []string
+	for _, axis := range axes {
+		if axis.Numbers != nil {
+			numbers = append(numbers, axis.Label+" "+values[axis.Path])
+		} else {
+			names = append(names, values[axis.Path])
+		}
+	}
+	text := ""
+	if names != nil {
+		text = "with " + doc.And(names)
+	}
+	if numbers != nil {
+		text = joined(" ", text, "at "+doc.And(numbers))
+	}
+	return text
+}
+
+// encounterTable has every figure of the affected encounters, the one that moves most first.
+func (c comparison) encounterTable() *doc.Table {
+	table := &doc.Table{Columns: []string{"Encounter", "Figure", "Before", "After", "Change", ""}}
+	figures := figuresOf(c.Figures, c.Figures.Compared()...)
+	table.TextRows = 5 * len(figures)
+	for _, e := range c.judged.largestFirst(c.affected) {
+		for _, f := range figures {
+			table.Row(doc.Text(e.Encounter), doc.Text(f.label()), f.cell(f.of(e.Base)), f.cell(f.of(e.Changed)),
+				f.changeCell(f.change(e)), doc.Text(significanceWord(e, f.Name)))
+		}
+	}
+	return table
+}
+
+func (c comparison) addNotes(d *doc.Document, isUnsure func(analysis.Comparison) bool) {
+	note := "Changes in win rate and in the players' hp left are in points."
+	if slices.ContainsFunc(measuresOf(c.Figures), figure.IsShare) {
+		note = "Changes in rates and in the players' hp left are in points."
+	}
+	if c.hasCells && c.Axes == nil {
+		note += " Each row has all of the changes."
+	}
+	if slices.ContainsFunc(c.results, func(r analysis.Result) bool { return !r.Exact }) {
+		note += fmt.Sprintf(` "Real" allows for all %d tests; "noise" means that these fights cannot tell the change `+
+			"from none.", c.Tests)
+	}
+	d.Note("%s", note)
+	cells := slices.Concat(c.affected, c.Cells)
+	if slices.ContainsFunc(cells, isUnsure) {
+		hintAtUnsure(d)
+	}
+	var shown []analysis.Result
+	for _, cell := range cells {
+		shown = append(shown, cell.Base, cell.Changed)
+	}
+	noteFew(d, measuresOf(c.Figures), shown...)
+}
+
+// addLeftOut says what was not compared.
+func (c comparison) addLeftOut(d *doc.Document) {
+	changes.Advise(d, c.Changes)
+	var idle []string
+	for _, e := range c.Encounters {
+		isIn := func(cell analysis.Comparison) bool { return cell.Affected && cell.Encounter == e.Encounter }
+		if !e.Affected && !slices.ContainsFunc(c.Cells, isIn) {
+			idle = append(idle, e.Encounter)
+		}
+	}
+	if 0 < len(idle) && len(idle) < len(c.Encounters) {
+		d.Note("No change reaches %s.", someOf(idle, 6))
+	}
+	if c.Untried > 0 {
+		d.Note("%s of changed options went unfought, as they were too many. Name an encounter to see its own.",
+			doc.Plural(c.Untried, "cell"))
+	}
+	for _, name := range c.Unmatched {
+		d.Note("The measure %s is not compared, as one side lacks it or has it as another kind of figure.", name)
+	}
+	if len(c.Removed) > 0 {
+		d.Say("Only before, and so not compared: %s.", doc.And(c.Removed))
+	}
+	if len(c.Added) > 0 {
+		d.Say("Only after, and so not compared: %s.", doc.And(c.Added))
+	}
+}
+
+func (c comparison) addCSVs(d *doc.Document) {
+	columns := slices.Concat([]string{"figure", "fights", "exact"}, doc.Estimates("base", "changed", "difference"),
+		[]string{"real"})
+	rows := func(csv *doc.CSV, e analysis.Comparison, values ...string) {
+		for _, f := range figuresOf(c.Figures, c.Figures.Compared()...) {
+			csv.Row(e.Encounter, values, f.Header, e.Changed.Fights, e.Changed.Exact, f.of(e.Base), f.of(e.Changed),
+				f.change(e), e.Real.Of(f.Name))
+		}
+	}
+	differences := d.CSV("compare", slices.Concat([]string{"encounter"}, columns)...)
+	sides := d.CSV("results", withMeasures(c.Figures, resultColumns("encounter", "rules"))...)
+	for _, e := range c.Encounters {
+		sides.Row(e.Encounter, "base", resultFields(e.Base), measureFields(c.Figures, e.Base))
+		sides.Row(e.Encounter, "changed", resultFields(e.Changed), measureFields(c.Figures, e.Changed))
+		rows(differences, e)
+	}
 	var paths []string
-	for _, axis := range r.Axes {
+	for _, axis := range c.Axes {
 		paths = append(paths, axis.Path)
 	}
-	table := d.Table(slices.Concat([]string{"Encounter"}, paths,
-		[]string{judged.label() + " before", "After", "Change", ""})...)
-	table.TextRows = mostSweepRows
-	csv := d.CSV("cells", slices.Concat([]string{"encounter"}, paths, []string{"figure", "fights", "exact"},
-		doc.Estimates("base", "changed", "difference"), []string{"real"})...)
-	var results []analysis.Result
-	cells := inOrder(r)
-	for _, c := range cells {
-		row, values := []doc.Cell{doc.Text(c.Encounter)}, valuesOf(r, c)
-		for _, value := range values {
-			row = append(row, doc.Text(value))
+	for _, cell := range c.Cells {
+		if cell.Holder != "" {
+			paths = slices.AppendSeq(paths, maps.Keys(cell.Values))
 		}
-		table.Row(append(row, judged.cell(judged.of(c.Base)), judged.cell(judged.of(c.Changed)),
-			judged.changeCell(judged.change(c)), doc.Text(significanceWord(c, r.Figure)))...)
-		for _, f := range figuresOf(r.Figures, r.Figures.Compared()...) {
-			csv.Row(c.Encounter, values, f.Header, c.Changed.Fights, c.Changed.Exact, f.of(c.Base), f.of(c.Changed),
-				f.change(c), c.Real.Of(f.Name))
-		}
-		unsure, results = unsure || c.Unsure.Of(r.Figure), append(results, c.Changed)
 	}
-	d.Chart("curve", cellsChart(r, cells, results))
-	return unsure
+	if c.Axes == nil {
+		paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	}
+	cells := d.CSV("cells", slices.Concat([]string{"encounter"}, paths, columns)...)
+	for _, cell := range c.Cells {
+		values := make([]string, len(paths))
+		for i, path := range paths {
+			values[i] = cell.Values[path]
+		}
+		rows(cells, cell, values...)
+	}
 }
+
 
 func (f figure) change(c analysis.Comparison) analysis.Estimate {
 	return measured(c.Changed, c.Difference.Of(f.Name))
 }
 
-func valuesOf(r *analysis.CompareResult, c analysis.Comparison) (values []string) {
-	for _, axis := range r.Axes {
-		values = append(values, c.Values[axis.Path])
-	}
-	return values
+// largestFirst sorts some cells by the change in the figure. One with no value comes last.
+func (f figure) largestFirst(cells []analysis.Comparison) []analysis.Comparison {
+	return slices.SortedStableFunc(slices.Values(cells), func(a, b analysis.Comparison) int {
+		return cmp.Compare(math.Abs(f.change(b).Value), math.Abs(f.change(a).Value))
+	})
 }
 
-// inOrder returns the cells by encounter, and then as the axes list their values.
-func inOrder(r *analysis.CompareResult) []analysis.Comparison {
-	cells := make([]analysis.Comparison, len(r.Cells))
-	for _, c := range r.Cells {
-		at := slices.IndexFunc(r.Encounters, func(own analysis.Comparison) bool { return own.Encounter == c.Encounter })
-		for _, axis := range r.Axes {
-			at = at*len(axis.Values) + slices.Index(axis.Values, c.Values[axis.Path])
-		}
-		cells[at] = c
-	}
-	return cells
-}
-
-// cellsChart is a curve along the first path that takes numbers, or else bars.
-func cellsChart(r *analysis.CompareResult, cells []analysis.Comparison, results []analysis.Result) chart.Chart {
-	f, y := figureOf(r.Figures, r.Figure), changeAxis(r.Figures, r.Criterion)
-	along := slices.IndexFunc(r.Axes, func(axis analysis.SweepAxis) bool { return len(axis.Numbers) > 1 })
-	title := "What the change does to " + f.brief() + ", by " + r.Axes[max(along, 0)].Path
-	if along < 0 {
-		bars := chart.Bars{Title: title, Subtitle: chartBasis("lines", results...), Axis: y}
-		for _, c := range cells {
-			name := joined(" / ", append([]string{c.Encounter}, valuesOf(r, c)...)...)
-			bars.Bars = append(bars.Bars, chart.Bar{Name: name, Value: f.change(c)})
-		}
-		return bars
-	}
-	axis, lines := r.Axes[along], map[string]int{}
-	x, scale := levelAxis(axis)
-	curves := chart.Curves{Title: title, Subtitle: chartBasis("bands", results...), X: x, Y: y}
-	for _, c := range cells {
-		name := joined(" / ", append([]string{c.Encounter}, slices.Delete(valuesOf(r, c), along, along+1)...)...)
-		addPoint(&curves, lines, name, chart.Point{X: scale * placeOn(axis, c.Values), Y: f.change(c)})
-	}
-	return curves
+// movers are the cells in which the figure really changes, the largest first.
+func (f figure) movers(cells []analysis.Comparison) []analysis.Comparison {
+	return slices.DeleteFunc(f.largestFirst(cells), func(c analysis.Comparison) bool { return !c.Real.Of(f.Name) })
 }
 
 func hintAtUnsure(d *doc.Document) {
@@ -169,6 +368,8 @@ func significanceWord(c analysis.Comparison, f sim.Figure) string {
 	switch {
 	case c.Changed.Fights == 0 && !c.Changed.Exact:
 		return "not fought"
+	case !c.Affected:
+		return "unaffected"
 	case math.IsNaN(c.Difference.Of(f).Value):
 		return "no value"
 	case c.Real.Of(f):
@@ -181,35 +382,31 @@ func significanceWord(c analysis.Comparison, f sim.Figure) string {
 	return "noise"
 }
 
-func comparisonVerdict(r *analysis.CompareResult) string {
-	if r.ChangedHash == r.RulesHash && len(r.Before)+len(r.After) == 0 {
-		return "Both sides have the same rules."
+// verdict is that of the affected encounters as written.
+func (c comparison) verdict() string {
+	const mostNamed = 4
+	var moved, lacking []string
+	movers, subject := c.judged.movers(c.affected), capitalized(c.judged.Phrase)
+	for _, e := range movers {
+		moved = append(moved, c.judged.moved(e.Difference.Of(c.Figure))+" in "+e.Encounter)
 	}
-	if len(r.Cells) > 0 {
-		return cellsVerdict(r)
-	}
-	judged, exact := figureOf(r.Figures, r.Figure), true
-	var moved, others, lacking []string
-	for _, c := range r.Encounters {
-		exact = exact && c.Changed.Exact
-		if judged.Own && math.IsNaN(judged.change(c).Value) {
-			lacking = append(lacking, c.Encounter)
-		}
-		if c.Real.Of(r.Figure) {
-			moved = append(moved, joined(" in ", judged.moved(c.Difference.Of(r.Figure)), c.Encounter))
+	for _, e := range c.affected {
+		if c.judged.Own && math.IsNaN(c.judged.change(e).Value) {
+			lacking = append(lacking, e.Encounter)
 		}
 	}
-	for _, f := range figuresOf(r.Figures, r.Figures.Compared()...) {
-		if slices.ContainsFunc(r.Encounters, func(c analysis.Comparison) bool { return c.Real.Of(f.Name) }) {
+	var others []string
+	for _, f := range figuresOf(c.Figures, c.Figures.Compared()...) {
+		if len(f.movers(c.affected)) > 0 {
 			others = append(others, f.word())
 		}
 	}
-	const mostNamed = 4
-	switch subject := capitalized(judged.Phrase); {
+	inDoubt := func(e analysis.Comparison) bool { return !e.Changed.Exact || lacksAValue(e) }
+	switch {
 	case len(moved) > mostNamed:
-		return fmt.Sprintf("%s really changes in %d of the %s.",
-			subject, len(moved), doc.Plural(len(r.Encounters), "encounter"))
-	case len(moved) > 0 && len(moved) < len(r.Encounters):
+		return fmt.Sprintf("%s really changes in %d of the %s. The largest change seen is that it %s.",
+			subject, len(moved), doc.Plural(len(c.Encounters), "encounter"), moved[0])
+	case len(moved) > 0 && len(moved) < len(c.Encounters):
 		return subject + " " + doc.And(moved) + ". Elsewhere no change in it shows."
 	case len(moved) > 0:
 		return subject + " " + doc.And(moved) + "."
@@ -217,8 +414,8 @@ func comparisonVerdict(r *analysis.CompareResult) string {
 		return fmt.Sprintf("%s cannot be compared in %s, where a side has no value.",
 			subject, someOf(lacking, mostNamed))
 	case len(others) > 0:
-		return fmt.Sprintf("No change in %s shows, but there is one in %s.", judged.brief(), doc.And(others))
-	case exact && !slices.ContainsFunc(r.Encounters, lacksAValue):
+		return fmt.Sprintf("No change in %s shows, but there is one in %s.", c.judged.brief(), doc.And(others))
+	case !slices.ContainsFunc(c.affected, inDoubt):
 		return "The figures below stay exactly the same."
 	}
 	return "These fights show no sure difference."
@@ -234,17 +431,25 @@ func lacksAValue(c analysis.Comparison) bool {
 	return false
 }
 
-func cellsVerdict(r *analysis.CompareResult) string {
-	judged := figureOf(r.Figures, r.Figure)
-	moved := slices.DeleteFunc(slices.Clone(r.Cells), func(c analysis.Comparison) bool { return !c.Real.Of(r.Figure) })
+func (c comparison) cellsVerdict() string {
+	moved := c.judged.movers(c.Cells)
 	if len(moved) == 0 {
-		return fmt.Sprintf("No change in %s shows at any of these values.", judged.brief())
+		return fmt.Sprintf("No change in %s shows in the %s below.", c.judged.brief(), doc.Plural(len(c.Cells), "cell"))
 	}
-	settings := valuesOf(r, moved[0])
-	for i, axis := range r.Axes {
-		settings[i] = axis.Path + "=" + settings[i]
+	return fmt.Sprintf("The biggest mover seen is %s: %s %s. It really changes in %d of %s.",
+		strings.TrimPrefix(strings.TrimPrefix(c.where(moved[0]), "for "), "in "), c.judged.Phrase,
+		c.judged.moved(c.judged.change(moved[0])), len(moved), doc.Plural(len(c.Cells), "cell"))
+}
+
+// otherMovers tells of the game's own measures, or if the judged figure stands still, of any other.
+func (c comparison) otherMovers() (sentences []string) {
+	const most = 3
+	still := len(c.judged.movers(c.Cells)) == 0
+	for _, f := range figuresOf(c.Figures, c.Figures.Compared()...) {
+		if moved := f.movers(c.Cells); f.Name != c.Figure && (f.Own || still) && len(moved) > 0 {
+			sentences = append(sentences, fmt.Sprintf("%s %s %s.", capitalized(f.Phrase), f.moved(f.change(moved[0])),
+				c.where(moved[0])))
+		}
 	}
-	return fmt.Sprintf("%s really changes in %d of the %s. The largest change seen is in %s at %s, where it %s.",
-		capitalized(judged.Phrase), len(moved), doc.Plural(len(r.Cells), "cell"), moved[0].Encounter,
-		joined(", ", settings...), judged.moved(judged.change(moved[0])))
+	return sentences[:min(len(sentences), most)]
 }

@@ -42,3 +42,6 @@ func Portable(text string, files []string) string {
 	}
 	return text
 }
+
+// NameKey is the same for all ways to write one name.
+func NameKey(written string) string { return string(name.Fold(written)) }

@@ -119,8 +119,11 @@ func (p Probe) try(ctx context.Context, attacker, target *twin) (cases []Case, w
 	}
 	for role, t := range map[Role]*twin{Attacker: attacker, Target: target} {
 		for _, trait := range t[1].Traits {
-			f := Factor{role, trait.Group}
-			conditions[f] = strings.TrimPrefix(conditions[f]+", "+trait.Option, ", ")
+			f, option := Factor{role, trait.Group}, trait.Option
+			if !slices.Contains(t[0].Traits, trait) {
+				option = "now " + option
+			}
+			conditions[f] = strings.TrimPrefix(conditions[f]+", "+option, ", ")
 		}
 	}
 	whole = true

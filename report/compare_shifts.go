@@ -1,0 +1,201 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
+)
+
+// A shift is a figure before and after a change, at one place.
+type shift struct {
+	at                    []string // a value of each axis
+	before, after, change analysis.Estimate
+	verdict               string
+}
+
+// shifts are those of one figure over some axes, which they need not fill. The largest is first.
+type shifts struct {
+	figure  figure
+	heading string // of the figure's column
+	cell    func(analysis.Estimate) doc.Cell
+	axes    []analysis.SweepAxis
+	rows    []shift
+
+	title string
+	basis func(marks string) string // for the subtitle
+	scale chart.Axis
+}
+
+// mostMovers is how many of the largest changes a terminal shows.
+const mostMovers = 10
+
+// table lists the largest first, unless all fit the screen in the order of a range.
+func (s shifts) table() *doc.Table {
+	t, rows := &doc.Table{TextRows: mostMovers}, s.rows
+	if s.along() >= 0 && len(rows) <= 2*mostMovers {
+		t.TextRows, rows = 0, s.inOrder()
+	}
+	for _, axis := range s.axes {
+		t.Columns = append(t.Columns, capitalized(axis.Label))
+	}
+	t.Columns = append(t.Columns, s.heading+" before", "After", "Change", "")
+	for _, row := range rows {
+		var cells []doc.Cell
+		for i, value := range row.at {
+			if numbers := s.axes[i].Numbers; numbers != nil {
+				cells = append(cells, doc.Worded(value, numbers[slices.Index(s.axes[i].Values, value)]))
+			} else {
+				cells = append(cells, doc.Text(value))
+			}
+		}
+		t.Row(append(cells, s.cell(row.before), s.cell(row.after), s.figure.changeCell(row.change),
+			doc.Text(row.verdict))...)
+	}
+	return t
+}
+
+// inOrder returns the rows as the axes list their values.
+func (s shifts) inOrder() []shift {
+	places := make([]map[string]int, len(s.axes))
+	for i, axis := range s.axes {
+		places[i] = map[string]int{}
+		for j, value := range axis.Values {
+			places[i][value] = j
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(s.rows), func(a, b shift) int {
+		for i := range places {
+			if by := places[i][a.at[i]] - places[i][b.at[i]]; by != 0 {
+				return by
+			}
+		}
+		return 0
+	})
+}
+
+// along is the axis of numbers with the most values, or -1.
+func (s shifts) along() int {
+	best := -1
+	for i, axis := range s.axes {
+		if len(axis.Numbers) > 1 && (best < 0 || len(axis.Numbers) > len(s.axes[best].Numbers)) {
+			best = i
+		}
+	}
+	return best
+}
+
+// valuesAt lists those that the rows have along an axis, in its order.
+func (s shifts) valuesAt(axis int) []string {
+	has := map[string]bool{}
+	for _, row := range s.rows {
+		has[row.at[axis]] = true
+	}
+	return slices.DeleteFunc(slices.Clone(s.axes[axis].Values), func(value string) bool { return !has[value] })
+}
+
+// name words where a row is along some axes. A number alone would not say what it counts.
+func (s shifts) name(row shift, axes ...int) string {
+	var parts []string
+	for _, i := range axes {
+		if s.axes[i].Numbers != nil {
+			parts = append(parts, s.axes[i].Label+" "+row.at[i])
+		} else {
+			parts = append(parts, row.at[i])
+		}
+	}
+	return strings.Join(parts, " / ")
+}
+
+// chart is curves along a range, heat maps where names fill a grid, and else bars.
+func (s shifts) chart() chart.Chart {
+	along, grid := s.along(), 1
+	var free, all []int // the other axes that have several values
+	for i := range s.axes {
+		if all = append(all, i); i != along && len(s.valuesAt(i)) > 1 {
+			free, grid = append(free, i), grid*len(s.valuesAt(i))
+		}
+	}
+	switch {
+	case along >= 0:
+		return s.curves(along, free)
+	case len(free) > 1 && len(s.rows) > mostMovers && 3*len(s.rows) > 2*grid:
+		return s.heatMaps(free[:len(free)-2], free[len(free)-2], free[len(free)-1])
+	case len(free) > 0:
+		all = free
+	}
+	return s.bars(func(row shift) string { return s.name(row, all...) })
+}
+
+func (s shifts) bars(name func(shift) string) chart.Bars {
+	bars := chart.Bars{Title: s.title, Subtitle: s.basis("lines"), Axis: s.scale, Sort: true}
+	for _, row := range s.rows {
+		bars.Bars = append(bars.Bars, chart.Bar{Name: name(row), Value: row.change})
+	}
+	return bars
+}
+
+// curves has one for each value of the free axis with the fewest, in a frame for each combination of the others.
+func (s shifts) curves(along int, free []int) chart.Chart {
+	axis := s.axes[along]
+	x, scale := levelAxis(axis)
+	within, across := free, []int(nil)
+	if len(free) > 1 {
+		fewest := slices.MinFunc(free, func(a, b int) int { return len(s.valuesAt(a)) - len(s.valuesAt(b)) })
+		if len(s.valuesAt(fewest)) <= chart.MostSeries {
+			within, across = []int{fewest}, slices.DeleteFunc(slices.Clone(free), func(i int) bool { return i == fewest })
+		}
+	}
+	var frames []string
+	curves, lines := map[string]*chart.Curves{}, map[string]map[string]int{}
+	for _, row := range s.inOrder() {
+		frame := s.name(row, across...)
+		if curves[frame] == nil {
+			frames, lines[frame] = append(frames, frame), map[string]int{}
+			curves[frame] = &chart.Curves{Title: s.title, Subtitle: s.basis("bands"), X: x, Y: s.scale}
+		}
+		place := axis.Numbers[slices.Index(axis.Values, row.at[along])]
+		addPoint(curves[frame], lines[frame], s.name(row, within...), chart.Point{X: scale * place, Y: row.change})
+	}
+	if across == nil {
+		return *curves[""]
+	}
+	panels := chart.CurvePanels{Title: s.title, Subtitle: s.basis("bands"), X: x, Y: s.scale}
+	for _, frame := range frames {
+		panels.Panels = append(panels.Panels, chart.Panel{Name: frame, Series: curves[frame].Series})
+	}
+	return panels
+}
+
+// heatMaps has one for each combination of the outer axes.
+func (s shifts) heatMaps(outer []int, down, across int) chart.Chart {
+	rows, columns := s.valuesAt(down), s.valuesAt(across)
+	all, places := chart.HeatMaps{Title: s.title, Subtitle: s.basis("")}, map[string]int{}
+	for _, row := range s.inOrder() {
+		name := s.name(row, outer...)
+		if _, known := places[name]; !known {
+			heat := chart.HeatMap{
+				Title: name, Rows: rows, Columns: columns, Scale: s.scale,
+				RowLabel: capitalized(s.axes[down].Label), ColumnLabel: capitalized(s.axes[across].Label),
+			}
+			for range rows {
+				heat.Cells = append(heat.Cells, slices.Repeat([]analysis.Estimate{{Value: math.NaN()}}, len(columns)))
+			}
+			places[name], all.Maps = len(all.Maps), append(all.Maps, heat)
+		}
+		all.Maps[places[name]].Cells[slices.Index(rows, row.at[down])][slices.Index(columns, row.at[across])] = row.change
+	}
+	if len(outer) > 0 {
+		return all
+	}
+	all.Maps[0].Title, all.Maps[0].Subtitle = all.Title, all.Subtitle
+	return all.Maps[0]
+}
+
+// namesAxis is one that a study has without a path.
+func namesAxis(label string, values []string) analysis.SweepAxis {
+	return analysis.SweepAxis{Axis: analysis.Axis{Label: label, Values: values}}
+}

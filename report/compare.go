@@ -126,9 +126,7 @@ func (c comparison) addMovers(d *doc.Document) {
 			d.Chart("compare", cells.bars(c.rowName))
 		}
 		if c.affected != nil {
-			d.Add(doc.PageOnly{doc.Folded{
-				Summary: "Every figure of the encounters as written", Blocks: []doc.Block{c.encounterTable()},
-			}})
+			d.Fold("Every figure of the encounters as written", c.encounterTable())
 		}
 	case c.affected != nil:
 		d.Chart("compare", c.shifts(c.affected).bars(c.rowName))
@@ -303,45 +301,6 @@ func (c comparison) addLeftOut(d *doc.Document) {
 		d.Say("Only after, and so not compared: %s.", doc.And(c.Added))
 	}
 }
-
-func (c comparison) addCSVs(d *doc.Document) {
-	columns := slices.Concat([]string{"figure", "fights", "exact"}, doc.Estimates("base", "changed", "difference"),
-		[]string{"real"})
-	rows := func(csv *doc.CSV, e analysis.Comparison, values ...string) {
-		for _, f := range figuresOf(c.Figures, c.Figures.Compared()...) {
-			csv.Row(e.Encounter, values, f.Header, e.Changed.Fights, e.Changed.Exact, f.of(e.Base), f.of(e.Changed),
-				f.change(e), e.Real.Of(f.Name))
-		}
-	}
-	differences := d.CSV("compare", slices.Concat([]string{"encounter"}, columns)...)
-	sides := d.CSV("results", withMeasures(c.Figures, resultColumns("encounter", "rules"))...)
-	for _, e := range c.Encounters {
-		sides.Row(e.Encounter, "base", resultFields(e.Base), measureFields(c.Figures, e.Base))
-		sides.Row(e.Encounter, "changed", resultFields(e.Changed), measureFields(c.Figures, e.Changed))
-		rows(differences, e)
-	}
-	var paths []string
-	for _, axis := range c.Axes {
-		paths = append(paths, axis.Path)
-	}
-	for _, cell := range c.Cells {
-		if cell.Holder != "" {
-			paths = slices.AppendSeq(paths, maps.Keys(cell.Values))
-		}
-	}
-	if c.Axes == nil {
-		paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	}
-	cells := d.CSV("cells", slices.Concat([]string{"encounter"}, paths, columns)...)
-	for _, cell := range c.Cells {
-		values := make([]string, len(paths))
-		for i, path := range paths {
-			values[i] = cell.Values[path]
-		}
-		rows(cells, cell, values...)
-	}
-}
-
 
 func (f figure) change(c analysis.Comparison) analysis.Estimate {
 	return measured(c.Changed, c.Difference.Of(f.Name))

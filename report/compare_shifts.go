@@ -1,6 +1,7 @@
 package report
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -198,4 +199,42 @@ func (s shifts) heatMaps(outer []int, down, across int) chart.Chart {
 // namesAxis is one that a study has without a path.
 func namesAxis(label string, values []string) analysis.SweepAxis {
 	return analysis.SweepAxis{Axis: analysis.Axis{Label: label, Values: values}}
+}
+
+func (c comparison) addCSVs(d *doc.Document) {
+	columns := slices.Concat([]string{"figure", "fights", "exact"}, doc.Estimates("base", "changed", "difference"),
+		[]string{"real"})
+	rows := func(csv *doc.CSV, e analysis.Comparison, values ...string) {
+		for _, f := range figuresOf(c.Figures, c.Figures.Compared()...) {
+			csv.Row(e.Encounter, values, f.Header, e.Changed.Fights, e.Changed.Exact, f.of(e.Base), f.of(e.Changed),
+				f.change(e), e.Real.Of(f.Name))
+		}
+	}
+	differences := d.CSV("compare", slices.Concat([]string{"encounter"}, columns)...)
+	sides := d.CSV("results", withMeasures(c.Figures, resultColumns("encounter", "rules"))...)
+	for _, e := range c.Encounters {
+		sides.Row(e.Encounter, "base", resultFields(e.Base), measureFields(c.Figures, e.Base))
+		sides.Row(e.Encounter, "changed", resultFields(e.Changed), measureFields(c.Figures, e.Changed))
+		rows(differences, e)
+	}
+	var paths []string
+	for _, axis := range c.Axes {
+		paths = append(paths, axis.Path)
+	}
+	for _, cell := range c.Cells {
+		if cell.Holder != "" {
+			paths = slices.AppendSeq(paths, maps.Keys(cell.Values))
+		}
+	}
+	if c.Axes == nil {
+		paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	}
+	cells := d.CSV("cells", slices.Concat([]string{"encounter"}, paths, columns)...)
+	for _, cell := range c.Cells {
+		values := make([]string, len(paths))
+		for i, path := range paths {
+			values[i] = cell.Values[path]
+		}
+		rows(cells, cell, values...)
+	}
 }

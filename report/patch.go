@@ -79,8 +79,8 @@ func Patch(r *patch.Result, o PatchOptions) *Document {
 	addPatchGoals(page, r)
 	csv := d.CSV("differences", slices.Concat([]string{"study", "cell", "figure", "quantity", "fights"},
 		doc.Estimates("base", "changed", "difference"), []string{"real"})...)
-	for _, s := range o.Studies {
-		worded.Studies = append(worded.Studies, c.addStudy(d, page, s))
+	for i, s := range o.Studies {
+		worded.Studies = append(worded.Studies, c.addStudy(d, page, s, studyFolder(i, len(o.Studies), s.After.Title)))
 		addDifferenceRows(csv, s.After.Title, s.Differences)
 	}
 	var still []string
@@ -91,7 +91,7 @@ func Patch(r *patch.Result, o PatchOptions) *Document {
 		}
 		section := &doc.Document{}
 		c.addDifferences(section, s.Differences)
-		page.Include(s.Title, "study-"+s.Title+"-", section)
+		page.Include(s.Title, s.Title+"-", section.Filed(studyFiles["patch"].folder, true))
 	}
 	if still != nil && c.affected != nil {
 		page.Heading("Other studies")
@@ -122,7 +122,7 @@ func (c comparison) findings(r *patch.Result) (all []patchFinding) {
 		case goal.Verdict == analysis.Fail && was.Verdict == analysis.Pass:
 			broken = append(broken, goal.Goal)
 		case goal.Verdict == analysis.Fail:
-			missed = append(missed, goal.Goal+map[analysis.Verdict]string{analysis.Fail: " (as before)"}[was.Verdict])
+			missed = append(missed, goal.Goal+only(was.Verdict == analysis.Fail, " (as before)"))
 		case goal.Verdict == analysis.Undecided:
 			open = append(open, goal.Goal)
 		case was.Verdict == analysis.Fail:
@@ -181,7 +181,7 @@ func addPatchGoals(page *doc.Document, r *patch.Result) {
 }
 
 // addStudy gives the terminal the answer, and the page the differences and then both versions' own results.
-func (c comparison) addStudy(d, page *doc.Document, s PatchStudy) patchStudyRecord {
+func (c comparison) addStudy(d, page *doc.Document, s PatchStudy, folder string) patchStudyRecord {
 	record := patchStudyRecord{Differences: s.Differences}
 	record.Title, record.About, record.Command = s.After.Title, s.After.About, s.After.Command
 	section := &doc.Document{}
@@ -210,12 +210,9 @@ func (c comparison) addStudy(d, page *doc.Document, s PatchStudy) patchStudyReco
 		section.Blocks = append([]doc.Block{doc.Paragraph(record.About)}, section.Blocks...)
 	}
 	if record.Result != nil {
-		whole := &doc.Document{}
-		whole.Include("After the patch", "after-", record.Result)
-		section.Add(doc.Folded{Summary: "The whole study, after the patch", Blocks: whole.Blocks[1:]})
-		section.CSVs = whole.CSVs
+		section.Add(record.Result.Behind("The whole study, after the patch").Blocks...)
 	}
-	page.Include(record.Title, "study-"+record.Title+"-", section)
+	page.Include(record.Title, "", section.Filed(folder, false))
 	return record
 }
 
@@ -231,7 +228,7 @@ func (c comparison) addDifferences(d *doc.Document, tables []patch.Table) {
 	var fights []analysis.Result
 	for _, t := range tables {
 		if hasMoved(t) {
-			sentences = append(sentences, c.largestOf(t))
+			sentences = append(sentences, largestOf(t))
 		}
 		for _, cell := range t.Cells {
 			fights = append(fights, analysis.Result{Fights: cell.Fights, Exact: cell.Fights == 0})
@@ -254,9 +251,9 @@ func (c comparison) addDifferences(d *doc.Document, tables []patch.Table) {
 			plain.Row(append([]doc.Cell{doc.Text(s.heading)}, row...)...)
 			continue
 		}
-		d.Chart("difference"+map[bool]string{true: fmt.Sprint("-", i+1)}[i > 0], s.chart())
+		d.Chart("difference"+only(i > 0, fmt.Sprint("-", i+1)), s.chart())
 		if table := s.table(); len(table.Rows) > 2*mostMovers {
-			d.Add(doc.Folded{Summary: "Every cell, the largest change first", Blocks: []doc.Block{table}})
+			d.Fold("Every cell, the largest change first", table)
 		} else {
 			d.Add(table)
 		}
@@ -287,7 +284,7 @@ func quantityOf(t patch.Table) figure {
 }
 
 // largestOf words the largest real change of a table.
-func (c comparison) largestOf(t patch.Table) string {
+func largestOf(t patch.Table) string {
 	moved := slices.DeleteFunc(slices.Clone(t.Cells), func(c patch.Cell) bool { return !c.Real })
 	f, first := quantityOf(t), moved[0]
 	if len(t.Axes) == 0 {

@@ -99,15 +99,15 @@ func goalsOf(ctx context.Context, s sim.Scenario, o analysis.Options) (*analysis
 	return analysis.Check(ctx, s, analysis.CheckOptions{Options: o})
 }
 
+// choose studies the encounter of the biggest mover.
 func (r *Result) choose(ctx context.Context, base, changed sim.Scenario, o analysis.Options) error {
+	if base.Encounter == "" && (base.Players == "" || base.Monsters == "") {
+		base.Encounter = slices.Concat(r.Cells, r.Encounters)[0].Encounter
+		changed.Encounter = base.Encounter
+	}
 	after, err := analysis.Report(ctx, changed, analysis.ReportOptions{Options: o})
 	if err != nil {
 		return err
-	}
-	if base.Encounter == "" && slices.ContainsFunc(r.Encounters, func(c analysis.Comparison) bool {
-		return c.Encounter == after.Encounter
-	}) {
-		base.Encounter = after.Encounter // the patch may have made another the one worth studying
 	}
 	before, err := analysis.Report(ctx, base, analysis.ReportOptions{Options: o})
 	if err != nil {
@@ -138,6 +138,9 @@ func eachStudy(r *analysis.ReportResult, visit func(title string, result any)) {
 	}
 	for _, sweep := range r.Sweeps {
 		visit(fmt.Sprintf("Sweep of %s, in %s", sweep.Axes[0].Label, sweep.Encounter), sweep)
+	}
+	if r.Ladder != nil {
+		visit("How much skill matters, in "+r.Ladder.Encounter, r.Ladder)
 	}
 	if r.Ratings != nil {
 		visit("The monsters' threat, in "+r.Ratings.Encounter, r.Ratings)

@@ -1,14 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"testing"
 	"time"
+
+	"github.com/oddsmith/oddsmith/configs"
 )
 
 const benchFiles = "../../sim/testdata/bench/"
@@ -109,6 +113,23 @@ func BenchmarkSmallRun(b *testing.B) {
 	medianOfFive(b, func() map[string]float64 {
 		return map[string]float64{
 			"ms": 1000 * timed(b, oddsmith, "run", "attack-the-monsters", "-n", "1000", "--json").seconds,
+		}
+	})
+}
+
+// BenchmarkPatchNotes times the whole of report --against on two cores, for a patch of three guns.
+func BenchmarkPatchNotes(b *testing.B) {
+	oddsmith, folder := build(b, "."), b.TempDir()
+	const guns = "include: shooter.yaml\ntraits:\n  gun:\n" +
+		"    carbine: {bullet: 19}\n    burp gun: {rpm: 900}\n    long rifle: {bullet: 105}\n"
+	patched := filepath.Join(folder, "patched.yaml")
+	if err := cmp.Or(os.CopyFS(folder, configs.Files), os.WriteFile(patched, []byte(guns), 0o666)); err != nil {
+		b.Fatal(err)
+	}
+	medianOfFive(b, func() map[string]float64 {
+		return map[string]float64{
+			"s": timed(b, oddsmith, "report", "shooter", "--against", patched, "-j", "2", "--json", "--out",
+				filepath.Join(folder, "out")).seconds,
 		}
 	})
 }

@@ -210,8 +210,8 @@ func (c comparison) where(cell analysis.Comparison) string {
 	if given := givenOption(cell); given != "" {
 		return "for " + given + " in " + cell.Encounter
 	}
-	if c.Axes == nil {
-		return "in " + cell.Encounter + " " + asWritten
+	if len(cell.Values) == 0 {
+		return "in " + cell.Encounter + only(c.hasCells, " "+asWritten)
 	}
 	return "in " + cell.Encounter + " " + atValues(c.Axes, cell.Values)
 }
@@ -369,6 +369,8 @@ func (c comparison) verdict() string {
 		return subject + " " + doc.And(moved) + ". Elsewhere no change in it shows."
 	case len(moved) > 0:
 		return subject + " " + doc.And(moved) + "."
+	case c.unsure(c.affected) != "":
+		return c.unsure(c.affected)
 	case len(lacking) > 0:
 		return fmt.Sprintf("%s cannot be compared in %s, where a side has no value.",
 			subject, someOf(lacking, mostNamed))
@@ -378,6 +380,17 @@ func (c comparison) verdict() string {
 		return "The figures below stay exactly the same."
 	}
 	return "These fights show no sure difference."
+}
+
+// unsure words the largest change that shows in the fights but is not sure, or is empty.
+func (c comparison) unsure(cells []analysis.Comparison) string {
+	for _, cell := range c.judged.largestFirst(cells) {
+		if cell.Unsure.Of(c.Figure) {
+			return fmt.Sprintf("%s %s %s, but a rare fight could turn that.", capitalized(c.judged.Phrase),
+				c.judged.moved(c.judged.change(cell)), c.where(cell))
+		}
+	}
+	return ""
 }
 
 // lacksAValue reports whether a measure has a value on one side alone.
@@ -393,7 +406,8 @@ func lacksAValue(c analysis.Comparison) bool {
 func (c comparison) cellsVerdict() string {
 	moved := c.judged.movers(c.Cells)
 	if len(moved) == 0 {
-		return fmt.Sprintf("No change in %s shows in the %s below.", c.judged.brief(), doc.Plural(len(c.Cells), "cell"))
+		return cmp.Or(c.unsure(c.Cells),
+			fmt.Sprintf("No change in %s shows in the %s below.", c.judged.brief(), doc.Plural(len(c.Cells), "cell")))
 	}
 	return fmt.Sprintf("The biggest mover seen is %s: %s %s. It really changes in %d of %s.",
 		strings.TrimPrefix(strings.TrimPrefix(c.where(moved[0]), "for "), "in "), c.judged.Phrase,

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,25 @@ import (
 type Axis struct {
 	Path   string   `json:"path"` // as typed
 	Values []string `json:"values"`
+
+	// Label is the path in the designer's words, for a title: "knight's hp". A study sets it.
+	Label string `json:"label"`
+}
+
+// mostAxes is how many paths a picture can show: down, across, and a row of small charts.
+const mostAxes = 3
+
+// tellApart falls back on the paths of axes whose labels are the same.
+func tellApart(n int, axis func(i int) *Axis) {
+	bearers := map[string]int{}
+	for i := range n {
+		bearers[axis(i).Label]++
+	}
+	for i := range n {
+		if bearers[axis(i).Label] > 1 {
+			axis(i).Label = strings.ReplaceAll(axis(i).Path, ".", " ")
+		}
+	}
 }
 
 // mostCombinations bounds the scenarios that one list of paths may ask for.
@@ -51,12 +71,13 @@ func combine(s sim.Scenario, paths []string) ([]Axis, []combination, error) {
 			return nil, nil, refuse("splitting by %s makes %d combinations; the limit is %d",
 				path, total, mostCombinations)
 		}
-		axis := Axis{Path: path}
+		axis := Axis{Path: path, Label: inspect.Owned(subject.Unit, gifts[0].Group)}
 		for _, gift := range gifts {
 			axis.Values = append(axis.Values, gift.Option)
 		}
 		axes, groups = append(axes, axis), append(groups, gifts)
 	}
+	tellApart(len(axes), func(i int) *Axis { return &axes[i] })
 	all := make([]combination, total)
 	for i := range all {
 		c := combination{scenario: s, values: map[string]string{}}
@@ -110,7 +131,7 @@ func (v variation) samePlace(other variation) bool { return other.place.Path == 
 
 func axesOf(ranges []sim.Range) (axes []Axis) {
 	for _, r := range ranges {
-		axes = append(axes, Axis(r))
+		axes = append(axes, Axis{Path: r.Path, Values: r.Values})
 	}
 	return axes
 }
@@ -137,6 +158,7 @@ func variationsOf(s sim.Scenario, outline *sim.Outline, axes []Axis, most int) (
 		}
 		all = append(all, v)
 	}
+	tellApart(len(all), func(i int) *Axis { return &all[i].Axis })
 	return all, nil
 }
 
@@ -147,7 +169,7 @@ func variationOf(s sim.Scenario, outline *sim.Outline, axis Axis) (v variation, 
 	v.Axis = axis
 	switch {
 	case !own && is(encounterPath):
-		v.place.Path, v.choices = encounterPath, true
+		v.place.Path, v.Label, v.choices = encounterPath, encounterPath, true
 		v.apply = func(s *sim.Scenario, value string) { s.Encounter = value }
 		v.Values, err = namesAmong(encounterPath, axis.Values, outline.Encounters)
 		return v, err
@@ -156,7 +178,7 @@ func variationOf(s sim.Scenario, outline *sim.Outline, axis Axis) (v variation, 
 		if !namedIn(names, none) {
 			names, v.place.Value = append([]string{none}, names...), none
 		}
-		v.place.Path, v.choices = variantPath, true
+		v.place.Path, v.Label, v.choices = variantPath, variantPath, true
 		v.apply = func(s *sim.Scenario, value string) {
 			if slices.Contains(outline.Variants, value) && !namedIn(s.Variants, value) {
 				s.Variants = append(slices.Clip(s.Variants), value)
@@ -168,8 +190,13 @@ func variationOf(s sim.Scenario, outline *sim.Outline, axis Axis) (v variation, 
 	v.apply = func(s *sim.Scenario, value string) {
 		s.Set = append(slices.Clip(s.Set), sim.Setting{Path: axis.Path, Value: value})
 	}
+	v.Label = inspect.Label(s, axis.Path)
 	v.place, err = placeIn(s, outline.Encounter, axis.Path)
 	if err != nil || len(axis.Values) > 1 || !namedIn([]string{everyValue}, axis.Values[0]) {
+		return v, err
+	}
+	if member := memberUnit.FindStringSubmatch(v.place.Path); member != nil {
+		v.Values, _, err = unitSet(s, axis.Values, !strings.EqualFold(member[1], "players"))
 		return v, err
 	}
 	for _, group := range outline.Groups {
@@ -179,6 +206,9 @@ func variationOf(s sim.Scenario, outline *sim.Outline, axis Axis) (v variation, 
 	}
 	return v, err
 }
+
+// memberUnit matches the full path of a member's unit, or of a whole side, and captures the side.
+var memberUnit = regexp.MustCompile(`(?i)^encounters\..*\.(players|monsters|waves\.\d+)(\.\d+)?(\.unit)?$`)
 
 // namesAmong finds the names that some values mean. The one value all is every name, unless it is itself one.
 func namesAmong(kind string, values, names []string) ([]string, error) {

@@ -31,6 +31,9 @@ type Finding struct {
 
 	Cliff  *Cliff      `json:"cliff,omitempty"`
 	Missed *GoalFigure `json:"missed,omitempty"`
+
+	// Over are the ranges of the goal that was Missed.
+	Over []SweepAxis `json:"-"`
 }
 
 // Severity says how much a finding should worry the designer.
@@ -128,7 +131,7 @@ func (g reportBuilder) findings() []Finding {
 	}
 	for _, split := range g.Splits {
 		if !split.whatIf {
-			f.ofSplit(split, g.Encounters[0].Result)
+			f.ofSplit(split, g.runOf(split.Encounter).Result)
 		}
 	}
 	if g.Ladder != nil {
@@ -148,9 +151,14 @@ func (g reportBuilder) findings() []Finding {
 		f.ofSweep(sweep)
 	}
 	for _, weights := range g.Weights {
-		f.ofWeights(weights)
+		var own findings
+		own.ofWeights(weights)
+		// Of the other encounters, only a trait that harms is news enough.
+		f = append(f, lists.Filter(own, func(found Finding) bool {
+			return weights.Encounter == g.Encounter || found.Kind == FoundBadTrait
+		})...)
 	}
-	f.ofWarnings(g.outline.Warnings, g.Encounters)
+	f.ofWarnings(g.outline.Warnings, g.runOf(g.Encounter))
 	for _, variant := range g.Variants {
 		f.ofVariant(variant)
 	}
@@ -176,8 +184,9 @@ func (f *findings) ofGoals(r *CheckResult) {
 			lists.SortBy(missed, func(figure GoalFigure) float64 {
 				return -stats.Rounded(math.Abs(stats.Beyond(figure.Value, figure.Bounds)))
 			})
-			f.add(SeverityProblem, FoundGoalFailed, missed[0].Encounter, goal.Goal).
-				rests(missed[0].Estimate, missed[0].Fights).Missed = &missed[0]
+			found := f.add(SeverityProblem, FoundGoalFailed, missed[0].Encounter, goal.Goal)
+			found.rests(missed[0].Estimate, missed[0].Fights)
+			found.Missed, found.Over = &missed[0], goal.Over
 		}
 	}
 	if r.Passed {
@@ -345,13 +354,13 @@ func (f *findings) ofWeights(r *WeightsResult) {
 	f.add(SeverityNote, kind, r.Encounter, names...).rests(ups[0].Of(r.Figure), ups[0].Fights).Of = r.Figure
 }
 
-// ofWarnings keeps the warnings about the rules, and those that fighting the first encounter gave.
-func (f *findings) ofWarnings(written []sim.Problem, runs []*RunResult) {
+// ofWarnings keeps the warnings about the rules, and those that fighting an encounter gave.
+func (f *findings) ofWarnings(written []sim.Problem, run *RunResult) {
 	for _, w := range written {
 		f.add(SeverityWarning, FoundRulesWarning, "", w.Message)
 	}
-	for _, w := range runs[0].Warnings {
-		f.add(SeverityNote, FoundRulesWarning, runs[0].Encounter, w.Message)
+	for _, w := range run.Warnings {
+		f.add(SeverityNote, FoundRulesWarning, run.Encounter, w.Message)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -161,7 +162,9 @@ type Cliff struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 
-	// At holds the value of the other path, in a sweep of two.
+	Label string `json:"-"` // of Path, as in an [Axis]
+
+	// At holds the values of the other paths, in a sweep of several.
 	At map[string]string `json:"at,omitempty"`
 
 	// Win is the players' win rate at To, minus that at From.
@@ -197,13 +200,13 @@ func (r *SweepResult) findCliffs() []Cliff {
 			}
 			for _, i := range jumps(axis.Numbers, line, z) {
 				cliff := Cliff{
-					Path: axis.Path, From: axis.Values[i], To: axis.Values[i+1],
+					Path: axis.Path, Label: axis.Label, From: axis.Values[i], To: axis.Values[i+1],
 					Win:    stats.Minus(line[i+1].Outcomes.Win.Estimate, line[i].Outcomes.Win.Estimate),
 					Before: start + i*stride, After: start + (i+1)*stride,
 				}
-				if len(r.Axes) == 2 {
-					other := r.Axes[1-a].Path
-					cliff.At = map[string]string{other: r.Points[start].Values[other]}
+				if len(r.Axes) > 1 {
+					cliff.At = maps.Clone(r.Points[start].Values)
+					delete(cliff.At, axis.Path)
 				}
 				cliffs = append(cliffs, cliff)
 			}

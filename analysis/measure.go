@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"sync/atomic"
 
@@ -249,7 +250,11 @@ func solve(ctx context.Context, o Options, trials []*trial, allowance func(*tria
 		return err
 	}
 	// Without its measures first, so that a fight which is too large either way is tried only once.
+	var tried atomic.Int64
 	both := func(t *trial) error {
+		if len(trials) > 1 && o.portion == 0 { // a part of a larger study leaves the telling to that
+			tell(ctx, fmt.Sprintf("solving %d of %d", tried.Add(1), len(trials)))
+		}
 		err := one(t, true)
 		if err != nil || !t.spareMeasures {
 			return err
@@ -258,6 +263,9 @@ func solve(ctx context.Context, o Options, trials []*trial, allowance func(*tria
 			return nil
 		}
 		return err
+	}
+	if o.portion == 0 {
+		defer tell(ctx, "")
 	}
 	if err := both(trials[0]); err != nil {
 		return tolerated(err)

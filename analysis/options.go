@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -176,4 +177,18 @@ func unitsFrom(s sim.Scenario, from option.Name, written []string, forMonsters b
 		err = option.Suggest(fmt.Errorf("no unit is in the set %q; widen it", set), from)
 	}
 	return units, left, err
+}
+
+type progressKey struct{}
+
+// WithProgress returns a context under which a long study tells hear, in a few words, what it is working on.
+// It may do so from several goroutines. The empty text says that it has nothing to tell.
+func WithProgress(ctx context.Context, hear func(step string)) context.Context {
+	return context.WithValue(ctx, progressKey{}, hear)
+}
+
+func tell(ctx context.Context, step string) {
+	if hear, ok := ctx.Value(progressKey{}).(func(string)); ok {
+		hear(step)
+	}
 }

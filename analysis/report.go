@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/sim"
@@ -20,14 +19,20 @@ type ReportOptions struct {
 	Overview bool
 }
 
-// A ReportResult holds every study that fits a game. Those of one encounter are of the
-// Origin's. A study that does not fit the game is nil or empty.
+// A ReportResult holds every study that fits a game. Those of one encounter are of the Origin's, and
+// splits and weights also of the others in Studied. A study that does not fit the game is nil or empty.
 type ReportResult struct {
 	Origin
 	About   string `json:"about"`
 	Partial bool   `json:"partial"`
 
 	Overview bool `json:"-"` // as in the options
+
+	// Studied are the encounters that were studied in depth, the Origin's first.
+	Studied []string `json:"studied"`
+
+	// WinGoals are the bounds that goals set on the win rate of each encounter as it is written.
+	WinGoals map[string][]Span `json:"-"`
 
 	Findings []Finding `json:"findings"` // the worst first
 
@@ -57,13 +62,16 @@ type Split struct {
 	Axis      Axis     `json:"axis"`
 	By        []Cell   `json:"by"`
 	Ranking
+	Goals []SweepGoal `json:"goals,omitempty"` // the bounds that the game's goals set on By
 
 	whatIf bool // of a monster that always has one option, so the others are in no fight of the game
 }
 
 // How much of a large game a report covers. It says what it leaves out.
 const (
-	reportEncounters = 20
+	reportEncounters = 200
+	reportStudied    = 3
+	reportCompared   = 20 // encounters, under each variant
 	reportSplits     = 6
 	reportBuilds     = 3
 	reportWeights    = 4
@@ -73,40 +81,90 @@ const (
 	reportFewest     = 10 // fights for an estimate; a study that cannot afford them is left out
 )
 
-// A reportBuilder is a report in the making.
+// A reportBuilder is a report in the making, at one encounter.
 type reportBuilder struct {
 	*ReportResult
+	whole    sim.Scenario // as it was asked for, which may be every encounter
 	scenario sim.Scenario
 	outline  *sim.Outline
 	options  Options
 }
 
-// Report runs the studies that fit a game, and draws findings from them. If the scenario names
-// no encounter, it runs each, and studies the first in depth. Unless the options give a number of
-// fights or a precision, all of it takes at most about 35 seconds of counted work on one core.
+// Report runs the studies that fit a game, and draws findings from them. If the scenario names no encounter,
+// it runs each, and studies up to three contested ones in depth. Unless the options give a number of
+// fights or a precision, all of it takes at most about 45 seconds of counted work on one core.
 func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult, error) {
 	outline, err := s.Outline()
 	if err != nil {
 		return nil, err
 	}
-	g := reportBuilder{&ReportResult{Origin: originOf(outline, o.Seed), About: outline.About}, s, outline, o.Options}
-	steps := []func(context.Context) error{
-		g.runs, g.fight, g.goals, g.explain, g.analyze, g.splits, g.builds, g.weights, g.sweeps, g.variants,
-		g.ratings, g.matrix, g.ladder,
-	}
-	if g.Overview = o.Overview; g.Overview {
-		steps = []func(context.Context) error{g.runs, g.goals}
-	}
-	for _, gather := range steps {
-		if err = gather(ctx); err != nil {
-			break
-		}
+	r := &ReportResult{Origin: originOf(outline, o.Seed), About: outline.About, Overview: o.Overview}
+	r.WinGoals = winGoals(s, outline)
+	g := reportBuilder{r, s, s, outline, o.Options}
+	defer tell(ctx, "")
+	err = g.gather(ctx, reportStep{"the encounters", g.runs}, reportStep{"the goals", g.goals})
+	if err == nil && !o.Overview {
+		g, err = g.study(ctx)
 	}
 	if err != nil && !(stopped(err) && len(g.Encounters) > 0) {
 		return nil, err
 	}
 	g.Partial, g.Findings = err != nil, g.findings()
-	return g.ReportResult, err
+	return r, err
+}
+
+type reportStep struct {
+	name string
+	take func(context.Context) error
+}
+
+func (g reportBuilder) gather(ctx context.Context, steps ...reportStep) error {
+	for _, step := range steps {
+		tell(ctx, step.name)
+		if err := step.take(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// study goes into the encounters that are worth it, and returns the builder at the first of those.
+func (g reportBuilder) study(ctx context.Context) (reportBuilder, error) {
+	g.Studied = worthStudying(g.Encounters)
+	first, err := g.at(g.Studied[0])
+	if err != nil {
+		return g, err
+	}
+	g, g.Encounter = first, first.outline.Encounter
+	err = g.gather(ctx, []reportStep{
+		{"a sample fight", g.fight}, {"the rules", g.explain}, {"two drawn parties", g.analyze}, {"traits", g.splits},
+		{"builds", g.builds}, {"weights", g.weights}, {"sweeps", g.sweeps}, {"variants", g.variants},
+		{"ratings", g.ratings}, {"one on one", g.matrix}, {"skill", g.ladder},
+	}...)
+	for _, name := range g.Studied[1:] {
+		var other reportBuilder
+		if err == nil {
+			other, err = g.at(name)
+		}
+		if err == nil {
+			other.options = g.options.share(0.4)
+			err = g.gather(ctx, reportStep{"traits", other.splits}, reportStep{"weights", other.weights})
+		}
+	}
+	return g, err
+}
+
+// at returns the builder for one of the encounters that were run.
+func (g reportBuilder) at(encounter string) (_ reportBuilder, err error) {
+	if len(g.Encounters) > 1 {
+		g.scenario.Encounter = encounter
+		g.outline, err = g.scenario.Outline()
+	}
+	return g, err
+}
+
+func (g reportBuilder) runOf(encounter string) *RunResult {
+	return g.Encounters[max(slices.IndexFunc(g.Encounters, func(r *RunResult) bool { return r.Encounter == encounter }), 0)]
 }
 
 // allow returns the options for one of so many studies of a kind, which together get
@@ -117,14 +175,21 @@ func (g reportBuilder) allow(seconds float64, usual budget, studies int, most in
 	return o
 }
 
+func (g reportBuilder) skip(what, why string) {
+	if g.outline.Encounter != g.Encounter {
+		what += " in " + g.outline.Encounter
+	}
+	g.Skipped = append(g.Skipped, Skip{what, why})
+}
+
 // passOver notes a study that a rule fails in, or that is too large, and returns any other error.
 func (g reportBuilder) passOver(what string, err error) error {
 	if problems, inRules := errors.AsType[sim.Problems](err); inRules {
-		g.Skipped = append(g.Skipped, Skip{what, problems[0].Message})
+		g.skip(what, problems[0].Message)
 		return nil
 	}
 	if errors.Is(err, sim.ErrTooLarge) || errors.Is(err, errTooSlow) {
-		g.Skipped = append(g.Skipped, Skip{what, err.Error()})
+		g.skip(what, err.Error())
 		return nil
 	}
 	return err
@@ -134,7 +199,7 @@ func (g reportBuilder) passOver(what string, err error) error {
 func firstOf[T any](g reportBuilder, list []T, most int, what string) []T {
 	if len(list) > most {
 		rest := fmt.Sprintf("%d of the %d %s", len(list)-most, len(list), what)
-		g.Skipped = append(g.Skipped, Skip{rest, fmt.Sprintf("a report covers the first %d", most)})
+		g.skip(rest, fmt.Sprintf("a report covers the first %d", most))
 	}
 	return list[:min(len(list), most)]
 }
@@ -182,10 +247,10 @@ func (g reportBuilder) explain(ctx context.Context) (err error) {
 	return g.passOver("the rules as they were understood", err)
 }
 
-// crowded reports whether the first encounter has too many units to try each pair, which is not counted work.
+// crowded reports whether the encounter has too many units to try each pair, which is not counted work.
 func (g reportBuilder) crowded() bool {
 	var units float64
-	if detail := g.Encounters[0].Detail; detail != nil {
+	if detail := g.runOf(g.Encounter).Detail; detail != nil {
 		for _, u := range detail.Units {
 			units += u.Count.Value
 		}
@@ -210,41 +275,15 @@ func (g reportBuilder) analyze(ctx context.Context) (err error) {
 
 // splits gives each unit that has a choice in a group each of its options.
 func (g reportBuilder) splits(ctx context.Context) error {
-	places, err := inspect.Places(g.scenario)
+	splits, err := g.worthSplitting()
 	if err != nil {
 		return err
-	}
-	// Where only a trait chooses, as a humanoid does its weapon, giving it to all would be another game.
-	own := func(unit, group string) bool {
-		chosenIn := func(prefix string) bool {
-			return slices.ContainsFunc(places, func(p inspect.Place) bool {
-				return strings.HasPrefix(p.Path, prefix) && strings.HasSuffix(p.Path, "."+group)
-			})
-		}
-		return !chosenIn("traits.") || chosenIn("units."+unit+".")
-	}
-	var splits []Split
-	for side, members := range [][]sim.Member{g.outline.Players, slices.Concat(g.outline.Waves...)} {
-		for _, member := range members {
-			for _, group := range member.Groups {
-				for _, unit := range member.Units {
-					split := Split{Encounter: g.Encounter, Unit: unit, Side: sim.Side(side), Group: group}
-					split.Axis.Path = unit + "." + group
-					if split.Side == sim.Monsters && slices.Contains(unitsIn(g.outline.Players), unit) {
-						split.Axis.Path = "monsters." + split.Axis.Path
-					}
-					same := func(other Split) bool { return other.Axis.Path == split.Axis.Path }
-					if own(unit, group) && !slices.ContainsFunc(splits, same) {
-						splits = append(splits, split)
-					}
-				}
-			}
-		}
 	}
 	splits = firstOf(g, splits, reportSplits, "splits by trait")
 	for _, split := range splits {
 		err := split.measure(ctx, g.scenario, g.allow(4, sweepBudget, len(splits), 10_000))
 		if err == nil {
+			split.Goals = goalsOn(split.By, g.scenario, g.outline, nil)
 			g.Splits = append(g.Splits, split)
 		}
 		if err := g.passOver("the split by "+split.Axis.Path, err); err != nil {
@@ -345,8 +384,8 @@ func (g reportBuilder) variants(ctx context.Context) error {
 	})
 	names = firstOf(g, names, reportVariants, "variants")
 	for _, name := range names {
-		base := g.scenario
-		if len(g.outline.Encounters) > reportEncounters {
+		base := g.whole
+		if len(g.outline.Encounters) > reportCompared {
 			base.Encounter = g.Encounter
 		}
 		changed := base

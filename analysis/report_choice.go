@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -14,6 +15,85 @@ import (
 	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
+
+// worthStudying picks the encounters in which a change can show: the contested ones, first those that are close,
+// in the file's order. If none is contested, it is the least one-sided.
+func worthStudying(runs []*RunResult) (names []string) {
+	const closeLead = 0.35 // from an even share of the decided fights
+	runs = slices.Clone(runs)
+	lead := func(r *RunResult) float64 {
+		share, decided := r.Decided()
+		if !decided {
+			return math.Inf(1)
+		}
+		return math.Abs(share.Value - 0.5)
+	}
+	// Among walkovers, the closest is that whose winners have least hp left.
+	lists.SortBy(runs, func(r *RunResult) float64 {
+		if lead(r) <= closeLead {
+			return 0
+		}
+		return lead(r) + math.Abs(r.Players.HPLeft.Value-r.Monsters.HPLeft.Value)/1e6
+	})
+	for i, r := range runs[:min(len(runs), reportStudied)] {
+		if i == 0 || lead(r) <= 0.5-lopsided {
+			names = append(names, r.Encounter)
+		}
+	}
+	return names
+}
+
+func winGoals(s sim.Scenario, outline *sim.Outline) map[string][]Span {
+	bounds := map[string][]Span{}
+	for _, goal := range outline.Goals {
+		if len(goal.By)+len(goal.Over) > 0 || s.Players+s.Monsters != "" ||
+			goal.Skill != "" && sim.Skill(goal.Skill) != cmp.Or(s.Skill, sim.SkillTactics) {
+			continue
+		}
+		for _, b := range lists.Filter(goal.Bounds, func(b sim.Bound) bool { return b.Figure == sim.FigureWin }) {
+			for _, encounter := range goal.Encounters {
+				bounds[encounter] = append(bounds[encounter], Span{Low: b.Low, High: b.High})
+			}
+		}
+	}
+	return bounds
+}
+
+// worthSplitting lists each unit that has a choice in a group.
+func (g reportBuilder) worthSplitting() ([]Split, error) {
+	places, err := inspect.Places(g.scenario)
+	if err != nil {
+		return nil, err
+	}
+	// Where only a trait chooses, as a humanoid does its weapon, giving it to all would be another game.
+	own := func(unit, group string) bool {
+		chosenIn := func(prefix string) bool {
+			return slices.ContainsFunc(places, func(p inspect.Place) bool {
+				return strings.HasPrefix(p.Path, prefix) && strings.HasSuffix(p.Path, "."+group)
+			})
+		}
+		return !chosenIn("traits.") || chosenIn("units."+unit+".")
+	}
+	var splits []Split
+	for side, members := range [][]sim.Member{g.outline.Players, slices.Concat(g.outline.Waves...)} {
+		for _, member := range members {
+			for _, group := range member.Groups {
+				for _, unit := range member.Units {
+					split := Split{Encounter: g.outline.Encounter, Unit: unit, Side: sim.Side(side), Group: group}
+					split.Axis.Path = unit + "." + group
+					if split.Side == sim.Monsters && slices.Contains(unitsIn(g.outline.Players), unit) {
+						split.Axis.Path = "monsters." + split.Axis.Path
+					}
+					same := func(other Split) bool { return other.Axis.Path == split.Axis.Path }
+					if own(unit, group) && !slices.ContainsFunc(splits, same) {
+						splits = append(splits, split)
+					}
+				}
+			}
+		}
+	}
+	return splits, nil
+}
 
 // worthBuilding picks the players whose builds a report ranks: those that combine options. One that has a single
 // option is covered by its split.
@@ -70,7 +150,8 @@ func (g reportBuilder) worthSweeping() []Axis {
 			return
 		}
 		if values := valuesAround(place, low, high); len(values) > 2 {
-			axes, taken = append(axes, Axis{g.shortPath(path, place), values}), append(taken, place.Path)
+			axes = append(axes, Axis{Path: g.shortPath(path, place), Values: values})
+			taken = append(taken, place.Path)
 		}
 	}
 	type unitStat struct {

@@ -16,7 +16,7 @@ import (
 type RunOptions struct {
 	Options
 
-	// By holds up to two paths such as "player.weapon". That unit is given each
+	// By holds up to three paths such as "player.weapon". That unit is given each
 	// option of the group in turn, on the same seeds.
 	By []string
 
@@ -44,6 +44,9 @@ type RunResult struct {
 	By      []Cell `json:"by,omitempty"`   // each combination; the last axis changes fastest
 	Ranking        // of By
 
+	// Goals are the bounds that the game's goals set on the cells of By.
+	Goals []SweepGoal `json:"goals,omitempty"`
+
 	// Warnings are what only fighting shows: the tactics that no fight of Detail used.
 	Warnings []sim.Problem `json:"-"`
 }
@@ -69,8 +72,8 @@ var runBudget = budget{seconds: 5}
 
 // Run measures one encounter. It samples, unless the options ask for exact figures.
 func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) {
-	if len(o.By) > 2 {
-		return nil, refuse("a run can be split by one or two paths, not %d", len(o.By))
+	if len(o.By) > mostAxes {
+		return nil, refuse("a run can be split by one, two or three paths, not %d", len(o.By))
 	}
 	outline, err := s.Outline()
 	if err != nil {
@@ -108,6 +111,7 @@ func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) 
 	if !r.Exact {
 		r.LongestFight = &whole.tally.Longest.Index
 	}
+	r.Goals = goalsOn(r.By, s, outline, nil)
 	var ranking error
 	r.Ranking, ranking = rankCells(ctx, o.Options, figure, r.By, trials[1:])
 	err = cmp.Or(err, ranking)
@@ -154,6 +158,11 @@ type UnitResult struct {
 	Dealt   Estimate       `json:"damage_dealt"`
 	Taken   Estimate       `json:"damage_taken"`
 	Actions []ActionResult `json:"actions"`
+
+	// Heals is the hp that it restores to itself and others, and Regains the hp that anything restores to it.
+	// Both count healing, reviving and raising hp by a script, between waves too.
+	Heals   Estimate `json:"healing_done"`
+	Regains Estimate `json:"healing_received"`
 }
 
 // An ActionResult describes one action of a kind of unit.
@@ -176,6 +185,8 @@ func detailOf(tally *sim.Detail) *Detail {
 		}
 		unit.Dealt, _ = ratioOf(u.Dealt)
 		unit.Taken, _ = ratioOf(u.Taken)
+		unit.Heals, _ = ratioOf(u.Healed)
+		unit.Regains, _ = ratioOf(u.Regained)
 		for _, a := range u.Actions {
 			action := ActionResult{Name: a.Name}
 			action.Uses, _ = ratioOf(a.Uses)

@@ -17,17 +17,17 @@ import (
 type SweepOptions struct {
 	Options
 
-	// Vary holds one or two paths, each with the values to give it, as [sim.ExpandRange]
+	// Vary holds up to three paths, each with the values to give it, as [sim.ExpandRange]
 	// returns them. There may be up to 50,000 combinations. The paths "encounter" and "variant" take names, unless
-	// a param or stat is called so, and a variant may be "none". For those and for a unit's trait
-	// group, the one value "all" is every name.
+	// a param or stat is called so, and a variant may be "none". For those, for a unit's trait
+	// group and for a member's unit, the one value "all" is every name.
 	Vary []Axis
 
 	// Figure, unless empty, is the [Criterion].
 	Figure sim.Figure
 }
 
-// A SweepResult says how the odds move with one or two values.
+// A SweepResult says how the odds move with up to three values.
 type SweepResult struct {
 	Origin
 	Partial bool `json:"partial"`
@@ -76,7 +76,7 @@ const mostSweepPoints = 50_000
 
 var sweepBudget = budget{seconds: 6, maySolve: true}
 
-// Sweep measures a scenario at each value of one path, or each combination of two,
+// Sweep measures a scenario at each value of one path, or each combination of several,
 // on the same seeds. It solves exactly where that is cheaper.
 func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, error) {
 	outline, err := s.Outline()
@@ -105,7 +105,7 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 		r.Points[i].Result = t.result()
 	}
 	r.Cliffs, r.Crossings = r.findCliffs(), r.findCrossings()
-	r.addGoals(s, outline, variations, trials)
+	r.Goals = goalsOn(r.Points, s, outline, variations)
 	var ranking error
 	r.Ranking, ranking = rankCells(ctx, o.Options, figure, r.Points, trials)
 	err = cmp.Or(err, ranking)
@@ -133,8 +133,8 @@ func placeIn(s sim.Scenario, encounter, path string) (inspect.Place, error) {
 
 // layOut makes the axes and the points, and a trial for each point.
 func (r *SweepResult) layOut(s sim.Scenario, outline *sim.Outline, vary []Axis) ([]variation, []*trial, error) {
-	if len(vary) < 1 || len(vary) > 2 {
-		return nil, nil, refuse("a sweep varies one or two paths, not %d", len(vary))
+	if len(vary) < 1 || len(vary) > mostAxes {
+		return nil, nil, refuse("a sweep varies one, two or three paths, not %d", len(vary))
 	}
 	variations, err := variationsOf(s, outline, vary, mostSweepPoints)
 	if err != nil {
@@ -190,12 +190,13 @@ func (r *SweepResult) warn(outline *sim.Outline, first, last sim.Scenario) error
 	return nil
 }
 
-func (r *SweepResult) addGoals(s sim.Scenario, outline *sim.Outline, swept []variation, trials []*trial) {
+// goalsOn returns the bounds that the game's goals set on some cells, which differ in what was swept.
+func goalsOn(cells []Cell, s sim.Scenario, outline *sim.Outline, swept []variation) (goals []SweepGoal) {
 	if s.Players != "" || s.Monsters != "" { // these are not the fights that the goals are about
-		return
+		return nil
 	}
 	for _, goal := range outline.Goals {
-		points := r.pointsOf(goal, s, outline, swept, trials)
+		points := pointsOf(goal, cells, s, outline, swept)
 		for _, bound := range goal.Bounds {
 			if points == nil || bound.Trend != 0 || bound.Figure == sim.FigureSpread {
 				continue
@@ -203,21 +204,20 @@ func (r *SweepResult) addGoals(s sim.Scenario, outline *sim.Outline, swept []var
 			g := SweepGoal{Goal: goal.Name, Figure: bound.Figure, Points: points}
 			g.Bounds = Span{Low: bound.Low, High: bound.High}
 			for _, point := range points {
-				e, verdict := r.Points[point].Of(bound.Figure), Undecided
-				if r.Points[point].measured() {
+				e, verdict := cells[point].Of(bound.Figure), Undecided
+				if cells[point].measured() {
 					verdict = stats.Test(Span{Low: e.Low, High: e.High}, g.Bounds)
 				}
 				g.Verdicts = append(g.Verdicts, verdict)
 			}
-			r.Goals = append(r.Goals, g)
+			goals = append(goals, g)
 		}
 	}
+	return goals
 }
 
 // pointsOf lists the points that a goal is about. A path that it is over and the sweep is not has its present value.
-func (r *SweepResult) pointsOf(
-	goal sim.Goal, s sim.Scenario, outline *sim.Outline, swept []variation, trials []*trial,
-) (points []int) {
+func pointsOf(goal sim.Goal, cells []Cell, s sim.Scenario, outline *sim.Outline, swept []variation) (points []int) {
 	over, err := variationsOf(s, outline, axesOf(goal.Over), mostSweepPoints)
 	if err != nil || goal.Skill != "" && sim.Skill(goal.Skill) != cmp.Or(s.Skill, sim.SkillTactics) {
 		return nil // the fault is for check to tell
@@ -230,10 +230,10 @@ func (r *SweepResult) pointsOf(
 			covers[i] = func(point Cell) bool { return has(point.Values[swept[a].Path]) }
 		}
 	}
-	for i, point := range r.Points {
+	for i, point := range cells {
 		encounter := outline.Encounter
-		if r.Encounter == "" {
-			encounter = trials[i].scenario.Encounter
+		if a := slices.IndexFunc(swept, variation.isEncounter); a >= 0 {
+			encounter = point.Values[swept[a].Path]
 		}
 		if slices.Contains(goal.Encounters, encounter) && !point.RuledOut &&
 			!slices.ContainsFunc(covers, func(has func(Cell) bool) bool { return !has(point) }) {
@@ -253,22 +253,35 @@ func (v variation) covers() func(value string) bool {
 	return func(value string) bool { return low <= numberIn(value) && numberIn(value) <= high }
 }
 
-// ruleOut marks the builds that no unit can have, in a sweep of two trait groups.
+// ruleOut marks the builds that no unit can have, in a sweep of several trait groups.
 func (r *SweepResult) ruleOut(s sim.Scenario) {
-	if len(r.Axes) != 2 {
+	var paths []string
+	for _, axis := range r.Axes {
+		if len(r.Axes) == 1 || axis.Numbers != nil {
+			continue
+		}
+		if _, notGroup := inspect.Gifts(s, axis.Path); notGroup == nil {
+			paths = append(paths, axis.Path)
+		}
+	}
+	if len(paths) < 2 {
 		return
 	}
-	first, second := r.Axes[0].Path, r.Axes[1].Path
-	axes, builds, notGroups := combine(s, []string{first, second})
-	if notGroups != nil {
+	axes, builds, err := combine(s, paths)
+	if err != nil {
 		return
 	}
 	for i, point := range r.Points {
-		a, _ := inspect.FindName("option", point.Values[first], axes[0].Values)
-		b, _ := inspect.FindName("option", point.Values[second], axes[1].Values)
-		r.Points[i].RuledOut = slices.ContainsFunc(builds, func(c combination) bool {
-			return c.ruledOut && c.values[first] == a && c.values[second] == b
-		})
+		build := 0
+		for _, axis := range axes {
+			option, none := inspect.FindName("option", point.Values[axis.Path], axis.Values)
+			if none != nil {
+				build = -1
+				break
+			}
+			build = build*len(axis.Values) + slices.Index(axis.Values, option)
+		}
+		r.Points[i].RuledOut = build >= 0 && builds[build].ruledOut
 	}
 }
 
@@ -292,10 +305,11 @@ func (r *SweepResult) findCrossings() (crossings [][2]int) {
 
 // stride is how far apart in Points two neighbours along an axis lie.
 func (r *SweepResult) stride(axis int) int {
-	if axis == len(r.Axes)-1 {
-		return 1
+	stride := 1
+	for _, later := range r.Axes[axis+1:] {
+		stride *= len(later.Values)
 	}
-	return len(r.Axes[1].Values)
+	return stride
 }
 
 // numberIn reads a plain number or percent, and gives NaN for any other text.

@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/digits"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/report/internal/replay"
 	"github.com/oddsmith/oddsmith/report/text"
@@ -22,10 +24,60 @@ func Analyze(r *analysis.AnalyzeResult) *Document {
 	d.Partial = r.Partial
 	d.Say("%s.", capitalized(text.Odds(r)))
 	addClassic(d, r)
-	addDrawnParties(d, r, names)
-	addPairings(d, r, names)
-	addRatios(d, r, names)
+	whole := *d
+	addDrawnParties(&whole, r, names)
+	addPairings(&whole, r, names)
+	addRatios(&whole, r, names)
+	if whole.FitsScreen() || len(r.Ratios) <= fewRatios {
+		return &Document{&whole}
+	}
+	d.CSVs = whole.CSVs
+	d.Blocks = append(slices.Clip(d.Blocks), doc.PageOnly(whole.Blocks[len(d.Blocks):]), briefRatios(r, names))
 	return &Document{d}
+}
+
+// fewRatios are listed in full, with the parties, even where that passes a screen by a little.
+const fewRatios = 2
+
+// briefRatios is who beats whom, for a terminal that has no room for every attack.
+func briefRatios(r *analysis.AnalyzeResult, names []string) doc.TextOnly {
+	const most = 8
+	brief := &doc.Document{}
+	if !r.AllRatios {
+		addPairings(brief, r, names)
+		return append(doc.TextOnly(brief.Blocks), seeAll("The parties and their attacks are left out"))
+	}
+	brief.Heading("Attack ratios, the strongest first")
+	m, paired := ratioMap(r, names), map[[2]string]string{}
+	for _, p := range r.Classic.Pairings {
+		paired[[2]string{names[p.Player], names[p.Monster]}] = cmp.Or(only(p.Anomaly(), "!"), "*")
+	}
+	cells := map[[2]string]doc.Cell{}
+	for _, p := range r.Ratios {
+		pair := [2]string{names[p.Player], names[p.Monster]}
+		ratio := text.MatchupCell(p.Matchup).String()
+		if x := p.Ratio.Value; ratio == doc.Number(x).String() && x >= 0.01 && x < 1000 { // so that the points line up
+			ratio = digits.Fixed(x, 2)
+		}
+		cells[pair] = doc.Worded(paired[pair]+ratio, 0)
+	}
+	table := &doc.Table{Columns: append([]string{""}, m.Columns[:min(len(m.Columns), most)]...)}
+	for _, player := range m.Rows[:min(len(m.Rows), most)] {
+		row := []doc.Cell{doc.Text(player)}
+		for _, monster := range table.Columns[1:] {
+			row = append(row, cells[[2]string{player, monster}])
+		}
+		table.Row(row...)
+	}
+	table = fitting(table, 3, len(table.Columns))
+	brief.Add(table)
+	brief.Note("Above 1 favours the player. * marks the formula's pairings%s.",
+		only(slices.ContainsFunc(r.Classic.Pairings, analysis.Pairing.Anomaly), ", and ! one that is an anomaly"))
+	left := "The parties' stats and attacks are left out"
+	if rest := len(m.Rows) - len(table.Rows) + len(m.Columns) - len(table.Columns) + 1; rest > 0 {
+		left += ", as are " + doc.Plural(rest, "weaker unit")
+	}
+	return append(doc.TextOnly(brief.Blocks), seeAll(left))
 }
 
 func analyzeBasis(r *analysis.AnalyzeResult) string {
@@ -64,7 +116,7 @@ func addDrawnParties(d *doc.Document, r *analysis.AnalyzeResult, names []string)
 func addPairings(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	d.Heading("Pairings, strongest first")
 	table := d.Table("Player", "Monster", "Attack ratio", "")
-	table.TextRows = 40
+	table.TextRows = 10
 	csv := d.CSV("pairings", "player", "monster", "attack_ratio", "extra", "anomaly")
 	for _, p := range r.Classic.Pairings {
 		var extra, anomaly string

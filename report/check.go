@@ -242,7 +242,8 @@ func addGoalCurves(d *doc.Document, figures sim.Figures, goal analysis.GoalResul
 			continue
 		}
 		f, lines := figureOf(figures, bound.Figure), map[string]int{}
-		curves := chart.Curves{Title: goal.Goal + ": " + f.title() + " by " + axis.Path, X: x, Y: f.axis()}
+		curves := chart.Curves{Title: goal.Goal + ": " + f.title() + " by " + labelOf(axis.Axis)}
+		curves.X, curves.Y = x, f.axis()
 		curves.Subtitle = chartBasis("bands", cellsOf([]analysis.GoalResult{goal})...)
 		var bands []chart.Band
 		if bound.Trend == "" {
@@ -268,7 +269,7 @@ func addGoalsCSV(d *doc.Document, name string, goals []analysis.GoalResult) {
 		doc.Estimates("value"), []string{"verdict", "goal_verdict", "approximate", "trend"})...)
 	for _, goal := range goals {
 		for _, f := range goal.Figures {
-			csv.Row(goal.Goal, f.Encounter, string(f.Figure), stepOf(goal, f.Values, f.From),
+			csv.Row(goal.Goal, f.Encounter, string(f.Figure), stepOf(goal, f.Values, f.From, pathOf),
 				f.Bounds.Low, f.Bounds.High, f.Fights, f.Exact, f.Estimate,
 				string(f.Verdict), string(goal.Verdict), f.Approximate, f.Trend)
 		}
@@ -300,21 +301,23 @@ func pathsOf(goal analysis.GoalResult) (paths []string) {
 
 // optionsOf names a cell of a goal: "keep, level=3, axe".
 func optionsOf(goal analysis.GoalResult, values map[string]string) string {
-	return stepOf(goal, values, nil)
+	return stepOf(goal, values, nil, labelOf)
 }
 
+func pathOf(axis analysis.Axis) string { return axis.Path }
+
 // stepOf is optionsOf for the step from another cell, unless that is nil: "keep, level=2 to 3".
-func stepOf(goal analysis.GoalResult, values, from map[string]string) string {
+func stepOf(goal analysis.GoalResult, values, from map[string]string, name func(analysis.Axis) string) string {
 	var options []string
 	for _, path := range pathsOf(goal) {
 		value := values[path]
 		if from != nil && from[path] != value {
 			value = from[path] + " to " + value
 		}
-		if value != "" && slices.ContainsFunc(goal.Over, func(a analysis.SweepAxis) bool {
-			return a.Path == path && (a.Numbers != nil || len(goal.Over)+len(goal.By) > 1)
-		}) {
-			value = path + "=" + value
+		for _, axis := range goal.Over {
+			if value != "" && axis.Path == path && (axis.Numbers != nil || len(goal.Over)+len(goal.By) > 1) {
+				value = name(axis.Axis) + "=" + value
+			}
 		}
 		options = append(options, value)
 	}
@@ -330,7 +333,7 @@ func goalKey(figures sim.Figures, name sim.Figure) string {
 }
 
 func figureName(figures sim.Figures, goal analysis.GoalResult, f analysis.GoalFigure) string {
-	return joined(", ", goalKey(figures, f.Figure), stepOf(goal, f.Values, f.From))
+	return joined(", ", goalKey(figures, f.Figure), stepOf(goal, f.Values, f.From, labelOf))
 }
 
 func hasNoValue(f analysis.GoalFigure) bool { return math.IsNaN(f.Value) && (f.Exact || f.Fights > 0) }

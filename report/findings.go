@@ -47,10 +47,14 @@ func findingClause(figures sim.Figures, f analysis.Finding) string {
 	case analysis.FoundDraws:
 		return fmt.Sprintf("both sides fall in %s of fights, which are draws", doc.Rate(size).Long())
 	case analysis.FoundGoalFailed:
-		missed, what := *f.Missed, string(f.Missed.Figure)
+		missed, what := *f.Missed, goalKey(figures, f.Missed.Figure)
 		for _, path := range slices.Sorted(maps.Keys(missed.Values)) {
+			label := ""
+			if i := slices.IndexFunc(f.Over, func(axis analysis.SweepAxis) bool { return axis.Path == path }); i >= 0 {
+				label = labelOf(f.Over[i].Axis)
+			}
 			if path != "encounter" || missed.From != nil {
-				what += " with " + path + "=" + missed.Values[path]
+				what += joined(" ", " with", label, missed.Values[path])
 			}
 		}
 		if missed.Trend != "" {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -34,28 +35,28 @@ type Folder struct {
 	Inputs []string
 }
 
-// The tables and charts that each study may write. The names of a report's have a prefix.
-var studyFiles = map[string]struct{ tables, charts, prefix string }{
+// The tables and charts that each study may write, and the subfolder that a report keeps them in.
+var studyFiles = map[string]struct{ tables, charts, folder string }{
 	"run": {
 		"outcomes summary rounds waves measures histograms units actions by",
-		"outcomes waves heat-map " + figureFiles(), "run-*",
+		"outcomes waves heat-map " + figureFiles(), "",
 	},
-	"by":      {"by", "heat-map " + figureFiles(), "by-*-"},
-	"fight":   {"events fighters measures tide", "board-start board-end tide", "fight-"},
-	"explain": {"stats attacks damage", "hits-players hits-monsters", "explain-"},
-	"analyze": {"odds pairings ratios", "ratios", "analyze-"},
+	"by":      {"by", figureFiles(), "traits"},
+	"fight":   {"events fighters measures tide", "board-start board-end tide", ""},
+	"explain": {"stats attacks damage", "hits-players hits-monsters", ""},
+	"analyze": {"odds pairings ratios", "ratios", ""},
 	"match":   {"matches changes odds pairings ratios", "matches ratios", ""},
-	"sweep":   {"sweep cliffs", "curve-* " + figureFiles(), "sweep-*-"},
-	"compare": {"compare results cells", "compare curve", "*-"},
-	"weights": {"stats traits", "tornado traits", "weights-*-"},
-	"matrix":  {"matrix standings", "matrix", "matrix-"},
-	"builds":  {"builds options pairs", "spread options pairs", "builds-*-"},
+	"sweep":   {"sweep cliffs", "curve-* " + figureFiles(), "sweeps"},
+	"compare": {"compare results cells", "compare curve", "variants"},
+	"weights": {"stats traits", "tornado traits", "weights"},
+	"matrix":  {"matrix standings", "matrix tiers", "one-on-one"},
+	"builds":  {"builds options pairs", "spread options pairs", "builds"},
 	"teams":   {"teams options pairs", "spread options pairs", ""},
-	"rank":    {"rank", "rank ratings", "rank-"},
-	"skill":   {"ladder mistakes actions", "ladder actions", "skill-"},
+	"rank":    {"rank", "rank ratings", "ratings"},
+	"skill":   {"ladder mistakes actions", "ladder actions", "skill"},
 	"check":   {"goals", "goals goal-*", ""},
 	"tune":    {"changes before goals", "goals goal-*", ""},
-	"report":  {"findings goals", "encounters goals goal-*", ""},
+	"report":  {"findings encounters goals", "encounters goals goal-*", ""},
 }
 
 // Names lists the files that a command's document may write to the folder, whatever the result.
@@ -63,16 +64,20 @@ var studyFiles = map[string]struct{ tables, charts, prefix string }{
 func (f Folder) Names(command string) files.Patterns {
 	names := files.Patterns{f.Page}
 	for study, own := range studyFiles {
+		var prefixes []string
 		if study == command {
-			own.prefix = ""
-		} else if command != "report" || own.prefix == "" {
-			continue
+			prefixes = []string{""}
+		} else if command == "report" {
+			prefixes = []string{"[0-9]*-*/", only(own.folder != "", own.folder+"/*")}
+			prefixes = slices.DeleteFunc(prefixes, func(prefix string) bool { return prefix == "" })
 		}
-		for table := range strings.FieldsSeq(own.tables) {
-			names = append(names, own.prefix+table+".csv")
-		}
-		for chart := range strings.FieldsSeq(own.charts) {
-			names = append(names, own.prefix+chart+".svg", own.prefix+chart+".png")
+		for _, prefix := range prefixes {
+			for table := range strings.FieldsSeq(own.tables) {
+				names = append(names, prefix+table+".csv")
+			}
+			for chart := range strings.FieldsSeq(own.charts) {
+				names = append(names, prefix+chart+".svg", prefix+chart+".png")
+			}
 		}
 	}
 	return names
@@ -122,15 +127,22 @@ func (d *Document) WriteFolder(ctx context.Context, f Folder) (warnings []string
 	if f.Page != "" {
 		add(f.Page, d.WriteHTML)
 	}
-	var tableNames, chartNames doc.Slugs
-	for _, table := range d.body.CSVs {
-		add(tableNames.New(table.Name)+".csv", table.Write)
+	slugs := map[[2]string]*doc.Slugs{}
+	place := func(folder, name, kind string) string {
+		key := [2]string{folder, kind}
+		slugs[key] = cmp.Or(slugs[key], new(doc.Slugs))
+		return joined("/", only(folder != "", new(doc.Slugs).New(folder)), slugs[key].New(name))
 	}
-	figures := d.body.Figures()
+	for _, table := range d.body.CSVs {
+		add(place(table.Folder, table.Name, "table")+".csv", table.Write)
+	}
+	figures := slices.DeleteFunc(d.body.Figures(), func(figure doc.Figure) bool { return figure.Name == "" })
 	missing := make([][]rune, len(figures))
 	for i, figure := range figures {
-		name := chartNames.New(figure.Name)
-		add(name+".svg", func(w io.Writer) error { return chart.WriteSVG(w, figure.Chart) })
+		name := place(figure.Folder, figure.Name, "chart")
+		if !figure.PNGOnly {
+			add(name+".svg", func(w io.Writer) error { return chart.WriteSVG(w, figure.Chart) })
+		}
 		add(name+".png", func(w io.Writer) (err error) {
 			missing[i], err = chart.WritePNG(w, figure.Chart, font)
 			return err
@@ -172,6 +184,6 @@ func glyphWarnings(s option.Speller, missing []rune) []string {
 	if len(glyphs) > 8 {
 		glyphs = append(glyphs[:6], fmt.Sprint(len(glyphs)-6, " more"))
 	}
-	text := "the PNG charts lack a glyph for " + doc.And(glyphs) + "; use the SVG charts, or name a font that has them"
+	text := "the PNG charts lack a glyph for " + doc.And(glyphs) + "; use the SVG charts or the page, or name a font that has them"
 	return []string{option.Advise(s, text, option.Font)}
 }

@@ -1,11 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/digits"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 )
 
@@ -15,9 +18,9 @@ const (
 	mostGridColumns = 12
 )
 
-// gridOf is a heat map for a terminal. Of a large one, it shows rows and columns at even distances.
+// gridOf is a heat map for a terminal. Of a large one, it shows numbers at even distances, and names from both ends.
 func gridOf(heat chart.HeatMap, cell func(analysis.Estimate) doc.Cell) doc.TextOnly {
-	rows, columns := evenly(len(heat.Rows), mostGridRows), evenly(len(heat.Columns), mostGridColumns)
+	rows, columns := some(heat.Rows, mostGridRows), some(heat.Columns, mostGridColumns)
 	table := &doc.Table{Columns: []string{""}, Terse: true}
 	for _, j := range columns {
 		table.Columns = append(table.Columns, heat.Columns[j])
@@ -49,6 +52,13 @@ func gridOf(heat chart.HeatMap, cell func(analysis.Estimate) doc.Cell) doc.TextO
 	return grid
 }
 
+func some(values []string, most int) []int {
+	if chart.Numeric(values) {
+		return evenly(len(values), most)
+	}
+	return bothEnds(evenly(len(values), len(values)), most/2)
+}
+
 // evenly picks about most of n indexes, at even distances, and the last.
 func evenly(n, most int) []int {
 	var picked []int
@@ -56,4 +66,141 @@ func evenly(n, most int) []int {
 		picked = append(picked, i)
 	}
 	return slices.Compact(append(picked, n-1))
+}
+
+// A layout places the cells of a split with two or three axes: which axis runs down and which across, and the
+// order of their values. The third axis makes a map each.
+type layout struct {
+	split
+	down, across  int
+	rows, columns []int
+}
+
+// layOut keeps the order that was asked for, unless names are too many to take in. Those go down, sorted by a figure.
+func (s split) layOut(f figure) layout {
+	l := layout{split: s, across: 1}
+	many := func(axis int) bool { return len(s.axes[axis].Values) > mostGridColumns && !s.ordered(axis) }
+	if many(1) && len(s.axes[1].Values) > len(s.axes[0].Values) {
+		l.down, l.across = 1, 0
+	}
+	order := func(axis int) []int {
+		n := len(s.axes[axis].Values)
+		sums, counts, order := make([]float64, n), make([]float64, n), evenly(n, n)
+		for i, cell := range s.cells {
+			if x, at := f.of(cell.Result).Value, i/s.stride(axis)%n; !math.IsNaN(x) {
+				sums[at], counts[at] = sums[at]+x, counts[at]+1
+			}
+		}
+		if many(axis) {
+			sortDown(order, func(i int) float64 { return sums[i] / counts[i] })
+		}
+		return order
+	}
+	l.rows, l.columns = order(l.down), order(l.across)
+	return l
+}
+
+// sortDown puts the greatest first, and NaN last.
+func sortDown[T any](list []T, key func(T) float64) {
+	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(digits.Stable(key(b)), digits.Stable(key(a))) })
+}
+
+// stride is how far apart two cells lie that are neighbours along an axis.
+func (s split) stride(axis int) int {
+	stride := 1
+	for _, later := range s.axes[axis+1:] {
+		stride *= len(later.Values)
+	}
+	return stride
+}
+
+// maps has one heat map for each value of the third axis, or else just one.
+func (l layout) maps(f figure) []chart.HeatMap {
+	pick := func(axis int, order []int) (values []string) {
+		for _, i := range order {
+			values = append(values, l.axes[axis].Values[i])
+		}
+		return values
+	}
+	labels := l.labels()
+	blank := chart.HeatMap{
+		Scale: f.axis(), RowLabel: labels[l.down], ColumnLabel: labels[l.across],
+		Rows: pick(l.down, l.rows), Columns: pick(l.across, l.columns),
+	}
+	blank.EvenLine = f == winRate && chart.Numeric(blank.Rows) && chart.Numeric(blank.Columns)
+	judged, missed := map[int]bool{}, map[int]bool{}
+	for _, goal := range l.goalsOn(f) {
+		blank.Goals = append(blank.Goals, chart.Band{Name: goal.Goal, Span: goal.Bounds})
+		for _, cell := range goal.Points {
+			x := digits.Stable(f.of(l.cells[cell].Result).Value)
+			judged[cell], missed[cell] = true, missed[cell] || !(x >= goal.Bounds.Low && x <= goal.Bounds.High)
+		}
+	}
+	maps := slices.Repeat([]chart.HeatMap{blank}, l.stride(1))
+	for k := range maps {
+		m := &maps[k]
+		if len(l.axes) == 3 {
+			m.Title = l.setting(2, l.axes[2].Values[k])
+		}
+		for _, i := range l.rows {
+			estimates, texts := make([]analysis.Estimate, len(l.columns)), make([]string, len(l.columns))
+			inside := make([]bool, len(l.columns))
+			for column, j := range l.columns {
+				cell := i*l.stride(l.down) + j*l.stride(l.across) + k
+				estimates[column], inside[column] = f.of(l.cells[cell].Result), judged[cell] && !missed[cell]
+				texts[column] = only(l.cells[cell].RuledOut, "("+f.cell(estimates[column]).String()+")")
+			}
+			m.Cells, m.Texts, m.Inside = append(m.Cells, estimates), append(m.Texts, texts), append(m.Inside, inside)
+		}
+	}
+	return maps
+}
+
+// heat draws a figure over the axes: as a heat map, or for three as a row of small ones.
+func (l layout) heat(f figure) chart.Chart {
+	maps, subtitle := l.maps(f), fightsOf(l.results()...)
+	if slices.ContainsFunc(l.cells, func(c analysis.Cell) bool { return c.RuledOut }) {
+		subtitle += "; builds in brackets are ruled out"
+	}
+	if len(l.axes) == 3 {
+		return chart.HeatMaps{Title: l.title(f), Subtitle: subtitle, Maps: maps}
+	}
+	maps[0].Title, maps[0].Subtitle = l.title(f), subtitle
+	return maps[0]
+}
+
+// addTable gives a terminal a figure over the axes, and a page its margins. The third axis goes across.
+func (l layout) addTable(d *doc.Document, f figure) {
+	maps := l.maps(f)
+	flat := maps[0]
+	if len(l.axes) == 3 {
+		flat = chart.HeatMap{Columns: l.axes[2].Values}
+		for i, row := range maps[0].Rows {
+			for j, column := range maps[0].Columns {
+				var cells []analysis.Estimate
+				var texts []string
+				for _, m := range maps {
+					cells, texts = append(cells, m.Cells[i][j]), append(texts, m.Texts[i][j])
+				}
+				flat.Rows = append(flat.Rows, row+" / "+column)
+				flat.Cells, flat.Texts = append(flat.Cells, cells), append(flat.Texts, texts)
+			}
+		}
+	}
+	table := &doc.Table{Columns: append([]string{""}, flat.Columns...)}
+	for i, name := range flat.Rows {
+		row := []doc.Cell{doc.Text(name)}
+		for j, e := range flat.Cells[i] {
+			if row = append(row, f.cell(e)); flat.Texts[i][j] != "" {
+				row[j+1] = doc.Worded("("+f.cell(e).Long()+")", e.Value)
+			}
+		}
+		table.Row(row...)
+	}
+	if len(flat.Rows) <= mostGridRows && table.Fits() {
+		d.Add(doc.TextOnly{table})
+	} else {
+		d.Add(gridOf(flat, f.cell))
+	}
+	d.Fold("The figures, with their margins", table)
 }

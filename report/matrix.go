@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
@@ -23,7 +26,7 @@ func Matrix(r *analysis.MatrixResult) *Document {
 	d := newDocument("matrix", r.Origin, r, basisOf(r.Seed, results...))
 	d.Title = joined(": ", r.Game, doc.Plural(len(r.Units), "unit")+", one on one")
 	if r.Options != "" {
-		d.Title = joined(": ", r.Game, doc.Plural(len(r.Units), "option")+" of "+r.Options+", one on one")
+		d.Title = joined(": ", r.Game, doc.Plural(len(r.Units), "option")+" of "+optionsLabel(r)+", one on one")
 	}
 	d.Partial = r.Partial
 	csv := d.CSV("matrix", resultColumns("player", "monster")...)
@@ -33,6 +36,10 @@ func Matrix(r *analysis.MatrixResult) *Document {
 				csv.Row(r.Units[i], r.Units[j], resultFields(cell))
 			}
 		}
+	}
+	if r.Standings != nil {
+		d.Say("%s", extremesOf(r))
+		d.Chart("tiers", tierList(r, fightsOf(results...)))
 	}
 	if len(r.Templates) > 0 {
 		d.Note("Left out as templates, which only serve other units to be like: %s.", someOf(r.Templates, 6))
@@ -50,7 +57,7 @@ func Matrix(r *analysis.MatrixResult) *Document {
 
 	heat := matrixHeat(r)
 	heat.Subtitle = fightsOf(results...)
-	d.Chart("matrix", heat)
+	d.Chart("matrix", ranked(heat))
 	if len(r.Units) <= mostGridColumns || r.Standings == nil {
 		text := "The win rate of each row's " + entrant(r) + ", as the players, against each column's:"
 		d.Add(doc.TextOnly{doc.Paragraph(text)}, gridOf(heat, doc.Rate))
@@ -66,6 +73,70 @@ func Matrix(r *analysis.MatrixResult) *Document {
 		d.Say("%s", nashText(r))
 	}
 	return &Document{d}
+}
+
+// extremesOf names the highest score and the lowest, each with those whose intervals reach its own.
+func extremesOf(r *analysis.MatrixResult) string {
+	named := func(end analysis.Standing) (text string, rivals int) {
+		var near []string
+		for _, s := range r.Standings {
+			if s.Unit != end.Unit && s.Score.Low <= end.Score.High+1e-9 && end.Score.Low <= s.Score.High+1e-9 {
+				near = append(near, s.Unit)
+			}
+		}
+		text = end.Unit + ", at " + doc.Rate(end.Score).Long()
+		if near != nil && r.Exact {
+			text += ", level with " + someOf(near, 1)
+		} else if near != nil {
+			text += ", which these fights cannot tell from " + someOf(near, 1)
+		}
+		return text, len(near)
+	}
+	best, rivals := named(r.Standings[0])
+	worst, _ := named(r.Standings[len(r.Standings)-1])
+	if rivals == len(r.Standings)-1 {
+		return "No " + entrant(r) + " scores clearly above another."
+	}
+	return "Highest score: " + best + ". Lowest: " + worst + "."
+}
+
+// tierList groups the scores into five fixed bands, so that the lists of two patches can be compared.
+func tierList(r *analysis.MatrixResult, basis string) chart.Tiers {
+	list := chart.Tiers{Title: "Tier list" + only(r.Options != "", " of "+optionsLabel(r))}
+	list.Subtitle = "By the share of fights won against the others, in both seats. " + basis
+	bounds := []float64{1, 0.7, 0.55, 0.45, 0.3, 0}
+	for i, name := range []string{"S", "A", "B", "C", "D"} {
+		list.Tiers = append(list.Tiers, chart.Tier{Name: name, Span: analysis.Span{Low: bounds[i+1], High: bounds[i]}})
+	}
+	for _, s := range r.Standings {
+		i := slices.IndexFunc(list.Tiers, func(t chart.Tier) bool { return s.Score.Value >= t.Low-1e-9 })
+		if i >= 0 {
+			list.Tiers[i].Entries = append(list.Tiers[i].Entries, chart.Bar{Name: s.Unit, Value: s.Score})
+		}
+	}
+	return list
+}
+
+// optionsLabel words UNIT.GROUP.
+func optionsLabel(r *analysis.MatrixResult) string {
+	at := strings.LastIndex(r.Options, ".")
+	return inspect.Owned(r.Options[:max(at, 0)], r.Options[at+1:])
+}
+
+// ranked numbers the rows of a map whose columns are too many to name, and lets those go by the numbers.
+func ranked(heat chart.HeatMap) chart.HeatMap {
+	const mostNamed, longName = 40, 20
+	long := slices.ContainsFunc(heat.Rows, func(name string) bool { return len(name) > longName })
+	if len(heat.Rows) <= mostGridColumns || len(heat.Rows) <= mostNamed && !long {
+		return heat
+	}
+	heat.Rows, heat.Columns = slices.Clone(heat.Rows), make([]string, len(heat.Rows))
+	for i, name := range heat.Rows {
+		heat.Columns[i] = strconv.Itoa(i + 1)
+		heat.Rows[i] = name + " · " + heat.Columns[i]
+	}
+	heat.ColumnLabel += ", by the number of its row"
+	return heat
 }
 
 // entrant is what a row stands for.
@@ -117,7 +188,7 @@ func matrixHeat(r *analysis.MatrixResult) chart.HeatMap {
 
 func addStandings(d *doc.Document, r *analysis.MatrixResult) {
 	table := d.Table(capitalized(entrant(r)), "Score", "Beats", "Loses to", "Nash mix", "Dominated by")
-	table.TextRows = 25
+	table.TextRows, table.BothEnds = 24, true
 	csv := d.CSV("standings", slices.Concat([]string{"unit"}, doc.Estimates("score"),
 		[]string{"beats", "loses_to", "nash", "dominated_by"})...)
 	for _, s := range r.Standings {

@@ -22,7 +22,7 @@ func measuresOf(list sim.Figures) (figures []figure) {
 }
 
 // addMeasures shows a run's measures: a rate for a condition, and for a number its mean and its distribution.
-func addMeasures(d *doc.Document, r *analysis.RunResult) {
+func addMeasures(d *doc.Document, r *analysis.RunResult, cut textCut) {
 	if len(r.Figures.Measures) == 0 {
 		return
 	}
@@ -33,7 +33,7 @@ func addMeasures(d *doc.Document, r *analysis.RunResult) {
 		doc.Estimates("share"))...)
 	table := &doc.Table{Columns: []string{"Measure", "Mean", "Min", "10%", "Median", "90%", "Max"}}
 	sketched := &doc.Table{Columns: append(slices.Clone(table.Columns), "")}
-	var counted []string
+	var counted, means []string
 	for _, f := range measuresOf(r.Figures) {
 		m, found := r.Measures[f.Name]
 		if !found {
@@ -42,6 +42,7 @@ func addMeasures(d *doc.Document, r *analysis.RunResult) {
 		csv.Row(string(f.Name), f.Label, f.Unit, m.Fights, r.Exact, m.Estimate, m.Min, m.P10, m.P50, m.P90, m.Max,
 			m.Counted, m.Few)
 		row := []doc.Cell{doc.Text(f.label()), f.cell(m.Estimate)}
+		means = append(means, f.Label+" "+f.value(m.Estimate))
 		histogram := r.MeasureHistograms[f.Name]
 		if histogram != nil {
 			for _, x := range []float64{m.Min, m.P10, m.P50, m.P90, m.Max} {
@@ -60,7 +61,11 @@ func addMeasures(d *doc.Document, r *analysis.RunResult) {
 	if !sketched.Fits() {
 		sketched = table
 	}
-	d.Add(doc.TextOnly{sketched}, doc.PageOnly{table})
+	var text doc.Block = sketched
+	if cut >= spreadsCut {
+		text = doc.Paragraph("Measures: " + joined("; ", means...) + ".")
+	}
+	d.Add(doc.TextOnly{text}, doc.PageOnly{table})
 	if counted != nil {
 		d.Note("%s", joined(" ", counted...))
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
@@ -49,10 +51,11 @@ type wordedFinding struct {
 	analysis.Finding
 }
 
-// Report presents the result of [analysis.Report]. A terminal gets the findings, and
-// a page all the studies too.
+// Report presents the result of [analysis.Report]. A terminal gets the encounters, the findings and the answer
+// of each of the designer's studies, and a page all of every study.
 //
-// Its tables are findings.csv and those of each study, with a prefix such as "sweep-level-".
+// Its tables are findings.csv, encounters.csv and goals.csv. Each of the designer's studies has a subfolder,
+// such as 1-kill-times, and so has each kind of the others, such as weights.
 func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 	d := newDocument("report", r.Origin, nil,
 		fmt.Sprintf("Balance report, seed %d; ± is the 95%% margin of error", r.Seed))
@@ -60,6 +63,7 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 	if r.About != "" {
 		d.Add(doc.PageOnly{doc.Paragraph(r.About)})
 	}
+	addEncounters(d, r)
 	findings := addFindings(d, r)
 
 	page := &doc.Document{}
@@ -67,123 +71,199 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 		page.Include("Goals", "", Check(r.Goals).body)
 	}
 	d.JSON = wordedReport{findings, addStudies(d, page, o.Studies), r}
-	addEncounters(page, r.Encounters)
-	if r.Ladder != nil {
-		page.Include("How much skill matters", "skill-", ladder(r.Ladder))
-	}
-	for _, by := range r.Splits {
-		section, cells := &doc.Document{}, split{r.Figures, []analysis.Axis{by.Axis}, by.By, by.Ranking}
-		cells.add(section)
-		page.Include(cells.title(figureOf(r.Figures, by.Figure)), "by-"+by.Axis.Path+"-", section)
-	}
-	for _, builds := range r.Builds {
-		page.Include("Builds of "+builds.Unit, "builds-"+builds.Unit+"-", Builds(builds).body)
-	}
-	for _, weights := range r.Weights {
-		page.Include("Weights of "+weights.Unit, "weights-"+weights.Unit+"-", Weights(weights).body)
-	}
-	for _, sweep := range r.Sweeps {
-		page.Include("Sweep of "+sweep.Axes[0].Path, "sweep-"+sweep.Axes[0].Path+"-", Sweep(sweep).body)
-	}
-	for _, variant := range r.Variants {
-		name := joined(", ", variant.After...)
-		page.Include(capitalized(name), name+"-", Compare(variant).body)
-	}
-	if r.Ratings != nil {
-		page.Include("Monsters against their "+r.Ratings.By, "rank-", Rank(r.Ratings).body)
-	}
-	if r.Matrix != nil {
-		page.Include("One on one", "matrix-", Matrix(r.Matrix).body)
-	}
-	if r.Analyze != nil {
-		page.Include("Two drawn parties", "analyze-",
-			folded("Who has the edge, and who beats whom", Analyze(r.Analyze).body))
-	}
-	if r.Explain != nil {
-		page.Include("The rules as understood", "explain-",
-			folded("Stats, attacks and hits to fell", Explain(r.Explain).body))
-	}
-	if r.Fight != nil {
-		page.Include("A sample fight", "fight-", folded("Blow by blow", Replay(r.Fight).body))
-	}
+	addChosenStudies(page, r)
+	addAppendix(page, r)
 	addRecipe(page, r, o)
 	d.Add(doc.PageOnly(page.Blocks))
 	d.CSVs = append(d.CSVs, page.CSVs...)
 	return &Document{d}
 }
 
+// addEncounters sets all the encounters side by side, with the bounds that the goals put on their win rates.
+func addEncounters(d *doc.Document, r *analysis.ReportResult) {
+	csv := d.CSV("encounters", withMeasures(r.Figures, resultColumns("encounter"))...)
+	always := figuresOf(r.Figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft)
+	figures := withOthers(r.Figures, always)
+	table := &doc.Table{Columns: []string{"Encounter", ""}}
+	for _, f := range figures {
+		table.Columns = append(table.Columns, f.label())
+	}
+	bars := chart.Bars{Title: "Win rate by encounter", Axis: winAxis, Goals: map[int][]analysis.Span{}}
+	var results []analysis.Result
+	for i, run := range r.Encounters {
+		csv.Row(run.Encounter, resultFields(run.Result), measureFields(r.Figures, run.Result))
+		row := []doc.Cell{doc.Text(run.Encounter), doc.Text(closeness(run.Result))}
+		for _, f := range figures {
+			row = append(row, f.cell(f.of(run.Result)))
+		}
+		table.Row(row...)
+		bars.Bars = append(bars.Bars, chart.Bar{Name: run.Encounter, Value: run.Outcomes.Win.Estimate})
+		bars.Goals[i], results = r.WinGoals[run.Encounter], append(results, run.Result)
+	}
+	narrow := *fitting(table, 2+len(always), len(table.Columns))
+	narrow.TextRows = 20
+	d.Add(doc.TextOnly{&narrow}, doc.PageOnly{table})
+	note := fightsOf(results...) + "."
+	if len(r.Encounters) > 1 && r.Studied != nil {
+		note += " Studied in depth: " + r.Studied[0] +
+			only(len(r.Studied) > 1, ", and for traits and weights "+doc.And(r.Studied[1:])) +
+			". Name another encounter to study that one."
+	}
+	d.Note("%s", note)
+	if len(r.Encounters) > 1 {
+		bars.Subtitle = chartBasis("lines", results...)
+		d.Chart("encounters", bars)
+	}
+}
+
+// closeness says in a word who has the edge, by the share of the decided fights.
+func closeness(r analysis.Result) string {
+	share, decided := r.Decided()
+	switch {
+	case !decided || r.Outcomes.Draw.Low+r.Outcomes.Timeout.Low > 0.5:
+		return "undecided"
+	case share.Low > 0.95:
+		return "walkover"
+	case share.High < 0.05:
+		return "hopeless"
+	case share.Margin() > 0.2: // these few fights could be anything
+		return ""
+	case share.Value > 0.95:
+		return "easy"
+	case share.Value < 0.05:
+		return "hard"
+	}
+	return "contested"
+}
+
+// addFindings leaves out of the text what the encounters' table has said: that one is contested, and past the
+// first few that one is one-sided.
 func addFindings(d *doc.Document, r *analysis.ReportResult) []wordedFinding {
-	d.Heading("Findings")
+	const mostOneSided = 3
 	csv := d.CSV("findings", slices.Concat([]string{"severity", "kind", "encounter", "finding", "fights"},
 		doc.Estimates("figure"))...)
+	sided := []analysis.FindingKind{analysis.FoundNeverWins, analysis.FoundNeverLoses, analysis.FoundLopsided}
 	var worded []wordedFinding
+	var shown doc.Findings
+	var oneSided []string
 	for _, f := range r.Findings {
 		text := findingText(r.Figures, f, len(r.Encounters) > 1)
-		d.Find(findingLevels[f.Severity], "%s", text)
 		csv.Row(f.Severity, f.Kind, f.Encounter, text, f.Fights, f.Figure)
 		worded = append(worded, wordedFinding{text, f})
+		whole := slices.Contains(sided, f.Kind) && len(f.Names) == 0
+		if whole {
+			oneSided = append(oneSided, f.Encounter)
+		}
+		if f.Kind != analysis.FoundContested && !(whole && len(oneSided) > mostOneSided) {
+			shown = append(shown, doc.Finding{Level: findingLevels[f.Severity], Text: text})
+		}
 	}
-	if len(r.Encounters) > 1 {
-		d.Note("Traits, builds, weights, sweeps and ratings are of %s. Name another encounter to study that one.", r.Encounter)
+	if shown != nil {
+		d.Add(doc.TextOnly{doc.Heading{Text: "Findings"}}, shown)
 	}
-	for _, skip := range r.Skipped {
-		d.Note("Left out: %s, as %s.", skip.What, skip.Why)
+	if len(oneSided) > mostOneSided {
+		d.Note("Also one-sided: %s.", someOf(oneSided[mostOneSided:], 8))
 	}
+	noteSkips(d, r.Skipped)
 	return worded
 }
 
 // addStudies gives the terminal each study's answer, and the page all of it.
 func addStudies(d, page *doc.Document, studies []Study) (records []studyRecord) {
-	for _, s := range studies {
+	for i, s := range studies {
 		record, section := studyRecord{Title: s.Title, About: s.About, Command: s.Command}, &doc.Document{}
 		if s.Document != nil {
-			record.Result, *section = s.Document.body, *s.Document.body
+			number := fmt.Sprintf("%0*d", len(strconv.Itoa(len(studies))), i+1)
+			record.Result = s.Document.body
+			section = s.Document.body.Filed(number+" "+new(doc.Slugs).New(s.Title), false)
 		} else {
 			record.Error = joined("; ", doc.Sentences(s.Failure, d.Inputs)...)
 			section.Find(doc.Bad, "This study failed: %s.", record.Error)
 		}
-		d.Add(doc.TextOnly(append([]doc.Block{doc.Heading{Text: s.Title}}, section.Answer()...)))
+		basis := doc.Note(joined(": ", s.Command, section.Subtitle))
+		d.Add(doc.TextOnly(slices.Concat([]doc.Block{doc.Heading{Text: s.Title}, doc.Note(s.About)}, section.Answer(),
+			[]doc.Block{basis})))
 		if s.About != "" {
 			section.Blocks = append([]doc.Block{doc.Paragraph(s.About)}, section.Blocks...)
 		}
-		page.Include(s.Title, "study-"+s.Title+"-", section)
+		for _, w := range section.Warnings {
+			if !slices.Contains(d.Warnings, w) {
+				section.Note("Warning: %s.", w.Message)
+			}
+		}
+		if s.Document != nil && section.Title != "" {
+			section.Subtitle = joined(". ", strings.TrimPrefix(section.Title, d.Title+": "), section.Subtitle)
+		}
+		page.Include(s.Title, "", section)
 		records = append(records, record)
 	}
 	return records
 }
 
-// folded hides a section's content behind one line.
-func folded(summary string, section *doc.Document) *doc.Document {
-	section.Blocks = []doc.Block{doc.Folded{Summary: summary, Blocks: section.Blocks}}
-	return section
+// addChosenStudies adds those that the report chose, encounter by encounter.
+func addChosenStudies(page *doc.Document, r *analysis.ReportResult) {
+	add := func(heading, study, prefix string, section *doc.Document) {
+		page.Include(heading, only(prefix != "", prefix+"-"), section.Filed(studyFiles[study].folder, true))
+	}
+	for i, encounter := range r.Studied {
+		in, of := only(len(r.Studied) > 1, " in "+encounter), only(len(r.Studied) > 1, encounter+"-")
+		for _, by := range r.Splits {
+			if by.Encounter == encounter {
+				section, cells := &doc.Document{}, split{r.Figures, []analysis.Axis{by.Axis}, by.By, by.Ranking, by.Goals}
+				cells.add(section)
+				add(capitalized(labelOf(by.Axis))+in, "by", of+by.Axis.Path, section)
+			}
+		}
+		for _, weights := range r.Weights {
+			if weights.Encounter == encounter {
+				add("Weights of "+weights.Unit+in, "weights", of+weights.Unit, Weights(weights).body)
+			}
+		}
+		if i > 0 {
+			continue
+		}
+		for _, builds := range r.Builds {
+			add("Builds of "+builds.Unit+in, "builds", builds.Unit, Builds(builds).body)
+		}
+		for _, sweep := range r.Sweeps {
+			label := labelOf(sweep.Axes[0].Axis)
+			add("Sweep of "+label+in, "sweep", sweep.Axes[0].Path, Sweep(sweep).body)
+		}
+		if r.Ladder != nil {
+			add("How much skill matters"+in, "skill", "", ladder(r.Ladder))
+		}
+	}
+	for _, variant := range r.Variants {
+		name := joined(", ", variant.After...)
+		add(capitalized(name), "compare", strings.TrimPrefix(name, "variant "), Compare(variant).body)
+	}
+	if r.Ratings != nil {
+		add("Monsters against their "+r.Ratings.By, "rank", "", Rank(r.Ratings).body)
+	}
+	if r.Matrix != nil {
+		add("One on one", "matrix", "", Matrix(r.Matrix).body)
+	}
 }
 
-// addEncounters shows the first in full, and the others beside it and on a click.
-func addEncounters(page *doc.Document, runs []*analysis.RunResult) {
-	if len(runs) > 1 {
-		page.Heading("Encounters")
-		bars := chart.Bars{Title: "Win rate by encounter", Axis: winAxis}
-		table := &doc.Table{Columns: []string{"Encounter", "Win", "Odds", "Timeout", "Rounds", "Hp left", "Fights"}}
-		var results []analysis.Result
-		for _, run := range runs {
-			o := run.Outcomes
-			table.Row(doc.Text(run.Encounter), doc.Rate(o.Win.Estimate), oddsOf(run.Result),
-				doc.Rate(o.Timeout.Estimate),
-				doc.Mean(run.Rounds.Estimate), doc.Rate(run.Players.HPLeft), doc.Count(run.Fights))
-			bars.Bars, results = append(bars.Bars, chart.Bar{Name: run.Encounter, Value: o.Win.Estimate}),
-				append(results, run.Result)
+// addAppendix adds what is there to be looked up, each part behind one line.
+func addAppendix(page *doc.Document, r *analysis.ReportResult) {
+	const mostDetailed = 20
+	parts := &doc.Document{}
+	for i, run := range r.Encounters {
+		if i < mostDetailed || slices.Contains(r.Studied, run.Encounter) {
+			parts.Add(Run(run).body.Behind(joined(" ", "The encounter", run.Encounter)).Blocks...)
 		}
-		bars.Subtitle = chartBasis("lines", results...)
-		page.Chart("encounters", bars)
-		page.Add(table)
 	}
-	for i, run := range runs {
-		section := Run(run).body
-		if i > 0 {
-			section = folded(verdict(run.Result), section)
-		}
-		page.Include(joined(" ", "Encounter", run.Encounter), "run-"+run.Encounter+"-", section)
+	if r.Analyze != nil {
+		parts.Add(Analyze(r.Analyze).body.Behind("Two drawn parties: who has the edge, and who beats whom").Blocks...)
 	}
+	if r.Explain != nil {
+		parts.Add(Explain(r.Explain).body.Behind("The rules as understood: stats, attacks and hits to fell").Blocks...)
+	}
+	if r.Fight != nil {
+		parts.Add(Replay(r.Fight).body.Behind("A sample fight, blow by blow").Blocks...)
+	}
+	page.Include("In detail", "", parts)
 }
 
 func addRecipe(page *doc.Document, r *analysis.ReportResult, o ReportOptions) {

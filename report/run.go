@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
@@ -19,37 +20,59 @@ var outcomes = []sim.Outcome{sim.Win, sim.Loss, sim.Draw, sim.Timeout}
 // Its tables are outcomes.csv, summary.csv and rounds.csv, and where they apply
 // measures.csv, histograms.csv, waves.csv, units.csv, actions.csv and by.csv.
 func Run(r *analysis.RunResult) *Document {
+	cut := nothingCut
+	d := runDocument(r, cut)
+	for ; len(r.Axes) == 0 && cut < mostCut && !d.FitsScreen(); d = runDocument(r, cut) {
+		cut++
+	}
+	return &Document{d}
+}
+
+// A textCut says what a run leaves to its files, so as to fit on a screen. Each includes those before it.
+type textCut int
+
+const (
+	nothingCut    textCut = iota
+	actionsCut            // each action's uses
+	histogramCut          // the lengths of fights, but for their sentence
+	spreadsCut            // all but the means of measures, and the table of waves but for a sentence
+	firstUnitsCut         // from here on, each is one row of units less
+	mostCut       = firstUnitsCut + unitRows - 4
+)
+
+func runDocument(r *analysis.RunResult, cut textCut) *doc.Document {
 	d := newDocument("run", r.Origin, r, basisOf(r.Seed, r.Result))
 	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
-	d.Say("%s", verdict(r.Result))
 
 	// A split run's screen goes to the split, and leaves the rest to the files.
 	rest := d
 	if len(r.Axes) > 0 {
-		cells := split{r.Figures, r.Axes, r.By, r.Ranking}
-		d.Heading("%s", cells.title(figureOf(r.Figures, r.Figure)))
-		cells.add(d)
+		split{r.Figures, r.Axes, r.By, r.Ranking, r.Goals}.add(d)
+		d.Say("As written: %s", verdict(r.Result))
 		rest = &doc.Document{}
-		rest.Heading("The encounter as written")
 	} else {
-		d.Add(doc.TextOnly{doc.Note(lengthsText(r)), doc.Histogram{Label: "Rounds", Shares: lengthShares(r)}})
+		d.Say("%s", verdict(r.Result))
+		d.Add(doc.TextOnly{doc.Note(lengthsText(r))})
+		if cut < histogramCut {
+			d.Add(doc.TextOnly{doc.Histogram{Label: "Rounds", Shares: lengthShares(r)}})
+		}
 	}
 	addOutlier(d, r)
 	addOutcomes(rest, r.Result)
-	addWaves(rest, r.Result)
-	addMeasures(rest, r)
+	addWaves(rest, r.Result, cut)
+	addMeasures(rest, r, cut)
 	if rest == d {
 		noteFew(d, measuresOf(r.Figures), r.Result)
 	}
 	addLengths(rest, r)
-	addUnits(rest, r)
+	addUnits(rest, r, cut)
 	if rest != d {
-		d.Add(doc.PageOnly(rest.Blocks))
+		d.Fold("The encounter as written", rest.Blocks...)
 		d.CSVs = append(d.CSVs, rest.CSVs...)
 	}
 	d.CSV("summary", withMeasures(r.Figures, append(resultColumns("encounter"), "rounds_min", "rounds_max"))...).
 		Row(r.Encounter, resultFields(r.Result), r.Rounds.Min, r.Rounds.Max, measureFields(r.Figures, r.Result))
-	return &Document{d}
+	return d
 }
 
 // verdict says who wins, in a sentence or two.
@@ -105,7 +128,10 @@ func oddsClause(r analysis.Result, share analysis.Estimate) string {
 	return ": " + odds + "."
 }
 
-func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+func capitalized(word string) string {
+	_, first := utf8.DecodeRuneInString(word)
+	return strings.ToUpper(word[:first]) + word[first:]
+}
 
 func addOutcomes(d *doc.Document, r analysis.Result) {
 	o := r.Outcomes
@@ -129,7 +155,7 @@ func addOutcomes(d *doc.Document, r analysis.Result) {
 	d.Chart("outcomes", bars)
 }
 
-func addWaves(d *doc.Document, r analysis.Result) {
+func addWaves(d *doc.Document, r analysis.Result, cut textCut) {
 	if len(r.Waves) == 0 {
 		return
 	}
@@ -145,7 +171,16 @@ func addWaves(d *doc.Document, r analysis.Result) {
 		csv.Row(i+1, rate.Count, r.Fights, r.Exact, rate)
 		bars.Bars = append(bars.Bars, chart.Bar{Name: "Wave " + wave, Value: rate.Estimate})
 	}
-	d.Table(columns...).Row(row...)
+	table := &doc.Table{Columns: columns, Rows: [][]doc.Cell{row}}
+	if cut < spreadsCut && table.Fits() {
+		d.Add(table)
+	} else {
+		var rates []string
+		for _, i := range evenly(len(r.Waves), 5) {
+			rates = append(rates, fmt.Sprintf("wave %d in %s", i+1, row[i+1].Long()))
+		}
+		d.Add(doc.TextOnly{doc.Note("The players survive " + doc.And(rates) + ".")}, doc.PageOnly{table})
+	}
 	d.Chart("waves", bars)
 }
 

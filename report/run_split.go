@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +20,7 @@ type split struct {
 	axes    []analysis.Axis
 	cells   []analysis.Cell
 	analysis.Ranking
+	goals []analysis.SweepGoal
 }
 
 func (s split) paths() (paths []string) {
@@ -25,6 +28,36 @@ func (s split) paths() (paths []string) {
 		paths = append(paths, axis.Path)
 	}
 	return paths
+}
+
+// labelOf is what titles call an axis.
+func labelOf(axis analysis.Axis) string { return cmp.Or(axis.Label, axis.Path) }
+
+func (s split) labels() (labels []string) {
+	for _, axis := range s.axes {
+		labels = append(labels, labelOf(axis))
+	}
+	return labels
+}
+
+// ordered reports whether the order of an axis's values means something.
+func (s split) ordered(axis int) bool {
+	return chart.Numeric(s.axes[axis].Values) || s.axes[axis].Label == "encounter"
+}
+
+// unnamed matches a value that says nothing without its axis: a number, a roll, a switch.
+var unnamed = regexp.MustCompile(`(?i)^(\PL|d\d|(true|false|yes|no|none|any)$)`)
+
+// setting words a value of an axis: "range 20", or "axe".
+func (s split) setting(axis int, value string) string {
+	if unnamed.MatchString(value) {
+		return labelOf(s.axes[axis]) + " " + value
+	}
+	return value
+}
+
+func (s split) goalsOn(f figure) []analysis.SweepGoal {
+	return slices.DeleteFunc(slices.Clone(s.goals), func(g analysis.SweepGoal) bool { return g.Figure != f.Name })
 }
 
 func (s split) values(cell analysis.Cell) (values []string) {
@@ -36,7 +69,7 @@ func (s split) values(cell analysis.Cell) (values []string) {
 
 func (s split) name(cell int) string { return joined(" / ", s.values(s.cells[cell])...) }
 
-func (s split) title(f figure) string { return f.title() + " by " + doc.And(s.paths()) }
+func (s split) title(f figure) string { return f.title() + " by " + doc.And(s.labels()) }
 
 func (s split) results() (results []analysis.Result) {
 	for _, cell := range s.cells {
@@ -53,36 +86,66 @@ func (s split) addCSV(d *doc.Document, name string) {
 	}
 }
 
-// add shows the cells: a list for one path, and a grid for two.
+// add shows the best and the worst, and then the cells: a list for one path, and a grid for more.
 func (s split) add(d *doc.Document) {
 	s.addCSV(d, "by")
-	judged := figureOf(s.figures, s.Figure)
-	all, narrow := s.list()
-	if len(s.axes) == 1 {
-		d.Add(doc.TextOnly{narrow}, doc.PageOnly{all})
-	} else {
-		s.addGrid(d, judged, "heat-map", false)
-		d.Add(doc.PageOnly{doc.Folded{Summary: "Every combination", Blocks: []doc.Block{all}}})
-	}
-	d.Note("%s.", fightsOf(s.results()...))
-	s.noteRuledOut(d)
-	noteFew(d, measuresOf(s.figures), s.results()...)
 	if sentences := joined(" ", stuckText(s.Criterion), s.extremes()); sentences != "" {
 		d.Say("%s", sentences)
 	}
-	const mostBars = 60 // past this only the heat map can be read
-	if len(s.axes) == 1 || len(s.cells) <= mostBars {
-		for _, f := range figuresOf(s.figures, s.Figure, sim.FigureWin) {
-			d.Chart(f.file(), s.bars(f))
-		}
+	judged := figureOf(s.figures, s.Figure)
+	d.Add(doc.TextOnly{doc.Heading{Text: s.heading(judged)}})
+	all, narrow := s.list()
+	var others []doc.Block
+	for _, f := range figuresOf(s.figures, s.Figure, sim.FigureWin) {
+		others = append(others, doc.Figure{Name: f.file(), Chart: s.bars(f)})
 	}
+	if len(s.axes) == 1 {
+		d.Add(others[0], doc.TextOnly{s.shortened(narrow)})
+		d.Fold("The figures, with their margins", append(others[1:], all)...)
+	} else {
+		l := s.layOut(judged)
+		d.Chart("heat-map", l.heat(judged))
+		l.addTable(d, judged)
+		d.Fold("Every combination", append(others, all)...)
+	}
+	d.Add(doc.TextOnly{doc.Note(fightsOf(s.results()...) + ".")})
+	s.noteRuledOut(d)
+	noteFew(d, measuresOf(s.figures), s.results()...)
+}
+
+// heading stands over the table of a terminal.
+func (s split) heading(f figure) string {
+	if len(s.axes) == 1 {
+		return s.title(f)
+	}
+	l, labels := s.layOut(f), s.labels()
+	down, across := labels[l.down], labels[l.across]
+	if len(labels) == 3 {
+		down, across = down+" / "+across, labels[2]
+	}
+	return fmt.Sprintf("%s by %s (down) and %s (across)", f.title(), down, across)
+}
+
+// shortened sorts a table that has a row for each of many names, and keeps both ends for a terminal.
+func (s split) shortened(table *doc.Table) *doc.Table {
+	const most = 12
+	if len(s.cells) <= most || s.ordered(0) {
+		return table
+	}
+	f, order := figureOf(s.figures, s.Figure), evenly(len(s.cells), len(s.cells))
+	sortDown(order, func(i int) float64 { return f.of(s.cells[i].Result).Value })
+	sorted := &doc.Table{Columns: table.Columns, TextRows: 2 * most, BothEnds: true}
+	for _, i := range order {
+		sorted.Row(table.Rows[i]...)
+	}
+	return sorted
 }
 
 // list returns the cells with every measure, and with as many as a terminal has room for.
 func (s split) list() (all, narrow *doc.Table) {
 	always := figuresOf(s.figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, s.Figure)[1:]
 	figures := withOthers(s.figures, always)
-	list := &doc.Table{Columns: append(s.paths(), "Win", "Odds")}
+	list := &doc.Table{Columns: append(s.labels(), "Win", "Odds")}
 	for _, f := range figures {
 		list.Columns = append(list.Columns, f.label())
 	}
@@ -104,7 +167,13 @@ func (s split) list() (all, narrow *doc.Table) {
 }
 
 func (s split) bars(f figure) chart.Bars {
-	bars := chart.Bars{Title: s.title(f), Names: joined(" / ", s.paths()...), Axis: f.axis()}
+	bars := chart.Bars{Title: s.title(f), Names: joined(" / ", s.labels()...), Axis: f.axis()}
+	bars.Sort, bars.Goals = !s.ordered(0), map[int][]analysis.Span{}
+	for _, goal := range s.goalsOn(f) {
+		for _, cell := range goal.Points {
+			bars.Goals[cell] = append(bars.Goals[cell], goal.Bounds)
+		}
+	}
 	bars.Subtitle = chartBasis("lines", s.results()...)
 	for i, cell := range s.cells {
 		bar := chart.Bar{Name: s.name(i), Value: f.of(cell.Result)}
@@ -114,39 +183,6 @@ func (s split) bars(f figure) chart.Bars {
 		bars.Bars = append(bars.Bars, bar)
 	}
 	return bars
-}
-
-// addGrid shows a figure over two axes, as a table and as a heat map.
-func (s split) addGrid(d *doc.Document, f figure, file string, evenLine bool) {
-	rows, columns := s.axes[0], s.axes[1]
-	table := &doc.Table{Columns: append([]string{""}, columns.Values...)}
-	heat := chart.HeatMap{
-		Title: s.title(f), Subtitle: fightsOf(s.results()...), Scale: f.axis(), EvenLine: evenLine,
-		RowLabel: rows.Path, Rows: rows.Values, ColumnLabel: columns.Path, Columns: columns.Values,
-	}
-	if slices.ContainsFunc(s.cells, func(c analysis.Cell) bool { return c.RuledOut }) {
-		heat.Subtitle += "; builds in brackets are ruled out"
-	}
-	for i, name := range rows.Values {
-		row, texts := []doc.Cell{doc.Text(name)}, make([]string, len(columns.Values))
-		var estimates []analysis.Estimate
-		for j, cell := range s.cells[i*len(texts):][:len(texts)] {
-			e := f.of(cell.Result)
-			row, estimates = append(row, f.cell(e)), append(estimates, e)
-			if cell.RuledOut {
-				texts[j] = "(" + f.cell(e).String() + ")"
-				row[j+1] = doc.Worded("("+f.cell(e).Long()+")", e.Value)
-			}
-		}
-		table.Row(row...)
-		heat.Cells, heat.Texts = append(heat.Cells, estimates), append(heat.Texts, texts)
-	}
-	if len(rows.Values) <= mostGridRows && table.Fits() {
-		d.Add(table)
-	} else {
-		d.Add(gridOf(heat, f.cell))
-	}
-	d.Chart(file, heat)
 }
 
 func (s split) noteRuledOut(d *doc.Document) {

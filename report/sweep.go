@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -15,7 +16,7 @@ import (
 //
 // Its tables are sweep.csv and cliffs.csv.
 func Sweep(r *analysis.SweepResult) *Document {
-	s := sweepView{r, split{figures: r.Figures, cells: r.Points, Ranking: r.Ranking}}
+	s := sweepView{r, split{figures: r.Figures, cells: r.Points, Ranking: r.Ranking, goals: r.Goals}}
 	for _, axis := range r.Axes {
 		s.axes = append(s.axes, axis.Axis)
 	}
@@ -24,18 +25,25 @@ func Sweep(r *analysis.SweepResult) *Document {
 	d.Say("%s", joined(" ", stuckText(r.Criterion), s.summary(), s.crossings(), s.partlyStuck()))
 	s.addCSV(d, "sweep")
 	shown := s.charted()
+	var others []doc.Block
 	if len(r.Axes) == 1 {
+		for _, f := range shown {
+			others = append(others, doc.Figure{Name: f.file(), Chart: s.lineChart(f)})
+		}
+		d.Add(others[0])
 		s.addLine(d)
-		shown = measuresOf(r.Figures)
+		shown, others = measuresOf(r.Figures), others[1:]
 	} else {
-		numbers := r.Axes[0].Numbers != nil && r.Axes[1].Numbers != nil
-		for _, f := range s.charted() {
-			d.Heading("%s by %s (down) and %s (across)", f.title(), r.Axes[0].Path, r.Axes[1].Path)
-			s.addGrid(d, f, f.file(), numbers && f == winRate)
-			s.addCurves(d, f)
+		l := s.layOut(shown[0])
+		d.Add(doc.TextOnly{doc.Heading{Text: s.heading(shown[0])}})
+		d.Add(s.gridCharts(l, shown[0])...)
+		l.addTable(d, shown[0])
+		for _, f := range shown[1:] {
+			others = append(others, s.gridCharts(l, f)...)
 		}
 		s.noteRuledOut(d)
 	}
+	d.Fold("Other figures", others...)
 	noteFew(d, shown, s.results()...)
 	s.addGoals(d)
 	s.addCliffs(d)
@@ -47,13 +55,15 @@ type sweepView struct {
 	split
 }
 
-// at words a point's figure and its place: "46.2% at player.hp=20".
+// at words a point's figure and its place: "46.2% at player's hp 20", or "31% for axe".
 func (s sweepView) at(f figure, point int) string {
-	settings := s.values(s.cells[point])
-	for i, axis := range s.axes {
-		settings[i] = axis.Path + "=" + settings[i]
+	settings, word := s.values(s.cells[point]), " at "
+	for i, value := range settings {
+		if settings[i] = s.setting(i, value); !chart.Numeric([]string{value}) {
+			word = " for "
+		}
 	}
-	return f.value(f.of(s.cells[point].Result)) + " at " + joined(", ", settings...)
+	return f.value(f.of(s.cells[point].Result)) + word + joined(", ", settings...)
 }
 
 // stuck counts the points at which the win rate is stuck at the given one.
@@ -67,8 +77,15 @@ func (s sweepView) stuck(rate float64) (count int) {
 }
 
 // charted lists the study's figure, the win rate, and the figures that still move where that is stuck.
+// Beside a figure that was asked for, only a win rate that moves is of interest.
 func (s sweepView) charted() []figure {
 	names := []sim.Figure{s.Figure, sim.FigureWin}
+	if s.Figure != sim.FigureWin && !s.Stuck {
+		if max(s.stuck(0), s.stuck(1)) == len(s.cells) {
+			names = names[:1]
+		}
+		return figuresOf(s.figures, names...)
+	}
 	if s.stuck(1) > 1 {
 		names = append(names, sim.FigureHPLeft)
 	}
@@ -128,7 +145,7 @@ func (s sweepView) partlyStuck() string {
 const mostSweepRows = 60
 
 func (s sweepView) addLine(d *doc.Document) {
-	axis, columns := s.r.Axes[0], s.paths()
+	axis, columns := s.r.Axes[0], s.labels()
 	always := figuresOf(s.figures,
 		sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, sim.FigureMonstersHPLeft, s.Figure)
 	if figureOf(s.figures, s.Figure).Own { // to make room for it
@@ -144,7 +161,10 @@ func (s sweepView) addLine(d *doc.Document) {
 	}
 	columns = append(columns, "")
 	all, some := &doc.Table{Columns: columns}, &doc.Table{Columns: columns}
-	every := (len(s.cells) + mostSweepRows - 1) / mostSweepRows
+	every := 1
+	if s.ordered(0) {
+		every = (len(s.cells) + mostSweepRows - 1) / mostSweepRows
+	}
 	for i, point := range s.cells {
 		row := []doc.Cell{doc.Text(axis.Values[i])}
 		if axis.Numbers != nil {
@@ -166,11 +186,8 @@ func (s sweepView) addLine(d *doc.Document) {
 			some.Row(row...)
 		}
 	}
-	for _, f := range s.charted() {
-		d.Chart(f.file(), s.lineChart(f))
-	}
-	d.Add(doc.TextOnly{fitting(some, 1+len(always), 1+len(figures))},
-		doc.PageOnly{doc.Folded{Summary: "Every point", Blocks: []doc.Block{all}}})
+	d.Add(doc.TextOnly{s.shortened(fitting(some, 1+len(always), 1+len(figures)))})
+	d.Fold("Every point", all)
 	if len(some.Rows) < len(all.Rows) {
 		d.Add(doc.TextOnly{
 			seeAll(fmt.Sprintf("%d of %s are shown", len(some.Rows), doc.Plural(len(all.Rows), "point"))),
@@ -182,14 +199,7 @@ func (s sweepView) addLine(d *doc.Document) {
 func (s sweepView) lineChart(f figure) chart.Chart {
 	axis := s.r.Axes[0]
 	if len(axis.Numbers) < 2 {
-		bars := s.bars(f)
-		bars.Goals = map[int][]analysis.Span{}
-		for _, goal := range s.goalsOn(f) {
-			for _, point := range goal.Points {
-				bars.Goals[point] = append(bars.Goals[point], goal.Bounds)
-			}
-		}
-		return bars
+		return s.bars(f)
 	}
 	curve := chart.Curve{Title: s.title(f), Subtitle: chartBasis("bands", s.results()...), Y: f.axis()}
 	var scale float64
@@ -224,24 +234,37 @@ func (s sweepView) addCliffs(d *doc.Document) {
 		for _, cause := range c.Causes {
 			causes = append(causes, causeText(cause))
 		}
-		csv.Row(c.Path, c.From, c.To, cliffAt(c), c.Win, joined("; ", causes...))
+		csv.Row(c.Path, c.From, c.To, s.cliffAt(c), c.Win, joined("; ", causes...))
 		if len(causes) > 1 {
 			causes = append(causes[:1], "and "+doc.Count(len(causes)-1).String()+" more")
 		}
 		if i < 200 { // a page has no use for more
-			table.Row(doc.Text(joined(" at ", cliffStep(c), cliffAt(c))), doc.Points(c.Win),
+			table.Row(doc.Text(joined(" at ", cliffStep(c), s.cliffPlace(c))), doc.Points(c.Win),
 				doc.Text(joined("; ", causes...)))
 		}
 	}
 }
 
-func cliffStep(c analysis.Cliff) string { return c.Path + " " + c.From + " to " + c.To }
+func cliffStep(c analysis.Cliff) string {
+	return cmp.Or(c.Label, c.Path) + " " + c.From + " to " + c.To
+}
 
-func cliffAt(c analysis.Cliff) string {
-	for path, value := range c.At { // it has one at most
-		return path + "=" + value
+// cliffAt gives the values of the other paths, for a program.
+func (s sweepView) cliffAt(c analysis.Cliff) string {
+	var settings []string
+	for _, path := range s.paths() {
+		settings = append(settings, only(path != c.Path, path+"="+c.At[path]))
 	}
-	return ""
+	return joined(", ", settings...)
+}
+
+// cliffPlace is cliffAt in words.
+func (s sweepView) cliffPlace(c analysis.Cliff) string {
+	var settings []string
+	for i, path := range s.paths() {
+		settings = append(settings, only(path != c.Path, s.setting(i, c.At[path])))
+	}
+	return joined(", ", settings...)
 }
 
 // cliffLabel marks a cliff on a chart: "4 hits become 3".

@@ -13,9 +13,9 @@ import (
 // levelAxis is a chart's axis for a path that takes numbers, and what those are multiplied by on it.
 func levelAxis(axis analysis.SweepAxis) (chart.Axis, float64) {
 	if strings.HasSuffix(axis.Values[len(axis.Values)-1], "%") {
-		return chart.Axis{Label: axis.Path + " (%)"}, 100
+		return chart.Axis{Label: labelOf(axis.Axis) + " (%)"}, 100
 	}
-	return chart.Axis{Label: axis.Path}, 1
+	return chart.Axis{Label: labelOf(axis.Axis)}, 1
 }
 
 func byPlace(a, b chart.Point) int { return cmp.Compare(a.X, b.X) }
@@ -35,42 +35,42 @@ func addPoint(curves *chart.Curves, lines map[string]int, name string, p chart.P
 	*points = slices.Insert(*points, at, p)
 }
 
-// A sweepLine is the points of a sweep along one axis, at one value of the other if there is one.
+// A sweepLine is the points of a sweep along one axis, at one value of each of the others.
 type sweepLine struct {
 	name   string
 	axis   analysis.SweepAxis
 	points []int
 }
 
-func (s sweepView) lines(along int) []sweepLine {
-	axis, names := s.r.Axes[along], []string{""}
-	if len(s.r.Axes) == 2 {
-		names = s.r.Axes[1-along].Values
-	}
-	lines := make([]sweepLine, len(names))
-	for i, name := range names {
-		lines[i] = sweepLine{name: name, axis: axis}
-		for j := range axis.Values {
-			lines[i].points = append(lines[i].points, [...]int{j*len(names) + i, i*len(axis.Values) + j}[along])
+// lines come in the order of their first points, so the last of the other axes changes fastest.
+func (s sweepView) lines(along int) (lines []sweepLine) {
+	axis, stride := s.r.Axes[along], s.stride(along)
+	for first, cell := range s.cells {
+		if first/stride%len(axis.Values) != 0 {
+			continue
 		}
+		line := sweepLine{name: joined(" / ", slices.Delete(s.values(cell), along, along+1)...), axis: axis}
+		for j := range axis.Values {
+			line.points = append(line.points, first+j*stride)
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }
 
-// along is the axis that curves follow: the only one, or of two the only one that takes numbers. Else it is -1.
+// along is the axis that lines follow: the only one, or of the first two the only one that takes numbers, or else
+// the third if only that does. Failing those, it is -1.
 func (s sweepView) along() int {
-	numbers := func(axis int) bool { return len(s.r.Axes[axis].Numbers) > 1 }
+	numbers := func(axis int) bool { return axis < len(s.r.Axes) && len(s.r.Axes[axis].Numbers) > 1 }
 	switch {
 	case len(s.r.Axes) == 1 || numbers(0) && !numbers(1):
 		return 0
 	case numbers(1) && !numbers(0):
 		return 1
+	case numbers(2) && !numbers(0):
+		return 2
 	}
 	return -1
-}
-
-func (s sweepView) goalsOn(f figure) []analysis.SweepGoal {
-	return slices.DeleteFunc(slices.Clone(s.r.Goals), func(g analysis.SweepGoal) bool { return g.Figure != f.Name })
 }
 
 // verdicts gives a goal's at each point of the line, or none where it is not about that point.
@@ -117,18 +117,36 @@ func (s sweepView) series(f figure, line sweepLine) chart.Series {
 	return series
 }
 
-// addCurves draws a curve for each name of one axis, along the numbers of the other.
-func (s sweepView) addCurves(d *doc.Document, f figure) {
-	along := s.along()
-	if along < 0 {
-		return
+// gridCharts draws a heat map, and a curve for each name of one axis along the numbers of the other.
+// The one that is easier to read comes first.
+func (s sweepView) gridCharts(l layout, f figure) []doc.Block {
+	heat, along := doc.Figure{Name: f.file(), Chart: l.heat(f)}, s.along()
+	if along != 0 && along != 1 {
+		return []doc.Block{heat}
 	}
-	curves := chart.Curves{Title: s.title(f), Subtitle: chartBasis("bands", s.results()...), Y: f.axis()}
-	curves.X, _ = levelAxis(s.r.Axes[along])
-	for _, line := range s.lines(along) {
-		curves.Series = append(curves.Series, s.series(f, line))
+	x, _ := levelAxis(s.r.Axes[along])
+	title, subtitle, names := s.title(f), chartBasis("bands", s.results()...), s.axes[1-along].Values
+	panels := make([]chart.Panel, s.stride(1))
+	for i, line := range s.lines(along) {
+		panel := &panels[i%len(panels)]
+		line.name = names[i/len(panels)]
+		panel.Series = append(panel.Series, s.series(f, line))
 	}
-	d.Chart("curve-"+f.file(), curves)
+	curves := doc.Figure{Name: "curve-" + f.file()}
+	curves.Chart = chart.Curves{Title: title, Subtitle: subtitle, X: x, Y: f.axis(), Series: panels[0].Series}
+	if len(s.axes) == 3 {
+		for k, value := range s.axes[2].Values {
+			panels[k].Name = s.setting(2, value)
+		}
+		curves.Chart = chart.CurvePanels{Title: title, Subtitle: subtitle, X: x, Y: f.axis(), Panels: panels}
+	}
+	switch {
+	case len(names) <= chart.MostSeries:
+		return []doc.Block{curves, heat}
+	case len(s.axes) == 3:
+		return []doc.Block{heat}
+	}
+	return []doc.Block{heat, curves}
 }
 
 // addGoals says where each line lies within the bounds of the goals that are about it.
@@ -137,13 +155,9 @@ func (s sweepView) addGoals(d *doc.Document) {
 	if along < 0 || len(s.r.Goals) == 0 {
 		return
 	}
-	other := ""
-	if len(s.r.Axes) == 2 {
-		other = s.r.Axes[1-along].Path
-	}
-	d.Heading("Against the goals")
-	table := d.Table("Goal", "Figure", "Wanted", other, "Inside at "+s.r.Axes[along].Path, "Too close to tell")
-	table.TextRows = 30
+	other := joined(" / ", slices.Delete(s.labels(), along, along+1)...)
+	table := &doc.Table{TextRows: 10}
+	table.Columns = []string{"Goal", "Figure", "Wanted", other, "Inside at " + s.labels()[along], "Too close to tell"}
 	for _, goal := range s.r.Goals {
 		f := figureOf(s.figures, goal.Figure)
 		for _, line := range s.lines(along) {
@@ -154,6 +168,8 @@ func (s sweepView) addGoals(d *doc.Document) {
 			}
 		}
 	}
+	d.Add(doc.TextOnly{doc.Heading{Text: "Against the goals"}, table})
+	d.Fold("Against the goals", table)
 }
 
 // where lists the values at which a line has one verdict: "3 to 6, 9".

@@ -1,13 +1,16 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/chart"
+	"github.com/oddsmith/oddsmith/report/internal/digits"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim"
 )
@@ -42,9 +45,11 @@ func Weights(r *analysis.WeightsResult) *Document {
 	if judged.Own {
 		text += fmt.Sprintf(" %s is %s.", capitalized(judged.Phrase), judged.value(judged.of(r.Base)))
 	}
-	d.Say("%s", joined(" ", text, stuckText(r.Criterion)))
-	addStatWeights(d, r, chartBasis("lines", results...))
-	addTraitWeights(d, r, chartBasis("lines", results...))
+	stats, traits := statRows(d, r), traitRows(d, r)
+	d.Say("%s", joined(" ", stuckText(r.Criterion), largestWeights(r, stats, "stats"), largestWeights(r, traits, "traits")))
+	d.Note("%s", text)
+	addStatWeights(d, r, stats, chartBasis("lines", results...))
+	addTraitWeights(d, r, traits, chartBasis("lines", results...))
 	units := "Win and the players' hp left change in points."
 	if judged.Own && judged.IsShare() {
 		units = "Rates change in points."
@@ -61,10 +66,16 @@ func Weights(r *analysis.WeightsResult) *Document {
 			doc.Plural(r.Tests, "test"))
 	}
 	noteFew(d, []figure{judged}, r.Base)
-	for _, skip := range r.Skipped {
-		d.Note("Left out: %s, as %s.", skip.What, skip.Why)
-	}
+	noteSkips(d, r.Skipped)
 	return &Document{d}
+}
+
+// noteSkips says what a study left out, in one line for each reason.
+func noteSkips(d *doc.Document, skips []analysis.Skip) {
+	reasons, left := grouped(skips, func(s analysis.Skip) (string, string) { return s.Why, s.What })
+	for _, why := range reasons {
+		d.Note("Left out: %s, as %s.", doc.And(left[why]), why)
+	}
 }
 
 // beforeWorth is how many figures come, in a CSV file, before the columns hp and real, which are the win rate's.
@@ -104,11 +115,6 @@ func weightFigures(r *analysis.WeightsResult) []figure {
 	return figuresOf(r.Figures, r.Figure, sim.FigureWin, sim.FigureHPLeft)[:2]
 }
 
-func weightTable(d *doc.Document, r *analysis.WeightsResult, first ...string) *doc.Table {
-	figures := weightFigures(r)
-	return d.Table(append(first, figures[0].label(), "In hp", figures[1].label(), "")...)
-}
-
 func weightCells(r *analysis.WeightsResult, w analysis.Weight) []doc.Cell {
 	var inHP doc.Cell
 	if r.PerHP != nil && r.Figure == sim.FigureWin {
@@ -142,14 +148,173 @@ func stepText(w analysis.StatWeight) string {
 	return strconv.FormatFloat(w.Step, 'f', -1, 64)
 }
 
-func addStatWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
+// A weightRow is one step of a stat, or one trait.
+type weightRow struct {
+	analysis.Weight
+	subject string // the stat, or the trait with its group
+	short   string // the same, without a group
+	name    string // in a sentence: "attack +1"
+	lead    []doc.Cell
+}
+
+func statRows(d *doc.Document, r *analysis.WeightsResult) (rows []weightRow) {
 	csv := d.CSV("stats", withMeasureWeights(r, weightColumns("unit", "stat", "step"))...)
-	if len(r.Stats) == 0 {
+	for _, stat := range r.Stats {
+		for i, w := range []*analysis.Weight{stat.Weight, stat.Down} {
+			if step, text := []float64{stat.Step, -stat.Step}[i], []string{"+", "-"}[i]+stepText(stat); w != nil {
+				lead := []doc.Cell{doc.Text(stat.Stat), doc.Worded(text, step)}
+				rows = append(rows, weightRow{*w, stat.Stat, stat.Stat, stat.Stat + " " + text, lead})
+				csv.Row(r.Unit, stat.Stat, step, weightFields(*w), measureWeights(r, *w))
+			}
+		}
+	}
+	return rows
+}
+
+// againstOthers reports whether some trait could not be weighed against having none.
+func againstOthers(r *analysis.WeightsResult) bool {
+	return slices.ContainsFunc(r.Traits, func(t analysis.TraitWeight) bool { return t.Against != "none" })
+}
+
+func traitRows(d *doc.Document, r *analysis.WeightsResult) (rows []weightRow) {
+	csv := d.CSV("traits", withMeasureWeights(r, append(weightColumns("unit", "group", "trait"), "against"))...)
+	for _, t := range r.Traits {
+		against := only(againstOthers(r), t.Against)
+		lead := []doc.Cell{doc.Text(t.Group), doc.Text(t.Trait), doc.Text(against)}
+		name := joined(" against ", t.Trait, against)
+		rows = append(rows, weightRow{t.Weight, t.Group + ": " + name, t.Trait, name, lead})
+		csv.Row(r.Unit, t.Group, t.Trait, weightFields(t.Weight), t.Against, measureWeights(r, t.Weight))
+	}
+	return rows
+}
+
+// weighty returns the rows whose effect is real, the largest first.
+func weighty(r *analysis.WeightsResult, rows []weightRow) []weightRow {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(w weightRow) bool { return !w.Real.Of(r.Figure) })
+	sortDown(rows, func(w weightRow) float64 { return math.Abs(w.Of(r.Figure).Value) })
+	return rows
+}
+
+// largestWeights gives a few of the largest with their margins, and so claims no order among them.
+func largestWeights(r *analysis.WeightsResult, rows []weightRow, kind string) string {
+	const most = 3
+	f := figureOf(r.Figures, r.Figure)
+	var named, subjects []string
+	for _, w := range weighty(r, rows) {
+		if len(named) < most && !slices.Contains(subjects, w.subject) {
+			subjects = append(subjects, w.subject)
+			named = append(named, fmt.Sprintf("%s (%s)", w.name, f.changeCell(w.Of(r.Figure)).Long()))
+		}
+	}
+	unit := cmp.Or(only(f.IsShare(), "points"), f.Unit)
+	switch {
+	case len(rows) == 0:
+		return ""
+	case named == nil:
+		return fmt.Sprintf("None of the %s of %s clearly moves %s.", kind, r.Unit, f.brief())
+	}
+	return fmt.Sprintf("The %s of %s that matter include %s%s.", kind, r.Unit, doc.And(named),
+		", in "+only(unit != "", unit+" of ")+strings.TrimPrefix(f.brief(), "the "))
+}
+
+// mostWeights is how many stats, and how many traits, get rows of their own.
+const mostWeights = 8
+
+// leading returns the stats or traits that matter: those with the largest real effects.
+func leading(r *analysis.WeightsResult, rows []weightRow, most int) (subjects []string) {
+	for _, w := range weighty(r, rows) {
+		if len(subjects) < most && !slices.Contains(subjects, w.subject) {
+			subjects = append(subjects, w.subject)
+		}
+	}
+	return subjects
+}
+
+// addWeightTable lists the rows that matter, and folds the others into a line for each reason.
+func addWeightTable(d *doc.Document, r *analysis.WeightsResult, rows []weightRow, first ...string) {
+	figures, shown := weightFigures(r), leading(r, rows, mostWeights)
+	all := &doc.Table{Columns: append(first, figures[0].label(), "In hp", figures[1].label(), "")}
+	top := &doc.Table{Columns: all.Columns}
+	var smaller, unsure, idle []weightRow
+	rows = slices.Clone(rows)
+	slices.SortStableFunc(rows, func(a, b weightRow) int { // those that are not shown come last
+		return cmp.Compare(uint(slices.Index(shown, a.subject)), uint(slices.Index(shown, b.subject)))
+	})
+	for _, w := range rows {
+		all.Row(append(w.lead, weightCells(r, w.Weight)...)...)
+		either := func(test func(weightRow) bool) bool {
+			return slices.ContainsFunc(rows, func(other weightRow) bool { return other.subject == w.subject && test(other) })
+		}
+		switch {
+		case slices.Contains(shown, w.subject):
+			top.Row(all.Rows[len(all.Rows)-1]...)
+		case either(func(w weightRow) bool { return w.Real.Of(r.Figure) }):
+			smaller = append(smaller, w)
+		case either(func(w weightRow) bool { return w.Unsure.Of(r.Figure) || math.IsNaN(w.Of(r.Figure).Value) }):
+			unsure = append(unsure, w)
+		default:
+			idle = append(idle, w)
+		}
+	}
+	d.Add(top)
+	noEffect := "No clear effect on "
+	if !slices.ContainsFunc(idle, func(w weightRow) bool { return !w.Exact }) {
+		noEffect = "No effect on "
+	}
+	foldWeights(d, figures[0], "Smaller, but real", smaller)
+	foldWeights(d, figures[0], "Unsure", unsure)
+	foldWeights(d, figures[0], noEffect+figures[0].brief(), idle)
+	if len(top.Rows) < len(all.Rows) {
+		d.Fold("All "+doc.Plural(len(all.Rows), "row"), all)
+	}
+}
+
+// foldWeights names some stats or traits in a line, with the most that their intervals allow.
+func foldWeights(d *doc.Document, f figure, lead string, rows []weightRow) {
+	var subjects []string
+	var reach float64
+	for _, w := range rows {
+		subjects = append(subjects, w.short)
+		reach = max(reach, -w.Of(f.Name).Low, w.Of(f.Name).High)
+	}
+	if reach > 1e-9 && !math.IsInf(reach, 0) { // rounded up, to two digits
+		step := math.Pow10(int(math.Floor(digits.Stable(math.Log10(reach)))) - 1)
+		reach = math.Ceil(digits.Stable(reach/step)) * step
+		if f.IsShare() {
+			lead += fmt.Sprintf(" (within %s points)", doc.Number(100*reach))
+		} else {
+			lead += fmt.Sprintf(" (within %s)", joined(" ", doc.Number(reach).String(), f.Unit))
+		}
+	}
+	if subjects != nil {
+		d.Note("%s: %s.", lead, someOf(slices.Compact(subjects), 12))
+	}
+}
+
+// chartedWeights says which stats or traits a chart draws, and adds to its subtitle how many it leaves out.
+// Where none matters it draws the first few, to show how little they do.
+func chartedWeights(r *analysis.WeightsResult, rows []weightRow, basis string) (subjects []string, subtitle string) {
+	const most = 20
+	var all []string
+	for _, w := range rows {
+		all = append(all, w.subject)
+	}
+	subjects = leading(r, rows, most)
+	if all = slices.Compact(all); subjects == nil {
+		subjects = all[:min(len(all), mostWeights)]
+	}
+	rest := len(all) - len(subjects)
+	return subjects, basis + only(rest > 0, fmt.Sprintf(". Not drawn: %d more, with little or no clear effect", rest))
+}
+
+func addStatWeights(d *doc.Document, r *analysis.WeightsResult, rows []weightRow, basis string) {
+	if len(rows) == 0 {
 		return
 	}
 	d.Heading("One step of each stat of %s", r.Unit)
+	charted, subtitle := chartedWeights(r, rows, basis)
 	tornado := chart.Tornado{
-		Title: "What one step of each stat of " + r.Unit + " is worth", Subtitle: basis,
+		Title: "What one step of each stat of " + r.Unit + " is worth", Subtitle: subtitle,
 		Axis: changeAxis(r.Figures, r.Criterion), UpLabel: "one step up", DownLabel: "one step down",
 	}
 	for _, stat := range r.Stats {
@@ -160,45 +325,31 @@ func addStatWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
 		if w := stat.Down; w != nil {
 			swing.Down, swing.Unsure[1] = new(w.Of(r.Figure)), !w.Real.Of(r.Figure)
 		}
-		tornado.Rows = append(tornado.Rows, swing)
+		if slices.Contains(charted, stat.Stat) {
+			tornado.Rows = append(tornado.Rows, swing)
+		}
 	}
 	d.Chart("tornado", tornado)
-	table := weightTable(d, r, "Stat", "Step")
-	for _, stat := range r.Stats {
-		row := func(w *analysis.Weight, sign string, step float64) {
-			if w != nil {
-				lead := []doc.Cell{doc.Text(stat.Stat), doc.Worded(sign+stepText(stat), step)}
-				table.Row(append(lead, weightCells(r, *w)...)...)
-				csv.Row(r.Unit, stat.Stat, step, weightFields(*w), measureWeights(r, *w))
-			}
-		}
-		row(stat.Weight, "+", stat.Step)
-		row(stat.Down, "-", -stat.Step)
-	}
+	addWeightTable(d, r, rows, "Stat", "Step")
 }
 
-func addTraitWeights(d *doc.Document, r *analysis.WeightsResult, basis string) {
-	csv := d.CSV("traits", withMeasureWeights(r, append(weightColumns("unit", "group", "trait"), "against"))...)
-	if len(r.Traits) == 0 {
+func addTraitWeights(d *doc.Document, r *analysis.WeightsResult, rows []weightRow, basis string) {
+	if len(rows) == 0 {
 		return
 	}
-	title, against := "against none of its group", func(analysis.TraitWeight) string { return "" }
-	if slices.ContainsFunc(r.Traits, func(t analysis.TraitWeight) bool { return t.Against != "none" }) {
-		title, against = "against another of its group", func(t analysis.TraitWeight) string { return t.Against }
+	title := "against none of its group"
+	if againstOthers(r) {
+		title = "against another of its group"
 	}
 	d.Heading("Each trait of %s, %s", r.Unit, title)
-	bars := chart.Bars{Title: "What each trait of " + r.Unit + " is worth, " + title, Subtitle: basis}
+	charted, subtitle := chartedWeights(r, rows, basis)
+	bars := chart.Bars{Title: "What each trait of " + r.Unit + " is worth, " + title, Subtitle: subtitle}
 	bars.Axis = changeAxis(r.Figures, r.Criterion)
-	for _, trait := range r.Traits {
-		name := joined(", against ", trait.Group+": "+trait.Trait, against(trait))
-		bars.Bars = append(bars.Bars, chart.Bar{Name: name, Value: trait.Of(r.Figure)})
+	for _, w := range rows {
+		if slices.Contains(charted, w.subject) {
+			bars.Bars = append(bars.Bars, chart.Bar{Name: w.subject, Value: w.Of(r.Figure)})
+		}
 	}
 	d.Chart("traits", bars)
-	table := weightTable(d, r, "Group", "Trait", "Against")
-	for _, trait := range r.Traits {
-		lead := []doc.Cell{doc.Text(trait.Group), doc.Text(trait.Trait), doc.Text(against(trait))}
-		table.Row(append(lead, weightCells(r, trait.Weight)...)...)
-		csv.Row(r.Unit, trait.Group, trait.Trait, weightFields(trait.Weight), trait.Against,
-			measureWeights(r, trait.Weight))
-	}
+	addWeightTable(d, r, rows, "Group", "Trait", "Against")
 }

@@ -17,7 +17,7 @@ func TestTheTornadoIsPaleWhereTheTableDoubts(t *testing.T) {
 	var d doc.Document
 	r := &analysis.WeightsResult{Stats: []analysis.StatWeight{{Stat: "attack", Step: 1, Weight: &up, Down: &down}}}
 	r.Figure = "win"
-	addStatWeights(&d, r, "")
+	addStatWeights(&d, r, statRows(&d, r), "")
 	for _, block := range d.Blocks {
 		if figure, ok := block.(doc.Figure); ok {
 			if got := figure.Chart.(chart.Tornado).Rows[0].Unsure; got != [2]bool{true, false} {

@@ -30,6 +30,7 @@ type unitCounter struct {
 
 	now                struct{ spawned, fell float64 } // in this fight
 	fell, dealt, taken ratioSums
+	healed, regained   ratioSums
 }
 
 type actionCounter struct {
@@ -87,14 +88,18 @@ func (d *detailCounter) add() {
 }
 
 func (c *unitCounter) add(s *engine.Sampler) {
-	var dealt, taken float64
+	var dealt, taken, healed, regained float64
 	for _, k := range c.kinds {
 		out, in := s.Counts(k).Damage()
 		dealt, taken = dealt+out, taken+in
+		out, in = s.Counts(k).Healing()
+		healed, regained = healed+out, regained+in
 	}
 	c.fell.add(c.now.fell, c.now.spawned)
 	c.dealt.add(dealt, c.now.spawned)
 	c.taken.add(taken, c.now.spawned)
+	c.healed.add(healed, c.now.spawned)
+	c.regained.add(regained, c.now.spawned)
 	for i := range c.actions {
 		var uses, attacks, hits int
 		a := &c.actions[i]
@@ -113,6 +118,7 @@ func (d *detailCounter) detail() *Detail {
 	for _, c := range d.rows {
 		u := UnitTally{
 			Name: c.name, Side: c.side, Fell: c.fell.ratio(n), Dealt: c.dealt.ratio(n), Taken: c.taken.ratio(n),
+			Healed: c.healed.ratio(n), Regained: c.regained.ratio(n),
 		}
 		for _, a := range c.actions {
 			name := d.sampler.Game.Actions[a.index].Name

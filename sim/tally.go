@@ -62,6 +62,8 @@ type UnitTally struct {
 	Dealt   RatioMoments // hp that others lost to them, to units spawned
 	Taken   RatioMoments // hp lost to damage, to units spawned
 	Actions []ActionTally
+
+	Healed, Regained RatioMoments // hp that they restored to anyone, and that anything restored to them
 }
 
 // An ActionTally covers one action of one kind of unit.
@@ -142,6 +144,8 @@ func (d *Detail) plus(other *Detail) *Detail {
 		u.Fell.merge(more.Fell)
 		u.Dealt.merge(more.Dealt)
 		u.Taken.merge(more.Taken)
+		u.Healed.merge(more.Healed)
+		u.Regained.merge(more.Regained)
 		u.Actions = slices.Clone(u.Actions)
 		for j := range u.Actions {
 			u.Actions[j].Uses.merge(more.Actions[j].Uses)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -37,6 +38,11 @@ func openFolder(name string) (*folder, error) {
 }
 
 func (f *folder) permit(g Guard, file string) error {
+	if sub := path.Dir(file); sub != "." { // a link could lead anywhere
+		if entry, err := os.Lstat(filepath.Join(f.path, sub)); err == nil && !entry.IsDir() {
+			return &RefusedError{filepath.Join(f.name, sub), NoFolder}
+		}
+	}
 	return g.permit(filepath.Join(f.name, file), filepath.Join(f.path, file), func(content []byte) bool {
 		sum := f.sums[file]
 		if file == Index {
@@ -72,17 +78,31 @@ func (p Patterns) Match(name string) bool {
 	})
 }
 
+// listing names what the folder holds, and what those of its subfolders hold that the patterns reach into.
+// The names are in lower case: where the file system ignores case, they lead to the same entries.
+func (f *folder) listing(names Patterns) (all []string) {
+	entries, _ := os.ReadDir(f.path) // a folder that is of no use is reported when it is tried
+	for _, entry := range entries {
+		name := strings.ToLower(entry.Name())
+		all = append(all, name)
+		if slices.ContainsFunc(names, func(pattern string) bool { return Patterns{path.Dir(pattern)}.Match(name) }) {
+			inner, _ := os.ReadDir(filepath.Join(f.path, name))
+			for _, file := range inner {
+				all = append(all, name+"/"+strings.ToLower(file.Name()))
+			}
+		}
+	}
+	return all
+}
+
 // CheckFolder creates a folder, and finds out whether [Guard.WriteFolder] could write any files of those names.
 func (g Guard) CheckFolder(name string, names Patterns) error {
 	f, err := openFolder(name)
 	if err != nil {
 		return err
 	}
-	entries, _ := os.ReadDir(f.path) // the trial below reports a folder that is of no use
 	var refusal error
-	for _, entry := range entries {
-		// Where the file system ignores case, the lower-case name leads to this entry.
-		file := strings.ToLower(entry.Name())
+	for _, file := range f.listing(names) {
 		if !names.Match(file) {
 			continue
 		}
@@ -100,7 +120,7 @@ func (g Guard) CheckFolder(name string, names Patterns) error {
 	return failure("to the folder "+name, try(filepath.Join(f.path, Index)))
 }
 
-// WriteFolder writes files, whose paths are names within the folder, and their [Index]. It then removes
+// WriteFolder writes files, whose paths are NAME or SUBFOLDER/NAME, and their [Index]. It then removes
 // those that the last call wrote there and this one did not, unless they were edited or read since.
 func (g Guard) WriteFolder(ctx context.Context, name string, index []byte, files []File) error {
 	f, err := openFolder(name)
@@ -118,15 +138,31 @@ func (g Guard) WriteFolder(ctx context.Context, name string, index []byte, files
 	for file := range f.sums {
 		path := filepath.Join(f.path, file)
 		again := slices.ContainsFunc(placed, func(p File) bool { return strings.EqualFold(p.Path, path) })
-		if !again && file == filepath.Base(file) && f.permit(Guard{Inputs: g.Inputs}, file) == nil {
+		within := fs.ValidPath(file) && filepath.IsLocal(file) && strings.Count(file, "/") <= 1 &&
+			!strings.Contains(file, `\`)
+		if !again && within && f.permit(Guard{Inputs: g.Inputs}, file) == nil {
 			stale = append(stale, path)
+		}
+	}
+	var emptied []string // subfolders that are removed at the end, unless they hold something
+	defer func() {
+		for _, sub := range emptied {
+			_ = os.Remove(sub)
+		}
+	}()
+	for _, file := range placed {
+		if sub := filepath.Dir(file.Path); os.Mkdir(sub, 0o777) == nil { // any fault shows again in the commit
+			emptied = append(emptied, sub)
 		}
 	}
 	if err := commit(ctx, placed); err != nil {
 		return failure("to the folder "+name, err)
 	}
 	for _, path := range stale {
-		_ = os.Remove(path) // one that is gone already, or held open by a viewer, does no harm
+		// One that is gone already, or held open by a viewer, does no harm.
+		if sub := filepath.Dir(path); os.Remove(path) == nil && sub != filepath.Clean(f.path) {
+			emptied = append(emptied, sub)
+		}
 	}
 	return nil
 }

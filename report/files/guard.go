@@ -39,6 +39,7 @@ const (
 	ReadOnly               // its permissions forbid writing
 	Folder                 // a folder has its name
 	Changed                // it was saved again after the work read it
+	NoFolder               // a file or a link has the name of a subfolder
 )
 
 // A RefusedError says that nothing was written, because of one file.
@@ -55,6 +56,7 @@ func (e *RefusedError) Error() string {
 		ReadOnly: " is read-only",
 		Folder:   " is a folder, where a file is to be written",
 		Changed:  " has changed since it was read, so nothing was written",
+		NoFolder: " is a file or a link, where a folder is to be written",
 	}[e.Reason]
 }
 

@@ -1,7 +1,10 @@
 package inspect
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/check"
@@ -30,6 +33,77 @@ func Locate(s sim.Scenario, path string) (Place, error) {
 		return Place{}, sim.Problems{{Message: err.Error()}}
 	}
 	return placeOf(s, place), nil
+}
+
+// Label words a path for a title, in the designer's own names: "knight's hp" for units.knight.hp, and "monster"
+// for encounters.duel.monsters.1.unit. A path that leads nowhere stays as it is.
+func Label(s sim.Scenario, path string) string {
+	draft, err := scenario.Scenario(s).Draft()
+	if err != nil {
+		return path
+	}
+	place, err := draft.Place(path)
+	if err != nil {
+		return path
+	}
+	keys := []string(place.Path)
+	if strings.EqualFold(keys[0], "encounters") && len(keys) > 2 {
+		if label := memberLabel(draft, keys); label != "" {
+			return label
+		}
+		keys = keys[2:]
+	}
+	switch section := strings.ToLower(keys[0]); {
+	case section == "traits" && len(keys) > 3:
+		return Owned(keys[2], strings.Join(keys[3:], " "))
+	case slices.Contains([]string{"units", "actions", "statuses"}, section) && len(keys) > 2:
+		return Owned(keys[1], strings.Join(keys[2:], " "))
+	case section == "stats" && len(keys) == 3 && strings.EqualFold(keys[2], "value"):
+		return keys[1]
+	case slices.Contains([]string{"params", "formulas", "fight", "stats"}, section) && len(keys) > 1:
+		keys = keys[1:]
+	}
+	return strings.Join(keys, " ")
+}
+
+// memberLabel words a path into the sides of an encounter, and is empty for any other.
+func memberLabel(draft *source.Draft, keys []string) string {
+	side, wave, depth := strings.ToLower(keys[2]), "", 3
+	if side == "waves" && len(keys) > 3 {
+		side, wave, depth = "monsters", " in wave "+keys[3], 4
+	}
+	if side != "players" && side != "monsters" {
+		return ""
+	}
+	if len(keys) == depth {
+		return side + wave
+	}
+	value := func(keys ...string) string {
+		if place, err := draft.Place(strings.Join(keys, ".")); err == nil && place.Value != nil {
+			return place.Value.String()
+		}
+		return ""
+	}
+	member := strings.TrimSuffix(side, "s")
+	if _, err := strconv.Atoi(keys[depth]); err == nil {
+		if value(append(keys[:depth:depth], "2")...) != "" {
+			member += " " + keys[depth]
+		}
+		depth++
+	}
+	rest := strings.Join(keys[depth:], " ")
+	if rest == "" || strings.EqualFold(rest, "unit") {
+		return member + wave
+	}
+	return Owned(cmp.Or(value(append(keys[:depth:depth], "unit")...), member), rest) + wave
+}
+
+// Owned words a key of something: "knight's hp".
+func Owned(owner, key string) string {
+	if strings.HasSuffix(owner, "s") && !strings.HasSuffix(owner, "ss") {
+		return owner + "' " + key
+	}
+	return owner + "'s " + key
 }
 
 // Places lists every value that is written in the scenario's rules and

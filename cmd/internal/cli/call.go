@@ -112,7 +112,7 @@ func (c *Call) once(ctx context.Context, action Action) error {
 		return err
 	}
 	ctx, c.fought = analysis.WatchFights(ctx)
-	return action(ctx, c)
+	return action(analysis.WithProgress(ctx, c.progress.meter.setStep), c)
 }
 
 // load opens the command line's game, prints its warnings, and reads the flags that depend on it.

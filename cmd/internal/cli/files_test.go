@@ -166,7 +166,7 @@ func tryFolder(t *testing.T, command, to string) {
 	wantWritten(t, to+"out")
 	names := report.Folder{Page: reportPage}.Names(command)
 	for path := range readAll(t, "out", "") {
-		if !names.Match(filepath.Base(path)) {
+		if !names.Match(strings.TrimPrefix(filepath.ToSlash(path), "out/")) {
 			t.Errorf("%s is not among the names that report/folder.go lists, so it is not checked before the fights",
 				path)
 		}

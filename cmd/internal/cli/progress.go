@@ -106,19 +106,26 @@ type meter struct {
 	before      int64 // in the calls that have ended
 	done, total int64 // in this call
 	began       time.Time
-	note        string // of the study's, on how it stands
+	note        string // of the command's, on how it stands
+	step        string // what the study is working on
 }
 
 func (m *meter) reset() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.before, m.done, m.total, m.note = 0, 0, 0, ""
+	m.before, m.done, m.total, m.note, m.step = 0, 0, 0, "", ""
 }
 
 func (m *meter) setNote(note string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.note = note
+}
+
+func (m *meter) setStep(step string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.step = step
 }
 
 func (m *meter) turn() {
@@ -137,6 +144,9 @@ func (m *meter) read() reading {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	r := reading{fights: m.before + m.done, note: m.note}
+	if m.step != "" {
+		r.note += "; " + m.step
+	}
 	if spent := time.Since(m.began); m.done > 0 && m.total > 0 {
 		share := float64(m.done) / float64(m.total)
 		if whole := spent.Seconds() / share; whole >= 1 && spent >= showAfter/2 {

@@ -23,7 +23,7 @@ func runCommand() Command {
 		Watch: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			by := flags.StringArray("by", nil,
-				"give a unit each option of a trait group in turn, as `UNIT.GROUP`; once or twice")
+				"give a unit each option of a trait group in turn, as `UNIT.GROUP`; up to three times")
 			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				options := analysis.RunOptions{Options: c.options(), By: *by, Figure: sim.Figure(*figure)}

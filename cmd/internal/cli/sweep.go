@@ -14,9 +14,10 @@ func sweepCommand() Command {
 	return Command{
 		Name:    "sweep",
 		Summary: "How do the odds move with this value?",
-		About: "One path gives a curve, and two give a heat map. A RANGE is 10..30, \"0%..50% step 5%\",\n" +
-			"1,2,5 or sword,axe. Where the win rate jumps, the cliff is marked with its likely cause.\n" +
-			"UNIT.GROUP=all is each option. The paths encounter and variant take names, or all.",
+		About: "One path gives a curve, two a heat map, and three a row of small charts on one scale.\n" +
+			"A RANGE is 10..30, \"0%..50% step 5%\", 1,2,5 or sword,axe. UNIT.GROUP=all is each option.\n" +
+			"The paths encounter and variant take names, or all. Where the win rate jumps, the cliff is\n" +
+			"marked with its likely cause.",
 		Examples: []string{
 			"sweep attack-the-monsters --vary player.hp=10..30",
 			"sweep marco-and-luis --vary level=1..5 --vary \"growth=5%..25% step 5%\" --out out",
@@ -26,7 +27,7 @@ func sweepCommand() Command {
 		Exact: true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var vary []analysis.Axis
-			flags.Var(axesValue(&vary), "vary", "give a path each value of a range, as `PATH=RANGE`; once or twice")
+			flags.Var(axesValue(&vary), "vary", "give a path each value of a range, as `PATH=RANGE`; up to three times")
 			figure := figureFlag(flags)
 			return func(ctx context.Context, c *Call) error {
 				if len(vary) == 0 {

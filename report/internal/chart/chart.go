@@ -52,6 +52,9 @@ type Bars struct {
 	Axis            Axis
 	Bars            []Bar
 	Goals           map[int][]analysis.Span // that a bar should lie in, by its index
+
+	// Sort puts the greatest first. Too many to draw are sorted anyway, and both ends are kept.
+	Sort bool
 }
 
 // A Bar is one row of [Bars].
@@ -60,8 +63,8 @@ type Bar struct {
 	Value analysis.Estimate
 }
 
-// A HeatMap colours a grid by how far each cell lies from even, and prints the
-// figures where there is room. An Amount or a Neutral scale is coloured from its least to its greatest.
+// A HeatMap colours a grid on a scale that spans its data, and prints the figures where there is room.
+// Above even is blue and below it red. An Amount or a Neutral scale is blue throughout.
 type HeatMap struct {
 	Title, Subtitle       string
 	RowLabel, ColumnLabel string
@@ -71,6 +74,17 @@ type HeatMap struct {
 	Marked                [][2]int              // the row and column of each cell that gets a frame
 	Scale                 Axis
 	EvenLine              bool // trace where the values cross even
+
+	// Goals are shown on the colour key, and an outline goes round the cells that are Inside them.
+	Goals  []Band
+	Inside [][]bool
+}
+
+// HeatMaps is a row of small heat maps on one scale, each under its own Title.
+// They differ only in that, and in their Cells, Texts and Inside.
+type HeatMaps struct {
+	Title, Subtitle string
+	Maps            []HeatMap
 }
 
 // A Distribution shows how often each whole value comes up.
@@ -162,6 +176,7 @@ type Piece struct {
 
 func (c Bars) titles() (string, string)         { return c.Title, c.Subtitle }
 func (c HeatMap) titles() (string, string)      { return c.Title, c.Subtitle }
+func (c HeatMaps) titles() (string, string)     { return c.Title, c.Subtitle }
 func (c Distribution) titles() (string, string) { return c.Title, c.Subtitle }
 func (c Curve) titles() (string, string)        { return c.Title, c.Subtitle }
 func (c Tornado) titles() (string, string)      { return c.Title, c.Subtitle }

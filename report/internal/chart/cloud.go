@@ -94,7 +94,7 @@ func (c Cloud) draw(s *sheet) {
 
 // name writes a dot's name at the first place around it that is free, and returns the room that it took.
 func (s *sheet) name(f frame, d Dot, st style, leftFirst bool, taken []box) (room box, found bool) {
-	at, text := f.at(d.X, d.Y.Value), st.fit(d.Name, (f.right-f.left)/3, 1)[0]
+	at, text := f.at(d.X, d.Y.Value), shown(d.Name)
 	width, half := st.width(text), st.size/2
 	beside, over := []float64{at.x + 8, at.x - 8 - width}, []float64{at.x - width/2, at.x + 2, at.x - 2 - width}
 	if leftFirst {

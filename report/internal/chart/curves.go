@@ -1,10 +1,12 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/digits"
 )
 
 // Curves shows several curves on one scale: in one frame if they are few and have the same bands,
@@ -13,6 +15,19 @@ type Curves struct {
 	Title, Subtitle string
 	X, Y            Axis
 	Series          []Series
+}
+
+// CurvePanels is a row of small frames on one scale, each with a few curves that go by the same names.
+type CurvePanels struct {
+	Title, Subtitle string
+	X, Y            Axis
+	Panels          []Panel
+}
+
+// A Panel is one frame of [CurvePanels]. It has at most [MostSeries].
+type Panel struct {
+	Name   string
+	Series []Series
 }
 
 // A Series is one curve of [Curves].
@@ -29,76 +44,196 @@ type Band struct {
 	analysis.Span
 }
 
-func (c Curves) titles() (string, string) { return c.Title, c.Subtitle }
+func (c Curves) titles() (string, string)      { return c.Title, c.Subtitle }
+func (c CurvePanels) titles() (string, string) { return c.Title, c.Subtitle }
 
-// seriesInks stay apart for colour-blind readers, after Okabe and Ito. Green is the bands'.
-var seriesInks = []ink{blueInk, orangeInk, rgb(0xcc79a7), rgb(0xe6b400), rgb(0x7a7f88), rgb(0x56c4e9)}
+// MostSeries is how many curves one frame can tell apart.
+const MostSeries = 8
 
-const mostPanels = 48
+// seriesInks stay apart for colour-blind readers, the first six after Okabe and Ito. Green is the bands'.
+var seriesInks = [MostSeries]ink{
+	blueInk, orangeInk, rgb(0xcc79a7), rgb(0xe6b400), rgb(0x7a7f88), rgb(0x56c4e9), rgb(0x7b52d1), rgb(0x9a6324),
+}
 
-func (c Curves) draw(s *sheet) {
-	series := c.Series[:min(len(c.Series), mostPanels)]
-	var across, up extent
-	var bands []Band
-	together := len(series) <= len(seriesInks)
+const mostPanels = 24
+
+// scales finds what some curves and their bands cover.
+func scales(x, y Unit, series []Series, steps int) (across extent, up scale, bands []Band) {
+	var e, plain extent
+	var values []float64
 	for _, own := range series {
 		for _, p := range own.Points {
-			across.add(c.X.Unit, p.X)
-			up.cover(c.Y.Unit, p.Y)
+			across.add(x, p.X)
+			e.cover(y, p.Y)
+			if !p.missing() {
+				values = append(values, p.Y.Value)
+				plain.add(y, p.Y.Value)
+			}
 		}
-		bands, together = append(bands, own.Bands...), together && slices.Equal(own.Bands, series[0].Bands)
+		bands = append(bands, own.Bands...)
 	}
-	up.frame(c.Y.Unit, bands)
-	if !together {
-		c.panels(s, series, across, up, bands)
-		s.omitted(len(c.Series)-len(series), "curves are not drawn")
+	e.frame(y, bands)
+	if skewed(y, plain, values) {
+		e.low = max(e.low, plain.low/2)
+		return across, logScale(e, steps), bands
+	}
+	if y == Rate && e.low == 0 && e.high == 1 {
+		steps = 4
+	}
+	return across, newScale(y, e, steps), bands
+}
+
+func (c Curves) draw(s *sheet) {
+	if len(c.Series) > MostSeries ||
+		slices.ContainsFunc(c.Series, func(own Series) bool { return !slices.Equal(own.Bands, c.Series[0].Bands) }) {
+		c.apart(s)
 		return
 	}
-	var keys []key
+	across, up, bands := scales(c.X.Unit, c.Y.Unit, c.Series, 7)
+	names := 0.0
+	for _, own := range c.Series {
+		names = max(names, labelStyle.width(own.Name))
+	}
+	keys, inset := s.seriesKeys(c.Series), 0.0
+	if names > 0 && names <= s.width/5 { // a name at the end of its curve saves looking it up
+		keys, inset = nil, math.Ceil(names)+leader
+	}
+	s.legend(append(keys, s.bandKeys(bands)...)...)
+	f := s.newFrame(c.X.Unit, across, up, s.frameHeight(), inset)
+	f.trim(across.low, across.high)
+	s.axes(f, c.X.Label, c.Y.Label)
+	s.series(f, c.Y, c.Series, mostDots)
+	if inset > 0 {
+		s.nameEnds(f, c.Series)
+	}
+}
+
+func (s *sheet) seriesKeys(series []Series) (keys []key) {
 	for i, own := range series {
 		keys = append(keys, key{own.Name, func(at point) {
 			s.trace(pen{seriesInks[i], 2, false}, point{at.x - 7, at.y}, point{at.x + 7, at.y})
 			s.dot(pen{ink: seriesInks[i]}, at, 3)
 		}})
 	}
-	s.legend(append(keys, s.bandKeys(bands)...)...)
-	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up), s.frameHeight(), 0)
-	f.trim(across.low, across.high)
-	s.axes(f, c.X.Label, c.Y.Label)
-	s.bands(f, bands[:len(bands)/max(len(series), 1)])
-	s.evenLine(f, c.Y)
+	return keys
+}
+
+// series draws some curves in a frame, over their bands, and marks each point of one that has at most so many.
+func (s *sheet) series(f frame, y Axis, series []Series, dots int) {
+	var bands []Band
+	for _, own := range series {
+		for _, band := range own.Bands {
+			if !slices.Contains(bands, band) {
+				bands = append(bands, band)
+			}
+		}
+	}
+	s.bands(f, bands)
+	s.evenLine(f, y)
 	for i, own := range series {
 		for _, run := range runs(own.Points) {
-			s.curve(f, run, seriesInks[i], len(own.Points) <= mostDots)
+			s.curve(f, run, seriesInks[i], len(own.Points) <= dots)
 		}
 	}
 }
 
-// panels draws each series in a frame of its own, in rows.
-func (c Curves) panels(s *sheet, series []Series, across, up extent, bands []Band) {
-	const gap, height = 24, 120
-	if len(bands) > 0 {
-		s.legend(s.swatch("goal", bandInk))
+// leader is the room between a frame and the names at its curves' ends.
+const leader = 26
+
+// nameEnds names each curve at the height of its last point, as nearly as the other names allow.
+func (s *sheet) nameEnds(f frame, series []Series) {
+	type ending struct {
+		series   int
+		y, named float64
 	}
-	s.paragraph(c.Y.Label, labelStyle, 2)
+	var ends []ending
+	for i, own := range series {
+		last := ending{series: i, y: f.bottom}
+		for _, p := range own.Points {
+			if !p.missing() {
+				last.y = f.y.at(p.Y.Value)
+			}
+		}
+		ends = append(ends, last)
+	}
+	slices.SortStableFunc(ends, func(a, b ending) int { return cmp.Compare(a.y, b.y) })
+	step, free := labelStyle.lineHeight(), f.top
+	for i := range ends {
+		ends[i].named = max(ends[i].y, free)
+		free = ends[i].named + step
+	}
+	free = f.bottom - 2
+	for _, e := range slices.Backward(ends) {
+		y, k := min(e.named, free), seriesInks[e.series]
+		s.trace(pen{k, 1, false}, point{f.right + 5, e.y}, point{f.right + leader - 9, y})
+		s.dot(pen{ink: k}, point{f.right + leader - 9, y}, 4)
+		s.text(series[e.series].Name, labelStyle, point{f.right + leader, y}, start)
+		free = y - step
+	}
+}
+
+// apart draws each curve in a frame of its own. Of too many, it keeps the highest and the lowest.
+func (c Curves) apart(s *sheet) {
+	series := slices.Clone(c.Series)
+	if len(series) > mostPanels {
+		slices.SortStableFunc(series, func(a, b Series) int { return cmp.Compare(b.mean(), a.mean()) })
+		series = slices.Delete(series, mostPanels/2, len(series)-mostPanels/2)
+	}
+	panels := CurvePanels{X: c.X, Y: c.Y}
+	for _, own := range series {
+		panels.Panels = append(panels.Panels, Panel{own.Name, []Series{{Points: own.Points, Bands: own.Bands}}})
+	}
+	panels.draw(s)
+	s.omitted(len(c.Series)-len(series), "curves lie between these, the highest and the lowest")
+}
+
+func (s Series) mean() float64 {
+	var sum, n float64
+	for _, p := range s.Points {
+		if !p.missing() {
+			sum, n = sum+p.Y.Value, n+1
+		}
+	}
+	return digits.Stable(sum / n)
+}
+
+func (c CurvePanels) draw(s *sheet) {
+	if len(c.Panels) == 0 {
+		return
+	}
+	const gap = 24
+	panels, height := every(c.Panels, (len(c.Panels)-1)/mostPanels+1), 120.0
+	var all []Series
+	for _, panel := range panels {
+		all = append(all, panel.Series...)
+	}
+	if len(panels[0].Series) > 1 {
+		height = 220
+	}
+	across, y, bands := scales(c.X.Unit, c.Y.Unit, all, 4)
+	s.legend(append(s.seriesKeys(panels[0].Series), s.bandKeys(bands)...)...)
+	s.paragraph(y.labelled(c.Y.Label), labelStyle, 4)
 	s.y += 6
-	y := newScale(c.Y.Unit, up, 4)
 	left := math.Ceil(s.margin + 8 + smallStyle.widest(y.labels()))
-	columns := max(min(int((s.right()-left)/200), len(series)), 1)
-	if len(series) == 4 {
+	columns := max(min(int((s.right()-left)/200), len(panels)), 1)
+	if len(panels) == 4 {
 		columns = min(columns, 2)
 	}
 	width := math.Floor((s.right() - left - 8 - float64(gap*float64(columns-1))) / float64(columns))
-	for row := range slices.Chunk(series, columns) {
-		top := s.y + 24
-		for i, own := range row {
+	for row := range slices.Chunk(panels, columns) {
+		heading, top := s.y+2, s.y
+		for i, panel := range row {
+			s.y = heading
+			s.flow(panel.Name, valueStyle, left+float64(float64(i)*(width+gap)), start, width, mostNameLines)
+			top = max(top, s.y+8)
+		}
+		for i, panel := range row {
 			f := frame{y: y}
 			f.left = left + float64(float64(i)*(width+gap))
 			f.right = f.left + width
 			f.x = fitted(c.X.Unit, across, f.left, f.right)
 			f.place(top, height)
 			f.trim(across.low, across.high)
-			s.text(valueStyle.fit(own.Name, width, 1)[0], valueStyle, point{f.left, top - 14}, start)
 			for j, text := range y.labels() {
 				level := crisp(f.y.at(y.ticks[j]))
 				s.trace(gridPen, point{f.left, level}, point{f.right, level})
@@ -108,14 +243,11 @@ func (c Curves) panels(s *sheet, series []Series, across, up extent, bands []Ban
 			}
 			s.y = f.bottom
 			s.footAxis(f.x, "")
-			s.bands(f, own.Bands)
-			s.evenLine(f, c.Y)
-			for _, run := range runs(own.Points) {
-				s.curve(f, run, blueInk, len(own.Points) <= mostDots/2)
-			}
+			s.series(f, c.Y, panel.Series, mostDots/2/max(len(panel.Series), 1))
 		}
 	}
 	s.caption(c.X.Label, left, s.right())
+	s.omitted(len(c.Panels)-len(panels), "frames lie between these")
 }
 
 // bandKeys name the goals that some bands belong to.

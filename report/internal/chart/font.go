@@ -159,7 +159,14 @@ func (st style) widest(texts []string) float64 {
 // fit breaks text into at most so many lines of a width, and shortens what is still too long.
 func (st style) fit(text string, width float64, most int) []string {
 	fits := func(line string) bool { return st.width(line) <= width+0.01 }
-	lines := plain.Wrap(shown(text), fits)
+	var lines []string
+	for _, line := range plain.Wrap(shown(text), fits) {
+		if fits(line) {
+			lines = append(lines, line)
+		} else {
+			lines = append(lines, plain.Break(line, fits)...)
+		}
+	}
 	if len(lines) > most {
 		lines = append(lines[:most-1], strings.Join(lines[most-1:], " "))
 	}
@@ -167,6 +174,12 @@ func (st style) fit(text string, width float64, most int) []string {
 		lines[i] = plain.Shorten(line, fits)
 	}
 	return lines
+}
+
+// holds reports whether text goes into so many lines of a width, with no word broken.
+func (st style) holds(text string, width float64, most int) bool {
+	lines := plain.Wrap(shown(text), func(line string) bool { return st.width(line) <= width+0.01 })
+	return len(lines) <= most && st.widest(lines) <= width+0.01
 }
 
 // shown is users' text as it is drawn.

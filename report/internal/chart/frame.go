@@ -58,8 +58,16 @@ func (s *sheet) axes(f frame, xLabel, yLabel string) {
 	for i, text := range f.y.labels() {
 		s.text(text, smallStyle, point{f.left - 7, f.y.at(f.y.ticks[i])}, end)
 	}
-	s.upright(labelStyle.fit(yLabel, f.bottom-f.top+10, 1)[0], labelStyle,
-		point{s.margin + 7, (f.top + f.bottom) / 2}, middle)
+	st := labelStyle
+	yLabel = f.y.labelled(yLabel)
+	if st.width(yLabel) > f.bottom-f.top+10 {
+		st.size = 11
+	}
+	lines := st.fit(yLabel, f.bottom-f.top+10, 2)
+	for i, line := range lines {
+		x := s.margin + 7 + float64((float64(i)-float64(len(lines)-1)/2)*(st.size+1))
+		s.upright(line, st, point{x, (f.top + f.bottom) / 2}, middle)
+	}
 	s.y = f.bottom
 	s.footAxis(f.x, xLabel)
 }
@@ -147,7 +155,7 @@ func (s *sheet) marks(f frame, marks []Mark) {
 			free = math.Inf(1)
 		}
 		badge(keyed, point{s.margin + 8, s.y + st.lineHeight()/2})
-		s.flow(m.Label, st, s.margin+22, start, s.right()-s.margin-22, 2)
+		s.flow(m.Label, st, s.margin+22, start, s.right()-s.margin-22, 4)
 		s.y += 4
 	}
 	s.omitted(len(marks)-keyed, "marks have no label here")

@@ -10,7 +10,11 @@ import (
 var bandInk = greenInk.faded(0.22)
 
 func (c Goals) draw(s *sheet) {
-	goals := c.Rows[:min(len(c.Rows), mostRows)]
+	goals := slices.Clone(c.Rows)
+	if most := mostRows / 2; len(goals) > most { // those outside their bands are the news
+		outside := slices.DeleteFunc(slices.Clone(goals), Goal.met)
+		goals = append(outside, slices.DeleteFunc(goals, func(g Goal) bool { return !g.met() })...)[:most]
+	}
 	ring := func(at point) {
 		s.dot(pen{ink: paperInk}, at, 5)
 		s.dot(pen{mutedInk, 1.5, false}, at, 5)
@@ -45,7 +49,7 @@ func (c Goals) draw(s *sheet) {
 			s.trace(evenPen, point{x.at(g.Before.Value), y}, point{x.at(g.After.Value), y})
 			s.estimate(x, *g.Before, y, ring)
 		}
-		if g.holds(g.After.Value) {
+		if g.met() {
 			s.estimate(x, g.After, y, inside)
 		} else {
 			s.estimate(x, g.After, y, outside)
@@ -57,7 +61,7 @@ func (c Goals) draw(s *sheet) {
 	if slices.ContainsFunc(goals, func(g Goal) bool { return !g.sameBand(goals[0]) }) {
 		s.paragraph("Each band has its own scale.", smallStyle, 1)
 	}
-	s.omitted(len(c.Rows)-len(goals), "rows are not drawn")
+	s.omitted(len(c.Rows)-len(goals), "rows are not drawn, and those outside their goals come first")
 }
 
 // holds takes a band with an infinite end to leave out its other end, as a figure that must rise does 0.
@@ -68,6 +72,8 @@ func (g Goal) holds(x float64) bool {
 	}
 	return x >= g.Low-slack && x <= g.High+slack
 }
+
+func (g Goal) met() bool { return g.holds(g.After.Value) }
 
 func (g Goal) sameBand(other Goal) bool {
 	return g.Unit == other.Unit && g.Low == other.Low && g.High == other.High

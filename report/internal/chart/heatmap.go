@@ -14,11 +14,14 @@ const (
 	// widestSheet is how far a heat map may widen, to print its figures or name every column.
 	widestSheet = 1400
 
-	// mostCells along a side are drawn. Of more, every second or third and so on is.
-	mostCells = 300
+	// Of more cells along a side, every second or third and so on is drawn.
+	mostCells = 500
+
+	mostMaps = 24
 
 	namedCell  = 11 // the least that can bear a name
 	seamedCell = 16 // the least that is parted from its neighbours
+	mapGap     = 16
 )
 
 // A grid is a heat map laid out.
@@ -27,7 +30,8 @@ type grid struct {
 	cell    point
 	names   style
 	figures style
-	texts   [][]string // nil if the cells are too small
+	texts   [][]string // of all the maps, one under the other; nil if the cells are too small
+	abreast int        // maps in a row
 }
 
 func (g grid) centre(row, column int) point {
@@ -42,22 +46,91 @@ func (c HeatMap) value(row, column int) analysis.Estimate {
 }
 
 func (c HeatMap) draw(s *sheet) {
-	if len(c.Rows) == 0 || len(c.Columns) == 0 {
+	c.Title = ""
+	HeatMaps{Maps: []HeatMap{c}}.draw(s)
+}
+
+func (c HeatMaps) draw(s *sheet) {
+	if len(c.Maps) == 0 || len(c.Maps[0].Rows) == 0 || len(c.Maps[0].Columns) == 0 {
 		return
 	}
-	c, note := c.sampled()
-	even, diverging := c.Scale.even()
-	colours, shades := c.colourScale(), newRamp(diverging)
-	g := c.newGrid(s)
+	maps, note := every(c.Maps, (len(c.Maps)-1)/mostMaps+1), ""
+	for i := range maps {
+		maps[i], note = maps[i].sampled()
+	}
+	all := stacked(maps)
+	colours, g := all.colours(), all.newGrid(s, len(maps))
+	even, diverging := all.Scale.even()
+	crossed, texts, right := false, g.texts, g.right
+	for row := range slices.Chunk(maps, g.abreast) {
+		at := g.placed(s, row)
+		for i, m := range row {
+			if texts != nil {
+				at.texts, texts = texts[:len(m.Rows)], texts[len(m.Rows):]
+			}
+			m.paint(s, at, colours)
+			crossed = diverging && m.EvenLine && m.traceEven(s, at, even) || crossed
+			m.outlineGoals(s, at)
+			if i == 0 {
+				m.nameRows(s, at)
+			}
+			m.nameColumns(s, at)
+			right = max(right, at.right)
+			at.left, at.right = at.right+mapGap, at.right+mapGap+g.right-g.left
+		}
+	}
+	s.caption(all.ColumnLabel, g.left, right)
+	s.colourKey(colours, all.Scale.Label, (g.left+right)/2, all.Goals)
+	all.goalLegend(s)
+	if crossed {
+		note = "The dark line is where the figures cross " + all.Scale.Unit.tick(even) + ". " + note
+	}
+	s.paragraph(strings.TrimSpace(vaguest(all.Scale.Unit, "cell", slices.Concat(all.Cells...))+note), smallStyle, 4)
+	s.omitted(len(c.Maps)-len(maps), "maps lie between these")
+}
+
+// stacked is the first of some maps, with the cells of them all, one under the other.
+func stacked(maps []HeatMap) HeatMap {
+	all := maps[0]
+	all.Cells, all.Texts, all.Inside = nil, nil, nil
+	for _, m := range maps {
+		all.Inside = append(all.Inside, m.Inside...)
+		for i := range m.Rows {
+			cells, texts := make([]analysis.Estimate, len(m.Columns)), make([]string, len(m.Columns))
+			for j := range cells {
+				cells[j] = m.value(i, j)
+			}
+			if i < len(m.Texts) {
+				copy(texts, m.Texts[i])
+			}
+			all.Cells, all.Texts = append(all.Cells, cells), append(all.Texts, texts)
+		}
+	}
+	return all
+}
+
+// placed writes the titles of a row of maps at the foot of the sheet, and returns the first one's grid under them.
+func (g grid) placed(s *sheet, row []HeatMap) grid {
+	top, width := s.y, g.right-g.left
+	bottom := top
+	for i, m := range row {
+		if m.Title != "" {
+			s.y = top + 4
+			s.flow(m.Title, valueStyle, g.left+float64(float64(i)*(width+mapGap))+width/2, middle, width+mapGap-6, 6)
+			bottom = max(bottom, s.y+4)
+		}
+	}
+	g.top, g.bottom = math.Ceil(bottom), math.Ceil(bottom)+g.bottom-g.top
+	s.y = g.bottom
+	return g
+}
+
+// paint draws the cells and their figures.
+func (c HeatMap) paint(s *sheet, g grid, colours colours) {
 	inks := make([][]ink, len(c.Rows))
 	for i := range inks {
-		inks[i] = make([]ink, len(c.Columns))
-		for j := range inks[i] {
-			if value := c.value(i, j).Value; !math.IsNaN(value) {
-				inks[i][j] = shades.at(colours.share(value))
-			} else {
-				inks[i][j] = rgb(0xb4bac3)
-			}
+		for j := range c.Columns {
+			inks[i] = append(inks[i], colours.of(c.value(i, j).Value))
 		}
 	}
 	s.shapes = append(s.shapes, mosaic{point{g.left, g.top}, g.cell, inks})
@@ -65,29 +138,44 @@ func (c HeatMap) draw(s *sheet) {
 		s.seams(g, pen{paperInk, 1.5, false})
 	}
 	for _, cell := range c.Marked {
-		at := g.centre(cell[0], cell[1])
-		corners := box{at.x - g.cell.x/2, at.y - g.cell.y/2, at.x + g.cell.x/2, at.y + g.cell.y/2}.corners()
+		corners := g.around(cell[0], cell[1]).corners()
 		s.trace(pen{textInk, 2, false}, append(corners, corners[:2]...)...)
-	}
-	if diverging && c.EvenLine && c.traceEven(s, g, even) {
-		note = "The dark line is where the figures cross " + c.Scale.Unit.tick(even) + ". " + note
 	}
 	for i, row := range g.texts {
 		for j, text := range row {
 			s.text(text, style{g.figures.size, g.figures.bold, inks[i][j].contrasting()}, g.centre(i, j), middle)
 		}
 	}
-	c.nameRows(s, g)
-	c.nameColumns(s, g)
-	s.caption(c.ColumnLabel, g.left, g.right)
-	s.colourKey(colours, shades, c.Scale.Label, (g.left+g.right)/2)
-	s.paragraph(strings.TrimSpace(c.vaguest()+note), smallStyle, 4)
 }
 
-// vaguest gives the widest interval of the cells, which have no room for their own.
-func (c HeatMap) vaguest() string {
+func (g grid) around(row, column int) box {
+	at := g.centre(row, column)
+	return box{at.x - g.cell.x/2, at.y - g.cell.y/2, at.x + g.cell.x/2, at.y + g.cell.y/2}
+}
+
+// outlineGoals draws round the cells that are inside the goals, on white so that it shows on any colour.
+func (c HeatMap) outlineGoals(s *sheet, g grid) {
+	inside := func(i, j int) bool {
+		return i >= 0 && j >= 0 && i < len(c.Inside) && j < len(c.Inside[i]) && c.Inside[i][j]
+	}
+	for _, p := range []pen{{whiteInk, 4.5, false}, goalPen} {
+		for i, row := range c.Inside {
+			for j := range row {
+				corners := g.around(i, j).corners()
+				for side, next := range [][2]int{{i - 1, j}, {i, j + 1}, {i + 1, j}, {i, j - 1}} {
+					if inside(i, j) && !inside(next[0], next[1]) {
+						s.trace(p, corners[side], corners[(side+1)%4])
+					}
+				}
+			}
+		}
+	}
+}
+
+// vaguest gives the widest interval of some estimates, which have no room for their own.
+func vaguest(u Unit, noun string, all []analysis.Estimate) string {
 	var widest analysis.Estimate
-	for _, cell := range slices.Concat(c.Cells...) {
+	for _, cell := range all {
 		if cell.High-cell.Low > widest.High-widest.Low {
 			widest = cell
 		}
@@ -95,7 +183,7 @@ func (c HeatMap) vaguest() string {
 	if widest.Low == widest.High {
 		return ""
 	}
-	return "The widest 95% interval of a cell is " + c.Scale.Unit.figure(widest).Interval() + ". "
+	return "The widest 95% interval of a " + noun + " is " + u.figure(widest).Interval() + ". "
 }
 
 // sampled thins out a grid that has more cells than a picture has room for.
@@ -105,7 +193,10 @@ func (c HeatMap) sampled() (HeatMap, string) {
 		return c, ""
 	}
 	c.Rows, c.Columns, c.Cells, c.Texts = every(c.Rows, down), every(c.Columns, across), every(c.Cells, down), nil
-	c.Marked = nil
+	c.Marked, c.Inside = nil, every(c.Inside, down)
+	for i, row := range c.Inside {
+		c.Inside[i] = every(row, across)
+	}
 	for i, row := range c.Cells {
 		c.Cells[i] = every(row, across)
 	}
@@ -120,59 +211,76 @@ func every[T any](items []T, nth int) []T {
 	return some
 }
 
-// colourScale is centred on even. Ratios past 10 to 1 share the ends, or they would wash out the rest.
-func (c HeatMap) colourScale() scale {
-	unit := c.Scale.Unit
-	var e extent
-	for _, row := range c.Cells {
-		for _, cell := range row {
-			if unit == Ratio {
-				cell.Value = min(max(cell.Value, 0.1), 10)
-			}
-			e.add(unit, cell.Value)
-		}
-	}
-	if c.Scale.Neutral {
-		return newScale(unit, e, 4)
-	}
-	if unit == Rate {
-		e = extent{low: 0, high: 1, some: true}
-	}
-	e.mirror(unit)
-	return newScale(unit, e, 4)
-}
-
-// newGrid sizes the cells: for figures if the sheet can be wide enough, or else for names.
-func (c HeatMap) newGrid(s *sheet) grid {
-	g := grid{names: labelStyle}
+// newGrid sizes the cells of so many maps: for figures if the sheet can be wide enough, or else for names.
+func (c HeatMap) newGrid(s *sheet, maps int) grid {
+	g := grid{names: labelStyle, abreast: 1}
 	rows, columns := float64(len(c.Rows)), float64(len(c.Columns))
-	if max(rows, columns) > 30 {
+	if rows > 30 || columns > 30 {
 		g.names.size = 10
 	}
-	g.left = s.margin + math.Ceil(min(g.names.widest(c.Rows), s.width*0.24)) + 8
+	names := min(g.names.widest(c.Rows), s.width*nameShare)
+	if rows > mostWrappedRows {
+		names = min(g.names.widest(c.Rows), widestName)
+	}
+	g.left = s.margin + math.Ceil(names) + 8
 	if c.RowLabel != "" {
 		g.left += 24
 	}
-	room := s.right() - g.left
-	g.cell.x = math.Floor(min(room/columns, 200))
-	g.texts, g.figures = c.figures(&g.cell.x, math.Floor((widestSheet-s.margin-g.left)/columns))
+	if maps > 1 {
+		g.names.size = min(g.names.size, 12)
+		g.abreast = c.abreast(s, g, maps)
+	}
+	across := func(right float64) float64 {
+		return math.Floor((right - g.left - float64(mapGap*float64(g.abreast-1))) / float64(g.abreast) / columns)
+	}
+	g.cell.x = min(across(s.right()), 200)
+	if maps > 1 {
+		g.cell.x = max(g.cell.x, min(c.narrowest(g), across(widestSheet-s.margin)))
+	}
+	g.texts, g.figures = c.figures(&g.cell.x, across(widestSheet-s.margin))
 	if g.texts != nil {
-		g.cell.y = math.Floor(min(max(320/rows, 26), g.cell.x, 64))
+		g.cell.y = math.Floor(min(max(320/rows/float64(min(maps, 2)), 24), g.cell.x, 64))
 	} else {
-		if !numeric(c.Columns) {
-			g.cell.x = max(g.cell.x, min(namedCell, math.Floor((widestSheet-s.margin-g.left)/columns)))
+		if !Numeric(c.Columns) {
+			g.cell.x = max(g.cell.x, namedCell)
 		}
 		g.cell.x = max(g.cell.x, 2)
 		g.cell.y = max(math.Floor(min(460/rows, 40)), 2)
-		if !numeric(c.Rows) {
-			g.cell.y = max(g.cell.y, min(namedCell, math.Floor(widestSheet/rows)), min(g.cell.x, 20))
+	}
+	if !Numeric(c.Rows) || rows <= mostNumberedRows {
+		g.cell.y = max(g.cell.y, g.names.size+1)
+	}
+	for _, name := range c.Rows {
+		if lines := len(g.names.fit(name, names, mostNameLines)); lines > 1 && rows <= mostWrappedRows {
+			g.cell.y = max(g.cell.y, float64(float64(lines)*g.names.lineHeight())+4)
 		}
 	}
-	g.cell.y = max(g.cell.y, math.Ceil((min(labelStyle.width(c.RowLabel), 140)-2*rowLabelOverhang)/rows))
-	g.top = math.Ceil(s.y)
-	g.right, g.bottom = g.left+float64(columns*g.cell.x), g.top+float64(rows*g.cell.y)
-	s.width = max(s.width, g.right+s.margin)
+	g.cell.y = max(g.cell.y, math.Ceil((min(labelStyle.width(c.RowLabel), widestName)-2*rowLabelOverhang)/rows))
+	g.right, g.bottom = g.left+float64(columns*g.cell.x), float64(rows*g.cell.y)
+	s.width = max(s.width, g.left+float64(float64(g.abreast)*(g.right-g.left+mapGap))-mapGap+s.margin)
 	return g
+}
+
+// narrowest is the least width of a small map's cell: it holds a figure, and a short name under it.
+func (c HeatMap) narrowest(g grid) float64 {
+	const shortName, leastMap = 56, 90
+	width := 0.0
+	c.figures(&width, widestSheet)
+	if name := g.names.widest(c.Columns) + 6; name <= shortName {
+		width = max(width, name)
+	}
+	return math.Ceil(max(width, namedCell, leastMap/float64(len(c.Columns))))
+}
+
+// abreast is how many maps go in a row. The sheet widens a little for more, unless it is a phone's.
+func (c HeatMap) abreast(s *sheet, g grid, maps int) int {
+	right := s.right()
+	if s.width >= FullWidth {
+		right = max(right, 1000-s.margin)
+	}
+	most := max(int((right-g.left+mapGap)/(float64(c.narrowest(g)*float64(len(c.Columns)))+mapGap)), 1)
+	rows := (maps + most - 1) / most
+	return (maps + rows - 1) / rows
 }
 
 // figures prints the cells as fully as their width allows. It widens them up to widest if it must.
@@ -203,7 +311,7 @@ func (c HeatMap) figures(width *float64, widest float64) ([][]string, style) {
 }
 
 func (c HeatMap) texts(decimals int, tight bool) [][]string {
-	texts := make([][]string, len(c.Rows))
+	texts := make([][]string, len(c.Cells))
 	for i := range texts {
 		for j := range c.Columns {
 			value := c.value(i, j)
@@ -222,8 +330,8 @@ func (c HeatMap) texts(decimals int, tight bool) [][]string {
 	return texts
 }
 
-// numeric reports whether names are a run of numbers, of which some can stand for all.
-func numeric(names []string) bool {
+// Numeric reports whether names are a run of numbers, of which some can stand for all.
+func Numeric(names []string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool {
 		_, err := strconv.ParseFloat(strings.TrimSuffix(name, "%"), 64)
 		return err != nil
@@ -247,8 +355,7 @@ func (c HeatMap) traceEven(s *sheet, g grid, even float64) (crossed bool) {
 	}
 	for i := range c.Rows {
 		for j := range c.Columns {
-			centre := g.centre(i, j)
-			b := box{centre.x - g.cell.x/2, centre.y - g.cell.y/2, centre.x + g.cell.x/2, centre.y + g.cell.y/2}
+			b := g.around(i, j)
 			if crosses(c.value(i, j), c.value(i, j+1)) {
 				s.trace(pen{blackInk, 2, false}, point{b.right, b.top - 1}, point{b.right, b.bottom + 1})
 				crossed = true

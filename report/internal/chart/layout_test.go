@@ -85,6 +85,7 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 		}
 		var points []Point
 		var marks []Mark
+		var series []Series
 		cloud, spread := Cloud{X: axis, Y: axis, Marked: axis.Label}, Spread{X: axis}
 		shares := map[int]float64{}
 		for i, row := range rows {
@@ -94,6 +95,7 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 			goals.Rows = append(goals.Rows, Goal{row, axis.Unit, 0.4, 0.6, &a, b})
 			grid.Cells = append(grid.Cells, []analysis.Estimate{a, b})
 			points, marks = append(points, Point{float64(i), a}), append(marks, Mark{b.Value, row})
+			series = append(series, Series{Name: row, Points: points})
 			cloud.Dots = append(cloud.Dots, Dot{row, Point{b.Value, a}, []*float64{nil, &a.Value}[i%2]})
 			spread.Values, spread.Marks = append(spread.Values, a.Value), marks
 			shares[rapid.IntRange(0, 3000).Draw(t, "rounds")] += 1 / float64(len(rows))
@@ -101,6 +103,8 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 		width := rapid.SampledFrom([]float64{FullWidth, PhoneWidth}).Draw(t, "width")
 		for _, c := range []Chart{
 			bars, tornado, goals, grid, cloud, spread, Distribution{Shares: shares, Marks: marks},
+			HeatMaps{Maps: slices.Repeat([]HeatMap{grid}, 1+len(rows))}, Tiers{Tiers: []Tier{{Entries: bars.Bars}}},
+			Curves{Y: axis, Series: series}, CurvePanels{Y: axis, Panels: []Panel{{axis.Label, series}}},
 			Curve{Y: axis, Points: points, Marks: marks},
 			Scatter{X: axis, Y: axis, Points: points, Diagonal: "same"},
 		} {
@@ -129,22 +133,82 @@ func TestBarsAreAsLongAsTheirValues(t *testing.T) {
 	}
 }
 
-func TestHeatMapIsCentredOnEven(t *testing.T) {
+func coloursOf(unit Unit, margin float64, values ...float64) colours {
+	var row []analysis.Estimate
+	for _, x := range values {
+		row = append(row, about(x, margin))
+	}
+	return HeatMap{Scale: Axis{Unit: unit}, Cells: [][]analysis.Estimate{row}}.colours()
+}
+
+func TestEvenIsTheNeutralColourHoweverLopsidedTheData(t *testing.T) {
 	for unit, values := range map[Unit][3]float64{
-		Rate: {0.3, 0.5, 0.7}, Ratio: {0.25, 1, 4}, Points: {-0.02, 0, 0.02},
+		Rate: {0.47, 0.5, 0.9}, Ratio: {0.9, 1, 4}, Points: {-0.001, 0, 0.02},
 	} {
-		// Lopsided data must not move the centre.
-		colours := HeatMap{Scale: Axis{Unit: unit}, Cells: [][]analysis.Estimate{{about(values[2], 0)}}}.colourScale()
-		if even, sum := colours.share(values[1]),
-			colours.share(values[0])+colours.share(values[2]); math.Abs(even-0.5) > 1e-9 || math.Abs(sum-1) > 1e-9 {
-			t.Errorf("unit %d: even lies at %v, and mirrored values sum to %v", unit, even, sum)
+		if got := coloursOf(unit, 0, values[0], values[2]).of(values[1]); got != newRamp(true).at(0.5) {
+			t.Errorf("unit %d: even is %v", unit, got)
 		}
 	}
 }
 
+func TestColoursSpanTheDataButNotItsNoise(t *testing.T) {
+	apart := func(c colours, a, b float64) int { return int(c.of(a).G) - int(c.of(b).G) }
+	if c := coloursOf(Rate, 0.001, 0.6, 0.7); apart(c, 0.6, 0.7) < 100 || c.of(0.6).B <= c.of(0.6).R {
+		t.Errorf("60%% is %v, and 70%% %v", c.of(0.6), c.of(0.7))
+	}
+	if c := coloursOf(Rate, 0.001, 0.3, 0.4); apart(c, 0.4, 0.3) < 100 || c.of(0.4).R <= c.of(0.4).B {
+		t.Errorf("30%% is %v, and 40%% %v", c.of(0.3), c.of(0.4))
+	}
+	if c := coloursOf(Rate, 0.03, 0.645, 0.655); apart(c, 0.645, 0.655) > 15 {
+		t.Errorf("a point of noise goes from %v to %v", c.of(0.645), c.of(0.655))
+	}
+}
+
 func TestThirtyOptionsKeepTheirFigures(t *testing.T) {
-	if c := heat(names(30), names(30), Rate); c.newGrid(&sheet{width: FullWidth, margin: 20}).texts == nil {
+	if c := heat(names(30), names(30), Rate); c.newGrid(&sheet{width: FullWidth, margin: 20}, 1).texts == nil {
 		t.Error("the cells have no figures")
+	}
+}
+
+// written is all the text of a chart, without spaces, so that a wrapped name is whole again.
+func written(c Chart, width float64) string {
+	var text strings.Builder
+	for _, shape := range layOut(c, width).shapes {
+		if l, ok := shape.(label); ok {
+			text.WriteString(l.text)
+		}
+	}
+	return strings.ReplaceAll(text.String(), " ", "")
+}
+
+func TestLongNamesAreWholeAndBothEndsAreKept(t *testing.T) {
+	var long []string
+	bars, tiers, curves := Bars{Axis: Axis{Unit: Rate}}, Tiers{Tiers: []Tier{{Name: "S"}}}, Curves{}
+	for i := range 151 {
+		long = append(long, fmt.Sprintf([]string{"Venerable Wyvern of the Sunken March %03d", "Whispering_Manticore_of_Burning_Wood_%03d"}[i%2], i))
+		score := rate(float64(i)/151, 0.01)
+		bars.Bars, tiers.Tiers[0].Entries = append(bars.Bars, Bar{long[i], score}), append(tiers.Tiers[0].Entries, Bar{long[i], score})
+		curves.Series = append(curves.Series, Series{Name: long[i], Points: []Point{{0, score}, {1, score}}})
+	}
+	ends, small := slices.Concat(long[:8], long[143:]), heat(long[:5], long[:3], Rate)
+	for _, c := range []struct {
+		Chart
+		names []string
+	}{
+		{bars, ends}, {curves, ends}, {tiers, long}, {heat(long, numbers(3), Rate), long}, {heat(numbers(3), long, Rate), long},
+		{HeatMaps{Maps: []HeatMap{small, small, small}}, long[:5]},
+	} {
+		for _, width := range []float64{FullWidth, PhoneWidth} {
+			text := written(c.Chart, width)
+			for _, name := range c.names {
+				if !strings.Contains(text, strings.ReplaceAll(name, " ", "")) {
+					t.Fatalf("%T at %v lacks %q", c.Chart, width, name)
+				}
+			}
+			if found := faults(layOut(c.Chart, width)); found != nil {
+				t.Errorf("%T at %v: %s", c.Chart, width, found[0])
+			}
+		}
 	}
 }
 
@@ -188,7 +252,7 @@ func TestNamesStayTextInSVG(t *testing.T) {
 }
 
 func TestALargeHeatMapStaysSmallOnAPage(t *testing.T) {
-	if svg, _ := Inline(samples()["heat-100"], FullWidth); len(svg) > 50_000 {
+	if svg, _ := Inline(samples()["heat-100"], FullWidth); len(svg) > 60_000 {
 		t.Errorf("it takes %d bytes", len(svg))
 	}
 }

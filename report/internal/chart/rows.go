@@ -1,13 +1,16 @@
 package chart
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis"
+	"github.com/oddsmith/oddsmith/report/internal/digits"
 )
 
-// mostRows is how many named rows a chart draws.
-const mostRows = 100
+// mostRows is how many named rows a chart draws. Of more bars, it keeps so many at each end.
+const mostRows, rowsAtEachEnd = 60, 20
 
 // rows lays out a chart of named rows: names on the left, figures on the right, and a plot between.
 type rows struct {
@@ -18,11 +21,11 @@ type rows struct {
 
 // newRows places rows at the foot of the sheet, and writes their names.
 func (s *sheet) newRows(heading string, names []string, figures, height float64) rows {
-	room := min(max(labelStyle.widest(names), min(smallStyle.width(heading), 150)), math.Round(s.width*0.3))
+	room := min(max(labelStyle.widest(names), min(smallStyle.width(heading), 150)), math.Round(s.width*nameShare))
 	r := rows{height: height}
 	r.left, r.right = math.Ceil(s.margin+room+10), math.Floor(s.right()-figures-12)
 	for _, name := range names {
-		lines := labelStyle.fit(name, room, 2)
+		lines := labelStyle.fit(name, room, mostNameLines)
 		r.names, r.height = append(r.names, lines), max(r.height, float64(len(lines))*labelStyle.lineHeight()+6)
 	}
 	if heading != "" {
@@ -68,8 +71,38 @@ func (s *sheet) bar(x scale, e analysis.Estimate, k ink, y, thickness float64) {
 	}
 }
 
+// shown returns the bars to draw, with their goals. Where some are left out, a row without a value says so.
+func (c Bars) shown() (bars []Bar, goals [][]analysis.Span, gap int) {
+	order := make([]int, len(c.Bars))
+	for i := range order {
+		order[i] = i
+	}
+	if c.Sort || len(order) > mostRows {
+		slices.SortStableFunc(order, func(a, b int) int { // NaN comes last
+			return cmp.Compare(digits.Stable(c.Bars[b].Value.Value), digits.Stable(c.Bars[a].Value.Value))
+		})
+	}
+	for _, i := range order {
+		bars, goals = append(bars, c.Bars[i]), append(goals, c.Goals[i])
+	}
+	if len(bars) <= mostRows {
+		return bars, goals, -1
+	}
+	// The low end is that of the bars that have a value.
+	valued := len(bars)
+	for valued > 2*rowsAtEachEnd && math.IsNaN(bars[valued-1].Value.Value) {
+		valued--
+	}
+	low := valued - rowsAtEachEnd
+	between := Bar{Value: analysis.Estimate{Value: math.NaN()}}
+	between.Name = digits.Fixed(float64(len(bars)-2*rowsAtEachEnd), 0) + " more, which the tables hold"
+	return slices.Concat(bars[:rowsAtEachEnd], []Bar{between}, bars[low:valued]),
+		slices.Concat(goals[:rowsAtEachEnd], [][]analysis.Span{nil}, goals[low:valued]), rowsAtEachEnd
+}
+
 func (c Bars) draw(s *sheet) {
-	bars, unit := c.Bars[:min(len(c.Bars), mostRows)], c.Axis.Unit
+	bars, goals, gap := c.shown()
+	unit := c.Axis.Unit
 	var names, figures []string
 	var values []analysis.Estimate
 	for _, b := range bars {
@@ -84,7 +117,7 @@ func (c Bars) draw(s *sheet) {
 	e.cover(unit, values...)
 	var keys []key
 	for i := range bars {
-		for _, goal := range c.Goals[i] {
+		for _, goal := range goals[i] {
 			e.add(unit, goal.Low, goal.High)
 			keys = []key{s.swatch("goal", bandInk)}
 		}
@@ -94,7 +127,9 @@ func (c Bars) draw(s *sheet) {
 		e.add(unit, 1)
 	}
 	height := 34.0
-	if len(bars) > 8 {
+	if len(bars) > 24 {
+		height = 20
+	} else if len(bars) > 8 {
 		height = 24
 	}
 	r := s.newRows(c.Names, names, valueStyle.widest(figures), height)
@@ -108,7 +143,7 @@ func (c Bars) draw(s *sheet) {
 		if value.Value < unit.origin() != c.Axis.Reversed {
 			k = orangeInk
 		}
-		for _, goal := range c.Goals[i] {
+		for _, goal := range goals[i] {
 			s.fill(bandInk, box{x.at(goal.Low) - 0.5, r.middle(i) - r.height/2, x.at(goal.High) + 0.5,
 				r.middle(i) + r.height/2})
 		}
@@ -117,11 +152,17 @@ func (c Bars) draw(s *sheet) {
 	if even, ok := c.Axis.even(); ok {
 		s.trace(evenPen, point{crisp(x.at(even)), r.top}, point{crisp(x.at(even)), r.bottom})
 	}
+	if gap >= 0 {
+		figures[gap] = ""
+		s.fill(paperInk, box{r.left - 2, r.middle(gap) - 6, r.right + 2, r.middle(gap) + 6})
+		for _, y := range []float64{r.middle(gap) - 6, r.middle(gap) + 6} {
+			s.trace(rulePen, point{r.left - 2, crisp(y)}, point{r.right + 2, crisp(y)})
+		}
+	}
 	for i, figure := range figures {
 		s.text(figure, valueStyle, point{s.right(), r.middle(i)}, end)
 	}
 	s.footAxis(x, c.Axis.Label)
-	s.omitted(len(c.Bars)-len(bars), "rows are not drawn")
 }
 
 func (c Tornado) draw(s *sheet) {

@@ -45,7 +45,7 @@ func heat(rows, columns []string, unit Unit) HeatMap {
 	h := HeatMap{
 		Title: "Win rate by player.weapon and monster.type", Subtitle: "1,000,000 fights each",
 		RowLabel: "player.weapon", ColumnLabel: "monster.type", Rows: rows, Columns: columns,
-		Scale: Axis{Label: "Players' win rate", Unit: unit}, EvenLine: numeric(rows),
+		Scale: Axis{Label: "Players' win rate", Unit: unit}, EvenLine: Numeric(rows),
 	}
 	for i := range rows {
 		var row []analysis.Estimate

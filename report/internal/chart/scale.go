@@ -116,6 +116,7 @@ type scale struct {
 	low, high float64
 	ticks     []float64
 	from, to  float64
+	log       bool
 }
 
 // newScale covers an extent from one round value to another, in at most about so many steps.
@@ -205,7 +206,41 @@ func ratioScale(e extent, steps int) scale {
 			break
 		}
 	}
-	return scale{unit: Ratio, low: ticks[0], high: ticks[len(ticks)-1], ticks: ticks}
+	return scale{unit: Ratio, low: ticks[0], high: ticks[len(ticks)-1], ticks: ticks, log: true}
+}
+
+// skewed reports whether a few large amounts would press all the others flat on a plain scale.
+func skewed(u Unit, e extent, values []float64) bool {
+	return u == Amount && e.low > 1e-6 && e.high > 8*median(values) && e.high > 20*e.low
+}
+
+// logScale covers amounts above 0 with the finest of the ladders 1 2 5, 1 3 and 1 that takes few enough steps.
+func logScale(e extent, steps int) scale {
+	var ticks []float64
+	for _, rungs := range [][]float64{{1, 2, 5}, {1, 3}, {1}} {
+		ticks = nil
+		for i := 0; len(ticks) == 0 || ticks[len(ticks)-1] < e.high; i++ {
+			x := digits.Stable(rungs[i%len(rungs)] * math.Pow10(i/len(rungs)-6))
+			if x <= e.low {
+				ticks = nil
+			}
+			ticks = append(ticks, x)
+		}
+		if len(ticks) <= steps+2 {
+			break
+		}
+	}
+	sc := scale{unit: Amount, low: ticks[0], high: ticks[len(ticks)-1], log: true}
+	sc.ticks = every(ticks, (len(ticks)-1)/(steps+2)+1)
+	return sc
+}
+
+// labelled owns up to a log scale in its label. One of ratios goes without saying.
+func (sc scale) labelled(label string) string {
+	if sc.log && sc.unit != Ratio {
+		return label + ", log scale"
+	}
+	return label
 }
 
 // fitted is a level scale between two pixels, with as many ticks as have room for their labels.
@@ -244,7 +279,7 @@ func (sc scale) share(x float64) float64 {
 		return 0
 	}
 	x = min(max(x, sc.low), sc.high)
-	if sc.unit == Ratio {
+	if sc.log {
 		return digits.Stable(math.Log(x/sc.low) / math.Log(sc.high/sc.low))
 	}
 	return (x - sc.low) / (sc.high - sc.low)

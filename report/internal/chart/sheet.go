@@ -93,9 +93,9 @@ func layOut(c Chart, width float64) *sheet {
 	}
 	s.y = s.margin
 	title, subtitle := c.titles()
-	s.paragraph(title, titleStyle, 3)
+	s.paragraph(title, titleStyle, 8)
 	s.y += 3
-	s.paragraph(subtitle, style{13, false, mutedInk}, 4)
+	s.paragraph(subtitle, style{13, false, mutedInk}, 6)
 	s.y += 14
 	c.draw(s)
 	s.y = math.Ceil(s.y + s.margin - 4)
@@ -152,7 +152,7 @@ func (s *sheet) paragraph(text string, st style, most int) {
 func (s *sheet) caption(text string, left, right float64) {
 	width := min(labelStyle.width(text), s.right()-s.margin)
 	centre := min(max((left+right)/2, s.margin+width/2), s.right()-width/2)
-	s.flow(text, labelStyle, centre, middle, width, 2)
+	s.flow(text, labelStyle, centre, middle, width, 4)
 }
 
 func (s *sheet) flow(text string, st style, x float64, a anchor, width float64, most int) {
@@ -191,13 +191,16 @@ func (s *sheet) legend(keys ...key) {
 	const symbol, gap, row = 20, 18, 20
 	x := s.margin
 	for _, k := range keys {
-		name := labelStyle.fit(k.name, s.right()-s.margin-symbol, 1)[0]
-		width := symbol + labelStyle.width(name)
-		if x > s.margin && x+width > s.right() {
+		lines := labelStyle.fit(k.name, s.right()-s.margin-symbol, mostNameLines)
+		width := symbol + labelStyle.widest(lines)
+		if x > s.margin && (x+width > s.right() || len(lines) > 1) {
 			x, s.y = s.margin, s.y+row
 		}
 		k.symbol(point{x + 7, s.y + 7})
-		s.text(name, labelStyle, point{x + symbol, s.y + 7}, start)
+		for i, line := range lines {
+			s.y += float64(float64(min(i, 1)) * labelStyle.lineHeight())
+			s.text(line, labelStyle, point{x + symbol, s.y + 7}, start)
+		}
 		x += width + gap
 	}
 	s.y += row + 8

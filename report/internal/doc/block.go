@@ -60,6 +60,9 @@ type Table struct {
 	// TextRows, unless 0, is how many rows a terminal shows. It says how many are left out.
 	TextRows int
 
+	// BothEnds takes those rows from the top and the bottom, for a table that is sorted.
+	BothEnds bool
+
 	// Terse leaves out each figure's margin, and a rate's second decimal, for a grid.
 	// State the widest margin in a note.
 	Terse bool
@@ -77,8 +80,11 @@ type Histogram struct {
 
 // A Figure is a chart. A terminal leaves it out.
 type Figure struct {
-	Name  string // of its files
+	Name  string // of its files; it has none if this is empty
 	Chart chart.Chart
+
+	Folder  string // unless empty, the subfolder of its files
+	PNGOnly bool
 }
 
 // PageOnly holds blocks that a terminal leaves out.

@@ -18,6 +18,7 @@ import (
 // fractions, each interval's ends, and the count of fights.
 type CSV struct {
 	Name    string
+	Folder  string // unless empty, its subfolder
 	Columns []string
 	rows    [][]string
 }

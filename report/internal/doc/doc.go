@@ -93,8 +93,15 @@ func (d *Document) Table(columns ...string) *Table {
 	return t
 }
 
+// Fold adds blocks that a page shows on a click, and a terminal not at all.
+func (d *Document) Fold(summary string, blocks ...Block) {
+	if len(blocks) > 0 {
+		d.Add(PageOnly{Folded{summary, blocks}})
+	}
+}
+
 // Chart adds a chart, which a folder holds as NAME.svg and NAME.png.
-func (d *Document) Chart(name string, c chart.Chart) { d.Add(Figure{name, c}) }
+func (d *Document) Chart(name string, c chart.Chart) { d.Add(Figure{Name: name, Chart: c}) }
 
 // CSV adds the file NAME.csv, to be filled by the caller.
 func (d *Document) CSV(name string, columns ...string) *CSV {
@@ -110,31 +117,68 @@ func (d *Document) Include(heading, prefix string, other *Document) {
 	if other.Subtitle != "" {
 		d.Add(replay{other.Subtitle, other.Again})
 	}
-	d.Add(nested(prefix, other.Blocks)...)
+	d.Add(rebuilt(other.Blocks, false, func(block Block, _ bool) Block {
+		switch b := block.(type) {
+		case Heading:
+			return Heading{b.Text, b.Depth + 1}
+		case Figure:
+			if b.Name != "" {
+				b.Name = prefix + b.Name
+			}
+			return b
+		}
+		return block
+	})...)
 	for _, c := range other.CSVs {
-		d.CSVs = append(d.CSVs, &CSV{Name: prefix + c.Name, Columns: c.Columns, rows: c.rows})
+		d.CSVs = append(d.CSVs, &CSV{Name: prefix + c.Name, Folder: c.Folder, Columns: c.Columns, rows: c.rows})
 	}
 	d.Partial = d.Partial || other.Partial
 }
 
-func nested(prefix string, blocks []Block) []Block {
-	moved := make([]Block, len(blocks))
+// Filed returns the document with only its main files, in a subfolder: the tables that have rows, and the charts
+// that a page shows without a click.
+func (d *Document) Filed(folder string, pngOnly bool) *Document {
+	filed := *d
+	filed.Blocks = rebuilt(d.Blocks, false, func(block Block, folded bool) Block {
+		if b, ok := block.(Figure); ok && folded {
+			return Figure{Chart: b.Chart}
+		} else if ok {
+			return Figure{b.Name, b.Chart, folder, pngOnly}
+		}
+		return block
+	})
+	filed.CSVs = nil
+	for _, c := range d.CSVs {
+		if len(c.rows) > 0 {
+			filed.CSVs = append(filed.CSVs, &CSV{c.Name, folder, c.Columns, c.rows})
+		}
+	}
+	return &filed
+}
+
+// Behind returns the document as one line that a page opens on a click. It has no files.
+func (d *Document) Behind(summary string) *Document {
+	folded := &Document{Partial: d.Partial}
+	folded.Add(Folded{summary, append([]Block{replay{d.Subtitle, d.Again}}, d.Blocks...)})
+	return folded.Filed("", false)
+}
+
+// rebuilt copies some blocks, and passes each one that holds no others through change.
+func rebuilt(blocks []Block, folded bool, change func(block Block, folded bool) Block) []Block {
+	copied := make([]Block, len(blocks))
 	for i, block := range blocks {
 		switch b := block.(type) {
-		case Heading:
-			block = Heading{b.Text, b.Depth + 1}
-		case Figure:
-			block = Figure{prefix + b.Name, b.Chart}
 		case PageOnly:
-			block = PageOnly(nested(prefix, b))
+			copied[i] = PageOnly(rebuilt(b, folded, change))
 		case TextOnly:
-			block = TextOnly(nested(prefix, b))
+			copied[i] = TextOnly(rebuilt(b, folded, change))
 		case Folded:
-			block = Folded{b.Summary, nested(prefix, b.Blocks)}
+			copied[i] = Folded{b.Summary, rebuilt(b.Blocks, true, change)}
+		default:
+			copied[i] = change(block, folded)
 		}
-		moved[i] = block
 	}
-	return moved
+	return copied
 }
 
 // Figures lists the document's charts, in order.

@@ -31,7 +31,7 @@ type page struct {
 	speller  option.Speller
 	anchors  Slugs
 	sections []string // a link to each
-	opening  int      // the length of what goes before the links: the findings of the first section
+	opening  int      // the length of what goes before the links: all that comes before the first section
 }
 
 // markup is HTML that printf does not escape.
@@ -109,9 +109,6 @@ func (p *page) blocks(blocks []Block) {
 					levelNames[found.Level], strings.TrimSpace(levelMarks[found.Level]), found.Text)
 			}
 			p.printf("</ul>\n")
-			if len(p.sections) < 2 && p.opening == 0 {
-				p.sections, p.opening = nil, p.Len()
-			}
 		case Log:
 			p.log(b)
 		case Lines:
@@ -136,6 +133,9 @@ func (p *page) blocks(blocks []Block) {
 
 func (p *page) heading(h Heading) {
 	anchor := p.anchors.New(h.Text)
+	if p.sections == nil && h.Depth == 0 {
+		p.opening = p.Len()
+	}
 	p.printf("<h%d id=\"%s\">%s</h%[1]d>\n", min(h.Depth+2, 6), anchor, h.Text)
 	if h.Depth == 0 {
 		var link page

@@ -17,8 +17,12 @@ func (s *Slugs) New(text string) string {
 	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(text)), func(r rune) bool {
 		return !unicode.In(r, unicode.L, unicode.N, unicode.M) && r != '_'
 	})
-	letters := []rune(strings.Join(words, "-"))
-	base := string(letters[:min(len(letters), 56)]) // a file's name may take 255 bytes
+	const longest = 120 // bytes
+	base := strings.Join(words, "-")
+	if len(base) > longest { // its end says what it is
+		half := longest / 2
+		base = strings.ToValidUTF8(base[:half]+"-"+base[len(base)-half:], "")
+	}
 	if base == "" {
 		base = "part"
 	}

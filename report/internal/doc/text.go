@@ -10,6 +10,7 @@ import (
 
 const (
 	screenWidth   = 80
+	screenHeight  = 24
 	partialNotice = "Partial result: interrupted before the end. It covers only what was finished."
 )
 
@@ -24,6 +25,14 @@ type screen struct {
 
 // WriteText writes the document for a terminal.
 func (d *Document) WriteText(w io.Writer) error {
+	_, err := io.WriteString(w, strings.Join(append(d.lines(), ""), "\n"))
+	return err
+}
+
+// FitsScreen reports whether a terminal of the usual size shows all of the document at once.
+func (d *Document) FitsScreen() bool { return len(d.lines()) <= screenHeight }
+
+func (d *Document) lines() []string {
 	s := screen{speller: d.Speller}
 	s.wrap("", "", d.Title)
 	s.wrap("", "", d.subtitle())
@@ -31,8 +40,7 @@ func (d *Document) WriteText(w io.Writer) error {
 		s.wrap("", "", partialNotice)
 	}
 	s.blocks(d.Blocks)
-	_, err := io.WriteString(w, strings.Join(append(s.lines, ""), "\n"))
-	return err
+	return s.lines
 }
 
 func (s *screen) line(text string) { s.lines = append(s.lines, strings.TrimRight(text, " ")) }

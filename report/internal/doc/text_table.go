@@ -139,6 +139,14 @@ func (s *screen) table(t *Table) {
 	if rows == 0 {
 		return
 	}
+	if t.BothEnds && rows < len(t.Rows) {
+		ends, low := *t, len(t.Rows)-rows/2
+		gap := []Cell{Text("… " + Count(len(t.Rows)-rows).String() + " more")}
+		ends.Rows, ends.TextRows = slices.Concat(t.Rows[:rows-rows/2], [][]Cell{gap}, t.Rows[low:]), 0
+		s.table(&ends)
+		s.line(option.Advise(s.speller, "These are both ends; the files and the JSON give all.", option.Out, option.JSON))
+		return
+	}
 	for _, panel := range panels(t.textColumns(rows)) {
 		s.gap()
 		if t.headed() {

@@ -92,3 +92,19 @@ func Shorten(s string, fits func(string) bool) string {
 	}
 	return "…"
 }
+
+// Break cuts a word into pieces that fit, after an underscore or a hyphen where one is near the end of a piece.
+func Break(word string, fits func(string) bool) (pieces []string) {
+	piece := ""
+	for g := displaywidth.StringGraphemes(word); g.Next(); {
+		if piece != "" && !fits(piece+g.Value()) {
+			end := strings.LastIndexAny(piece, "_-") + 1
+			if end <= len(piece)/2 {
+				end = len(piece)
+			}
+			pieces, piece = append(pieces, piece[:end]), piece[end:]
+		}
+		piece += g.Value()
+	}
+	return append(pieces, piece)
+}

@@ -34,6 +34,7 @@ func Tell(d *doc.Document, r *analysis.ReplayResult) {
 	d.Again = doc.Values{
 		{Name: option.Seed, Text: fmt.Sprint(r.Seed)}, {Name: option.Index, Text: fmt.Sprint(r.Ending.Index)},
 	}
+	d.Say("%s.", endingText(r, names))
 	addRoster(d, r, names, ofWave(0))
 	addOpening(d, r, names)
 	addLog(d, r, names, sentences)
@@ -71,13 +72,16 @@ func AddUnits(d *doc.Document, units []sim.Unit, stats []sim.Stat, names []strin
 	addRoster(d, &analysis.ReplayResult{Start: units, Stats: stats}, names, func(sim.Unit) bool { return true })
 }
 
-// addRoster introduces some units, and those of their stats that are not all 0.
+// addRoster introduces some units, and those of their stats that are not all 0. A terminal gets that table only
+// if it is small, and else a line for each side.
 func addRoster(d *doc.Document, r *analysis.ReplayResult, names []string, comes func(sim.Unit) bool) {
-	table := d.Table("Name", "Side", "")
+	table := &doc.Table{Columns: []string{"Name", "Side", ""}}
 	var comers []sim.Unit
+	var sides [2][]string
 	for i, u := range r.Start {
 		if comes(u) {
 			comers = append(comers, u)
+			sides[u.Side] = append(sides[u.Side], fmt.Sprintf("%s (%s hp)", names[i], doc.Number(u.HP())))
 			table.Row(doc.Text(names[i]), doc.Text(u.Side.String()), doc.Text(description(u, r.Board != nil)))
 		}
 	}
@@ -90,11 +94,31 @@ func addRoster(d *doc.Document, r *analysis.ReplayResult, names []string, comes 
 			}
 		}
 	}
+	const mostRows = 6
+	if len(comers) <= mostRows && table.Fits() {
+		d.Add(table)
+	} else {
+		d.Add(doc.PageOnly{table}, doc.TextOnly{briefRoster(sides)})
+	}
 	for _, side := range []sim.Side{sim.Players, sim.Monsters} {
 		if first := slices.IndexFunc(comers, func(u sim.Unit) bool { return u.Side == side }); first >= 0 {
 			addShared(d, r, comers[first])
 		}
 	}
+}
+
+func briefRoster(sides [2][]string) *doc.Table {
+	const mostNamed = 8
+	table := &doc.Table{}
+	for side, units := range sides {
+		if len(units) > mostNamed {
+			units = append(units[:mostNamed-1], doc.Count(len(units)-mostNamed+1).String()+" more")
+		}
+		if units != nil {
+			table.Row(doc.Text([]string{"Players", "Monsters"}[side]), doc.Text(doc.And(units)))
+		}
+	}
+	return table
 }
 
 // addShared gives the shared stats of a unit's side: the monsters' only if they change, since most games

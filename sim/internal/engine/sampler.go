@@ -196,6 +196,11 @@ func (c Counts) Damage() (dealt, taken float64) {
 	return math.Float64frombits(c.word(lower.CountDealt)), math.Float64frombits(c.word(lower.CountTaken))
 }
 
+// Healing is the hp that they restored to anyone, and that was restored to them.
+func (c Counts) Healing() (healed, regained float64) {
+	return math.Float64frombits(c.word(lower.CountHealed)), math.Float64frombits(c.word(lower.CountRegained))
+}
+
 // Action counts the action with an index.
 func (c Counts) Action(index int) (uses, attacks, hits int) {
 	at := c.m.ActionCounts(c.m.Plan.ActionRank(index))

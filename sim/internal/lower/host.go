@@ -264,8 +264,12 @@ func (c *compiler) tell(e event) {
 
 // Each kind of unit has a row of counts, which the host clears after each fight.
 const (
-	CountDealt = 0 // a Float, as is the next
-	CountTaken = 8
+	CountDealt    = 0 // a Float, as are the next three
+	CountTaken    = 8
+	CountHealed   = 16
+	CountRegained = 24
+
+	countsOfHP = 32
 
 	// For each action, from ActionCounts on.
 	CountUses    = 0
@@ -274,10 +278,10 @@ const (
 )
 
 // ActionCounts is where a row counts the action of a rank.
-func (s *Shape) ActionCounts(rank int) int { return 16 + 24*s.Action(rank) }
+func (s *Shape) ActionCounts(rank int) int { return countsOfHP + 24*s.Action(rank) }
 
 // TacticMark is where it has a byte that says whether the tactic with a number was ever taken.
-func (s *Shape) TacticMark(tactic int) int { return 16 + 24*len(s.actions) + tactic }
+func (s *Shape) TacticMark(tactic int) int { return countsOfHP + 24*len(s.actions) + tactic }
 
 // CountsSize is the size of a row.
 func (s *Shape) CountsSize() int { return align(s.TacticMark(len(s.entries))) }
@@ -293,6 +297,10 @@ func (c *compiler) tally(e event) {
 		c.Store(field, at, offset, c.Add(c.Load(field, at, offset, field.Range()), x))
 	}
 	ofAction := func(count int) { add(e.unit, sharedInt, c.ActionCounts(e.index-1)+count, ir.I(1)) }
+	restore := func(hp *ir.Value) {
+		add(e.other, sharedFloat, CountHealed, hp)
+		add(e.unit, sharedFloat, CountRegained, hp)
+	}
 	switch e.kind { //nolint:exhaustive // the rest are not counted
 	case combat.ActionUsed:
 		ofAction(CountUses)
@@ -307,5 +315,12 @@ func (c *compiler) tally(e event) {
 	case combat.Damaged, combat.StatChanged:
 		add(e.unit, sharedFloat, CountTaken, e.lost)
 		add(e.other, sharedFloat, CountDealt, c.Select(c.same(e.unit, e.other), ir.I(0), e.lost))
+		if e.kind == combat.StatChanged {
+			restore(c.arith(ir.Max, e.amount, ir.I(0)))
+		}
+	case combat.Healed:
+		restore(e.amount)
+	case combat.UnitRevived:
+		restore(e.value)
 	}
 }

@@ -273,3 +273,40 @@ func (g *grid) result() *GridResult {
 	}
 	return &r
 }
+
+// Example is [Replay] for a cell of a grid, without the tide. For a win or a loss it takes a typical one in place of
+// the first: of up to 101, that of the median length and, among those as long, of the median hp left.
+// It is not promised.
+func Example(ctx context.Context, s sim.Scenario, o ReplayOptions) (*ReplayResult, error) {
+	o.noTide = true
+	first, err := Replay(ctx, s, o)
+	if err != nil || !first.Found || first.Condition || first.Find != FindWin && first.Find != FindLoss {
+		return first, err
+	}
+	limit, err := searchLimit(ctx, s, o)
+	if err != nil {
+		return nil, err
+	}
+	const enough, shareOfLimit = 101, 20
+	var alike []sim.Ending
+	for e, err := range inspect.Endings(ctx, s, o.Seed) {
+		if err != nil {
+			return nil, err
+		}
+		if e.Outcome == first.Ending.Outcome {
+			alike = append(alike, e.Ending)
+		}
+		if len(alike) == enough || e.Index >= max(limit/shareOfLimit, first.Ending.Index) {
+			break
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	lead := func(e sim.Ending) float64 { return e.HPLeft[sim.Players] - e.HPLeft[sim.Monsters] }
+	slices.SortStableFunc(alike, func(a, b sim.Ending) int { return cmp.Or(a.Rounds-b.Rounds, cmp.Compare(lead(a), lead(b))) })
+	rounds := alike[len(alike)/2].Rounds
+	alike = slices.DeleteFunc(alike, func(e sim.Ending) bool { return e.Rounds != rounds })
+	o.Find, o.Index = "", alike[len(alike)/2].Index
+	return Replay(ctx, s, o)
+}

@@ -119,3 +119,19 @@ func Standoff(m analysis.Matchup) bool { return !m.Formula && !m.Deals.Hurts() &
 func Brief(s string) string {
 	return plain.Shorten(plain.Safe(s), func(cut string) bool { return plain.Width(cut) <= 24 })
 }
+
+// Statuses words those that a unit bears: "poisoned ×2 (3 turns)".
+func Statuses(u sim.Unit) (all []string) {
+	for _, s := range u.Statuses {
+		if s.Stacks > 1 {
+			s.Name += fmt.Sprint(" ×", s.Stacks)
+		}
+		if s.Turns > 0 {
+			s.Name += " (" + doc.Plural(s.Turns, "turn") + ")"
+		} else if s.Seconds > 0 {
+			s.Name += " (" + doc.Number(s.Seconds).String() + "s)"
+		}
+		all = append(all, s.Name)
+	}
+	return all
+}

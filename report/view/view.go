@@ -11,6 +11,7 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/report/internal/digits"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
+	"github.com/oddsmith/oddsmith/report/internal/replay"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
@@ -166,3 +167,9 @@ func Bounds(f *inspect.Definition, s analysis.Span) string {
 	}
 	return digits.Trimmed(digits.Fixed(s.Low, 9)) + " to " + digits.Trimmed(digits.Fixed(s.High, 9))
 }
+
+// Ending says in a sentence how a fight that was found ended.
+func Ending(r *analysis.ReplayResult) string { return replay.Ending(r) }
+
+// Fights counts them: "1 fight", "20,000 fights".
+func Fights(n int64) string { return doc.Plural(n, "fight") }

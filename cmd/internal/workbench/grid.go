@@ -189,7 +189,7 @@ func showGoals(figures sim.Figures, goals []analysis.GoalResult) (verdicts []pro
 // task is the sweep that has the grid's figures.
 func (g *gridWork) task(r *analysis.GridResult) workspace.Task {
 	task, request := workspace.Task{Command: "sweep"}, g.request
-	add := func(name, value string) { task.Flags = append(task.Flags, workspace.Flag{Name: name, Value: value}) }
+	add := func(name, value string) { task = withFlag(task, name, value) }
 	var names []string
 	for _, row := range r.Rows {
 		if names = append(names, row.Encounter); strings.ContainsAny(row.Encounter, ",.") {
@@ -216,8 +216,7 @@ func (g *gridWork) task(r *analysis.GridResult) workspace.Task {
 		add("skill", request.Skill)
 	}
 	add("fights", strconv.FormatInt(r.Fights, 10))
-	add("seed", strconv.FormatUint(request.Seed, 10))
-	return task
+	return withSeed(task, request.Seed)
 }
 
 // downloads are the grid as a table, and the chart of its command, which is fought again when it is first fetched.

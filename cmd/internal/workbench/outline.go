@@ -158,3 +158,10 @@ func writeTable(w io.Writer, t inspect.Table, kind string) error {
 	}
 	return view.CSV(w, slices.Concat(first, t.Columns), rows)
 }
+
+func (s *Server) words(context.Context, protocol.Nothing) (words protocol.Words, _ error) {
+	for _, w := range inspect.Words(s.current().good) {
+		words.Words = append(words.Words, protocol.Word(w))
+	}
+	return words, nil
+}

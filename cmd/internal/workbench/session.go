@@ -113,7 +113,8 @@ func (s *Server) openStarter(written string) error {
 	}
 	d := draft.Open(s.folder, s.newGameFile(name, true))
 	if !d.Unsaved() {
-		begin := draft.Change{Label: "A new game", Start: true, Rewrites: []draft.Rewrite{{File: d.File, New: rules}}}
+		begin := draft.Change{Label: "A new game", Start: true, Spare: true}
+		begin.Rewrites = []draft.Rewrite{{File: d.File, New: rules}}
 		for _, part := range parts {
 			if !d.Exists(part.Path) { // or else an earlier copy of the starter shares it
 				begin.Rewrites = append(begin.Rewrites, draft.Rewrite{File: part.Path, New: part.Content})
@@ -224,6 +225,3 @@ func (s *Server) state() protocol.State {
 		Commands: s.options.Commands, Game: s.now.shown,
 	}
 }
-
-// uploadLimit is the size of the largest sheet that a game may have.
-const uploadLimit = inspect.MaxFileBytes

@@ -85,22 +85,28 @@ func Describe(o *sim.Outline) string {
 	if o.EncounterAbout != "" {
 		return o.EncounterAbout
 	}
-	side := func(members []sim.Member) string {
-		var texts []string
-		for _, m := range members {
-			text := strings.Join(m.Units, " | ")
-			if m.Count < 0 {
-				text = "some " + text
-			} else if m.Count != 1 {
-				text = strconv.Itoa(m.Count) + " " + text
-			}
-			texts = append(texts, text)
-		}
-		return strings.Join(texts, ", ")
-	}
+	return describeSide(o.Players) + " against " + DescribeWaves(o)
+}
+
+// DescribeWaves gives an encounter's monsters in short.
+func DescribeWaves(o *sim.Outline) string {
 	var waves []string
 	for _, wave := range o.Waves {
-		waves = append(waves, side(wave))
+		waves = append(waves, describeSide(wave))
 	}
-	return side(o.Players) + " against " + strings.Join(waves, ", then ")
+	return strings.Join(waves, ", then ")
+}
+
+func describeSide(members []sim.Member) string {
+	var texts []string
+	for _, m := range members {
+		text := strings.Join(m.Units, " | ")
+		if m.Count < 0 {
+			text = "some " + text
+		} else if m.Count != 1 {
+			text = strconv.Itoa(m.Count) + " " + text
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts, ", ")
 }

@@ -251,3 +251,6 @@ func addFightMeasures(d *doc.Document, r *analysis.ReplayResult) {
 		csv.Row(string(r.Measures[i].Name), x)
 	}
 }
+
+// Ending says how a fight that was found ended.
+func Ending(r *analysis.ReplayResult) string { return endingText(r, new(Narrator).Names(r.End)) + "." }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 
@@ -341,4 +342,17 @@ func symbolOf(e *rules.Expr) rules.Symbol {
 	default:
 		return rules.Symbol{}
 	}
+}
+
+// Words returns the functions and statements, each with how it is written, and the names that are built in.
+func Words() (usages map[name.Key]string, names []name.Key) {
+	usages = map[name.Key]string{}
+	for key, f := range functions {
+		usages[key] = f.usage
+	}
+	for key, c := range commands {
+		usages[key] = c.usage
+	}
+	return usages, slices.Concat(slices.Collect(maps.Keys(whos)), slices.Collect(maps.Keys(builtIns)),
+		slices.Collect(maps.Keys(unitValues)))
 }

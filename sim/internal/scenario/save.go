@@ -238,3 +238,15 @@ func (g *Game) includeFrom(path string) (string, error) {
 	}
 	return filepath.ToSlash(game), nil
 }
+
+// TreeOf returns a game's files, merged.
+func TreeOf(g *Game) *source.Tree { return g.tree }
+
+// WithSheet returns the files that adding a sheet changes, and its entry. Package edit explains it.
+func WithSheet(g *Game, entry *source.Node, stats []string) ([]Edit, string, error) {
+	files, written, err := g.tree.WithSheet(entry, stats)
+	if err != nil {
+		return nil, "", Problems{{Message: "cannot add the sheet: " + err.Error()}}
+	}
+	return g.editsTo(files), written, nil
+}

@@ -155,6 +155,9 @@ func (v jsonValue) holdsObjects() bool {
 // entriesOf returns the list or map that holds the rows: the one that sheet names, or the whole file, or its only
 // such member.
 func (r *reader) entriesOf(root jsonValue) jsonValue {
+	if r.Glance != nil {
+		r.glanceAtKeys(root)
+	}
 	if r.Tab.Text != "" {
 		root = r.member(root, r.Tab.Text)
 	}

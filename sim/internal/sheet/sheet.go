@@ -48,6 +48,9 @@ type Spec struct {
 	Skip       []Word // names of rows
 	Decimal    byte   // the decimal mark, or 0 if the cells must show it
 	MaxCells   int    // what is left of the game's limit on values
+
+	// Glance, unless nil, is filled with the sheet as it stands, and no table is read.
+	Glance *Glance
 }
 
 // A Rename gives the key that a title stands for.
@@ -182,6 +185,9 @@ func newReader(spec Spec, rules Rules) *reader {
 // read gives a grid its meaning. Each step needs those before it to have found no fault.
 func (r *reader) read(g *grid) (*Table, diag.List) {
 	r.grid = g
+	if r.Glance != nil {
+		return nil, r.glance()
+	}
 	steps := []func(){r.findHeader, r.matchColumns, r.selectRows, r.checkUnmatched}
 	switch {
 	case r.Chart && g.json:

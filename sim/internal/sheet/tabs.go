@@ -14,7 +14,10 @@ func (b *Workbook) Read(spec Spec, rules Rules) (*Table, diag.List) {
 	if r.problems != nil {
 		return nil, r.problems
 	}
-	if len(tabs) > 1 {
+	if r.Glance != nil {
+		r.Glance.Tab = tabs[0].name
+		r.Glance.Tabs = namesOf(slices.DeleteFunc(slices.Clone(b.tabs), func(t tab) bool { return t.hidden }))
+	} else if len(tabs) > 1 {
 		return nil, diag.Errorf(spec.File.Pos,
 			"several sheets of %s could hold the %s: %s; choose one, as in sheet: %s",
 			b.name, spec.Into, listed(namesOf(tabs)), inYAML(tabs[len(tabs)-1].name))

@@ -176,11 +176,15 @@ func withSection(n *Node, p Path, pos diag.Pos) *Node {
 }
 
 // table reads an entry's file, or returns nil. It trusts the file's first bytes over its name.
-func (l *loader) table(e *sheetEntry, all []*sheetEntry, known sheet.Rules) (table *sheet.Table) {
+func (l *loader) table(e *sheetEntry, all []*sheetEntry, known sheet.Rules) *sheet.Table {
 	saved, ok := l.read(e.File.Text, e.File.Pos)
 	if !ok || l.room < 0 {
 		return nil
 	}
+	return l.tableIn(saved, e, all, known)
+}
+
+func (l *loader) tableIn(saved File, e *sheetEntry, all []*sheetEntry, known sheet.Rules) (table *sheet.Table) {
 	e.MaxCells = l.room
 	var problems diag.List
 	switch {

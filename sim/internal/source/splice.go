@@ -78,7 +78,15 @@ func (s splicer) plan(y *yaml.Node, p Path) (splice, error) {
 				if in == inJSON {
 					key = strconv.Quote(p[depth])
 				}
-				return s.insert(y, key+": "+s.revised.at(p[:depth+1]).line(in)), nil
+				value := s.revised.at(p[:depth+1])
+				if depth == 0 && in == inBlock && p.key(0) == "studies" && value.Kind == Map { // a line for each
+					key += ":"
+					for _, e := range value.Entries {
+						key += newLineIn(y) + "  " + Word(e.Name).line(in) + ": " + e.Value.line(in)
+					}
+					return s.insert(y, key), nil
+				}
+				return s.insert(y, key+": "+value.line(in)), nil
 			}
 			key, y = y.Content[i], y.Content[i+1]
 		case y.Kind == yaml.SequenceNode:
@@ -129,6 +137,9 @@ func (s splicer) replace(key, y *yaml.Node, value *Node, in setting) splice {
 	}
 	return splice{from, to, value.line(in)}
 }
+
+// newLineIn begins a line at the keys or the dashes of a block.
+func newLineIn(y *yaml.Node) string { return "\n" + strings.Repeat(" ", y.Column-1) }
 
 // insert adds an entry at the end of a mapping.
 func (s splicer) insert(y *yaml.Node, entry string) splice {

@@ -26,6 +26,7 @@ type Change struct {
 	Rewrites []Rewrite
 	Typed    bool // in the text editor
 	Start    bool // it creates the game, and is no edit of the designer's
+	Spare    bool // it is a starter, which can be had again
 
 	Before, After string   // as the designer is shown them
 	Files         []string // those that it may have changed, the one to show first
@@ -217,12 +218,17 @@ func (d *Draft) soundGame() (*sim.Game, error) {
 
 // Make adds one change that has a label, unless it would leave the rules with a fault.
 func (d *Draft) Make(c Change) error {
-	c.ID = d.nextID()
-	v, err := d.Try(c)
+	t, err := d.Try(c)
 	if err == nil {
-		d.commit(v.version, "")
+		d.Accept(t, "")
 	}
 	return err
+}
+
+// Accept makes the change of a trial. The draft must not have changed since.
+func (d *Draft) Accept(t Trial, notice string) {
+	t.changes[len(t.changes)-1].ID = d.nextID()
+	d.commit(t.version, notice)
 }
 
 // A Trial is the draft as a change would leave it.

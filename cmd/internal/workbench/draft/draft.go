@@ -183,6 +183,11 @@ func (d *Draft) Content(name string) ([]byte, error) {
 	return d.content(d.version, name), nil
 }
 
+// Holds reports whether a file of the folder, be it the game's or not, has just that content.
+func (d *Draft) Holds(name string, content []byte) bool {
+	return d.disk.permits(name) && textfile.Same(d.content(d.version, name), content)
+}
+
 // Exists reports whether the disk or the draft has a file of that name in the folder.
 func (d *Draft) Exists(name string) bool { return d.Edited(name) || exists(d.disk.path(name)) }
 

@@ -125,10 +125,10 @@ func (c Change) malformed() bool {
 		c.Typed && len(c.Rewrites) != 1
 }
 
-// write stores a version. A game that was never edited leaves no trace.
+// write stores a version. A game or a starter that was never edited leaves no trace.
 func (s *store) write(v version) error {
 	j := journal{Format: journalFormat, LastID: s.lastID, Base: map[string]blob{}, Files: map[string]blob{}}
-	if slices.ContainsFunc(v.changes, func(c Change) bool { return !c.Start }) {
+	if slices.ContainsFunc(v.changes, func(c Change) bool { return !c.Spare }) {
 		j.Changes = v.changes
 		for name, content := range v.files {
 			j.Base[name], j.Files[name] = v.base[name], content

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { shared } from "../core/difference";
 import { undo } from "../core/draft";
 import { count } from "../core/words";
 import type { Change } from "../protocol";
@@ -8,16 +9,30 @@ import { Icon } from "../ui/Icon";
 
 const page = 100;
 
+const longest = 24;
+
+/** Of long texts, only the words that differ, and the one before them. */
+function differing(before: string, after: string): string[] {
+  if (Math.max(before.length, after.length) <= longest) return [before.trim(), after.trim()];
+  const texts = [before, after].map((text) => text.match(/\S+/g) ?? []);
+  const [start, end] = shared(texts[0] ?? [], texts[1] ?? []);
+  const first = Math.max(0, start - 1);
+  return texts.map(
+    (words) => `${first > 0 ? "…" : ""}${words.slice(first, words.length - end).join(" ")}${end > 0 ? "…" : ""}`,
+  );
+}
+
 /** A value before and after. */
 export function Becomes({ before, after }: { before: string; after: string }) {
+  const [was, is] = differing(before, after);
   return (
     <span class="becomes">
       <del class="clipped" title={before}>
-        {before.trim() || <i>nothing</i>}
+        {was || <i>nothing</i>}
       </del>
       <Icon name="forward" />
       <ins class="clipped" title={after}>
-        {after.trim() || <i>nothing</i>}
+        {is || <i>nothing</i>}
       </ins>
     </span>
   );

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Change, Row } from "../protocol";
 import type { Cells, Place } from "./cells";
-import { plainNumber } from "./numbers";
+
 import { rowHeight } from "./sheetLayout";
 
 interface Props {
@@ -17,6 +17,9 @@ interface Props {
   /** Stands in the cursor's cell while that is edited. */
   input: ComponentChildren;
 }
+
+/** Numbers, dice and sums of them stand to the right. */
+const arithmetic = /^[\d\s+*/.%_()!d-]+s?$/;
 
 export function cellId({ row, column }: Place): string {
   return `cell-${row}-${column}`;
@@ -43,7 +46,7 @@ export function SheetRow({ cells, row, place, changes, cursor, left, right, inpu
             cursor: column === cursor,
             inherited,
             edited: before !== undefined,
-            number: plainNumber(text) !== undefined,
+            number: arithmetic.test(text),
           };
           return (
             <div

@@ -14,6 +14,7 @@ import type { Sort } from "../ui/SortButton";
 import { Empty, Loading } from "../ui/states";
 import { DownloadLink } from "../ui/TakeAway";
 import { Cells, type Place } from "./cells";
+import { NewRow } from "./NewRow";
 import { numerals } from "./numbers";
 import { Sheet } from "./Sheet";
 import { ValueBar } from "./ValueBar";
@@ -29,7 +30,7 @@ const whatIs: Record<Kind, string> = {
 
 export function TableEditor({ kind, game }: { kind: Kind; game: Game }) {
   const { value: table, failure } = useLatest(() => ask("table", { kind }), revision.value);
-  if (table && table.rows.length > 0) return <Editor kind={kind} table={table} game={game} />;
+  if (table && table.rows.length > 0) return <Editor kind={kind} given={table} game={game} />;
   if (!table && !failure) return <Loading>Reading the {kind}…</Loading>;
   return (
     <Empty icon="grid" title={failure ? `The ${kind} cannot be shown` : `This game has no ${kind}`}>
@@ -52,7 +53,24 @@ function sortOf(cells: Cells, text: string): Sort | undefined {
   return column < 0 ? undefined : { column, descending: text.startsWith("-") };
 }
 
-function Editor({ kind, table, game }: { kind: Kind; table: Table; game: Game }) {
+/** The table with the columns that no row sets at its end. A column stays where it is when it is then filled. */
+function useFilledFirst(given: Table): Table {
+  const order = useMemo(() => {
+    const isEmpty = given.columns.map((_, column) => given.rows.every(({ cells }) => !cells[column]));
+    return given.columns.map((_, column) => column).sort((a, b) => Number(isEmpty[a]) - Number(isEmpty[b]));
+  }, [given.columns.join("\n")]);
+  return useMemo(() => {
+    const arranged = (texts: string[]) => order.map((column) => texts[column] ?? "");
+    return {
+      ...given,
+      columns: arranged(given.columns),
+      rows: given.rows.map((row) => ({ ...row, cells: arranged(row.cells) })),
+    };
+  }, [given]);
+}
+
+function Editor({ kind, given, game }: { kind: Kind; given: Table; game: Game }) {
+  const table = useFilledFirst(given);
   const [refusal, setRefusal] = useState<Failure>();
   const cells = new Cells(kind, table);
   const sort = sortOf(cells, view.sort.value);
@@ -64,14 +82,20 @@ function Editor({ kind, table, game }: { kind: Kind; table: Table; game: Game })
   const rows = useMemo(() => order.flatMap((place) => table.rows[place] ?? []), [order, table]);
   const changes = useMemo(() => new Map(game.changes.map((change) => [change.path, change])), [game.changes]);
 
-  const rowPlace = Math.max(
-    0,
-    rows.findIndex(({ path }) => path === view.row.value),
-  );
+  // Until the view names a cell, the first number is in hand.
+  const hasNumber = (text: string) => numerals(text).length > 0;
+  const namedRow = rows.findIndex(({ path }) => path === view.row.value);
+  const rowPlace =
+    namedRow >= 0
+      ? namedRow
+      : Math.max(
+          0,
+          rows.findIndex((row) => row.cells.some(hasNumber)),
+        );
   const row = rows[rowPlace];
-  const firstNumber = cells.titles.findIndex((_, c) => c > 0 && row && numerals(cells.at(row, c).own).length > 0);
+  const firstNumber = 1 + (row?.cells.findIndex(hasNumber) ?? -1);
   const named = cells.titles.indexOf(view.column.value);
-  const cursor = { row: rowPlace, column: named >= 0 ? named : Math.max(0, firstNumber) };
+  const cursor = { row: rowPlace, column: named >= 0 ? named : firstNumber };
   const cell = row && cells.at(row, cursor.column);
 
   function moveTo(place: Place) {
@@ -105,15 +129,14 @@ function Editor({ kind, table, game }: { kind: Kind; table: Table; game: Game })
           {rows.length < table.rows.length && `${rows.length.toLocaleString("en")} of `}
           {count(table.rows.length, "row")}
         </span>
-        <Button look="quiet" icon="upload" title="Add rows from a CSV, workbook or JSON file" onClick={chooseFile}>
-          Import
-        </Button>
+        <NewRow kind={kind} rows={table.rows} current={row} />
+        <Button look="quiet" icon="upload" title="Import a CSV, workbook or JSON file" onClick={chooseFile} />
         <DownloadLink link={table.csv} label="CSV" />
       </div>
       <ValueBar
         key={cell?.path}
         name={row?.name ?? ""}
-        title={cells.titles[cursor.column] ?? ""}
+        title={kind === "params" ? (row?.group ?? "") : (cells.titles[cursor.column] ?? "")}
         cell={cell?.path ? cell : undefined}
         before={cell?.path ? changes.get(cell.path)?.before : undefined}
         onEdit={watch}

@@ -85,8 +85,7 @@ export function pasted(cells: Cells, rows: Row[], block: Block, text: string): S
     if (names >= 0 && line.every((value) => value === "")) return [];
     if (names >= 0 && (!row || nameKey(row.name) !== nameKey(name))) {
       const [only, another] = byName.get(nameKey(name)) ?? [];
-      if (!only)
-        refuse(`There is no row "${name}". To add rows, drop the file on the page, or write them under Rules.`);
+      if (!only) refuse(`There is no row "${name}". Add it first, or drop the whole file on the page.`);
       if (another) refuse(`Several rows are called "${name}". Paste without the names.`);
       row = only;
     }

@@ -11,7 +11,7 @@ import { openFight, type Selected } from "./selection";
 /** The cell in hand in words, and the fights that lie behind it. */
 export function CellBar({ frame, request, selected }: { frame: Frame; request: GridRequest; selected: Selected }) {
   const row = frame.rows[selected.row];
-  const { figure, fights = 0, difference, real, band } = row?.cells[selected.column] ?? {};
+  const { figure, fights = 0, difference, real, band, old } = row?.cells[selected.column] ?? {};
   const open = (find: string) => openFight({ frame, ...request }, selected, find);
   const isBroken = (game.value?.problems.length ?? 0) > 0;
   const parts = [
@@ -21,7 +21,7 @@ export function CellBar({ frame, request, selected }: { frame: Frame; request: G
   ].filter(Boolean);
   return (
     <div class="cell-bar">
-      <div class="cell-words">
+      <div class={`cell-words ${old ? "old" : ""}`}>
         <b class="clipped">
           {row?.encounter}
           {request.path && `, ${request.path} = ${frame.values[selected.column]}`}

@@ -1,6 +1,6 @@
 import { game } from "../core/draft";
 import { Figure, Gauge } from "../ui/figures";
-import { BandMark, Difference, scaleOf, sides } from "./marks";
+import { axisEnd, BandMark, Difference, scaleOf, sides } from "./marks";
 import { type CellsProps, selectable } from "./selection";
 
 const moves: Record<string, [number, number]> = { ArrowUp: [-1, 0], ArrowDown: [1, 0] };
@@ -37,17 +37,20 @@ export function EncounterList(props: CellsProps) {
             </div>
             {cell?.figure ? <Gauge estimate={cell.figure} scale={scale} band={cell.band} /> : <span class="gauge" />}
             <div class="encounter-band muted">
-              {cell?.figure && cell.band && (
-                <>
-                  <BandMark band={cell.band} />
-                  {sides[cell.band.side].words} {cell.band.text}, the band of {cell.band.goal}
-                </>
-              )}
+              <small>{axisEnd(frame, scale.low)}</small>
+              <span class="row">
+                {cell?.figure && cell.band && (
+                  <>
+                    <BandMark band={cell.band} />
+                    {sides[cell.band.side].words} {cell.band.text}, the band of {cell.band.goal}
+                  </>
+                )}
+              </span>
+              <small>{axisEnd(frame, scale.high)}</small>
             </div>
           </div>
         ))}
       </div>
-      <p class="note hint">To see a curve, choose a param after "by", or pick a number in a table and press Vary.</p>
     </div>
   );
 }

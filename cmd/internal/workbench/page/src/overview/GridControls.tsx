@@ -26,7 +26,7 @@ export function GridControls({ outline, request, grid, isStale, onStart }: Props
   const frame = isStale ? undefined : grid?.frame;
   const isRunning = grid?.status === "running";
   const paths = [
-    { value: noPath, label: "nothing" },
+    { value: noPath, label: "encounter" },
     ...options([...outline.params.map(({ name }) => name), ...outline.choices]),
   ];
   const vary = (path: string) => go({ path, range: outline.choices.includes(path) ? "all" : "", value: "" });

@@ -1,6 +1,6 @@
 import { Figure } from "../ui/figures";
 import { Curve } from "./Curve";
-import { BandMark, Difference, heat, scaleOf } from "./marks";
+import { axisEnd, BandMark, Difference, heat, scaleOf } from "./marks";
 import { type CellsProps, selectable } from "./selection";
 
 const moves: Record<string, [number, number]> = {
@@ -28,7 +28,7 @@ export function GridTable(props: CellsProps) {
             <th scope="col" class="grid-corner" title={path}>
               <span class="curve-scale" aria-hidden="true">
                 {[scale.high, scale.low].map((end, place) => (
-                  <span key={place}>{frame.rate ? `${100 * end}%` : end.toLocaleString("en")}</span>
+                  <span key={place}>{axisEnd(frame, end)}</span>
                 ))}
               </span>
               <span class="clipped">{path.replace(/^(units|traits|actions|params)\./, "")}</span>

@@ -43,7 +43,7 @@ export function Overview({ game }: { game: Game }) {
   const isStale = broken.value || (frame !== undefined && frame.revision < revision.value);
   const Cells = request.path ? GridTable : EncounterList;
   return (
-    <div class="overview" data-status={isStale ? "stale" : now?.status}>
+    <div class="overview" data-figure={request.figure || "win"} data-status={isStale ? "stale" : now?.status}>
       <GridControls
         outline={game.outline}
         request={request}
@@ -73,6 +73,11 @@ export function Overview({ game }: { game: Game }) {
               selected={selected(frame)}
             />
             <Legend frame={frame} path={request.path} />
+            {!request.path && frame.rows.length < 4 && (
+              <p class="note hint">
+                To see a curve, choose something after "by", or pick a number in a table and press Vary.
+              </p>
+            )}
           </div>
           <CellBar frame={frame} request={request} selected={selected(frame)} />
         </div>

@@ -29,7 +29,10 @@ export function Difference({ cell: { difference, real } }: { cell: GridCell }) {
   if (!difference) return null;
   const verdict = real ? "more than noise" : "which may be noise";
   return (
-    <span class={`difference ${real ? "real" : ""}`} title={`From the baseline: ${difference.interval}, ${verdict}`}>
+    <span
+      class={`difference ${real ? "real" : ""} ${difference.value < 0 ? "fall" : "rise"}`}
+      title={`From the baseline: ${difference.interval}, ${verdict}`}
+    >
       {difference.text} <small>{difference.margin}</small>
     </span>
   );
@@ -45,6 +48,10 @@ export function scaleOf({ rate, rows }: Frame): Scale {
   // Round ends keep the drawing still while the figures sharpen.
   const unit = roundUp((high - low) / 5 || 1);
   return { low: unit * Math.floor(low / unit), high: unit * Math.ceil(high / unit) || unit };
+}
+
+export function axisEnd({ rate }: Frame, end: number): string {
+  return end.toLocaleString("en", { style: rate ? "percent" : "decimal" });
 }
 
 /** As in the charts, blue favours the players and orange the monsters. Other figures only deepen. */
@@ -78,7 +85,8 @@ export function Legend({ frame, path }: { frame: Frame; path: string }) {
       )}
       {cells.some(({ band }) => band?.binding) && (
         <span>
-          {key("inside", true)} {key("above", true)} {key("below", true)} meets or misses a goal
+          {key("inside", true)} {key("above", true)} {key("below", true)} {key("unsure", true)} goal: met, over, under,
+          unsure
         </span>
       )}
       {cells.some(({ band }) => band && !band.binding) && <span>{key("inside", false)} in its band</span>}

@@ -3,21 +3,13 @@ import { Annotation, EditorState, type Extension, Transaction, type TransactionS
 import type { EditorView } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import { ask, failureOf, Refusal } from "../core/api";
+import { shared } from "../core/difference";
 import { inTurn, unsent } from "../core/draft";
 import type { Failure, Text } from "../protocol";
 
 const fromProgram = Annotation.define<boolean>();
 
 const lineEnd = /\r\n?|\n/;
-
-/** The lengths of the longest start, and then end, that two sequences share. */
-function shared(a: ArrayLike<string>, b: ArrayLike<string>): [number, number] {
-  const most = Math.min(a.length, b.length);
-  let [start, end] = [0, 0];
-  while (start < most && a[start] === b[start]) start++;
-  while (start + end < most && a[a.length - 1 - end] === b[b.length - 1 - end]) end++;
-  return [start, end];
-}
 
 /** The editor's lines with the file's own line ends: those of the lines that were left alone, or else its first. */
 function withLineEnds(lines: string[], original: string): string {

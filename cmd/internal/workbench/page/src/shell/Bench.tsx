@@ -3,10 +3,11 @@ import { EditPane } from "../edit/EditPane";
 import type { Game } from "../protocol";
 import { ResultPane } from "./ResultPane";
 
-const [least, usual, most] = [25, 38, 62];
+const [least, most] = [25, 62];
 
 /** The percent of the width that the editing pane has. At 0 it is put away. */
 function split(): number {
+  const usual = view.edit.value === "rules" ? 45 : 38;
   const percent = Number(view.split.value || usual);
   return percent === 0 ? 0 : Math.min(most, Math.max(least, percent || usual));
 }

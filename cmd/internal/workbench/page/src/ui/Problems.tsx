@@ -64,9 +64,7 @@ export function BrokenBanner({ stale }: { stale: boolean }) {
   return (
     <Banner tone="warning" actions={show}>
       {stale && <strong>Stale. </strong>}
-      {stale
-        ? "These are the last results from before the rules broke."
-        : "Nothing can fight until the rules are mended."}
+      {stale ? "These results are from before the rules broke." : "Nothing can fight until the rules are mended."}
     </Banner>
   );
 }

@@ -45,8 +45,8 @@ type Options struct {
 	fewest, most int64
 }
 
-// share returns the options for a part of a study, with that fraction of its counted work.
-func (o Options) share(fraction float64) Options {
+// WithPortion returns the options for a part of a study, with that fraction of its counted work.
+func (o Options) WithPortion(fraction float64) Options {
 	o.portion = cmp.Or(o.portion, 1) * fraction
 	return o
 }

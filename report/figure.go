@@ -169,8 +169,11 @@ func (f figure) axis() chart.Axis {
 
 // changeAxis is for a change in a study's figure.
 func changeAxis(list sim.Figures, c analysis.Criterion) chart.Axis {
-	f := figureOf(list, c.Figure)
-	axis := chart.Axis{Label: f.withUnit("Change in " + f.Phrase), Unit: chart.Change, Reversed: c.Favours < 0}
+	return figureOf(list, c.Figure).changeAxis(c.Favours)
+}
+
+func (f figure) changeAxis(favours int) chart.Axis {
+	axis := chart.Axis{Label: f.withUnit("Change in " + f.Phrase), Unit: chart.Change, Reversed: favours < 0}
 	if f.IsShare() {
 		axis.Label, axis.Unit = axis.Label+", in points", chart.Points
 	}

@@ -47,7 +47,7 @@ var studyFiles = map[string]struct{ tables, charts, folder string }{
 	"analyze": {"odds pairings ratios", "ratios", ""},
 	"match":   {"matches changes odds pairings ratios", "matches ratios", ""},
 	"sweep":   {"sweep cliffs", "curve-* " + figureFiles(), "sweeps"},
-	"compare": {"compare results cells", "compare curve", "variants"},
+	"compare": {"compare results cells changes breakpoints", "compare curve", "variants"},
 	"weights": {"stats traits", "tornado traits", "weights"},
 	"matrix":  {"matrix standings", "matrix tiers", "one-on-one"},
 	"builds":  {"builds options pairs", "spread options pairs", "builds"},
@@ -56,7 +56,11 @@ var studyFiles = map[string]struct{ tables, charts, folder string }{
 	"skill":   {"ladder mistakes actions", "ladder actions", "skill"},
 	"check":   {"goals", "goals goal-*", ""},
 	"tune":    {"changes before goals", "goals goal-*", ""},
-	"report":  {"findings encounters goals", "encounters goals goal-*", ""},
+	"patch":   {"", "difference difference-*", "differences"},
+	"report": {
+		"findings encounters goals compare results cells changes breakpoints before differences",
+		"encounters goals goal-* compare curve", "",
+	},
 }
 
 // Names lists the files that a command's document may write to the folder, whatever the result.

@@ -168,14 +168,18 @@ func addFindings(d *doc.Document, r *analysis.ReportResult) []wordedFinding {
 	return worded
 }
 
+// studyFolder numbers a study's folder, so that a listing is in the page's order.
+func studyFolder(place, of int, title string) string {
+	return fmt.Sprintf("%0*d %s", len(strconv.Itoa(of)), place+1, new(doc.Slugs).New(title))
+}
+
 // addStudies gives the terminal each study's answer, and the page all of it.
 func addStudies(d, page *doc.Document, studies []Study) (records []studyRecord) {
 	for i, s := range studies {
 		record, section := studyRecord{Title: s.Title, About: s.About, Command: s.Command}, &doc.Document{}
 		if s.Document != nil {
-			number := fmt.Sprintf("%0*d", len(strconv.Itoa(len(studies))), i+1)
 			record.Result = s.Document.body
-			section = s.Document.body.Filed(number+" "+new(doc.Slugs).New(s.Title), false)
+			section = s.Document.body.Filed(studyFolder(i, len(studies), s.Title), false)
 		} else {
 			record.Error = joined("; ", doc.Sentences(s.Failure, d.Inputs)...)
 			section.Find(doc.Bad, "This study failed: %s.", record.Error)

@@ -14,6 +14,7 @@ import (
 	"github.com/oddsmith/oddsmith/cmd/internal/shell"
 	"github.com/oddsmith/oddsmith/cmd/internal/workspace"
 	"github.com/oddsmith/oddsmith/report"
+	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
@@ -31,6 +32,7 @@ func reportCommand() Command {
 		Examples: []string{
 			"report attack-the-monsters --open",
 			"report marco-and-luis mob --out mob",
+			"report game.yaml --against old/game.yaml",
 		},
 		Game:    true,
 		Roams:   true,
@@ -39,8 +41,15 @@ func reportCommand() Command {
 		Setup: func(flags *pflag.FlagSet) Action {
 			open := flags.Bool("open", false, "show the page in the browser")
 			auto := flags.Bool("auto", false, "after the file's own studies, add those that report would choose")
-			return func(ctx context.Context, c *Call) error {
-				err := c.report(ctx, *auto)
+			var against *sim.Game
+			flags.Var(gameValue(&against), "against",
+				"the rules `FILE` from before a patch; the page then has the patch's notes")
+			return func(ctx context.Context, c *Call) (err error) {
+				if against != nil {
+					err = c.reportPatch(ctx, against, *auto)
+				} else {
+					err = c.report(ctx, *auto)
+				}
 				if err != nil && !errors.Is(err, errStudyFailed) {
 					return err
 				}
@@ -70,13 +79,19 @@ func (c *Call) report(ctx context.Context, auto bool) error {
 		page.Studies, err = c.runStudies(ctx, c.studies, &on)
 		result.Partial = err != nil
 	}
-	for _, s := range page.Studies {
+	document := func(r *analysis.ReportResult) *report.Document { return report.Report(r, page) }
+	return present(ctx, c, document, result, cmp.Or(err, c.failedStudies(page.Studies)))
+}
+
+// failedStudies tells of each one that failed, and returns errStudyFailed if any did.
+func (c *Call) failedStudies(studies []report.Study) (err error) {
+	for _, s := range studies {
 		if s.Failure != nil && c.outcome == nil {
 			c.Notef("%s: the study %q failed: %v", c.program.Name, s.Title, s.Failure)
-			err = cmp.Or(err, errStudyFailed)
+			err = errStudyFailed
 		}
 	}
-	return present(ctx, c, func(r *analysis.ReportResult) *report.Document { return report.Report(r, page) }, result, err)
+	return err
 }
 
 // repeatable is the command line with all that decides the figures, and nothing else, so
@@ -88,6 +103,9 @@ func (c *Call) repeatable() string {
 		if value != "" && value != "0" {
 			words = append(words, name, value)
 		}
+	}
+	if against := c.flags.Lookup("against").Value.String(); against != "" {
+		flag("--against", inspect.Portable(against, []string{c.Args[0], against}))
 	}
 	for _, variant := range c.shared.variants {
 		words = append(words, "--variant", variant)

@@ -255,6 +255,7 @@ func solve(ctx context.Context, o Options, trials []*trial, allowance func(*tria
 		if len(trials) > 1 && o.portion == 0 { // a part of a larger study leaves the telling to that
 			tell(ctx, fmt.Sprintf("solving %d of %d", tried.Add(1), len(trials)))
 		}
+		noteUse(ctx, t)
 		err := one(t, true)
 		if err != nil || !t.spareMeasures {
 			return err

@@ -200,7 +200,7 @@ func TestStudiesJudgeByAMeasure(t *testing.T) {
 		if err != nil || run.Figure != "debt" || !slices.Equal(run.Highest, []int{0}) || run.Favours != 0 {
 			t.Errorf("by charm: %+v, %v", run.Ranking, err)
 		}
-		vary := []Axis{{"encounter", []string{"all"}}}
+		vary := []Axis{{Path: "encounter", Values: []string{"all"}}}
 		sweep, err := Sweep(t.Context(), s, SweepOptions{Options: o, Vary: vary, Figure: "ttk"})
 		if err != nil || !slices.Equal(sweep.Highest, []int{1}) || !slices.Equal(sweep.Lowest, []int{0}) {
 			t.Errorf("by encounter, where the last has no value: %+v, %v", sweep.Ranking, err)
@@ -212,8 +212,8 @@ func TestStudiesJudgeByAMeasure(t *testing.T) {
 		}
 		yard := s
 		yard.Encounter = "yard"
-		vary = []Axis{{"bonus", []string{"0", "5"}}}
-		compared, err := Compare(t.Context(), yard, with(yard, "hero.charm", "lucky"), CompareOptions{o, vary, "loot"})
+		vary = []Axis{{Path: "bonus", Values: []string{"0", "5"}}}
+		compared, err := Compare(t.Context(), yard, with(yard, "hero.charm", "lucky"), CompareOptions{Options: o, Vary: vary, Figure: "loot"})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -233,7 +233,7 @@ goals:
   fair: {encounter: [yard, dark], over: {bonus: 1..2}, win: 80%..90%}
   rich: {over: {variant: rich}, win: 0%..1%}`)
 	r, err := Sweep(t.Context(), s, SweepOptions{Vary: []Axis{
-		{"encounter", []string{"all"}}, {"bonus", []string{"0", "1", "2"}},
+		{Path: "encounter", Values: []string{"all"}}, {Path: "bonus", Values: []string{"0", "1", "2"}},
 	}})
 	want := []SweepGoal{{"fair", "win", Span{Low: 0.8, High: 0.9}, []int{1, 2, 4, 5}, nil}}
 	want[0].Verdicts = []Verdict{Pass, Pass, Fail, Fail}
@@ -241,7 +241,7 @@ goals:
 		t.Fatalf("%+v, %v", r, err)
 	}
 	r, err = Sweep(t.Context(), s, SweepOptions{Vary: []Axis{
-		{"variant", []string{"none", "Rich"}}, {"hero.charm", []string{"all"}},
+		{Path: "variant", Values: []string{"none", "Rich"}}, {Path: "hero.charm", Values: []string{"all"}},
 	}})
 	if err != nil {
 		t.Fatal(err)
@@ -252,7 +252,7 @@ goals:
 		}
 	}
 	own := writtenGame(t, strings.ReplaceAll(swings, "bonus", "encounter"))
-	r, err = Sweep(t.Context(), own, SweepOptions{Vary: []Axis{{"encounter", []string{"1", "2"}}}})
+	r, err = Sweep(t.Context(), own, SweepOptions{Vary: []Axis{{Path: "encounter", Values: []string{"1", "2"}}}})
 	if err != nil || !near(r.Points[1].Of("debt").Value, -5.5) {
 		t.Errorf("a param called encounter: %+v, %v", r, err)
 	}

@@ -134,6 +134,7 @@ func (r *ReplayResult) fight(ctx context.Context, s sim.Scenario, o ReplayOption
 	if err := inspect.PrepareBest(ctx, s); err != nil {
 		return err
 	}
+	noteUse(ctx, &trial{scenario: s})
 	f, err := s.Start(r.Seed, r.Ending.Index)
 	if err != nil {
 		return err
@@ -224,7 +225,7 @@ func (r *ReplayResult) sought(s sim.Scenario, figures sim.Figures) (sim.Scenario
 		return s, 0, nil
 	}
 	if place < 0 {
-		s.Set = append(slices.Clip(s.Set), sim.Setting{Path: "measures.--find", Value: strconv.Quote(text)})
+		s.Set = append(slices.Clip(s.Set), sim.Setting{Path: "measures.?sought", Value: strconv.Quote(text)})
 		outline, err := s.Outline()
 		if problems, refused := errors.AsType[sim.Problems](err); refused {
 			return s, 0, refuse("cannot look for %q: %s\nGive a condition, written as a measure is, or one of %s",

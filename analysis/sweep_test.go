@@ -41,7 +41,7 @@ func varying(t testing.TB, specs ...string) []Axis {
 		if err != nil {
 			t.Fatal(err)
 		}
-		axes = append(axes, Axis{path, values})
+		axes = append(axes, Axis{Path: path, Values: values})
 	}
 	return axes
 }

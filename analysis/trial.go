@@ -150,6 +150,7 @@ func sample(ctx context.Context, o Options, trials []*trial, n int64) error {
 		if t.solved() || t.tally.Fights >= n {
 			continue
 		}
+		noteUse(ctx, t)
 		job := sim.Job{Scenario: t.scenario, Base: t.base, Seed: o.Seed}
 		job.First, job.Fights = t.first+t.tally.Fights, n-t.tally.Fights
 		// Detail covers the first fights without a gap, so once it has stopped it stays so.

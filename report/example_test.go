@@ -36,6 +36,10 @@ func ExampleDocument_WriteFolder() {
 	}
 	fmt.Println(err)
 	// Output:
+	// histograms.csv
+	// measure-time-to-kill-histogram.png
+	// measure-time-to-kill-histogram.svg
+	// measures.csv
 	// outcomes.csv
 	// outcomes.png
 	// outcomes.svg

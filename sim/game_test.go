@@ -141,9 +141,10 @@ func TestEdits(t *testing.T) {
 		string(e.After) != strings.Replace(string(before), "+2", "+3", 1) {
 		t.Errorf("%s becomes:\n%s", e.File, e.After)
 	}
-	if _, err := game.Edits([]sim.Setting{{Path: "rat.hp", Value: "3"}}); err == nil ||
-		!strings.Contains(err.Error(), "lives in a sheet") {
-		t.Errorf("editing a sheet: %v", err)
+	edits, err = game.Edits([]sim.Setting{{Path: "rat.hp", Value: "37"}})
+	if err != nil || len(edits) != 1 || filepath.Ext(edits[0].File) != ".csv" ||
+		!strings.Contains(string(edits[0].After), "rat,37") {
+		t.Errorf("editing a sheet gives %v and %v", edits, err)
 	}
 }
 

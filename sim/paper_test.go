@@ -56,7 +56,7 @@ func TestAPositionOnPaper(t *testing.T) {
 	}
 	hero, rat := f.Units()[0], f.Units()[1]
 	if f.Round() != 3 || hero.HP() != 10-3-3 || rat.HP() != 5-3-1 || rat.SpawnedHP() != 5 ||
-		!slices.Equal(rat.Statuses, []sim.Status{{Name: "sooty", Turns: 5 - 2}}) {
+		!slices.Equal(rat.Statuses, []sim.Status{{Name: "sooty", Turns: 5 - 2, Stacks: 1}}) {
 		t.Errorf("resumed in round %d with %+v and %+v", f.Round(), hero, rat)
 	}
 	if choice, open := f.Choice(); !open || choice.Offers[2].Hindrance != sim.UsedUp {

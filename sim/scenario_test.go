@@ -89,6 +89,7 @@ func TestOutlineDescribesTheEncounter(t *testing.T) {
 			[]sim.Bound{{sim.FigureWin, 0.4, 0.6, 0}, {sim.FigureSpread, 0, 0.05, 0}}}},
 		Knobs:     []sim.Knob{{"axe.attack", 0, 6, 1, false}},
 		Encounter: "Camp Fire", EncounterAbout: "At night.", MaxRounds: 40, Width: 8, Height: 5,
+		AtMaxRounds: sim.Timeout, Skill: sim.SkillTactics, MonsterSkill: sim.SkillTactics, Rollouts: 32,
 		Players: []sim.Member{
 			{[]string{"Knight"}, 1, []string{"weapon"}, "knight"},
 			{[]string{"soldier"}, 2, nil, `{unit: soldier, count: 2, armor: "max(1, pack)"}`},

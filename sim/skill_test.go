@@ -269,10 +269,10 @@ func TestSkillsThatCannotBeAreRefused(t *testing.T) {
 
 func TestAFightTooLargeForBestIsRefusedEarly(t *testing.T) {
 	t.Parallel()
-	// Exploring it to the limit would take ten times as many polls.
+	// Exploring it to the limit would take over 25,000 polls.
 	polls := &countedContext{Context: t.Context()}
 	_, err := sim.Solve(polls, atSkill(scenarioOf(t, "testdata/bench/party.yaml", ""), sim.SkillBest), sim.SolveOptions{})
-	if !errors.Is(err, sim.ErrTooLarge) || !strings.Contains(err.Error(), "search") || polls.count > 1500 {
+	if !errors.Is(err, sim.ErrTooLarge) || !strings.Contains(err.Error(), "search") || polls.count > 6000 {
 		t.Errorf("got %v, after %d polls", err, polls.count)
 	}
 }

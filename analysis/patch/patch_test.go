@@ -89,10 +89,10 @@ func TestChangesAreTheValuesThatDiffer(t *testing.T) {
 			"?units.Mk. III.tags >metal (Mk. II); ?units.Mk. II.like brute> (Mk. III); ?units.Mk. II.hp 30> (Mk. III); " +
 			"?units.Mk. II.tags metal> (Mk. III)"},
 		// A deck makes an action a card for every unit, which one without a copy can no longer use.
-		{[]string{"hp: 30,", "hp: 30, deck: 2 howl, actions: howl,"},
-			"?units.Mk. II.deck >2 howl; ?units.Mk. II.actions >howl"},
-		{[]string{"hp: 30,", "hp: 30, deck: 2 snipe, actions: snipe,"},
-			"units.Mk. II.deck >2 snipe; ?units.Mk. II.actions >snipe"},
+		{[]string{"hp: 30,", "hp: 30, deck: 2 howl, actions: howl, on_start: draw(2),"},
+			"?units.Mk. II.deck >2 howl; ?units.Mk. II.actions >howl; ?units.Mk. II.on_start >draw(2)"},
+		{[]string{"hp: 30,", "hp: 30, deck: 2 snipe, actions: snipe, on_start: draw(2),"},
+			"units.Mk. II.deck >2 snipe; ?units.Mk. II.actions >snipe; ?units.Mk. II.on_start >draw(2)"},
 	} {
 		var got []string
 		for _, change := range compare(t, game(t), game(t, c.edit...), analysis.CompareOptions{}).Changes {

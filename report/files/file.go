@@ -95,3 +95,6 @@ func (g Guard) Create(ctx context.Context, files []File) error {
 	}
 	return failure(files[0].Path, commit(ctx, placed))
 }
+
+// Discard removes a file that the caller itself has written.
+func Discard(path string) error { return os.Remove(path) }

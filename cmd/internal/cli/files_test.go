@@ -32,7 +32,7 @@ var writers = map[string]string{
 	"analyze --save": "", "match --save": "--win 50% --tolerance 10%", "tune --save": "-n 1M", "check --junit": "",
 	"run --out": "", "fight --out": "", "explain --out": "", "analyze --out": "", "check --out": "", "tune --out": "",
 	"match --out": "--win 50% --tolerance 10%", "sweep --out": "--vary orc.hp=9,10", "compare --out": "--with orc.hp=9",
-	"builds --out": "--groups arm", "teams --out": "", "rank --out": "", "rank --save": "--by hp",
+	"builds --out": "--unit hero --groups arm", "teams --out": "", "rank --out": "", "rank --save": "--by hp",
 	"weights --out": "", "matrix --out": "", "skill --out": "", "report --out": "",
 }
 

@@ -113,9 +113,10 @@ func TestEveryShippedValueCanBeEdited(t *testing.T) {
 			}
 			kept := regexp.MustCompile(`"?max\(1, 2\)"?`).Split(string(files[0].Data), -1)
 			before, dropped := string(tree.Files[0].Data), len(tree.Files[0].Data)-len(strings.Join(kept, ""))
+			indents := 8 * strings.Count(place.Value.Text, "\n") // of a block's lines
 			if len(kept) < 2 || !strings.HasPrefix(before, strings.TrimRight(kept[0], " ")) ||
 				!strings.HasSuffix(before, kept[len(kept)-1]) ||
-				place.Value.Kind == Scalar && dropped > (len(kept)-1)*2*(longest+2) {
+				place.Value.Kind == Scalar && dropped > (len(kept)-1)*2*(longest+2)+indents {
 				t.Errorf("%s in %s: more than the value changed, in\n%s", place.Path, game, files[0].Data)
 			}
 		}

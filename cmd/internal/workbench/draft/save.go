@@ -150,7 +150,7 @@ func writeAll(ctx context.Context, created []files.File, changed []files.Change)
 	}
 	err := files.Edit(ctx, changed)
 	for i := 0; err != nil && i < len(created); i++ {
-		err = errors.Join(err, os.Remove(created[i].Path))
+		err = errors.Join(err, files.Discard(created[i].Path))
 	}
 	return err
 }

@@ -164,7 +164,7 @@ func (s *store) write(v version) error {
 	entries, _ := os.ReadDir(s.path) // what is left over only takes room
 	for _, e := range entries {
 		if !used[e.Name()] {
-			_ = os.Remove(filepath.Join(s.path, e.Name()))
+			_ = files.Discard(filepath.Join(s.path, e.Name()))
 		}
 	}
 	return nil

@@ -116,7 +116,6 @@ func TestRulesTextWithCompletionAndErrors(t *testing.T) {
 	b.sees(".overview .banner", "Stale")
 	b.lists(".stale .grid .figure", figures...)
 
-	b.keys(" ", chromedp.ModifierCtrl)
 	b.sees(".cm-tooltip-autocomplete [aria-selected]", "^defense")
 	b.click(`probe.all(".cm-tooltip-autocomplete [aria-selected]")[0]`)
 	b.insert(" / 10")
@@ -168,6 +167,7 @@ func TestNamesAreTextEverywhere(t *testing.T) {
 		}
 	}
 	b.enter(name, "hp", "13")
+	b.clickCell(name, "hp")
 	b.press("The goals' verdicts")
 	shows("h1", names, ".value-name", ".changes li", ".grid th", ".cell-bar", ".goals li")
 	b.press("Typical win")
@@ -178,7 +178,7 @@ func TestNamesAreTextEverywhere(t *testing.T) {
 	b.press("Studies")
 	b.press("Matrix")
 	b.press("Run")
-	shows(".result td", ".result th")
+	shows(".result td")
 	b.drop(name+".csv", "name,"+name+"\n"+name+"2,1\n")
 	shows("dialog h2", "dialog th", "dialog td")
 }
@@ -199,12 +199,12 @@ func TestATableOfThousandsDrawsOnlyWhatIsInSight(t *testing.T) {
 	b.clickCell("goblin", "hp")
 	b.keys(kb.ArrowDown, chromedp.ModifierCtrl)
 	b.keys(kb.ArrowUp + "5\r")
-	b.cellReads("beast 2998", "hp", "5")
+	b.cellReads("beast 2999", "hp", "5")
 	if drawn := len(b.texts(names)); drawn > 50 {
 		t.Errorf("%d rows are in the document", drawn)
 	}
 	b.save()
-	b.holds("beasts.csv", strings.Replace(files["beasts.csv"], ",3008,", ",5,", 1))
+	b.holds("beasts.csv", strings.Replace(files["beasts.csv"], ",3009,", ",5,", 1))
 }
 
 // BenchmarkTable times the page's answer to each gesture in a table of 3,000 rows, up to the next frame that is drawn.

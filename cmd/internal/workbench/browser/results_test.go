@@ -130,7 +130,7 @@ func TestAskWhyFromACell(t *testing.T) {
 	b.press("Step on")
 	b.press("Step on")
 	second := b.texts(".log [aria-current], .hp")
-	b.reload("step=2")
+	b.reload("step=2(&|$)")
 	b.lists(".log [aria-current], .hp", second...)
 
 	b.choose("Kind of fight", "loss")
@@ -165,9 +165,12 @@ func (b *tab) study(title string) {
 
 func TestStudiesRunAndAreKept(t *testing.T) {
 	b := openGame(t, crossing, "tab=studies")
-	run := func(wantCommand, wantCell string) {
+	run := func(wantCommand, wantCell string, folds ...string) {
 		t.Helper()
 		b.press("Run")
+		for _, fold := range folds {
+			b.press(fold)
+		}
 		b.sees(".result td", wantCell)
 		if line := b.commandLine(); !regexp.MustCompile(wantCommand).MatchString(line) {
 			t.Errorf("the command is %s, want %s", line, wantCommand)
@@ -184,13 +187,13 @@ func TestStudiesRunAndAreKept(t *testing.T) {
 
 	b.study("Weights")
 	b.press("Stats")
-	b.press("defense")
+	b.pressIn(".picker", "defense")
 	run("weights .*--stats[ =]defense", "defense")
 
 	b.study("Sweep")
 	b.fill("Vary: which", "wolf.hp")
 	b.fill("Vary: value", "10..13")
-	run(`sweep .*wolf.hp=10\.\.13`, "^13$")
+	run(`sweep .*wolf.hp=10\.\.13`, "^13$", "Every point")
 	b.until(`(img => (img?.scrollIntoView(), img?.naturalWidth > 0))(document.querySelector(".chart img"))`)
 
 	b.study("Matrix")
@@ -202,9 +205,9 @@ func TestStudiesRunAndAreKept(t *testing.T) {
 
 	b.study("Rank")
 	run("rank ", "ogre")
-	const ranked = ".result-table:first-of-type td:first-child"
+	const ranked = ".result-table:first-of-type td:nth-child(2)"
 	b.lists(ranked, "ogre", "wolf", "goblin")
-	b.click(`probe.all(".result th button")[0]`)
+	b.click(`probe.named("Unit", ".result")`)
 	b.lists(ranked, "goblin", "ogre", "wolf")
 
 	b.press("Keep")
@@ -298,14 +301,15 @@ func TestTakeItAway(t *testing.T) {
 	b.study("Sweep")
 	b.fill("Vary: value", "1..3")
 	b.press("Run")
+	b.press("Every point")
 	saves(".result-table", "CSV", ".csv", "level")
 	saves(".chart", "PNG", ".png", "\x89PNG")
 	saves(".chart", "SVG", ".svg", "<svg")
 
 	b.press("Export")
 	b.press("Patch notes")
-	b.sees(".result td", "ogre.hp")
-	saves(".result", "The page", ".html", "ogre.hp", "41")
+	b.sees(".result td", "ogre's hp")
+	saves(".result", "The page", ".html", "Breakpoints", "41")
 	b.press("The report")
 	saves(".result", "The page", ".html", "Crossing", "fair")
 	b.holds("game.yaml", crossing)

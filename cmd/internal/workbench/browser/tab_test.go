@@ -16,6 +16,7 @@ import (
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -55,6 +56,9 @@ func open(t testing.TB, files map[string]string, view string, args ...string) *t
 	t.Cleanup(cancel)
 	b := &tab{folder: newFolder(t, files), ctx: ctx}
 	b.do(chromedp.EmulateViewport(1280, 800))
+	_, err = chromedp.Call(ctx, emulation.SetFocusEmulationEnabled,
+		emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	b.must(err)
 	_, err = chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument,
 		page.AddScriptToEvaluateOnNewDocumentParams{Source: probe})
 	b.must(err)
@@ -239,10 +243,10 @@ func (b *tab) save() {
 	b.lists(".standing", "Saved")
 }
 
-// reload waits for the address, which follows the view by a moment, to hold this much.
+// reload waits for the address, which follows the view by a moment, to match a pattern.
 func (b *tab) reload(inAddress string) {
 	b.Helper()
-	b.until("location.hash.includes(%s)", inAddress)
+	b.until("new RegExp(%s).test(location.hash)", inAddress)
 	b.do(chromedp.Reload())
 }
 

@@ -6,7 +6,7 @@ window.probe = {
 
   /** A control that is ready for use. A card is named by its title. A dialog hides what is behind it. */
   named(name, within = "body") {
-    const names = (element) => [element.ariaLabel, element.textContent, element.querySelector("b")?.textContent];
+    const names = (e) => [e.ariaLabel, e.title, e.textContent, e.querySelector("b")?.textContent];
     const scope = document.querySelector("dialog[open]") ? "dialog[open]" : within;
     return probe
       .all(`${scope} :is(button, a, label, input, select, summary):not(:disabled)`)

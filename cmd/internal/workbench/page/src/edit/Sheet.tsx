@@ -53,8 +53,8 @@ export function Sheet({ cells, rows, cursor, changes, sort, onMove, onSort, onEd
   function send(set: Setting[]) {
     if (set.length > 0) onEdit(enter(set));
   }
-  function startEditing(typed?: string) {
-    if (cursor.column > 0) setEditing({ text: typed ?? cells.at(row, cursor.column).text, typed: typed !== undefined });
+  function startEditing(typed = false) {
+    if (cursor.column > 0) setEditing({ text: typed ? "" : cells.at(row, cursor.column).text, typed });
   }
   function finishEditing(value: string | undefined, key?: string) {
     setEditing(undefined);
@@ -81,7 +81,8 @@ export function Sheet({ cells, rows, cursor, changes, sort, onMove, onSort, onEd
       onMove({ row: 0, column: 0 });
       setCorner(last);
     } else if (altKey && event.code === "KeyS") onSort(nextSort(sort, cursor.column));
-    else if (key.length === 1 && !chord) startEditing(key);
+    // The input has the focus before the browser types the character, so that accents work too.
+    else if ((key.length === 1 || key === "Dead") && !chord && cursor.column > 0) return startEditing(true);
     else return;
     event.preventDefault();
   }

@@ -36,9 +36,15 @@ export function unpackStudy(packed: string): StudyRequest {
 /** Reads and changes a request for a form. */
 export class Form {
   constructor(
-    readonly request: StudyRequest,
-    readonly replace: (request: StudyRequest) => void,
+    public request: StudyRequest,
+    private readonly onChange: (request: StudyRequest) => void,
   ) {}
+
+  /** Takes effect at once, since leaving an input and pressing a button may come before the next drawing. */
+  replace(request: StudyRequest) {
+    this.request = request;
+    this.onChange(request);
+  }
 
   all(flag: string): string[] {
     return this.request.flags.filter(({ name }) => name === flag).map(({ value }) => value);

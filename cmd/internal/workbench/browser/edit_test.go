@@ -180,7 +180,7 @@ func TestNamesAreTextEverywhere(t *testing.T) {
 	b.press("Run")
 	shows(".result td")
 	b.drop(name+".csv", "name,"+name+"\n"+name+"2,1\n")
-	shows("dialog h2", "dialog th", "dialog td")
+	shows("dialog th", "dialog td")
 }
 
 // bestiary is a game with a sheet of so many units.

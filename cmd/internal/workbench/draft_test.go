@@ -1,0 +1,124 @@
+package workbench_test
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+	"pgregory.net/rapid"
+
+	"github.com/oddsmith/oddsmith/cmd/internal/workbench/protocol"
+)
+
+func TestAnyEditsAndUndosSaveJustTheValuesThatStand(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	// Each place has its file, and its text there with a hole for the value.
+	places := map[string]struct{ file, text, first string }{
+		"units.orc.hp":  {"game.yaml", "{hp: %s, actions: [crush]", "8"},
+		"params.level":  {"game.yaml", "level: %s}", "1"},
+		"stats.power":   {"game.yaml", "power: %s}", "4"},
+		"units.wolf.hp": {"beasts.csv", "wolf;%s\r", "4"},
+		"units.bear.hp": {"beasts.csv", "bear;%s\r", "12"},
+	}
+	paths := slices.Sorted(maps.Keys(places))
+	rapid.Check(t, func(t *rapid.T) {
+		b.put("game.yaml", rules)
+		b.put("beasts.csv", beasts)
+		b.change("save", nil) // which reads both again
+		values, changes := map[string]string{}, []protocol.Change(nil)
+		for range rapid.IntRange(1, 6).Draw(t, "steps") {
+			if len(changes) > 0 && rapid.IntRange(0, 3).Draw(t, "undo") == 0 {
+				undone := rapid.SampledFrom(changes).Draw(t, "change")
+				changes = b.change("undo", protocol.UndoRequest{IDs: []int{undone.ID}}).Changes
+				delete(values, undone.Path)
+				continue
+			}
+			path := rapid.SampledFrom(paths).Draw(t, "path")
+			values[path] = fmt.Sprint(rapid.IntRange(1, 12).Draw(t, "value"))
+			changes = b.set(path, values[path]).Changes
+		}
+		want := map[string]string{"game.yaml": rules, "beasts.csv": beasts, "../secret.yaml": "about: the secret\n"}
+		before := b.files()
+		b.change("save", nil)
+		if !maps.Equal(before, want) {
+			t.Fatalf("before Save the files are %q", before)
+		}
+		for path, value := range values {
+			p := places[path]
+			want[p.file] = strings.Replace(want[p.file], fmt.Sprintf(p.text, p.first), fmt.Sprintf(p.text, value), 1)
+		}
+		if got := b.files(); !maps.Equal(got, want) {
+			t.Fatalf("the files are %q, want %q", got, want)
+		}
+	})
+}
+
+func TestNeitherSideOfAConflictIsLost(t *testing.T) {
+	t.Parallel()
+	mine, disk := strings.Replace(rules, "hp: 8", "hp: 7", 1), strings.Replace(rules, "hp: 8", "hp: 600", 1)
+	for keep, want := range map[string]map[string]string{
+		"mine": {"game.yaml": mine, "game.disk.yaml": disk},
+		"disk": {"game.yaml": disk, "game.mine.yaml": mine},
+	} {
+		b := newBench(t)
+		b.set("orc.hp", "7")
+		b.stop()
+		b.put("game.yaml", disk)
+		b.start(b.dir)
+		b.refuses("save", nil, "Choose which version to keep")
+		b.refuses("resolve", protocol.ResolveRequest{Keep: "both"}, "cannot be merged")
+		b.holds("game.yaml", disk)
+		b.change("resolve", protocol.ResolveRequest{Keep: keep})
+		b.change("save", nil)
+		for name, content := range want {
+			b.holds(name, content)
+		}
+	}
+}
+
+func TestBrokenTextIsKeptAndStaleTextIsRefused(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	first := ask[protocol.Text](b, "text", protocol.TextRequest{File: "game.yaml"})
+	b.retype("game.yaml", "damage: power}\n  crush", "damage: pwoer}\n  crush")
+	b.stop()
+	b.start(b.dir)
+	game := b.change("state", nil)
+	if p := game.Problems; len(p) != 1 || p[0].File != "game.yaml" || p[0].Line != 5 || p[0].Column != 30 ||
+		len(game.Outline.Units) != 4 {
+		t.Errorf("after a restart the game is %+v", game)
+	}
+	b.refuses("write", protocol.WriteRequest{File: "game.yaml", Text: "", Version: first.Version}, "has changed")
+	if game = b.retype("game.yaml", "pwoer", "power"); game.Unsaved || len(game.Problems) > 0 {
+		t.Errorf("with the text as it was, the game is %+v", game)
+	}
+}
+
+func TestAWorkbookIsCopiedAndKeepsItsFormulas(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	book, path := excelize.NewFile(), filepath.Join(b.dir, "beasts.xlsx")
+	for i, row := range [][]any{{"name", "hp"}, {"wolf", 4}, {"bear", 12}} {
+		b.must(book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	b.must(book.SetCellFormula("Sheet1", "B3", "6*2"))
+	b.must(book.SaveAs(path))
+	b.put("game.yaml", strings.Replace(rules, "beasts.csv", "beasts.xlsx", 1))
+	original := b.files()["beasts.xlsx"]
+
+	b.refuses("edit", protocol.EditRequest{Set: []protocol.Setting{{Path: "bear.hp", Value: "5"}}}, "B3")
+	b.set("wolf.hp", "5")
+	b.change("save", nil)
+	b.holds("beasts.bak.xlsx", original)
+	book, err := excelize.OpenFile(path)
+	b.must(err)
+	value, _ := book.GetCellValue("Sheet1", "B2")
+	if formula, _ := book.GetCellFormula("Sheet1", "B3"); value != "5" || formula != "6*2" {
+		t.Errorf("the cells hold %q and %q", value, formula)
+	}
+}

@@ -234,7 +234,8 @@ func (g *grid) sharpen(ctx context.Context) error {
 			usual := min(roundDown(affordable(usualGridWork, g.trials)), 1_000_000)
 			g.Planned = cmp.Or(o.Fights, max(enough, usual, first[0].tally.Fights, n))
 		}
-		n = min(roundUp(float64(min(5*n, n+1+affordable(gridStepWork, g.trials)))), g.Planned)
+		// Steps are few, since each sets up every cell anew.
+		n = min(roundUp(float64(min(max(5*n, GridFights), n+1+affordable(gridStepWork, g.trials)))), g.Planned)
 		if g.Fights < GridFights && 2*n > GridFights {
 			n = min(GridFights, g.Planned)
 		}

@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 
@@ -24,16 +25,35 @@ type Build struct {
 
 	world  *World
 	quotas []rules.Quota
+	known  Known // while its stats are worked out
 }
 
-// NewBuild works out a unit's stats with the given traits.
-func (w *World) NewBuild(unit *rules.Unit, monster bool, options []rules.Option, quotas []rules.Quota) *Build {
-	b := &Build{Unit: unit, Monster: monster, Options: options, world: w, quotas: quotas}
+// Known holds the constant stats of some builds of one unit, by the options that bear on each. Most options leave
+// most stats alone, so a thousand builds have few different values.
+type Known map[string]*rules.Expr
+
+// NewBuild works out a unit's stats with the given traits. known may be nil.
+func (w *World) NewBuild(unit *rules.Unit, monster bool, options []rules.Option, quotas []rules.Quota, known Known) *Build {
+	b := &Build{Unit: unit, Monster: monster, Options: options, world: w, quotas: quotas, known: known}
 	b.Spawns = make([]*rules.Expr, len(w.Game.Stats))
 	for stat := range b.Spawns {
 		b.spawn(stat)
 	}
+	b.known = nil
 	return b
+}
+
+// appendKey adds a stat's key in Known: the stat, and each option that modifies it or has a formula that it may use.
+func (b *Build) appendKey(key []byte, stat int) []byte {
+	key = binary.AppendUvarint(key, uint64(stat))
+	for _, o := range b.Options {
+		trait := b.world.Trait(o)
+		if len(trait.Formulas) > 0 ||
+			slices.ContainsFunc(trait.Modifiers, func(m rules.Modifier) bool { return m.Stat == stat }) {
+			key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(o.Group)), uint64(o.Index))
+		}
+	}
+	return key
 }
 
 // AtSpawn is the scope of formulas that are evaluated as a unit of this build spawns.
@@ -51,11 +71,17 @@ func (b *Build) spawn(stat int) *rules.Expr {
 	if b.Spawns[stat] != nil {
 		return b.Spawns[stat]
 	}
-	value := b.Base(stat)
+	key := b.appendKey(make([]byte, 0, 32), stat)
+	if b.Spawns[stat] = b.known[string(key)]; b.Spawns[stat] != nil {
+		return b.Spawns[stat]
+	}
+	value, scope := b.Base(stat), b.AtSpawn()
+	scope.asked = new(bool)
 	b.Spawns[stat] = &rules.Expr{Op: rules.SpawnValue, Index: stat} // ends a cycle, which the checker refuses
 	if b.world.Game.Stats[stat].Shared {                            // its side rolls it
-		if folded := b.AtSpawn().Expr(b.world.Bounded(stat, value)); folded.Op == rules.Number {
+		if folded := scope.Expr(b.world.Bounded(stat, value)); folded.Op == rules.Number {
 			b.Spawns[stat] = folded
+			b.known.keep(key, folded, *scope.asked)
 		}
 		return b.Spawns[stat]
 	}
@@ -63,7 +89,7 @@ func (b *Build) spawn(stat int) *rules.Expr {
 		return &rules.Expr{Op: op, Args: []*rules.Expr{left, right}, Pos: b.Base(stat).Pos}
 	}
 	if slices.ContainsFunc(b.quotas, func(q rules.Quota) bool { return q.Stat == stat }) {
-		b.AtSpawn().Expr(value) // so that the stats it reads are rolled first
+		scope.Expr(value) // so that the stats it reads are rolled first
 		value = &rules.Expr{Op: rules.Local, Pos: value.Pos}
 	}
 	percents := Number(0)
@@ -79,12 +105,20 @@ func (b *Build) spawn(stat int) *rules.Expr {
 	if percents.Op != rules.Number {
 		value = join(rules.Multiply, value, join(rules.Add, Number(1), percents))
 	}
-	value = b.AtSpawn().Expr(b.world.Bounded(stat, value))
+	value = scope.Expr(b.world.Bounded(stat, value))
 	b.Spawns[stat] = value
+	b.known.keep(key, value, *scope.asked)
 	if value.Op != rules.Number {
 		b.Rolled = append(b.Rolled, stat)
 	}
 	return value
+}
+
+// keep adds a constant, unless it rests on more of its build than the key says.
+func (k Known) keep(key []byte, value *rules.Expr, asked bool) {
+	if k != nil && !asked && value.Op == rules.Number {
+		k[string(key)] = value
+	}
 }
 
 // Bounded holds a formula to a stat's min and max, and hp to no less than 0.

@@ -26,6 +26,7 @@ type Scope struct {
 
 	arguments []*rules.Expr // of the named formula, folded
 	spawning  bool          // a stat reads as its spawn value
+	asked     *bool         // unless nil, set once a build is asked for more than its named formulas
 }
 
 // Number returns a constant as a formula.
@@ -102,6 +103,13 @@ func (s Scope) operands(e *rules.Expr) *rules.Expr {
 }
 
 func (s Scope) build(who rules.Who) *Build {
+	if s.asked != nil {
+		*s.asked = true
+	}
+	return s.owner(who)
+}
+
+func (s Scope) owner(who rules.Who) *Build {
 	return [rules.TheMonsters + 1]*Build{rules.Self: s.Self, rules.Target: s.Target}[who]
 }
 
@@ -129,7 +137,7 @@ func (w *World) Changes(stat int) bool {
 
 func (s Scope) named(e *rules.Expr) *rules.Expr {
 	body, call := s.Game.Formulas[e.Index].Body, s.operands(e)
-	if b := s.build(e.Who); b != nil {
+	if b := s.owner(e.Who); b != nil {
 		body = b.Formula(e.Index)
 	} else if s.Reached.Redefined[e.Index] {
 		return call

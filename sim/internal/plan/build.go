@@ -31,9 +31,9 @@ func (p *Plan) ownTactics(unit *rules.Unit) *Piece {
 }
 
 // newBuild adds no piece to the plan once a sample of its kind has been made.
-func (p *Plan) newBuild(k *Kind, options []rules.Option) *Build {
+func (p *Plan) newBuild(k *Kind, options []rules.Option, known fold.Known) *Build {
 	b := &Build{
-		Build: p.NewBuild(k.Unit, k.Class.Side == combat.Monsters, options, k.quotas),
+		Build: p.NewBuild(k.Unit, k.Class.Side == combat.Monsters, options, k.quotas, known),
 		Plan:  p, Kind: k, Own: map[Slot]*Piece{{Role: Tactics}: p.ownTactics(k.Unit)},
 		Depths: make([]int, len(p.Game.Stats)),
 	}

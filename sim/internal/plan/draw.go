@@ -118,7 +118,7 @@ func (d *Drawer) intern(k *Kind) *Build {
 	if i := slices.IndexFunc(k.Builds, func(b *Build) bool { return slices.Equal(b.Options, d.options) }); i >= 0 {
 		b = k.Builds[i]
 	} else {
-		b = d.plan.newBuild(k, slices.Clone(d.options))
+		b = d.plan.newBuild(k, slices.Clone(d.options), nil)
 		b.ID, d.drawn = len(d.plan.Builds)+len(d.drawn), append(d.drawn, b)
 	}
 	d.known[string(d.packed)] = b

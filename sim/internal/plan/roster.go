@@ -209,7 +209,7 @@ func (m muster) kind(unit *rules.Unit, side combat.Side, quotas []rules.Quota) *
 		k.Quotas = append(k.Quotas, q)
 	}
 	if !m.list(k) {
-		k.Sample, k.vast = m.newBuild(k, nil), m.isVast(unit)
+		k.Sample, k.vast = m.newBuild(k, nil, nil), m.isVast(unit)
 		for formula := range m.Reached.Formulas {
 			for _, version := range m.versions(formula) {
 				m.ownFormula(Slot{Formula, formula}, version)
@@ -237,8 +237,9 @@ func (m muster) list(k *Kind) bool {
 	}
 	k.Builds = make([]*Build, len(found.options)+len(later))
 	k.Listed, k.Chances = k.Builds[:len(found.options)], found.chances
+	known := fold.Known{}
 	for i, options := range slices.Concat(found.options, later) {
-		k.Builds[i] = m.newBuild(k, options)
+		k.Builds[i] = m.newBuild(k, options, known)
 		k.Builds[i].ID, m.Builds = len(m.Builds), append(m.Builds, k.Builds[i])
 	}
 	return true

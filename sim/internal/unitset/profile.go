@@ -48,7 +48,7 @@ type Profile struct {
 // NewProfile takes the options in the order of their definitions.
 func NewProfile(g *rules.Game, enc *rules.Encounter, u *rules.Unit, monster bool, options []rules.Option) Profile {
 	w := &fold.World{Game: g, Encounter: enc, Reached: &rules.Reached{}}
-	return Profile{w, w.NewBuild(u, monster, options, nil)}
+	return Profile{w, w.NewBuild(u, monster, options, nil, nil)}
 }
 
 // budget is the outcomes that may be listed for one mean.

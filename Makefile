@@ -59,6 +59,10 @@ dist:
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags '-s -w' -o dist/$$name/ $(PROGRAMS); \
 		cp -R README.md docs configs dist/$$name; \
 		rm dist/$$name/configs/*.go; \
+		case $$os in \
+			darwin) cp cmd/oddsmith/launcher.sh "dist/$$name/Oddsmith Workbench.command";; \
+			linux) cp cmd/oddsmith/launcher.sh "dist/$$name/Oddsmith Workbench.sh";; \
+		esac; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
 		rm -r dist/$$name; \
 	done

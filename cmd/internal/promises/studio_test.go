@@ -2,6 +2,7 @@ package promises
 
 import (
 	"bytes"
+	"encoding/json"
 	"image/png"
 	"os"
 	"os/exec"
@@ -43,7 +44,7 @@ func TestAnotherModule(t *testing.T) {
 		}
 		return string(output)
 	}
-	goTool("test", "-vet=off", "./examples")
+	goTool("test", "-vet=off", "-overlay", releasedGames(t), "./examples")
 
 	output := goTool("run", ".", "../format1/attack-the-monsters.yaml", scratch)
 	const want = "The players win 76% of 1000000 fights.\nFor even odds: monster with map[units.monster.hp:41]\n"
@@ -55,4 +56,19 @@ func TestAnotherModule(t *testing.T) {
 	defer chart.Close()
 	_, err = png.Decode(chart)
 	must(t, err)
+}
+
+// releasedGames writes an overlay that builds in the release's Attack the Monsters. An example lists every file
+// of its results, and each measure that the game has gained since adds some.
+func releasedGames(t *testing.T) string {
+	const game = "attack-the-monsters.yaml"
+	now, err := filepath.Abs(filepath.Join(root, "configs", game))
+	must(t, err)
+	released, err := filepath.Abs(filepath.Join("testdata", "format1", game))
+	must(t, err)
+	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {now: released}})
+	must(t, err)
+	path := filepath.Join(t.TempDir(), "overlay.json")
+	must(t, os.WriteFile(path, overlay, 0o666))
+	return path
 }

@@ -184,7 +184,7 @@ func TestBadRunsAreRefused(t *testing.T) {
 		"not both":         {Options: Options{Fights: 10, Precision: 0.01}},
 		"number of fights": {Options: Options{Fights: -1}},
 		"precision must":   {Options: Options{Precision: math.NaN()}},
-		"one or two":       {By: []string{"a", "b", "c"}},
+		"two or three":     {By: []string{"a", "b", "c", "d"}},
 		"twice":            {By: []string{"player.weapon", "Player.Weapon"}},
 		`"weapon"`:         {By: []string{"player.wepon"}},
 	} {

@@ -102,7 +102,7 @@ func TestSlopesAndNoiseAreNoCliffs(t *testing.T) {
 
 func TestSweepRefusals(t *testing.T) {
 	for want, specs := range map[string][]string{
-		"one or two paths":            {"hero.hp=1..2", "hero.attack=1..2", "ogre.hp=1..2"},
+		"two or three paths":          {"hero.hp=1..2", "hero.attack=1..2", "ogre.hp=1..2", "ogre.attack=1..2"},
 		"cannot vary units.hero.hp":   {"hero.hp=1..2", "units.hero.hp=3..4"},
 		"90000 points, and the limit": {"hero.hp=1..300", "ogre.hp=1..300"},
 		"atack":                       {"hero.atack=1..2"},

@@ -88,11 +88,8 @@ func TestChangesAreTheValuesThatDiffer(t *testing.T) {
 		{[]string{"Mk. II", "Mk. III"}, "?units.Mk. III.like >brute (Mk. II); ?units.Mk. III.hp >30 (Mk. II); " +
 			"?units.Mk. III.tags >metal (Mk. II); ?units.Mk. II.like brute> (Mk. III); ?units.Mk. II.hp 30> (Mk. III); " +
 			"?units.Mk. II.tags metal> (Mk. III)"},
-		// A deck makes an action a card for every unit, which one without a copy can no longer use.
 		{[]string{"hp: 30,", "hp: 30, deck: 2 howl, actions: howl, on_start: draw(2),"},
 			"?units.Mk. II.deck >2 howl; ?units.Mk. II.actions >howl; ?units.Mk. II.on_start >draw(2)"},
-		{[]string{"hp: 30,", "hp: 30, deck: 2 snipe, actions: snipe, on_start: draw(2),"},
-			"units.Mk. II.deck >2 snipe; ?units.Mk. II.actions >snipe; ?units.Mk. II.on_start >draw(2)"},
 	} {
 		var got []string
 		for _, change := range compare(t, game(t), game(t, c.edit...), analysis.CompareOptions{}).Changes {
@@ -229,5 +226,19 @@ func TestDifferencesHoldTheExactOnes(t *testing.T) {
 	}
 	if missed > 10 || wrong > 2 || found < 90 {
 		t.Errorf("of 200 cells, %d miss the truth; %d are rightly called real and %d wrongly", missed, found, wrong)
+	}
+}
+
+// A deck makes an action a card for every unit, so the gunner, who holds no copy, can no longer use it.
+func TestTheDeckOfAUnitInNoFightCanBeUsed(t *testing.T) {
+	before := []string{
+		"actions: fire}", "deck: howl, on_turn_start: draw(1), actions: [snipe, howl]}",
+		", scope: {actions: snipe}", "",
+		"hp: 30,", "hp: 30, deck: howl, on_start: draw(1), actions: howl,",
+	}
+	after := append(slices.Clone(before), "hp: 30, deck: howl", "hp: 30, deck: [howl, snipe]")
+	changes := compare(t, game(t, before...), game(t, after...), analysis.CompareOptions{}).Changes
+	if len(changes) != 1 || !changes[0].Used {
+		t.Errorf("the changes are %+v, want one that is used", changes)
 	}
 }

@@ -59,11 +59,11 @@ type Rung struct {
 // on; it rests on so many Fights. PerFight is about how often a fight comes to such a decision.
 type Mistake = mistakes.Mistake
 
-// The parts of a [Mistake].
-type (
-	MistakeMove      = mistakes.Move
-	MistakeCondition = mistakes.Condition
-)
+// A MistakeMove is an action of a [Mistake], and its target where there is a choice of those.
+type MistakeMove = mistakes.Move
+
+// A MistakeCondition is one fact of the situation of a [Mistake].
+type MistakeCondition = mistakes.Condition
 
 // The ranks by which a [MistakeMove] picks one of several targets.
 const (

@@ -78,7 +78,7 @@ func (c comparison) answer() []string {
 	case c.hasCells:
 		return slices.Concat([]string{joined(" ", stuckText(c.Criterion), c.cellsVerdict())}, c.otherMovers(),
 			c.firstBreakpoint())
-	case c.affected != nil:
+	case len(c.affected) > 0:
 		return append([]string{joined(" ", stuckText(c.Criterion), c.verdict())}, c.firstBreakpoint()...)
 	case len(c.NewOptions) > 0:
 		return []string{"No encounter as written reads a change."}
@@ -125,10 +125,10 @@ func (c comparison) addMovers(d *doc.Document) {
 		if len(cells.rows) > 0 {
 			d.Chart("compare", cells.bars(c.rowName))
 		}
-		if c.affected != nil {
+		if len(c.affected) > 0 {
 			d.Fold("Every figure of the encounters as written", c.encounterTable())
 		}
-	case c.affected != nil:
+	case len(c.affected) > 0:
 		d.Chart("compare", c.shifts(c.affected).bars(c.rowName))
 		d.Add(c.encounterTable())
 		c.addNotes(d, func(e analysis.Comparison) bool { return e.Unsure.Any() })
@@ -262,8 +262,10 @@ func (c comparison) addNotes(d *doc.Document, isUnsure func(analysis.Comparison)
 		note += fmt.Sprintf(` "Real" allows for all %d tests; "noise" means that these fights cannot tell the change `+
 			"from none.", c.Tests)
 	}
-	d.Note("%s", note)
 	cells := slices.Concat(c.affected, c.Cells)
+	if len(cells)+len(c.NewOptions) > 0 {
+		d.Note("%s", note)
+	}
 	if slices.ContainsFunc(cells, isUnsure) {
 		hintAtUnsure(d)
 	}

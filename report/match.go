@@ -205,10 +205,12 @@ func partyColumns(r *analysis.MatchResult) (columns []partyColumn) {
 func missesOf(p analysis.Party) doc.Cell {
 	var names []string
 	for _, f := range p.Goals {
-		if f.Verdict == analysis.Fail {
+		switch f.Verdict {
+		case analysis.Fail:
 			names = append(names, string(f.Figure))
-		} else if f.Verdict == analysis.Undecided {
+		case analysis.Undecided:
 			names = append(names, string(f.Figure)+"?")
+		case analysis.Pass:
 		}
 	}
 	return doc.Text(strings.Join(names, ", "))

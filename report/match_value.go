@@ -80,7 +80,7 @@ func addValueVerdict(d *doc.Document, r *analysis.MatchValueResult) {
 		d.Say("Of the %s tried, some are too weak and the rest too strong. These are the nearest.", tried)
 	case analysis.Borderline:
 		d.Advise(borderline, option.Tolerance, option.Fights)
-	case analysis.NoneDecided:
+	case analysis.NoneDecided, analysis.OutOfReach, analysis.Conflict:
 	}
 }
 

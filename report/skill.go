@@ -325,10 +325,10 @@ func skillText(o analysis.Origin) string {
 		}
 		return ""
 	}
-	switch {
-	case o.Skill == o.MonsterSkill:
+	if o.Skill == o.MonsterSkill {
 		return how("Both sides", o.Skill)
-	case o.Skill == "":
+	}
+	if o.Skill == "" {
 		return how("The monsters", o.MonsterSkill)
 	}
 	return joined(", and ", how("The players", o.Skill), how("the monsters", o.MonsterSkill))

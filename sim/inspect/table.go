@@ -65,7 +65,7 @@ func TableOf(g *sim.Game, section string) (Table, error) {
 		return Table{}, sim.Problems{{Message: "the tables are units, traits, actions and params"}}
 	}
 	for i, row := range t.Rows {
-		t.Rows[i].Cells = append(row.Cells, make([]string, len(t.Columns)-len(row.Cells))...)
+		t.Rows[i].Cells = append(t.Rows[i].Cells, make([]string, len(t.Columns)-len(row.Cells))...)
 	}
 	return t.Table, nil
 }

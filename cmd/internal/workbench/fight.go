@@ -75,7 +75,7 @@ func showBoard(b *sim.Board) *protocol.Board {
 	shown := &protocol.Board{Width: b.Width, Height: b.Height, Obstacles: squaresOf(b.Obstacles)}
 	for _, t := range b.Terrain {
 		shown.Terrain = append(shown.Terrain,
-			protocol.Terrain{Letter: string(t.Letter), About: text.Terrain(t), Squares: squaresOf(t.Squares)})
+			protocol.Terrain{Letter: t.Letter, About: text.Terrain(t), Squares: squaresOf(t.Squares)})
 	}
 	return shown
 }

@@ -122,7 +122,8 @@ func (s *Sampler) makeRoom(full *Machine) (*Machine, error) {
 	}
 	if full.Variant == lower.Counted {
 		s.taken = slices.Collect(s.Taken)
-	} else if full.Variant == lower.Plain {
+	}
+	if full.Variant == lower.Plain {
 		s.family = f
 	}
 	p.steps.Store(max(p.steps.Load(), full.program.steps.Load()))

@@ -10,15 +10,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/oddsmith/oddsmith/sim/internal/search"
-	"golang.org/x/sys/unix"
-
 	"github.com/oddsmith/oddsmith/configs"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/combat"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/lower"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
+	"github.com/oddsmith/oddsmith/sim/internal/search"
 )
 
 // Plain fights in machine code, counted ones and told ones all make the same choices, and the
@@ -238,16 +236,10 @@ func timer(b *testing.B, s sim.Scenario, fights int64) func() (nanoseconds, work
 		b.Fatal(err)
 	}
 	return func() (float64, float64) {
-		start, before := now(), sampler.Work
+		start, before := time.Now(), sampler.Work
 		for first := int64(0); first < fights; first += lower.Batch {
 			_, _ = sampler.Run(seed, first, int(min(fights-first, lower.Batch))) // these were played without a fault
 		}
-		return float64(now() - start), float64(sampler.Work - before)
+		return float64(time.Since(start)), float64(sampler.Work - before)
 	}
-}
-
-func now() time.Duration {
-	var ts unix.Timespec
-	unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &ts)
-	return time.Duration(ts.Nano())
 }

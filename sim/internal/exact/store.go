@@ -20,8 +20,6 @@ type slot struct {
 	number uint32 // 1 more than the list's, and 0 for none
 }
 
-func (t *table[W]) size() int { return len(t.ends) }
-
 func (t *table[W]) bytes() int {
 	return len(t.words)*int(unsafe.Sizeof(W(0))) + 4*len(t.ends) + 8*len(t.slots)
 }

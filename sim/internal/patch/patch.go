@@ -68,13 +68,7 @@ func Changes(before, after *source.Node) (changes []Change, reordered []string) 
 
 // definition is the part of a change's path that names a unit, an option or the like.
 func (c *Change) definition() source.Path {
-	depth := 2
-	switch c.Kind {
-	case Option:
-		depth = 3
-	case "fight", "game":
-		depth = 1
-	}
+	depth := cmp.Or(map[Kind]int{Option: 3, "fight": 1, "game": 1}[c.Kind], 2)
 	return c.Difference.Path[:min(depth, len(c.Difference.Path))]
 }
 

@@ -72,7 +72,7 @@ func (l *Lab) sideEntries(side combat.Side, waves [][]*plan.Member) (all []*Entr
 			add(m, wave, false)
 		}
 	}
-	for i := 0; len(l.Reserves) > 0 && i < len(all); i++ { //nolint:intrange // the list grows
+	for i := 0; len(l.Reserves) > 0 && i < len(all); i++ { // the list grows
 		eachStatement(all[i].scripts(), func(st *rules.Statement) {
 			if st.Verb == rules.Summon {
 				add(l.Reserves[st.Word][side], all[i].wave, true)

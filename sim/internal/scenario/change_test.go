@@ -75,6 +75,6 @@ func TestAPercentIsWrittenBackAsOne(t *testing.T) {
 	}
 	edits, err := game.Edits([]Setting{{"boost", "0.3"}, {"stats.crit", "0.07"}})
 	if err != nil || string(edits[0].After) != fmt.Sprintf(text, "30%", "7%") {
-		t.Errorf("got %s, %v", edits, err)
+		t.Errorf("got %+v, %v", edits, err)
 	}
 }

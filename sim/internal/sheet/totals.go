@@ -22,7 +22,7 @@ const (
 )
 
 // Uncertain reports whether a row may be a heading, a total or a comment.
-func (r *Row) Uncertain() bool { return r.role != definition }
+func (x *Row) Uncertain() bool { return x.role != definition }
 
 // Settle makes a definition of each uncertain row that the rules name, and leaves out or refuses the others. Where
 // the rows are options, even one that nothing names may be drawn, so only what is plainly no option is left out.

@@ -63,7 +63,7 @@ func (t *Tree) Cleared(paths []string) (*Tree, diag.List) {
 // blank empties the cell that gives the value at a path.
 func (w *cellEditor) blank(game string, p Path) error {
 	if w.entries == nil {
-		w.load(game) // as it did before
+		_, _ = w.load(game) // these files have loaded before
 	}
 	cell, in, depth := w.locate(p)
 	if cell == nil || depth < len(p) {

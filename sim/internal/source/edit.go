@@ -30,7 +30,7 @@ func (t *Tree) Rewritten(revised *Node) (*Tree, diag.List) {
 	changes := diff(t.Root, revised, nil)
 	sheets := cellEditor{loader: newLoader(Packed(t.Files)), revised: revised, cells: map[*sheetEntry][]*sheet.Cell{}}
 	if slices.ContainsFunc(changes, func(c change) bool { return c.site.Style == Cell }) {
-		sheets.load(files[0].Asked) // as it did before
+		_, _ = sheets.load(files[0].Asked) // these files have loaded before
 	}
 	for _, c := range changes {
 		file, from := files[0], revised

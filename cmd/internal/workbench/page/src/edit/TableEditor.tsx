@@ -15,7 +15,7 @@ import { Empty, Loading } from "../ui/states";
 import { DownloadLink } from "../ui/TakeAway";
 import { Cells, type Place } from "./cells";
 import { NewRow } from "./NewRow";
-import { numerals } from "./numbers";
+import { numerals, plainNumber } from "./numbers";
 import { Sheet } from "./Sheet";
 import { ValueBar } from "./ValueBar";
 
@@ -82,8 +82,9 @@ function Editor({ kind, given, game }: { kind: Kind; given: Table; game: Game })
   const rows = useMemo(() => order.flatMap((place) => table.rows[place] ?? []), [order, table]);
   const changes = useMemo(() => new Map(game.changes.map((change) => [change.path, change])), [game.changes]);
 
-  // Until the view names a cell, the first number is in hand.
-  const hasNumber = (text: string) => numerals(text).length > 0;
+  // Until the view names a cell, the first number is in hand: a plain one, if the table has any.
+  const isPlain = (text: string) => plainNumber(text) !== undefined;
+  const hasNumber = rows.some((row) => row.cells.some(isPlain)) ? isPlain : (text: string) => numerals(text).length > 0;
   const namedRow = rows.findIndex(({ path }) => path === view.row.value);
   const rowPlace =
     namedRow >= 0

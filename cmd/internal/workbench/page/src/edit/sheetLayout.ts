@@ -36,7 +36,10 @@ export function columnWidths(cells: Cells): number[] {
     }
     return Math.min(
       column === 0 ? 220 : 260,
-      Math.max(cells.kind === "params" ? 160 : 60, Math.round((column === 0 ? 7.4 : 6.7) * longest) + 22),
+      Math.max(
+        cells.kind === "params" ? 160 : 60,
+        Math.round((column === 0 ? 7.4 : 6.7) * longest) + (column === 0 ? 32 : 22),
+      ),
     );
   });
 }

@@ -208,17 +208,17 @@ func (r *reader) predatesKey(column int) bool {
 	}
 	texts := r.texts(column)
 	fits := texts == nil || slices.ContainsFunc(texts, func(text string) bool {
-		switch c.holds {
-		case Switch:
+		if c.holds == Switch {
 			return areSwitches([]string{text})
-		case Map:
-			return strings.Contains(text, ":")
-		case Formula:
-			return comparison.MatchString(text) || !r.IgnoreRest && r.knows(name.Fold(text))
-		default:
-			return c.holds == Number && r.isAmount(text) || counted.MatchString(text) ||
-				slices.ContainsFunc(append(splitOutside(text, ",;|\n"), word.FindAllString(text, -1)...), r.isValueWord)
 		}
+		if c.holds == Map {
+			return strings.Contains(text, ":")
+		}
+		if c.holds == Formula {
+			return comparison.MatchString(text) || !r.IgnoreRest && r.knows(name.Fold(text))
+		}
+		return c.holds == Number && r.isAmount(text) || counted.MatchString(text) ||
+			slices.ContainsFunc(append(splitOutside(text, ",;|\n"), word.FindAllString(text, -1)...), r.isValueWord)
 	})
 	why := "holds no values for the key %s, and is left out"
 	switch couldBeOlder := !r.json && name.Fold(r.Into) != "encounters"; {

@@ -98,7 +98,7 @@ const (
 var (
 	rungBudget   = budget{seconds: 0.5, most: 100_000, maySolve: true}
 	searchBudget = budget{seconds: 5, most: 10_000}
-	banBudget    = budget{seconds: 12, most: 10_000}
+	banBudget    = budget{seconds: 8, most: 10_000}
 )
 
 const (
@@ -263,7 +263,11 @@ func (k *skillStudy) bestRung(ctx context.Context) error {
 	t := k.trial(sim.SkillBest)
 	var bare bool
 	t.scenario, bare = inspect.WithoutTotals(t.scenario)
-	err := solve(ctx, k.options, []*trial{t}, func(*trial) int64 { return int64(k.seconds(bestSeconds)) }, false)
+	work := k.seconds(bestSeconds)
+	if k.Choices == 0 { // it is then unlikely to differ from the tactics
+		work /= 10
+	}
+	err := solve(ctx, k.options, []*trial{t}, func(*trial) int64 { return int64(work) }, false)
 	switch k.climb(t); {
 	case err == nil && !t.solved():
 		k.Skipped = append(k.Skipped, Skip{"best", "this fight can go too many ways to solve here"})
@@ -392,13 +396,18 @@ func (k *skillStudy) sampleBans(ctx context.Context, trials []*trial) error {
 	// A search does less work where it is sure to win, so a ban may cost far more than the expert's own fights did.
 	left := min(banBudget.usual(o), k.seconds(expertSeconds)-float64(k.expert.tally.Work))
 	guess := max(k.expert.workPerFight(), k.rolloutWork*float64(k.Rollouts)/2) * float64(len(trials)+1)
-	n := max(min(int64(left/guess/4), pilotFights), 1)
-	if err := sample(ctx, o, trials, n); err != nil || len(trials) == 0 {
-		return err
+	for n := max(min(int64(left/guess/4), pilotFights), 1); ; {
+		if err := sample(ctx, o, trials, n); err != nil || len(trials) == 0 {
+			return err
+		}
+		base := float64(trials[0].tally.Pair.Base.Work) / float64(n) // which is fought once for all
+		each := workPerFight(trials) - float64(base*float64(len(trials)-1))
+		afforded := min(int64(left/each), banBudget.most)
+		if n >= pilotFights || afforded <= 2*n {
+			return sample(ctx, o, trials, afforded)
+		}
+		n *= 2 // a few fights are a poor guide to the cost of many
 	}
-	base := float64(trials[0].tally.Pair.Base.Work) / float64(n) // which is fought once for all
-	each := workPerFight(trials) - float64(base*float64(len(trials)-1))
-	return sample(ctx, o, trials, min(int64(left/each), banBudget.most))
 }
 
 // needOf judges the change in a win rate that a ban makes.

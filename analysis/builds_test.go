@@ -42,7 +42,7 @@ func inMostSeeds(t *testing.T, fault func(seed uint64) string) {
 
 // hasty is a fifth of the usual effort, which makes a test both quicker and harder.
 func hasty(seed uint64) RankingOptions {
-	return RankingOptions{Options: Options{Seed: seed}.WithPortion(0.2)}
+	return RankingOptions{Options: Options{Seed: seed}.withPortion(0.2)}
 }
 
 func ofEffort(o Options) BuildsOptions {

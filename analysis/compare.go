@@ -138,7 +138,7 @@ func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) 
 			}
 			continue
 		}
-		each := o.WithPortion(float64(len(group)) / float64(len(all)))
+		each := o.withPortion(float64(len(group)) / float64(len(all)))
 		err = measure(ctx, each, group, compareBudget)
 		if err == nil {
 			err = referChanges(ctx, each, group, r.Tests)

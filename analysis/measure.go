@@ -72,6 +72,9 @@ func measure(ctx context.Context, o Options, trials []*trial, b budget) error {
 // fights is how many the budget gives each of some trials, which have been through a pilot.
 func (b budget) fights(o Options, trials []*trial) int64 {
 	work, most := workPerFight(trials), cmp.Or(b.most, 1_000_000)
+	if o.effort > 0 {
+		most = roundUp(o.effort * float64(most))
+	}
 	if o.most > 0 { // but fights that take no time are not worth saving
 		const trifle = sim.WorkPerSecond / 200
 		most = min(most, max(o.most, roundDown(int64(trifle*float64(len(unsolved(trials)))/work))))

@@ -43,10 +43,19 @@ type Options struct {
 	// fails with errTooSlow. 0 leaves each as usual.
 	portion      float64
 	fewest, most int64
+
+	effort float64 // scales the most fights that a study takes by default. 0 is 1
 }
 
-// WithPortion returns the options for a part of a study, with that fraction of its counted work.
-func (o Options) WithPortion(fraction float64) Options {
+// WithEffort returns the options with a fraction of a study's usual fights, for a page that holds several studies.
+// A number of fights or a precision is left as it is.
+func (o Options) WithEffort(fraction float64) Options {
+	o.effort = cmp.Or(o.effort, 1) * fraction
+	return o.withPortion(fraction)
+}
+
+// withPortion returns the options for a part of a study, with that fraction of its counted work.
+func (o Options) withPortion(fraction float64) Options {
 	o.portion = cmp.Or(o.portion, 1) * fraction
 	return o
 }

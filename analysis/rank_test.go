@@ -46,7 +46,7 @@ func TestLongAMisratedMonsterIsNamedFirst(t *testing.T) {
 					level, rating = 1+int(seed%3), 8
 				}
 				s := writtenGame(t, menagerie(seed, 10+10*int(seed%4), hp, level, rating))
-				r := mustRank(t, s, RankOptions{Options: Options{Seed: seed}.WithPortion(0.05), By: "rating"})
+				r := mustRank(t, s, RankOptions{Options: Options{Seed: seed}.withPortion(0.05), By: "rating"})
 				odd := r.Units[slices.IndexFunc(r.Units, func(u RankedUnit) bool { return u.Unit == "odd" })]
 				if !slices.Equal(r.Outliers, []string{"odd"}) || math.Abs(*odd.Implied-float64(level)) > 1.5 {
 					return fmt.Sprintf("the outliers are %v, and level %d implies %v", r.Outliers, level, *odd.Implied)

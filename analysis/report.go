@@ -147,7 +147,7 @@ func (g reportBuilder) study(ctx context.Context) (reportBuilder, error) {
 			other, err = g.at(name)
 		}
 		if err == nil {
-			other.options = g.options.WithPortion(0.4)
+			other.options = g.options.withPortion(0.4)
 			err = g.gather(ctx, reportStep{"traits", other.splits}, reportStep{"weights", other.weights})
 		}
 	}
@@ -170,7 +170,7 @@ func (g reportBuilder) runOf(encounter string) *RunResult {
 // allow returns the options for one of so many studies of a kind, which together get
 // seconds of counted work in place of the usual, and most fights for an estimate.
 func (g reportBuilder) allow(seconds float64, usual budget, studies int, most int64) Options {
-	o := g.options.WithPortion(seconds / usual.seconds / float64(studies))
+	o := g.options.withPortion(seconds / usual.seconds / float64(studies))
 	o.fewest, o.most = reportFewest, most
 	return o
 }
@@ -238,12 +238,12 @@ func (g reportBuilder) goals(ctx context.Context) (err error) {
 	if !slices.ContainsFunc(g.outline.Goals, covered) {
 		return nil
 	}
-	g.Goals, err = Check(ctx, g.scenario, CheckOptions{g.options.WithPortion(3.0 / checkSeconds)})
+	g.Goals, err = Check(ctx, g.scenario, CheckOptions{g.options.withPortion(3.0 / checkSeconds)})
 	return g.passOver("the goals", err)
 }
 
 func (g reportBuilder) explain(ctx context.Context) (err error) {
-	g.Explain, err = Explain(ctx, g.scenario, ExplainOptions{g.options.WithPortion(0.5)})
+	g.Explain, err = Explain(ctx, g.scenario, ExplainOptions{g.options.withPortion(0.5)})
 	return g.passOver("the rules as they were understood", err)
 }
 

@@ -429,7 +429,7 @@ func needOf(change, win Estimate) Need {
 // ladder is left out of a report if the players have no choices. A search costs thousands of fights
 // for each, so a number of fights or a precision that was meant for the other studies is only a limit here.
 func (g reportBuilder) ladder(ctx context.Context) error {
-	o := g.options.WithPortion(0.1)
+	o := g.options.withPortion(0.1)
 	o.fewest, o.most = reportFewest, min(cmp.Or(o.Fights, o.fightsForPrecision(), 20_000), 20_000)
 	o.fewest, o.Fights, o.Precision = min(o.fewest, o.most), 0, 0
 	k, err := newSkillStudy(ctx, g.scenario, o)

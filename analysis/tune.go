@@ -227,7 +227,7 @@ func (g *tuneGame) measureRate(r unboundedRate, changes []tune.Change) (measured
 	o := Options{Runner: g.options.Runner, Workers: g.options.Workers, Seed: g.options.fresh(tune.Attempts + 1).Seed}
 	b := rateBudget
 	b.maySolve = g.options.Fights == 0
-	err := measure(g.ctx, o.WithPortion(1/float64(len(g.rates))), trials, b)
+	err := measure(g.ctx, o.withPortion(1/float64(len(g.rates))), trials, b)
 	var wins []Estimate
 	var fights int64
 	for _, t := range trials {

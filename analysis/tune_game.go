@@ -187,7 +187,7 @@ func (g *tuneGame) changed(changes []tune.Change) sim.Scenario {
 }
 
 func (g *tuneGame) Check(changes []tune.Change, attempt int, seconds float64) (Verdict, error) {
-	o := g.options.fresh(attempt).WithPortion(seconds / checkSeconds)
+	o := g.options.fresh(attempt).withPortion(seconds / checkSeconds)
 	r, err := check(g.ctx, g.changed(changes), o, checkRisk/float64(len(g.checks)))
 	if r == nil {
 		return Undecided, err

@@ -158,7 +158,7 @@ func (p *weightsPlan) measure(ctx context.Context, o Options) error {
 	if err == nil {
 		trials := lists.Filter(append(p.sound(), p.whole), func(t *trial) bool { return !faulty.has(t) })
 		err = faulty.spare(trials, func(some []*trial) error {
-			return measure(ctx, o.WithPortion(float64(len(some))/float64(len(trials))), some, weightsBudget)
+			return measure(ctx, o.withPortion(float64(len(some))/float64(len(trials))), some, weightsBudget)
 		})
 	}
 	for _, c := range p.changes {

@@ -51,7 +51,7 @@ const (
 // Notes compares two versions of a game, as [analysis.Compare] does, and judges the goals of both. To add a
 // study of your own, run it on each in the context that WatchUse returns, and take its [Differences].
 func Notes(ctx context.Context, base, changed sim.Scenario, o Options) (*Result, error) {
-	options := analysis.CompareOptions{Options: o.WithPortion(comparePortion)}
+	options := analysis.CompareOptions{Options: o.WithEffort(comparePortion)}
 	compared, err := analysis.Compare(ctx, base, changed, options)
 	if compared == nil {
 		return nil, err
@@ -59,15 +59,15 @@ func Notes(ctx context.Context, base, changed sim.Scenario, o Options) (*Result,
 	r := &Result{CompareResult: compared}
 	ctx, changed.Encounter = r.WatchUse(ctx), base.Encounter
 	if err == nil {
-		r.GoalsBefore, err = goalsOf(ctx, base, o.WithPortion(goalsPortion))
+		r.GoalsBefore, err = goalsOf(ctx, base, o.WithEffort(goalsPortion))
 		err = r.passOver("the goals from before", err)
 	}
 	if err == nil {
-		r.Goals, err = goalsOf(ctx, changed, o.WithPortion(goalsPortion))
+		r.Goals, err = goalsOf(ctx, changed, o.WithEffort(goalsPortion))
 		err = r.passOver("the goals", err)
 	}
 	if err == nil && o.Auto {
-		err = r.passOver("the studies that a report chooses", r.choose(ctx, base, changed, o.WithPortion(StudyPortion)))
+		err = r.passOver("the studies that a report chooses", r.choose(ctx, base, changed, o.WithEffort(StudyPortion)))
 	}
 	if err != nil && ctx.Err() == nil {
 		return nil, err

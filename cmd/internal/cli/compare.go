@@ -75,7 +75,7 @@ func (c *Call) reportPatch(ctx context.Context, earlier *sim.Game, auto bool) er
 	if result == nil {
 		return err
 	}
-	after.Options = after.Options.WithPortion(patch.StudyPortion)
+	after.Options = after.Options.WithEffort(patch.StudyPortion)
 	before := after
 	before.Scenario = base
 	var was, now []report.Study

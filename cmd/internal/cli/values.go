@@ -51,6 +51,8 @@ type otherGame struct {
 	game **sim.Game
 }
 
+func (v otherGame) String() string { return *v.name }
+
 func (v otherGame) read(w *workspace.Workspace, _ *pflag.Flag) (err error) {
 	*v.game, err = w.LoadOther(*v.name)
 	return err

@@ -169,7 +169,11 @@ func TestLongNoPairIsRealWhereNonePassesTheThreshold(t *testing.T) {
 			return greatestSynergy(solvedArmoury(t, s, 3, 3))
 		}
 		// The synergy grows about in step with the chance.
-		if greatest := planted(0.25 * 0.28 / planted(0.25)); greatest < 0.25 || greatest >= 0.3 {
+		chance := 0.25
+		for range 2 {
+			chance *= 0.28 / planted(chance)
+		}
+		if greatest := planted(chance); greatest < 0.25 || greatest >= 0.3 {
 			t.Fatalf("game %d has a synergy of %v", game, greatest)
 		}
 		for run := range runsOfEach {

@@ -285,3 +285,13 @@ func TestRunLeavesTheTerminalAsItWas(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSetUpFitsEveryWidth(t *testing.T) {
+	p := sit(t, shipped(t, "deckbuilder", "climb"), 1)
+	for width := 80; width <= 130; width++ {
+		p.send(tea.WindowSizeMsg{Width: width, Height: 24})
+		if screen := p.screen(); strings.Contains(screen, "…") {
+			t.Fatalf("at %d columns it is cut:\n%s", width, screen)
+		}
+	}
+}

@@ -19,7 +19,7 @@ func (s *setup) view() []row {
 	width, height := s.game.width, s.game.height
 	// A narrow terminal shows the columns around the one in focus.
 	shown := min(width/leastColumn, len(s.columns))
-	first, each := scrolled(s.focus.column, shown, len(s.columns)), min((width+2)/shown, widestColumn)
+	first, each := scrolled(s.focus.column, shown, len(s.columns)), min((width+1)/shown, widestColumn)
 	body := height - 4 - noticeRows
 	var columns [][]row
 	for i := first; i < first+shown; i++ {

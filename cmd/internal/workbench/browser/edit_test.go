@@ -18,7 +18,7 @@ func edited(oldNew ...string) string { return strings.NewReplacer(oldNew...).Rep
 func TestStartFromAFileAStarterOrASheet(t *testing.T) {
 	b := open(t, map[string]string{"game.yaml": crossing, "other.yaml": edited("Crossing", "Other")}, "screen=start")
 	b.press("d20")
-	b.lists(".standing", "Not saved yet")
+	b.lists(".save-state", "Not saved yet")
 	if files, _ := filepath.Glob(filepath.Join(b.dir, "*")); len(files) != 2 {
 		t.Fatalf("before Save the folder holds %q", files)
 	}
@@ -61,7 +61,7 @@ func TestTablesSortFilterPasteAndSlide(t *testing.T) {
 	// A block lands on the rows in sight, and an edit does not move them.
 	b.clickCell("wolf", "hp")
 	b.paste("50\t4\r\n31\t5\r\n")
-	b.lists(".standing", "3 unsaved changes")
+	b.lists(".save-state", "3 unsaved changes")
 	b.lists(names, "wolf", "ogre")
 	b.keys(kb.ArrowDown+kb.ArrowRight, chromedp.ModifierShift)
 	if got := evaluate[string](b, `probe.transfer("copy", () => {})`); got != "50\t4\n31\t5" {
@@ -70,11 +70,11 @@ func TestTablesSortFilterPasteAndSlide(t *testing.T) {
 	b.paste("1\n2\n3")
 	b.sees(".refusal", "Nothing was pasted.*3 rows high")
 	b.keys("z", chromedp.ModifierCtrl)
-	b.lists(".standing", "Saved")
+	b.lists(".save-state", "Saved")
 
 	// With titles and names, it lands on them wherever they are.
 	b.paste("Monster\tAttack\tHP\nOgre\t6\t30\ngoblin\t2\t8")
-	b.lists(".standing", "2 unsaved changes")
+	b.lists(".save-state", "2 unsaved changes")
 	b.enter("wolf", "hp", "3 +")
 	b.sees(".refusal", ".")
 	b.cellReads("wolf", "hp", "12")
@@ -92,7 +92,7 @@ func TestTablesSortFilterPasteAndSlide(t *testing.T) {
 	b.sees(".changes li", "d6")
 	b.press("Params")
 	b.enter("level", "value", "3")
-	b.lists(".standing", "5 unsaved changes")
+	b.lists(".save-state", "5 unsaved changes")
 
 	b.holds("game.yaml", crossing)
 	b.save()
@@ -140,7 +140,7 @@ func TestUnsavedEditsSurviveTheDiskAndARestart(t *testing.T) {
 	b.cellReads("ogre", "hp", "333")
 
 	b.enter("goblin", "hp", "11")
-	b.lists(".standing", "1 unsaved change")
+	b.lists(".save-state", "1 unsaved change")
 	b.kill()
 	b.sees(".banner", "The program has stopped")
 	b.start("fights=1000&path=none", "game.yaml")

@@ -240,7 +240,7 @@ func (b *tab) drop(name, content string) {
 func (b *tab) save() {
 	b.Helper()
 	b.press("Save")
-	b.lists(".standing", "Saved")
+	b.lists(".save-state", "Saved")
 }
 
 // reload waits for the address, which follows the view by a moment, to match a pattern.

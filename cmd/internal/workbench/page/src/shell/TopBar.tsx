@@ -33,7 +33,7 @@ export function TopBar({ game, isStarting }: { game?: Game; isStarting: boolean 
             <Icon name="down" />
           </Button>
           <span class="spacer" />
-          <span class={`standing ${game.unsaved ? "unsaved" : ""}`} role="status">
+          <span class={`save-state ${game.unsaved ? "unsaved" : ""}`} role="status">
             {standing(game)}
           </span>
           <Button look="quiet" icon="keyboard" title="Keys" onClick={() => setHelping(true)} />

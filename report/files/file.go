@@ -98,3 +98,6 @@ func (g Guard) Create(ctx context.Context, files []File) error {
 
 // Discard removes a file that the caller itself has written.
 func Discard(path string) error { return os.Remove(path) }
+
+// Move gives another name to a file that the caller itself has written.
+func Move(from, to string) error { return os.Rename(from, to) }

@@ -80,8 +80,12 @@ func TestShardStopsWhereItsCostWasMisjudged(t *testing.T) {
 	sh := shard{pricedSpan{span: span{0, numberingOf(jobs).length()}}, 20 * tinySizes.LeastWork}
 	r, err := sh.fight(t.Context(), jobs)
 	must(t, err)
-	if r.Done.To <= 10 || r.Work < sh.MostWork/2 || r.Work > 8*sh.MostWork {
-		t.Errorf("fought %v with work %d, want about %d", r.Done, r.Work, sh.MostWork)
+	// The report's own work also has a charge for the size of its tallies.
+	jobs[1].Fights = r.Done.To - jobs[0].Fights
+	fought, err := sim.Pool{}.Run(t.Context(), jobs)
+	must(t, err)
+	if work := fought[0].Work + fought[1].Work; work < sh.MostWork/2 || work > 2*sh.MostWork {
+		t.Errorf("fought %v with work %d, want about %d", r.Done, work, sh.MostWork)
 	}
 }
 

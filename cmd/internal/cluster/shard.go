@@ -33,8 +33,6 @@ const (
 	// A job's first step is this many fights if nothing is known of their cost, and
 	// else this small a part of the shard's work, since it may be unlike the last job.
 	firstStep = 32
-
-	mostFirstStep = 8 * firstStep // however cheap the last job's fights were
 )
 
 // fight fights a shard of jobs on the calling goroutine's core.
@@ -78,7 +76,7 @@ func fightWithin(ctx context.Context, job sim.Job, work int64, cost float64) (si
 	var sum sim.Tally
 	step := float64(firstStep)
 	if cost > 0 {
-		step = min(max(float64(work)/firstStep/cost, 1), mostFirstStep)
+		step = max(float64(work)/firstStep/cost, 1)
 	}
 	// Each step sets the scenario up anew, so there are few, and no small one to end with.
 	for sum.Fights < job.Fights && step >= 1 && (sum.Fights == 0 || sum.Work < work-work/4) {

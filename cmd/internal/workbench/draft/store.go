@@ -191,7 +191,7 @@ const aside = ".unread-"
 // setAside moves a store that cannot be used out of the way of new changes, and says where it is.
 func (s *store) setAside() string {
 	path := s.path + aside + rand.Text()[:6]
-	if os.Rename(s.path, path) != nil {
+	if files.Move(s.path, path) != nil {
 		return s.path
 	}
 	s.journal = nil

@@ -306,7 +306,7 @@ func TestTenThousandJobs(t *testing.T) {
 	q := sharedServer(t).newQueue()
 	s := &spy{}
 	q.work(t, 2, s)
-	base := &sim.Scenario{Game: load(t, camp)}
+	base := &sim.Scenario{Game: load(t, camp), Unmeasured: true} // histograms would pass the server's warning
 	jobs := make([]sim.Job, 10_000)
 	for i := range jobs {
 		jobs[i] = sim.Job{Scenario: *base, Base: base, Seed: uint64(i), Fights: 32}

@@ -218,3 +218,25 @@ func TestLessEffortTakesFewerFights(t *testing.T) {
 		}
 	}
 }
+
+// Builds share the stats that they work out. Each of these differs between two options that do not modify it.
+func TestAStatFollowsTheOptionThatItReads(t *testing.T) {
+	for hp, strong := range map[string]string{
+		"2 * might": "might: +1", `"if(self is strong, 4, 2)"`: "", "2 * tier": "tier: 2",
+	} {
+		s := writtenGame(t, `
+stats: {hp: 1, might: 1}
+formulas: {tier: 1}
+actions: {blow: {damage: 1}}
+traits: {body: {weak: {}, strong: {`+strong+`}}}
+units:
+  hero: {actions: blow}
+  dummy: {body: any, hp: `+hp+`}
+encounters: {yard: {players: hero, monsters: dummy}}
+`)
+		r, err := Run(t.Context(), s, RunOptions{Options: Options{Exact: true}})
+		if err != nil || math.Abs(r.Rounds.Value-3) > 1e-9 { // 2 or 4 blows, as likely
+			t.Errorf("with hp %s it gives %+v, %v; want 3 rounds", hp, r, err)
+		}
+	}
+}

@@ -122,12 +122,12 @@ func (c *Call) load(ctx context.Context) (err error) {
 		Game: c.Args[0], Variants: s.variants, Set: s.set, Players: s.players, Monsters: s.monsters,
 		Skill: sim.Skill(s.skill), MonsterSkill: sim.Skill(s.monsterSkill), Rollouts: int(s.rollouts),
 		Roams: c.command.Roams || c.Given("by"), Force: s.force, Loaded: c.loaded,
+		Options: analysis.Options{Runner: c.runner, Workers: s.workers},
 	}
 	o := &request.Options
-	if c.loaded != nil {
-		*o = c.loaded.Options // for its effort, which no flag sets
+	if c.loaded != nil { // a task has the runner, workers and effort of its workspace
+		*o = c.loaded.Options
 	}
-	o.Runner, o.Workers = c.runner, s.workers
 	o.Seed, o.Fights, o.Precision, o.Exact = s.seed, s.fights, s.precision, s.exact
 	if len(c.Args) > 1 {
 		request.Encounter, request.Several = c.Args[1], c.command.Several

@@ -95,7 +95,7 @@ func (c *Call) inherit(on workspace.Workspace) {
 	if !c.Given("fights") && !c.Given("precision") && !c.shared.exact && !hidden("fights") {
 		c.shared.fights, c.shared.precision = on.Options.Fights, on.Options.Precision
 	}
-	c.loaded, c.runner, c.shared.workers = &on, on.Options.Runner, on.Options.Workers
+	c.loaded = &on
 }
 
 // act runs a prepared task.

@@ -80,6 +80,9 @@ func TestShardStopsWhereItsCostWasMisjudged(t *testing.T) {
 	sh := shard{pricedSpan{span: span{0, numberingOf(jobs).length()}}, 20 * tinySizes.LeastWork}
 	r, err := sh.fight(t.Context(), jobs)
 	must(t, err)
+	if r.Done.To <= 10 || r.Work < sh.MostWork/2 {
+		t.Fatalf("stopped at %v with work %d, short of %d", r.Done, r.Work, sh.MostWork)
+	}
 	// The report's own work also has a charge for the size of its tallies.
 	jobs[1].Fights = r.Done.To - jobs[0].Fights
 	fought, err := sim.Pool{}.Run(t.Context(), jobs)

@@ -33,7 +33,9 @@ type Build struct {
 type Known map[string]*rules.Expr
 
 // NewBuild works out a unit's stats with the given traits. known may be nil.
-func (w *World) NewBuild(unit *rules.Unit, monster bool, options []rules.Option, quotas []rules.Quota, known Known) *Build {
+func (w *World) NewBuild(
+	unit *rules.Unit, monster bool, options []rules.Option, quotas []rules.Quota, known Known,
+) *Build {
 	b := &Build{Unit: unit, Monster: monster, Options: options, world: w, quotas: quotas, known: known}
 	b.Spawns = make([]*rules.Expr, len(w.Game.Stats))
 	for stat := range b.Spawns {
@@ -71,17 +73,29 @@ func (b *Build) spawn(stat int) *rules.Expr {
 	if b.Spawns[stat] != nil {
 		return b.Spawns[stat]
 	}
+	if b.known == nil {
+		return b.workOut(stat, b.AtSpawn())
+	}
 	key := b.appendKey(make([]byte, 0, 32), stat)
 	if b.Spawns[stat] = b.known[string(key)]; b.Spawns[stat] != nil {
 		return b.Spawns[stat]
 	}
-	value, scope := b.Base(stat), b.AtSpawn()
+	scope := b.AtSpawn()
 	scope.asked = new(bool)
+	value := b.workOut(stat, scope)
+	if value.Op == rules.Number && !*scope.asked { // or it rests on more of its build than the key says
+		b.known[string(key)] = value
+	}
+	return value
+}
+
+// workOut folds a stat's value at spawn, and notes it in Spawns.
+func (b *Build) workOut(stat int, scope Scope) *rules.Expr {
+	value := b.Base(stat)
 	b.Spawns[stat] = &rules.Expr{Op: rules.SpawnValue, Index: stat} // ends a cycle, which the checker refuses
 	if b.world.Game.Stats[stat].Shared {                            // its side rolls it
 		if folded := scope.Expr(b.world.Bounded(stat, value)); folded.Op == rules.Number {
 			b.Spawns[stat] = folded
-			b.known.keep(key, folded, *scope.asked)
 		}
 		return b.Spawns[stat]
 	}
@@ -107,18 +121,10 @@ func (b *Build) spawn(stat int) *rules.Expr {
 	}
 	value = scope.Expr(b.world.Bounded(stat, value))
 	b.Spawns[stat] = value
-	b.known.keep(key, value, *scope.asked)
 	if value.Op != rules.Number {
 		b.Rolled = append(b.Rolled, stat)
 	}
 	return value
-}
-
-// keep adds a constant, unless it rests on more of its build than the key says.
-func (k Known) keep(key []byte, value *rules.Expr, asked bool) {
-	if k != nil && !asked && value.Op == rules.Number {
-		k[string(key)] = value
-	}
 }
 
 // Bounded holds a formula to a stat's min and max, and hp to no less than 0.

@@ -68,7 +68,14 @@ func Changes(before, after *source.Node) (changes []Change, reordered []string) 
 
 // definition is the part of a change's path that names a unit, an option or the like.
 func (c *Change) definition() source.Path {
-	depth := cmp.Or(map[Kind]int{Option: 3, "fight": 1, "game": 1}[c.Kind], 2)
+	depth := 2
+	switch c.Kind {
+	case Option:
+		depth = 3
+	case "fight", "game":
+		depth = 1
+	case Unit:
+	}
 	return c.Difference.Path[:min(depth, len(c.Difference.Path))]
 }
 

@@ -69,6 +69,9 @@ function useFilledFirst(given: Table): Table {
   }, [given]);
 }
 
+const isPlain = (text: string): boolean => plainNumber(text) !== undefined;
+const hasNumeral = (text: string): boolean => numerals(text).length > 0;
+
 function Editor({ kind, given, game }: { kind: Kind; given: Table; game: Game }) {
   const table = useFilledFirst(given);
   const [refusal, setRefusal] = useState<Failure>();
@@ -83,8 +86,7 @@ function Editor({ kind, given, game }: { kind: Kind; given: Table; game: Game })
   const changes = useMemo(() => new Map(game.changes.map((change) => [change.path, change])), [game.changes]);
 
   // Until the view names a cell, the first number is in hand: a plain one, if the table has any.
-  const isPlain = (text: string) => plainNumber(text) !== undefined;
-  const hasNumber = rows.some((row) => row.cells.some(isPlain)) ? isPlain : (text: string) => numerals(text).length > 0;
+  const hasNumber = useMemo(() => (rows.some((row) => row.cells.some(isPlain)) ? isPlain : hasNumeral), [rows]);
   const namedRow = rows.findIndex(({ path }) => path === view.row.value);
   const rowPlace =
     namedRow >= 0

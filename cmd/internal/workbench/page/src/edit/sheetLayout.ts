@@ -34,13 +34,8 @@ export function columnWidths(cells: Cells): number[] {
     for (const row of cells.table.rows) {
       longest = Math.max(longest, cells.at(row, column).text.length + (column === 0 ? row.group.length : 0));
     }
-    return Math.min(
-      column === 0 ? 220 : 260,
-      Math.max(
-        cells.kind === "params" ? 160 : 60,
-        Math.round((column === 0 ? 7.4 : 6.7) * longest) + (column === 0 ? 32 : 22),
-      ),
-    );
+    const [letter, padding, widest] = column === 0 ? [7.4, 32, 220] : [6.7, 22, 260];
+    return Math.min(widest, Math.max(cells.kind === "params" ? 160 : 60, Math.round(letter * longest) + padding));
   });
 }
 

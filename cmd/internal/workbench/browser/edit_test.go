@@ -100,6 +100,22 @@ func TestTablesSortFilterPasteAndSlide(t *testing.T) {
 		"d4", "d6", "params: {level: 1}", "params: {level: 3}"))
 }
 
+// On a busy machine, a key arrives before the page has painted what the click before it did.
+func TestAKeyGoesToTheNumberThatWasJustPicked(t *testing.T) {
+	b := openGame(t, crossing, "edit=actions")
+	b.clickCell("strike", "damage")
+	b.overviewDone()
+	evaluate[bool](b, `(async () => {
+		probe.named("4", ".value-bar").click();
+		for (let i = 0; i < 2; i++) {
+			await null;
+			document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowUp", altKey: true, bubbles: true}));
+		}
+		return true;
+	})()`)
+	b.cellReads("strike", "damage", "max(1, attack + d6 - target.defense)")
+}
+
 func TestRulesTextWithCompletionAndErrors(t *testing.T) {
 	windows := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 	b := openGame(t, windows(crossing), "edit=rules")

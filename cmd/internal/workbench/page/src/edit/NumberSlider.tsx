@@ -1,4 +1,5 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
+import { useListener } from "../core/useListener";
 import { TextInput } from "../ui/inputs";
 import { type Numeral, type Reach, reachOf, stepOf } from "./numbers";
 
@@ -12,19 +13,15 @@ export function NumberSlider({ numeral, onSlide }: { numeral: Numeral; onSlide: 
   const step = stepOf(numeral);
   useEffect(() => setChosen(reach), [reach.low, reach.high]);
 
-  const nudge = useRef((_: number) => {});
-  nudge.current = (steps) => onSlide(numeral.signed ? value + steps * step : Math.max(0, value + steps * step));
-  useEffect(() => {
-    function onKeyDown(event: KeyboardEvent) {
-      const steps = nudges[event.key];
-      if (!steps || !event.altKey || (event.target as Element).closest("select, dialog")) return;
-      event.preventDefault();
-      event.stopPropagation();
-      nudge.current(event.shiftKey ? 10 * steps : steps);
-    }
-    addEventListener("keydown", onKeyDown, true);
-    return () => removeEventListener("keydown", onKeyDown, true);
-  }, []);
+  function onKeyDown(event: KeyboardEvent) {
+    const way = nudges[event.key];
+    if (!way || !event.altKey || (event.target as Element).closest("select, dialog")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const next = value + way * (event.shiftKey ? 10 : 1) * step;
+    onSlide(numeral.signed ? next : Math.max(0, next));
+  }
+  useListener("keydown", onKeyDown, true);
 
   function end(side: keyof Reach, label: string) {
     const move = (text: string) => {

@@ -1,5 +1,6 @@
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { say } from "../core/toasts";
+import { useListener } from "../core/useListener";
 import { count } from "../core/words";
 import type { Change, Row, Setting } from "../protocol";
 import { nextSort, type Sort, SortButton, sortState } from "../ui/SortButton";
@@ -93,20 +94,14 @@ export function Sheet({ cells, rows, cursor, changes, sort, onMove, onSort, onEd
     say("done", set.length > 0 ? `The paste changed ${count(set.length, "cell")}.` : "The paste changed no cell.");
   }
   // Where no text is selected, browsers send these to the document and not to what has the focus.
-  const onClipboard = useRef((_: ClipboardEvent) => {});
-  onClipboard.current = (event) => {
+  function onClipboard(event: ClipboardEvent) {
     if (document.activeElement !== box.current) return;
     event.preventDefault();
     if (event.type === "copy") event.clipboardData?.setData("text/plain", copied(cells, rows, block));
     else onEdit(paste(event.clipboardData?.getData("text/plain") || cells.at(row, cursor.column).text));
-  };
-  useEffect(() => {
-    const listening = new AbortController();
-    for (const type of ["copy", "paste"] as const) {
-      document.addEventListener(type, (event) => onClipboard.current(event), { signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, []);
+  }
+  useListener("copy", onClipboard);
+  useListener("paste", onClipboard);
 
   function onPointer(event: MouseEvent, isExtending: boolean) {
     const place = placeOf(event);

@@ -1,4 +1,5 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useMemo } from "preact/hooks";
+import { useListener } from "../core/useListener";
 import { adjust, view } from "../core/view";
 import type { Fight, Step } from "../protocol";
 import { Board } from "./Board";
@@ -30,17 +31,13 @@ export function Stepper({ fight }: { fight: Fight }) {
   const badges = useMemo(() => badgesOf(fight), [fight]);
   const goTo = (next: number) => adjust({ step: `${within(next)}` });
 
-  useEffect(() => {
-    function onKeyDown(event: KeyboardEvent) {
-      const move = moves[event.key];
-      const isTaken = (event.target as Element).closest("input, select, hr, dialog, [role=tablist], .edit-pane");
-      if (!move || isTaken || event.altKey || event.metaKey) return;
-      event.preventDefault();
-      goTo(within(Number(view.step.peek())) + move);
-    }
-    addEventListener("keydown", onKeyDown);
-    return () => removeEventListener("keydown", onKeyDown);
-  }, [fight]);
+  useListener("keydown", (event) => {
+    const move = moves[event.key];
+    const isTaken = (event.target as Element).closest("input, select, hr, dialog, [role=tablist], .edit-pane");
+    if (!move || isTaken || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    goTo(within(Number(view.step.peek())) + move);
+  });
 
   const scene = { fight, step, before: fight.steps[place - 1] ?? step, badges };
   return (

@@ -1,5 +1,5 @@
-import { useEffect } from "preact/hooks";
 import { save, undoLast } from "../core/draft";
+import { useListener } from "../core/useListener";
 
 function switchPane() {
   const other = document.activeElement?.closest(".edit-pane") ? ".result-pane" : ".edit-pane";
@@ -23,8 +23,5 @@ function onKeyDown(event: KeyboardEvent) {
 }
 
 export function useShortcuts() {
-  useEffect(() => {
-    addEventListener("keydown", onKeyDown);
-    return () => removeEventListener("keydown", onKeyDown);
-  }, []);
+  useListener("keydown", onKeyDown);
 }

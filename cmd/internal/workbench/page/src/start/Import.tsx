@@ -1,6 +1,7 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { ask } from "../core/api";
 import { complain, say } from "../core/toasts";
+import { useListener } from "../core/useListener";
 import type { Upload } from "../protocol";
 import { Icon } from "../ui/Icon";
 import { Spinner } from "../ui/states";
@@ -25,26 +26,17 @@ export function Import({ limit }: { limit: number }) {
     setReading("");
   }
 
-  useEffect(() => {
-    const listening = new AbortController();
-    const on = (type: "dragover" | "dragleave" | "drop", act: (event: DragEvent) => void) => {
-      const onFiles = (event: DragEvent) => {
-        if (!event.dataTransfer?.types.includes("Files")) return;
-        // The browser would open the file, and the editor would paste it.
-        event.preventDefault();
-        event.stopPropagation();
-        act(event);
-      };
-      addEventListener(type, onFiles, { signal: listening.signal, capture: true });
-    };
-    on("dragover", () => setOver(true));
-    on("dragleave", (event) => setOver(event.relatedTarget !== null));
-    on("drop", (event) => {
-      setOver(false);
-      take(event.dataTransfer?.files[0]);
-    });
-    return () => listening.abort();
-  }, [limit]);
+  function onDrag(event: DragEvent) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    // The browser would open the file, and the editor would paste it.
+    event.preventDefault();
+    event.stopPropagation();
+    setOver(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+    if (event.type === "drop") take(event.dataTransfer.files[0]);
+  }
+  useListener("dragover", onDrag, true);
+  useListener("dragleave", onDrag, true);
+  useListener("drop", onDrag, true);
 
   return (
     <>

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
@@ -13,9 +12,8 @@ import (
 type baseLog struct {
 	span
 	mutex    sync.Mutex
-	results  []engine.Result
-	measures []float64 // those of each fight in turn; nil until one is known
-	works    []int64   // 0 for a fight that is not yet known
+	results  []engine.Result // with no work, for a fight that is not yet known
+	measures []float64       // those of each fight in turn; nil until one is known
 }
 
 // baseLogs returns one for each job.
@@ -35,7 +33,7 @@ func baseLogs(jobs []Job) []*baseLog {
 			all = span{min(all.first, jobs[i].First), max(all.last, jobs[i].First+jobs[i].Fights)}
 		}
 		if n := all.last - all.first; len(sharing) > 1 && n <= room {
-			log := &baseLog{span: all, results: make([]engine.Result, n), works: make([]int64, n)}
+			log := &baseLog{span: all, results: make([]engine.Result, n)}
 			for _, i := range sharing {
 				logs[i] = log
 			}
@@ -52,19 +50,19 @@ func (l *baseLog) find(first int64, n int) (results []engine.Result, measures []
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	works := l.works[first-l.first:][:n]
-	if slices.Contains(works, 0) {
-		return nil, nil, 0, false
-	}
-	for _, each := range works {
-		work += each
-	}
 	at, each := int(first-l.first), len(l.measures)/len(l.results)
-	return l.results[at:][:n], l.measures[at*each:][:n*each], work, true
+	results = l.results[at:][:n]
+	for i := range results {
+		if results[i].Work == 0 {
+			return nil, nil, 0, false
+		}
+		work += results[i].Work
+	}
+	return results, l.measures[at*each:][:n*each], work, true
 }
 
 // keep leaves what is known alone, since another worker may be reading it.
-func (l *baseLog) keep(first int64, results []engine.Result, measures []float64, works []int64) {
+func (l *baseLog) keep(first int64, results []engine.Result, measures []float64) {
 	if l == nil || len(results) == 0 {
 		return
 	}
@@ -75,8 +73,8 @@ func (l *baseLog) keep(first int64, results []engine.Result, measures []float64,
 		l.measures = make([]float64, each*len(l.results))
 	}
 	for i, r := range results {
-		if at := int(first-l.first) + i; l.works[at] == 0 {
-			l.results[at], l.works[at] = r, works[i]
+		if at := int(first-l.first) + i; l.results[at].Work == 0 {
+			l.results[at] = r
 			copy(l.measures[at*each:], measures[i*each:][:each])
 		}
 	}

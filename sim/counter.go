@@ -11,15 +11,10 @@ import (
 
 // load turns at most figure.BatchSize results into columns.
 func load(b *figure.Batch, results []engine.Result) {
-	b.Len, b.Ended = len(results), [4]figure.Set{}
-	for i := range results[:min(len(results), figure.BatchSize)] {
-		r := &results[i]
-		b.Ended[r.Outcome&3].Add(uint8(i))
-		b.Rounds[i] = float64(r.Rounds)
-		b.HPLeft[Players][i], b.HPLeft[Monsters][i] = r.HPLeft[Players], r.HPLeft[Monsters]
-		b.Survivors[Players][i], b.Survivors[Monsters][i] = float64(r.Survivors[Players]),
-			float64(r.Survivors[Monsters])
+	for i := range results {
+		b.Put(uint8(i), &results[i])
 	}
+	b.Close(len(results))
 }
 
 // A counter is one worker's running tally of a scenario. Counting a fight allocates nothing.
@@ -61,15 +56,18 @@ func (c *counter) add(first int64, results []engine.Result) {
 	if c.figures == nil && len(results) > 0 {
 		c.figures, c.longest.Index = make([]sums, len(figure.BuiltIn)), first
 	}
-	load(&c.batch, results)
+	var stranded int64
 	for i := range results {
 		r := &results[i]
-		c.rounds.add(r.Rounds)
-		c.stranded += int64(r.Stranded)
+		c.batch.Put(uint8(i), r)
+		stranded += int64(r.Stranded)
 		if r.Rounds > c.longest.Rounds {
 			c.longest = Longest{r.Rounds, first + int64(i)}
 		}
+		c.rounds.add(r.Rounds)
 	}
+	c.batch.Close(len(results))
+	c.stranded += stranded
 	for outcome, fights := range c.batch.Ended {
 		c.outcomes[outcome] += fights.Len()
 	}

@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"math/bits"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/oddsmith/oddsmith/sim/internal/figure"
 )
 
@@ -178,30 +180,24 @@ func (s *sums) addScaled(x float64) {
 
 // addColumn is add for the values of one batch, whose sums fit in registers.
 func (s *sums) addColumn(kind figure.Kind, values []float64) {
-	var sum int64
-	var squaresHigh, squaresLow, carry, sizes uint64
-	if kind != figure.Share {
+	switch squares := floats.Dot(values, values); {
+	case kind != figure.Share && squares < 1<<53: // so floats have rounded nothing
+		s.addWhole(int64(floats.Sum(values)), uint64(squares))
+	case kind == figure.Share && squares < 1<<30:
+		// Adding 1.5 × 2^52 rounds a number to a whole one, and leaves that in the low bits.
+		const shifter = 3 << 51
+		var sum int64
+		var low uint64
 		for _, x := range values {
-			n := int64(x)
-			sum, squaresLow = sum+n, squaresLow+uint64(n*n)
+			v := int64(math.Float64bits(float64(x*scale)+shifter) - math.Float64bits(shifter))
+			sum, low = sum+v, low+uint64(v*v)
 		}
-		s.addWhole(sum, squaresLow)
-		return
-	}
-	// Adding 1.5 × 2^52 rounds a number to a whole one, and leaves that in the low bits.
-	const shifter = 3 << 51
-	for _, x := range values {
-		v := int64(math.Float64bits(float64(x*scale)+shifter) - math.Float64bits(shifter))
-		squaresLow, carry = bits.Add64(squaresLow, uint64(v*v), 0)
-		squaresHigh, _ = bits.Add64(squaresHigh, 0, carry)
-		sum, sizes = sum+v, sizes|uint64(v+1<<31)
-	}
-	if sizes < 1<<32 { // every square fitted a word
-		s.addWords(sum, squaresHigh, squaresLow)
-		return
-	}
-	for _, x := range values {
-		s.add(x)
+		// The sum of floats is near enough to tell how often the exact one has wrapped around.
+		s.addWords(sum, uint64(math.Round((squares*scale*scale-float64(low))/(1<<64))), low)
+	default:
+		for _, x := range values {
+			s.add(x)
+		}
 	}
 }
 

@@ -97,7 +97,7 @@ func (s *shift) runBase(seed random.Seed, first int64, results []engine.Result, 
 		baseResults, baseErr = s.base.Run(seed, first, len(results))
 		baseResults, baseErr = checked(s.base, baseResults, baseErr)
 		measures, work = s.base.Measures(len(baseResults)), s.base.Work-before
-		s.log.keep(first, baseResults, measures, s.base.Works(len(baseResults)))
+		s.log.keep(first, baseResults, measures)
 	}
 	results = results[:len(baseResults)]
 	s.pair.add(first, results, baseResults)

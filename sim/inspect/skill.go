@@ -159,7 +159,7 @@ func (v *Survey) Close() { v.viewer.Release() }
 
 // Fight plays the fight with an index.
 func (v *Survey) Fight(index int64, trials Trials) (SurveyedFight, error) {
-	v.trials, v.picks = trials, random.Stream(random.NewSeed(uint64(v.seed.Fight(index))))
+	v.trials, v.picks = trials, random.NewStream(uint64(random.NewSeed(uint64(v.seed.Fight(index)))))
 	v.fight, v.described, v.options, v.began = SurveyedFight{}, 0, 0, 0
 	_, _, work, err := v.viewer.Fight(v.seed, index)
 	const setUp, perDecision, perRollout = 500, 3000, 15 // for the steps that the fight does not count

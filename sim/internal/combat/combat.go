@@ -157,4 +157,5 @@ type Result struct {
 	Beaten    int // waves
 	HPLeft    [2]float64
 	Survivors [2]int
+	Work      int64 // in the steps of engine.Sampler.Work, if it was sampled
 }

@@ -276,10 +276,6 @@ func (m *Machine) Measures(n int) []float64 {
 	return unsafe.Slice((*float64)(unsafe.Pointer(&m.Memory[m.Layout.Measures])), n*m.MeasureCount())
 }
 
-func (m *Machine) works(n int) []int64 {
-	return unsafe.Slice((*int64)(unsafe.Pointer(&m.Memory[m.Layout.Works])), n)
-}
-
 // Side yields the address of each of a side's units: of all its waves, or of just the present one.
 func (m *Machine) Side(side combat.Side, all bool) func(yield func(int) bool) {
 	return func(yield func(int) bool) {

@@ -170,9 +170,8 @@ func TestStartersWithLootAndTerrainPlayAlikeAndAllocateNothing(t *testing.T) {
 		want := sampleOf(t, planned(t, game, engine.Options{Runner: engine.TreeWalker}))
 		e := planned(t, game, walked)
 		sampleOf(t, e).want(t, name, want)
-		if _, told := story(t, e, 2); !slices.Equal(told, want.results[:2]) {
-			t.Errorf("%s: told fights end as %+v, want %+v", name, told, want.results[:2])
-		}
+		_, told := story(t, e, 2)
+		sample{results: told, work: want.work}.want(t, name+", told", want)
 		s := planned(t, game, compiled).Sampler()
 		allocations := testing.AllocsPerRun(1, func() { // whose first run fills the caches
 			if _, err := s.Run(seed, 0, engine.Batch); err != nil {

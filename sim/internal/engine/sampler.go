@@ -129,7 +129,6 @@ func (s *Sampler) makeRoom(full *Machine) (*Machine, error) {
 	p.steps.Store(max(p.steps.Load(), full.program.steps.Load()))
 	done := int(full.Done)
 	copy(m.Results(done), full.Results(done))
-	copy(m.works(done), full.works(done))
 	copy(m.Measures(done), full.Measures(done))
 	m.Seed, m.Registers.First, m.Fights, m.Done = full.Seed, full.Registers.First, full.Fights, full.Done
 	s.machines[full.Variant] = m
@@ -144,14 +143,6 @@ func (s *Sampler) Measures(n int) []float64 {
 		return nil
 	}
 	return s.last.Measures(n)
-}
-
-// Works returns the work of each of the first n fights that Run last played.
-func (s *Sampler) Works(n int) []int64 {
-	if n == 0 {
-		return nil
-	}
-	return s.last.works(n)
 }
 
 // Count is Run for one fight, whose counts then stand until the next.

@@ -72,7 +72,7 @@ func (m *Machine) fightDeciding() error {
 	err := m.playOn(m.Registers.First + m.Done)
 	if err == nil {
 		m.Registers.Work = int64(m.Ticks.Bits(m.Memory, 0) >> lower.TickShift)
-		m.works(int(m.Done) + 1)[m.Done] = m.Registers.Work
+		m.Results(int(m.Done) + 1)[m.Done].Work = m.Registers.Work
 		m.Done++
 	}
 	return err

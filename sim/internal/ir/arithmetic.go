@@ -1,5 +1,7 @@
 package ir
 
+import "math/bits"
+
 // As converts x. A number is true if it is not 0.
 func (b *Builder) As(t Type, x *Value) *Value {
 	switch {
@@ -107,6 +109,7 @@ func (b *Builder) identity(op Op, x, y *Value) *Value {
 	switch {
 	case y.Is(0) && (op == Add || op == Sub || op == Or || op == Xor || op == Shl || op == Shr || op == Sar),
 		y.Is(1) && (op == Mul || op == Div || op == And && x.Type == Bool),
+		y.Is(-1) && op == And,
 		x == y && (op == Min || op == Max || op == And || op == Or),
 		bounded && (op == Min && x.Range.High <= y.Range.Low || op == Max && x.Range.Low >= y.Range.High):
 		return x
@@ -129,6 +132,8 @@ func (b *Builder) identity(op Op, x, y *Value) *Value {
 		return b.Shr(x.Args[0], int(x.Args[1].Bits+y.Bits))
 	case exact && op == Shl && y.IsConst() && x.Op == Add && x.Args[1].IsConst():
 		return b.Add(b.Binary(Shl, x.Args[0], y), Constant(Int, x.Args[1].Bits<<y.Bits))
+	case exact && op == Mul && y.IsConst() && y.Bits&(y.Bits-1) == 0 && y.Bits < 1<<31:
+		return b.Shl(x, bits.TrailingZeros64(y.Bits))
 	case exact && op == Mul && y.IsConst() && x.Op == Mul && x.Args[1].IsConst():
 		return b.Mul(x.Args[0], Constant(Int, x.Args[1].Bits*y.Bits))
 	default:
@@ -175,7 +180,7 @@ func (b *Builder) Choose(condition *Value, cheap int, then, otherwise func() *Va
 		return otherwise()
 	}
 	arms := []Arm{b.Arm(then), b.Arm(otherwise)}
-	if arms[0].Pure() && arms[1].Pure() && len(arms[0].List)+len(arms[1].List) <= cheap {
+	if arms[0].Pure() && arms[1].Pure() && len(arms[0].List)+len(arms[1].List) <= max(cheap, 0) {
 		b.Append(arms[0].Code)
 		b.Append(arms[1].Code)
 		return b.Select(condition, arms[0].Value, arms[1].Value)

@@ -143,6 +143,14 @@ func (b *Builder) Trap() {
 	b.code.Ended = true
 }
 
+// Assume traps unless a condition holds. A pass may take its word, and leave out the test.
+func (b *Builder) Assume(condition *Value) {
+	if !b.code.Ended && !condition.IsConst() {
+		b.If(b.Not(condition), b.Trap)
+		b.code.List[len(b.code.List)-1].Assumed = true
+	}
+}
+
 // Pause returns to the host, which may go on from here.
 func (b *Builder) Pause() { b.Emit(Value{Op: Pause}) }
 

@@ -72,11 +72,12 @@ const HostArgs = 4
 
 // A Value is an instruction, and what it computes.
 type Value struct {
-	Op     Op
-	Type   Type
-	Writes bool // a Host call that may change shared fields
-	Args   []*Value
-	Range  Range
+	Op      Op
+	Type    Type
+	Writes  bool // a Host call that may change shared fields
+	Assumed bool // an If of Builder.Assume
+	Args    []*Value
+	Range   Range
 
 	Bits   uint64
 	Offset int

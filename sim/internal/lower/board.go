@@ -124,7 +124,7 @@ func (c *compiler) deploy() {
 	if !c.terms.Grid {
 		return
 	}
-	ticks := c.Host(HostDeploy, true, ir.Bits, c.randomBits(c.fightStream()), c.presentWave())
+	ticks := c.Host(HostDeploy, true, ir.Bits, c.newStream(c.fightStream()), c.presentWave())
 	c.If(c.Lt(ticks, ir.I(0)), func() {
 		where := func(p *plan.Plan, _ *plan.Build, _ float64) diag.Pos { return p.Encounter.Fight.Board.Pos }
 		c.fail(c.newSite(Site{Where: where}), c.nobody(), c.nobody())
@@ -136,7 +136,7 @@ func (c *compiler) deploy() {
 // enter has the host place a unit that has risen, or one that has been summoned near another.
 func (c *compiler) enter(u, near unit, s scope, pos *diag.Pos) {
 	if c.terms.Grid {
-		ticks := c.Host(HostPlace, true, ir.Bits, c.randomBits(c.fightStream()), u.at, near.at)
+		ticks := c.Host(HostPlace, true, ir.Bits, c.newStream(c.fightStream()), u.at, near.at)
 		c.If(c.Lt(ticks, ir.I(0)), func() { c.fail(c.site(s, pos, nil), u, c.nobody()) })
 		c.charge(ticks)
 		c.occupy(u, true)

@@ -317,7 +317,6 @@ type Layout struct {
 	RecordSize      int
 	Stack, StackEnd int
 	Results         int
-	Works           int // of each of those fights
 	Measures        int // and a Float for each of its measures
 	Data, DataEnd   int
 
@@ -386,8 +385,7 @@ func (c *compiler) layOut() {
 	c.Stack = c.Records[combat.Monsters] + c.RecordSize*c.rosters[combat.Monsters].inAll
 	c.StackEnd = c.Stack + c.stackSize
 	c.Results = c.place(apart, c.StackEnd)
-	c.Works = c.Results + Batch*int(unsafe.Sizeof(combat.Result{}))
-	c.Layout.Measures = c.Works + Batch*8
+	c.Layout.Measures = c.Results + Batch*resultSize
 	c.Data = c.Layout.Measures + Batch*8*len(c.terms.Measures)
 	c.DataEnd = c.place(inData, c.Data)
 

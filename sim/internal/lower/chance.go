@@ -75,7 +75,12 @@ func (c *compiler) fightKey(index *ir.Value) *ir.Value {
 
 // firstState is that of the stream with a label and a purpose.
 func (c *compiler) firstState(label *ir.Value, purpose int) *ir.Value {
-	return c.Mul(c.get(c.key()), c.Add(c.Mul(label, bits(random.LabelStep)), bits(uint64(purpose)*random.LabelStep+1)))
+	odd := c.Add(c.Mul(label, bits(random.LabelStep)), bits(uint64(purpose)*random.LabelStep+1))
+	return c.stepped(c.Mul(c.get(c.key()), odd))
+}
+
+func (c *compiler) stepped(state *ir.Value) *ir.Value {
+	return c.Add(c.Mul(state, bits(random.Multiplier)), ir.I(random.Increment))
 }
 
 func (c *compiler) seed(of stream, label *ir.Value, purpose int) {
@@ -86,21 +91,20 @@ func (c *compiler) seed(of stream, label *ir.Value, purpose int) {
 
 // draw advances a stream, if advance holds, and returns two halves of 32 random bits.
 func (c *compiler) draw(from stream, advance *ir.Value) (high, low *ir.Value) {
-	before := c.stateOf(from)
-	state := c.Add(c.Mul(before, bits(random.Multiplier)), ir.I(random.Increment))
-	c.setState(from, c.Select(advance, state, before))
+	state := c.stateOf(from)
 	z := c.Mul(c.Xor(state, c.Shr(state, 32)), bits(random.MixFirst))
+	c.setState(from, c.Select(advance, c.stepped(state), state))
 	high = c.Shr(z, 32)
 	return high, c.Shr(c.Shl(c.Xor(z, high), 32), 32)
 }
 
-// randomBits is a seed for the host's own draws.
-func (c *compiler) randomBits(from stream) *ir.Value {
+// newStream is random.NewStream, for the host's own draws.
+func (c *compiler) newStream(from stream) *ir.Value {
 	if c.Variant.lists() {
 		return ir.I(0)
 	}
 	high, low := c.draw(from, ir.B(true))
-	return c.Or(c.Shl(high, 32), low)
+	return c.stepped(c.Or(c.Shl(high, 32), low))
 }
 
 // below draws a whole number from 0 to n-1. For 1, it draws nothing.
@@ -201,7 +205,7 @@ func (c *compiler) tableAt(base *ir.Value, offset int) table {
 
 // pick returns the entry of a table that 32 random bits select, and its value, which is a field within r.
 func (c *compiler) pick(t table, bits *ir.Value, f *ir.Field, r ir.Range) (entry, value *ir.Value) {
-	entry = c.Add(t.entries, c.times(c.Shr(c.Mul(bits, t.length), 32), entrySize))
+	entry = c.Add(c.times(c.Shr(c.Mul(bits, t.length), 32), entrySize), t.entries)
 	high := c.Lt(c.Load(dataHalf, entry, entryLast, dataHalf.Range()), bits)
 	return entry, c.Select(high, c.Load(f, entry, entryHigh, r), c.Load(f, entry, entryLow, r))
 }

@@ -81,7 +81,7 @@ func (c *compiler) dice(s scope, e *rules.Expr, x []*ir.Value) *ir.Value {
 			signed = c.Sub(ir.I(0), count)
 		}
 		c.charge(c.Add(c.times(count, 16), ir.I(60)))
-		return c.Host(HostKeep, false, ir.Between(0, rules.MaxDice*rules.MaxSides), c.randomBits(from), signed,
+		return c.Host(HostKeep, false, ir.Between(0, rules.MaxDice*rules.MaxSides), c.newStream(from), signed,
 			sides, kept)
 	}), result)
 }

@@ -25,7 +25,7 @@ func (c *compiler) equip(s scope, st *rules.Statement) {
 		c.mayMerge()
 		site := c.site(s, &st.Pos, nil)
 		c.Sites[len(c.Sites)-1].Equip = st
-		found := c.Host(HostEquip, true, ir.Between(-1, 1<<52), u.at, site, c.randomBits(c.streamOf(u)),
+		found := c.Host(HostEquip, true, ir.Between(-1, 1<<52), u.at, site, c.newStream(c.streamOf(u)),
 			c.presentWave())
 		c.If(c.Lt(found, ir.I(0)), func() { c.fail(site, u, c.nobody()) })
 		c.If(c.Lt(ir.I(0), found), func() {

@@ -15,12 +15,17 @@ import (
 func (c *compiler) batch() {
 	c.set(c.ticks(), ir.I(0))
 	c.set(c.alarm(), ir.I(PollTicks))
+	// Each key is mixed a fight ahead, while the processor waits to learn how the present one ends.
+	next := c.scalar("next key", apart, ir.Bits)
+	c.set(next, c.keyAhead(0))
 	c.Loop(func(again *ir.Value) {
-		c.fight()
+		key := c.get(next)
+		c.set(next, c.keyAhead(1))
+		done := c.fight(key)
 		// Each fight counts whole steps, so that the total does not depend on the batches.
 		steps := c.Shr(c.get(c.ticks()), TickShift)
-		c.Store(sharedInt, c.times(c.done(), 8), c.Works, c.Sub(steps, c.register(regWork)))
-		done := c.Add(c.done(), ir.I(1))
+		c.putResult(done, sharedInt, unsafe.Offsetof(combat.Result{}.Work), c.Sub(steps, c.register(regWork)))
+		done = c.Add(done, ir.I(1))
 		c.setRegister(regDone, done)
 		c.setRegister(regWork, steps)
 		c.set(c.ticks(), c.Shl(steps, TickShift))
@@ -31,9 +36,16 @@ func (c *compiler) batch() {
 // done counts the fights of the batch that have ended.
 func (c *compiler) done() *ir.Value { return c.registerIn(regDone, ir.Between(0, Batch-1)) }
 
-// fight plays the next fight from Registers.First, and writes its result.
-func (c *compiler) fight() {
-	c.set(c.key(), c.fightKey(c.Add(c.register(regFirst), c.done())))
+// keyAhead is the key of the next fight from Registers.First, or of one so many after it.
+func (c *compiler) keyAhead(fights int) *ir.Value {
+	return c.fightKey(c.Add(c.Add(c.register(regFirst), c.done()), ir.I(fights)))
+}
+
+func (c *compiler) nextFight() { c.fight(c.keyAhead(0)) }
+
+// fight plays the fight with a key, writes its result, and returns its place in the batch.
+func (c *compiler) fight(key *ir.Value) *ir.Value {
+	c.set(c.key(), key)
 	c.seed(c.fightStream(), ir.I(0), FightLabel)
 	c.set(c.roundCell(), ir.I(0))
 	c.set(c.wave(), ir.I(0))
@@ -64,7 +76,9 @@ func (c *compiler) fight() {
 			}
 		})
 	})
-	c.report(c.done())
+	place := c.done()
+	c.report(place)
+	return place
 }
 
 func (c *compiler) presentWave() *ir.Value {
@@ -79,20 +93,22 @@ func (c *compiler) playWave(decided, over *ir.Value) {
 	c.If(c.Lt(ir.I(1), c.waves()), func() {
 		c.tell(event{kind: combat.WaveBegan, value: c.Add(c.presentWave(), ir.I(1))})
 	})
-	order := c.newOrder()
+	drawn := c.newOrder()
 	ends := c.ends()
 	c.arriveAll(ends)
 	c.If(c.Eq(c.presentWave(), ir.I(0)), func() { c.fireAll(rules.OnStart, combat.Players, ends) })
 	c.fireAll(rules.OnStart, combat.Monsters, ends)
 	c.judge(bothSides, decided)
-	c.Loop(func(nextRound *ir.Value) {
-		c.beginRound(over)
-		ends := c.ends() // a unit that is summoned takes no turn in the present round
-		c.judged(decided, func() { c.fireRound(rules.OnRoundStart) })
-		order.round(ends, decided)
-		c.step(Going)
-		c.endRound(order, decided)
-		c.Branch(nextRound)
+	c.unswitch(drawn, func(order order) {
+		c.Loop(func(nextRound *ir.Value) {
+			c.beginRound(over)
+			ends := c.ends() // a unit that is summoned takes no turn in the present round
+			c.judged(decided, func() { c.fireRound(rules.OnRoundStart) })
+			order.round(ends, decided)
+			c.step(Going)
+			c.endRound(order, decided)
+			c.Branch(nextRound)
+		})
 	})
 }
 
@@ -179,7 +195,13 @@ func (c *compiler) judge(of sideSet, decided *ir.Value) {
 // judged judges the fight after some code. With fallen_strike that waits for the round's end.
 func (c *compiler) judged(decided *ir.Value, build func()) {
 	c.felled = 0
-	build()
+	code := c.Capture(build)
+	for _, side := range sides {
+		if c.felled.has(side) && c.Variant == Plain && !c.terms.FallenStrike {
+			c.Assume(c.Ne(c.get(c.standing(side)), ir.I(0)))
+		}
+	}
+	c.Append(code)
 	if !c.terms.FallenStrike {
 		c.judge(c.felled, decided)
 	}
@@ -239,8 +261,7 @@ func (c *compiler) report(i *ir.Value) {
 		c.measureListed(c.outcome)
 	}
 	var r combat.Result
-	result := c.times(i, int(unsafe.Sizeof(r)))
-	put := func(field *ir.Field, offset uintptr, x *ir.Value) { c.Store(field, result, c.Results+int(offset), x) }
+	put := func(field *ir.Field, offset uintptr, x *ir.Value) { c.putResult(i, field, offset, x) }
 	outcome := c.outcome()
 	if c.Variant != Listed {
 		c.If(c.Not(c.inRollout()), func() { c.measure(i, outcome) })
@@ -256,6 +277,12 @@ func (c *compiler) report(i *ir.Value) {
 		put(sharedFloat, unsafe.Offsetof(r.HPLeft)+8*uintptr(side), hpLeft)
 		put(sharedInt, unsafe.Offsetof(r.Survivors)+8*uintptr(side), survivors)
 	}
+}
+
+const resultSize = int(unsafe.Sizeof(combat.Result{}))
+
+func (c *compiler) putResult(fight *ir.Value, field *ir.Field, offset uintptr, x *ir.Value) {
+	c.Store(field, c.times(fight, resultSize), c.Results+int(offset), x)
 }
 
 // remains returns a side's hp as a share of that at spawn, and its survivors, over all its waves.

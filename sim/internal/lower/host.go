@@ -183,6 +183,7 @@ const (
 var (
 	sharedByte  = &ir.Field{Name: "shared byte", Type: ir.Int, Width: 1, Shared: true}
 	sharedHalf  = &ir.Field{Name: "shared half", Type: ir.Int, Width: 4, Shared: true}
+	registerInt = &ir.Field{Name: "register", Type: ir.Int, Width: 8, Shared: true}
 	sharedInt   = &ir.Field{Name: "shared", Type: ir.Int, Width: 8, Shared: true}
 	sharedFloat = &ir.Field{Name: "shared float", Type: ir.Float, Width: 8, Shared: true}
 	stackInt    = &ir.Field{Name: "stack", Type: ir.Int, Width: 8, Shared: true}
@@ -194,10 +195,10 @@ var (
 func (c *compiler) register(r register) *ir.Value { return c.registerIn(r, ir.Bits) }
 
 func (c *compiler) registerIn(r register, within ir.Range) *ir.Value {
-	return c.Load(sharedInt, ir.I(0), int(r), within)
+	return c.Load(registerInt, ir.I(0), int(r), within)
 }
 
-func (c *compiler) setRegister(r register, x *ir.Value) { c.Store(sharedInt, ir.I(0), int(r), x) }
+func (c *compiler) setRegister(r register, x *ir.Value) { c.Store(registerInt, ir.I(0), int(r), x) }
 
 func (c *compiler) setFloats(first register, numbers ...*ir.Value) {
 	for i, x := range numbers {
@@ -206,7 +207,7 @@ func (c *compiler) setFloats(first register, numbers ...*ir.Value) {
 }
 
 func (c *compiler) frames() opt.Frames {
-	return opt.Frames{Word: sharedInt, Mode: int(regMode), Top: int(regTop)}
+	return opt.Frames{Word: registerInt, Mode: int(regMode), Top: int(regTop)}
 }
 
 // pause lets the host look, and says what comes next.

@@ -50,7 +50,9 @@ type Passes struct {
 }
 
 // AllPasses is every pass.
-var AllPasses = Passes{opt.Passes{Inline: true, Share: true, Prune: true, Hoist: true, Promote: true}, true, true}
+var AllPasses = Passes{
+	opt.Passes{Inline: true, Share: true, Thread: true, Prune: true, Hoist: true, Promote: true}, true, true,
+}
 
 // A Program is a module, and what the host must know to run it. It never changes.
 type Program struct {
@@ -118,14 +120,14 @@ func (c *compiler) entry() {
 	switch c.Variant {
 	case Plain, Counted:
 		if c.Decides() {
-			c.fight()
+			c.nextFight()
 		} else {
 			c.batch()
 		}
 	case Listed:
-		c.fight()
+		c.nextFight()
 	case Told:
-		c.IfElse(c.Eq(c.register(regEntry), ir.I(int(EntryFight))), c.fight, c.inquiry)
+		c.IfElse(c.Eq(c.register(regEntry), ir.I(int(EntryFight))), c.nextFight, c.inquiry)
 	case ProbeListed, ProbeSampled, Variants:
 		c.inquiry()
 	}

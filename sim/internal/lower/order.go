@@ -26,7 +26,7 @@ func (c *compiler) newOrder() order {
 		if c.terms.Order == rules.Coin && c.Variant != Listed {
 			c.flipCoin()
 		}
-		return bySides{c}
+		return bySides{compiler: c, byCoin: c.terms.Order == rules.Coin}
 	case rules.Timeline:
 		return c.newTimeline()
 	case rules.Shuffle, rules.Initiative:
@@ -60,15 +60,31 @@ func (c *compiler) joinOrder(u unit) {
 }
 
 // bySides is listed order, with or without a coin.
-type bySides struct{ *compiler }
+type bySides struct {
+	*compiler
+	byCoin bool
+	begins combat.Side // if not
+}
+
+// unswitch builds the rounds of one unit against another for each face of a coin, so that no round tests it.
+func (c *compiler) unswitch(drawn order, rounds func(order)) {
+	o, _ := drawn.(bySides)
+	if !o.byCoin || !c.unrolled(combat.Players, math.MaxInt16) || !c.unrolled(combat.Monsters, math.MaxInt16) {
+		rounds(drawn)
+		return
+	}
+	c.IfElse(c.Eq(c.get(c.firstSide()), ir.I(int(combat.Players))),
+		func() { rounds(bySides{compiler: c, begins: combat.Players}) },
+		func() { rounds(bySides{compiler: c, begins: combat.Monsters}) })
+}
 
 func (o bySides) endRound(triggers func()) { triggers() }
 
 func (o bySides) round(ends [2]*ir.Value, decided *ir.Value) {
 	turns := func(side combat.Side) { o.turnsOf(side, ends[side], decided) }
-	if o.terms.Order == rules.Listed {
-		turns(combat.Players)
-		turns(combat.Monsters)
+	if !o.byCoin {
+		turns(o.begins)
+		turns(1 - o.begins)
 		return
 	}
 	if o.Variant == Listed { // not before it matters, so that states merge

@@ -276,7 +276,10 @@ func (c *compiler) start(u unit) {
 			c.countUses(u, action)
 		}
 	}
-	hp := c.load(u, c.stored(rules.HP))
+	hp := c.hp(u)
+	if c.Variant == Plain && c.terms.Stats[rules.HP].Start == nil {
+		hp = c.load(u, c.spawnValue(rules.HP)) // the same, with a narrower range
+	}
 	c.If(c.Not(c.greater(hp, ir.I(0))), func() {
 		c.setFresh(u, rules.HP, ir.I(0))
 		c.setUnitState(u, combat.Fallen)

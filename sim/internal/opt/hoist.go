@@ -32,7 +32,7 @@ func hoistFrom(code []*ir.Value) []*ir.Value {
 // invariants takes a loop's look-ups out of it, with all that they need.
 func invariants(loop *ir.Value) (moved []*ir.Value) {
 	const maxMoved = 24 // more would only be spilled
-	writes, inside := newAvailable(), map[*ir.Value]bool{}
+	writes, inside := newWrites(), map[*ir.Value]bool{}
 	ir.Walk(loop.Bodies[0], func(v *ir.Value) {
 		if !v.Pure() {
 			writes.wrote(v)

@@ -8,6 +8,7 @@ import "github.com/oddsmith/oddsmith/sim/internal/ir"
 type Passes struct {
 	Inline  bool // small functions, and those called once, go where they are called
 	Share   bool // common subexpressions, loads and tests are computed once
+	Thread  bool // with Share, a test is made only on the paths that may have changed its answer
 	Prune   bool // what nothing reads is not computed or stored
 	Hoist   bool // look-ups leave the loops that do not change them
 	Promote bool // what is only reached at constant addresses moves to variables, which need no bounds check

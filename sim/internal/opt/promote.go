@@ -1,6 +1,10 @@
 package opt
 
-import "github.com/oddsmith/oddsmith/sim/internal/ir"
+import (
+	"maps"
+
+	"github.com/oddsmith/oddsmith/sim/internal/ir"
+)
 
 // maxPromoted bounds the globals: wazero reloads each of them, on paper, after every call.
 const maxPromoted = 96
@@ -15,17 +19,7 @@ type slot struct {
 // The entry loads them first and stores them last, so that the memory is whole between calls.
 func promote(m *ir.Module) {
 	funcs := m.Funcs()
-	pinned := map[*ir.Field]bool{}
-	for _, fn := range funcs {
-		ir.Walk(fn.Body, func(v *ir.Value) {
-			for _, f := range v.Fields {
-				pinned[f] = true
-			}
-			if f := v.Field; f != nil && (f.Shared && !f.ReadOnly || !v.Args[0].IsConst()) {
-				pinned[f] = true
-			}
-		})
-	}
+	pinned := pinnedFields(funcs)
 	var slots []slot
 	vars, written := map[slot]*ir.Var{}, map[slot]bool{}
 	for _, fn := range funcs {
@@ -57,4 +51,31 @@ func promote(m *ir.Module) {
 			}
 		}
 	}).List
+}
+
+// pinnedFields are those that must stay in memory: they are reached at a computed address or as another
+// field, or the host may look at them before the entry has ended.
+func pinnedFields(funcs []*ir.Func) map[*ir.Field]bool {
+	pinned, shared, hosted := map[*ir.Field]bool{}, map[*ir.Field]bool{}, false
+	for _, fn := range funcs {
+		ir.Walk(fn.Body, func(v *ir.Value) {
+			hosted = hosted || v.Op == ir.Host || v.Op == ir.Trap
+			for _, f := range v.Fields {
+				pinned[f] = true
+			}
+			switch f := v.Field; {
+			case f == nil:
+			case f.Overlaps != nil:
+				pinned[f], pinned[f.Overlaps] = true, true
+			case !v.Args[0].IsConst():
+				pinned[f] = true
+			case f.Shared && !f.ReadOnly:
+				shared[f] = true
+			}
+		})
+	}
+	if hosted {
+		maps.Copy(pinned, shared)
+	}
+	return pinned
 }

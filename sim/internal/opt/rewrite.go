@@ -14,10 +14,13 @@ type rewriter struct {
 	ir.Builder
 	available
 
-	share        bool
+	passes       Passes
 	calls, sizes map[*ir.Func]int
 	inlined      map[*ir.Func]bool
 	state        map[*ir.Func]progress
+
+	exits map[*ir.Value]exit // that have moved into a Block, and so before each Branch to it
+	left  []written          // by the paths that have branched, and may come back at the end of a Block
 }
 
 type progress uint8
@@ -36,8 +39,8 @@ type scope struct {
 
 func rewrite(m *ir.Module, p Passes) {
 	r := &rewriter{
-		available: newAvailable(), share: p.Share, calls: map[*ir.Func]int{}, sizes: map[*ir.Func]int{},
-		inlined: map[*ir.Func]bool{}, state: map[*ir.Func]progress{},
+		available: newAvailable(), passes: p, calls: map[*ir.Func]int{}, sizes: map[*ir.Func]int{},
+		inlined: map[*ir.Func]bool{}, state: map[*ir.Func]progress{}, exits: map[*ir.Value]exit{},
 	}
 	for _, fn := range m.Funcs() {
 		ir.Walk(fn.Body, func(v *ir.Value) { r.calls[v.Func]++ })
@@ -66,7 +69,7 @@ func (r *rewriter) function(fn *ir.Func, inline bool) {
 	}
 	defer r.undo(0)
 	var result *ir.Value
-	code := r.Capture(func() { result = r.expand(fn, fn.Params) })
+	code := r.Capture(func() { result = r.expand(fn, fn.Params, exit{}) })
 	fn.Body, fn.Result = code.List, result
 	if result != nil && code.Ended {
 		fn.Result = ir.Constant(result.Type, 0)
@@ -89,12 +92,12 @@ func (r *rewriter) expandedSize(fn *ir.Func) int {
 }
 
 // expand builds a function's body here, and returns its result.
-func (r *rewriter) expand(fn *ir.Func, args []*ir.Value) *ir.Value {
+func (r *rewriter) expand(fn *ir.Func, args []*ir.Value, after exit) *ir.Value {
 	s := scope{make(map[*ir.Value]*ir.Value, ir.Size(fn.Body)), map[*ir.Var]*ir.Var{}}
 	for i, param := range fn.Params {
 		s.values[param] = args[i]
 	}
-	r.list(s, fn.Body)
+	r.list(s, fn.Body, after)
 	switch {
 	case fn.Result == nil:
 		return nil
@@ -119,24 +122,25 @@ func (s scope) variable(v *ir.Var) *ir.Var {
 	return s.vars[v]
 }
 
-func (r *rewriter) list(s scope, code []*ir.Value) {
+// statement builds one instruction, and an exit that has moved into it.
+func (r *rewriter) statement(s scope, v *ir.Value, after exit) {
+	if r.Ended() {
+		return
+	}
 	var buffer [8]*ir.Value
-	for _, v := range code {
-		if r.Ended() {
-			return
-		}
-		args := buffer[:0]
-		for _, arg := range v.Args {
-			args = append(args, r.settled(s.value(arg)))
-		}
-		switch {
-		case len(v.Bodies) > 0:
-			r.compound(s, v, args)
-		case v.Pure():
-			s.values[v] = r.As(v.Type, r.pure(s, v, args))
-		default:
-			s.values[v] = r.effect(s, v, args)
-		}
+	args := buffer[:0]
+	for _, arg := range v.Args {
+		args = append(args, r.settled(s.value(arg)))
+	}
+	switch {
+	case len(v.Bodies) > 0:
+		r.compound(s, v, args, after)
+	case v.Pure():
+		s.values[v] = r.As(v.Type, r.pure(s, v, args))
+	case r.inlined[v.Func]:
+		s.values[v] = r.expand(v.Func, args, after)
+	default:
+		s.values[v] = r.effect(s, v, args)
 	}
 }
 
@@ -171,12 +175,8 @@ func (r *rewriter) effect(s scope, v *ir.Value, args []*ir.Value) *ir.Value {
 		r.remember(key{op: ir.Get, variable: s.variable(v.Var)}, args[0])
 	case v.Op == ir.Store:
 		r.store(v, args[0], args[1])
-	case v.Op == ir.Branch:
-		r.Branch(s.values[v.Target])
 	case v.Op == ir.Trap:
 		r.Trap()
-	case v.Op == ir.Call && r.inlined[v.Func]:
-		return r.expand(v.Func, args)
 	default:
 		r.wrote(v)
 		return r.Emit(*v, args...)
@@ -199,43 +199,59 @@ func (r *rewriter) store(v, base, x *ir.Value) {
 	}
 }
 
-func (r *rewriter) compound(s scope, v *ir.Value, args []*ir.Value) {
+func (r *rewriter) compound(s scope, v *ir.Value, args []*ir.Value, after exit) {
 	nested := func(i int) {
 		mark := r.mark()
-		r.list(s, v.Bodies[i])
+		r.list(s, v.Bodies[i], after)
 		r.undo(mark)
 	}
 	labelled := func(label *ir.Value) {
-		s.values[v] = label
+		s.values[v], r.exits[label] = label, after
 		nested(0)
 	}
 	switch v.Op { //nolint:exhaustive // no others have bodies
 	case ir.Block:
+		before := len(r.left)
 		r.Block(labelled)
+		r.join(r.left[before:])
+		r.left = r.left[:before]
 	case ir.Loop:
 		r.willWrite(s, v.Bodies[0], map[*ir.Func]bool{})
 		r.Loop(labelled)
 	case ir.Switch:
 		r.Switch(args[0], len(v.Bodies), nested)
 	default:
-		r.fork(s, v, args[0])
+		r.fork(s, v, args[0], after)
 	}
 }
 
 // fork rewrites an If. Each branch knows the condition, and so does what follows if the other branch never gets there.
-func (r *rewriter) fork(s scope, v, condition *ir.Value) {
+func (r *rewriter) fork(s scope, v, condition *ir.Value, after exit) {
+	if v.Assumed && r.passes.Thread && !condition.IsConst() {
+		holds := len(v.Bodies[0]) == 0
+		r.learn(condition, holds)
+		condition = ir.B(holds)
+	}
 	if condition.IsConst() {
-		r.list(s, v.Bodies[1-condition.Bits])
+		r.list(s, v.Bodies[1-condition.Bits], after)
 		return
 	}
 	var branches [2]ir.Code
+	var wrote [2][]written
 	for i := range branches {
 		mark := r.mark()
 		r.learn(condition, i == 0)
-		branches[i] = r.Capture(func() { r.list(s, v.Bodies[i]) })
+		wrote[i] = r.apart(func() { branches[i] = r.Capture(func() { r.list(s, v.Bodies[i], after) }) })
 		r.undo(mark)
 	}
 	r.Fork(condition, branches[0], branches[1])
+	for i, branch := range branches {
+		if branch.Ended {
+			r.left = append(r.left, wrote[i]...)
+		} else {
+			r.join(wrote[i])
+		}
+	}
 	if branches[0].Ended != branches[1].Ended {
 		r.learn(condition, branches[1].Ended)
 	}

@@ -10,10 +10,7 @@ type available struct {
 	log       []change
 	constants map[uint64]*ir.Value // one for all with the same bits
 
-	clock          int
-	fields         map[*ir.Field]int // when each was last written
-	variables      map[*ir.Var]int
-	shared, anyone int // when the host last wrote, and anything that is not known
+	writes
 }
 
 // A key is equal for equal computations.
@@ -37,10 +34,7 @@ type change struct {
 }
 
 func newAvailable() available {
-	return available{
-		known: map[key]entry{}, constants: map[uint64]*ir.Value{},
-		fields: map[*ir.Field]int{}, variables: map[*ir.Var]int{},
-	}
+	return available{known: map[key]entry{}, constants: map[uint64]*ir.Value{}, writes: newWrites()}
 }
 
 func (a *available) keyOf(v *ir.Value) key {
@@ -76,45 +70,11 @@ func (r *rewriter) intern(v *ir.Value) *ir.Value {
 	return v
 }
 
-func (a *available) lastWrite(v *ir.Value) int {
-	switch {
-	case v.Op == ir.Get:
-		return a.variables[v.Var]
-	case v.Op != ir.Load || v.Field.ReadOnly:
-		return 0
-	case v.Field.Shared:
-		return max(a.fields[v.Field], a.anyone, a.shared)
-	default:
-		return max(a.fields[v.Field], a.anyone)
-	}
-}
-
 func (r *rewriter) remember(k key, v *ir.Value) {
-	if r.share {
+	if r.passes.Share {
 		r.log = append(r.log, change{k, r.known[k]})
 		r.known[k] = entry{v, r.clock}
 	}
-}
-
-// wrote notes the effect of an instruction.
-func (a *available) wrote(v *ir.Value) {
-	a.clock++
-	switch {
-	case v.Op == ir.Store:
-		a.fields[v.Field], a.fields[v.Field.Overlaps] = a.clock, a.clock
-	case v.Op == ir.Call || v.Op == ir.Pause:
-		a.anyone = a.clock
-	case v.Writes:
-		a.shared = a.clock
-	}
-	for _, f := range v.Fields {
-		a.fields[f] = a.clock
-	}
-}
-
-func (a *available) assigned(v *ir.Var) {
-	a.clock++
-	a.variables[v] = a.clock
 }
 
 // learn notes that a condition holds, or does not.

@@ -5,6 +5,7 @@ package random
 
 // A Stream is a linear congruential generator whose output goes through one xorshift and one
 // multiplication, after O'Neill's PCG. It needs no 128-bit product, which WebAssembly lacks.
+// It holds the state of its next draw, so that no draw waits for the step.
 type Stream uint64
 
 // A Seed is a run's seed, mixed so that neighbouring seeds share no fights.
@@ -38,12 +39,15 @@ func (s Seed) Fight(index int64) Key { return Key(mix(uint64(s) + uint64(index)*
 
 // Stream returns the fight's stream with that label. Labelled streams keep a
 // change to one unit from shifting the draws of another.
-func (k Key) Stream(label uint64) Stream { return Stream(uint64(k) * (label*LabelStep + 1)) }
+func (k Key) Stream(label uint64) Stream { return NewStream(uint64(k) * (label*LabelStep + 1)) }
+
+// NewStream starts one from some random bits.
+func NewStream(bits uint64) Stream { return Stream(bits*Multiplier + Increment) }
 
 // Next returns 64 random bits.
 func (s *Stream) Next() uint64 {
-	*s = *s*Multiplier + Increment
 	z := uint64(*s^*s>>32) * MixFirst
+	*s = *s*Multiplier + Increment
 	return z ^ z>>32
 }
 

@@ -55,12 +55,12 @@ func (e *emitter) renew() {
 func (e *emitter) forget() { e.forgotten = len(e.checked) }
 
 // nested emits code that may not run, or not to its end.
-func (e *emitter) nested(list []*ir.Value, afresh bool) {
+func (e *emitter) nested(list []*ir.Value, afresh bool, next *ir.Value) {
 	known, forgotten := len(e.checked), e.forgotten
 	if afresh {
 		e.forget()
 	}
-	e.statements(list)
+	e.statements(list, next)
 	e.checked = e.checked[:known]
 	if e.forgotten > forgotten {
 		e.forget()

@@ -17,7 +17,7 @@ type emitter struct {
 	params int
 	locals []ir.Type
 	vars   map[*ir.Var]int
-	labels []*ir.Value // the open blocks; nil for one that nothing branches to
+	labels []*ir.Value // the open blocks; nil for a case of a Switch
 
 	checked   []checked
 	forgotten int // of those
@@ -32,7 +32,7 @@ func (m *encoder) function(fn *ir.Func) code {
 		e.use(fn.Result, nil, 2)
 	}
 	e.schedule(fn.Body)
-	e.statements(fn.Body)
+	e.statements(fn.Body, nil)
 	if fn.Result != nil {
 		e.value(fn.Result)
 	}
@@ -108,6 +108,12 @@ func (e *emitter) compute(v *ir.Value) {
 		e.values(v.Args)
 		e.with(opCall, 0)
 	default:
+		if y := v.Args[len(v.Args)-1]; v.Op == ir.Add && v.Type == ir.Int && y.IsConst() && y.Number() < 0 {
+			e.value(v.Args[0]) // wazero would load a negative constant first
+			e.constant(ir.Int, -y.Bits)
+			e.op(opI64Sub)
+			return
+		}
 		e.values(v.Args)
 		e.op(operators[v.Op][v.Args[0].Type])
 	}
@@ -288,123 +294,4 @@ func (e *emitter) convert(v *ir.Value) {
 		e.constant(ir.Int, math.Float64bits(ir.Rounder))
 		e.op(opI64Sub)
 	}
-}
-
-func (e *emitter) statements(list []*ir.Value) {
-	for i, v := range list {
-		if len(v.Bodies) > 0 {
-			e.checkAhead(list[i:])
-		}
-		switch p := e.at(v); {
-		case v.Op == ir.If:
-			if e.fork(v, list[i+1:]) {
-				return
-			}
-		case v.Type == ir.Void:
-			e.statement(v)
-		case v.Pure() && (p.inline || p.uses == 0):
-		case p.uses == 0:
-			e.compute(v)
-			e.op(opDrop)
-		default:
-			e.compute(v)
-			p.local = e.newLocal(v.Type) + 1
-			e.with(opLocalSet, p.local-1)
-		}
-	}
-}
-
-func (e *emitter) statement(v *ir.Value) {
-	switch v.Op { //nolint:exhaustive // the rest have results, or are gone before this
-	case ir.Set:
-		e.value(v.Args[0])
-		e.variable(v.Var, opLocalSet, opGlobalSet)
-	case ir.Store:
-		e.with(opLocalGet, e.check(baseOf(v)))
-		e.value(v.Args[1])
-		e.access(v, intStores[v.Field.Width], floatStore)
-	case ir.Copy:
-		for _, arg := range v.Args {
-			e.address(arg)
-		}
-		e.op(memoryCopy...)
-	case ir.Call:
-		e.compute(v)
-	case ir.Trap:
-		e.op(opUnreachable)
-	case ir.Branch:
-		e.branch(v.Target)
-	case ir.Block:
-		e.open(opBlock, v)
-		e.nested(v.Bodies[0], false)
-		e.end()
-		e.renew()
-	case ir.Loop:
-		e.open(opLoop, v)
-		e.nested(v.Bodies[0], true)
-		e.end()
-		e.forget()
-	case ir.Switch:
-		e.table(v)
-	default:
-		panic("wasm: an operation that cannot be emitted")
-	}
-}
-
-// fork always writes an else, without which wazero forgets the bounds that it has checked. If all that it
-// does is branch away, the rest of its list becomes its first arm, which is the one that takes no jump.
-func (e *emitter) fork(v *ir.Value, rest []*ir.Value) (tookRest bool) {
-	arms, negated := [2][]*ir.Value(v.Bodies), false
-	if len(arms[0]) == 0 {
-		arms, negated = [2][]*ir.Value{arms[1], nil}, true
-	}
-	if n := len(arms[0]); len(arms[1]) == 0 && n > 0 && (arms[0][n-1].Op == ir.Trap || arms[0][0].Op == ir.Branch) {
-		arms, negated, tookRest = [2][]*ir.Value{rest, arms[0]}, !negated, true
-	}
-	e.condition(v.Args[0], negated)
-	e.open(opIf, nil)
-	e.nested(arms[0], false)
-	e.op(opElse)
-	e.nested(arms[1], false)
-	e.end()
-	e.renew()
-	return tookRest
-}
-
-func (e *emitter) open(op byte, label *ir.Value) {
-	e.op(op, noResult)
-	e.labels = append(e.labels, label)
-}
-
-func (e *emitter) end() {
-	e.op(opEnd)
-	e.labels = e.labels[:len(e.labels)-1]
-}
-
-func (e *emitter) branch(to *ir.Value) {
-	depth := 0
-	for e.labels[len(e.labels)-1-depth] != to {
-		depth++
-	}
-	e.with(opBr, depth)
-}
-
-// table opens a block for each case, so that a br_table out of it lands on that case.
-func (e *emitter) table(v *ir.Value) {
-	e.open(opBlock, v)
-	for range v.Bodies {
-		e.open(opBlock, nil)
-	}
-	e.address(v.Args[0])
-	e.with(opBrTable, len(v.Bodies)-1)
-	for i := range v.Bodies {
-		e.index(i)
-	}
-	for _, body := range v.Bodies {
-		e.end()
-		e.nested(body, true)
-		e.branch(v)
-	}
-	e.end()
-	e.forget()
 }

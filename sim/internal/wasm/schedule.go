@@ -11,6 +11,8 @@ type place struct {
 	inline bool      // it is emitted where it is used, and needs no local
 	local  int
 	reach  int // as an address, the greatest offset that is used with it
+
+	forward *ir.Value // as a label, the one that is reached from it with nothing done
 }
 
 // isTest reports whether a value is emitted anew at each use. wazero joins a test to the branch or

@@ -159,21 +159,30 @@ func (s *shelf) family(key string) *family {
 	return f
 }
 
-// walked adds up the steps of all its programs. A general one takes their place, and so their share of the compile.
-func (s *shelf) walked() (steps int64) {
-	programs := s.general
-	for _, f := range s.rosters.Values() {
-		programs = slices.Concat(programs, f.programs)
-	}
+// walked adds up the steps of some programs. One that assumes less takes their place, and so their share of the compile.
+func walked(programs []*program) (steps int64) {
 	for _, p := range programs {
 		steps = min(steps+p.steps.Load(), plenty)
 	}
 	return steps
 }
 
+func (s *shelf) programs() []*program {
+	programs := s.general
+	for _, f := range s.rosters.Values() {
+		programs = slices.Concat(programs, f.programs)
+	}
+	return programs
+}
+
+// fitting returns the first program that a plan fits, but one of machine code before one that is walked.
 func fitting(programs []*program, p *plan.Plan) *program {
-	if i := slices.IndexFunc(programs, func(each *program) bool { return each.Fits(p) }); i >= 0 {
-		return programs[i]
+	for _, compiled := range [2]bool{true, false} {
+		for _, each := range programs {
+			if each.repaysCompiling() == compiled && each.Fits(p) {
+				return each
+			}
+		}
 	}
 	return nil
 }
@@ -203,7 +212,7 @@ func (e *Encounter) sampling(variant lower.Variant) (*program, *family) {
 		s.recent, s.spent = append(latest(s.recent, 11), met{e.Plan, code}), s.spent+own.Cost()
 		if shape := e.general(s, code); shape != nil {
 			made := e.programs.compile(shape, variant)
-			made.steps.Store(s.walked())
+			made.steps.Store(walked(s.programs()))
 			s.addGeneral(made)
 			return made, f
 		}
@@ -214,6 +223,7 @@ func (e *Encounter) sampling(variant lower.Variant) (*program, *family) {
 		breadth = max(breadth, lower.Loose)
 	}
 	made := e.programs.compile(lower.NewShape(f.plans, breadth, false), variant)
+	made.steps.Store(walked(f.programs))
 	if repaid {
 		made.wanted()
 	}

@@ -218,7 +218,9 @@ func (g *tuneGame) score(trials []*tune.Trial, by func([]*trial) error) error {
 	own := make([]*trial, len(trials))
 	for i, t := range trials {
 		if g.trials[t] == nil {
-			g.trials[t] = &trial{scenario: g.cells[t.Cell].with(g.settings(t.Changes))}
+			s := g.cells[t.Cell].with(g.settings(t.Changes))
+			s.Unmeasured = !slices.ContainsFunc(g.columns, func(f sim.Figure) bool { return g.outline.Figures.Of(f).Own })
+			g.trials[t] = &trial{scenario: s}
 		}
 		own[i] = g.trials[t]
 	}

@@ -100,6 +100,9 @@ func orZero(n *big.Int) *big.Int {
 }
 
 func total(a, b *big.Int) *big.Int {
+	if a == nil && b != nil && b.Sign() != 0 {
+		return b
+	}
 	if sum := new(big.Int).Add(orZero(a), orZero(b)); sum.Sign() != 0 {
 		return sum
 	}

@@ -43,7 +43,7 @@ func (ps *Programs) compile(shape *lower.Shape, variant lower.Variant) *program 
 
 // The walker's steps in the time that compiling takes for one instruction, and in one step of work.
 const (
-	stepsPerInstruction = 1500
+	stepsPerInstruction = 700
 	stepsPerWork        = 50
 
 	plenty = 1 << 60

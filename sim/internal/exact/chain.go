@@ -37,8 +37,10 @@ type chain struct {
 	targets []node        // of each move in turn
 	chances table[uint64] // the bits of those of a move, which many share
 
-	used     [2]int // the words of each side's records, at least
-	measured bool   // and exactly
+	used      [2]int   // the words of each side's records, at least
+	measured  bool     // and exactly
+	unspawned []uint64 // a record of zeros
+	sides     [3]int   // the word at which each side's records begin, and then the stack
 
 	now   []uint64
 	found struct { // by the move that is being followed
@@ -66,7 +68,11 @@ type move struct {
 }
 
 func newChain(m *engine.Machine, halt func() error, l limits) *chain {
-	return &chain{Machine: m, halt: halt, limits: l, store: newStore(m.FloatWords), ends: map[combat.Result]node{}}
+	return &chain{
+		Machine: m, halt: halt, limits: l, store: newStore(m.FloatWords), ends: map[combat.Result]node{},
+		unspawned: make([]uint64, m.RecordSize/8),
+		sides:     [3]int{m.Records[combat.Players] / 8, m.Records[combat.Monsters] / 8, m.Stack / 8},
+	}
 }
 
 func (c *chain) words() []uint64 {
@@ -79,21 +85,13 @@ const header = 1
 
 // records returns the words of a side's records that are in use. A run can only add to them.
 func (c *chain) records(side combat.Side) []uint64 {
-	room := c.words()[c.Records[side]/8 : [2]int{c.Records[combat.Monsters], c.Stack}[side]/8]
-	size, end := c.RecordSize/8, c.used[side]
-	for !c.measured && end < len(room) && !isZero(room[end:end+size]) {
+	room := c.words()[c.sides[side]:c.sides[side+1]]
+	size, end := len(c.unspawned), c.used[side]
+	for !c.measured && end < len(room) && !sameBytes(room[end:end+size], c.unspawned) {
 		end += size
 	}
 	c.used[side] = end
 	return room[:end]
-}
-
-func isZero(words []uint64) bool {
-	var all uint64
-	for _, word := range words {
-		all |= word
-	}
-	return all == 0
 }
 
 func (c *chain) save(words []uint64) []uint64 {
@@ -261,10 +259,9 @@ func (c *chain) intern() node {
 		}
 		return c.ends[end]
 	}
-	c.now = c.save(c.now)
 	// Memory counts as work, or an attempt of a second on large states could take a gigabyte.
 	held := c.store.bytes()
-	id := c.store.number(c.now)
+	id := c.store.number(c.save)
 	c.work += 8 + int64(c.store.bytes()-held)
 	if int(id) == len(c.states) {
 		s := state{phase: uint8(c.Phase), won: c.Phase == lower.Ended && c.Answer == float64(combat.Win)}

@@ -128,6 +128,15 @@ type store struct {
 	known    []uint64
 	knownKey []uint32
 	key      []uint32
+
+	// The states that were numbered last, the latest first. Many rolls of the dice end in one of a few.
+	recent [3]numbered
+	spare  []uint64
+}
+
+type numbered struct {
+	words  []uint64
+	number uint32
 }
 
 func newStore(floats [2][]bool) store {
@@ -151,8 +160,22 @@ func (s *store) eachPart(words []uint64, visit func(of *table[uint64], from, to 
 	visit(&s.stacks, at, len(words))
 }
 
-// number returns that of a state's words.
-func (s *store) number(words []uint64) uint32 {
+// number returns that of the state whose words save appends to an empty list.
+func (s *store) number(save func([]uint64) []uint64) uint32 {
+	s.spare = save(s.spare[:0])
+	for _, r := range &s.recent {
+		if sameBytes(s.spare, r.words) {
+			return r.number
+		}
+	}
+	latest := numbered{s.spare, s.lookUp(s.spare)}
+	s.spare = s.recent[len(s.recent)-1].words
+	copy(s.recent[1:], s.recent[:])
+	s.recent[0] = latest
+	return latest.number
+}
+
+func (s *store) lookUp(words []uint64) uint32 {
 	alike := len(s.known) > 0 && s.known[0] == words[0]
 	s.key = append(s.key[:0], uint32(words[0]>>32))
 	s.eachPart(words, func(of *table[uint64], from, to int) {

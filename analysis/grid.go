@@ -226,6 +226,9 @@ func (g *grid) sharpen(ctx context.Context) error {
 		if g.options.Show != nil {
 			g.options.Show(g.result())
 		}
+		if g.Planned == 0 {
+			g.expectRows(ctx)
+		}
 		if err := sample(ctx, o, g.trials, n); err != nil {
 			return err
 		}
@@ -310,4 +313,24 @@ func Example(ctx context.Context, s sim.Scenario, o ReplayOptions) (*ReplayResul
 	alike = slices.DeleteFunc(alike, func(e sim.Ending) bool { return e.Rounds != rounds })
 	o.Find, o.Index = "", alike[len(alike)/2].Index
 	return Replay(ctx, s, o)
+}
+
+// expectRows lets each long row share one program. Many rows are better served by one for any roster.
+func (g *grid) expectRows(ctx context.Context) {
+	const fewestColumns, mostRows = 4, 8
+	if len(g.Values) < fewestColumns || len(g.Rows) > mostRows {
+		return
+	}
+	var ends []sim.Scenario
+	for row := range slices.Chunk(g.trials, len(g.Values)) {
+		for _, t := range [2]*trial{row[0], row[len(row)-1]} {
+			if ends = append(ends, t.scenario); t.base != nil {
+				ends = append(ends, *t.base)
+			}
+		}
+	}
+	_ = inParallel(g.options.cores(), len(ends), func(i int) error { // the fights will see that ctx has ended
+		inspect.ExpectRange(ends[i])
+		return ctx.Err()
+	})
 }

@@ -27,6 +27,14 @@ func ExpectRosters(s sim.Scenario) {
 	}
 }
 
+// ExpectRange says that a range of scenarios, of which this is one end, is about to be fought on this machine.
+// It changes only the speed, and leaves any fault to those fights.
+func ExpectRange(end sim.Scenario) {
+	if e, err := scenario.Scenario(end).Plan(nil); err == nil {
+		e.ExpectRange()
+	}
+}
+
 // Endings fights the scenario from index 0 on, until the loop stops, a rule fails or ctx ends.
 func Endings(ctx context.Context, s sim.Scenario, seed uint64) iter.Seq2[Ending, error] {
 	return func(yield func(Ending, error) bool) {

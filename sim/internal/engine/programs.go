@@ -73,6 +73,7 @@ type family struct {
 	plans    []*plan.Plan // each of which fitted no program
 	programs []*program   // the narrowest first
 	work     int64        // that general programs have done for it
+	varied   bool         // its numbers are known to differ widely
 }
 
 // NewPrograms returns an empty cache for a game as it was loaded.
@@ -218,13 +219,13 @@ func (e *Encounter) sampling(variant lower.Variant) (*program, *family) {
 		}
 	}
 	f.plans = append(latest(f.plans, 15), e.Plan)
-	breadth := lower.Breadth(min((len(f.plans)-1)/3, int(lower.Looser)))
-	if repaid {
+	breadth, sure := lower.Breadth(min((len(f.plans)-1)/3, int(lower.Looser))), repaid || f.varied
+	if sure {
 		breadth = max(breadth, lower.Loose)
 	}
 	made := e.programs.compile(lower.NewShape(f.plans, breadth, false), variant)
 	made.steps.Store(walked(f.programs))
-	if repaid {
+	if sure {
 		made.wanted()
 	}
 	f.programs = append(latest(f.programs, 4), made)
@@ -239,6 +240,17 @@ func (e *Encounter) ExpectRosters() {
 	defer s.Unlock()
 	if shape.IsLight() && fitting(s.general, e.Plan) == nil {
 		s.addGeneral(e.programs.compile(shape, lower.Plain).wanted())
+	}
+}
+
+// ExpectRange says that a study will fight a range of plans, of which this is one end. The next program
+// for its roster then reaches to it, where finding that out would have cost several.
+func (e *Encounter) ExpectRange() {
+	own, s := lower.NewShape([]*plan.Plan{e.Plan}, lower.Tight, false), &e.programs.shelves[lower.Plain]
+	s.Lock()
+	defer s.Unlock()
+	if f := s.family(own.Code() + own.Room()); fitting(f.programs, e.Plan) == nil {
+		f.plans, f.varied = append(latest(f.plans, 15), e.Plan), true
 	}
 }
 

@@ -237,7 +237,7 @@ func (c *compiler) versions(u unit, slot plan.Slot) ([]*plan.Piece, *ir.Value) {
 	return pieces, c.load(u, c.column(cellKey{"version", slot.Index, slot.Role}, source{
 		domain: domain, structural: true, traitless: traitless(slot),
 		ofBuild: func(b *plan.Build) float64 {
-			own := b.Own[slot]
+			own := b.Own(slot)
 			if own == nil && slot.Role == plan.Formula {
 				return none
 			}

@@ -15,8 +15,8 @@ type Build struct {
 	*fold.Build
 	Plan *Plan
 	Kind *Kind
-	ID   int // its place in Plan.Builds, or after them in a Drawer
-	Own  map[Slot]*Piece
+	ID   int      // its place in Plan.Builds, or after them in a Drawer
+	own  []*Piece // its tactics first
 
 	// Depths holds 0 for a stat that is a constant. One that is rolled is deeper than all that it reads.
 	Depths []int
@@ -34,16 +34,16 @@ func (p *Plan) ownTactics(unit *rules.Unit) *Piece {
 func (p *Plan) newBuild(k *Kind, options []rules.Option, known fold.Known) *Build {
 	b := &Build{
 		Build: p.NewBuild(k.Unit, k.Class.Side == combat.Monsters, options, k.quotas, known),
-		Plan:  p, Kind: k, Own: map[Slot]*Piece{{Role: Tactics}: p.ownTactics(k.Unit)},
+		Plan:  p, Kind: k, own: append(make([]*Piece, 0, 2+len(p.Reached.Formulas)), p.ownTactics(k.Unit)),
 		Depths: make([]int, len(p.Game.Stats)),
 	}
 	for event, script := range k.Unit.Triggers {
 		if slot := (Slot{Trigger, event}); script != nil {
-			b.Own[slot] = p.own(slot, script, func(c *copier) { c.piece.Script = c.script(script) })
+			b.own = append(b.own, p.own(slot, script, func(c *copier) { c.piece.Script = c.script(script) }))
 		}
 	}
 	for formula := range p.Reached.Formulas {
-		b.Own[Slot{Formula, formula}] = p.ownFormula(Slot{Formula, formula}, b.Formula(formula))
+		b.own = append(b.own, p.ownFormula(Slot{Formula, formula}, b.Formula(formula)))
 	}
 	if k.Sample == nil { // and so the plan is still being made
 		p.checkCards(b)
@@ -56,7 +56,7 @@ func (p *Plan) newBuild(k *Kind, options []rules.Option, known fold.Known) *Buil
 	}
 	for stat, depth := range b.Depths {
 		if depth > 0 || k.Listed == nil && p.mayRoll(b, stat) {
-			b.Own[Slot{Base, stat}] = p.ownFormula(Slot{Base, stat}, b.Base(stat))
+			b.own = append(b.own, p.ownFormula(Slot{Base, stat}, b.Base(stat)))
 		}
 	}
 	return b
@@ -133,7 +133,7 @@ func (b *Build) Piece(key Key) *Piece {
 	if key.Owner != OfBuild {
 		return b.Plan.Pieces[key]
 	}
-	if own := b.Own[key.Slot]; own != nil && own.Form == key.Own {
+	if own := b.Own(key.Slot); own != nil && own.Form == key.Own {
 		return own
 	}
 	return nil
@@ -212,7 +212,7 @@ func (b *Build) TacticLists() iter.Seq2[Key, []rules.Tactic] {
 				return
 			}
 		}
-		yield(b.Own[Slot{Role: Tactics}].Key, b.Unit.Tactics)
+		yield(b.own[0].Key, b.Unit.Tactics)
 	}
 }
 
@@ -231,4 +231,14 @@ func outcomeOf(e *rules.Expr) (holds float64, settled bool) {
 		}
 	}
 	return 0, false
+}
+
+// Own returns the piece that the build has in a slot, or nil.
+func (b *Build) Own(slot Slot) *Piece {
+	for _, piece := range b.own {
+		if piece.Slot == slot {
+			return piece
+		}
+	}
+	return nil
 }

@@ -80,6 +80,8 @@ func BenchmarkBaseline(b *testing.B) {
 		{"party", benchFiles + "party.yaml", "cave", 1_000_000},
 		{"marco", "marco-and-luis", "patrol", 3_000_000},
 		{"boss", benchFiles + "boss.yaml", "summit", 400_000},
+		{"crypt", benchFiles + "crypt.yaml", "crypt", 400_000},
+		{"arena", benchFiles + "arena.yaml", "arena", 400_000},
 		{"skirmish", "scombat", "skirmish", 20_000},
 		{"war", "scombat", "war", 600},
 	} {

@@ -160,7 +160,7 @@ func (s *shelf) family(key string) *family {
 	return f
 }
 
-// walked adds up the steps of some programs. One that assumes less takes their place, and so their share of the compile.
+// walked adds up the steps of some programs. One that assumes less takes their place, and their share of the compile.
 func walked(programs []*program) (steps int64) {
 	for _, p := range programs {
 		steps = min(steps+p.steps.Load(), plenty)

@@ -116,8 +116,8 @@ func sameBytes(a, b []uint64) bool {
 	return text(a) == text(b)
 }
 
-// A store numbers the states of a fight. Millions of states are made of far fewer records, so it numbers each
-// part of a state, and keeps only the list of those: collapse compression (Holzmann, "State compression in SPIN", 1997).
+// A store numbers the states of a fight. Millions of states are made of far fewer records, so it numbers each part
+// of a state, and keeps only the list of those: collapse compression (Holzmann, "State compression in SPIN", 1997).
 type store struct {
 	numbers, records, stacks table[uint64]
 	keys                     table[uint32] // the players' records, and then the number of each part

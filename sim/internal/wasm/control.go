@@ -22,7 +22,7 @@ func (e *emitter) statements(list []*ir.Value, next *ir.Value) {
 				return
 			}
 		case v.Op == ir.Block:
-			if e.joined(opBlock, v, list[i+1:], next, func(end *ir.Value) { e.nested(v.Bodies[0], false, end) }) {
+			if e.joined(opBlock, v, list[i+1:], next, func() { e.nested(v.Bodies[0], false, v) }) {
 				return
 			}
 		case v.Type == ir.Void:
@@ -43,13 +43,14 @@ func (e *emitter) statements(list []*ir.Value, next *ir.Value) {
 }
 
 // joined emits a block whose paths meet at its end or, if nothing is to be done there, at next.
-func (e *emitter) joined(op byte, v *ir.Value, rest []*ir.Value, next *ir.Value, paths func(end *ir.Value)) (last bool) {
+// It reports the latter, after which its list needs no branch.
+func (e *emitter) joined(op byte, v *ir.Value, rest []*ir.Value, next *ir.Value, paths func()) (last bool) {
 	e.open(op, v)
 	// A loop is repeated from one place, since wazero moves registers on each way back.
 	if last = len(rest) == 0 && next != nil && next.Op != ir.Loop; last {
 		e.at(v).forward = next
 	}
-	paths(v)
+	paths()
 	e.end()
 	if last {
 		e.op(opUnreachable)
@@ -77,6 +78,8 @@ func (e *emitter) statement(v *ir.Value) {
 		e.compute(v)
 	case ir.Trap:
 		e.op(opUnreachable)
+	case ir.Branch:
+		e.branch(v.Target)
 	case ir.Loop:
 		e.open(opLoop, v)
 		e.nested(v.Bodies[0], true, nil)
@@ -89,8 +92,8 @@ func (e *emitter) statement(v *ir.Value) {
 	}
 }
 
-// fork always writes an else, without which wazero forgets the bounds that it has checked. If all that it
-// does is branch away, the rest of its list becomes its first arm, which is the one that takes no jump.
+// fork always writes an else, without which wazero forgets the bounds that it has checked. If one arm is
+// cold, the rest of the list joins the other as the first arm, which is the one that takes no jump.
 func (e *emitter) fork(v *ir.Value, rest []*ir.Value, next *ir.Value) (last bool) {
 	arms, negated := [2][]*ir.Value(v.Bodies), false
 	if len(arms[0]) == 0 {
@@ -99,11 +102,10 @@ func (e *emitter) fork(v *ir.Value, rest []*ir.Value, next *ir.Value) (last bool
 	if e.isCold(arms[0], len(arms[1]) == 0) {
 		arms, negated = [2][]*ir.Value{arms[1], arms[0]}, !negated
 	}
-	if !e.isCold(arms[1], len(arms[0]) == 0) {
-		e.condition(v.Args[0], negated)
-		return e.joined(opIf, v, rest, next, func(end *ir.Value) { e.arms(arms, end) })
-	}
 	e.condition(v.Args[0], negated)
+	if !e.isCold(arms[1], len(arms[0]) == 0) {
+		return e.joined(opIf, v, rest, next, func() { e.arms(arms, v) })
+	}
 	e.open(opIf, v)
 	e.arms([2][]*ir.Value{slices.Concat(arms[0], rest), arms[1]}, next)
 	e.end()

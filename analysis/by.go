@@ -240,7 +240,7 @@ func namesAmong(kind string, values, names []string) ([]string, error) {
 func varied(s sim.Scenario, variations []variation) []combination {
 	all := []combination{{scenario: s, values: map[string]string{}}}
 	for _, v := range variations {
-		var longer []combination
+		longer := make([]combination, 0, len(all)*len(v.Values))
 		for _, c := range all {
 			for _, value := range v.Values {
 				next := combination{scenario: c.scenario, values: maps.Clone(c.values)}

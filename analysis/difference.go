@@ -286,8 +286,7 @@ type Ranking struct {
 
 // rankCells judges cells by the trials behind them. It leaves out those that are ruled out or were not fought.
 func rankCells(ctx context.Context, o Options, asked sim.Figure, cells []Cell, trials []*trial) (Ranking, error) {
-	var counted []int
-	var results []Result
+	counted, results := make([]int, 0, len(cells)), make([]Result, 0, len(cells))
 	for i, cell := range cells {
 		if cell.measured() && !cell.RuledOut {
 			counted, results = append(counted, i), append(results, cell.Result)

@@ -20,6 +20,9 @@ type budget struct {
 	seconds  float64 // of counted work on one core, for all the trials together
 	most     int64   // fights per trial; 0 is a million
 	maySolve bool    // solve exactly, unasked, where that is cheaper than sampling
+
+	// settle, unless nil, may be given a trial's index as soon as it has had all its fights.
+	settle func(trial int)
 }
 
 // usual is the counted work that a study aims at.
@@ -55,7 +58,7 @@ func measure(ctx context.Context, o Options, trials []*trial, b budget) error {
 	case o.Exact:
 		err = solveAll(ctx, o, trials)
 	case o.Fights > 0:
-		return sample(ctx, o, trials, o.Fights)
+		return b.finish(ctx, o, trials, o.Fights)
 	case o.Precision > 0:
 		err = measureToPrecision(ctx, o, trials, b)
 	default:
@@ -97,7 +100,30 @@ func measureToBudget(ctx context.Context, o Options, trials []*trial, b budget) 
 			return err
 		}
 	}
-	return sample(ctx, o, trials, n)
+	return b.finish(ctx, o, trials, n)
+}
+
+// finish brings the trials to their last fights. Where they are thousands, it takes them a part at a
+// time, and settles each before the next, since a tally is several times the size of its result.
+func (b budget) finish(ctx context.Context, o Options, trials []*trial, n int64) error {
+	const part = 1000
+	if b.settle == nil || len(trials) <= part {
+		return sample(ctx, o, trials, n)
+	}
+	for first := 0; first < len(trials); first += part {
+		last := min(first+part, len(trials))
+		tell(ctx, fmt.Sprintf("%d to %d of %d", first+1, last, len(trials)))
+		if err := sample(ctx, o, trials[first:last], n); err != nil {
+			for _, t := range unsolved(trials[last:]) {
+				t.partial = t.tally.Fights < n
+			}
+			return err
+		}
+		for i := first; i < last; i++ {
+			b.settle(i)
+		}
+	}
+	return nil
 }
 
 // pilot learns what a fight costs, from up to n fights of each trial and about a tenth of a

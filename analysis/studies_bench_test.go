@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -62,6 +63,35 @@ func BenchmarkSweepOf1000Points(b *testing.B) {
 	benchmarkSetup(b, func(o Options) int64 {
 		return mustSweep(b, sim.Scenario{Game: game}, o, "orc.hp=1..40", "fighter.ac=1..25").Points[500].Fights
 	})
+}
+
+// BenchmarkSweepMemory tells what a sweep's result holds from what its game does, with its programs and caches.
+func BenchmarkSweepMemory(b *testing.B) {
+	live := func() float64 {
+		var m runtime.MemStats
+		runtime.GC()
+		runtime.GC() // the first only ages what pools hold
+		runtime.ReadMemStats(&m)
+		return float64(m.HeapAlloc) / (1 << 20)
+	}
+	for _, rows := range []int{10, 100} {
+		b.Run(fmt.Sprint("points=", 100*rows), func(b *testing.B) {
+			before := live()
+			game, err := sim.Load("../sim/testdata/bench/party.yaml")
+			if err != nil {
+				b.Fatal(err)
+			}
+			r := mustSweep(b, sim.Scenario{Game: game}, Options{Fights: 200},
+				"orc.hp=1..100", fmt.Sprint("fighter.hp=1..", rows))
+			both := live()
+			runtime.KeepAlive(r)
+			kept := live()
+			runtime.KeepAlive(game)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(kept-before, "MB-game")
+			b.ReportMetric(both-kept, "MB-result")
+		})
+	}
 }
 
 func BenchmarkMatrixOf100Units(b *testing.B) {

@@ -97,12 +97,19 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 		return nil, err
 	}
 
-	err = measure(ctx, o.Options, trials, sweepBudget)
+	b := sweepBudget
+	b.settle = func(i int) {
+		r.Points[i].Result = trials[i].result()
+		trials[i].keepOnly(figure, sim.FigureWin, sim.FigureHPLeft, sim.FigureRounds) // any of which may rank them
+	}
+	err = measure(ctx, o.Options, trials, b)
 	if err != nil && !(stopped(err) && slices.ContainsFunc(trials, (*trial).begun)) {
 		return nil, err
 	}
 	for i, t := range trials {
-		r.Points[i].Result = t.result()
+		if !r.Points[i].measured() {
+			r.Points[i].Result = t.result()
+		}
 	}
 	r.Cliffs, r.Crossings = r.findCliffs(), r.findCrossings()
 	r.Goals = goalsOn(r.Points, s, outline, variations)
@@ -147,9 +154,11 @@ func (r *SweepResult) layOut(s sim.Scenario, outline *sim.Outline, vary []Axis) 
 	for _, v := range variations {
 		r.Axes = append(r.Axes, v.sweepAxis(s, encounters))
 	}
-	var trials []*trial
-	for _, c := range varied(s, variations) {
-		r.Points, trials = append(r.Points, Cell{Values: c.values}), append(trials, &trial{scenario: c.scenario})
+	points := varied(s, variations)
+	r.Points = make([]Cell, len(points))
+	trials := make([]*trial, len(points))
+	for i, c := range points {
+		r.Points[i].Values, trials[i] = c.values, &trial{scenario: c.scenario}
 	}
 	return variations, trials, nil
 }

@@ -168,3 +168,34 @@ func TestSweepMarksTheEncountersOwnValue(t *testing.T) {
 		}
 	}
 }
+
+// A sweep of thousands of points keeps only a part of each tally.
+func TestALongSweepGivesWhatItsHalvesDo(t *testing.T) {
+	t.Parallel()
+	s := writtenGame(t, `
+stats: {hp: 1}
+actions: {strike: {damage: d20}}
+units: {hero: {actions: [strike]}, ogre: {actions: [strike]}}
+encounters: {cave: {players: hero, monsters: ogre}}
+measures: {wounds: "sum(all players, target.damage_taken)"}
+`)
+	for _, figure := range []sim.Figure{"", "wounds", sim.FigureSurvivors} {
+		sweep := func(heroes string) *SweepResult {
+			vary := varying(t, "hero.hp="+heroes, "ogre.hp=1..35")
+			r, err := Sweep(t.Context(), s, SweepOptions{Options: Options{Fights: 30}, Vary: vary, Figure: figure})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return r
+		}
+		whole, halves := sweep("1..30"), slices.Concat(sweep("1..15").Points, sweep("16..30").Points)
+		if len(whole.Points) != 1050 || fmt.Sprint(whole.Points) != fmt.Sprint(halves) {
+			t.Errorf("by %q, the points differ from those of its halves", figure)
+		}
+		for i, band := range whole.bands {
+			if got := halves[i].Of(whole.Figure).Value; !(band.Low <= got+1e-9 && got-1e-9 <= band.High) {
+				t.Fatalf("by %q, point %d is ranked by %v, but is %v", figure, i, band, got)
+			}
+		}
+	}
+}

@@ -133,6 +133,20 @@ func (t *trial) workPerFight() float64 {
 	return float64(max(t.tally.Work, 1)) / float64(t.tally.Fights)
 }
 
+// keepOnly lets go of all of its tally but what the bands of some figures need.
+func (t *trial) keepOnly(figures ...sim.Figure) {
+	kept := sim.Tally{Fights: t.tally.Fights, Work: t.tally.Work, Figures: map[sim.Figure]sim.Moments{}}
+	for _, f := range figures {
+		kept.Figures[f] = t.tally.Figures[f]
+	}
+	for _, m := range t.tally.Measures {
+		if slices.Contains(figures, m.Name) {
+			kept.Measures = append(kept.Measures, m)
+		}
+	}
+	t.tally = kept
+}
+
 // unsolved returns the trials that have to be sampled.
 func unsolved(trials []*trial) []*trial {
 	return slices.DeleteFunc(slices.Clone(trials), (*trial).solved)

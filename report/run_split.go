@@ -71,9 +71,10 @@ func (s split) name(cell int) string { return joined(" / ", s.values(s.cells[cel
 
 func (s split) title(f figure) string { return f.title() + " by " + doc.And(s.labels()) }
 
-func (s split) results() (results []analysis.Result) {
-	for _, cell := range s.cells {
-		results = append(results, cell.Result)
+func (s split) results() []analysis.Result {
+	results := make([]analysis.Result, len(s.cells))
+	for i := range s.cells {
+		results[i] = s.cells[i].Result
 	}
 	return results
 }

@@ -61,7 +61,7 @@ func (d *Document) WriteJSON(w io.Writer) error {
 		text, err = json.Marshal(whole, encoding)
 	}
 	if err == nil {
-		text, err = layOut(nil, text, "\n")
+		text, err = layOut(make([]byte, 0, 2*len(text)), text, "\n")
 	}
 	if err != nil {
 		return fmt.Errorf("encoding the result of %s: %w", d.Command, err)
@@ -97,30 +97,33 @@ func layOut(text []byte, value jsontext.Value, newline string) ([]byte, error) {
 	}
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), encoding)
 	_, err := decoder.ReadToken()
-	var members [][]byte
+	start, inner := len(text), newline+"  "
+	text = append(text, value[0])
 	seen, flat := map[string]bool{}, true
 	for err == nil && decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
-		var key []byte
+		var key string
 		if kind == '{' {
 			name, _ := decoder.ReadValue() // a fault shows again in the next read
-			key = fmt.Appendf(nil, "%s: ", name)
+			key = string(name) + ": "
 		}
 		var member jsontext.Value
 		member, err = decoder.ReadValue()
-		if err != nil || key != nil && seen[string(key)] {
+		if err != nil || key != "" && seen[key] {
 			continue
 		}
-		seen[string(key)] = true
+		if len(seen) > 0 {
+			text = append(text, ',')
+		}
+		seen[key] = true
 		flat = flat && (member.Kind() != '{' && member.Kind() != '[' || len(member) == 2)
-		key, err = layOut(key, member, newline+"  ")
-		members = append(members, key)
+		text, err = layOut(append(append(text, inner...), key...), member, inner)
 	}
-	open, end := value[0], value[len(value)-1]
-	if flat && newline != "\n" {
-		if line := bytes.Join(members, []byte(", ")); len(line) < longestJoined {
-			return fmt.Appendf(text, "%c%s%c", open, line, end), err
+	end := value[len(value)-1]
+	if flat && newline != "\n" { // no string holds a raw newline
+		line := bytes.ReplaceAll(bytes.TrimPrefix(text[start+1:], []byte(inner)), []byte(inner), []byte(" "))
+		if len(line) < longestJoined {
+			return append(append(text[:start+1], line...), end), err
 		}
 	}
-	return fmt.Appendf(text, "%c%s  %s%[2]s%[4]c", open, newline,
-		bytes.Join(members, []byte(","+newline+"  ")), end), err
+	return append(append(text, newline...), end), err
 }

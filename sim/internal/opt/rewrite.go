@@ -168,14 +168,14 @@ func (r *rewriter) pure(s scope, v *ir.Value, args []*ir.Value) *ir.Value {
 }
 
 func (r *rewriter) effect(s scope, v *ir.Value, args []*ir.Value) *ir.Value {
-	switch {
-	case v.Op == ir.Set:
+	switch v.Op { //nolint:exhaustive // the rest are emitted as they are
+	case ir.Set:
 		r.Set(s.variable(v.Var), args[0])
 		r.assigned(s.variable(v.Var))
 		r.remember(key{op: ir.Get, variable: s.variable(v.Var)}, args[0])
-	case v.Op == ir.Store:
+	case ir.Store:
 		r.store(v, args[0], args[1])
-	case v.Op == ir.Trap:
+	case ir.Trap:
 		r.Trap()
 	default:
 		r.wrote(v)

@@ -218,9 +218,7 @@ func (g *tuneGame) score(trials []*tune.Trial, by func([]*trial) error) error {
 	own := make([]*trial, len(trials))
 	for i, t := range trials {
 		if g.trials[t] == nil {
-			s := g.cells[t.Cell].with(g.settings(t.Changes))
-			s.Unmeasured = !slices.ContainsFunc(g.columns, func(f sim.Figure) bool { return g.outline.Figures.Of(f).Own })
-			g.trials[t] = &trial{scenario: s}
+			g.trials[t] = &trial{scenario: g.cells[t.Cell].with(g.settings(t.Changes))}
 		}
 		own[i] = g.trials[t]
 	}

@@ -231,3 +231,21 @@ func TestTuneCallsNoUndecidedGoalsAConflict(t *testing.T) {
 		}
 	}
 }
+
+// Edges of 3 and 4 both meet the goal. A measure that no goal bounds fails at 4.
+func TestTunePassesOverASettingAtWhichAMeasureFails(t *testing.T) {
+	t.Parallel()
+	r := mustTune(t, writtenGame(t, `
+params: {edge: 1}
+stats: {hp: 20, atk: 2}
+actions: {strike: {damage: d6 + atk}}
+units: {hero: {atk: edge, actions: [strike]}, ogre: {atk: 4, actions: [strike]}}
+encounters: {cave: {players: hero, monsters: ogre}}
+measures: {odd: 1 / (edge - 4 + round - round)}
+goals: {fair: {win: 55%..95%}}
+tune: {edge: 0..9}
+`), Options{Seed: 1})
+	if !r.Reached || len(r.Changes) != 1 || r.Changes["edge"] != "3" {
+		t.Errorf("reached %v with %+v, want an edge of 3", r.Reached, r.Changes)
+	}
+}

@@ -239,6 +239,9 @@ func askedFigure(figures sim.Figures, written sim.Figure) (sim.Figure, error) {
 	return sim.Figure(name), nil
 }
 
+// fallbackFigures judge, in this order, where the win rate is stuck.
+var fallbackFigures = []sim.Figure{sim.FigureHPLeft, sim.FigureRounds}
+
 // criterionOf picks the figure for some groups of results that are compared within each group.
 func criterionOf(figures sim.Figures, asked sim.Figure, moves func(sim.Figure) bool, groups ...[]Result) Criterion {
 	allAt := func(rate float64, results []Result) bool {
@@ -247,9 +250,8 @@ func criterionOf(figures sim.Figures, asked sim.Figure, moves func(sim.Figure) b
 	free := func(group []Result) bool { return !allAt(0, group) && !allAt(1, group) }
 	c := Criterion{Figure: cmp.Or(asked, sim.FigureWin)}
 	if asked == "" && !slices.ContainsFunc(groups, free) {
-		others := []sim.Figure{sim.FigureHPLeft, sim.FigureRounds}
-		if i := slices.IndexFunc(others, moves); i >= 0 {
-			c.Figure, c.Stuck = others[i], true
+		if i := slices.IndexFunc(fallbackFigures, moves); i >= 0 {
+			c.Figure, c.Stuck = fallbackFigures[i], true
 		}
 	}
 	switch all := slices.Concat(groups...); {

@@ -97,10 +97,10 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 		return nil, err
 	}
 
-	b := sweepBudget
+	b, mayRank := sweepBudget, append([]sim.Figure{cmp.Or(figure, sim.FigureWin)}, fallbackFigures...)
 	b.settle = func(i int) {
 		r.Points[i].Result = trials[i].result()
-		trials[i].keepOnly(figure, sim.FigureWin, sim.FigureHPLeft, sim.FigureRounds) // any of which may rank them
+		trials[i].keepOnly(mayRank...)
 	}
 	err = measure(ctx, o.Options, trials, b)
 	if err != nil && !(stopped(err) && slices.ContainsFunc(trials, (*trial).begun)) {

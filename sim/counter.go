@@ -59,7 +59,7 @@ func (c *counter) add(first int64, results []engine.Result) {
 	var stranded int64
 	for i := range results {
 		r := &results[i]
-		c.batch.Put(uint8(i), r)
+		c.batch.Put(uint8(i), r) // as load does, but in the same pass
 		stranded += int64(r.Stranded)
 		if r.Rounds > c.longest.Rounds {
 			c.longest = Longest{r.Rounds, first + int64(i)}

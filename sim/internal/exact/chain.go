@@ -259,9 +259,10 @@ func (c *chain) intern() node {
 		}
 		return c.ends[end]
 	}
+	c.now = c.save(c.now)
 	// Memory counts as work, or an attempt of a second on large states could take a gigabyte.
 	held := c.store.bytes()
-	id := c.store.number(c.save)
+	id := c.store.number(c.now)
 	c.work += 8 + int64(c.store.bytes()-held)
 	if int(id) == len(c.states) {
 		s := state{phase: uint8(c.Phase), won: c.Phase == lower.Ended && c.Answer == float64(combat.Win)}

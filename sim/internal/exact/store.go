@@ -129,9 +129,9 @@ type store struct {
 	knownKey []uint32
 	key      []uint32
 
-	// The states that were numbered last, the latest first. Many rolls of the dice end in one of a few.
+	// The states that were looked up last. Many rolls of the dice end in one of a few.
 	recent [3]numbered
-	spare  []uint64
+	oldest int
 }
 
 type numbered struct {
@@ -160,19 +160,16 @@ func (s *store) eachPart(words []uint64, visit func(of *table[uint64], from, to 
 	visit(&s.stacks, at, len(words))
 }
 
-// number returns that of the state whose words save appends to an empty list.
-func (s *store) number(save func([]uint64) []uint64) uint32 {
-	s.spare = save(s.spare[:0])
+// number returns that of a state's words.
+func (s *store) number(words []uint64) uint32 {
 	for _, r := range &s.recent {
-		if sameBytes(s.spare, r.words) {
+		if sameBytes(words, r.words) {
 			return r.number
 		}
 	}
-	latest := numbered{s.spare, s.lookUp(s.spare)}
-	s.spare = s.recent[len(s.recent)-1].words
-	copy(s.recent[1:], s.recent[:])
-	s.recent[0] = latest
-	return latest.number
+	r := &s.recent[s.oldest]
+	*r, s.oldest = numbered{append(r.words[:0], words...), s.lookUp(words)}, (s.oldest+1)%len(s.recent)
+	return r.number
 }
 
 func (s *store) lookUp(words []uint64) uint32 {

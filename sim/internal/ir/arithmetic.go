@@ -180,7 +180,7 @@ func (b *Builder) Choose(condition *Value, cheap int, then, otherwise func() *Va
 		return otherwise()
 	}
 	arms := []Arm{b.Arm(then), b.Arm(otherwise)}
-	if arms[0].Pure() && arms[1].Pure() && len(arms[0].List)+len(arms[1].List) <= max(cheap, 0) {
+	if arms[0].Pure() && arms[1].Pure() && len(arms[0].List)+len(arms[1].List) <= cheap {
 		b.Append(arms[0].Code)
 		b.Append(arms[1].Code)
 		return b.Select(condition, arms[0].Value, arms[1].Value)

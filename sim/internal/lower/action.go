@@ -77,7 +77,7 @@ func (x use) conditions(onTarget bool) []condition {
 func (c *compiler) allowed(x use) *ir.Value {
 	holds := ir.B(x.Action.Move == rules.Stay || c.terms.Grid)
 	for _, gate := range x.conditions(false) {
-		holds = c.Choose(holds, -1, func() *ir.Value {
+		holds = c.Choose(holds, 0, func() *ir.Value {
 			c.charge(ir.I(c.effort(gate.Expr)))
 			return c.meets(x, gate, x.self)
 		}, func() *ir.Value { return ir.B(false) })
@@ -255,7 +255,7 @@ func (c *compiler) isCancelled(x use) *ir.Value {
 	if !c.hears(x.self, rules.OnUse) {
 		return ir.B(false)
 	}
-	return c.Choose(c.able(x.self), -1,
+	return c.Choose(c.able(x.self), 0,
 		func() *ir.Value { return c.As(ir.Bool, c.fire(rules.OnUse, x.self, seen{action: x.action})) }, just(ir.B(false)))
 }
 

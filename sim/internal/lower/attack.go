@@ -196,7 +196,7 @@ func (c *compiler) rollAttack(s *scope, missed, ended *ir.Value) *ir.Value {
 		return byDice()
 	}
 	table := c.tableOf(*s)
-	return c.Choose(c.Or(ir.B(coverage.Low == alwaysTabled), c.Ne(table.entries, ir.I(0))), -1, func() *ir.Value {
+	return c.Choose(c.Or(ir.B(coverage.Low == alwaysTabled), c.Ne(table.entries, ir.I(0))), 0, func() *ir.Value {
 		if c.Variant.lists() {
 			c.BranchIf(c.Not(c.chance(stream{}, c.Load(dataFloat, table.entries, entryHit, ir.Range{High: 1}))), missed)
 			c.provoke(rules.OnWouldHit, once, missed, ended)

@@ -289,14 +289,7 @@ func (c *compiler) indexed(f *cell, index *ir.Value) *ir.Value {
 }
 
 // times multiplies by a constant, with a shift where it can.
-func (c *compiler) times(x *ir.Value, n int) *ir.Value {
-	for shift := range 31 {
-		if n == 1<<shift {
-			return c.Shl(c.As(ir.Int, x), shift)
-		}
-	}
-	return c.Mul(c.As(ir.Int, x), ir.I(n))
-}
+func (c *compiler) times(x *ir.Value, n int) *ir.Value { return c.Mul(c.As(ir.Int, x), ir.I(n)) }
 
 // Batch is the most fights of one call.
 const Batch = 256

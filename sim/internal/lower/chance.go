@@ -128,7 +128,7 @@ func (c *compiler) chance(from stream, p *ir.Value) *ir.Value {
 	p = c.As(ir.Float, p)
 	if c.Variant.lists() {
 		sure := c.Le(ir.F(1), p)
-		return c.Choose(c.Or(sure, c.Le(p, ir.F(0))), -1, func() *ir.Value { return sure }, func() *ir.Value {
+		return c.Choose(c.Or(sure, c.Le(p, ir.F(0))), 0, func() *ir.Value { return sure }, func() *ir.Value {
 			holds := c.Eq(c.take(ir.I(2)), ir.I(0))
 			c.weigh(c.Mul(c.mass(), c.Select(holds, p, c.Sub(ir.F(1), p))))
 			return holds

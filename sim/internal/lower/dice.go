@@ -63,13 +63,13 @@ func (c *compiler) dice(s scope, e *rules.Expr, x []*ir.Value) *ir.Value {
 	result := ir.Range{Low: kept.Range.Low, High: kept.Range.High * sides.Range.High, Whole: true}
 	from := c.streamOf(s.self)
 	if c.Variant.lists() {
-		return c.Choose(c.And(c.Eq(count, ir.I(1)), c.Eq(kept, count)), -1,
+		return c.Choose(c.And(c.Eq(count, ir.I(1)), c.Eq(kept, count)), 0,
 			func() *ir.Value { return c.Add(c.below(from, sides), ir.I(1)) },
 			func() *ir.Value { return c.Narrow(c.hostRoll(s, withLeaves(e, len(x)), nil, x), result) })
 	}
 	// All of them, the best, or all but the worst need no sorting.
 	simple := c.Or(c.Eq(kept, ir.I(1)), c.Le(c.Sub(count, ir.I(1)), kept))
-	return c.Narrow(c.Choose(simple, -1, func() *ir.Value {
+	return c.Narrow(c.Choose(simple, 0, func() *ir.Value {
 		sum, best, worst := c.rollEach(from, count, sides, e.Op)
 		if e.Op == rules.Dice {
 			return sum

@@ -107,7 +107,7 @@ func (c *compiler) rebuild(u unit, group int, template *ir.Value) {
 		c.byDepth(u, func(stat int) {
 			c.workOut(u, stat, func(s scope) *ir.Value {
 				s.equipping = 1 + group
-				return c.modified(s, stat, c.Choose(c.hasQuota(u, stat), -1,
+				return c.modified(s, stat, c.Choose(c.hasQuota(u, stat), 0,
 					func() *ir.Value { return c.load(u, c.spawnBase(stat)) },
 					func() *ir.Value { return c.spawnRoll(s, stat, s.piece.Formula) }))
 			}, func(unit, int, *ir.Value) {})
@@ -127,7 +127,7 @@ func (c *compiler) moveStat(u unit, stat int, before *ir.Value) {
 		return truth(stat == rules.HP || p.Reached.Written[stat])
 	})
 	c.If(c.Not(c.arith(ir.Eq, spawn, before)), func() {
-		c.store(u, c.stored(stat), c.Choose(c.As(ir.Bool, written), -1, func() *ir.Value {
+		c.store(u, c.stored(stat), c.Choose(c.As(ir.Bool, written), 0, func() *ir.Value {
 			moved := c.arith(ir.Add, spawn, c.arith(ir.Sub, stored, before))
 			moved = c.clamp(moved, ir.F(ir.Finite.Low), ir.F(ir.Finite.High))
 			if stat == rules.HP {
@@ -201,7 +201,7 @@ func (c *compiler) listedSpawnRoll(s scope, e *rules.Expr, rolled *ir.Value) *ir
 	s.locals = make([]local, len(rolls))
 	for i, roll := range rolls {
 		kept := c.counter(cellKey{name: "kept roll", of: roll}, ir.Finite)
-		s.locals[i].value = c.Choose(rolled, -1, func() *ir.Value { return c.load(s.self, kept) },
+		s.locals[i].value = c.Choose(rolled, 0, func() *ir.Value { return c.load(s.self, kept) },
 			func() *ir.Value { return c.value(s, roll) })
 		c.store(s.self, kept, s.locals[i].value)
 	}

@@ -395,7 +395,7 @@ func (c *compiler) judgeObjectives() *ir.Value {
 			side := combat.Side(side)
 			beaten := c.Eq(c.get(c.standing(side)), ir.I(0))
 			if objective != nil {
-				beaten = c.Choose(beaten, -1, just(ir.B(true)), func() *ir.Value {
+				beaten = c.Choose(beaten, 0, just(ir.B(true)), func() *ir.Value {
 					c.charge(ir.I(1 + c.effort(objective)))
 					holds := c.test(c.selfless(), objective)
 					c.If(holds, func() { c.tell(event{kind: combat.ObjectiveMet, value: ir.I(int(side))}) })

@@ -61,7 +61,7 @@ func (c *compiler) whileStanding(u unit, known bool, value func() *ir.Value) *ir
 	if known {
 		return value()
 	}
-	return c.Choose(c.stands(u), -1, value, func() *ir.Value { return ir.I(0) })
+	return c.Choose(c.stands(u), 0, value, func() *ir.Value { return ir.I(0) })
 }
 
 func (c *compiler) hurt(t unit, blow seen, blamed *ir.Value) *ir.Value {

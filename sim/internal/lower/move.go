@@ -85,7 +85,7 @@ func (c *compiler) nextSteps(s scope, t unit, budget, again, onward *ir.Value) *
 		again = ir.I(0)
 	}
 	stays := c.Or(c.Or(c.same(s.self, t), c.Eq(goal, ir.I(0))), c.Eq(budget, ir.I(0)))
-	return c.Choose(stays, -1, just(ir.I(0)), func() *ir.Value {
+	return c.Choose(stays, 0, just(ir.I(0)), func() *ir.Value {
 		switch {
 		case a.Move == rules.Away:
 			return c.search(s, HostAway, from, goal, budget)
@@ -147,7 +147,7 @@ func (c *compiler) move(s scope, known *ir.Value) {
 	led := c.Le(ir.I(ledStep), known)
 	budget := c.NewVar(c.paced(s, a.Steps), ir.Point(0))
 	c.If(c.stands(u), func() {
-		steps := c.NewVar(c.Choose(c.Eq(known, ir.I(0)), -1, func() *ir.Value { return c.route(s, s.target, ir.I(0)) },
+		steps := c.NewVar(c.Choose(c.Eq(known, ir.I(0)), 0, func() *ir.Value { return c.route(s, s.target, ir.I(0)) },
 			func() *ir.Value { return c.And(known, ir.I(ledStep-1)) }), allSteps)
 		c.Block(func(stopped *ir.Value) {
 			c.Loop(func(again *ir.Value) {
@@ -159,7 +159,7 @@ func (c *compiler) move(s scope, known *ir.Value) {
 				left := c.Max(c.Sub(c.Get(budget), cost), ir.I(0))
 				c.Set(budget, left)
 				c.BranchIf(c.Not(c.stands(u)), stopped)
-				c.Set(steps, c.Choose(led, -1, func() *ir.Value {
+				c.Set(steps, c.Choose(led, 0, func() *ir.Value {
 					return c.search(s, HostRoute, c.packedSquare(u), c.registerIn(regReach, addresses), left)
 				}, func() *ir.Value { return c.nextSteps(s, s.target, left, ir.I(0), ir.B(true)) }))
 				c.Branch(again)

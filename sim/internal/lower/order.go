@@ -312,7 +312,7 @@ func (o byList) sortFixed() (sorted bool) {
 	sorted = true
 	code := o.Capture(func() {
 		for _, u := range append(o.slots(combat.Players), o.slots(combat.Monsters)...) {
-			key := o.Choose(o.isIn(u), -1, func() *ir.Value { return o.initiative(u) }, func() *ir.Value {
+			key := o.Choose(o.isIn(u), 0, func() *ir.Value { return o.initiative(u) }, func() *ir.Value {
 				return ir.I(0)
 			})
 			keys, sorted = append(keys, o.pack(key, u.at)), sorted && o.packs(key)

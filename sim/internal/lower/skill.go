@@ -309,7 +309,7 @@ func (c *compiler) meets(x use, test condition, t unit) *ir.Value {
 	case x.part == chosen:
 		return held()
 	case x.tactic != nil:
-		return c.Choose(c.inRollout(), -1, roll, held)
+		return c.Choose(c.inRollout(), 0, roll, held)
 	default:
 		return roll()
 	}

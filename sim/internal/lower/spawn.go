@@ -135,7 +135,7 @@ func (c *compiler) spawnAny(side combat.Side, first, group *ir.Value) *ir.Value 
 		func(member *ir.Value) {
 			count := c.Load(dataHalf, member, memberCount, ir.Between(0, rules.MaxSideUnits))
 			if table := c.tableAt(member, memberCounts); rolled.High > 0 {
-				count = c.Choose(c.Ne(table.entries, ir.I(0)), -1, func() *ir.Value {
+				count = c.Choose(c.Ne(table.entries, ir.I(0)), 0, func() *ir.Value {
 					return c.rollCount(member, table)
 				},
 					func() *ir.Value { return count })
@@ -204,7 +204,7 @@ func (c *compiler) template(u unit, from draw, label, before *ir.Value) *ir.Valu
 		if !from.ways.Holds(ir.Point(n)) || from.ways.High == n {
 			taken = ir.B(from.ways.High == n)
 		}
-		return c.Choose(taken, -1, then, otherwise)
+		return c.Choose(taken, 0, then, otherwise)
 	}
 	listed, first := c.Ne(from.builds.entries, ir.I(0)), c.firstState(label, buildLabel)
 	one := c.And(listed, c.Eq(from.builds.length, ir.I(0)))

@@ -287,7 +287,7 @@ func (c *compiler) valueBySide(u unit, build func(u unit) *ir.Value) *ir.Value {
 		return build(u)
 	}
 	on := func(side combat.Side) func() *ir.Value { return func() *ir.Value { return build(c.onSide(u, side)) } }
-	return c.Choose(c.isPlayer(u), -1, on(combat.Players), on(combat.Monsters))
+	return c.Choose(c.isPlayer(u), 0, on(combat.Players), on(combat.Monsters))
 }
 
 // byClass builds code for each class that it can be of.

@@ -116,7 +116,7 @@ func (c *compiler) modified(s scope, stat int, base *ir.Value) *ir.Value {
 		})
 	}
 	for _, piece := range c.bySlot[plan.Slot{Role: plan.Modifier, Index: stat}] {
-		x := c.Choose(c.hasTrait(s.self, piece), -1,
+		x := c.Choose(c.hasTrait(s.self, piece), 0,
 			func() *ir.Value { return c.spawnRoll(s.in(piece), stat, piece.Modifier.Value) },
 			func() *ir.Value { return ir.I(0) })
 		sum := &sums[int(truth(piece.Modifier.Percent))]
@@ -153,14 +153,14 @@ func (c *compiler) underQuota(s scope, stat int, left, count *ir.Value) *ir.Valu
 			},
 		}))
 	}
-	return c.Choose(c.hasQuota(s.self, stat), -1, func() *ir.Value {
+	return c.Choose(c.hasQuota(s.self, stat), 0, func() *ir.Value {
 		share := of("quota share", ir.Range{High: 1}, func(q *plan.Quota) float64 { return q.Share })
 		value := of("quota value", ir.Finite, func(q *plan.Quota) float64 { return q.Value })
 		cell := c.declare(cellKey{name: "owed", index: stat}, inState, counts)
 		owed := c.Select(c.Eq(left, count), c.count(c.rounded(c.arith(ir.Mul, count, share))), c.get(cell))
 		given := c.chance(c.streamOf(s.self), c.Div(owed, c.Max(left, ir.I(1))))
 		c.set(cell, c.Max(c.Sub(owed, given), ir.I(0)))
-		return c.Choose(given, -1, func() *ir.Value { return value }, func() *ir.Value {
+		return c.Choose(given, 0, func() *ir.Value { return value }, func() *ir.Value {
 			return c.outsideQuota(s, stat, value, of("quota margin", positive, func(q *plan.Quota) float64 {
 				return q.Margin
 			}))

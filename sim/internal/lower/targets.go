@@ -106,7 +106,7 @@ func (l list) score(x use) (mayFail bool) {
 // best returns the entry with the lowest keys, or with none the first listed, from one entry on.
 func (l list) best(from *ir.Value, ranks int) *ir.Value {
 	c := l.c
-	return c.Choose(c.Eq(c.Add(from, ir.I(l.stride)), l.end), -1, func() *ir.Value { return from }, func() *ir.Value {
+	return c.Choose(c.Eq(c.Add(from, ir.I(l.stride)), l.end), 0, func() *ir.Value { return from }, func() *ir.Value {
 		b := c.newBest(max(ranks, 1))
 		c.For(from, l.end, l.stride, func(entry *ir.Value) {
 			keys := []*ir.Value{l.word(entry, min(ranks, 1))}
@@ -148,7 +148,7 @@ func (l list) find(wanted unit, from, to *ir.Value) *ir.Value {
 // next returns the entry to take next, of those from one on: the wanted one, the best, the first listed or any.
 func (c *compiler) next(x use, l list, from *ir.Value) *ir.Value {
 	wanted := l.find(x.wanted, from, l.end)
-	return c.Choose(c.Ne(wanted, ir.I(0)), -1, func() *ir.Value { return wanted }, func() *ir.Value {
+	return c.Choose(c.Ne(wanted, ir.I(0)), 0, func() *ir.Value { return wanted }, func() *ir.Value {
 		left, ranks := l.between(from, l.end), len(x.ranks())
 		if ranks == 0 && !x.inListedOrder() {
 			return c.Add(from, c.times(c.below(c.streamOf(x.self), left), l.stride))

@@ -153,7 +153,7 @@ func (c *compiler) firstDelay(u unit) *ir.Value {
 	if c.terms.First == nil {
 		return c.delay(u)
 	}
-	return c.Choose(c.As(ir.Bool, c.load(u, c.awaitsFirstTurn())), -1,
+	return c.Choose(c.As(ir.Bool, c.load(u, c.awaitsFirstTurn())), 0,
 		func() *ir.Value { return c.delay(u) }, func() *ir.Value { return c.wait(u, true) })
 }
 

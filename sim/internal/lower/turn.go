@@ -115,7 +115,7 @@ func (c *compiler) actionsPerTurn(u unit) *ir.Value {
 
 // takeActions has a unit act until it has no actions left, cannot act, or has nothing to do.
 func (c *compiler) takeActions(u unit, able, decided *ir.Value) {
-	count := c.Choose(able, -1, func() *ir.Value { return c.actionsPerTurn(u) }, func() *ir.Value { return ir.I(0) })
+	count := c.Choose(able, 0, func() *ir.Value { return c.actionsPerTurn(u) }, func() *ir.Value { return ir.I(0) })
 	c.If(able, func() { c.tellSkipped(u) })
 	if count.Range.High <= 1 && c.Variant != Told {
 		c.If(c.And(c.As(ir.Bool, count), c.Not(c.skips(u))), func() {

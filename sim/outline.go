@@ -125,7 +125,7 @@ func (s Scenario) Outline() (*Outline, error) {
 	g, enc, idle := st.Rules, st.Encounter, scenario.Scenario(s).IdleChanges(st)
 	o := &Outline{
 		Name: g.Name, About: g.About, Hash: st.Revision.Hash(), Files: scenario.DiskFiles(s.Game),
-		Warnings: scenario.Flatten(slices.Concat(st.Warnings(), idle)), Idle: scenario.Flatten(idle),
+		Warnings: scenario.Flatten(slices.Concat(st.Revision.Warnings, idle)), Idle: scenario.Flatten(idle),
 
 		Stats: each(g.Stats, func(s rules.Stat) Stat {
 			low, high := constantOr(math.Inf(-1), s.Min, enc), constantOr(math.Inf(1), s.Max, enc)

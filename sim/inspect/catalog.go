@@ -43,19 +43,15 @@ type Build struct {
 
 // A StatOrigin is the values that a stat spawns with, and the rules that give them.
 type StatOrigin struct {
-	Low, Median, High, Mean float64
-	Samples                 int // 0 if those are exact
+	probe.Spread
 
 	// Terms are the base value, then any quota, each trait's modifier, and any start.
 	Terms []sim.Term
 }
 
-// A BuildAction is an action in a unit's tactics. Its Bar is empty unless the rules alone show that it is never taken.
-type BuildAction struct {
-	Action string
-	Bar    sim.Bar
-	By     string // the stat of BarCost, or the earlier action of BarShadow
-}
+// A BuildAction is an Action in a unit's tactics. Its Bar is empty unless the rules alone show that it is never
+// taken. By is the stat of BarCost, or the earlier action of BarShadow.
+type BuildAction = probe.Choice
 
 // CatalogOptions bound a call of [Builds].
 type CatalogOptions struct {
@@ -148,22 +144,16 @@ func (p provenance) fill(b *Build, effort probe.Effort) error {
 		return err
 	}
 	for _, o := range p.entry.Options {
-		group := &p.game.Groups[o.Group]
-		b.Traits = append(b.Traits, sim.Trait{Group: group.Name, Option: group.Options[o.Index].Name})
+		b.Traits = append(b.Traits, traitOf(p.game, o))
 	}
 	member, _ := source.Text("member", p.member.Text)
 	for stat, s := range spreads {
-		b.Stats = append(b.Stats, StatOrigin{
-			s.Low, s.Median, s.High, s.Mean, s.Samples, p.terms(p.game.Stats[stat].Key, member),
-		})
+		b.Stats = append(b.Stats, StatOrigin{s, p.terms(p.game.Stats[stat].Key, member)})
 	}
 	for _, t := range p.entry.Tactics() {
 		b.Tactics = append(b.Tactics, t.Text)
 	}
-	for _, c := range p.entry.Choices(spreads) {
-		b.Actions = append(b.Actions, BuildAction{c.Action, c.Bar, c.By})
-	}
-	b.Rules = p.clauses(member)
+	b.Actions, b.Rules = p.entry.Choices(spreads), p.clauses(member)
 	b.Specimen.unit, err = p.entry.Specimen(effort)
 	return err
 }

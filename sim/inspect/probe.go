@@ -40,67 +40,11 @@ type ProbeOptions struct {
 	Paths int
 }
 
-// A Threat is what one unit can do to another.
-type Threat struct {
-	// Attacks holds each action that is aimed at enemies or hurts the target: those
-	// of the tactics in their order, then those that scripts use.
-	Attacks []Attack
-
-	HP float64 // the target's
-
-	// PerTurn is the mean damage of the attacker's next turn: its actions by their
-	// shares, a turn of the statuses that they apply, and its own turn and round triggers.
-	PerTurn         float64
-	PerTurnVariance float64 // of that mean, where it was sampled
-	Samples         int     // the fewest behind any figure, or 0 if all are exact
-
-	// Delay is the mean time from one of the attacker's turns to the next, on a timeline, and else 0.
-	Delay float64
-
-	// Hidden says that the target is hidden, and that the figures hold for when it no longer is.
-	Hidden bool
-
-	// Never says that the attacker's own actions and turn triggers can do the target no harm in any fight.
-	Never bool
-
-	// Lucky says that an on_start that had yet to run drew at random, so that the figures hold for one of its draws.
-	Lucky bool
-}
-
-// An Attack is what one attack with an action does to a target. Damage is counted
-// with its overkill, after the target's triggers, and with that of any action it uses.
-type Attack struct {
-	Action   string
-	Allowed  bool    // by its when and range, paid for or in hand or not; if not, its figures are 0
-	Distance int     // the least at which it is allowed, and at which it was tried
-	Times    float64 // the mean number of attacks in a use
-
-	// Share is how many of the attacker's actions its tactics give to this one. If they
-	// would do no harm just now, their harmless entries are skipped; failing that, the
-	// best attack has them all.
-	Share float64
-
-	Hit, Foiled      float64   // the chances of a hit, and of being ended by on_attacked or on_use
-	Amounts, Chances []float64 // the damage of a hit, ascending, and the chance of each
-	Mean, Variance   float64   // of the damage of an attack, hit or not
-	Lingers          float64   // the mean damage of one turn of the statuses that it applies
-	Recoil           float64   // the mean hp that the attacker loses by it
-	Ticks            float64   // the mean damage a second of those statuses' on_tick
-	Applies          []string  // the statuses that it can put on the target
-	Resisted         []string  // and those that it would, were the target not immune
-	Adds             []string  // the cards that it can give the target
-	Types            []DamageType
-	Samples          int // 0 if the figures are exact
-
-	// Primed says that it does harm only after the attacker's on_round_start and on_turn_start, and was tried so.
-	Primed bool
-
-	// Never says that it does no harm, and that no roll at spawn and nothing that happens in a fight can change that.
-	Never bool
-}
-
-// Hurts reports whether it does any harm, at once or later.
-func (a Attack) Hurts() bool { return a.Mean+a.Lingers+a.Ticks > 0 }
+// A Threat is what one unit can do to another, with an Attack for each of its actions.
+type (
+	Threat = probe.Threat
+	Attack = probe.Attack
+)
 
 // A DamageType is the Name of a type that an attack deals, and the Factor with which its target takes that.
 type DamageType = probe.DamageType
@@ -123,23 +67,8 @@ func (s Specimen) Against(ctx context.Context, target Specimen, o ProbeOptions) 
 	if err != nil {
 		return Threat{}, err
 	}
-	found, err := s.unit.Against(target.unit, effort)
-	if err != nil {
-		return Threat{}, scenario.Public(err)
-	}
-	threat := Threat{
-		HP: found.HP, PerTurn: found.PerTurn, PerTurnVariance: found.PerTurnVariance,
-		Samples: found.Samples, Never: found.Never, Lucky: found.Lucky, Delay: found.Delay, Hidden: found.Hidden,
-	}
-	for _, a := range found.Attacks {
-		threat.Attacks = append(threat.Attacks, Attack{
-			Action: a.Action, Allowed: a.Allowed, Distance: a.Distance, Times: a.Times, Share: a.Share,
-			Hit: a.Hit, Foiled: a.Foiled, Amounts: a.Amounts, Chances: a.Chances, Mean: a.Mean, Variance: a.Variance,
-			Lingers: a.Lingers, Recoil: a.Recoil, Applies: a.Applies, Samples: a.Samples, Never: a.Never,
-			Ticks: a.Ticks, Resisted: a.Resisted, Adds: a.Adds, Types: a.Types, Primed: a.Primed,
-		})
-	}
-	return threat, nil
+	threat, err := s.unit.Against(target.unit, effort)
+	return threat, scenario.Public(err)
 }
 
 // A Reading is the value of a named formula, or its mean if it rolls.

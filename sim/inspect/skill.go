@@ -7,6 +7,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/random"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/scenario"
 )
 
@@ -228,7 +229,7 @@ func describe(d *engine.Decision) Decision {
 		}
 		if b := m.BuildAt(o.Target); b != nil {
 			option.Target, option.Self, option.Ally = b.Unit.Name, o.Target == d.Actor, !b.Monster
-			option.HP = m.Stats[0].Now.Get(m.Memory, o.Target)
+			option.HP = m.Stats[rules.HP].Now.Get(m.Memory, o.Target)
 		}
 		seen.Options = append(seen.Options, option)
 	}
@@ -255,7 +256,7 @@ func (l *factList) add(of Fact, kind FactKind, name string, value float64) {
 
 // changes reports whether a stat is a unit's own, and rises or falls in a fight.
 func (l *factList) changes(stat int) bool {
-	return !l.Plan.Game.Stats[stat].Shared && (stat == 0 || l.Plan.Reached.Written[stat])
+	return !l.Plan.Game.Stats[stat].Shared && (stat == rules.HP || l.Plan.Reached.Written[stat])
 }
 
 // addUnit tells of all the player's own stats, and of another unit's that change.
@@ -266,8 +267,8 @@ func (l *factList) addUnit(of Fact, u engine.Unit) {
 			l.add(of, FactStat, def.Name, u.Now[stat])
 		}
 	}
-	if u.Spawned[0] > 0 {
-		l.add(of, FactHPShare, "", u.Now[0]/u.Spawned[0])
+	if u.Spawned[rules.HP] > 0 {
+		l.add(of, FactHPShare, "", u.Now[rules.HP]/u.Spawned[rules.HP])
 	}
 	for _, a := range l.Actions {
 		action, reached := l.Plan.ActionIndex(a.Rank)
@@ -293,7 +294,7 @@ func (l *factList) addUnit(of Fact, u engine.Unit) {
 // addSide tells of a side's standing units, apart from the player itself.
 func (l *factList) addSide(side sim.Side, player int) {
 	ally := side == sim.Players
-	hp := func(at int) float64 { return l.Stats[0].Now.Get(l.Memory, at) }
+	hp := func(at int) float64 { return l.Stats[rules.HP].Now.Get(l.Memory, at) }
 	weakest, counts, totals, all := map[string]int{}, map[string]float64{}, make([]float64, len(l.Stats)), 0.0
 	for at := range l.Side(side, false) {
 		if at == player || l.StateAt(at) != sim.Standing {

@@ -44,7 +44,7 @@ func written(e source.Entry) Written {
 
 // AtKey returns a problem at the value's key.
 func (w Written) AtKey(format string, args ...any) sim.Problem {
-	return sim.Problem(diag.Problem{Pos: w.key, Message: fmt.Sprintf(format, args...)}.Flat())
+	return diag.Problem{Pos: w.key, Message: fmt.Sprintf(format, args...)}.Flat()
 }
 
 // AtValue returns a problem at the value itself.

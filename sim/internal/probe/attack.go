@@ -15,46 +15,77 @@ import (
 )
 
 // A Threat is what one unit can do to another when the two are alone. Package
-// inspect says what the fields of it and of Attack mean.
+// A Threat is what one unit can do to another.
 type Threat struct {
-	Attacks         []Attack
-	HP              float64
+	// Attacks holds each action that is aimed at enemies or hurts the target: those
+	// of the tactics in their order, then those that scripts use.
+	Attacks []Attack
+
+	HP float64 // the target's
+
+	// PerTurn is the mean damage of the attacker's next turn: its actions by their
+	// shares, a turn of the statuses that they apply, and its own turn and round triggers.
 	PerTurn         float64
-	PerTurnVariance float64
-	Samples         int
-	Delay           float64
-	Never, Lucky    bool
-	Hidden          bool
+	PerTurnVariance float64 // of that mean, where it was sampled
+	Samples         int     // the fewest behind any figure, or 0 if all are exact
+
+	// Delay is the mean time from one of the attacker's turns to the next, on a timeline, and else 0.
+	Delay float64
+
+	// Hidden says that the target is hidden, and that the figures hold for when it no longer is.
+	Hidden bool
+
+	// Never says that the attacker's own actions and turn triggers can do the target no harm in any fight.
+	Never bool
+
+	// Lucky says that an on_start that had yet to run drew at random, so that the figures hold for one of its draws.
+	Lucky bool
 }
 
-// An Attack is what one action does to the target.
+// An Attack is what one attack with an action does to a target. Damage is counted
+// with its overkill, after the target's triggers, and with that of any action it uses.
 type Attack struct {
-	Action                          string
-	Allowed                         bool
-	Distance                        int
-	Times, Share                    float64
-	Hit, Foiled                     float64
-	Amounts, Chances                []float64
-	Mean, Variance, Lingers, Recoil float64
-	Ticks                           float64
-	Applies, Resisted, Adds         []string
-	Types                           []DamageType
-	Primed                          bool
-	Samples                         int
-	Never                           bool
+	Action   string
+	Allowed  bool    // by its when and range, paid for or in hand or not; if not, its figures are 0
+	Distance int     // the least at which it is allowed, and at which it was tried
+	Times    float64 // the mean number of attacks in a use
+
+	// Share is how many of the attacker's actions its tactics give to this one. If they
+	// would do no harm just now, their harmless entries are skipped; failing that, the
+	// best attack has them all.
+	Share float64
+
+	Hit, Foiled      float64   // the chances of a hit, and of being ended by on_attacked or on_use
+	Amounts, Chances []float64 // the damage of a hit, ascending, and the chance of each
+	Mean, Variance   float64   // of the damage of an attack, hit or not
+	Lingers          float64   // the mean damage of one turn of the statuses that it applies
+	Recoil           float64   // the mean hp that the attacker loses by it
+	Ticks            float64   // the mean damage a second of those statuses' on_tick
+	Applies          []string  // the statuses that it can put on the target
+	Resisted         []string  // and those that it would, were the target not immune
+	Adds             []string  // the cards that it can give the target
+	Types            []DamageType
+	Samples          int // 0 if the figures are exact
+
+	// Primed says that it does harm only after the attacker's on_round_start and on_turn_start, and was tried so.
+	Primed bool
+
+	// Never says that it does no harm, and that no roll at spawn and nothing that happens in a fight can change that.
+	Never bool
 
 	index       int     // of the action
 	changes     bool    // the target gains a status, if only from itself
 	ticksOfTurn float64 // the damage of its statuses' ticks until the attacker's next turn
 }
 
+// Hurts reports whether it does any harm, at once or later.
+func (a Attack) Hurts() bool { return a.Mean+a.Lingers+a.Ticks > 0 }
+
 // A DamageType is a type that an attack deals, and the factor with which its target takes that.
 type DamageType struct {
 	Name   string  `json:"type"`
 	Factor float64 `json:"takes"`
 }
-
-func (a *Attack) hurts() bool { return a.Mean+a.Lingers+a.Ticks > 0 }
 
 // Against tries each of the specimen's actions on a target of the other side.
 func (s *Specimen) Against(target *Specimen, effort Effort) (Threat, error) {
@@ -70,9 +101,9 @@ func (s *Specimen) Against(target *Specimen, effort Effort) (Threat, error) {
 			continue
 		}
 		attack, hostile := b.probe(index), a.Target.IsHostile()
-		harmless := !hostile && !attack.hurts() && !reachesOut(a.Do, a.Miss) && len(a.Apply) == 0 && !a.FriendlyFire
+		harmless := !hostile && !attack.Hurts() && !reachesOut(a.Do, a.Miss) && len(a.Apply) == 0 && !a.FriendlyFire
 		threat.Never = threat.Never && (attack.Never || harmless)
-		if hostile || attack.hurts() {
+		if hostile || attack.Hurts() {
 			threat.Attacks = append(threat.Attacks, attack)
 			threat.Samples = fewest(threat.Samples, attack.Samples)
 		}
@@ -230,15 +261,15 @@ func (b *bout) linger(tr *trace) {
 // the attacker's turn has begun, as when its damage is an intent, it gives that.
 func (b *bout) probe(action int) Attack {
 	attack := b.try(action)
-	if !attack.hurts() && b.Game.Actions[action].Target.IsHostile() && slices.ContainsFunc(turnEvents[:2], b.hasTrigger) {
+	if !attack.Hurts() && b.Game.Actions[action].Target.IsHostile() && slices.ContainsFunc(turnEvents[:2], b.hasTrigger) {
 		b.primed = true
 		primed := b.try(action)
 		b.primed = false
-		if primed.hurts() {
+		if primed.Hurts() {
 			return primed
 		}
 	}
-	attack.Never = !attack.hurts() && attack.Samples == 0 && !b.lucky && b.settled(&attack)
+	attack.Never = !attack.Hurts() && attack.Samples == 0 && !b.lucky && b.settled(&attack)
 	return attack
 }
 

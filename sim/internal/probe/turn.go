@@ -24,7 +24,7 @@ func (b *bout) weigh(threat *Threat) {
 	if !b.choose(attacks, true) && !b.choose(attacks, false) {
 		var best *Attack
 		for i := range attacks {
-			if a := &attacks[i]; a.hurts() && b.u.Build.Chooses(a.index) && (best == nil || a.worth() > best.worth()) {
+			if a := &attacks[i]; a.Hurts() && b.u.Build.Chooses(a.index) && (best == nil || a.worth() > best.worth()) {
 				best = a
 			}
 		}
@@ -55,7 +55,7 @@ func (b *bout) isIntricate(attacks []Attack, actions float64) bool {
 	return slices.ContainsFunc(attacks, func(a Attack) bool {
 		def := &b.Game.Actions[a.index]
 		limited := len(def.Cost) > 0 || def.Uses != nil || def.Cooldown != nil
-		return a.hurts() && (a.Primed || def.Card || b.Reached.Cards[a.index] || limited && actions > 1)
+		return a.Hurts() && (a.Primed || def.Card || b.Reached.Cards[a.index] || limited && actions > 1)
 	})
 }
 
@@ -86,7 +86,7 @@ func (b *bout) choose(attacks []Attack, harmlessToo bool) (harms bool) {
 	}, forget)
 	for i := range attacks {
 		attacks[i].Share = share(attacks[i].Share, total)
-		harms = harms || attacks[i].Share > 0 && attacks[i].hurts()
+		harms = harms || attacks[i].Share > 0 && attacks[i].Hurts()
 	}
 	if !harms {
 		forget()
@@ -113,7 +113,7 @@ func (b *bout) firstUsable(usable []candidate, attacks []Attack, harmlessToo boo
 				if at := slices.IndexFunc(attacks, func(a Attack) bool { return a.index == action }); at >= 0 {
 					attack = &attacks[at]
 				}
-				wanted := attack != nil && attack.hurts() || harmlessToo && b.Game.Actions[action].Move == rules.Stay
+				wanted := attack != nil && attack.Hurts() || harmlessToo && b.Game.Actions[action].Move == rules.Stay
 				if wanted && mayHold(b.u.Build, action) && b.run(lower.EntryUsable, b.u.side(), number, part) != 0 {
 					usable = append(usable, candidate{attack, b.run(lower.EntryMerit, b.u.side(), number, part)})
 				}

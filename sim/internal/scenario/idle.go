@@ -31,6 +31,3 @@ func (s Scenario) IdleChanges(st *Stage) (warnings diag.List) {
 	}
 	return warnings
 }
-
-// Warnings returns those of the rules, after the scenario's variants and settings.
-func (st *Stage) Warnings() diag.List { return st.Revision.warnings }

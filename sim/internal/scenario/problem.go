@@ -8,15 +8,7 @@ import (
 )
 
 // A Problem is an error or a warning about the rules. File is empty if it has no place.
-type Problem struct {
-	File         string
-	Line, Column int
-	Message      string
-	Source       string // the text of that line
-}
-
-// String gives the place and the message, then the line and a caret.
-func (p Problem) String() string { return diag.Flat(p).String() }
+type Problem = diag.Flat
 
 // Problems is the error for every fault of the input: in a file, in a
 // [Scenario], or in a rule that failed during a fight.
@@ -59,7 +51,7 @@ func refusal(list diag.List) error {
 func Flatten(list diag.List) Problems {
 	var ps Problems
 	for _, p := range list.Tidy() {
-		ps = append(ps, Problem(p.Flat()))
+		ps = append(ps, p.Flat())
 	}
 	return ps
 }

@@ -21,16 +21,9 @@ type Revision struct {
 	Root     *source.Node
 	rules    *rules.Game
 	draft    *source.Draft
-	warnings diag.List
+	Warnings diag.List
 
-	hashOnce sync.Once
-	digest   string
-}
-
-// Hash identifies what the rules say, however their files were saved.
-func (r *Revision) Hash() string {
-	r.hashOnce.Do(func() { r.digest = source.Hash(r.Root) })
-	return r.digest
+	Hash func() string // identifies what the rules say, however their files were saved
 }
 
 // Knobs returns the ranges under tune, with one for each name that a wildcard stands for.
@@ -117,7 +110,8 @@ func (g *Game) checked(draft *source.Draft, found diag.List) (*Revision, error) 
 		return nil, err
 	}
 	warnings = slices.Concat(g.tree.Warnings, draft.Warnings, warnings)
-	return &Revision{Root: draft.Root, rules: game, draft: draft, warnings: warnings}, nil
+	hash := sync.OnceValue(func() string { return source.Hash(draft.Root) })
+	return &Revision{Root: draft.Root, rules: game, draft: draft, Warnings: warnings, Hash: hash}, nil
 }
 
 // newRevisions keeps fewer of a large game's, since each holds all of its checked rules.

@@ -28,11 +28,11 @@ type Edit struct {
 // cell. It is an error if that holds a formula, or if an anchor or a formula
 // would carry the change to another value.
 func (g *Game) Edits(set []Setting) ([]Edit, error) {
-	revised, err := g.reviseAsWritten(nil, set)
+	root, err := g.reviseAsWritten(nil, set)
 	if err != nil {
 		return nil, err
 	}
-	files, found := g.tree.Edited(revised.Root)
+	files, found := g.tree.Edited(root)
 	if found != nil {
 		return nil, Public(found)
 	}
@@ -69,11 +69,7 @@ func Written(g *Game, set []Setting, everywhere bool) (*Game, []Edit, error) {
 
 func (g *Game) rootWith(set []Setting, everywhere bool) (*source.Node, error) {
 	if everywhere {
-		revised, err := g.reviseAsWritten(nil, set)
-		if err != nil {
-			return nil, err
-		}
-		return revised.Root, nil
+		return g.reviseAsWritten(nil, set)
 	}
 	draft := g.tree.Draft()
 	for _, s := range set {
@@ -101,7 +97,7 @@ func (g *Game) editsTo(files []source.File) (edits []Edit) {
 }
 
 // reviseAsWritten is revise with the + and % signs that the file's own values have.
-func (g *Game) reviseAsWritten(variants []string, set []Setting) (*Revision, error) {
+func (g *Game) reviseAsWritten(variants []string, set []Setting) (*source.Node, error) {
 	draft, err := g.draft(variants, nil)
 	if err != nil {
 		return nil, err
@@ -114,7 +110,7 @@ func (g *Game) reviseAsWritten(variants []string, set []Setting) (*Revision, err
 	if err != nil {
 		return nil, err
 	}
-	return &Revision{Root: g.keepPercents(revised.Root)}, nil
+	return g.keepPercents(revised.Root), nil
 }
 
 // Saved returns a rules file, to be stored at path, whose first encounter is
@@ -133,11 +129,10 @@ type Entry struct {
 
 // SavedWith is Saved for a file that has this scenario's rules, and whose first encounters are the entries.
 func (s Scenario) SavedWith(path string, entries ...Entry) ([]byte, error) {
-	revised, err := s.Game.reviseAsWritten(s.Variants, s.Set)
+	root, err := s.Game.reviseAsWritten(s.Variants, s.Set)
 	if err != nil {
 		return nil, err
 	}
-	root := revised.Root
 	for _, e := range slices.Backward(entries) {
 		if len(e.Scenario.Give)+len(e.Scenario.Nudge) > 0 {
 			return nil, errors.New("a scenario with gifts or nudges cannot be saved; use settings")
@@ -146,10 +141,10 @@ func (s Scenario) SavedWith(path string, entries ...Entry) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(entries) > 1 && source.Hash(own.Root.Without("encounters")) != source.Hash(root.Without("encounters")) {
+		if len(entries) > 1 && source.Hash(own.Without("encounters")) != source.Hash(root.Without("encounters")) {
 			return nil, fmt.Errorf("%s changes rules that the other encounters share; save it to a file of its own", e.Name)
 		}
-		encounter, err := e.Scenario.savedEncounter(own.Root.Get("encounters"), e.About)
+		encounter, err := e.Scenario.savedEncounter(own.Get("encounters"), e.About)
 		if err != nil {
 			return nil, err
 		}

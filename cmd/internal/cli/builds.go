@@ -35,9 +35,9 @@ func buildsCommand() Command {
 				return sim.Trait{Group: s.Path, Option: s.Value}, nil
 			}), "fix", "give every build an option, as `GROUP=OPTION`; repeatable")
 			flags.Var(textValue(&o.Where), "where", "only builds that meet a `CONDITION`: \"price <= 10\"")
-			ranking := rankingFlags(flags)
+			rankingFlags(flags, &o.RankingOptions)
 			return func(ctx context.Context, c *Call) error {
-				o.RankingOptions = ranking(c)
+				o.Options, o.Encounters = c.options(), c.work.Encounters
 				result, err := analysis.Builds(ctx, c.scenario, o)
 				return present(ctx, c, report.Builds, result, err)
 			}
@@ -67,9 +67,9 @@ func teamsCommand() Command {
 			flags.Var(namesValue(&o.From), "from", setUsage)
 			flags.Var(wholeValue(&o.Size), "size", "`N` different units in a team (default: as many as the players)")
 			flags.BoolVar(&o.Mirror, "mirror", false, "meet a random team of the same set, from both seats")
-			ranking := rankingFlags(flags)
+			rankingFlags(flags, &o.RankingOptions)
 			return func(ctx context.Context, c *Call) error {
-				o.RankingOptions = ranking(c)
+				o.Options, o.Encounters = c.options(), c.work.Encounters
 				result, err := analysis.Teams(ctx, c.scenario, o)
 				return present(ctx, c, report.Teams, result, err)
 			}
@@ -78,15 +78,9 @@ func teamsCommand() Command {
 }
 
 // rankingFlags declares what builds and teams both take.
-func rankingFlags(flags *pflag.FlagSet) func(*Call) analysis.RankingOptions {
-	var top int
-	flags.Var(wholeValue(&top), "top", "list the `N` best and the N worst (default 5)")
-	figure := figureFlag(flags)
-	return func(c *Call) analysis.RankingOptions {
-		return analysis.RankingOptions{
-			Options: c.options(), Encounters: c.work.Encounters, Figure: sim.Figure(*figure), Top: top,
-		}
-	}
+func rankingFlags(flags *pflag.FlagSet, o *analysis.RankingOptions) {
+	flags.Var(wholeValue(&o.Top), "top", "list the `N` best and the N worst (default 5)")
+	figureFlag(flags, &o.Figure)
 }
 
 // wholeValue takes a count from 1. The study says how large it may be.
@@ -117,16 +111,16 @@ func rankCommand() Command {
 		Hide:  []string{"monsters"},
 		Setup: func(flags *pflag.FlagSet) Action {
 			var o analysis.RankOptions
-			var figure, save string
+			var save string
 			flags.Var(namesValue(&o.From), "from", setUsage)
 			flags.Var(textValue(&o.By), "by", "the `STAT` that should say how dangerous a unit is, such as rating")
 			flags.Var(wholeValue(&o.Count), "count", "fight `N` of each unit at once (default 1)")
-			flags.Var(choiceValue{textValue(&figure), []string{"threat", "win", "rounds", "hp_left", "survivors"}},
+			flags.Var(choiceValue{textValue(&o.Figure), []string{"threat", "win", "rounds", "hp_left", "survivors"}},
 				"figure", "chart, sort and judge by this `FIGURE`: a measure, win, rounds, hp_left or survivors "+
 					"(default: threat)")
 			flags.Var(outputValue(&save), "save", "write a rules `FILE` in which each outlier has its implied rating")
 			return func(ctx context.Context, c *Call) error {
-				o.Options, o.Figure = c.options(), sim.Figure(figure)
+				o.Options = c.options()
 				return c.rank(ctx, o, save)
 			}
 		},

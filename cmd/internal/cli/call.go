@@ -45,7 +45,7 @@ type Call struct {
 func (c *Call) Given(flag string) bool { return c.flags.Changed(flag) }
 
 // Progress hears how many of the fights of a Runner's call are done, as [sim.Pool.Progress] does.
-func (c *Call) Progress(done, total int64) { c.progress.report(done, total) }
+func (c *Call) Progress(done, total int64) { c.progress.meter.report(done, total) }
 
 // Notef prints a line on standard error, clear of the progress bar.
 func (c *Call) Notef(format string, args ...any) {
@@ -89,7 +89,7 @@ func (c *Call) withGame(ctx context.Context, action Action) error {
 		}
 		c.runner = runner
 	}
-	c.runner = c.progress.follow(c.runner)
+	c.runner = followed{c.runner, &c.progress.meter}
 	if c.shared.watch {
 		return c.watch(ctx, action)
 	}

@@ -37,12 +37,12 @@ func compareCommand() Command {
 			variants := flags.StringArray("with-variant", nil, "a variant `NAME` to try; repeatable")
 			flags.Var(gameValue(&against), "against",
 				"the rules `FILE` from before the edit; GAME is then the one after")
-			var vary []analysis.Axis
-			flags.Var(axesValue(&vary), "vary",
+			var options analysis.CompareOptions
+			flags.Var(axesValue(&options.Vary), "vary",
 				"give both sides each value of a range, as `PATH=RANGE`, for the difference at each")
-			by := flags.StringArray("by", nil,
+			flags.StringArrayVar(&options.By, "by", nil,
 				"give a unit each option of a trait group on both sides, as `UNIT.GROUP`; with --vary, up to three paths")
-			figure := figureFlag(flags)
+			figureFlag(flags, &options.Figure)
 			return func(ctx context.Context, c *Call) error {
 				if len(with)+len(*variants) == 0 && against == nil {
 					return Usagef("compare needs a change: --with PATH=VALUE, --with-variant NAME or --against FILE")
@@ -52,7 +52,7 @@ func compareCommand() Command {
 				if against != nil {
 					base.Game = against
 				}
-				options := analysis.CompareOptions{Options: c.options(), Vary: vary, By: *by, Figure: sim.Figure(*figure)}
+				options.Options = c.options()
 				result, err := analysis.Compare(ctx, base, changed, options)
 				if result != nil && against == nil { // GAME's own warnings have been printed
 					c.warn(result.Warnings)

@@ -26,7 +26,7 @@ func fightCommand() Command {
 			var options analysis.ReplayOptions
 			flags.Var(countValue(&options.Index, 0), "index", "replay fight `N` of a run with the same seed, from 0")
 			kinds := []string{"win", "loss", "draw", "timeout", "longest", "closest"}
-			flags.Var(choiceValue{textValue((*string)(&options.Find)), kinds}, "find",
+			flags.Var(choiceValue{textValue(&options.Find), kinds}, "find",
 				"look for a `KIND` of fight: win, loss, draw, timeout, longest, closest, "+
 					"or a condition that is written as a measure is")
 			flags.Var(textValue(&options.Name), "name", "call the first player `TEXT`")

@@ -52,7 +52,8 @@ func (s *sharedFlags) declare(hide []string) *pflag.FlagSet {
 		"`N` fights per estimate: 50000, 1e6, 2M (default: a few seconds' worth)")
 	f.Var(shareValue(&s.precision, false), "precision", "fight until the win rate is known to within `PERCENT`: 0.1%")
 	f.Var(seedValue(&s.seed), "seed", "the seed `S` of all chance (default 1)")
-	f.VarP(workersValue(&s.workers), "workers", "j", "use `N` cores; never changes a result (default: all)")
+	f.VarP(intValue(&s.workers, 1, 4096, "a whole number from 1 to 4096"), "workers", "j",
+		"use `N` cores; never changes a result (default: all)")
 	f.BoolVar(&s.json, "json", false, jsonUsage)
 	f.Var(textValue(&s.out), "out", "write result.json, CSV tables and charts to `DIR`")
 	f.Var(textValue(&s.font), "font", "a font `FILE` for characters that the PNG charts lack")

@@ -60,7 +60,8 @@ func matchCommand() Command {
 			flags.Var(sizeValue(&o.MinSize, &o.MaxSize), "size",
 				"the number of monsters, as a `RANGE`: 2..6 (default 1..40)")
 			flags.Var(namesValue(&o.Adjust), "adjust", "move these `STATS` of the monsters: hp,attack")
-			flags.Var(waveValue(&o.Wave), "wave", "change only wave `N`, and keep the others")
+			flags.Var(intValue(&o.Wave, 1, math.MaxInt, "the number of a wave, from 1"), "wave",
+				"change only wave `N`, and keep the others")
 			flags.Var(outputValue(&save), "save", "write the matches, the best first, as a rules `FILE`")
 			return func(ctx context.Context, c *Call) error {
 				if c.Given("value") {
@@ -214,15 +215,6 @@ func oddsValue(to *analysis.Target) pflag.Value {
 			return errors.New("one side must be above 0")
 		}
 		to.Share, to.Decided = players/(players+monsters), true
-		return nil
-	})
-}
-
-func waveValue(to *int) pflag.Value {
-	return parser(func(written string) (err error) {
-		if *to, err = strconv.Atoi(strings.TrimSpace(written)); err != nil || *to < 1 {
-			return errors.New("write the number of a wave, from 1")
-		}
 		return nil
 	})
 }

@@ -84,11 +84,7 @@ func (p *progress) above(w io.Writer, text string) {
 	_, _ = io.WriteString(w, text) // there is nowhere left to report a failure
 }
 
-func (p *progress) report(done, total int64) { p.meter.report(done, total) }
-
-// follow returns a Runner that tells the meter where one call ends and the next begins.
-func (p *progress) follow(runner sim.Runner) sim.Runner { return followed{runner, &p.meter} }
-
+// followed is a Runner that tells the meter where one call ends and the next begins.
 type followed struct {
 	runner sim.Runner
 	meter  *meter

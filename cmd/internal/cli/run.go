@@ -22,11 +22,12 @@ func runCommand() Command {
 		Exact: true,
 		Watch: true,
 		Setup: func(flags *pflag.FlagSet) Action {
-			by := flags.StringArray("by", nil,
+			var options analysis.RunOptions
+			flags.StringArrayVar(&options.By, "by", nil,
 				"give a unit each option of a trait group in turn, as `UNIT.GROUP`; up to three times")
-			figure := figureFlag(flags)
+			figureFlag(flags, &options.Figure)
 			return func(ctx context.Context, c *Call) error {
-				options := analysis.RunOptions{Options: c.options(), By: *by, Figure: sim.Figure(*figure)}
+				options.Options = c.options()
 				result, err := analysis.Run(ctx, c.scenario, options)
 				if result != nil {
 					c.warn(result.Warnings)
@@ -38,10 +39,8 @@ func runCommand() Command {
 }
 
 // figureFlag adds the flag that picks the figure by which a study is judged.
-func figureFlag(flags *pflag.FlagSet) *string {
-	figure := new(string)
-	flags.Var(choiceValue{textValue(figure), []string{"win", "rounds", "hp_left", "survivors"}}, "figure",
+func figureFlag(flags *pflag.FlagSet, to *sim.Figure) {
+	flags.Var(choiceValue{textValue(to), []string{"win", "rounds", "hp_left", "survivors"}}, "figure",
 		"chart, sort and judge by this `FIGURE`: a measure, win, rounds, hp_left or survivors "+
 			"(default: win, unless that is stuck)")
-	return figure
 }

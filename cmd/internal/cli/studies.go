@@ -20,8 +20,7 @@ import (
 
 // A study is an entry of the game's studies: a command, with its keys as the flags.
 type study struct {
-	title, about string
-	task         workspace.Task
+	workspace.Study
 
 	written inspect.Written // the command, with its keys
 	call    *Call           // takes the flags as they are read, to find their faults
@@ -41,6 +40,17 @@ func (c *Call) readStudies(ctx context.Context) error {
 	if all.Text != "" || all.Items != nil {
 		return sim.Problems{all.AtValue("studies is a map of titles, as in %s", exampleStudy)}
 	}
+	studies, problems := c.studiesIn(ctx, all, true)
+	if problems != nil {
+		return cmp.Or(ctx.Err(), error(problems))
+	}
+	c.studies = studies
+	return nil
+}
+
+// studiesIn returns the studies that can be read, and all mistakes. With rehearse, each is also run up to its
+// first fight.
+func (c *Call) studiesIn(ctx context.Context, all inspect.Written, rehearse bool) ([]study, sim.Problems) {
 	var studies []study
 	var problems sim.Problems
 	for _, written := range all.Keys {
@@ -49,15 +59,14 @@ func (c *Call) readStudies(ctx context.Context) error {
 		}
 		s, found := c.readStudy(written)
 		if found == nil {
+			studies = append(studies, s)
+		}
+		if found == nil && rehearse {
 			found = c.rehearse(ctx, s)
 		}
-		studies, problems = append(studies, s), append(problems, found...)
+		problems = append(problems, found...)
 	}
-	if problems != nil {
-		return cmp.Or(ctx.Err(), error(problems))
-	}
-	c.studies = studies
-	return nil
+	return studies, problems
 }
 
 // runStudies runs studies in order on a workspace. One that fails has its Failure, and the others go on. If ctx
@@ -66,15 +75,15 @@ func (c *Call) runStudies(ctx context.Context, studies []study, on *workspace.Wo
 	defer c.progress.meter.setNote("")
 	var done []report.Study
 	for i, s := range studies {
-		c.progress.meter.setNote(fmt.Sprintf("; study %d of %d, %s", i+1, len(studies), text.Brief(s.title)))
-		call, action, err := c.prepare(ctx, on, s.task)
+		c.progress.meter.setNote(fmt.Sprintf("; study %d of %d, %s", i+1, len(studies), text.Brief(s.Title)))
+		call, action, err := c.prepare(ctx, on, s.Task)
 		var outcome workspace.Outcome
 		if err == nil {
 			outcome, err = call.act(ctx, action)
 		}
 		c.warn(outcome.Warnings)
 		one := report.Study{
-			Title: s.title, About: s.about, Command: s.task.Command, Document: outcome.Document, Result: outcome.Result,
+			Title: s.Title, About: s.About, Command: s.Task.Command, Document: outcome.Document, Result: outcome.Result,
 		}
 		if faults, ok := errors.AsType[sim.Problems](err); ok {
 			one.Failure, err = faults, nil
@@ -107,7 +116,7 @@ func (c *Call) studyCommands() (names []string) {
 }
 
 func (c *Call) readStudy(written inspect.Written) (s study, problems sim.Problems) {
-	s.title = written.Name
+	s.Title = written.Name
 	commands := c.studyCommands()
 	for _, key := range written.Keys {
 		command, err := inspect.FindName("command", key.Name, commands)
@@ -115,21 +124,21 @@ func (c *Call) readStudy(written inspect.Written) (s study, problems sim.Problem
 		case isKey(key, "about") && (key.Keys != nil || key.Items != nil):
 			problems = append(problems, key.AtValue("about is a text; put it in quotes"))
 		case isKey(key, "about"):
-			s.about = key.Text
+			s.About = key.Text
 		case err != nil:
 			problems = append(problems, key.AtKey("%s", c.notAStudyCommand(key, commands)))
 		case s.call != nil:
 			problems = append(problems, key.AtKey("a study has one command, and this one has %s already; "+
 				"give %s a study of its own", s.written.Name, key.Name))
 		default:
-			s.written, s.task.Command = key, command
+			s.written, s.Task.Command = key, command
 			s.call, _ = c.callOf(command)
 			problems = append(problems, s.setFlags()...)
 		}
 	}
 	if s.call == nil && problems == nil {
 		problems = sim.Problems{written.AtKey("the study %q has no command; write one, as in %s",
-			s.title, exampleStudy)}
+			s.Title, exampleStudy)}
 	}
 	return s, problems
 }
@@ -181,7 +190,7 @@ func (s *study) setFlags() (problems sim.Problems) {
 		case key.Text == "" && key.Keys == nil && key.Items == nil:
 			problems = append(problems, key.AtKey("%s needs a value", key.Name))
 		case flag == nil:
-			s.task.Encounter = joined(key)
+			s.Task.Encounter = joined(key)
 		default:
 			problems = append(problems, s.setFlag(flag, key)...)
 		}
@@ -215,7 +224,7 @@ func (s *study) unknownKey(key inspect.Written) string {
 // setFlag gives a flag each item of a list if it repeats, and each key of a map if it takes pairs.
 func (s *study) setFlag(f *pflag.Flag, value inspect.Written) (problems sim.Problems) {
 	set := func(at inspect.Written, text string) {
-		s.task.Flags = append(s.task.Flags, workspace.Flag{Name: f.Name, Value: text})
+		s.Task.Flags = append(s.Task.Flags, workspace.Flag{Name: f.Name, Value: text})
 		err := s.call.flags.Set(f.Name, text)
 		if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && f.Value.Type() == "bool" {
 			problems = append(problems, at.AtValue("%s is true or false, not %q", f.Name, text))
@@ -223,9 +232,9 @@ func (s *study) setFlag(f *pflag.Flag, value inspect.Written) (problems sim.Prob
 			problems = append(problems, at.AtValue("%s %q: %v", f.Name, text, invalid.Unwrap()))
 		}
 	}
-	kind, usage := pflag.UnquoteUsage(f)
+	kind, _ := pflag.UnquoteUsage(f)
 	switch {
-	case value.Items != nil && (f.Value.Type() == "stringArray" || strings.Contains(usage, "repeatable")):
+	case value.Items != nil && repeats(f):
 		for _, item := range value.Items {
 			problems = append(problems, s.setFlag(f, item)...)
 		}
@@ -262,7 +271,7 @@ func (c *Call) rehearse(ctx context.Context, s study) sim.Problems {
 	stop(errStale) // so that nothing is presented
 	on := *c.work
 	on.Options.Runner = rehearsal{}
-	call, action, err := c.prepare(ctx, &on, s.task)
+	call, action, err := c.prepare(ctx, &on, s.Task)
 	if err == nil {
 		_, err = call.act(stopped, action)
 	}
@@ -270,7 +279,7 @@ func (c *Call) rehearse(ctx context.Context, s study) sim.Problems {
 	var problems sim.Problems
 	for _, fault := range faults {
 		at, _ := mentioned(s.written, fault.File+" "+fault.Message)
-		problems = append(problems, at.AtKey("in the study %q: %s", s.title, fault.Message))
+		problems = append(problems, at.AtKey("in the study %q: %s", s.Title, fault.Message))
 	}
 	return problems
 }

@@ -26,14 +26,15 @@ func sweepCommand() Command {
 		Game:  true,
 		Exact: true,
 		Setup: func(flags *pflag.FlagSet) Action {
-			var vary []analysis.Axis
-			flags.Var(axesValue(&vary), "vary", "give a path each value of a range, as `PATH=RANGE`; up to three times")
-			figure := figureFlag(flags)
+			var options analysis.SweepOptions
+			flags.Var(axesValue(&options.Vary), "vary",
+				"give a path each value of a range, as `PATH=RANGE`; up to three times")
+			figureFlag(flags, &options.Figure)
 			return func(ctx context.Context, c *Call) error {
-				if len(vary) == 0 {
+				if len(options.Vary) == 0 {
 					return Usagef("sweep needs a value to vary, as in --vary knight.hp=10..30")
 				}
-				options := analysis.SweepOptions{Options: c.options(), Vary: vary, Figure: sim.Figure(*figure)}
+				options.Options = c.options()
 				result, err := analysis.Sweep(ctx, c.scenario, options)
 				if result != nil {
 					c.warn(result.Warnings)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -75,6 +76,11 @@ func (c *Call) callOf(command string) (*Call, Action) {
 func touchesFiles(f *pflag.Flag) bool {
 	kind, _ := pflag.UnquoteUsage(f)
 	return kind == "FILE" || kind == "DIR" || slices.Contains([]string{"write", "force", "open", "watch"}, f.Name)
+}
+
+// repeats reports whether a flag may be given more than once.
+func repeats(f *pflag.Flag) bool {
+	return f.Value.Type() == "stringArray" || strings.Contains(f.Usage, "repeatable")
 }
 
 // inherit takes from a workspace what the call's own flags leave open, and its command has a use for.

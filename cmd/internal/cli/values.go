@@ -24,12 +24,12 @@ func (parser) String() string             { return "" }
 func (parser) Type() string               { return "VALUE" }
 
 // textValue refuses the empty text that an unset shell variable gives.
-func textValue(to *string) parser {
+func textValue[T ~string](to *T) parser {
 	return parser(func(written string) error {
 		if strings.TrimSpace(written) == "" {
 			return errors.New("it cannot be empty")
 		}
-		*to = written
+		*to = T(written)
 		return nil
 	})
 }
@@ -177,13 +177,12 @@ func seedValue(to *uint64) pflag.Value {
 	})
 }
 
-const mostWorkers = 4096
-
-func workersValue(to *int) pflag.Value {
+// intValue takes a whole number from least to most, which wanted puts into words.
+func intValue(to *int, least, most int, wanted string) pflag.Value {
 	return parser(func(written string) (err error) {
 		*to, err = strconv.Atoi(strings.TrimSpace(written))
-		if err != nil || *to < 1 || *to > mostWorkers {
-			return fmt.Errorf("write a whole number from 1 to %d", mostWorkers)
+		if err != nil || *to < least || *to > most {
+			return errors.New("write " + wanted)
 		}
 		return nil
 	})

@@ -10,7 +10,6 @@ import (
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report"
-	"github.com/oddsmith/oddsmith/sim"
 )
 
 func weightsCommand() Command {
@@ -36,9 +35,9 @@ func weightsCommand() Command {
 				options.Stats = append(options.Stats, strings.Split(written, ",")...)
 				return nil
 			}), "stats", "weigh only these stats, as a `LIST` with commas (default: all)")
-			figure := figureFlag(flags)
+			figureFlag(flags, &options.Figure)
 			return func(ctx context.Context, c *Call) error {
-				options.Options, options.Figure = c.options(), sim.Figure(*figure)
+				options.Options = c.options()
 				result, err := analysis.Weights(ctx, c.scenario, options)
 				return present(ctx, c, report.Weights, result, err)
 			}

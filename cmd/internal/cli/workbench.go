@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pkg/browser"
@@ -27,7 +25,8 @@ func workbenchCommand() Command {
 		Examples: []string{"workbench", "workbench jrpg", "workbench my-game.yaml --port 8123 --no-open"},
 		Setup: func(flags *pflag.FlagSet) Action {
 			var options workbench.Options
-			flags.Var(portValue(&options.Port), "port", "listen on port `N` (default: any free one)")
+			flags.Var(intValue(&options.Port, 0, 65535, "a whole number from 1 to 65535, or 0 for any free port"),
+				"port", "listen on port `N` (default: any free one)")
 			noOpen := flags.Bool("no-open", false, "only print the address, and start no browser")
 			return func(ctx context.Context, c *Call) error {
 				options.Game = strings.Join(c.Args, "")
@@ -52,16 +51,6 @@ func workbenchCommand() Command {
 	}
 }
 
-func portValue(to *int) pflag.Value {
-	return parser(func(written string) error {
-		port, err := strconv.ParseUint(strings.TrimSpace(written), 10, 16)
-		if *to = int(port); err != nil {
-			return errors.New("write a whole number from 1 to 65535, or 0 for any free port")
-		}
-		return nil
-	})
-}
-
 // offered describes the commands that [Call.perform] runs, with the flags that matter to a result.
 func (c *Call) offered() (commands []protocol.Command) {
 	for _, cmd := range c.program.Commands {
@@ -77,34 +66,22 @@ func (c *Call) offered() (commands []protocol.Command) {
 			}
 			kind, usage := pflag.UnquoteUsage(f)
 			_, shared := f.Annotations[sharedMark]
-			repeats := f.Value.Type() == "stringArray" || strings.Contains(usage, "repeatable")
 			described.Flags = append(described.Flags,
-				protocol.Flag{Name: f.Name, Kind: kind, Usage: usage, Repeatable: repeats, Shared: shared})
+				protocol.Flag{Name: f.Name, Kind: kind, Usage: usage, Repeatable: repeats(f), Shared: shared})
 		})
 		commands = append(commands, described)
 	}
 	return commands
 }
 
-// keptStudies reads a game's studies, and returns the mistakes of those that it leaves out. With rehearse, each is
-// also run up to its first fight.
-func (c *Call) keptStudies(ctx context.Context, on *workspace.Workspace, rehearse bool) ([]workspace.Study, sim.Problems) {
-	reader := &Call{program: c.program, work: on}
+// keptStudies is [Call.studiesIn] for a workspace.
+func (c *Call) keptStudies(
+	ctx context.Context, on *workspace.Workspace, rehearse bool,
+) (kept []workspace.Study, _ sim.Problems) {
 	all, _ := inspect.Studies(on.Scenario) // the game has loaded
-	var kept []workspace.Study
-	var problems sim.Problems
-	for _, written := range all.Keys {
-		if isKey(written, "about") && written.Keys == nil {
-			continue
-		}
-		s, found := reader.readStudy(written)
-		if found == nil {
-			kept = append(kept, workspace.Study{Title: s.title, About: s.about, Task: s.task})
-		}
-		if found == nil && rehearse {
-			found = reader.rehearse(ctx, s)
-		}
-		problems = append(problems, found...)
+	studies, problems := (&Call{program: c.program, work: on}).studiesIn(ctx, all, rehearse)
+	for _, s := range studies {
+		kept = append(kept, s.Study)
 	}
 	return kept, problems
 }

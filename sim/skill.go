@@ -23,4 +23,6 @@ type Ban = combat.Ban
 // how much more of a search's rollouts the choice won, and 0 under best.
 const TacticsOverruled = combat.TacticsOverruled
 
-var errBestSampled = Problems{{Message: "best play is solved, and cannot be sampled; use search, which estimates good play"}}
+var errBestSampled = Problems{
+	{Message: "best play is solved, and cannot be sampled; use search, which estimates good play"},
+}

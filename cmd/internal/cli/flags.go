@@ -47,7 +47,8 @@ func (s *sharedFlags) declare(hide []string) *pflag.FlagSet {
 		"how the players choose, as a `LEVEL`: random, tactics (default), search or best")
 	f.Var(oneOf(&s.monsterSkill, "random", "tactics", "search"), "monster-skill",
 		"how the monsters choose, as a `LEVEL`: random, tactics (default) or search")
-	f.Var(countValue(&s.rollouts, 1), "rollouts", "a search plays on `N` times from each choice, on average (default 32)")
+	f.Var(countValue(&s.rollouts, 1), "rollouts",
+		"a search plays on `N` times from each choice, on average (default 32)")
 	f.VarP(countValue(&s.fights, 1), "fights", "n",
 		"`N` fights per estimate: 50000, 1e6, 2M (default: a few seconds' worth)")
 	f.Var(shareValue(&s.precision, false), "precision", "fight until the win rate is known to within `PERCENT`: 0.1%")

@@ -45,7 +45,7 @@ Without --from it also lists the built-in games, among them one for each genre.`
 				if err != nil {
 					return err
 				}
-				other := fmt.Sprintf("Or start from a game of your genre, with %s init FILE --from GAME", c.program.Name)
+				other := "Or start from a game of your genre, with " + c.program.Name + " init FILE --from GAME"
 				return c.print(said + "\n" + section(other, games))
 			}
 		},

@@ -23,7 +23,8 @@ func tuneCommand() Command {
 		Roams:    true,
 		Setup: func(flags *pflag.FlagSet) Action {
 			var save string
-			write := flags.Bool("write", false, "change the values in the game's own files and sheets, and nothing else there")
+			write := flags.Bool("write", false,
+				"change the values in the game's own files and sheets, and nothing else there")
 			flags.Var(outputValue(&save), "save", "write the tuned game as a rules `FILE`")
 			return func(ctx context.Context, c *Call) error { return c.tune(ctx, *write, save) }
 		},

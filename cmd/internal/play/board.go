@@ -250,7 +250,8 @@ func (b *battle) ground(at sim.Square, letter string) (style, string) {
 	switch {
 	case b.inBlast(at):
 		mark = "*"
-	case b.choice != nil && (b.game.grid || b.mode == walking) && b.mode != picking && slices.Contains(b.choice.Steps, at):
+	case b.choice != nil && (b.game.grid || b.mode == walking) && b.mode != picking &&
+		slices.Contains(b.choice.Steps, at):
 		s, mark = sideStyles[sim.Players], "+"
 	case letter != "":
 		s = "36"

@@ -35,7 +35,8 @@ func (b *battle) objectives() string {
 func (b *battle) objectiveRows() []row {
 	const leastHeight, mostRows = 24, 2
 	aims := b.objectives()
-	if rows := wrappedIn(faint, b.game.width, aims); aims != "" && b.game.height >= leastHeight && len(rows) <= mostRows {
+	rows := wrappedIn(faint, b.game.width, aims)
+	if aims != "" && b.game.height >= leastHeight && len(rows) <= mostRows {
 		return rows
 	}
 	return nil

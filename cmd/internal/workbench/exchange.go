@@ -89,8 +89,8 @@ func send(w io.Writer, value any) {
 
 // body reads all of a request, up to a limit.
 func body(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
-	tooLarge := statusError{http.StatusRequestEntityTooLarge, fmt.Sprintf("That is larger than %d MB, which is the limit.",
-		limit>>20)}
+	tooLarge := statusError{http.StatusRequestEntityTooLarge,
+		fmt.Sprintf("That is larger than %d MB, which is the limit.", limit>>20)}
 	if r.ContentLength > limit {
 		return nil, tooLarge
 	}

@@ -55,7 +55,8 @@ func (s *Server) fight(ctx context.Context, request protocol.FightRequest) (prot
 		err = stepThrough(ctx, &fight, scenario, found)
 	} else {
 		task = withFlag(task, "find", find)
-		fight.Summary = fmt.Sprintf("There is no such fight in the first %s of seed %d.", view.Fights(found.Searched), seed)
+		fight.Summary = fmt.Sprintf("There is no such fight in the first %s of seed %d.", view.Fights(found.Searched),
+			seed)
 	}
 	fight.Command = r.commandLine(task, s.options.Commands)
 	return fight, err
@@ -101,7 +102,8 @@ func stepThrough(ctx context.Context, shown *protocol.Fight, s sim.Scenario, fou
 	moments := [][]sim.Unit{f.Units()}
 	for _, over := f.Ending(); !over; _, over = f.Ending() {
 		if len(moments)*len(found.End) > mostUnitStates {
-			shown.Summary += fmt.Sprintf(" Only its first %d steps are shown; the command line tells all.", len(moments))
+			shown.Summary += fmt.Sprintf(" Only its first %d steps are shown; the command line tells all.",
+				len(moments))
 			break
 		}
 		events, err := f.Step()

@@ -135,7 +135,8 @@ func showEstimate(e analysis.Estimate, shown view.Cell) *protocol.Estimate {
 }
 
 func showCell(f *inspect.Definition, c analysis.GridCell) protocol.GridCell {
-	cell := protocol.GridCell{Fights: c.Fights, Figure: showEstimate(c.Estimate, view.Figure(f, c.Estimate)), Real: c.Real}
+	shown := showEstimate(c.Estimate, view.Figure(f, c.Estimate))
+	cell := protocol.GridCell{Fights: c.Fights, Figure: shown, Real: c.Real}
 	cell.Difference = showEstimate(c.Difference, view.Change(f, c.Difference))
 	if b := c.Band; b != nil {
 		cell.Band = &protocol.Band{
@@ -241,7 +242,9 @@ func (g *gridWork) downloads(game *sim.Game, r *analysis.GridResult) []protocol.
 		}
 	}
 	return []protocol.Download{
-		{Label: "CSV", Link: p.link("grid.csv", func(_ context.Context, w io.Writer) error { return g.writeCSV(w, r) })},
+		{Label: "CSV", Link: p.link("grid.csv", func(_ context.Context, w io.Writer) error {
+			return g.writeCSV(w, r)
+		})},
 		{Label: "PNG", Link: p.link("grid.png", chart(func(b view.Block) view.File { return b.PNG }))},
 		{Label: "SVG", Link: p.link("grid.svg", chart(func(b view.Block) view.File { return b.SVG }))},
 	}

@@ -70,7 +70,8 @@ func (im *importing) tryNewGame(c draft.Change) (draft.Trial, error) {
 		return draft.Trial{}, err
 	}
 	im.shown.Entry = im.entryText(entry)
-	text := fmt.Sprintf(newGame, edit.Quote(strings.TrimSuffix(im.name, path.Ext(im.name))), stats, damage, newGameUnit) +
+	title := edit.Quote(strings.TrimSuffix(im.name, path.Ext(im.name)))
+	text := fmt.Sprintf(newGame, title, stats, damage, newGameUnit) +
 		"sheets:\n  - " + entry
 	c.Start = true
 	try := func(text string) (draft.Trial, error) {

@@ -48,7 +48,8 @@ func (s *Server) outline(r *revision) {
 		for _, f := range study.Task.Flags {
 			request.Flags = append(request.Flags, protocol.FlagValue(f))
 		}
-		shown.Studies = append(shown.Studies, protocol.KeptStudy{Title: study.Title, About: study.About, Study: request})
+		shown.Studies = append(shown.Studies,
+			protocol.KeptStudy{Title: study.Title, About: study.About, Study: request})
 	}
 	if r.fault == nil { // or else their places are those of an older text
 		r.shown.Warnings = problemsOf(slices.Concat(on.Warnings, mistakes))
@@ -69,7 +70,8 @@ func outlineEncounters(shown *protocol.Outline, on *workspace.Workspace) {
 		}
 		for _, member := range slices.Concat(o.Players, slices.Concat(o.Waves...)) {
 			for _, group := range member.Groups {
-				if choice := member.Units[0] + "." + group; len(member.Units) == 1 && !slices.Contains(shown.Choices, choice) {
+				choice := member.Units[0] + "." + group
+				if len(member.Units) == 1 && !slices.Contains(shown.Choices, choice) {
 					shown.Choices = append(shown.Choices, choice)
 				}
 			}

@@ -179,7 +179,8 @@ func (r *revision) commandLine(task workspace.Task, commands []protocol.Command)
 // flagOf describes a command's flag, if it is one of those that are offered.
 func flagOf(commands []protocol.Command, command, name string) protocol.Flag {
 	for _, c := range commands {
-		if i := slices.IndexFunc(c.Flags, func(f protocol.Flag) bool { return f.Name == name }); c.Name == command && i >= 0 {
+		i := slices.IndexFunc(c.Flags, func(f protocol.Flag) bool { return f.Name == name })
+		if c.Name == command && i >= 0 {
 			return c.Flags[i]
 		}
 	}

@@ -49,7 +49,8 @@ func (s *Server) start() error {
 	case err != nil && !slices.Contains(draft.Stored(folder), file):
 		return err
 	case isSheet(file):
-		return refusef("%s is a sheet, not a rules file; start the workbench in its folder, and drop it on the page", game)
+		return refusef("%s is a sheet, not a rules file; start the workbench in its folder, and drop it on the page",
+			game)
 	}
 	s.folder = folder
 	s.take(draft.Open(folder, file))
@@ -131,7 +132,8 @@ func (s *Server) openStarter(written string) error {
 func (s *Server) newGameFile(stem string, mayResume bool) string {
 	stored := draft.Stored(s.folder)
 	for n, file := 2, stem+".yaml"; ; n, file = n+1, stem+"-"+strconv.Itoa(n)+".yaml" {
-		if _, err := os.Lstat(filepath.Join(s.folder, file)); err != nil && (mayResume || !slices.Contains(stored, file)) {
+		_, err := os.Lstat(filepath.Join(s.folder, file))
+		if err != nil && (mayResume || !slices.Contains(stored, file)) {
 			return file
 		}
 	}

@@ -88,7 +88,8 @@ func (s *Server) perform(
 	case *analysis.TuneResult:
 		result.Goals = showGoals(found.Figures, found.Goals)
 		for _, change := range found.Diff {
-			result.Proposals = append(result.Proposals, protocol.Proposal{Path: change.Place, From: change.From, To: change.To})
+			result.Proposals = append(result.Proposals,
+				protocol.Proposal{Path: change.Place, From: change.From, To: change.To})
 		}
 	}
 	return result, nil

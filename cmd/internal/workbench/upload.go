@@ -39,7 +39,8 @@ func sheetName(written string) (string, error) {
 		return r
 	}, name), ". ")
 	if !isSheet(name) && !strings.EqualFold(path.Ext(name), ".json") || !filepath.IsLocal(name) || len(name) > 200 {
-		return "", refusef("Cannot read %q. Drop a .csv, .tsv, .xlsx or .json file; a spreadsheet can save each.", written)
+		return "", refusef("Cannot read %q. Drop a .csv, .tsv, .xlsx or .json file; a spreadsheet can save each.",
+			written)
 	}
 	return name, nil
 }
@@ -156,7 +157,8 @@ func (im *importing) chooseColumns(glance edit.Glance, chosen []protocol.UploadC
 		}
 		whole, _, _ := strings.Cut(c.Key, ".")
 		takesStats := im.sheet.Into != "actions" && im.sheet.Into != "encounters"
-		if takesStats && c.Key != "" && c.Key != c.Own && !isName(whole, im.shown.Keys...) && !isName(c.Key, im.sheet.Stats...) {
+		if takesStats && c.Key != "" && c.Key != c.Own && !isName(whole, im.shown.Keys...) &&
+			!isName(c.Key, im.sheet.Stats...) {
 			im.sheet.Stats = append(im.sheet.Stats, c.Key)
 		}
 		im.sheet.Numbered = im.sheet.Numbered || c.Key == "name" && repeats(glance.Rows, i)

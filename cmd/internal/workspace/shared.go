@@ -117,7 +117,8 @@ func (s *sharing) keyOf(scenario sim.Scenario) scenarioKey {
 		written := scenarioKey{scenario.Game, scenario.Encounter}
 		if _, known := s.encounters[written]; !known {
 			s.encounters[written] = scenario.Encounter
-			if outline, err := (sim.Scenario{Game: scenario.Game, Encounter: scenario.Encounter}).Outline(); err == nil {
+			unchanged := sim.Scenario{Game: scenario.Game, Encounter: scenario.Encounter}
+			if outline, err := unchanged.Outline(); err == nil {
 				s.encounters[written] = outline.Encounter
 			}
 		}

@@ -80,7 +80,9 @@ func (w *Workspace) load(r Request) (err error) {
 	s.Encounter, s.Players = cmp.Or(r.Encounter, s.Encounter), cmp.Or(r.Players, s.Players)
 	s.Monsters, s.Rollouts = cmp.Or(r.Monsters, s.Monsters), cmp.Or(r.Rollouts, s.Rollouts)
 	s.Skill, s.MonsterSkill = cmp.Or(r.Skill, s.Skill), cmp.Or(r.MonsterSkill, s.MonsterSkill)
-	s.Variants = slices.DeleteFunc(slices.Clone(s.Variants), func(v string) bool { return slices.Contains(r.Variants, v) })
+	s.Variants = slices.DeleteFunc(slices.Clone(s.Variants), func(v string) bool {
+		return slices.Contains(r.Variants, v)
+	})
 	s.Variants, s.Set = append(s.Variants, r.Variants...), slices.Clip(s.Set)
 	w.Guard = files.Guard{Inputs: slices.Clone(w.Files), Force: r.Force}
 	for _, written := range r.Set {

@@ -256,7 +256,8 @@ func (c *compiler) isCancelled(x use) *ir.Value {
 		return ir.B(false)
 	}
 	return c.Choose(c.able(x.self), 0,
-		func() *ir.Value { return c.As(ir.Bool, c.fire(rules.OnUse, x.self, seen{action: x.action})) }, just(ir.B(false)))
+		func() *ir.Value { return c.As(ir.Bool, c.fire(rules.OnUse, x.self, seen{action: x.action})) },
+		just(ir.B(false)))
 }
 
 func (c *compiler) whileBusy(x use, build func()) {

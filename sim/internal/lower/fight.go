@@ -251,7 +251,8 @@ func (c *compiler) endWave(over *ir.Value) {
 // outcome is a combat.Outcome, picked from a byte for each way that the two sides can be.
 func (c *compiler) outcome() *ir.Value {
 	outcomes := int(c.terms.AtMaxRounds.Outcome()) | int(combat.Loss)<<8 | int(combat.Win)<<16 | int(combat.Draw)<<24
-	shift := c.Add(c.Shl(c.As(ir.Int, c.isBeaten(combat.Players)), 3), c.Shl(c.As(ir.Int, c.isBeaten(combat.Monsters)), 4))
+	shift := c.Add(c.Shl(c.As(ir.Int, c.isBeaten(combat.Players)), 3),
+		c.Shl(c.As(ir.Int, c.isBeaten(combat.Monsters)), 4))
 	return c.And(c.Binary(ir.Shr, ir.I(outcomes), shift), ir.I(0xff))
 }
 

@@ -336,7 +336,8 @@ func (c *compiler) isCalled(s scope, e *rules.Expr) *ir.Value {
 	if e.Op != rules.Is || s.spawning {
 		return byBuild
 	}
-	return c.Or(byBuild, c.bearsAny(u, func(status *rules.Status) bool { return fold.Names([]name.Key{e.Word}, status) }))
+	isNamed := func(status *rules.Status) bool { return fold.Names([]name.Key{e.Word}, status) }
+	return c.Or(byBuild, c.bearsAny(u, isNamed))
 }
 
 // hits evaluates an action's hit: a condition, or else a probability.

@@ -129,7 +129,8 @@ func (c *compiler) takes(s scope, e *rules.Expr) *ir.Value {
 	u := s.who(e.Who)
 	product := c.load(u, c.column(cellKey{name: "takes", of: e.Word},
 		source{domain: positive, ofBuild: func(b *plan.Build) float64 { return b.Takes(e.Word) }}))
-	for _, status := range c.bearable(u, func(status int) bool { return c.statuses[status].Status.Takes[e.Word] != nil }) {
+	hasFactor := func(status int) bool { return c.statuses[status].Status.Takes[e.Word] != nil }
+	for _, status := range c.bearable(u, hasFactor) {
 		piece := c.statuses[status]
 		factor := c.arith(ir.Max, c.value(c.scope(piece, u), piece.Status.Takes[e.Word]), ir.I(0))
 		product = c.finite(s, &e.Pos, c.arith(ir.Mul, product, c.either(c.bears(u, status), factor, ir.I(1))))

@@ -133,7 +133,8 @@ func (c *compiler) restate(u unit, stat int) {
 				if sum := &sums[int(truth(m.Percent))]; m.Stat == stat {
 					*sum = bounded(c.arith(ir.Add, *sum, c.Choose(c.bears(u, status), cheap,
 						func() *ir.Value {
-							return bounded(c.arith(ir.Mul, c.value(c.scope(c.statuses[status], u), m.Value), c.piled(u, status)))
+							return bounded(c.arith(ir.Mul, c.value(c.scope(c.statuses[status], u), m.Value),
+								c.piled(u, status)))
 						},
 						func() *ir.Value { return ir.I(0) })))
 				}

@@ -19,7 +19,8 @@ func leadingExits(code []*ir.Value) []*ir.Value {
 	const longest = 10
 	end := 0
 	for i, v := range code[:min(len(code), longest)] {
-		if slices.ContainsFunc(v.Args, func(x *ir.Value) bool { return !x.IsConst() && !slices.Contains(code[:i], x) }) {
+		isOutside := func(x *ir.Value) bool { return !x.IsConst() && !slices.Contains(code[:i], x) }
+		if slices.ContainsFunc(v.Args, isOutside) {
 			break
 		}
 		if v.Op == ir.If && len(v.Bodies[0]) == 1 && len(v.Bodies[1]) == 0 && v.Bodies[0][0].Op == ir.Branch {

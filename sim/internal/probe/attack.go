@@ -261,7 +261,8 @@ func (b *bout) linger(tr *trace) {
 // the attacker's turn has begun, as when its damage is an intent, it gives that.
 func (b *bout) probe(action int) Attack {
 	attack := b.try(action)
-	if !attack.Hurts() && b.Game.Actions[action].Target.IsHostile() && slices.ContainsFunc(turnEvents[:2], b.hasTrigger) {
+	if !attack.Hurts() && b.Game.Actions[action].Target.IsHostile() &&
+		slices.ContainsFunc(turnEvents[:2], b.hasTrigger) {
 		b.primed = true
 		primed := b.try(action)
 		b.primed = false

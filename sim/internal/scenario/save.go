@@ -142,7 +142,8 @@ func (s Scenario) SavedWith(path string, entries ...Entry) ([]byte, error) {
 			return nil, err
 		}
 		if len(entries) > 1 && source.Hash(own.Without("encounters")) != source.Hash(root.Without("encounters")) {
-			return nil, fmt.Errorf("%s changes rules that the other encounters share; save it to a file of its own", e.Name)
+			return nil, fmt.Errorf("%s changes rules that the other encounters share; save it to a file of its own",
+				e.Name)
 		}
 		encounter, err := e.Scenario.savedEncounter(own.Get("encounters"), e.About)
 		if err != nil {

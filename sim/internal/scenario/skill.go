@@ -30,7 +30,8 @@ func (s Scenario) Play(game *rules.Game) (combat.Play, error) {
 	case !slices.Contains(combat.Skills[:], players):
 		return refuse(option.Skill, "unknown skill %q; choose random, tactics, search or best", players)
 	case !slices.Contains(combat.Skills[:], monsters) || monsters == combat.SkillBest:
-		return refuse(option.MonsterSkill, "the monsters' skill cannot be %q; choose random, tactics or search", monsters)
+		return refuse(option.MonsterSkill, "the monsters' skill cannot be %q; choose random, tactics or search",
+			monsters)
 	case players == combat.SkillBest && monsters == combat.SkillSearch:
 		return refuse(option.Skill, "best play can be solved only against monsters that do not search; "+
 			"let the players search too")

@@ -202,11 +202,13 @@ func coalesce(earlier, later []Change) (all []Change, restored bool) {
 			all = append(all, c)
 		}
 	}
-	return append(slices.DeleteFunc(slices.Clone(earlier), func(c Change) bool { return joined[c.ID] }), all...), restored
+	kept := slices.DeleteFunc(slices.Clone(earlier), func(c Change) bool { return joined[c.ID] })
+	return append(kept, all...), restored
 }
 
 func union(a, b []string) []string {
-	return append(slices.Clip(a), slices.DeleteFunc(slices.Clone(b), func(s string) bool { return slices.Contains(a, s) })...)
+	added := slices.DeleteFunc(slices.Clone(b), func(s string) bool { return slices.Contains(a, s) })
+	return append(slices.Clip(a), added...)
 }
 
 func (d *Draft) soundGame() (*sim.Game, error) {

@@ -100,7 +100,7 @@ func (d *Draft) commit(v version, notice string) {
 	d.Notice = notice
 	err := d.store.write(v)
 	if d.atRisk = err != nil && d.Unsaved(); d.atRisk {
-		d.Notice = strings.TrimSpace(fmt.Sprintf("%s The unsaved changes would not outlive the program: %v.", notice, err))
+		d.Notice = strings.TrimSpace(notice + " The unsaved changes would not outlive the program: " + err.Error() + ".")
 	}
 }
 

@@ -43,7 +43,9 @@ func (d *Draft) refresh(thorough bool) {
 		d.restore()
 	}
 	d.settle()
-	changed = slices.DeleteFunc(changed, func(name string) bool { return d.Edited(name) || !slices.Contains(used, name) })
+	changed = slices.DeleteFunc(changed, func(name string) bool {
+		return d.Edited(name) || !slices.Contains(used, name)
+	})
 	if slices.Sort(changed); len(changed) > 0 && d.Notice == "" {
 		d.Notice = fmt.Sprintf("Reloaded %s, which changed on disk.", strings.Join(changed, ", "))
 	}

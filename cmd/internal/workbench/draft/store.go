@@ -57,7 +57,8 @@ func Stored(folder string) (names []string) {
 		s := newStore(folder, e.Name())
 		var j struct{ Files map[string]string }
 		info, err := os.Stat(filepath.Join(s.path, journalFile))
-		if err == nil && json.Unmarshal(s.current(), &j) == nil && len(j.Files) > 0 && !strings.Contains(e.Name(), aside) {
+		if err == nil && json.Unmarshal(s.current(), &j) == nil && len(j.Files) > 0 &&
+			!strings.Contains(e.Name(), aside) {
 			names, times[e.Name()] = append(names, e.Name()), info.ModTime().UnixNano()
 		}
 	}

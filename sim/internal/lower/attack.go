@@ -92,7 +92,7 @@ func (c *compiler) missesAreBlank(s scope) bool {
 	a := s.piece.Action
 	hears := c.hears(s.self, rules.OnHit) || c.hears(s.target, rules.OnDamage) ||
 		c.hears(s.target, rules.OnHurt) || c.hears(s.target, rules.OnDeath) || c.hears(s.target, rules.OnWouldHit)
-	justDamages := a.Damage != nil && len(a.Apply) == 0 && a.Do == nil && a.Miss == nil && a.Target != rules.AtFallen
+	justDamages := a.Damage != nil && c.afterDamage(s, nil, nil) == nil && a.Miss == nil && a.Target != rules.AtFallen
 	return c.Variant == Plain && c.coverage(s.piece).Low == alwaysTabled && justDamages && !hears
 }
 
@@ -237,20 +237,33 @@ func (c *compiler) hit(s scope, amount, steps, ended *ir.Value) {
 	if a.Damage != nil {
 		dealt = c.damage(s.target, s, amount, a.Target != rules.AtFallen && !c.Variant.probes() && !stepsFirst(a))
 	}
-	if a.Move != rules.Stay && !stepsFirst(a) && c.terms.Grid {
-		c.move(s, steps)
+	for _, effect := range c.afterDamage(s, amount, steps) {
+		effect()
 	}
-	if a.Heal != nil {
-		if !plan.MayBeTabled(a) {
-			amount = c.value(s, a.Heal)
-		}
-		c.heal(s.target, s.self, amount)
-	}
-	for _, status := range a.Apply {
-		c.apply(s.target, s.self, c.StatusNumber(status), nil, ir.I(1))
-	}
-	c.script(s, a.Do)
 	if isHostile(s) {
 		c.fire(rules.OnHit, s.self, seen{other: s.target, action: s.action, amount: dealt})
 	}
+}
+
+// afterDamage lists the other effects of a hit. With none, an attack may skip [compiler.hit]: see missesAreBlank.
+func (c *compiler) afterDamage(s scope, amount, steps *ir.Value) (effects []func()) {
+	a := s.piece.Action
+	if a.Move != rules.Stay && !stepsFirst(a) && c.terms.Grid {
+		effects = append(effects, func() { c.move(s, steps) })
+	}
+	if a.Heal != nil {
+		effects = append(effects, func() {
+			if !plan.MayBeTabled(a) {
+				amount = c.value(s, a.Heal)
+			}
+			c.heal(s.target, s.self, amount)
+		})
+	}
+	for _, status := range a.Apply {
+		effects = append(effects, func() { c.apply(s.target, s.self, c.StatusNumber(status), nil, ir.I(1)) })
+	}
+	if a.Do != nil {
+		effects = append(effects, func() { c.script(s, a.Do) })
+	}
+	return effects
 }

@@ -249,3 +249,19 @@ tune: {edge: 0..9}
 		t.Errorf("reached %v with %+v, want an edge of 3", r.Reached, r.Changes)
 	}
 }
+
+// One value moves the win rate from 60% to 70%, and another moves nothing.
+func TestTuneCallsAGoalUnmovedOnlyIfItsFightsAreAsBefore(t *testing.T) {
+	const goals = "goals: {g: {encounter: duel, win: 95%..100%}}\n"
+	for ranges, unmoved := range map[string]bool{
+		"{aim: 60%..70% step 10%, spear.edge: 0%..40% step 10%}": false,
+		"{spear.edge: 0%..40% step 10%}":                         true,
+	} {
+		for _, fights := range []int64{0, 10_000} {
+			r := mustTune(t, writtenGame(t, coinGame+goals+"tune: "+ranges), Options{Fights: fights})
+			if r.Reached || r.Unmoved != unmoved {
+				t.Errorf("%s with %d fights: reached is %v, and unmoved %v", ranges, fights, r.Reached, r.Unmoved)
+			}
+		}
+	}
+}

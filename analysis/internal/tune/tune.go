@@ -335,12 +335,16 @@ func (t *tuner) findConflict(r *Result) error {
 	return nil
 }
 
-// unmoved reports whether every change that was tried gave a goal's cells the same first fights.
+// unmoved reports whether every change that was tried gave a goal's cells the fights of the game as it is.
 func (t *tuner) unmoved(goal int) bool {
 	for _, c := range t.Goals[goal] {
 		for _, cell := range c.all() {
-			changed := lists.Filter(t.byCell[cell][1:], func(t *Trial) bool { return t.opening != nil })
-			if slices.ContainsFunc(changed, func(t *Trial) bool { return !slices.Equal(t.opening, changed[0].opening) }) {
+			home := t.byCell[cell][0]
+			moved := func(t *Trial) bool { // one that was solved at once is set against home's solution
+				return t.opening != nil && !slices.Equal(t.opening, home.opening) &&
+					!slices.Equal(t.opening, home.Figures)
+			}
+			if slices.ContainsFunc(t.byCell[cell], moved) {
 				return false
 			}
 		}

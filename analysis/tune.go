@@ -158,30 +158,32 @@ var rateBudget = budget{seconds: 0.5, most: 10_000, maySolve: true}
 // included where the whole game is tuned, unless they are many, or far slower than those that have goals.
 func (g *tuneGame) findUnbounded() error {
 	const mostOthers, slower = 12, 10
+	whole := g.base.Encounter == "" && g.base.Players == "" && g.base.Monsters == ""
+	trials, others := g.plan.trials(nil), map[string]*trial{}
+	for _, encounter := range g.outline.Encounters {
+		if cells, _ := g.cellsIn(encounter); cells == nil && whole && len(others) < mostOthers {
+			t := &trial{scenario: g.base}
+			t.scenario.Encounter = encounter
+			trials, others[encounter] = append(trials, t), t
+		}
+	}
+	var faulty faults // an encounter that fails as it is, and has no goal, is no business of tune's
+	if len(others) > 0 {
+		err := faulty.spare(trials, func(some []*trial) error { return sample(g.ctx, g.options, some, 2) })
+		if err != nil {
+			return err
+		}
+	}
+	limit := slower * workPerFight(trials[:g.problem.Cells])
 	for _, encounter := range g.outline.Encounters {
 		cells, bounded := g.cellsIn(encounter)
-		whole := g.base.Encounter == "" && g.base.Players == "" && g.base.Monsters == ""
-		if cells == nil && whole && len(g.cells) < len(g.plan.cells)+mostOthers {
-			other := g.base
-			other.Encounter = encounter
-			cells, g.cells = []int{len(g.cells)}, append(g.cells, goalCell{scenario: other})
+		if t := others[encounter]; t != nil && !faulty.has(t) && t.workPerFight() <= limit {
+			cells, g.cells = []int{len(g.cells)}, append(g.cells, goalCell{scenario: t.scenario})
 		}
 		if cells != nil && !bounded {
 			g.rates = append(g.rates, unboundedRate{encounter: encounter, cells: cells})
 		}
 	}
-	if len(g.rates) == 0 {
-		return nil
-	}
-	var faulty faults // an encounter that fails as it is, and has no goal, is no business of tune's
-	trials := (&plan{cells: g.cells}).trials(nil)
-	if err := faulty.spare(trials, func(some []*trial) error { return sample(g.ctx, g.options, some, 2) }); err != nil {
-		return err
-	}
-	limit := slower * workPerFight(trials[:len(g.plan.cells)])
-	g.rates = slices.DeleteFunc(g.rates, func(r unboundedRate) bool {
-		return faulty.has(trials[r.cells[0]]) || trials[r.cells[0]].workPerFight() > limit
-	})
 	for i := range g.rates {
 		r := &g.rates[i]
 		before, err := g.measureRate(*r, nil)

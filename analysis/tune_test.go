@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
@@ -263,5 +264,30 @@ func TestTuneCallsAGoalUnmovedOnlyIfItsFightsAreAsBefore(t *testing.T) {
 				t.Errorf("%s with %d fights: reached is %v, and unmoved %v", ranges, fights, r.Reached, r.Unmoved)
 			}
 		}
+	}
+}
+
+// Over a dozen values make the search a descent, which fights every cell that it is given.
+func TestTunePassesOverAFailingEncounterThatHasNoGoal(t *testing.T) {
+	var extras strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&extras, "  extra%d: {hp: 1}\n", i)
+	}
+	r := mustTune(t, writtenGame(t, `
+stats: {hp: 1, aim: 60%}
+actions: {lunge: {hit: aim, damage: 1}, break: {damage: 1 / (target.hp - 1)}}
+units:
+  hero: {actions: [lunge]}
+  vandal: {actions: [break]}
+`+extras.String()+`
+fight: {max_rounds: 1}
+encounters:
+  duel: {players: hero, monsters: extra0}
+  broken: {players: vandal, monsters: extra1}
+  other: {players: hero, monsters: extra2}
+goals: {g: {encounter: duel, win: 70%..90%}}
+tune: {hero.aim: 0%..100% step 20%, units.*.hp: 1..2}`), Options{})
+	if !r.Reached || r.Changes["hero.aim"] != "80%" || len(r.Unbounded) != 1 || r.Unbounded[0].Encounter != "other" {
+		t.Errorf("reached is %v with %v, and the unbounded rates are %+v", r.Reached, r.Changes, r.Unbounded)
 	}
 }

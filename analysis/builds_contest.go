@@ -60,8 +60,10 @@ func newContest(s sim.Scenario, o RankingOptions) (*contest, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.outline, c.seats = cmp.Or(c.outline, outline),
-			append(c.seats, seat{encounter: outline.Encounter, scenario: s})
+		c.outline = cmp.Or(c.outline, outline)
+		if !slices.ContainsFunc(c.seats, func(other seat) bool { return other.encounter == outline.Encounter }) {
+			c.seats = append(c.seats, seat{encounter: outline.Encounter, scenario: s})
+		}
 	}
 	c.BuildsResult = &BuildsResult{Origin: originOf(c.outline, o.Seed)}
 	var err error

@@ -430,3 +430,13 @@ func TestAFailingRuleNamesItsBuild(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// The stick wins 60% of duels and the spear 80%, and neither beats a pair.
+func TestAnEncounterThatIsNamedTwiceCountsOnce(t *testing.T) {
+	o := BuildsOptions{RankingOptions: RankingOptions{Encounters: []string{"duel", "Duel", "pair"}}, Unit: "hero"}
+	o.Exact, o.Groups = true, []string{"weapon"}
+	best := mustBuilds(t, writtenGame(t, coinGame), o).Best[0]
+	if math.Abs(best.Score.Value-0.4) > 1e-9 || len(best.Encounters) != 2 || best.Worst.Encounter != "pair" {
+		t.Errorf("%+v", best)
+	}
+}

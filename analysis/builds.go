@@ -13,6 +13,7 @@ import (
 	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/edit"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
@@ -313,8 +314,8 @@ func Teams(ctx context.Context, s sim.Scenario, o TeamsOptions) (*BuildsResult, 
 		return nil, err
 	}
 	teams := builds.Teams{Units: len(units), Size: o.Size}
-	for i := 0; o.Size == 0 && i < len(c.outline.Players); i++ {
-		teams.Size += max(c.outline.Players[i].Count, 1)
+	if o.Size == 0 {
+		teams.Size, _ = edit.SideOf(c.outline.Players).Count()
 	}
 	switch {
 	case teams.Size < 1 || teams.Size > mostPicks:

@@ -440,3 +440,11 @@ func TestAnEncounterThatIsNamedTwiceCountsOnce(t *testing.T) {
 		t.Errorf("%+v", best)
 	}
 }
+
+func TestATeamIsAsLargeAsThePlayersWhoFight(t *testing.T) {
+	s := writtenGame(t, strings.Replace(coinGame, "players: hero", "players: [hero, {unit: brute, count: 0}]", 1))
+	r, err := Teams(t.Context(), s, TeamsOptions{RankingOptions: RankingOptions{Options: Options{Exact: true}}})
+	if err != nil || r.Size != 1 {
+		t.Errorf("%+v, %v", r, err)
+	}
+}

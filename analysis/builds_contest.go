@@ -185,6 +185,7 @@ func (c *contest) fight(ctx context.Context, o Options, tasks []builds.Task) ([]
 	for i, t := range trials {
 		if i < len(tallies) {
 			t.tally, c.Fights = tallies[i], c.Fights+tallies[i].Fights
+			watcherOf(ctx).tallied(&t.tally)
 		}
 		if finished == i && (t.solved() || t.tally.Fights == jobs[i].Fights) {
 			finished++

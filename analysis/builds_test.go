@@ -448,3 +448,18 @@ func TestATeamIsAsLargeAsThePlayersWhoFight(t *testing.T) {
 		t.Errorf("%+v, %v", r, err)
 	}
 }
+
+// A friend stands in the hero's way.
+func TestBuildsWarnOfUnitsThatHaveNoRoute(t *testing.T) {
+	ctx, warnings := WatchFights(t.Context())
+	_, err := Builds(ctx, writtenGame(t, `
+stats: {hp: 10}
+actions: {walk: {move: toward, steps: 3}}
+traits: {armour: {cloth: {hp: +1}, mail: {hp: +2}}}
+units: {hero: {armour: any, actions: [walk]}, friend: {}, rat: {}}
+fight: {max_rounds: 3, board: {map: P..P..M}}
+encounters: {lane: {players: [hero, friend], monsters: rat}}`), ofEffort(Options{Fights: 50}))
+	if err != nil || len(warnings()) != 1 {
+		t.Errorf("the warnings are %v, and the error %v", warnings(), err)
+	}
+}

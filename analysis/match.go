@@ -278,6 +278,8 @@ func (m *matching) setGoals(o MatchOptions) error {
 			return err
 		case g.Figure == sim.FigureWin && onWins || slices.Contains(m.figures, g.Figure):
 			return refuse("there are two goals on %s; give one range", g.Figure)
+		case g.Figure == sim.FigureWin && g.Low == g.High:
+			return refuse("no number of fights can show one exact win rate; give the range two different ends")
 		case g.Figure == sim.FigureWin:
 			target, onWins = Target{Share: (g.Low + g.High) / 2, Tolerance: (g.High - g.Low) / 2}, true
 			continue

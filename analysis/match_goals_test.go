@@ -269,6 +269,7 @@ func TestBadGoalsAreRefused(t *testing.T) {
 		"two goals on rounds":    {Goals: []sim.Bound{goal("rounds", 1, 2), goal("Rounds", 2, 3)}},
 		`did you mean "wounds"`:  {Goals: []sim.Bound{goal("wonds", 1, 2)}},
 		"the lower first":        {Goals: []sim.Bound{goal("rounds", 5, 3)}},
+		"two different ends":     {Goals: []sim.Bound{goal("win", 1, 1)}},
 		"is a share":             {Goals: []sim.Bound{goal("bloodied", 20, 60)}},
 		"can have only 3":        {From: []string{"vermin"}, Unique: true, MinSize: 4},
 		"no unit is in the set":  {From: []string{"all where rating > 9"}},

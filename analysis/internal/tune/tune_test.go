@@ -210,7 +210,8 @@ func TestAnExtremeRateIsTheLastResort(t *testing.T) {
 
 func TestKnobsThatDoNothingAreToldFromRangesThatFallShort(t *testing.T) {
 	for effect, unmoved := range map[float64]bool{0: true, 0.01: false} {
-		g := &coins{win: func(_ int, v []float64) float64 { return 0.2 + effect*v[0] }}
+		// The game as it is never wins: unlike fights, tosses differ with the calls that they are split into.
+		g := &coins{win: func(_ int, v []float64) float64 { return effect * v[0] }}
 		g.Knobs, g.Goals = []Knob{whole(0, 9, 0)}, [][]Claim{wins(0, 0.5, 0.6)}
 		if r := find(t, g); r.Unmoved != unmoved || len(r.Conflict) != 1 || r.Tried != 10 {
 			t.Errorf("where a step is worth %v: %+v", effect, r)

@@ -116,8 +116,7 @@ func check(ctx context.Context, s sim.Scenario, o Options, risk float64) (*Check
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{plan: p, options: o, trials: p.trials(nil), looks: make([]int, len(p.cells))}
-	c.lastFights = -1
+	c := &checker{plan: p, options: o, trials: p.trials(), looks: make([]int, len(p.cells)), lastFights: -1}
 	c.spareMeasures(outline.Figures)
 	var ends int
 	for _, goal := range p.goals {
@@ -219,20 +218,15 @@ func (c *checker) settle(ctx context.Context) error {
 
 // solve tries the cells of each encounter apart, as one may be small and another large.
 func (c *checker) solve(ctx context.Context, cells []int, fights int64) error {
-	var encounters [][]*trial
-	for len(cells) > 0 {
-		var alike []*trial
-		outline := c.cells[cells[0]].outline
-		cells = lists.Filter(cells, func(cell int) bool {
-			if c.cells[cell].outline == outline {
-				alike = append(alike, c.trials[cell])
-			}
-			return c.cells[cell].outline != outline
-		})
-		encounters = append(encounters, alike)
+	var encounters []*sim.Outline
+	alike := map[*sim.Outline][]*trial{}
+	for _, cell := range cells {
+		outline := c.cells[cell].outline
+		encounters, alike[outline] = append(encounters, outline), append(alike[outline], c.trials[cell])
 	}
+	encounters = lists.Unique(encounters)
 	return inParallel(c.options.cores(), len(encounters), func(i int) error {
-		return solveCheaper(ctx, c.options, encounters[i], fights)
+		return solveCheaper(ctx, c.options, alike[encounters[i]], fights)
 	})
 }
 
@@ -247,6 +241,11 @@ func (c *checker) secondsWith(cells []int, n int64) float64 {
 		work += float64(t.workPerFight() * float64(n-t.tally.Fights))
 	}
 	return work / sim.WorkPerSecond
+}
+
+// sure is where a claim's figure surely lies.
+func (c *checker) sure(claim claim) Span {
+	return claim.Span(func(cell int) Span { return c.bounds(cell, claim.read()) })
 }
 
 // bounds is where a figure of a cell surely lies.
@@ -277,11 +276,11 @@ func (c *checker) open() []int {
 	for _, goal := range c.goals {
 		var cells []int
 		verdict := Pass
-		for _, claim := range goal.claims() {
-			own := stats.Test(claim.span(c.bounds), claim.band)
+		for _, claim := range goal.claims {
+			own := stats.Test(c.sure(claim), claim.Band)
 			verdict = stats.Both(verdict, own)
 			if own == Undecided {
-				cells = append(cells, claim.all()...)
+				cells = append(cells, claim.All()...)
 			}
 		}
 		if verdict == Undecided {
@@ -304,7 +303,7 @@ func (c *checker) results() []GoalResult {
 		for i, cell := range goal.cells {
 			g.Cells = append(g.Cells, Cell{Values: goal.values[i], Result: results[cell]})
 		}
-		for _, claim := range goal.claims() {
+		for _, claim := range goal.claims {
 			f := c.figure(claim, results)
 			g.Figures, g.Verdict = append(g.Figures, f), stats.Both(g.Verdict, f.Verdict)
 		}
@@ -314,23 +313,21 @@ func (c *checker) results() []GoalResult {
 }
 
 func (c *checker) figure(claim claim, results []Result) GoalFigure {
-	f := GoalFigure{Figure: claim.figure, Values: claim.values, Bounds: claim.band, Exact: true}
-	f.Encounter, f.From, f.Sure = claim.encounter, claim.from, claim.span(c.bounds)
-	value := claim.span(func(cell int, figure sim.Figure) Span {
-		return Span{Low: results[cell].Of(figure).Value, High: results[cell].Of(figure).Value}
-	})
-	interval := claim.span(func(cell int, figure sim.Figure) Span {
-		return Span{Low: results[cell].Of(figure).Low, High: results[cell].Of(figure).High}
-	})
-	f.Estimate, f.Verdict = Estimate{Value: value.Low, Low: interval.Low, High: interval.High},
-		stats.Test(f.Sure, claim.band)
+	of := func(cell int) Estimate { return results[cell].Of(claim.read()) }
+	value := claim.Value(func(cell int) float64 { return of(cell).Value })
+	interval := claim.Span(func(cell int) Span { return Span{Low: of(cell).Low, High: of(cell).High} })
+	f := GoalFigure{
+		Figure: claim.figure, Encounter: claim.encounter, Values: claim.values, From: claim.from, Bounds: claim.Band,
+		Estimate: Estimate{Value: value, Low: interval.Low, High: interval.High}, Sure: c.sure(claim), Exact: true,
+	}
+	f.Verdict = stats.Test(f.Sure, claim.Band)
 	switch claim.trend {
 	case 1:
 		f.Trend, f.Bounds.Low = "rising", 0
 	case -1:
 		f.Trend, f.Bounds.High = "falling", 0
 	}
-	for _, cell := range claim.all() {
+	for _, cell := range claim.All() {
 		f.Approximate = f.Approximate || c.trials[cell].approximate(claim.figure)
 		r := results[cell]
 		if !r.Exact && (f.Exact || r.Fights < f.Fights) {

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/claims"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -19,6 +19,10 @@ import (
 type plan struct {
 	goals []plannedGoal
 	cells []goalCell
+
+	base     sim.Scenario
+	known    map[string]int // cells, by their scenarios
+	outlines map[string]*sim.Outline
 }
 
 type plannedGoal struct {
@@ -26,17 +30,28 @@ type plannedGoal struct {
 	over   []SweepAxis
 	cells  []int               // in plan.cells, one for each encounter and each combination of Over and By
 	values []map[string]string // of each of those
-	groups []goalGroup
+	claims []claim
 
 	ruledOut []map[string]string // the combinations of By that no unit can have, which are left out
 }
 
-// A goalGroup is the cells of a goal that differ only in By.
-type goalGroup struct {
-	encounter   string
-	values      map[string]string // of Over, and the encounter if there are several
-	first, last int               // in plannedGoal.cells; last is past the end
-	previous    int               // the group that a trend comes from, or -1
+// A claim is a bound on a cell, or on the spread of several, or on how far either has moved since the step before.
+type claim struct {
+	claims.Claim
+	figure    sim.Figure
+	encounter string
+	values    map[string]string // for a spread, without those of By
+	options   string            // those of By alone, by which a trend finds it in the step before
+
+	trend int
+	from  map[string]string // for a trend, the values of the step before
+}
+
+// A goalStep is the cells of a goal that differ only in By, as claims that have no bound yet.
+type goalStep struct {
+	each   []claim
+	spread claim
+	first  bool // of an encounter's steps over some values, so no trend leads to it
 }
 
 type goalCell struct {
@@ -45,17 +60,9 @@ type goalCell struct {
 	own      int          // how many settings, at the end of the scenario's, are a goal's
 }
 
-// A planner makes a plan.
-type planner struct {
-	*plan
-	scenario sim.Scenario
-	known    map[string]int // cells, by their scenarios
-	outlines map[string]*sim.Outline
-}
-
-func (p *planner) outline(encounter string) (outline *sim.Outline, err error) {
+func (p *plan) outline(encounter string) (outline *sim.Outline, err error) {
 	if p.outlines[encounter] == nil {
-		s := p.scenario
+		s := p.base
 		s.Encounter = encounter
 		p.outlines[encounter], err = s.Outline()
 	}
@@ -63,7 +70,7 @@ func (p *planner) outline(encounter string) (outline *sim.Outline, err error) {
 }
 
 // cell returns the index of the cell in which a goal judges a scenario.
-func (p *planner) cell(goal sim.Goal, s sim.Scenario) (int, error) {
+func (p *plan) cell(goal sim.Goal, s sim.Scenario) (int, error) {
 	if goal.Skill != "" {
 		s.Skill = sim.Skill(goal.Skill)
 	}
@@ -75,21 +82,22 @@ func (p *planner) cell(goal sim.Goal, s sim.Scenario) (int, error) {
 		return 0, refuse("the goals ask about more than %d scenarios, which is the limit", mostCombinations)
 	}
 	outline, err := p.outline(s.Encounter)
-	p.known[key], p.cells = len(p.cells), append(p.cells, goalCell{s, outline, len(s.Set) - len(p.scenario.Set)})
+	p.known[key], p.cells = len(p.cells), append(p.cells, goalCell{s, outline, len(s.Set) - len(p.base.Set)})
 	return len(p.cells) - 1, err
 }
 
-func (p *planner) add(goal sim.Goal) error {
+func (p *plan) add(goal sim.Goal) error {
 	g := plannedGoal{Goal: goal}
+	var steps []goalStep
 	for _, encounter := range goal.Encounters {
-		s := p.scenario
+		s := p.base
 		s.Encounter = encounter
 		outline, err := p.outline(encounter)
 		if err != nil {
 			return err
 		}
 		over, err := variationsOf(s, outline, axesOf(goal.Over), mostSweepPoints)
-		if err == nil && g.groups == nil {
+		if err == nil && steps == nil {
 			err = tryValues(s, over)
 		}
 		if err != nil {
@@ -99,20 +107,22 @@ func (p *planner) add(goal sim.Goal) error {
 		for _, v := range over {
 			g.over = append(g.over, v.sweepAxis(s, nil))
 		}
-		for step, c := range varied(s, over) {
-			group := goalGroup{encounter: c.scenario.Encounter, values: c.values, previous: len(g.groups) - 1}
-			if step == 0 && over != nil {
-				group.previous = -1
-			}
+		for i, c := range varied(s, over) {
 			if len(goal.Encounters) > 1 {
-				group.values[encounterPath] = cmp.Or(group.values[encounterPath], encounter)
+				c.values[encounterPath] = cmp.Or(c.values[encounterPath], encounter)
 			}
-			if err := p.addGroup(&g, group, c.scenario); err != nil {
+			step, err := p.addStep(&g, c)
+			if err != nil {
 				return err
 			}
+			step.first = i == 0 && over != nil
+			steps = append(steps, step)
 		}
 	}
-	if len(g.claims()) == 0 {
+	for _, bound := range goal.Bounds {
+		g.claims = append(g.claims, claimsOf(bound, steps)...)
+	}
+	if len(g.claims) == 0 {
 		return refuse("the goal %s has only one step, so nothing can rise or fall", goal.Name)
 	}
 	p.goals = append(p.goals, g)
@@ -138,12 +148,14 @@ func tryValues(s sim.Scenario, variations []variation) error {
 	return nil
 }
 
-func (p *planner) addGroup(g *plannedGoal, group goalGroup, s sim.Scenario) error {
-	_, combinations, err := combine(s, g.By)
+// addStep gives a goal its cells at one combination of Over.
+func (p *plan) addStep(g *plannedGoal, at combination) (goalStep, error) {
+	_, combinations, err := combine(at.scenario, g.By)
 	if err != nil {
-		return err
+		return goalStep{}, err
 	}
-	group.first = len(g.cells)
+	encounter := at.scenario.Encounter
+	step := goalStep{spread: claim{Claim: claims.Claim{Spread: true}, encounter: encounter, values: at.values}}
 	for _, c := range combinations {
 		if c.ruledOut {
 			if !slices.ContainsFunc(g.ruledOut, func(v map[string]string) bool { return maps.Equal(v, c.values) }) {
@@ -153,14 +165,15 @@ func (p *planner) addGroup(g *plannedGoal, group goalGroup, s sim.Scenario) erro
 		}
 		cell, err := p.cell(g.Goal, c.scenario)
 		if err != nil {
-			return err
+			return goalStep{}, err
 		}
-		maps.Copy(c.values, group.values)
-		g.cells, g.values = append(g.cells, cell), append(g.values, c.values)
+		own := claim{encounter: encounter, values: c.values, options: fmt.Sprintf("%q", c.values)}
+		own.Cells = []int{cell}
+		maps.Copy(own.values, at.values)
+		g.cells, g.values = append(g.cells, cell), append(g.values, own.values)
+		step.each, step.spread.Cells = append(step.each, own), append(step.spread.Cells, cell)
 	}
-	group.last = len(g.cells)
-	g.groups = append(g.groups, group)
-	return nil
+	return step, nil
 }
 
 // within narrows a goal to one of its encounters, unless it sets them against each other.
@@ -173,7 +186,7 @@ func within(goal sim.Goal, encounter string) sim.Goal {
 
 // planGoals takes the goals of the scenario's encounter if it names one, and else all.
 func planGoals(s sim.Scenario, outline *sim.Outline) (*plan, error) {
-	p := &planner{plan: &plan{}, scenario: s, known: map[string]int{}, outlines: map[string]*sim.Outline{}}
+	p := &plan{base: s, known: map[string]int{}, outlines: map[string]*sim.Outline{}}
 	for _, goal := range outline.Goals {
 		if s.Encounter != "" {
 			if !slices.Contains(goal.Encounters, outline.Encounter) {
@@ -193,7 +206,7 @@ func planGoals(s sim.Scenario, outline *sim.Outline) (*plan, error) {
 	case len(p.goals) == 0:
 		return nil, refuse("no goal is about the encounter %q; leave it out to take every goal", outline.Encounter)
 	}
-	return p.plan, nil
+	return p, nil
 }
 
 // with returns the cell's scenario with more settings, which a goal's own still beat.
@@ -203,31 +216,14 @@ func (c goalCell) with(set []sim.Setting) sim.Scenario {
 	return s
 }
 
-// trials returns a trial for each cell, with more settings.
-func (p *plan) trials(set []sim.Setting) []*trial {
+// trials returns a new trial for each cell.
+func (p *plan) trials() []*trial {
 	trials := make([]*trial, len(p.cells))
 	for i, cell := range p.cells {
-		trials[i] = &trial{scenario: cell.with(set)}
+		trials[i] = &trial{scenario: cell.scenario}
 	}
 	return trials
 }
-
-// A claim is one thing that a goal asks: a bound on a cell, or on the spread of several, or
-// on how far either has moved since the step before.
-type claim struct {
-	figure    sim.Figure
-	band      Span
-	cells     []int
-	encounter string
-	values    map[string]string // for a spread, without those of By
-
-	trend  int
-	before []int             // for a trend, the cells of the step before
-	from   map[string]string // and their values
-}
-
-// all lists every cell that the claim rests on.
-func (c claim) all() []int { return slices.Concat(c.before, c.cells) }
 
 // trendBands leave out 0, and all that [stats.Test] takes for it.
 var trendBands = map[int]Span{
@@ -235,80 +231,37 @@ var trendBands = map[int]Span{
 	-1: {Low: math.Inf(-1), High: -2 * stats.Negligible},
 }
 
-func (g plannedGoal) claims() []claim {
-	var claims []claim
-	for _, bound := range g.Bounds {
-		for _, group := range g.groups {
-			own := g.claimsOn(bound, group)
-			switch {
-			case bound.Trend == 0:
-				claims = append(claims, own...)
-			case group.previous >= 0:
-				claims = append(claims, g.stepsTo(own, g.claimsOn(bound, g.groups[group.previous]), bound.Trend)...)
+// claimsOf puts a bound on each step. A trend sets a claim against that with the same options in the step before.
+func claimsOf(bound sim.Bound, steps []goalStep) (all []claim) {
+	var before map[string]claim
+	for _, step := range steps {
+		own, now := step.each, map[string]claim{}
+		if bound.Figure == sim.FigureSpread {
+			own = []claim{step.spread}
+		}
+		for _, c := range own {
+			now[c.options] = c
+			c.figure, c.Band = bound.Figure, Span{Low: bound.Low, High: bound.High}
+			if bound.Trend != 0 {
+				b, found := before[c.options]
+				if step.first || !found {
+					continue
+				}
+				c.trend, c.Band, c.Before, c.from = bound.Trend, trendBands[bound.Trend], b.Cells, b.values
 			}
+			all = append(all, c)
 		}
+		before = now
 	}
-	return claims
+	return all
 }
 
-func (g plannedGoal) claimsOn(bound sim.Bound, group goalGroup) (claims []claim) {
-	c := claim{figure: bound.Figure, band: Span{Low: bound.Low, High: bound.High}, encounter: group.encounter}
-	if bound.Figure == sim.FigureSpread {
-		c.cells, c.values = g.cells[group.first:group.last], group.values
-		return []claim{c}
+// read is the figure that the claim takes from each cell.
+func (c claim) read() sim.Figure {
+	if c.Spread {
+		return sim.FigureWin
 	}
-	for i := group.first; i < group.last; i++ {
-		c.cells, c.values = g.cells[i:i+1], g.values[i]
-		claims = append(claims, c)
-	}
-	return claims
-}
-
-// stepsTo sets each claim against the one of the step before that has the same options.
-func (g plannedGoal) stepsTo(claims, before []claim, trend int) (steps []claim) {
-	options := func(c claim) (key string) {
-		for _, path := range g.By {
-			key += strconv.Quote(c.values[path])
-		}
-		return key
-	}
-	earlier := map[string]claim{}
-	for _, c := range before {
-		earlier[options(c)] = c
-	}
-	for _, c := range claims {
-		if b, found := earlier[options(c)]; found {
-			c.trend, c.band, c.before, c.from = trend, trendBands[trend], b.cells, b.values
-			steps = append(steps, c)
-		}
-	}
-	return steps
-}
-
-// span is where the claim's figure lies, given where each figure of each cell does.
-func (c claim) span(of func(cell int, figure sim.Figure) Span) Span {
-	now := c.spanIn(c.cells, of)
-	if c.before == nil {
-		return now
-	}
-	before := c.spanIn(c.before, of)
-	return Span{Low: now.Low - before.High, High: now.High - before.Low}
-}
-
-func (c claim) spanIn(cells []int, of func(cell int, figure sim.Figure) Span) Span {
-	if c.figure != sim.FigureSpread {
-		return of(cells[0], c.figure)
-	}
-	if len(cells) == 1 {
-		return Span{}
-	}
-	best, worst := Span{Low: math.Inf(-1), High: math.Inf(-1)}, Span{Low: math.Inf(1), High: math.Inf(1)}
-	for _, cell := range cells {
-		win := of(cell, sim.FigureWin)
-		best = Span{Low: max(best.Low, win.Low), High: max(best.High, win.High)}
-		worst = Span{Low: min(worst.Low, win.Low), High: min(worst.High, win.High)}
-	}
-	return Span{Low: max(best.Low-worst.High, 0), High: best.High - worst.Low}
+	return c.figure
 }
 
 // anywhere is the span of a figure of which nothing is known.

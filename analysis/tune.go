@@ -159,7 +159,7 @@ var rateBudget = budget{seconds: 0.5, most: 10_000, maySolve: true}
 func (g *tuneGame) findUnbounded() error {
 	const mostOthers, slower = 12, 10
 	whole := g.base.Encounter == "" && g.base.Players == "" && g.base.Monsters == ""
-	trials, others := g.plan.trials(nil), map[string]*trial{}
+	trials, others := g.plan.trials(), map[string]*trial{}
 	for _, encounter := range g.outline.Encounters {
 		if cells, _ := g.cellsIn(encounter); cells == nil && whole && len(others) < mostOthers {
 			t := &trial{scenario: g.base}

@@ -52,7 +52,7 @@ func newTuneGame(ctx context.Context, s sim.Scenario, o Options) (*tuneGame, err
 	g.cells = slices.Clone(p.cells)
 	for _, goal := range p.goals {
 		var claims []tune.Claim
-		for _, c := range goal.claims() {
+		for _, c := range goal.claims {
 			claims = append(claims, g.claim(c))
 		}
 		g.problem.Goals = append(g.problem.Goals, claims)
@@ -77,9 +77,8 @@ var guides = map[sim.Figure]tune.Claim{
 
 func (g *tuneGame) claim(c claim) tune.Claim {
 	own := guides[c.figure]
-	own.Cells, own.Before, own.Band, own.Spread = c.cells, c.before, c.band, c.figure == sim.FigureSpread
-	own.Share, own.Most = true, 1
-	if own.Spread || c.figure == sim.FigureWin {
+	own.Claim, own.Share, own.Most = c.Claim, true, 1
+	if c.read() == sim.FigureWin {
 		return own
 	}
 	if !slices.Contains(g.columns, c.figure) {
@@ -91,7 +90,7 @@ func (g *tuneGame) claim(c claim) tune.Claim {
 		own.Share, own.Least, own.Most = false, math.Inf(-1), math.Inf(1)
 	case !d.Own:
 		own.Share = d.IsShare()
-		for _, cell := range c.all() {
+		for _, cell := range c.All() {
 			own.Most = max(own.Most, (&trial{scenario: g.cells[cell].scenario}).most(c.figure))
 		}
 	}

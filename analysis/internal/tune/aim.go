@@ -31,7 +31,7 @@ func (d *descent) newAim(goal int, c Claim) aim {
 	if c.Share || size < 1e-6 {
 		size = 1
 	}
-	for i, cell := range c.all() {
+	for i, cell := range c.All() {
 		at := slices.IndexFunc(d.series, func(s series) bool { return s.cell == cell && s.column == c.Column })
 		if at < 0 {
 			at, d.series = len(d.series), append(d.series, series{cell, c.Column, c.Share, 0, size / 3})

@@ -35,10 +35,10 @@ func (t *tuner) newDescent() (*descent, error) {
 		return nil, err
 	}
 	d.aimsOf = make([][]int, len(t.knobs))
-	for goal, claims := range t.Goals {
-		for _, c := range claims {
+	for goal := range t.Goals {
+		for _, c := range t.Goals[goal] {
 			var knobs []int
-			for _, cell := range c.all() {
+			for _, cell := range c.All() {
 				knobs = append(knobs, t.reads[cell]...)
 			}
 			for _, knob := range lists.Unique(knobs) {

@@ -5,16 +5,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/claims"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
 
-// A Claim is one thing that a goal asks: that a figure lies within a band.
+// A Claim is one on a column of the cells' scores.
 type Claim struct {
+	claims.Claim
 	Column int
-	Cells  []int // the figure is their mean
-	Spread bool  // or else the best of them less the worst
-	Before []int // unless nil, the figure over these is taken away, as for one that must rise
-	Band   stats.Span
 
 	Share       bool    // the figure is one, and not a count
 	Least, Most float64 // that it can be in one cell
@@ -25,14 +23,13 @@ type Claim struct {
 }
 
 // limitsOn is the goal that keeps unbounded rates from extremes.
-func limitsOn(rates []Rate) (claims []Claim) {
+func limitsOn(rates []Rate) (limits []Claim) {
 	for _, r := range rates {
-		claims = append(claims, Claim{Column: Win, Cells: r.Cells, Band: r.Allowed(), Share: true, Most: 1})
+		limit := claims.Claim{Cells: r.Cells, Band: r.Allowed()}
+		limits = append(limits, Claim{Claim: limit, Column: Win, Share: true, Most: 1})
 	}
-	return claims
+	return limits
 }
-
-func (c Claim) all() []int { return append(slices.Clip(c.Cells), c.Before...) }
 
 // open is the band without the ends that the figure cannot pass anyway.
 func (c Claim) open() stats.Span {
@@ -46,37 +43,9 @@ func (c Claim) open() stats.Span {
 	return band
 }
 
-// span is where the claim's figure lies, given where it does in each cell.
-func (c Claim) span(of func(cell int) stats.Span) stats.Span {
-	now := c.spanIn(c.Cells, of)
-	if c.Before == nil {
-		return now
-	}
-	before := c.spanIn(c.Before, of)
-	return stats.Span{Low: now.Low - before.High, High: now.High - before.Low}
-}
-
-func (c Claim) spanIn(cells []int, of func(cell int) stats.Span) stats.Span {
-	var mean stats.Span
-	best, worst := stats.Span{Low: math.Inf(-1), High: math.Inf(-1)}, stats.Span{Low: math.Inf(1), High: math.Inf(1)}
-	for _, cell := range cells {
-		s, n := of(cell), float64(len(cells))
-		mean = stats.Span{Low: mean.Low + s.Low/n, High: mean.High + s.High/n}
-		best = stats.Span{Low: max(best.Low, s.Low), High: max(best.High, s.High)}
-		worst = stats.Span{Low: min(worst.Low, s.Low), High: min(worst.High, s.High)}
-	}
-	switch {
-	case !c.Spread:
-		return mean
-	case len(cells) == 1:
-		return stats.Span{}
-	}
-	return stats.Span{Low: max(best.Low-worst.High, 0), High: best.High - worst.Low}
-}
-
 // test judges the claim by the fights so far, to so many standard errors. A figure with no value fails.
 func (c Claim) test(trials []*Trial, errors float64) stats.Verdict {
-	return stats.Test(c.span(func(cell int) stats.Span {
+	return stats.Test(c.Span(func(cell int) stats.Span {
 		if trials[cell].Figures == nil {
 			return stats.Span{Low: c.Least, High: c.Most}
 		}
@@ -92,10 +61,7 @@ func (c Claim) miss(figures []float64, columns int) float64 {
 		return 0 // the cell is fought only to check a setting that meets the goals
 	}
 	value := func(column int) float64 {
-		return c.span(func(cell int) stats.Span {
-			x := figures[cell*columns+column]
-			return stats.Span{Low: x, High: x}
-		}).Low
+		return c.Value(func(cell int) float64 { return figures[cell*columns+column] })
 	}
 	scale, aim := 1.0, c.open()
 	switch {
@@ -209,9 +175,9 @@ func (t *tuner) read(s *setting) {
 		}
 	}
 	isOpen := make([]bool, len(s.trials))
-	for goal, claims := range t.Goals {
+	for goal := range t.Goals {
 		g := standing{stats.Pass, true, t.miss(goal, s.figures)}
-		for _, c := range claims {
+		for _, c := range t.Goals[goal] {
 			own := c.test(s.trials, 3)
 			// The limits on an unbounded rate are only a preference, and not worth many fights.
 			if goal == len(t.wanted) && s.trials[c.Cells[0]].Fights >= min(t.most, 1500) {
@@ -221,7 +187,7 @@ func (t *tuner) read(s *setting) {
 			if first := s.trials[c.Cells[0]].Figures; first != nil && math.IsNaN(first[c.Column].Value) {
 				g.miss++
 			}
-			for _, cell := range c.all() {
+			for _, cell := range c.All() {
 				if own == stats.Undecided && !isOpen[cell] {
 					s.open, isOpen[cell] = append(s.open, s.trials[cell]), true
 				}

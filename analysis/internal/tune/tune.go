@@ -338,7 +338,7 @@ func (t *tuner) findConflict(r *Result) error {
 // unmoved reports whether every change that was tried gave a goal's cells the fights of the game as it is.
 func (t *tuner) unmoved(goal int) bool {
 	for _, c := range t.Goals[goal] {
-		for _, cell := range c.all() {
+		for _, cell := range c.All() {
 			home := t.byCell[cell][0]
 			moved := func(t *Trial) bool { // one that was solved at once is set against home's solution
 				return t.opening != nil && !slices.Equal(t.opening, home.opening) &&

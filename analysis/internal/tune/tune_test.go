@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/claims"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 )
 
@@ -91,9 +92,8 @@ func (g *coins) Check(changes []Change, _ int, seconds float64) (stats.Verdict, 
 }
 
 func wins(cell int, low, high float64) []Claim {
-	return []Claim{
-		{Cells: []int{cell}, Band: stats.Span{Low: low, High: high}, Share: true, Most: 1, Guide: Lean, Sign: 1},
-	}
+	claim := claims.Claim{Cells: []int{cell}, Band: stats.Span{Low: low, High: high}}
+	return []Claim{{Claim: claim, Share: true, Most: 1, Guide: Lean, Sign: 1}}
 }
 
 func whole(low, high, now float64) Knob {

@@ -126,7 +126,7 @@ func (g *tuneGame) tune(r *TuneResult) error {
 	found, err := tune.Find(g, g.problem)
 	r.Reached, r.Tried, r.Unmoved, r.OnlyExtreme = found.Reached, found.Tried, found.Unmoved, found.Extreme
 	for _, goal := range found.Conflict {
-		r.Conflict = append(r.Conflict, g.plan.goals[goal].Name)
+		r.Conflict = append(r.Conflict, g.goals[goal].Name)
 	}
 	r.Scenario = g.changed(found.Changes)
 	for _, c := range found.Changes {
@@ -141,7 +141,7 @@ func (g *tuneGame) tune(r *TuneResult) error {
 	} else if found.Trials != nil {
 		unconfirmed := &checker{plan: g.plan, looks: make([]int, len(found.Trials)), risk: checkRisk / float64(r.Tried)}
 		for _, t := range found.Trials {
-			unconfirmed.trials = append(unconfirmed.trials, g.trials[t])
+			unconfirmed.trials = append(unconfirmed.trials, g.fought[t])
 		}
 		r.Goals = unconfirmed.results()
 	}
@@ -159,7 +159,7 @@ var rateBudget = budget{seconds: 0.5, most: 10_000, maySolve: true}
 func (g *tuneGame) findUnbounded() error {
 	const mostOthers, slower = 12, 10
 	whole := g.base.Encounter == "" && g.base.Players == "" && g.base.Monsters == ""
-	trials, others := g.plan.trials(), map[string]*trial{}
+	trials, others := g.trials(), map[string]*trial{}
 	for _, encounter := range g.outline.Encounters {
 		if cells, _ := g.cellsIn(encounter); cells == nil && whole && len(others) < mostOthers {
 			t := &trial{scenario: g.base}
@@ -181,24 +181,23 @@ func (g *tuneGame) findUnbounded() error {
 			cells, g.cells = []int{len(g.cells)}, append(g.cells, goalCell{scenario: t.scenario})
 		}
 		if cells != nil && !bounded {
-			g.rates = append(g.rates, unboundedRate{encounter: encounter, cells: cells})
+			g.rates = append(g.rates, UnboundedRate{Encounter: encounter})
+			g.problem.Unbounded = append(g.problem.Unbounded, tune.Rate{Cells: cells})
 		}
 	}
 	for i := range g.rates {
-		r := &g.rates[i]
-		before, err := g.measureRate(*r, nil)
+		before, fights, err := g.measureRate(i, nil)
 		if err != nil {
 			return err
 		}
-		r.before = before
-		g.problem.Unbounded = append(g.problem.Unbounded, tune.Rate{Cells: r.cells, Before: before.Value})
+		g.rates[i].Before, g.rates[i].Fights, g.problem.Unbounded[i].Before = before, fights, before.Value
 	}
 	return nil
 }
 
 // cellsIn returns the cells of a goal in an encounter, the fewest of any, and whether a goal bounds its win rate.
 func (g *tuneGame) cellsIn(encounter string) (cells []int, bounded bool) {
-	for _, goal := range g.plan.goals {
+	for _, goal := range g.goals {
 		own := lists.Filter(goal.cells, func(cell int) bool { return g.cells[cell].outline.Encounter == encounter })
 		if len(own) > 0 && (cells == nil || len(own) < len(cells)) {
 			cells = own
@@ -210,50 +209,39 @@ func (g *tuneGame) cellsIn(encounter string) (cells []int, bounded bool) {
 	return cells, bounded
 }
 
-type unboundedRate struct {
-	encounter string
-	cells     []int
-	before    measuredRate
-}
-
-type measuredRate struct {
-	Estimate
-	fights int64
-}
-
-func (g *tuneGame) measureRate(r unboundedRate, changes []tune.Change) (measuredRate, error) {
+// measureRate gives an unbounded rate after some changes, and the fights behind it.
+func (g *tuneGame) measureRate(rate int, changes []tune.Change) (win Estimate, fights int64, err error) {
 	var trials []*trial
-	for _, cell := range r.cells {
+	for _, cell := range g.problem.Unbounded[rate].Cells {
 		trials = append(trials, &trial{scenario: g.cells[cell].with(g.settings(changes))})
 	}
 	o := Options{Runner: g.options.Runner, Workers: g.options.Workers, Seed: g.options.fresh(tune.Attempts + 1).Seed}
 	b := rateBudget
 	b.maySolve = g.options.Fights == 0
-	err := measure(g.ctx, o.withPortion(1/float64(len(g.rates))), trials, b)
+	err = measure(g.ctx, o.withPortion(1/float64(len(g.rates))), trials, b)
 	var wins []Estimate
-	var fights int64
 	for _, t := range trials {
 		wins, fights = append(wins, t.result().Outcomes.Win.Estimate), max(fights, t.result().Fights)
 	}
-	return measuredRate{stats.Average(wins...), fights}, err
+	return stats.Average(wins...), fights, err
 }
 
 func (g *tuneGame) showUnbounded(r *TuneResult, changes []tune.Change) error {
-	for i, rate := range g.rates {
-		after, err := g.measureRate(rate, changes)
+	for i, shown := range g.rates {
+		after, fights, err := g.measureRate(i, changes)
 		if err != nil {
 			return err
 		}
-		shown := UnboundedRate{rate.encounter, rate.before.Estimate, after.Estimate, after.fights, false}
-		if rate.before.fights > 0 && (after.fights == 0 || rate.before.fights < after.fights) {
-			shown.Fights = rate.before.fights
+		shown.After = after
+		if shown.Fights == 0 || fights > 0 && fights < shown.Fights {
+			shown.Fights = fights
 		}
 		shown.Extreme = stats.Beyond(after.Value, g.problem.Unbounded[i].Allowed()) != 0
 		r.Unbounded = append(r.Unbounded, shown)
 		if shown.Extreme {
 			r.Warnings = append(r.Warnings, sim.Problem{Message: fmt.Sprintf(
 				"the changes take the players' win rate in %s from %.0f%% to %.0f%%; if that matters, add a goal on it",
-				rate.encounter, 100*shown.Before.Value, 100*shown.After.Value)})
+				shown.Encounter, 100*shown.Before.Value, 100*shown.After.Value)})
 		}
 	}
 	return nil

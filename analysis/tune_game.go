@@ -18,18 +18,16 @@ import (
 type tuneGame struct {
 	ctx     context.Context //nolint:containedctx // it lives for one call
 	options Options
-	base    sim.Scenario
 	outline *sim.Outline
-	plan    *plan
+	*plan   // its cells go on past the goals', to encounters that have no goal
 
 	problem  tune.Problem
 	knobs    []knob
-	families []string     // of the knobs: their paths, less the names of their definitions
-	cells    []goalCell   // the plan's, and then those of encounters that have no goal
-	columns  []sim.Figure // of a score, after those that every score has
-	rates    []unboundedRate
+	families []string        // of the knobs: their paths, less the names of their definitions
+	columns  []sim.Figure    // of a score, after those that every score has
+	rates    []UnboundedRate // those of the problem, before any change
 
-	trials map[*tune.Trial]*trial
+	fought map[*tune.Trial]*trial
 	checks [tune.Attempts + 1]*CheckResult // the first is of the game as it is
 	faults faults
 }
@@ -47,9 +45,8 @@ func newTuneGame(ctx context.Context, s sim.Scenario, o Options) (*tuneGame, err
 		const text = "the game does not say what may change; add ranges, as in\n  tune:\n    %s.hp: 10..30"
 		return nil, refuse(text, outline.Units[len(outline.Units)-1])
 	}
-	g := &tuneGame{ctx: ctx, options: o, base: s, outline: outline, plan: p, trials: map[*tune.Trial]*trial{}}
+	g := &tuneGame{ctx: ctx, options: o, outline: outline, plan: p, fought: map[*tune.Trial]*trial{}}
 	g.problem = tune.Problem{Cells: len(p.cells), Seed: o.Seed, Sample: o.Fights > 0}
-	g.cells = slices.Clone(p.cells)
 	for _, goal := range p.goals {
 		var claims []tune.Claim
 		for _, c := range goal.claims {
@@ -81,10 +78,7 @@ func (g *tuneGame) claim(c claim) tune.Claim {
 	if c.read() == sim.FigureWin {
 		return own
 	}
-	if !slices.Contains(g.columns, c.figure) {
-		g.columns = append(g.columns, c.figure)
-	}
-	own.Column = tune.Stall + 1 + slices.Index(g.columns, c.figure)
+	own.Column = tune.Stall + 1 + indexOrAdd(&g.columns, c.figure)
 	switch d := g.outline.Figures.Of(c.figure); {
 	case d.Kind == inspect.Number:
 		own.Share, own.Least, own.Most = false, math.Inf(-1), math.Inf(1)
@@ -95,6 +89,14 @@ func (g *tuneGame) claim(c claim) tune.Claim {
 		}
 	}
 	return own
+}
+
+// indexOrAdd returns the index of an item in a list, at whose end it is put if it is new.
+func indexOrAdd[T comparable](list *[]T, item T) int {
+	if !slices.Contains(*list, item) {
+		*list = append(*list, item)
+	}
+	return slices.Index(*list, item)
 }
 
 // A knob is a tune range of the file's, and where it leads.
@@ -136,20 +138,17 @@ func (g *tuneGame) addKnob(written sim.Knob) error {
 	n, known := now.Number()
 	known = known && (!isModifier || n.Percent == written.Percent || n.Value == 0) // +2 is nowhere among percents
 	family := strings.ToLower(section + "." + owner[:max(strings.LastIndex(owner, "."), 0)] + "." + key)
-	if !slices.Contains(g.families, family) {
-		g.families = append(g.families, family)
-	}
 	g.knobs = append(g.knobs, knob{written, place, isModifier || strings.HasPrefix(place.Value, "+")})
 	g.problem.Knobs = append(g.problem.Knobs, tune.Knob{
 		Low: written.Low, High: written.High, Step: written.Step, Now: n.Value, Known: known, Uneven: uneven,
-		Family: slices.Index(g.families, family),
+		Family: indexOrAdd(&g.families, family),
 	})
 	return nil
 }
 
 // ownValue is what a member of a unit, in some encounter that has a goal, gives a stat in place of the unit's.
 func (g *tuneGame) ownValue(unit, stat string) edit.Formula {
-	for _, cell := range g.plan.cells {
+	for _, cell := range g.cells {
 		for _, m := range edit.SideOf(slices.Concat(cell.outline.Players, slices.Concat(cell.outline.Waves...))) {
 			if own := m.Own(stat); own != "" && namedIn(m.Units, unit) {
 				return own
@@ -216,10 +215,10 @@ func (g *tuneGame) Solve(trials []*tune.Trial, seconds float64) error {
 func (g *tuneGame) score(trials []*tune.Trial, by func([]*trial) error) error {
 	own := make([]*trial, len(trials))
 	for i, t := range trials {
-		if g.trials[t] == nil {
-			g.trials[t] = &trial{scenario: g.cells[t.Cell].with(g.settings(t.Changes))}
+		if g.fought[t] == nil {
+			g.fought[t] = &trial{scenario: g.cells[t.Cell].with(g.settings(t.Changes))}
 		}
-		own[i] = g.trials[t]
+		own[i] = g.fought[t]
 	}
 	err := g.faults.spare(own, by)
 	for i, t := range own {

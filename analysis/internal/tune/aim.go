@@ -225,7 +225,7 @@ func (s *solver) improve(turns, but int) (sum float64) {
 }
 
 func (s *solver) allows(knob, stop int) bool {
-	k, from := s.knobs[knob], s.surface.centre[knob]
+	k, from := s.knobs[knob], s.centre.at[knob]
 	near := max(stop-from, from-stop) <= 1 || math.Abs(k.stepTo(from, stop).by) <= s.terms.radius
 	return stop == k.home || near && !s.failing[[2]int{knob, stop}]
 }

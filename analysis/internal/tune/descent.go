@@ -39,7 +39,7 @@ func (t *tuner) newDescent() (*descent, error) {
 		for _, c := range t.Goals[goal] {
 			var knobs []int
 			for _, cell := range c.All() {
-				knobs = append(knobs, t.reads[cell]...)
+				knobs = append(knobs, t.Reads[cell]...)
 			}
 			for _, knob := range lists.Unique(knobs) {
 				d.aimsOf[knob] = append(d.aimsOf[knob], len(d.aims))
@@ -57,7 +57,7 @@ func (t *tuner) newDescent() (*descent, error) {
 // probesNeeded is enough settings to tell apart the knobs of any cell.
 func (t *tuner) probesNeeded() int {
 	most := 0
-	for _, knobs := range t.reads {
+	for _, knobs := range t.Reads {
 		most = max(most, len(knobs))
 	}
 	return most + 8
@@ -71,7 +71,7 @@ func (d *descent) firstProbes() error {
 	}
 	var moves []float64
 	for _, s := range d.series {
-		data := d.dataFor(s, d.centre.at)
+		data := d.dataFor(s)
 		var sum float64
 		for _, x := range data {
 			sum += math.Abs(x.y - data[0].y)
@@ -165,7 +165,7 @@ func (d *descent) search(goals []int) error {
 // proposals fights the surface's best settings on some terms, and returns them with the centre, the best first.
 func (d *descent) proposals(all ...terms) ([]*setting, error) {
 	d.findFailing()
-	f, settings := d.fitSurface(d.centre), []*setting{d.centre}
+	f, settings := d.fitSurface(), []*setting{d.centre}
 	for _, t := range all {
 		settings = append(settings, d.setting(d.solveOn(f, t)))
 	}

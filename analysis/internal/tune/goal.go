@@ -102,7 +102,6 @@ type setting struct {
 	goals   []standing
 
 	refuted bool // fresh fights did not bear it out
-	doubted bool // nor did they rule it out
 }
 
 // A standing is how a setting does on one goal, as far as the search can tell.
@@ -122,8 +121,6 @@ func fewestFights(trials []*Trial) int64 {
 	}
 	return fights
 }
-
-func (s *setting) isDoubted() bool { return s.doubted }
 
 func (s *setting) failed() bool {
 	return slices.ContainsFunc(s.trials, func(t *Trial) bool { return t.Failed })

@@ -29,11 +29,11 @@ func (t *tuner) propose(goals []int, bound float64) [][]int {
 	known := lists.Unique(slices.Concat(t.fought()[:1], recent, nearest))
 	m := fitModel(t.knobs, known[:min(len(known), mostKnown)])
 
-	var points [][]int
 	if t.Settings() <= mostListed {
-		return t.best(t.listed(m, goals, bound), 2*proposalsPerRound)
+		return best(t.listed(m, goals, bound), 2*proposalsPerRound)
 	}
 	const walks = 8
+	var points [][]int
 	for walk := range walks {
 		// Each walk has its own start, and its own idea of which goals matter and what a change costs.
 		start := nearest[t.random.IntN(min(len(nearest), 1+walk*walk))].at
@@ -58,12 +58,12 @@ func (t *tuner) propose(goals []int, bound float64) [][]int {
 		found = lists.Filter(found, func(p proposal) bool {
 			return !slices.ContainsFunc(points, func(at []int) bool { return slices.Equal(at, p.at) })
 		})
-		points = append(points, t.best(found, proposalsPerRound/walks)...)
+		points = append(points, best(found, proposalsPerRound/walks)...)
 	}
 	return points
 }
 
-func (t *tuner) best(proposals []proposal, n int) [][]int {
+func best(proposals []proposal, n int) [][]int {
 	lists.SortBy(proposals, func(p proposal) float64 { return p.score })
 	var points [][]int
 	for _, p := range proposals[:min(len(proposals), n)] {

@@ -24,7 +24,6 @@ type tuner struct {
 	byKey map[string]*setting
 
 	// Settings share the trial of a cell if they differ only in knobs that it does not read.
-	reads  [][]int // by cell
 	byCell [][]*Trial
 	trials map[string]*Trial
 
@@ -94,7 +93,7 @@ func (t *tuner) setting(at []int) *setting {
 	if t.byKey[key] == nil {
 		s := &setting{at: at, cost: t.costOf(at), cells: t.Cells}
 		changes := t.changes(at)
-		for cell, knobs := range t.reads {
+		for cell, knobs := range t.Reads {
 			read := []int{cell}
 			for _, i := range knobs {
 				read = append(read, at[i])
@@ -171,7 +170,7 @@ func (t *tuner) begin() error {
 func (t *tuner) planEffort(cost float64) {
 	const manyKnobs, turns = 12, 6
 	each, pairs := cost/float64(t.Cells), 0
-	for _, knobs := range t.reads[:t.Cells] {
+	for _, knobs := range t.Reads[:t.Cells] {
 		pairs += len(knobs)
 	}
 	scan := float64(turns*pairs) * (t.setup + float64(each*float64(t.first)))
@@ -181,7 +180,7 @@ func (t *tuner) planEffort(cost float64) {
 	}
 	t.seconds, t.checkSeconds = largeSearchSeconds, largeCheckSeconds
 	t.setup = max(t.setup, largeSetupSeconds)
-	affordable := t.seconds / 5 / float64(t.probesNeeded()*len(t.reads)) / each
+	affordable := t.seconds / 5 / float64(t.probesNeeded()*len(t.Reads)) / each
 	t.first = int64(max(min(max(t.setup/each, 200), 500, affordable), 4))
 	// A check needs about 20 times the fights to be sure of what the search was, and only a dozen cells are in doubt.
 	t.most = int64(min(max(t.checkSeconds/20/float64(min(t.Cells, 12))/each, float64(4*t.first)), 20_000))

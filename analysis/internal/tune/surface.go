@@ -56,7 +56,7 @@ func (s series) natural(y float64) float64 {
 	return low + float64((at-math.Floor(at))*(shares[int(at)+1]-low)) + float64(slope*beyond)
 }
 
-// read returns the series' value in a trial, and its variance. Where every fight went one way, the lead says by how far.
+// read returns the series' value in a trial, and its variance. Where all fights went one way, the lead says how far.
 func (s series) read(t *Trial) (y, variance float64) {
 	e := t.Figures[s.column]
 	y = s.scaled(e.Value)
@@ -78,11 +78,10 @@ func (s series) read(t *Trial) (y, variance float64) {
 	return y, float64(margin * margin)
 }
 
-// A surface says how the series change as the knobs turn from one setting, its centre. For each series it is the
+// A surface says how the series change as the knobs turn from the descent's centre. For each series it is the
 // mean of a Gaussian process in which the knobs' effects add up, each a slope and a random walk, and knobs
 // of a family share a part of their slope. What does not add up counts as noise, which grows with the distance.
 type surface struct {
-	centre  []int
 	base    []float64  // by series, at the centre
 	stops   [][]int    // by knob, those that it is worth trying
 	effects [][]effect // by knob, one for each series that it moves
@@ -138,28 +137,28 @@ func (a *datum) covariance(b *datum) (sum float64) {
 	return sum
 }
 
-// fitSurface fits every series around a setting that has been fought.
-func (d *descent) fitSurface(centre *setting) *surface {
-	f := &surface{centre: centre.at, effects: make([][]effect, len(d.knobs))}
+// fitSurface fits every series around the centre.
+func (d *descent) fitSurface() *surface {
+	f := &surface{effects: make([][]effect, len(d.knobs))}
 	for i, k := range d.knobs {
-		f.stops = append(f.stops, k.around(centre.at[i]))
+		f.stops = append(f.stops, k.around(d.centre.at[i]))
 	}
 	for i, s := range d.series {
-		data := d.dataFor(s, centre.at)
+		data := d.dataFor(s)
 		if data == nil {
 			f.base = append(f.base, math.NaN())
 			continue
 		}
 		base, weights := fitSeries(data)
 		f.base = append(f.base, base)
-		for j, index := range d.reads[s.cell] {
+		for j, index := range d.Reads[s.cell] {
 			k, by := d.knobs[index], make([]float64, len(f.stops[index]))
 			var shared float64
 			for n, x := range data {
 				shared += float64(familyWeight * weights[n] * x.families[k.Family])
 			}
 			for o, stop := range f.stops[index] {
-				to := k.stepTo(centre.at[index], stop)
+				to := k.stepTo(d.centre.at[index], stop)
 				by[o] = float64(shared * to.by)
 				for n, x := range data {
 					if x.away[j] != (step{}) {
@@ -173,16 +172,16 @@ func (d *descent) fitSurface(centre *setting) *surface {
 	return f
 }
 
-// dataFor returns the trials of a series that are nearest to a setting, the nearest first.
-func (d *descent) dataFor(s series, centre []int) (data []*datum) {
+// dataFor returns the trials of a series that are nearest to the centre, the nearest first.
+func (d *descent) dataFor(s series) (data []*datum) {
 	for _, t := range d.byCell[s.cell] {
 		if t.Failed || t.Figures == nil || math.IsNaN(t.Figures[s.column].Value) {
 			continue
 		}
 		x := &datum{families: make([]float64, d.families)}
 		x.y, x.variance = s.read(t)
-		for _, i := range d.reads[s.cell] {
-			to := d.knobs[i].stepTo(centre[i], t.users[0].at[i])
+		for _, i := range d.Reads[s.cell] {
+			to := d.knobs[i].stepTo(d.centre.at[i], t.users[0].at[i])
 			x.away, x.distance = append(x.away, to), x.distance+float64(to.by*to.by)+math.Abs(to.jump)/50
 			x.families[d.knobs[i].Family] += to.by
 		}

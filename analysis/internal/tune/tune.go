@@ -74,7 +74,7 @@ type Problem struct {
 	// pushes one to an extreme is taken only if no other is found.
 	Unbounded []Rate
 
-	// Reads, unless nil, holds for each cell the knobs that can affect it.
+	// Reads holds for each cell the knobs that can affect it.
 	Reads [][]int
 
 	// Progress, unless nil, hears now and then how the search stands.
@@ -144,8 +144,7 @@ func Find(game Game, p Problem) (Result, error) {
 	}
 	t.preferred = append(slices.Clip(t.wanted), len(p.Goals))
 	t.Goals = append(slices.Clip(p.Goals), limitsOn(p.Unbounded))
-
-	t.findReads()
+	t.byCell, t.trials = make([][]*Trial, len(p.Reads)), map[string]*Trial{}
 
 	var r Result
 	err := t.tune(&r)
@@ -154,19 +153,6 @@ func Find(game Game, p Problem) (Result, error) {
 	}
 	r.Tried = t.tried()
 	return r, err
-}
-
-func (t *tuner) findReads() {
-	cells, all := t.Cells, make([]int, len(t.knobs))
-	for _, rate := range t.Unbounded {
-		cells = max(cells, slices.Max(rate.Cells)+1)
-	}
-	for i := range all {
-		all[i] = i
-	}
-	t.reads = slices.Repeat([][]int{all}, cells)
-	copy(t.reads, t.Reads)
-	t.byCell, t.trials = make([][]*Trial, cells), map[string]*Trial{}
 }
 
 func (t *tuner) tried() int {
@@ -203,6 +189,7 @@ func (t *tuner) tune(r *Result) error {
 	if err := t.begin(); err != nil {
 		return err
 	}
+	doubted := false // some check neither bore a setting out nor ruled it out
 	for attempt := 1; attempt <= Attempts; attempt++ {
 		if attempt == 1 || t.cheapest(t.preferred) == nil && slices.ContainsFunc(t.all, t.misled) {
 			if err := t.explore(attempt); err != nil {
@@ -228,9 +215,9 @@ func (t *tuner) tune(r *Result) error {
 			r.Extreme = best.verdict(t.preferred) == stats.Fail
 			return nil
 		}
-		best.doubted = verdict == stats.Undecided
+		doubted = doubted || verdict == stats.Undecided
 	}
-	return t.findConflict(r)
+	return t.findConflict(r, doubted)
 }
 
 // misled reports whether a setting seemed to meet the goals, and fresh fights did not bear that out.
@@ -243,16 +230,15 @@ func (t *tuner) explore(attempt int) error {
 	end := max(t.spent+t.seconds/10, t.seconds)
 	t.budget = t.spent + float64(0.75*(end-t.spent))
 	var err error
+	if t.isLarge() && t.descent == nil {
+		t.descent, err = t.newDescent()
+	}
 	switch {
 	case !t.isLarge():
 		err = t.try(t.scan(), t.preferred)
 	case t.descent == nil:
-		t.descent, err = t.newDescent()
-	}
-	if t.isLarge() && t.descent == nil {
 		return unlessSpent(err)
-	}
-	if t.isLarge() {
+	default:
 		search = t.descent.search
 	}
 	if err == nil {
@@ -300,7 +286,7 @@ func (t *tuner) show(r *Result, s *setting, attempt int) {
 }
 
 // findConflict names goals only if a test has ruled out every setting that was tried.
-func (t *tuner) findConflict(r *Result) error {
+func (t *tuner) findConflict(r *Result, doubted bool) error {
 	ruledOut := func(goals []int) bool {
 		return !slices.ContainsFunc(t.all, func(s *setting) bool {
 			return s.figures != nil && s.verdict(goals) != stats.Fail
@@ -308,7 +294,7 @@ func (t *tuner) findConflict(r *Result) error {
 	}
 	t.budget = t.spent + searchSeconds/4
 	goals := t.wanted
-	if err := t.settle(goals); err != nil || !ruledOut(goals) || slices.ContainsFunc(t.all, (*setting).isDoubted) {
+	if err := t.settle(goals); err != nil || !ruledOut(goals) || doubted {
 		return unlessSpent(err)
 	}
 	// The search aimed at all the goals, so each smaller set gets a short one of its own.

@@ -105,6 +105,13 @@ func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 func find(t *testing.T, g *coins) Result {
 	t.Helper()
 	g.Cells, g.cost = max(g.Cells, 1), max(g.cost, 1e-6)
+	if g.Reads == nil {
+		var all []int
+		for knob := range g.Knobs {
+			all = append(all, knob)
+		}
+		g.Reads = slices.Repeat([][]int{all}, g.Cells+len(g.Unbounded))
+	}
 	r, err := Find(g, g.Problem)
 	if err != nil {
 		t.Fatal(err)
@@ -236,6 +243,7 @@ func TestAStoppedSearchClaimsNothing(t *testing.T) {
 	for stopAt := 1; stopAt < 8; stopAt++ {
 		g := &coins{cost: 1e-6, stopAt: stopAt, win: func(_ int, v []float64) float64 { return v[0] / 100 }}
 		g.Problem = Problem{Knobs: []Knob{whole(0, 100, 10)}, Goals: [][]Claim{wins(0, 0.71, 0.74)}, Cells: 1}
+		g.Reads = [][]int{{0}}
 		if r, err := Find(g, g.Problem); !errors.Is(err, errStopped) || r.Reached || r.Conflict != nil {
 			t.Errorf("at call %d: %+v, %v", stopAt, r, err)
 		}

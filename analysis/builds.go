@@ -295,8 +295,7 @@ func Teams(ctx context.Context, s sim.Scenario, o TeamsOptions) (*BuildsResult, 
 		return nil, option.Suggest(refuse("the teams are the players; name the units to make them from"), option.From)
 	case s.Monsters != "" && o.Mirror:
 		return nil, refuse("in a mirror the teams meet each other; leave out the monsters")
-	}
-	if o.Mirror {
+	case o.Mirror:
 		var err error
 		if s, err = bothSeats(s); err != nil {
 			return nil, err

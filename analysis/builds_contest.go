@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -65,7 +66,7 @@ func newContest(s sim.Scenario, o RankingOptions) (*contest, error) {
 			c.seats = append(c.seats, seat{encounter: outline.Encounter, scenario: s})
 		}
 	}
-	c.BuildsResult = &BuildsResult{Origin: originOf(c.outline, o.Seed)}
+	c.BuildsResult = &BuildsResult{Origin: originOf(c.outline, o.Seed), Exact: o.Exact}
 	var err error
 	c.asked, err = askedFigure(c.Figures, o.Figure)
 	return c, err
@@ -154,14 +155,31 @@ func (c *contest) workOf(ctx context.Context, some []builds.Build) (float64, err
 		tasks = append(tasks, builds.Task{Build: b, First: int64(i * fights), Fights: fights})
 	}
 	fought, err := c.fight(ctx, c.effort, tasks)
-	if err != nil {
-		return 0, c.blame(ctx, c.effort, tasks, err)
-	}
-	return workPerFight(slices.Concat(fought...)) / float64(len(some)), nil
+	return workPerFight(slices.Concat(fought...)) / float64(len(some)), err
 }
 
-// fight returns the trials of each task, by seat. If ctx ends, it returns those of the first tasks that were finished.
+// fight is play, but adds to a fault of the rules the first of the tasks' builds that has it.
 func (c *contest) fight(ctx context.Context, o Options, tasks []builds.Task) ([][]*trial, error) {
+	fought, err := c.play(ctx, o, tasks)
+	problems, inRules := errors.AsType[sim.Problems](err)
+	for inRules && len(tasks) > 1 && ctx.Err() == nil {
+		half := len(tasks) / 2
+		if _, err := c.play(ctx, o, tasks[:half]); err != nil {
+			tasks = tasks[:half]
+		} else {
+			tasks = tasks[half:]
+		}
+	}
+	if !inRules || ctx.Err() != nil {
+		return fought, err
+	}
+	problems = slices.Clone(problems)
+	problems[0].Message += ", with " + strings.Join(c.names(tasks[0].Build), ", ")
+	return nil, problems
+}
+
+// play returns the trials of each task, by seat. If ctx ends, it returns those of the first tasks that were finished.
+func (c *contest) play(ctx context.Context, o Options, tasks []builds.Task) ([][]*trial, error) {
 	var trials []*trial
 	var jobs []sim.Job
 	for _, task := range tasks {
@@ -227,7 +245,7 @@ func (c *contest) read(ctx context.Context, tasks []builds.Task) (readings []bui
 			readings = append(readings, append(r, lead))
 		}
 		if err != nil {
-			return readings, c.blame(ctx, c.effort, batch, err)
+			return readings, err
 		}
 	}
 	return readings, nil
@@ -295,7 +313,7 @@ func (c *contest) confirm(ctx context.Context, found *builds.Findings, goal buil
 	}
 	fought, err := c.fight(ctx, c.effort.fresh(0), tasks)
 	if err != nil {
-		return c.blame(ctx, c.effort.fresh(0), tasks, err)
+		return err
 	}
 	for _, b := range found.Best {
 		c.Best = append(c.Best, c.build(b, fought[placeOf(b)], goal.Less))
@@ -311,19 +329,7 @@ func (c *contest) build(b builds.Build, trials []*trial, less bool) RankedBuild 
 	if c.Unit == "" {
 		out.Units = out.Names
 	} else {
-		out.Traits = map[string][]string{}
-	}
-	for i := 0; c.Unit != "" && i < len(b); i++ {
-		t := c.options[b[i]]
-		out.Groups = lists.Unique(append(out.Groups, t.Group))
-		out.Traits[t.Group] = lists.Filter(append(out.Traits[t.Group], t.Option), func(o string) bool {
-			return o != none
-		})
-	}
-	for group, fixed := range c.Fixed {
-		if !slices.Contains(out.Groups, group) {
-			out.Traits[group] = lists.Filter(fixed, func(o string) bool { return o != none })
-		}
+		out.Traits, out.Groups = c.traits(b)
 	}
 	out.Score = out.Of(c.Figure)
 	if len(c.Encounters) == 1 {
@@ -347,6 +353,21 @@ func (c *contest) build(b builds.Build, trials []*trial, less bool) RankedBuild 
 	return out
 }
 
+// traits gives a build's options by group, with those that are fixed, and its own groups in order.
+func (c *contest) traits(b builds.Build) (traits map[string][]string, groups []string) {
+	own := map[string][]string{}
+	for _, o := range b {
+		t := c.options[o]
+		groups, own[t.Group] = append(groups, t.Group), append(own[t.Group], t.Option)
+	}
+	traits = maps.Clone(c.Fixed)
+	maps.Copy(traits, own)
+	for group, options := range traits {
+		traits[group] = lists.Filter(options, func(o string) bool { return o != none })
+	}
+	return traits, lists.Unique(groups)
+}
+
 // run is the study, once the contest has its builds.
 func (c *contest) run(ctx context.Context) (*BuildsResult, error) {
 	if len(c.options) > mostOptions {
@@ -368,9 +389,7 @@ func (c *contest) run(ctx context.Context) (*BuildsResult, error) {
 		return nil, err
 	}
 	c.Complete, c.Surveyed = study.Complete, len(study.Builds)
-	if c.Exact = c.effort.Exact; !c.Exact {
-		c.Each = study.Each * int64(len(c.seats))
-	}
+	c.Each = c.counted(study.Each * int64(len(c.seats)))
 	goal := c.chooseGoal(study.Readings)
 	found, err := study.Conclude(ctx, goal)
 	switch {
@@ -390,23 +409,4 @@ func (c *contest) run(ctx context.Context) (*BuildsResult, error) {
 	}
 	c.Partial = err != nil
 	return c.BuildsResult, err
-}
-
-// blame adds to a fault of the rules the first of some tasks' builds that has it.
-func (c *contest) blame(ctx context.Context, o Options, tasks []builds.Task, err error) error {
-	problems, inRules := errors.AsType[sim.Problems](err)
-	for inRules && len(tasks) > 1 && ctx.Err() == nil {
-		half := len(tasks) / 2
-		if _, err := c.fight(ctx, o, tasks[:half]); err != nil {
-			tasks = tasks[:half]
-		} else {
-			tasks = tasks[half:]
-		}
-	}
-	if !inRules || ctx.Err() != nil {
-		return err
-	}
-	problems = slices.Clone(problems)
-	problems[0].Message += ", with " + strings.Join(c.names(tasks[0].Build), ", ")
-	return problems
 }

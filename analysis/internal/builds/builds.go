@@ -151,10 +151,9 @@ func Survey(ctx context.Context, space Space, arena Arena, effort Effort) (*Stud
 	for option, group := range s.groups {
 		s.members[group] = append(s.members[group], option)
 	}
-	all := space.List(effort.Listed)
+	all := slices.Clone(space.List(effort.Listed))
 	listed := all != nil
 	if listed {
-		all = slices.Clone(all)
 		s.random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	} else {
 		all = space.Draw(ctx, s.random, effort.Sampled)
@@ -190,22 +189,22 @@ func (s *Study) Conclude(ctx context.Context, goal Goal) (*Findings, error) {
 	f := &Findings{Effects: s.effects(), Threshold: s.threshold()}
 	m := newModel(s)
 	s.compareRivals(m, f.Effects)
-	m.choosePairs(ctx, f.Threshold)
+	m.choosePairs(ctx)
 	spread := s.spread(m)
 	for _, x := range spread {
 		f.Spread = append(f.Spread, s.turned(x))
 	}
 	slices.Sort(f.Spread)
 
-	err := s.followUp(ctx, m, f.Threshold)
-	f.Pairs, f.Tested = m.pairs(ctx, f.Threshold)
+	err := m.followUp(ctx)
+	f.Pairs, f.Tested = m.pairs(ctx)
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return f, err
 	}
 	for _, row := range s.rows {
 		s.entries[keyOf(row.build)] = new(*row) // a race must not change the rows of the regression
 	}
-	g := newGuide(s, m)
+	g := newGuide(m)
 	best, err := s.search(ctx, g, 1, s.effort.Fights)
 	if err != nil {
 		return f, err

@@ -15,15 +15,14 @@ type guide struct {
 	trust float64
 }
 
-func newGuide(s *Study, m *model) *guide {
-	g := &guide{model: m, bonus: make([][]float64, len(s.groups)), trust: m.trust()}
+func newGuide(m *model) *guide {
+	g := &guide{model: m, bonus: make([][]float64, len(m.groups)), trust: m.trust()}
 	for o := range g.bonus {
-		g.bonus[o] = make([]float64, len(s.groups))
+		g.bonus[o] = make([]float64, len(m.groups))
 	}
 	const standsOut = 3 // standard errors
 	for _, p := range m.synergies(m.candidates()) {
-		if slices.Contains(m.terms, p.pair) || math.Abs(p.z) > standsOut &&
-			(s.Complete || len(m.holders[p.pair]) >= enoughRows) {
+		if slices.Contains(m.terms, p.pair) || math.Abs(p.z) > standsOut && !m.thin(p.pair) {
 			g.bonus[p.pair[0]][p.pair[1]], g.bonus[p.pair[1]][p.pair[0]] = p.value, p.value
 		}
 	}

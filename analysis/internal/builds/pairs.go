@@ -76,17 +76,15 @@ func (m *model) synergies(pairs []pair) []synergy {
 			column := make([]float64, len(m.coefficients))
 			column[len(m.groups)+1+term] = 1
 			s.value, s.variance = m.coefficients[len(m.groups)+1+term], m.scatter(rows, 0)*quadratic(m.root, column)
-			s.z = s.value / math.Sqrt(s.variance+tinyVariance)
-			all[i] = s
-			continue
+		} else {
+			var score float64
+			for _, row := range rows {
+				score += m.residuals[row]
+			}
+			information := m.information(p, m.weights, m.root) + m.precision(len(m.coefficients))
+			s.value = score / information
+			s.variance = m.scatter(rows, s.value) / information
 		}
-		var score float64
-		for _, row := range rows {
-			score += m.residuals[row]
-		}
-		information := m.information(p, m.weights, m.root) + m.precision(len(m.coefficients))
-		s.value = score / information
-		s.variance = m.scatter(rows, s.value) / information
 		s.z = s.value / math.Sqrt(s.variance+tinyVariance)
 		all[i] = s
 	}
@@ -106,13 +104,13 @@ func (m *model) separable() func(pair) bool {
 
 // choosePairs adds to the model each pair that is large and sure, the surest first (forward selection). One true
 // synergy makes the other pairs of its two groups stray from a model without it, and they would be named too.
-func (m *model) choosePairs(ctx context.Context, threshold float64) {
+func (m *model) choosePairs(ctx context.Context) {
 	const mostTerms, shortlist = 48, 200
 	pairs := m.candidates()
 	for len(m.terms) < mostTerms && ctx.Err() == nil {
 		separable := m.separable()
 		found := lists.Filter(m.synergies(pairs), func(s synergy) bool {
-			large := math.Abs(s.value) > threshold+stats.Negligible
+			large := math.Abs(s.value) > m.threshold()+stats.Negligible
 			return large && math.Abs(s.z) > m.z() && !slices.Contains(m.terms, s.pair) && separable(s.pair)
 		})
 		if len(found) == 0 && len(pairs) == len(m.holders) {
@@ -180,11 +178,11 @@ func (m *model) evened(s synergy) synergy {
 // checked tries a term that seems real without the model's other terms, and gives that estimate if it fails. Each term
 // takes its rows out of what the others are compared with, so among many, one can stand out from a few poor
 // pairs alone.
-func (m *model) checked(s synergy, threshold float64) synergy {
-	if len(m.terms) == 1 || !m.passes(s, threshold) {
+func (m *model) checked(s synergy) synergy {
+	if len(m.terms) == 1 || !m.passes(s) {
 		return s
 	}
-	if other := m.refitted([]pair{s.pair}).synergies([]pair{s.pair})[0]; !m.passes(other, threshold) {
+	if other := m.refitted([]pair{s.pair}).synergies([]pair{s.pair})[0]; !m.passes(other) {
 		return other
 	}
 	return s
@@ -202,21 +200,22 @@ func (m *model) refitted(terms []pair) *model {
 }
 
 // passes reports whether a synergy's whole interval is above the threshold.
-func (m *model) passes(s synergy, threshold float64) bool {
-	return m.around(s.value, s.variance, m.z()).Low > threshold+stats.Negligible
+func (m *model) passes(s synergy) bool {
+	return m.around(s.value, s.variance, m.z()).Low > m.threshold()+stats.Negligible
 }
 
 // enoughRows is how many sampled builds must have a pair for it to be listed.
 const enoughRows = 30
 
+func (m *model) thin(p pair) bool { return !m.Complete && len(m.holders[p]) < enoughRows }
+
 // pairs returns those that can be told from their options, and how many were tested.
-func (m *model) pairs(ctx context.Context, threshold float64) (pairs []Pair, tested int) {
-	tested = len(m.candidates())
-	separable := m.separable()
+func (m *model) pairs(ctx context.Context) (pairs []Pair, tested int) {
+	all, separable := m.candidates(), m.separable()
 	var listed, left, sure []pair
-	for _, p := range m.candidates() {
+	for _, p := range all {
 		switch {
-		case !m.Complete && len(m.holders[p]) < enoughRows:
+		case m.thin(p):
 		case separable(p):
 			listed = append(listed, p)
 		default:
@@ -224,7 +223,7 @@ func (m *model) pairs(ctx context.Context, threshold float64) (pairs []Pair, tes
 		}
 	}
 	add := func(s synergy) {
-		p := Pair{Options: s.pair, Synergy: m.around(s.value, s.variance, m.z()), Real: m.passes(s, threshold)}
+		p := Pair{Options: s.pair, Synergy: m.around(s.value, s.variance, m.z()), Real: m.passes(s)}
 		for _, i := range m.holders[s.pair] {
 			p.Fights += m.rows[i].N
 		}
@@ -232,11 +231,11 @@ func (m *model) pairs(ctx context.Context, threshold float64) (pairs []Pair, tes
 	}
 	for _, s := range m.synergies(listed) {
 		if ctx.Err() != nil {
-			return nil, tested
+			return nil, len(all)
 		}
 		if slices.Contains(m.terms, s.pair) {
-			s = m.checked(m.evened(s), threshold)
-			if m.passes(s, threshold) {
+			s = m.checked(m.evened(s))
+			if m.passes(s) {
 				sure = append(sure, s.pair)
 			}
 		}
@@ -247,66 +246,61 @@ func (m *model) pairs(ctx context.Context, threshold float64) (pairs []Pair, tes
 	if len(sure) < len(m.terms) && left != nil {
 		few := m.refitted(sure)
 		for _, s := range few.synergies(lists.Filter(left, few.separable())) {
-			if !m.passes(s, threshold) {
+			if !m.passes(s) {
 				add(s)
 			}
 		}
 	}
 	lists.SortBy(pairs, func(p Pair) float64 { return -p.Synergy.Value })
-	return pairs, tested
+	return pairs, len(all)
 }
 
 // followUp gives more fights to the likeliest synergies that the survey left open: to the builds that have
 // them or, in a sample, to more such builds.
-func (s *Study) followUp(ctx context.Context, m *model, threshold float64) error {
+func (m *model) followUp(ctx context.Context) error {
 	const rounds = 3
-	most := 40
-	if s.Complete {
-		most = 4
+	most, more := 40, m.drawMore
+	if m.Complete {
+		most, more = 4, m.fightMore
 	}
-	for round := 0; round < rounds && !s.effort.Exact && ctx.Err() == nil; round++ {
+	for round := 0; round < rounds && !m.effort.Exact && ctx.Err() == nil; round++ {
 		separable := m.separable()
 		open := lists.Filter(m.synergies(m.candidates()), func(p synergy) bool {
-			thin := !s.Complete && len(m.holders[p.pair]) < enoughRows
-			undecided := p.value > threshold && !m.passes(p, threshold)
-			return (thin && p.value > 0 || undecided) && separable(p.pair)
+			undecided := p.value > m.threshold() && !m.passes(p)
+			return (m.thin(p.pair) && p.value > 0 || undecided) && separable(p.pair)
 		})
 		if len(open) == 0 {
 			break
 		}
 		lists.SortBy(open, func(p synergy) float64 { return -settled(p.z) })
 		open = open[:min(len(open), most)]
-		fights := s.effort.Fights / 3 / rounds / int64(len(open))
-		more := s.drawMore
-		if s.Complete {
-			more = s.fightMore
-		}
-		if err := more(ctx, m, open, fights); err != nil {
+		fights := m.effort.Fights / 3 / rounds / int64(len(open))
+		if err := more(ctx, open, fights); err != nil {
 			return err
 		}
 		m.fit()
-		m.choosePairs(ctx, threshold)
+		m.choosePairs(ctx)
 	}
 	return ctx.Err()
 }
 
 // fightMore shares so many fights for each pair among the rows that have it.
-func (s *Study) fightMore(ctx context.Context, m *model, open []synergy, fights int64) error {
+func (m *model) fightMore(ctx context.Context, open []synergy, fights int64) error {
 	var entries []*entry
 	var tasks []Task
 	for _, p := range open {
 		rows := m.holders[p.pair]
-		each := min(fights/int64(len(rows)), s.effort.Most)
+		each := min(fights/int64(len(rows)), m.effort.Most)
 		for i := 0; each > 0 && i < len(rows); i++ {
-			e := s.rows[rows[i]]
-			entries, tasks = append(entries, e), append(tasks, s.ownTasks([]Build{e.build}, each)...)
+			e := m.rows[rows[i]]
+			entries, tasks = append(entries, e), append(tasks, m.ownTasks([]Build{e.build}, each)...)
 		}
 	}
-	return s.fight(ctx, entries, tasks)
+	return m.fight(ctx, entries, tasks)
 }
 
 // drawMore adds rows that have each pair, by putting it into builds of the survey.
-func (s *Study) drawMore(ctx context.Context, _ *model, open []synergy, fights int64) error {
+func (s *Study) drawMore(ctx context.Context, open []synergy, fights int64) error {
 	const triesEach = 50
 	wanted := max(min(int(fights/s.Each), 10*enoughRows), enoughRows)
 	var builds []Build

@@ -94,7 +94,6 @@ type setting struct {
 	at     []int
 	cost   float64
 	trials []*Trial // by cell
-	cells  int      // how many of those the goals are about
 	open   []*Trial // those whose fights so far leave something undecided
 
 	// These are nil until it has been fought, and if its rules fail.

@@ -18,28 +18,8 @@ type model struct {
 	prior   []float64   // the figures that it falls back on
 	weights [][]float64 // by known setting, then figure
 
-	factorsOf map[move][]float64
+	factorsOf map[[2]int][]float64 // by knob and stop
 	scratch   []float64
-}
-
-// noise is the variance of a setting's figures, where that of a knob's whole effect is 1.
-func noise(s *setting) float64 { return 2e-4 + 2/float64(fewestFights(s.trials[:s.cells])) }
-
-// A move is a knob away from its home.
-type move struct {
-	knob, stop   int
-	offset, same float64 // its distance from home, and its covariance with itself
-}
-
-func (m *model) moves(at []int) (moves []move) {
-	const roughness = 0.05
-	for i, k := range m.knobs {
-		if at[i] != k.home {
-			offset := k.offset(at[i])
-			moves = append(moves, move{i, at[i], offset, offset + roughness/math.Sqrt(float64(k.stops))})
-		}
-	}
-	return moves
 }
 
 // covariances returns those of a setting with the first n that are known.
@@ -48,42 +28,44 @@ func (m *model) covariances(at []int, n int) []float64 {
 	for j := range all {
 		all[j] = 1
 	}
-	for _, mv := range m.moves(at) {
-		factors := m.factors(mv)[:n]
-		for j := range all {
-			all[j] *= factors[j]
+	for i, k := range m.knobs {
+		if at[i] != k.home {
+			for j, factor := range m.factors(i, at[i])[:n] {
+				all[j] *= factor
+			}
 		}
 	}
 	return all
 }
 
-// factors returns what a move multiplies its covariance with each known setting by.
-func (m *model) factors(mv move) []float64 {
-	if known := m.factorsOf[mv]; known != nil {
+// factors returns what a knob away from its home multiplies the covariance with each known setting by.
+func (m *model) factors(knob, stop int) []float64 {
+	if known := m.factorsOf[[2]int{knob, stop}]; known != nil {
 		return known
 	}
-	k, factors := m.knobs[mv.knob], make([]float64, len(m.known))
+	const roughness = 0.05
+	k, factors := m.knobs[knob], slices.Repeat([]float64{1}, len(m.known))
 	for j, s := range m.known {
-		switch stop := s.at[mv.knob]; {
-		case stop == mv.stop:
-			factors[j] = 1 + mv.same
-		case stop != k.home && stop < k.home == (mv.stop < k.home):
-			factors[j] = 1 + min(mv.offset, k.offset(stop))
-		default:
-			factors[j] = 1
+		switch other := s.at[knob]; {
+		case other == stop:
+			factors[j] += k.offset(stop) + roughness/math.Sqrt(float64(k.stops))
+		case other != k.home && other < k.home == (stop < k.home):
+			factors[j] += min(k.offset(stop), k.offset(other))
 		}
 	}
-	m.factorsOf[mv] = factors
+	m.factorsOf[[2]int{knob, stop}] = factors
 	return factors
 }
 
-func fitModel(knobs []*knob, known []*setting) *model {
-	m := &model{knobs: knobs, known: known, prior: known[0].figures}
-	m.factorsOf, m.scratch = map[move][]float64{}, make([]float64, len(known))
-	m.weights = solve(len(known), func(i int) (covariances []float64, variance float64, values []float64) {
+func (t *tuner) fitModel(known []*setting) *model {
+	m := &model{knobs: t.knobs, known: known, prior: known[0].figures}
+	m.factorsOf, m.scratch = map[[2]int][]float64{}, make([]float64, len(known))
+	m.weights = solve(len(known), func(i int) (covariances []float64, noise float64, values []float64) {
 		values = slices.Clone(known[i].figures)
 		addScaled(values, -1, m.prior)
-		return m.covariances(known[i].at, i+1), noise(known[i]), values
+		// The variance of a setting's figures, where that of a knob's whole effect is 1.
+		noise = 2e-4 + 2/float64(fewestFights(known[i].trials[:t.Cells]))
+		return m.covariances(known[i].at, i+1), noise, values
 	})
 	return m
 }

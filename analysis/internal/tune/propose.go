@@ -27,7 +27,7 @@ func (t *tuner) propose(goals []int, bound float64) [][]int {
 	recent := t.fought()
 	recent = recent[max(len(recent)-mostKnown/3, 0):]
 	known := lists.Unique(slices.Concat(t.fought()[:1], recent, nearest))
-	m := fitModel(t.knobs, known[:min(len(known), mostKnown)])
+	m := t.fitModel(known[:min(len(known), mostKnown)])
 
 	if t.Settings() <= mostListed {
 		return best(t.listed(m, goals, bound), 2*proposalsPerRound)

@@ -91,7 +91,7 @@ func turned(at []int, knob, to int) []int {
 func (t *tuner) setting(at []int) *setting {
 	key := keyOf(at)
 	if t.byKey[key] == nil {
-		s := &setting{at: at, cost: t.costOf(at), cells: t.Cells}
+		s := &setting{at: at, cost: t.costOf(at)}
 		changes := t.changes(at)
 		for cell, knobs := range t.Reads {
 			read := []int{cell}

@@ -270,12 +270,11 @@ func (m *matchGame) score(
 // scoreOf works out no interval, which would take as long as the first fights of a party.
 func (m *matchGame) scoreOf(t *trial) match.Score {
 	of := func(f sim.Figure) stats.Sample {
-		if !t.solved() {
-			return sampleOf(t.tally.Figures[f])
-		} else if t.neverCounted(f) {
-			return stats.Sample{}
+		sample := t.sampleOf(f)
+		if t.solved() {
+			sample.N = min(sample.N, 1)
 		}
-		return stats.Sample{N: 1, Mean: exactly(t.solution, f)}
+		return sample
 	}
 	players, monsters := of(sim.FigureHPLeft), of(sim.FigureMonstersHPLeft)
 	score := match.Score{

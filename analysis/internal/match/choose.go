@@ -61,7 +61,8 @@ func (s *search) choose() error {
 		served := found > 0 || s.Adjust // adjusting can mend a near miss
 		// Each goal makes matches rarer, so it looks that much longer for more than one.
 		if found == s.Parties || found >= s.least && s.spent > quickSeconds*float64(len(s.goals)) ||
-			served && (tried >= content*len(s.goals) || s.spent > c.served) || c.listing == nil && (tried >= limit || c.stalled()) {
+			served && (tried >= content*len(s.goals) || s.spent > c.served) ||
+			c.listing == nil && (tried >= limit || c.stalled()) {
 			return nil
 		}
 		if batch > firstBatch && found < s.least && len(c.unweighed) > 0 && s.spent < s.budget/2 {

@@ -41,7 +41,7 @@ type goal struct {
 
 	middle, half float64
 	variance     float64 // of one fight
-	learned      bool    // that of a mean is no longer a guess
+	guessed      bool    // it is a mean's, and no fights have shown it yet
 }
 
 const onWins = -1
@@ -57,7 +57,7 @@ func goalsOf(o Options) (goals goals) {
 		}
 		goals = append(goals, &goal{
 			Goal: g, place: len(goals), figure: figure, decided: figure == onWins && o.Target.Decided,
-			middle: middle, half: half, variance: variance,
+			middle: middle, half: half, variance: variance, guessed: g.Kind != Rate,
 		})
 	}
 	if t := o.Target; t.Tolerance > 0 {

@@ -203,7 +203,7 @@ func (c *chooser) list() {
 	lists.SortBy(c.listing, func(m Mix) float64 { return math.Floor(2 * c.load(m)) })
 }
 
-// anyMix draws a mix of the pool. Small parties are the likelier, and they have up to six kinds, unless each comes once.
+// anyMix draws a mix of the pool. Small parties are the likelier, with up to six kinds, unless each comes once.
 func (c *chooser) anyMix() Mix {
 	mix, kinds := Mix{}, make([]int, 2+c.random.IntN(5))
 	for i := range kinds {
@@ -212,7 +212,9 @@ func (c *chooser) anyMix() Mix {
 	room := c.Pool.Most - c.Pool.Least
 	size := min(c.Pool.Least+len(kinds)+c.random.IntN(1+c.random.IntN(room+1)), c.Pool.Most)
 	if c.Pool.Unique {
-		kinds, size = c.random.Perm(c.Pool.Kinds), min(max(size-c.random.IntN(len(kinds)+1), c.Pool.Least), c.Pool.Kinds)
+		most := len(kinds)
+		kinds = c.random.Perm(c.Pool.Kinds)
+		size = min(max(size-c.random.IntN(most+1), c.Pool.Least), c.Pool.Kinds)
 	}
 	for i := range size {
 		mix[kinds[i%len(kinds)]]++

@@ -268,8 +268,8 @@ func (s *search) learnVariances(candidates []*candidate) {
 			sample := g.sample(&c.Score)
 			squares, fights = squares+float64(sample.Variance*float64(sample.N)), fights+float64(sample.N)
 		}
-		if g.Kind != Rate && !g.learned && fights >= 4*usualFights {
-			g.variance, g.learned, changed = squares/fights, true, true
+		if g.guessed && fights >= 4*usualFights {
+			g.variance, g.guessed, changed = squares/fights, false, true
 		}
 	}
 	if changed {
@@ -334,7 +334,7 @@ func (s *search) race(candidates []*candidate, width int) error {
 		return err
 	}
 	for n := s.first; n < s.enough; {
-		if n > s.first && slices.ContainsFunc(s.goals, func(g *goal) bool { return g.Kind != Rate && !g.learned }) {
+		if n > s.first && slices.ContainsFunc(s.goals, func(g *goal) bool { return g.guessed }) {
 			s.learnVariances(candidates)
 		}
 		n = s.nextStage(n)

@@ -101,8 +101,7 @@ func (j judge) verdict(i int) Verdict {
 	implied.Low = max(implied.Low+below, min(implied.Low, j.least))
 	implied.High = min(implied.High+above, max(implied.High, j.most))
 	implied.Value = written(implied.Value, u.Rating)
-	implied = stats.Estimate{Value: implied.Value, Low: min(implied.Low, implied.Value),
-		High: max(implied.High, implied.Value)}
+	implied = stats.Clamp(implied, math.Inf(-1), math.Inf(1)) // takes in the rounded value
 
 	v, margin := Verdict{Implied: implied}, Margin(u.Rating)-stats.Negligible
 	far := math.Abs(implied.Value-u.Rating) >= margin

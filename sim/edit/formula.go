@@ -63,12 +63,7 @@ func (f Formula) parsed() *syntax.Expr {
 }
 
 func isOperation(e *syntax.Expr, ops ...rules.Op) bool {
-	for _, op := range ops {
-		if e.Kind == syntax.Operation && e.Op == op {
-			return true
-		}
-	}
-	return false
+	return e.Kind == syntax.Operation && slices.Contains(ops, e.Op)
 }
 
 func numberOf(e *syntax.Expr) (Number, bool) {
@@ -107,7 +102,7 @@ func (f Formula) plus(n Number) (sum Formula, least float64) {
 			}
 			f, e, n.Value = Formula(strings.TrimSpace(string(f[:e.At]))), e.Args[0], n.Value+term.Value
 		}
-	case e.Kind == syntax.Is || e.Kind == syntax.Operation && bindsLoosely(e):
+	case e.Kind == syntax.Is || bindsLoosely(e):
 		f = "(" + f + ")"
 	}
 	least = math.Inf(-1)

@@ -100,7 +100,8 @@ func pairsOfGoals(t *testing.T, pairs uint64) {
 			}
 			x := near.Of(figures[i]).Value
 			point := max(x, 1) / 100
-			g := goal(figures[i], max(x-point*[]float64{1.1, 3, 8, -1}[random.IntN(4)], 0), x+point*(2+6*random.Float64()))
+			low := max(x-point*[]float64{1.1, 3, 8, -1}[random.IntN(4)], 0)
+			g := goal(figures[i], low, x+point*(2+6*random.Float64()))
 			if x <= 1 {
 				g.Low, g.High = min(g.Low, 0.98), min(g.High, 1)
 			}
@@ -116,7 +117,8 @@ func pairsOfGoals(t *testing.T, pairs uint64) {
 			}
 		}
 		for _, g := range o.Goals {
-			if slices.Contains(r.Unmet, g.Figure) && slices.ContainsFunc(all, func(x Result) bool { return meets(x, 1, g) }) {
+			if slices.Contains(r.Unmet, g.Figure) &&
+				slices.ContainsFunc(all, func(x Result) bool { return meets(x, 1, g) }) {
 				t.Errorf("seed %d: %v is called out of reach", seed, g)
 			}
 		}
@@ -144,7 +146,8 @@ func TestGoalsThatConflictAreNamed(t *testing.T) {
 		}
 	}
 	o.Goals = []sim.Bound{safe, goal("rounds", 40, 50)}
-	if r = mustMatch(t, s, o); r.Why != OutOfReach || !slices.Equal(r.Unmet, []sim.Figure{"rounds"}) || r.Conflict != nil {
+	r = mustMatch(t, s, o)
+	if r.Why != OutOfReach || !slices.Equal(r.Unmet, []sim.Figure{"rounds"}) || r.Conflict != nil {
 		t.Errorf("%s: %v conflict, and %v are unmet", r.Why, r.Conflict, r.Unmet)
 	}
 	o.Workers = 1
@@ -162,7 +165,8 @@ encounters: {e: {players: hero, monsters: troll}}`)
 	for _, rounds := range []float64{8, 24} {
 		goals := []sim.Bound{goal("win", 0.55, 0.65), goal("rounds", 0.95*rounds, 1.05*rounds)}
 		r := mustMatch(t, s, MatchOptions{Goals: goals, Adjust: []string{"hp", "power"}})
-		tallies, err := sim.Pool{}.Run(t.Context(), []sim.Job{{Scenario: r.Matches[0].Scenario, Seed: 5, Fights: 50_000}})
+		job := sim.Job{Scenario: r.Matches[0].Scenario, Seed: 5, Fights: 50_000}
+		tallies, err := sim.Pool{}.Run(t.Context(), []sim.Job{job})
 		if err != nil || !r.Reached || !meets(Sampled(tallies[0]), -0.7, goals...) {
 			t.Errorf("for %v rounds: %s, with %v and %v", rounds, r.Why, r.Matches[0].Set, err)
 		}
@@ -232,7 +236,8 @@ func TestEverySavedPartyFightsAsItWasMatched(t *testing.T) {
 }
 
 func TestAWaveIsForTheEncountersThatHaveWaves(t *testing.T) {
-	s := writtenGame(t, strings.Replace(lairGame, "measures:", "  den: {players: hero, waves: [slug, rat]}\nmeasures:", 1))
+	const den = "  den: {players: hero, waves: [slug, rat]}\n"
+	s := writtenGame(t, strings.Replace(lairGame, "measures:", den+"measures:", 1))
 	o := MatchOptions{From: []string{"wasp"}, Wave: 2, MaxSize: 2, Goals: []sim.Bound{goal("win", 0.5, 1)}}
 	r, err := MatchEach(t.Context(), s, []string{"lair", "den"}, o)
 	if err != nil || !strings.HasSuffix(r.Encounters[0].Matches[0].Monsters, "wasp") ||
@@ -277,7 +282,8 @@ func TestBadGoalsAreRefused(t *testing.T) {
 		"must be from 1 to 50":   {Parties: 51},
 		"no unit to choose from": {Keep: "rat", Unique: true},
 	} {
-		if _, err := Match(t.Context(), writtenGame(t, lairGame), o); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Match(t.Context(), writtenGame(t, lairGame), o)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v, want %s", o, err, want)
 		}
 	}

@@ -366,7 +366,9 @@ func BenchmarkMatch(b *testing.B) {
 		}
 	}
 	s, pool := benchParty(b, 298)
-	for name, rounds := range map[string]sim.Bound{"two-goals": goal("rounds", 7, 8), "conflict": goal("rounds", 2, 3)} {
+	for name, rounds := range map[string]sim.Bound{
+		"two-goals": goal("rounds", 7, 8), "conflict": goal("rounds", 2, 3),
+	} {
 		bench("pool-of-300-"+name, s, MatchOptions{Goals: []sim.Bound{goal("win", 0.85, 0.95), rounds}, From: pool})
 	}
 	boss, err := sim.Load("../sim/testdata/bench/boss.yaml")

@@ -185,7 +185,8 @@ func TestMatchesDifferFromEachOther(t *testing.T) {
 	}
 	for i, a := range r.Shown {
 		for _, b := range r.Shown[:i] {
-			if a.Mix.common(b.Mix) >= max(a.Mix.size(), b.Mix.size(), 2)-1 || slices.Equal(a.Mix.kinds(), b.Mix.kinds()) {
+			if a.Mix.common(b.Mix) >= max(a.Mix.size(), b.Mix.size(), 2)-1 ||
+				slices.Equal(a.Mix.kinds(), b.Mix.kinds()) {
 				t.Errorf("%v is like %v", a.Mix, b.Mix)
 			}
 		}
@@ -332,12 +333,14 @@ func TestRateBoundsTakeNoMoreRiskThanTheyAreGiven(t *testing.T) {
 		for count := int64(0); count <= n; count += 1 + n/40 {
 			bounds := rateBounds(count, n, risk)
 			tail := func(p float64, k int64) float64 { return distuv.Binomial{N: float64(n), P: p}.CDF(float64(k)) }
-			if count < n && tail(bounds.High, count) > risk*1.001 || count > 0 && 1-tail(bounds.Low, count-1) > risk*1.001 {
+			if count < n && tail(bounds.High, count) > risk*1.001 ||
+				count > 0 && 1-tail(bounds.Low, count-1) > risk*1.001 {
 				t.Errorf("%d of %d gives %v", count, n, bounds)
 			}
 		}
 	}
-	if own, plain := rateBounds(1000, 2000, risk), stats.RateBounds(1000, 2000, risk); own.High-0.5 > 0.87*(plain.High-0.5) {
+	own, plain := rateBounds(1000, 2000, risk), stats.RateBounds(1000, 2000, risk)
+	if own.High-0.5 > 0.87*(plain.High-0.5) {
 		t.Errorf("%v is hardly narrower than %v", own, plain)
 	}
 }

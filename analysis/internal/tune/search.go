@@ -211,7 +211,8 @@ func (t *tuner) measure(settings []*setting, n int64, all bool) error {
 				trials = append(trials, s.open...)
 			}
 		}
-		trials = lists.Filter(lists.Unique(trials), func(t *Trial) bool { return !t.Exact && !t.Failed && t.Fights < n })
+		wanting := func(t *Trial) bool { return !t.Exact && !t.Failed && t.Fights < n }
+		trials = lists.Filter(lists.Unique(trials), wanting)
 		before := seconds(trials)
 		if t.solveFrom > 0 && n >= t.solveFrom {
 			if err := t.game.Solve(trials, t.solveSeconds); err != nil {

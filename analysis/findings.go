@@ -262,8 +262,10 @@ func (f *findings) ofSplit(split Split, whole Result) {
 	if !new(findings).ofOutcomes(whole, "") {
 		var own findings
 		for i, cell := range split.By {
-			names := []string{unit, split.Side.String(), split.Group, split.Axis.Values[i]}
-			own.ofOutcomes(cell.Result, split.Encounter, names...)
+			if !cell.RuledOut {
+				names := []string{unit, split.Side.String(), split.Group, split.Axis.Values[i]}
+				own.ofOutcomes(cell.Result, split.Encounter, names...)
+			}
 		}
 		// Problems come first.
 		slices.SortStableFunc(own, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })

@@ -310,7 +310,7 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 		split.whatIf = several == nil
 	}
 	for i, t := range trials {
-		split.By = append(split.By, Cell{Values: cells[i].values, Result: t.result()})
+		split.By = append(split.By, Cell{cells[i].values, t.result(), cells[i].ruledOut})
 	}
 	if err == nil {
 		split.Ranking, err = rankCells(ctx, o, "", split.By, trials)

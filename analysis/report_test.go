@@ -104,3 +104,24 @@ func TestReportSweepsTheWeightiestStatOfAnyPlayer(t *testing.T) {
 		t.Errorf("the first of %d sweeps is not of the hero", len(r.Sweeps))
 	}
 }
+
+// With the lance the hero would win 99.2% of fights, and with either other weapon wins 51.2%.
+func TestAnOptionThatIsRuledOutMakesNoFinding(t *testing.T) {
+	r, found := findingsOf(t, writtenGame(t, `
+stats: {hp: 12, attack: 4, aim: 100%}
+actions: {strike: {hit: aim, damage: attack}}
+traits:
+  class: {squire: {}, knight: {}}
+  weapon: {stick: {}, twig: {}, lance: {attack: +8, requires: class is knight}}
+units:
+  hero: {hp: 10, aim: 80%, class: squire, weapon: any, actions: [strike]}
+  ogre: {actions: [strike]}
+encounters: {duel: {players: hero, monsters: ogre}}
+`), Options{Exact: true})
+	if weapons := r.Splits[1].By; weapons[0].RuledOut || weapons[1].RuledOut || !weapons[2].RuledOut {
+		t.Errorf("the weapons are %+v", weapons)
+	}
+	if slices.ContainsFunc(r.Findings, func(f Finding) bool { return slices.Contains(f.Names, "lance") }) {
+		t.Errorf("the findings are %q", found)
+	}
+}

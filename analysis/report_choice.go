@@ -50,7 +50,10 @@ func winGoals(s sim.Scenario, outline *sim.Outline) map[string][]Span {
 			goal.Skill != "" && sim.Skill(goal.Skill) != cmp.Or(s.Skill, sim.SkillTactics) {
 			continue
 		}
-		for _, b := range lists.Filter(goal.Bounds, func(b sim.Bound) bool { return b.Figure == sim.FigureWin }) {
+		for _, b := range goal.Bounds {
+			if b.Figure != sim.FigureWin || b.Trend != 0 {
+				continue
+			}
 			for _, encounter := range goal.Encounters {
 				bounds[encounter] = append(bounds[encounter], Span{Low: b.Low, High: b.High})
 			}

@@ -125,3 +125,17 @@ encounters: {duel: {players: hero, monsters: ogre}}
 		t.Errorf("the findings are %q", found)
 	}
 }
+
+func TestATrendSetsNoBoundOnAWinRate(t *testing.T) {
+	r, err := Report(t.Context(), writtenGame(t, threeBlows+`
+goals:
+  fair: {encounter: duel, win: 25%..75%}
+  harder: {encounter: all, win: falling}
+`), ReportOptions{Overview: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(r.WinGoals); got != "map[duel:[{0.25 0.75}]]" {
+		t.Errorf("the bounds are %s", got)
+	}
+}

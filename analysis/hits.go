@@ -191,7 +191,7 @@ func (r *SweepResult) findCliffs() []Cliff {
 	for a, axis := range r.Axes {
 		stride, n := r.stride(a), len(axis.Numbers)
 		for start := range r.Points {
-			if n < 2 || start/stride%n != 0 {
+			if n < 2 || start/stride%n != 0 || r.Points[start].RuledOut {
 				continue
 			}
 			line := make([]Result, n)

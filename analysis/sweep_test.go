@@ -199,3 +199,18 @@ measures: {wounds: "sum(all players, target.damage_taken)"}
 		}
 	}
 }
+
+// From 12 hp to 13 the ogre takes one more hit of either weapon. A knight always has the axe.
+func TestABuildThatIsRuledOutHasNoCliff(t *testing.T) {
+	game := strings.NewReplacer("units:", "  class: {squire: {}, knight: {weapon: axe}}\nunits:",
+		"weapon: none", "class: squire").Replace(threeBlows)
+	r := mustSweep(t, writtenGame(t, game), Options{Exact: true},
+		"hero.class=squire,knight", "hero.weapon=feather,axe", "ogre.hp=11..14")
+	var builds []string
+	for _, c := range r.Cliffs {
+		builds = append(builds, c.At["hero.class"]+" "+c.At["hero.weapon"])
+	}
+	if want := []string{"squire feather", "squire axe", "knight axe"}; !slices.Equal(builds, want) {
+		t.Errorf("there are cliffs for %q, want %q", builds, want)
+	}
+}

@@ -20,6 +20,8 @@ type Axis struct {
 	Label string `json:"label"`
 }
 
+func (a *Axis) labelByPath() { a.Label = strings.ReplaceAll(a.Path, ".", " ") }
+
 // mostAxes is how many paths a picture can show: down, across, and a row of small charts.
 const mostAxes = 3
 
@@ -31,7 +33,7 @@ func tellApart(n int, axis func(i int) *Axis) {
 	}
 	for i := range n {
 		if bearers[axis(i).Label] > 1 {
-			axis(i).Label = strings.ReplaceAll(axis(i).Path, ".", " ")
+			axis(i).labelByPath()
 		}
 	}
 }

@@ -304,6 +304,9 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 	}
 	err = measure(ctx, o, trials, sweepBudget)
 	split.Axis = axes[0]
+	if split.Axis.Path != split.Unit+"."+split.Group { // the unit is a player too, whose split has that label
+		split.Axis.labelByPath()
+	}
 	place, unknown := inspect.Locate(s, "units."+split.Unit+"."+split.Group)
 	if unknown == nil && split.Side == sim.Monsters {
 		_, several := inspect.FindName("option", place.Value, split.Axis.Values)

@@ -242,3 +242,23 @@ func TestTheDeckOfAUnitInNoFightCanBeUsed(t *testing.T) {
 		t.Errorf("the changes are %+v, want one that is used", changes)
 	}
 }
+
+func TestAUnitOnBothSidesHasBothItsSplitsCompared(t *testing.T) {
+	mirror := []string{"players: gunner, monsters: guard", "players: guard, monsters: guard"}
+	base, changed := game(t, mirror...), game(t, append(mirror, "plating: +1", "plating: +2")...)
+	base.Encounter = "range"
+	r, err := patch.Notes(t.Context(), base, changed, patch.Options{Options: analysis.Options{Fights: 50}, Auto: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var splits []string
+	for _, study := range r.Chosen {
+		if strings.HasPrefix(study.Title, "By ") {
+			splits = append(splits, study.Title)
+		}
+	}
+	want := []string{"By guard's armor, in range", "By monsters guard armor, in range"}
+	if !slices.Equal(splits, want) {
+		t.Errorf("the splits are %q, want %q", splits, want)
+	}
+}

@@ -165,7 +165,7 @@ func variationsOf(s sim.Scenario, outline *sim.Outline, axes []Axis, most int) (
 }
 
 func variationOf(s sim.Scenario, outline *sim.Outline, axis Axis) (v variation, err error) {
-	is := func(name string) bool { return namedIn([]string{name}, axis.Path) }
+	is := func(name string) bool { return sameName(name, axis.Path) }
 	own := slices.ContainsFunc(outline.Params, func(p sim.Param) bool { return is(p.Name) }) ||
 		slices.ContainsFunc(outline.Stats, func(s sim.Stat) bool { return is(s.Name) })
 	v.Axis = axis
@@ -177,12 +177,12 @@ func variationOf(s sim.Scenario, outline *sim.Outline, axis Axis) (v variation, 
 		return v, err
 	case !own && is(variantPath):
 		names := outline.Variants
-		if !namedIn(names, none) {
+		if !hasName(names, none) {
 			names, v.place.Value = append([]string{none}, names...), none
 		}
 		v.place.Path, v.Label, v.choices = variantPath, variantPath, true
 		v.apply = func(s *sim.Scenario, value string) {
-			if slices.Contains(outline.Variants, value) && !namedIn(s.Variants, value) {
+			if slices.Contains(outline.Variants, value) && !hasName(s.Variants, value) {
 				s.Variants = append(slices.Clip(s.Variants), value)
 			}
 		}
@@ -194,7 +194,7 @@ func variationOf(s sim.Scenario, outline *sim.Outline, axis Axis) (v variation, 
 	}
 	v.Label = inspect.Label(s, axis.Path)
 	v.place, err = placeIn(s, outline.Encounter, axis.Path)
-	if err != nil || len(axis.Values) > 1 || !namedIn([]string{everyValue}, axis.Values[0]) {
+	if err != nil || len(axis.Values) > 1 || !sameName(everyValue, axis.Values[0]) {
 		return v, err
 	}
 	if member := memberUnit.FindStringSubmatch(v.place.Path); member != nil {
@@ -212,9 +212,16 @@ func variationOf(s sim.Scenario, outline *sim.Outline, axis Axis) (v variation, 
 // memberUnit matches the full path of a member's unit, or of a whole side, and captures the side.
 var memberUnit = regexp.MustCompile(`(?i)^encounters\..*\.(players|monsters|waves\.\d+)(\.\d+)?(\.unit)?$`)
 
+// sameName reports whether two names are one to the rules, which heed no letter case or kind of space.
+func sameName(a, b string) bool { return inspect.NameKey(a) == inspect.NameKey(b) }
+
+func hasName(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return sameName(other, name) })
+}
+
 // namesAmong finds the names that some values mean. The one value all is every name, unless it is itself one.
 func namesAmong(kind string, values, names []string) ([]string, error) {
-	if len(values) == 1 && namedIn([]string{everyValue}, values[0]) && !namedIn(names, everyValue) {
+	if len(values) == 1 && sameName(everyValue, values[0]) && !hasName(names, everyValue) {
 		if len(names) == 0 {
 			return nil, refuse("the game has no %s to vary", kind)
 		}
@@ -222,7 +229,7 @@ func namesAmong(kind string, values, names []string) ([]string, error) {
 	}
 	found := make([]string, len(values))
 	for i, value := range values {
-		if !namedIn(names, value) {
+		if !hasName(names, value) {
 			value = strings.Trim(value, `"'`) // which keep a name with a comma whole
 		}
 		name, err := inspect.FindName(kind, value, names)

@@ -115,3 +115,15 @@ func TestPairingSavesFights(t *testing.T) {
 		t.Errorf("independent runs need only %.1f times the fights", gain)
 	}
 }
+
+func TestAGridPairsAnEncounterOfAnyName(t *testing.T) {
+	game := strings.Replace(threeBlows, "duel:", "the cave where it sleeps:", 1)
+	changed := writtenGame(t, strings.Replace(game, "aim: 80%", "aim: 100%", 1))
+	r, err := Grid(t.Context(), changed, GridOptions{Options: Options{Fights: 2000}, Base: writtenGame(t, game).Game})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if cell := r.Rows[0].Cells[0]; !cell.Real || !cell.Difference.Holds(1-0.512) {
+		t.Errorf("the cell is %+v", cell)
+	}
+}

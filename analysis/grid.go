@@ -148,7 +148,7 @@ func layOutGrid(s sim.Scenario, o GridOptions) (*grid, error) {
 		}
 		for i, c := range varied(s, columns) {
 			t := &trial{scenario: c.scenario}
-			if namedIn(shared, s.Encounter) {
+			if hasName(shared, s.Encounter) {
 				t.base = new(c.scenario)
 				t.base.Game = o.Base
 			}
@@ -178,7 +178,7 @@ func (g *grid) sharedEncounters(s sim.Scenario, columns []variation) []string {
 
 // bandAt finds the first goal that asks for a cell, or else the first that bounds the figure in its encounter.
 func (g *grid) bandAt(s sim.Scenario, outline *sim.Outline, columns []variation, own, value string) (band *GridBand) {
-	same := func(a, b string) bool { return namedIn([]string{a}, b) || numberIn(a) == numberIn(b) }
+	same := func(a, b string) bool { return sameName(a, b) || numberIn(a) == numberIn(b) }
 	for _, goal := range outline.Goals {
 		i := slices.IndexFunc(goal.Bounds, func(b sim.Bound) bool { return b.Figure == g.Figure.Name && b.Trend == 0 })
 		skill := cmp.Or(sim.Skill(goal.Skill), sim.SkillTactics)

@@ -217,7 +217,7 @@ func (r *ReplayResult) search(ctx context.Context, s sim.Scenario, figures sim.F
 // sought reads r.Find. For a condition it returns a scenario that has it as a measure, and its place among those.
 func (r *ReplayResult) sought(s sim.Scenario, figures sim.Figures) (sim.Scenario, int, error) {
 	text := string(r.Find)
-	named := func(m sim.Measure) bool { return namedIn([]string{string(m.Name)}, text) }
+	named := func(m sim.Measure) bool { return sameName(string(m.Name), text) }
 	place := slices.IndexFunc(figures.Measures, named)
 	kind, unknown := inspect.FindName("kind", text, findKinds)
 	if unknown == nil && (place < 0 || !figures.Measures[place].Condition) {

@@ -308,10 +308,7 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 		split.Axis.labelByPath()
 	}
 	place, unknown := inspect.Locate(s, "units."+split.Unit+"."+split.Group)
-	if unknown == nil && split.Side == sim.Monsters {
-		_, several := inspect.FindName("option", place.Value, split.Axis.Values)
-		split.whatIf = several == nil
-	}
+	split.whatIf = unknown == nil && split.Side == sim.Monsters && hasName(split.Axis.Values, place.Value)
 	for i, t := range trials {
 		split.By = append(split.By, Cell{cells[i].values, t.result(), cells[i].ruledOut})
 	}
@@ -381,10 +378,7 @@ func (g reportBuilder) sweeps(ctx context.Context) error {
 }
 
 func (g reportBuilder) variants(ctx context.Context) error {
-	names := slices.DeleteFunc(slices.Clone(g.outline.Variants), func(name string) bool {
-		_, err := inspect.FindName("variant", name, g.scenario.Variants)
-		return err == nil
-	})
+	names := lists.Filter(g.outline.Variants, func(name string) bool { return !hasName(g.scenario.Variants, name) })
 	names = firstOf(g, names, reportVariants, "variants")
 	for _, name := range names {
 		base := g.whole

@@ -124,7 +124,7 @@ func (g reportBuilder) worthRanking() string {
 	}
 	for _, name := range ratingNames {
 		for _, stat := range g.outline.Stats {
-			if _, other := inspect.FindName("stat", name, []string{stat.Name}); other != nil {
+			if !sameName(name, stat.Name) {
 				continue
 			}
 			ratings, err := ratingsOf(g.scenario, stat.Name, monsters)

@@ -256,7 +256,7 @@ func pointsOf(goal sim.Goal, cells []Cell, s sim.Scenario, outline *sim.Outline,
 func (v variation) covers() func(value string) bool {
 	numbers := orderedNumbers(v.Values)
 	if numbers == nil || v.choices {
-		return func(value string) bool { return namedIn(v.Values, value) }
+		return func(value string) bool { return hasName(v.Values, value) }
 	}
 	low, high := slices.Min(numbers), slices.Max(numbers)
 	return func(value string) bool { return low <= numberIn(value) && numberIn(value) <= high }

@@ -26,14 +26,14 @@ func (a *Axis) labelByPath() { a.Label = strings.ReplaceAll(a.Path, ".", " ") }
 const mostAxes = 3
 
 // tellApart falls back on the paths of axes whose labels are the same.
-func tellApart(n int, axis func(i int) *Axis) {
+func tellApart(all []variation) {
 	bearers := map[string]int{}
-	for i := range n {
-		bearers[axis(i).Label]++
+	for _, v := range all {
+		bearers[v.Label]++
 	}
-	for i := range n {
-		if bearers[axis(i).Label] > 1 {
-			axis(i).labelByPath()
+	for i, v := range all {
+		if bearers[v.Label] > 1 {
+			all[i].labelByPath()
 		}
 	}
 }
@@ -41,56 +41,58 @@ func tellApart(n int, axis func(i int) *Axis) {
 // mostCombinations bounds the scenarios that one list of paths may ask for.
 const mostCombinations = 100_000
 
-// A combination is a scenario with one option of each path's group given.
+// A combination is a scenario that was given one value of each of some paths.
 type combination struct {
 	scenario sim.Scenario
 	values   map[string]string // by path
 	ruledOut bool              // as in Cell
 }
 
+// keyOf is the same for all ways to write the values of some paths.
+func keyOf(values map[string]string, paths []string) (key string) {
+	for _, path := range paths {
+		key += inspect.NameKey(values[path]) + "\n"
+	}
+	return key
+}
+
+// cellsOf returns a cell that has no result yet, and a trial, for each combination.
+func cellsOf(all []combination) (cells []Cell, trials []*trial) {
+	cells = slices.Grow(cells, len(all))
+	for _, c := range all {
+		cells = append(cells, Cell{Values: c.values, RuledOut: c.ruledOut})
+		trials = append(trials, &trial{scenario: c.scenario})
+	}
+	return cells, trials
+}
+
 // combine gives each unit of paths such as "player.weapon" each option of the group
 // in turn. The last path changes fastest. With no paths, the one combination is s.
-func combine(s sim.Scenario, paths []string) ([]Axis, []combination, error) {
-	var axes []Axis
-	var groups [][]sim.Gift
-	total, taken := 1, map[[3]string]bool{}
+func combine(s sim.Scenario, paths []string) (axes []Axis, all []combination, err error) {
+	var groups []variation
+	total := 1
 	for _, path := range paths {
-		gifts, err := inspect.Gifts(s, path)
+		v, err := groupVariation(s, path)
 		if err != nil {
 			return nil, nil, err
 		}
-		subject, err := inspect.SubjectOf(s, gifts[0].Unit)
-		if err != nil {
-			return nil, nil, err
-		}
-		target := [...]string{subject.Side.String(), subject.Unit, gifts[0].Group}
-		if taken[target] {
+		if slices.ContainsFunc(groups, v.samePlace) {
 			return nil, nil, refuse("cannot split by %s twice", path)
 		}
-		taken[target] = true
-		total *= len(gifts)
+		total *= len(v.Values)
 		if total > mostCombinations {
 			return nil, nil, refuse("splitting by %s makes %d combinations; the limit is %d",
 				path, total, mostCombinations)
 		}
-		axis := Axis{Path: path, Label: inspect.Owned(subject.Unit, gifts[0].Group)}
-		for _, gift := range gifts {
-			axis.Values = append(axis.Values, gift.Option)
-		}
-		axes, groups = append(axes, axis), append(groups, gifts)
+		groups = append(groups, v)
 	}
-	tellApart(len(axes), func(i int) *Axis { return &axes[i] })
-	all := make([]combination, total)
+	tellApart(groups)
+	for _, v := range groups {
+		axes = append(axes, v.Axis)
+	}
+	all = varied(s, groups)
 	for i := range all {
-		c := combination{scenario: s, values: map[string]string{}}
-		c.scenario.Give = slices.Clone(s.Give)
-		stride := total
-		for a, gifts := range groups {
-			stride /= len(gifts)
-			gift := gifts[i/stride%len(gifts)]
-			c.scenario.Give = append(c.scenario.Give, gift)
-			c.values[paths[a]] = gift.Option
-		}
+		c := &all[i]
 		overriding, err := inspect.Overriding(c.scenario)
 		if err != nil {
 			return nil, nil, err
@@ -103,13 +105,35 @@ func combine(s sim.Scenario, paths []string) ([]Axis, []combination, error) {
 			c.scenario.Give[j].Waive = !legal
 		}
 		c.ruledOut = len(overriding) > 0 || !legal && len(paths) > 0
-		all[i] = c
 	}
 	if !slices.ContainsFunc(all, func(c combination) bool { return !c.ruledOut }) {
 		return nil, nil, refuse("no unit can have any combination of %s: one option rules out the others",
 			strings.Join(paths, " and "))
 	}
 	return axes, all, nil
+}
+
+// groupVariation gives the unit of a path such as "player.weapon" an option of the group.
+func groupVariation(s sim.Scenario, path string) (v variation, err error) {
+	gifts, err := inspect.Gifts(s, path)
+	if err != nil {
+		return v, err
+	}
+	unit, group := gifts[0].Unit, gifts[0].Group
+	subject, err := inspect.SubjectOf(s, unit)
+	v.Axis = Axis{Path: path, Label: inspect.Owned(subject.Unit, group)}
+	for _, gift := range gifts {
+		v.Values = append(v.Values, gift.Option)
+	}
+	v.place.Path = subject.Side.String() + "." + subject.Unit + "." + group
+	v.apply = func(s *sim.Scenario, option string) { *s = given(*s, unit, group, option) }
+	return v, err
+}
+
+// given returns a scenario in which a unit has an option of a group.
+func given(s sim.Scenario, unit, group, option string) sim.Scenario {
+	s.Give = append(slices.Clip(s.Give), sim.Gift{Unit: unit, Group: group, Option: option})
+	return s
 }
 
 // The paths of a sweep that lead to no value of the rules, and the value that stands for every one.
@@ -119,7 +143,7 @@ const (
 	everyValue    = "all"
 )
 
-// A variation is an axis of a sweep or of a goal, with the word all spelled out.
+// A variation is an axis of a study, with the word all spelled out, and the way to give a scenario one of its values.
 type variation struct {
 	Axis
 	place   inspect.Place // its Value is the present one
@@ -160,7 +184,7 @@ func variationsOf(s sim.Scenario, outline *sim.Outline, axes []Axis, most int) (
 		}
 		all = append(all, v)
 	}
-	tellApart(len(all), func(i int) *Axis { return &all[i].Axis })
+	tellApart(all)
 	return all, nil
 }
 

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -101,7 +102,7 @@ func (r *CompareResult) addAxes(groups []comparedEncounter, by []string, vary []
 			continue
 		}
 		split = axes
-		g.addCells(before, after, variations)
+		g.addCells(before, after, by, variations)
 		if cells += len(g.cells); cells > mostSweepPoints {
 			return refuse("the comparison has over %d cells, which is the limit; name an encounter, or vary less",
 				mostSweepPoints)
@@ -113,28 +114,19 @@ func (r *CompareResult) addAxes(groups []comparedEncounter, by []string, vary []
 		return refuse("the two sides have no option of %s in common", strings.Join(by, " and "))
 	}
 	for i, axis := range split {
-		r.Axes = slices.Insert(r.Axes, i, variation{Axis: axis, choices: true}.sweepAxis(sim.Scenario{}, nil))
+		r.Axes = slices.Insert(r.Axes, i, SweepAxis{Axis: axis, CurrentNumber: math.NaN()})
 	}
 	return nil
 }
 
 // addCells pairs the builds that both sides can have.
-func (g *comparedEncounter) addCells(before, after []combination, variations []variation) {
-	key := func(c combination) (options string) {
-		for _, gift := range c.scenario.Give {
-			options += inspect.NameKey(gift.Option) + "\n"
-		}
-		return options
-	}
+func (g *comparedEncounter) addCells(before, after []combination, by []string, variations []variation) {
 	bases := map[string]combination{}
 	for _, c := range before {
-		bases[key(c)] = c
+		bases[keyOf(c.values, by)] = c
 	}
 	for _, build := range after {
-		base, common := bases[key(build)]
-		if len(build.values) == 0 {
-			base, common = before[0], true
-		}
+		base, common := bases[keyOf(build.values, by)]
 		if !common || base.ruledOut || build.ruledOut || len(g.cells) > mostSweepPoints {
 			continue
 		}
@@ -254,8 +246,8 @@ func commonHolders(t *trial) (common []inspect.Holder, err error) {
 // addOption makes a cell, unless the unit cannot have the option, or would read none of its changes.
 func (r *CompareResult) addOption(c optionCell) {
 	own, h := c.in.own.trial, c.holder
-	given := func(s sim.Scenario) *sim.Scenario {
-		s.Give = append(slices.Clip(s.Give), sim.Gift{Unit: h.Unit, Group: h.Group, Option: c.Option})
+	withOption := func(s sim.Scenario) *sim.Scenario {
+		s = given(s, h.Unit, h.Group, c.Option)
 		if legal, err := inspect.IsLegal(s); err != nil || !legal {
 			return nil
 		}
@@ -265,9 +257,9 @@ func (r *CompareResult) addOption(c optionCell) {
 		change := r.Changes[i]
 		return change.Added && change.Group == c.Group && change.Name == c.Option
 	})
-	changed, base, list := given(own.scenario), &own.scenario, &c.in.fresh
+	changed, base, list := withOption(own.scenario), &own.scenario, &c.in.fresh
 	if !isNew {
-		base, list = given(*own.base), &c.in.cells
+		base, list = withOption(*own.base), &c.in.cells
 	}
 	if changed == nil || base == nil {
 		return

@@ -286,10 +286,15 @@ type Ranking struct {
 	bands []Estimate // by cell; NaN for one that does not count
 }
 
-// rankCells judges cells by the trials behind them. It leaves out those that are ruled out or were not fought.
+// rankCells gives the cells that have no result that of their trial, and judges them all. It leaves out those that
+// are ruled out or were not fought.
 func rankCells(ctx context.Context, o Options, asked sim.Figure, cells []Cell, trials []*trial) (Ranking, error) {
 	counted, results := make([]int, 0, len(cells)), make([]Result, 0, len(cells))
-	for i, cell := range cells {
+	for i, t := range trials {
+		cell := &cells[i]
+		if !cell.measured() {
+			cell.Result = t.result()
+		}
 		if cell.measured() && !cell.RuledOut {
 			counted, results = append(counted, i), append(results, cell.Result)
 		}

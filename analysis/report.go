@@ -299,22 +299,17 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 		return err
 	}
 	var trials []*trial
-	for _, cell := range cells {
-		trials = append(trials, &trial{scenario: cell.scenario})
+	split.By, trials = cellsOf(cells)
+	if err := measure(ctx, o, trials, sweepBudget); err != nil {
+		return err
 	}
-	err = measure(ctx, o, trials, sweepBudget)
 	split.Axis = axes[0]
 	if split.Axis.Path != split.Unit+"."+split.Group { // the unit is a player too, whose split has that label
 		split.Axis.labelByPath()
 	}
 	place, unknown := inspect.Locate(s, "units."+split.Unit+"."+split.Group)
 	split.whatIf = unknown == nil && split.Side == sim.Monsters && hasName(split.Axis.Values, place.Value)
-	for i, t := range trials {
-		split.By = append(split.By, Cell{cells[i].values, t.result(), cells[i].ruledOut})
-	}
-	if err == nil {
-		split.Ranking, err = rankCells(ctx, o, "", split.By, trials)
-	}
+	split.Ranking, err = rankCells(ctx, o, "", split.By, trials)
 	return err
 }
 

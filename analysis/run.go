@@ -88,34 +88,28 @@ func Run(ctx context.Context, s sim.Scenario, o RunOptions) (*RunResult, error) 
 	}
 	r := &RunResult{Origin: originOf(outline, o.Seed)}
 	whole := &trial{scenario: s, detail: true}
-	trials := []*trial{whole}
 	var cells []combination
 	if len(o.By) > 0 {
 		if r.Axes, cells, err = combine(s, o.By); err != nil {
 			return nil, err
 		}
 	}
-	for _, cell := range cells {
-		trials = append(trials, &trial{scenario: cell.scenario})
-	}
+	var trials []*trial
+	r.By, trials = cellsOf(cells)
 
-	err = measure(ctx, o.Options, trials, runBudget)
+	err = measure(ctx, o.Options, append([]*trial{whole}, trials...), runBudget)
 	if err != nil && !(stopped(err) && whole.begun()) {
 		return nil, err
 	}
 	r.Result, r.Histogram, r.MeasureHistograms = whole.result(), whole.histogram(), whole.histograms()
-	for i, cell := range cells {
-		r.By = append(r.By, Cell{cell.values, trials[i+1].result(), cell.ruledOut})
-		r.Partial = r.Partial || r.By[i].Partial
-	}
 	if !r.Exact {
 		r.LongestFight = &whole.tally.Longest.Index
 	}
-	r.Goals = goalsOn(r.By, s, outline, nil)
 	var ranking error
-	r.Ranking, ranking = rankCells(ctx, o.Options, figure, r.By, trials[1:])
+	r.Ranking, ranking = rankCells(ctx, o.Options, figure, r.By, trials)
+	r.Goals = goalsOn(r.By, s, outline, nil)
 	err = cmp.Or(err, ranking)
-	r.Partial = r.Partial || err != nil
+	r.Partial = r.Partial || err != nil || slices.ContainsFunc(r.By, func(c Cell) bool { return c.Partial })
 	if detail := whole.tally.Detail; detail != nil && detail.Fights > 0 {
 		r.Detail = detailOf(detail)
 		if !r.Partial {

@@ -106,15 +106,10 @@ func Sweep(ctx context.Context, s sim.Scenario, o SweepOptions) (*SweepResult, e
 	if err != nil && !(stopped(err) && slices.ContainsFunc(trials, (*trial).begun)) {
 		return nil, err
 	}
-	for i, t := range trials {
-		if !r.Points[i].measured() {
-			r.Points[i].Result = t.result()
-		}
-	}
-	r.Cliffs, r.Crossings = r.findCliffs(), r.findCrossings()
-	r.Goals = goalsOn(r.Points, s, outline, variations)
 	var ranking error
 	r.Ranking, ranking = rankCells(ctx, o.Options, figure, r.Points, trials)
+	r.Cliffs, r.Crossings = r.findCliffs(), r.findCrossings()
+	r.Goals = goalsOn(r.Points, s, outline, variations)
 	err = cmp.Or(err, ranking)
 	if err == nil {
 		if err = nameCauses(ctx, r.Cliffs, trials, o.Options); err != nil && !stopped(err) {
@@ -154,12 +149,8 @@ func (r *SweepResult) layOut(s sim.Scenario, outline *sim.Outline, vary []Axis) 
 	for _, v := range variations {
 		r.Axes = append(r.Axes, v.sweepAxis(s, encounters))
 	}
-	points := varied(s, variations)
-	r.Points = make([]Cell, len(points))
-	trials := make([]*trial, len(points))
-	for i, c := range points {
-		r.Points[i].Values, trials[i] = c.values, &trial{scenario: c.scenario}
-	}
+	var trials []*trial
+	r.Points, trials = cellsOf(varied(s, variations))
 	return variations, trials, nil
 }
 
@@ -276,21 +267,13 @@ func (r *SweepResult) ruleOut(s sim.Scenario) {
 	if len(paths) < 2 {
 		return
 	}
-	axes, builds, err := combine(s, paths)
-	if err != nil {
-		return
+	_, builds, _ := combine(s, paths) // with none, no point is marked
+	ruledOut := map[string]bool{}
+	for _, build := range builds {
+		ruledOut[keyOf(build.values, paths)] = build.ruledOut
 	}
 	for i, point := range r.Points {
-		build := 0
-		for _, axis := range axes {
-			option, none := inspect.FindName("option", point.Values[axis.Path], axis.Values)
-			if none != nil {
-				build = -1
-				break
-			}
-			build = build*len(axis.Values) + slices.Index(axis.Values, option)
-		}
-		r.Points[i].RuledOut = build >= 0 && builds[build].ruledOut
+		r.Points[i].RuledOut = ruledOut[keyOf(point.Values, paths)]
 	}
 }
 

@@ -39,7 +39,7 @@ type plannedStat struct {
 }
 
 type plannedOption struct {
-	sim.Gift
+	sim.Trait
 	*change
 	against string
 	isBase  bool // the others are weighed against it
@@ -212,20 +212,15 @@ func (p *weightsPlan) addExchange(hp sim.Stat, values []float64) {
 const none = "none"
 
 func (p *weightsPlan) addGroup(group sim.Group, blank map[sim.Trait]bool) {
-	given := func(option string) (sim.Gift, sim.Scenario) {
-		s, gift := p.whole.scenario, sim.Gift{Unit: p.unit, Group: group.Name, Option: option}
-		s.Give = append(slices.Clone(s.Give), gift)
-		return gift, s
-	}
-	_, without := given(none)
+	without := given(p.whole.scenario, p.unit, group.Name, none)
 	var options []plannedOption
 	for _, option := range group.Options {
-		if strings.EqualFold(option, none) || blank[sim.Trait{Group: group.Name, Option: option}] {
+		trait := sim.Trait{Group: group.Name, Option: option}
+		if strings.EqualFold(option, none) || blank[trait] {
 			continue
 		}
-		gift, with := given(option)
-		c := p.add(group.Name+" "+option, with, &without)
-		options = append(options, plannedOption{Gift: gift, change: c, against: none})
+		c := p.add(group.Name+" "+option, given(p.whole.scenario, p.unit, group.Name, option), &without)
+		options = append(options, plannedOption{Trait: trait, change: c, against: none})
 	}
 	p.groups = append(p.groups, options)
 }

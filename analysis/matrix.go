@@ -117,22 +117,16 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 	r := &MatrixResult{Origin: originOf(outline, o.Seed)}
 	s, r.WithoutObjectives = edit.WithoutObjectives(s)
 	s.Unmeasured = true
-	seat, err := r.chooseUnits(s, o.Units)
+	duel, err := r.chooseUnits(s, o.Units)
 	if err != nil {
 		return nil, err
 	}
-	duel := func(i, j int) *trial {
-		t := &trial{scenario: s, partial: true}
-		seat(&t.scenario, sim.Players, i)
-		seat(&t.scenario, sim.Monsters, j)
-		return t
-	}
 	var all, mirrors []*trial
-	for i := range r.Units {
-		for j := range r.Units {
-			all = append(all, duel(i, j))
+	for _, unit := range r.Units {
+		for _, opponent := range r.Units {
+			all = append(all, &trial{scenario: duel(unit, opponent), partial: true})
 		}
-		mirrors = append(mirrors, duel(i, i))
+		mirrors = append(mirrors, &trial{scenario: duel(unit, unit)})
 	}
 	// One fight of each unit with itself shows any that cannot spawn, and what a fight costs.
 	if !o.Exact {
@@ -166,25 +160,26 @@ func Matrix(ctx context.Context, s sim.Scenario, o MatrixOptions) (*MatrixResult
 	return r, err
 }
 
-// A seater puts one of a matrix's units, by its index, on a side of a scenario.
-type seater func(s *sim.Scenario, side sim.Side, unit int)
+// A duelOf returns the scenario in which two of a matrix's units meet.
+type duelOf func(player, monster string) sim.Scenario
 
-func seatUnit(s *sim.Scenario, side sim.Side, unit string) {
-	*[...]*string{sim.Players: &s.Players, sim.Monsters: &s.Monsters}[side] = memberText(unit)
+func oneOnOne(s sim.Scenario, player, monster string) sim.Scenario {
+	s.Players, s.Monsters = memberText(player), memberText(monster)
+	return s
 }
 
-func (r *MatrixResult) chooseUnits(s sim.Scenario, written []string) (seat seater, err error) {
+func (r *MatrixResult) chooseUnits(s sim.Scenario, written []string) (duel duelOf, err error) {
 	if written == nil {
 		written = []string{everyUnit}
 	}
-	seat = func(s *sim.Scenario, side sim.Side, i int) { seatUnit(s, side, r.Units[i]) }
+	duel = func(player, monster string) sim.Scenario { return oneOnOne(s, player, monster) }
 	what := "units"
 	r.Units, r.Templates, err = unitSet(s, written, false)
 	if path := strings.Join(written, ", "); err != nil && strings.Contains(path, ".") {
 		// A unit whose own name has a dot comes first.
 		if units, _, _ := unitSet(s, []string{path[:strings.LastIndex(path, ".")]}, false); len(units) == 1 {
 			what = "options"
-			seat, err = r.chooseOptions(s, units[0], path[strings.LastIndex(path, ".")+1:])
+			duel, err = r.chooseOptions(s, units[0], path[strings.LastIndex(path, ".")+1:])
 		}
 	}
 	switch {
@@ -199,27 +194,22 @@ func (r *MatrixResult) chooseUnits(s sim.Scenario, written []string) (seat seate
 		return nil, option.Suggest(refuse("a matrix of %d %s is past the limit of %d; name the ones to compare",
 			len(r.Units), what, mostMatrixUnits), option.Units)
 	}
-	return seat, nil
+	return duel, nil
 }
 
 // chooseOptions takes the options of a group that a unit, as it is defined, can have.
-func (r *MatrixResult) chooseOptions(s sim.Scenario, unit, group string) (seater, error) {
-	seatUnit(&s, sim.Players, unit)
-	seatUnit(&s, sim.Monsters, unit)
+func (r *MatrixResult) chooseOptions(s sim.Scenario, unit, group string) (duelOf, error) {
+	s = oneOnOne(s, unit, unit)
 	gifts, err := inspect.Gifts(s, unit+"."+group)
 	if err != nil {
 		return nil, err
 	}
-	give := func(s *sim.Scenario, side sim.Side, option string) {
-		seatUnit(s, side, unit)
-		s.Give = append(slices.Clip(s.Give), sim.Gift{Unit: side.String() + "." + unit, Group: group, Option: option})
+	duel := func(player, monster string) sim.Scenario {
+		return given(given(s, "players."+unit, group, player), "monsters."+unit, group, monster)
 	}
 	r.Options, r.Units, r.Templates = unit+"."+gifts[0].Group, nil, nil
 	for _, gift := range gifts {
-		mirror := s
-		give(&mirror, sim.Players, gift.Option)
-		give(&mirror, sim.Monsters, gift.Option)
-		legal, err := inspect.IsLegal(mirror)
+		legal, err := inspect.IsLegal(duel(gift.Option, gift.Option))
 		switch {
 		case err != nil:
 			return nil, err
@@ -229,7 +219,7 @@ func (r *MatrixResult) chooseOptions(s sim.Scenario, unit, group string) (seater
 			r.RuledOut = append(r.RuledOut, gift.Option)
 		}
 	}
-	return func(s *sim.Scenario, side sim.Side, i int) { give(s, side, r.Units[i]) }, nil
+	return duel, nil
 }
 
 func (r *MatrixResult) fill(trials []*trial) {

@@ -233,8 +233,35 @@ func WithProgress(ctx context.Context, hear func(step string)) context.Context {
 	return context.WithValue(ctx, progressKey{}, hear)
 }
 
+func listenerOf(ctx context.Context) func(step string) {
+	hear, _ := ctx.Value(progressKey{}).(func(string))
+	return hear
+}
+
 func tell(ctx context.Context, step string) {
-	if hear, ok := ctx.Value(progressKey{}).(func(string)); ok {
+	if hear := listenerOf(ctx); hear != nil {
 		hear(step)
 	}
+}
+
+// A stage is one part of a long study.
+type stage struct {
+	name string
+	run  func(context.Context) error
+}
+
+// runStages ends at the first stage that fails. hear, unless nil, is given the name of each as it begins.
+func runStages(ctx context.Context, hear func(string), stages ...stage) error {
+	for _, s := range stages {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if hear != nil {
+			hear(s.name)
+		}
+		if err := s.run(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }

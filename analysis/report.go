@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -102,7 +103,7 @@ func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult
 	r.WinGoals = winGoals(s, outline)
 	g := reportBuilder{r, s, s, outline, o.Options}
 	defer tell(ctx, "")
-	err = g.gather(ctx, reportStep{"the encounters", g.runs}, reportStep{"the goals", g.goals})
+	err = runStages(ctx, listenerOf(ctx), stage{"the encounters", g.runs}, stage{"the goals", g.goals})
 	if err == nil && !o.Overview {
 		g, err = g.study(ctx)
 	}
@@ -113,21 +114,6 @@ func Report(ctx context.Context, s sim.Scenario, o ReportOptions) (*ReportResult
 	return r, err
 }
 
-type reportStep struct {
-	name string
-	take func(context.Context) error
-}
-
-func (g reportBuilder) gather(ctx context.Context, steps ...reportStep) error {
-	for _, step := range steps {
-		tell(ctx, step.name)
-		if err := step.take(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // study goes into the encounters that are worth it, and returns the builder at the first of those.
 func (g reportBuilder) study(ctx context.Context) (reportBuilder, error) {
 	g.Studied = worthStudying(g.Encounters)
@@ -136,7 +122,7 @@ func (g reportBuilder) study(ctx context.Context) (reportBuilder, error) {
 		return g, err
 	}
 	g, g.Encounter = first, first.outline.Encounter
-	err = g.gather(ctx, []reportStep{
+	err = runStages(ctx, listenerOf(ctx), []stage{
 		{"a sample fight", g.fight}, {"the rules", g.explain}, {"two drawn parties", g.analyze}, {"traits", g.splits},
 		{"builds", g.builds}, {"weights", g.weights}, {"sweeps", g.sweeps}, {"variants", g.variants},
 		{"ratings", g.ratings}, {"one on one", g.matrix}, {"skill", g.ladder},
@@ -148,7 +134,7 @@ func (g reportBuilder) study(ctx context.Context) (reportBuilder, error) {
 		}
 		if err == nil {
 			other.options = g.options.withPortion(0.4)
-			err = g.gather(ctx, reportStep{"traits", other.splits}, reportStep{"weights", other.weights})
+			err = runStages(ctx, listenerOf(ctx), stage{"traits", other.splits}, stage{"weights", other.weights})
 		}
 	}
 	return g, err
@@ -164,7 +150,8 @@ func (g reportBuilder) at(encounter string) (_ reportBuilder, err error) {
 }
 
 func (g reportBuilder) runOf(encounter string) *RunResult {
-	return g.Encounters[max(slices.IndexFunc(g.Encounters, func(r *RunResult) bool { return r.Encounter == encounter }), 0)]
+	i := slices.IndexFunc(g.Encounters, func(r *RunResult) bool { return r.Encounter == encounter })
+	return g.Encounters[max(i, 0)]
 }
 
 // allow returns the options for one of so many studies of a kind, which together get
@@ -193,6 +180,20 @@ func (g reportBuilder) passOver(what string, err error) error {
 		return nil
 	}
 	return err
+}
+
+// studyEach keeps the result of a study of each subject, even a partial one, and passes over those that fail.
+func studyEach[R any](g reportBuilder, kept *[]*R, what string, subjects []string, of func(string) (*R, error)) error {
+	for _, subject := range subjects {
+		r, err := of(subject)
+		if r != nil {
+			*kept = append(*kept, r)
+		}
+		if err := g.passOver(what+" "+subject, err); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // firstOf cuts a list to what a report covers.
@@ -266,7 +267,7 @@ func (g reportBuilder) analyze(ctx context.Context) (err error) {
 	}
 	if g.crowded() {
 		why := fmt.Sprintf("a report pairs up to %d units", reportCrowd)
-		g.Skipped = append(g.Skipped, Skip{"the analysis of two drawn parties, and the tide of battle", why})
+		g.skip("the analysis of two drawn parties, and the tide of battle", why)
 		return nil
 	}
 	g.Analyze, err = Analyze(ctx, g.scenario, AnalyzeOptions{g.allow(1, analyzeBudget, 1, 20_000)})
@@ -315,18 +316,11 @@ func (split *Split) measure(ctx context.Context, s sim.Scenario, o Options) erro
 
 func (g reportBuilder) builds(ctx context.Context) error {
 	units := firstOf(g, g.worthBuilding(ctx), reportBuilds, "players' builds")
-	for _, unit := range units {
+	return studyEach(g, &g.Builds, "the builds of", units, func(unit string) (*BuildsResult, error) {
 		o := BuildsOptions{Unit: "players." + unit}
 		o.Options = g.allow(3, buildsBudget, len(units), 5000)
-		r, err := Builds(ctx, g.scenario, o)
-		if r != nil {
-			g.Builds = append(g.Builds, r)
-		}
-		if err := g.passOver("the builds of "+unit, err); err != nil {
-			return err
-		}
-	}
-	return nil
+		return Builds(ctx, g.scenario, o)
+	})
 }
 
 func (g reportBuilder) ratings(ctx context.Context) (err error) {
@@ -342,55 +336,32 @@ func (g reportBuilder) ratings(ctx context.Context) (err error) {
 
 func (g reportBuilder) weights(ctx context.Context) error {
 	units := firstOf(g, unitsIn(g.outline.Players), reportWeights, "players' stat weights")
-	for _, unit := range units {
-		r, err := Weights(ctx, g.scenario, WeightsOptions{
-			Options: g.allow(8, weightsBudget, len(units), 10_000), Unit: unit,
-		})
-		if r != nil {
-			g.Weights = append(g.Weights, r)
-		}
-		if err := g.passOver("the weights of "+unit, err); err != nil {
-			return err
-		}
-	}
-	return nil
+	return studyEach(g, &g.Weights, "the weights of", units, func(unit string) (*WeightsResult, error) {
+		o := g.allow(8, weightsBudget, len(units), 10_000)
+		return Weights(ctx, g.scenario, WeightsOptions{Options: o, Unit: unit})
+	})
 }
 
 func (g reportBuilder) sweeps(ctx context.Context) error {
-	axes := g.worthSweeping()
-	for _, axis := range axes {
-		r, err := Sweep(ctx, g.scenario, SweepOptions{
-			Options: g.allow(5, sweepBudget, len(axes), 5000), Vary: []Axis{axis},
-		})
-		if r != nil {
-			g.Sweeps = append(g.Sweeps, r)
-		}
-		if err := g.passOver("the sweep of "+axis.Path, err); err != nil {
-			return err
-		}
-	}
-	return nil
+	paths, values := g.worthSweeping()
+	return studyEach(g, &g.Sweeps, "the sweep of", paths, func(path string) (*SweepResult, error) {
+		o := g.allow(5, sweepBudget, len(paths), 5000)
+		return Sweep(ctx, g.scenario, SweepOptions{Options: o, Vary: []Axis{{Path: path, Values: values[path]}}})
+	})
 }
 
 func (g reportBuilder) variants(ctx context.Context) error {
 	names := lists.Filter(g.outline.Variants, func(name string) bool { return !hasName(g.scenario.Variants, name) })
 	names = firstOf(g, names, reportVariants, "variants")
-	for _, name := range names {
-		base := g.whole
-		if len(g.outline.Encounters) > reportCompared {
-			base.Encounter = g.Encounter
-		}
+	base := g.whole
+	if len(g.outline.Encounters) > reportCompared {
+		base.Encounter = g.Encounter
+	}
+	return studyEach(g, &g.Variants, "the variant", names, func(name string) (*CompareResult, error) {
 		changed := base
 		changed.Variants = append(slices.Clone(base.Variants), name)
-		r, err := Compare(ctx, base, changed, CompareOptions{Options: g.allow(3, compareBudget, len(names), 10_000)})
-		if r != nil {
-			g.Variants = append(g.Variants, r)
-		}
-		if err := g.passOver("the variant "+name, err); err != nil {
-			return err
-		}
-	}
-	return nil
+		return Compare(ctx, base, changed, CompareOptions{Options: g.allow(3, compareBudget, len(names), 10_000)})
+	})
 }
 
 // matrix is of the whole roster if that is small enough, and else of the encounter's units.
@@ -402,9 +373,7 @@ func (g reportBuilder) matrix(ctx context.Context) error {
 	if len(units) > reportUnits {
 		own := unitsIn(slices.Concat(g.outline.Players, slices.Concat(g.outline.Waves...)))
 		units = firstOf(g, own, reportUnits, "units of the encounter, in the matrix")
-		g.Skipped = append(g.Skipped, Skip{
-			"the matrix of the whole roster", fmt.Sprintf("a report covers %d units", reportUnits),
-		})
+		g.skip("the matrix of the whole roster", fmt.Sprintf("a report covers %d units", reportUnits))
 	}
 	if len(units) < 2 {
 		return nil
@@ -425,4 +394,17 @@ func unitsIn(members []sim.Member) []string {
 		units = append(units, member.Units...)
 	}
 	return lists.Unique(units)
+}
+
+// ladder is left out of a report if the players have no choices. A search costs thousands of fights
+// for each, so a number of fights or a precision that was meant for the other studies is only a limit here.
+func (g reportBuilder) ladder(ctx context.Context) error {
+	o := g.options.withPortion(0.1)
+	o.fewest, o.most = reportFewest, min(cmp.Or(o.Fights, o.fightsForPrecision(), 20_000), 20_000)
+	o.fewest, o.Fights, o.Precision = min(o.fewest, o.most), 0, 0
+	k, err := newSkillStudy(ctx, g.scenario, o)
+	if err == nil && k.Choices > 0 {
+		g.Ladder, err = k.run(ctx, nil, k.rungs())
+	}
+	return g.passOver("the skill ladder", err)
 }

@@ -144,17 +144,17 @@ const (
 
 // worthSweeping picks what a report sweeps: the weightiest stats of all the players,
 // then the params, then what tune may change. Each must be a plain number in the rules.
-func (g reportBuilder) worthSweeping() []Axis {
-	var axes []Axis
+func (g reportBuilder) worthSweeping() (paths []string, values map[string][]string) {
+	values = map[string][]string{}
 	var taken []string
 	add := func(path string, most int, low, high float64) {
 		place, err := placeIn(g.scenario, g.outline.Encounter, path)
-		if err != nil || len(axes) >= most || slices.Contains(taken, place.Path) {
+		if err != nil || len(paths) >= most || slices.Contains(taken, place.Path) {
 			return
 		}
-		if values := valuesAround(place, low, high); len(values) > 2 {
-			axes = append(axes, Axis{Path: g.shortPath(path, place), Values: values})
-			taken = append(taken, place.Path)
+		if around := valuesAround(place, low, high); len(around) > 2 {
+			path = g.shortPath(path, place)
+			paths, values[path], taken = append(paths, path), around, append(taken, place.Path)
 		}
 	}
 	type unitStat struct {
@@ -183,7 +183,7 @@ func (g reportBuilder) worthSweeping() []Axis {
 	for _, knob := range g.outline.Knobs {
 		add(knob.Path, reportSweeps, knob.Low, knob.High)
 	}
-	return axes
+	return paths, values
 }
 
 // shortPath drops "units." or "params." where the rest names the same place.

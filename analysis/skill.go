@@ -119,26 +119,12 @@ func newSkillStudy(ctx context.Context, s sim.Scenario, o Options) (*skillStudy,
 	return k, k.countChoices(ctx)
 }
 
-type stage struct {
-	name string
-	run  func(context.Context) error
-}
-
 func (k *skillStudy) rungs() []stage {
 	return []stage{{"random and tactics", k.plainRungs}, {"searching", k.searchRung}, {"solving best play", k.bestRung}}
 }
 
 func (k *skillStudy) run(ctx context.Context, hear func(string), stages []stage) (*SkillResult, error) {
-	var err error
-	for _, s := range stages {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			break
-		}
-		if hear != nil {
-			hear(s.name)
-		}
-		err = s.run(ctx)
-	}
+	err := runStages(ctx, hear, stages...)
 	if err != nil && !(stopped(err) && len(k.Ladder) > 0) {
 		return nil, err
 	}
@@ -312,17 +298,4 @@ func (k *skillStudy) survey(
 		return err
 	})
 	return found, float64(spent.Load()), err
-}
-
-// ladder is left out of a report if the players have no choices. A search costs thousands of fights
-// for each, so a number of fights or a precision that was meant for the other studies is only a limit here.
-func (g reportBuilder) ladder(ctx context.Context) error {
-	o := g.options.withPortion(0.1)
-	o.fewest, o.most = reportFewest, min(cmp.Or(o.Fights, o.fightsForPrecision(), 20_000), 20_000)
-	o.fewest, o.Fights, o.Precision = min(o.fewest, o.most), 0, 0
-	k, err := newSkillStudy(ctx, g.scenario, o)
-	if err == nil && k.Choices > 0 {
-		g.Ladder, err = k.run(ctx, nil, k.rungs())
-	}
-	return g.passOver("the skill ladder", err)
 }

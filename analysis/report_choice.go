@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -45,13 +44,9 @@ func worthStudying(runs []*RunResult) (names []string) {
 
 func winGoals(s sim.Scenario, outline *sim.Outline) map[string][]Span {
 	bounds := map[string][]Span{}
-	for _, goal := range outline.Goals {
-		if len(goal.By)+len(goal.Over) > 0 || s.Players+s.Monsters != "" ||
-			goal.Skill != "" && sim.Skill(goal.Skill) != cmp.Or(s.Skill, sim.SkillTactics) {
-			continue
-		}
+	for _, goal := range goalsAbout(s, outline) {
 		for _, b := range goal.Bounds {
-			if b.Figure != sim.FigureWin || b.Trend != 0 {
+			if len(goal.By)+len(goal.Over) > 0 || b.Figure != sim.FigureWin || b.Trend != 0 {
 				continue
 			}
 			for _, encounter := range goal.Encounters {

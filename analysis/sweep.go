@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/edit"
@@ -190,12 +191,17 @@ func (r *SweepResult) warn(outline *sim.Outline, first, last sim.Scenario) error
 	return nil
 }
 
+// goalsAbout returns the goals that speak of a scenario's fights: of the game's own parties, at its skill.
+func goalsAbout(s sim.Scenario, outline *sim.Outline) []sim.Goal {
+	return lists.Filter(outline.Goals, func(goal sim.Goal) bool {
+		return s.Players+s.Monsters == "" &&
+			(goal.Skill == "" || sim.Skill(goal.Skill) == cmp.Or(s.Skill, sim.SkillTactics))
+	})
+}
+
 // goalsOn returns the bounds that the game's goals set on some cells, which differ in what was swept.
 func goalsOn(cells []Cell, s sim.Scenario, outline *sim.Outline, swept []variation) (goals []SweepGoal) {
-	if s.Players != "" || s.Monsters != "" { // these are not the fights that the goals are about
-		return nil
-	}
-	for _, goal := range outline.Goals {
+	for _, goal := range goalsAbout(s, outline) {
 		points := pointsOf(goal, cells, s, outline, swept)
 		for _, bound := range goal.Bounds {
 			if points == nil || bound.Trend != 0 || bound.Figure == sim.FigureSpread {
@@ -219,7 +225,7 @@ func goalsOn(cells []Cell, s sim.Scenario, outline *sim.Outline, swept []variati
 // pointsOf lists the points that a goal is about. A path that it is over and the sweep is not has its present value.
 func pointsOf(goal sim.Goal, cells []Cell, s sim.Scenario, outline *sim.Outline, swept []variation) (points []int) {
 	over, err := variationsOf(s, outline, axesOf(goal.Over), mostSweepPoints)
-	if err != nil || goal.Skill != "" && sim.Skill(goal.Skill) != cmp.Or(s.Skill, sim.SkillTactics) {
+	if err != nil {
 		return nil // the fault is for check to tell
 	}
 	covers := make([]func(Cell) bool, len(over))

@@ -109,7 +109,7 @@ var compareBudget = budget{seconds: 6, maySolve: true}
 // where that is cheaper. If base names no encounter, it compares every one that both
 // have. The encounter that changed names is ignored.
 func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) (*CompareResult, error) {
-	r, trials, err := planComparison(base, changed)
+	r, groups, err := planComparison(base, changed)
 	if err != nil {
 		return nil, err
 	}
@@ -120,8 +120,7 @@ func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) 
 	if r.Changes, r.Reordered, err = inspect.Changes(base, changed); err != nil {
 		return nil, err
 	}
-	groups, err := r.layOut(trials, o)
-	if err != nil {
+	if err = r.layOut(groups, o); err != nil {
 		return nil, err
 	}
 	var all []*trial
@@ -144,7 +143,7 @@ func Compare(ctx context.Context, base, changed sim.Scenario, o CompareOptions) 
 			err = referChanges(ctx, each, group, r.Tests)
 		}
 	}
-	if err != nil && !(stopped(err) && trials[0].begun()) {
+	if err != nil && !(stopped(err) && all[0].begun()) {
 		return nil, err
 	}
 	r.conclude(groups, figure, all)
@@ -166,14 +165,15 @@ func (r *CompareResult) conclude(groups []comparedEncounter, asked sim.Figure, a
 		sides = append(sides, []Result{c.Base, c.Changed})
 		return c
 	}
-	for i, g := range groups {
-		r.Encounters[i] = result(g.own)
+	for _, g := range groups {
+		own := result(g.own)
+		r.Encounters = append(r.Encounters, own)
 		isOwn := func(c *comparedCell) bool { return c.trial == g.own.trial }
 		for _, cell := range g.cells {
 			r.Cells = append(r.Cells, result(cell))
 		}
-		if r.Axes == nil && r.Encounters[i].Affected && !slices.ContainsFunc(g.cells, isOwn) {
-			r.Cells = append(r.Cells, r.Encounters[i])
+		if r.Axes == nil && own.Affected && !slices.ContainsFunc(g.cells, isOwn) {
+			r.Cells = append(r.Cells, own)
 		}
 		for _, cell := range g.fresh {
 			r.NewOptions = append(r.NewOptions, result(cell))
@@ -214,14 +214,23 @@ func noteUse(ctx context.Context, t *trial) {
 	}
 	w.Lock()
 	defer w.Unlock()
-	if !slices.ContainsFunc(w.changes, func(c Change) bool { return c.Rule && !c.Used }) {
-		return
+	if slices.ContainsFunc(w.changes, func(c Change) bool { return c.Rule && !c.Used }) {
+		_, _ = markUsed(w.changes, t) // if that fails so does the study, which says why
 	}
-	if reads, err := readerOf(t); err == nil { // else the study fails, and says why
-		for i := range w.changes {
-			w.changes[i].Used = w.changes[i].Used || reads(&w.changes[i])
+}
+
+// markUsed marks the changes that a trial's fights could read, and reports whether there is any.
+func markUsed(changes []Change, t *trial) (some bool, err error) {
+	reads, err := readerOf(t)
+	if err != nil {
+		return false, err
+	}
+	for i := range changes {
+		if c := &changes[i]; !(c.Used && some) && reads(c) {
+			c.Used, some = true, true
 		}
 	}
+	return some, nil
 }
 
 // readerOf returns a test of whether a trial's fights, or its base's, could read a change.
@@ -251,7 +260,7 @@ type Breakpoint struct {
 }
 
 // planComparison checks both sides of every encounter before any is fought.
-func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error) {
+func planComparison(base, changed sim.Scenario) (*CompareResult, []comparedEncounter, error) {
 	changed.Encounter = base.Encounter
 	before, err := base.Outline()
 	if err != nil {
@@ -281,12 +290,11 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error
 		}
 	}
 	if !coversAll(base, before) {
-		r.Encounters = []Comparison{{Encounter: before.Encounter}}
-		return r, []*trial{{scenario: changed, base: &base}}, nil
+		return r, []comparedEncounter{newComparedEncounter(before.Encounter, base, changed)}, nil
 	}
 
 	r.Encounter, r.Added = "", slices.Clone(after.Encounters)
-	var trials []*trial
+	var groups []comparedEncounter
 	for _, name := range before.Encounters {
 		same, err := inspect.FindName("encounter", name, after.Encounters)
 		if err != nil {
@@ -294,19 +302,18 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []*trial, error
 			continue
 		}
 		r.Added = slices.DeleteFunc(r.Added, func(added string) bool { return added == same })
-		t := &trial{scenario: changed, base: new(base)}
-		t.scenario.Encounter, t.base.Encounter = name, name
-		outline, err := t.scenario.Outline()
+		changed.Encounter, base.Encounter = name, name
+		outline, err := changed.Outline()
 		if err != nil {
 			return nil, nil, err
 		}
 		r.Warnings = lists.Filter(r.Warnings, func(w sim.Problem) bool { return slices.Contains(outline.Warnings, w) })
-		r.Encounters, trials = append(r.Encounters, Comparison{Encounter: name}), append(trials, t)
+		groups = append(groups, newComparedEncounter(name, base, changed))
 	}
-	if len(trials) == 0 {
+	if len(groups) == 0 {
 		return nil, nil, refuse("the two games have no encounter of the same name, so there is nothing to compare")
 	}
-	return r, trials, nil
+	return r, groups, nil
 }
 
 // coversAll reports whether a study of s is about every encounter. With both sides replaced, it is about none of them.

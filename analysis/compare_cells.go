@@ -30,6 +30,11 @@ type comparedEncounter struct {
 	cells, fresh []*comparedCell
 }
 
+func newComparedEncounter(name string, base, changed sim.Scenario) comparedEncounter {
+	own := &comparedCell{Comparison: Comparison{Encounter: name}, trial: &trial{scenario: changed, base: &base}}
+	return comparedEncounter{own: own}
+}
+
 func (g comparedEncounter) trials() []*trial {
 	trials := []*trial{g.own.trial}
 	for _, c := range slices.Concat(g.cells, g.fresh) {
@@ -41,11 +46,8 @@ func (g comparedEncounter) trials() []*trial {
 // mostOptionCells bounds the cells that a comparison chooses itself.
 const mostOptionCells = 1000
 
-// layOut makes the cells, given the trial of each encounter, and marks the changes that they read.
-func (r *CompareResult) layOut(trials []*trial, o CompareOptions) (groups []comparedEncounter, err error) {
-	for i, t := range trials {
-		groups = append(groups, comparedEncounter{own: &comparedCell{Comparison: r.Encounters[i], trial: t}})
-	}
+// layOut makes the cells of each encounter, and marks the changes that they read.
+func (r *CompareResult) layOut(groups []comparedEncounter, o CompareOptions) (err error) {
 	switch {
 	case len(o.By)+len(o.Vary) > 0:
 		err = r.addAxes(groups, o.By, o.Vary)
@@ -53,23 +55,18 @@ func (r *CompareResult) layOut(trials []*trial, o CompareOptions) (groups []comp
 		err = r.addOptions(groups)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, g := range groups {
 		for _, cell := range slices.Concat([]*comparedCell{g.own}, g.cells, g.fresh) {
-			reads, err := readerOf(cell.trial)
+			reads, err := markUsed(r.Changes, cell.trial)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			cell.Affected = linesUpOtherwise(cell.trial.scenario, *cell.trial.base)
-			for i := range r.Changes {
-				if c := &r.Changes[i]; !(c.Used && cell.Affected) && reads(c) {
-					c.Used, cell.Affected = true, true
-				}
-			}
+			cell.Affected = reads || linesUpOtherwise(cell.trial.scenario, *cell.trial.base)
 		}
 	}
-	return groups, nil
+	return nil
 }
 
 // linesUpOtherwise reports whether two scenarios differ in more than their rules.
@@ -152,8 +149,8 @@ func (r *CompareResult) variations(groups []comparedEncounter, vary []Axis) ([]v
 		return nil, err
 	}
 	var encounters []string
-	for _, c := range r.Encounters {
-		encounters = append(encounters, c.Encounter)
+	for _, g := range groups {
+		encounters = append(encounters, g.own.Encounter)
 	}
 	for i := range variations {
 		v := &variations[i]

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sync"
 
@@ -181,15 +180,7 @@ func (r *CompareResult) conclude(groups []comparedEncounter, asked sim.Figure, a
 	}
 	moves := func(f sim.Figure) bool { return anyMoves(all, f, r.Tests) }
 	r.Criterion = criterionOf(r.Figures, asked, moves, sides...)
-	lists.SortBy(r.Cells, func(c Comparison) float64 { return -sizeOf(c.Difference.Of(r.Figure)) })
-}
-
-// sizeOf is how far an estimate lies from 0, for sorting. One with no value comes below all.
-func sizeOf(e Estimate) float64 {
-	if math.IsNaN(e.Value) {
-		return -1
-	}
-	return stats.Rounded(math.Abs(e.Value))
+	lists.SortBy(r.Cells, func(c Comparison) float64 { return -stats.Size(c.Difference.Of(r.Figure)) })
 }
 
 // A useWatcher marks the changes that the fights of other studies could read.

@@ -371,7 +371,7 @@ func (f *findings) ofVariant(r *CompareResult) {
 	if len(moved) == 0 {
 		return
 	}
-	lists.SortBy(moved, func(c Comparison) float64 { return -stats.Rounded(math.Abs(c.Difference.Of(r.Figure).Value)) })
+	lists.SortBy(moved, func(c Comparison) float64 { return -stats.Size(c.Difference.Of(r.Figure)) })
 	f.add(SeverityNote, FoundVariant, moved[0].Encounter, r.After...).
 		rests(moved[0].Difference.Of(r.Figure), moved[0].Changed.Fights).Of = r.Figure
 }

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -212,8 +211,7 @@ func (r *SweepResult) findCliffs() []Cliff {
 			}
 		}
 	}
-	height := func(c Cliff) float64 { return stats.Rounded(math.Abs(c.Win.Value)) }
-	slices.SortStableFunc(cliffs, func(a, b Cliff) int { return cmp.Compare(height(b), height(a)) })
+	lists.SortBy(cliffs, func(c Cliff) float64 { return -stats.Size(c.Win) })
 	return cliffs
 }
 

@@ -3,7 +3,6 @@ package patch
 import (
 	"fmt"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -79,12 +78,7 @@ func Differences(before, after any) (tables []Table) {
 			c := &t.Cells[i]
 			c.Real = !c.few && stats.Nonzero(stats.Minus(stats.Stretch(c.Changed, z), stats.Stretch(c.Base, z)))
 		}
-		lists.SortBy(t.Cells, func(c Cell) float64 {
-			if math.IsNaN(c.Difference.Value) {
-				return 1
-			}
-			return -stats.Rounded(math.Abs(c.Difference.Value))
-		})
+		lists.SortBy(t.Cells, func(c Cell) float64 { return -stats.Size(c.Difference) })
 	}
 	return tables
 }

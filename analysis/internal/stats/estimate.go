@@ -25,6 +25,14 @@ const Negligible = 1e-9
 // Rounded counts a figure in steps of [Negligible], for sorting, so that rounding errors break no tie.
 func Rounded(x float64) float64 { return math.Round(x / Negligible) }
 
+// Size is how far an estimate lies from 0, for sorting. One with no value comes below all.
+func Size(e Estimate) float64 {
+	if math.IsNaN(e.Value) {
+		return -1
+	}
+	return Rounded(math.Abs(e.Value))
+}
+
 // Exactly is a figure that is known.
 func Exactly(x float64) Estimate { return Estimate{x, x, x} }
 

@@ -330,11 +330,3 @@ func (r *CompareResult) findBreakpoints(ctx context.Context, groups []comparedEn
 	}
 	return nil
 }
-
-// usualHits is the hits that fell a target, or 0 if none does harm, and whether the dice can change that.
-func usualHits(a inspect.Attack, hp float64) (hits int, varies bool) {
-	if h := hitsOf(a, hp); h != nil {
-		return h.Usual, h.Fewest != h.Most
-	}
-	return 0, false
-}

@@ -198,34 +198,24 @@ func (r *ExplainResult) tryPairs(ctx context.Context, builds []inspect.Build) er
 	players := max(slices.IndexFunc(builds, func(b inspect.Build) bool { return b.Side == sim.Monsters }), 0)
 	probe := probeFor(players * (len(builds) - players))
 	harmless := map[[2]int]int{} // the place in r.Harmless
-	for i, attacker := range builds {
-		for j, target := range builds {
-			if attacker.Side == target.Side {
-				continue
-			}
-			threat, err := attacker.Specimen.Against(ctx, target.Specimen, probe)
-			if err != nil {
-				return err
-			}
-			pair := HarmlessPair{Attacker: r.Builds[i].Name, Target: r.Builds[j].Name, Never: threat.Never}
-			if threat.Hidden && !slices.Contains(r.Hidden, pair.Target) {
-				r.Hidden = append(r.Hidden, pair.Target)
-			}
-			hurts := threat.PerTurn > 0
-			for _, a := range threat.Attacks {
-				r.Attacks = append(r.Attacks, attackOf(pair.Attacker, pair.Target, a, threat))
-				hurts = hurts || a.Hurts()
-			}
-			if hurts {
-				continue
-			}
-			if back, ok := harmless[[2]int{j, i}]; ok {
-				r.Harmless[back].Mutual, pair.Mutual = true, true
-			}
-			harmless[[2]int{i, j}], r.Harmless = len(r.Harmless), append(r.Harmless, pair)
+	return eachThreat(ctx, builds, probe, func(i, j int, threat inspect.Threat) {
+		pair := HarmlessPair{Attacker: r.Builds[i].Name, Target: r.Builds[j].Name, Never: threat.Never}
+		if threat.Hidden && !slices.Contains(r.Hidden, pair.Target) {
+			r.Hidden = append(r.Hidden, pair.Target)
 		}
-	}
-	return nil
+		hurts := threat.PerTurn > 0
+		for _, a := range threat.Attacks {
+			r.Attacks = append(r.Attacks, attackOf(pair.Attacker, pair.Target, a, threat))
+			hurts = hurts || a.Hurts()
+		}
+		if hurts {
+			return
+		}
+		if back, ok := harmless[[2]int{j, i}]; ok {
+			r.Harmless[back].Mutual, pair.Mutual = true, true
+		}
+		harmless[[2]int{i, j}], r.Harmless = len(r.Harmless), append(r.Harmless, pair)
+	})
 }
 
 func attackOf(attacker, target string, a inspect.Attack, threat inspect.Threat) Attack {

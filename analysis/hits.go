@@ -58,6 +58,14 @@ func hitsOf(a inspect.Attack, hp float64) *HitsToFell {
 	return h
 }
 
+// usualHits is the hits that fell a target, or 0 if none does harm, and whether the dice can change that.
+func usualHits(a inspect.Attack, hp float64) (hits int, varies bool) {
+	if h := hitsOf(a, hp); h != nil {
+		return h.Usual, h.Fewest != h.Most
+	}
+	return 0, false
+}
+
 // meanHits solves E(hp) = (1 + Σ chance × E(hp - amount)) / harms, or returns 0 if that is too much work.
 func meanHits(amounts, chances []float64, harms, hp float64) float64 {
 	const mostSteps = 200_000
@@ -84,48 +92,57 @@ func meanHits(amounts, chances []float64, harms, hp float64) float64 {
 	return 0
 }
 
-// A felling is the hits that one build needs to fell another with an action.
-type felling struct {
-	attacker, action, target string     // builds are named as by labelsOf
-	side                     sim.Side   // the attacker's
-	hits                     HitsToFell // all 0 if no number would do
-	chance                   float64    // of the two builds, given their units
-	share                    float64    // of the attacker's actions that its tactics give to this one
-}
-
-// hitsToFell tries every build of a scenario on every opposing one, with rolled
-// stats at their medians. Attacks that go too many ways to list are left out.
-func hitsToFell(ctx context.Context, s sim.Scenario) ([]felling, error) {
-	catalog, err := inspect.Builds(ctx, s, inspect.CatalogOptions{Most: 24})
-	if err != nil {
-		return nil, err
-	}
-	builds, labels := catalog.Builds, labelsOf(catalog.Builds)
-	var all []felling
+// eachThreat tries every build on every opposing one.
+func eachThreat(
+	ctx context.Context, builds []inspect.Build, o inspect.ProbeOptions, visit func(i, j int, t inspect.Threat),
+) error {
 	for i, attacker := range builds {
 		for j, target := range builds {
 			if attacker.Side == target.Side {
 				continue
 			}
-			threat, err := attacker.Specimen.Against(ctx, target.Specimen, inspect.ProbeOptions{Paths: 5000})
+			threat, err := attacker.Specimen.Against(ctx, target.Specimen, o)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			for _, a := range threat.Attacks {
-				f := felling{
-					labels[i], a.Action, labels[j], attacker.Side, HitsToFell{},
-					attacker.Chance * target.Chance, a.Share,
-				}
-				if hits := hitsOf(a, threat.HP); hits != nil {
-					f.hits = *hits
-				}
-				if a.Samples == 0 {
-					all = append(all, f)
-				}
-			}
+			visit(i, j, threat)
 		}
 	}
-	return all, nil
+	return nil
+}
+
+// A blow is an action of one build on another. Builds are named as by labelsOf.
+type blow struct {
+	attacker, action, target string
+	side                     sim.Side // the attacker's
+}
+
+// A felling is the hits that a blow usually takes to fell its target.
+type felling struct {
+	blow
+	hits   int     // 0 if no number would do
+	chance float64 // of the two builds, given their units
+	share  float64 // of the attacker's actions that its tactics give to this one
+}
+
+// hitsToFell tries every build of a scenario on every opposing one, with rolled
+// stats at their medians. Attacks that go too many ways to list are left out.
+func hitsToFell(ctx context.Context, s sim.Scenario) (all []felling, err error) {
+	catalog, err := inspect.Builds(ctx, s, inspect.CatalogOptions{Most: 24})
+	if err != nil {
+		return nil, err
+	}
+	builds, labels := catalog.Builds, labelsOf(catalog.Builds)
+	err = eachThreat(ctx, builds, inspect.ProbeOptions{Paths: 5000}, func(i, j int, threat inspect.Threat) {
+		for _, a := range threat.Attacks {
+			if a.Samples == 0 {
+				hits, _ := usualHits(a, threat.HP)
+				b := blow{labels[i], a.Action, labels[j], builds[i].Side}
+				all = append(all, felling{b, hits, builds[i].Chance * builds[j].Chance, a.Share})
+			}
+		}
+	})
+	return all, err
 }
 
 // labelsOf names each build by its unit and the traits that tell it from that
@@ -295,24 +312,20 @@ func nameCauses(ctx context.Context, cliffs []Cliff, trials []*trial, o Options)
 // causesOf returns the changes that push the way that the win rate went. The likeliest is
 // between builds that often meet, and in a close race, where one hit more or less decides.
 func causesOf(before, after []felling, winsRise bool) []CliffCause {
-	type blow struct {
-		attacker, action, target string
-		side                     sim.Side
-	}
 	earlier := map[blow]felling{}
 	answers := map[blow]int{} // the fewest usual hits by any action that is used
 	for _, f := range before {
-		earlier[blow{f.attacker, f.action, f.target, f.side}] = f
+		earlier[f.blow] = f
 		pair := blow{f.attacker, "", f.target, f.side}
-		if f.share > 0 && f.hits.Usual > 0 && (answers[pair] == 0 || f.hits.Usual < answers[pair]) {
-			answers[pair] = f.hits.Usual
+		if f.share > 0 && f.hits > 0 && (answers[pair] == 0 || f.hits < answers[pair]) {
+			answers[pair] = f.hits
 		}
 	}
 	var causes []CliffCause
 	weights := map[CliffCause]float64{}
 	for _, f := range after {
-		was, known := earlier[blow{f.attacker, f.action, f.target, f.side}]
-		from, to, share := was.hits.Usual, f.hits.Usual, max(was.share, f.share)
+		was, known := earlier[f.blow]
+		from, to, share := was.hits, f.hits, max(was.share, f.share)
 		quicker := to != 0 && (from == 0 || to < from)
 		if !known || from == to || share == 0 || quicker != (winsRise == (f.side == sim.Players)) {
 			continue

@@ -264,7 +264,7 @@ func planComparison(base, changed sim.Scenario) (*CompareResult, []comparedEncou
 	r := &CompareResult{
 		Origin: originOf(before, 0), ChangedHash: after.Hash,
 		Before: edits(base, changed), After: edits(changed, base),
-		Warnings: addedWarnings(after.Warnings, before.Warnings),
+		Warnings: lists.Without(after.Warnings, before.Warnings),
 	}
 	r.Figures.Measures = lists.Filter(after.Figures.Measures, func(m sim.Measure) bool {
 		return slices.ContainsFunc(before.Figures.Measures, m.Matches)
@@ -318,15 +318,11 @@ func edits(s, other sim.Scenario) []string {
 	if files := s.Game.Files(); s.Game != other.Game && len(files) > 0 {
 		list = append(list, files[0])
 	}
-	for _, variant := range s.Variants {
-		if !slices.Contains(other.Variants, variant) {
-			list = append(list, "variant "+variant)
-		}
+	for _, variant := range lists.Without(s.Variants, other.Variants) {
+		list = append(list, "variant "+variant)
 	}
-	for _, set := range s.Set {
-		if !slices.Contains(other.Set, set) {
-			list = append(list, set.Path+"="+set.Value)
-		}
+	for _, set := range lists.Without(s.Set, other.Set) {
+		list = append(list, set.Path+"="+set.Value)
 	}
 	if s.Players != other.Players && s.Players != "" {
 		list = append(list, "players "+s.Players)

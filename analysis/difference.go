@@ -300,7 +300,7 @@ func rankCells(ctx context.Context, o Options, asked sim.Figure, cells []Cell, t
 		}
 	}
 	rankBy := func(f sim.Figure, width func(band) Estimate) Ranking {
-		r := Ranking{bands: slices.Repeat([]Estimate{stats.Exactly(math.NaN())}, len(cells))}
+		r := Ranking{bands: slices.Repeat([]Estimate{noValue}, len(cells))}
 		for _, i := range counted {
 			r.bands[i] = width(trials[i].band(f, len(counted)))
 		}

@@ -308,7 +308,9 @@ func Example(ctx context.Context, s sim.Scenario, o ReplayOptions) (*ReplayResul
 		return nil, err
 	}
 	lead := func(e sim.Ending) float64 { return e.HPLeft[sim.Players] - e.HPLeft[sim.Monsters] }
-	slices.SortStableFunc(alike, func(a, b sim.Ending) int { return cmp.Or(a.Rounds-b.Rounds, cmp.Compare(lead(a), lead(b))) })
+	slices.SortStableFunc(alike, func(a, b sim.Ending) int {
+		return cmp.Or(a.Rounds-b.Rounds, cmp.Compare(lead(a), lead(b)))
+	})
 	rounds := alike[len(alike)/2].Rounds
 	alike = slices.DeleteFunc(alike, func(e sim.Ending) bool { return e.Rounds != rounds })
 	o.Find, o.Index = "", alike[len(alike)/2].Index

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -228,7 +227,7 @@ func (r *MatrixResult) fill(trials []*trial) {
 		cells, wins := make([]Result, len(row)), make([]Estimate, len(row))
 		for j, t := range row {
 			if !t.begun() {
-				r.Exact, cells[j].Partial, wins[j] = false, true, stats.Exactly(math.NaN())
+				r.Exact, cells[j].Partial, wins[j] = false, true, noValue
 				continue
 			}
 			cells[j] = t.result()

@@ -176,7 +176,7 @@ func measureToPrecision(ctx context.Context, o Options, trials []*trial, b budge
 		if _, err := pilot(ctx, o, trials, min(pilotFights, n), math.Inf(1)); err != nil {
 			return err
 		}
-		if err := solveCheaper(ctx, o, trials, roundUp(stats.SampleSize(o.Precision))); err != nil {
+		if err := solveCheaper(ctx, o, trials, o.fightsForPrecision()); err != nil {
 			return err
 		}
 	}

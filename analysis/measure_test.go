@@ -118,3 +118,11 @@ func TestRoundCounts(t *testing.T) {
 		}
 	}
 }
+
+func trialsOf(scenarios ...sim.Scenario) []*trial {
+	trials := make([]*trial, len(scenarios))
+	for i, s := range scenarios {
+		trials[i] = &trial{scenario: s}
+	}
+	return trials
+}

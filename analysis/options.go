@@ -42,9 +42,9 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 
+	"github.com/oddsmith/oddsmith/analysis/internal/lists"
 	"github.com/oddsmith/oddsmith/analysis/internal/stats"
 	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
@@ -171,12 +171,9 @@ type Origin struct {
 }
 
 func originOf(outline *sim.Outline, seed uint64) Origin {
-	warnings := slices.DeleteFunc(slices.Clone(outline.Warnings), func(w sim.Problem) bool {
-		return slices.Contains(outline.Idle, w)
-	})
 	o := Origin{
 		Game: outline.Name, Encounter: outline.Encounter, Seed: seed, RulesHash: outline.Hash,
-		Figures: outline.Figures, Files: outline.Files, RuleWarnings: warnings,
+		Figures: outline.Figures, Files: outline.Files, RuleWarnings: lists.Without(outline.Warnings, outline.Idle),
 	}
 	if outline.Skill.Overrules() {
 		o.Skill = outline.Skill

@@ -250,7 +250,7 @@ func searchLimit(ctx context.Context, s sim.Scenario, o ReplayOptions) (int64, e
 	if s.Skill == sim.SkillBest { // a run solves it, and counts none
 		return 100_000, nil
 	}
-	trials := trialsOf(s)
+	trials := []*trial{{scenario: s}}
 	_, err := pilot(ctx, Options{Seed: o.Seed}, trials, pilotFights, runBudget.ceiling(Options{}))
 	return runBudget.fights(Options{}, trials), err
 }
@@ -426,6 +426,6 @@ func Generalship(ctx context.Context, start sim.Position, end []sim.Unit, o Play
 		Fights: toll.Count(),
 	}
 	r.Par = stats.Clamp(stats.Around(100*toll.Mean(), 100*sampleOf(toll).Interval(2, 1).Margin()), -100, 100)
-	r.Estimate = Estimate{Value: r.Score - r.Par.Value, Low: r.Score - r.Par.High, High: r.Score - r.Par.Low}
+	r.Estimate = stats.Minus(stats.Exactly(r.Score), r.Par)
 	return r, nil
 }

@@ -145,8 +145,8 @@ func (k *skillStudy) climb(t *trial) {
 	}
 }
 
-// seconds scales some counted work to the study's portion.
-func (k *skillStudy) seconds(n float64) float64 { return budget{seconds: n}.usual(k.options) }
+// work is the study's portion of so many seconds of counted work.
+func (k *skillStudy) work(seconds float64) float64 { return budget{seconds: seconds}.usual(k.options) }
 
 func (k *skillStudy) plainRungs(ctx context.Context) error {
 	b := rungBudget
@@ -172,7 +172,7 @@ func (k *skillStudy) countChoices(ctx context.Context) error {
 	}
 	defer survey.Close()
 	n := int64(0)
-	for ; n < mostFights && k.ownWork < k.seconds(0.1); n++ {
+	for ; n < mostFights && k.ownWork < k.work(0.1); n++ {
 		fight, err := survey.Fight(n, inspect.Trials{})
 		if err != nil {
 			return err
@@ -186,7 +186,7 @@ func (k *skillStudy) countChoices(ctx context.Context) error {
 
 // searchRung takes its usual work and then, if it can afford that, as many more fights as give searchMargin.
 func (k *skillStudy) searchRung(ctx context.Context) error {
-	o, t, most := k.options, k.trial(sim.SkillSearch), k.seconds(expertSeconds*0.8)
+	o, t, most := k.options, k.trial(sim.SkillSearch), k.work(expertSeconds*0.8)
 	o.Exact = false
 	if !o.usualEffort() {
 		err := measure(ctx, o, []*trial{t}, searchBudget)
@@ -224,7 +224,7 @@ func (k *skillStudy) bestRung(ctx context.Context) error {
 	t := k.trial(sim.SkillBest)
 	var bare bool
 	t.scenario, bare = inspect.WithoutTotals(t.scenario)
-	work := k.seconds(bestSeconds)
+	work := k.work(bestSeconds)
 	if k.Choices == 0 { // it is then unlikely to differ from the tactics
 		work /= 10
 	}
@@ -245,7 +245,7 @@ func (k *skillStudy) findMistakes(ctx context.Context) error {
 	if k.Choices == 0 {
 		return nil
 	}
-	work := k.seconds(suspectSeconds)
+	work := k.work(suspectSeconds)
 	fights := min(mostFights, max(int(work/4/k.ownWork), 1))
 	each := 0.75 * work / float64(fights) / k.rolloutWork // the rollouts that every option could have
 	trials := inspect.Trials{Share: min(1, each/fewRollouts, mostDecisions/k.Choices/float64(fights))}
@@ -265,7 +265,7 @@ func (k *skillStudy) findMistakes(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		afforded := min(mostFights, k.seconds(confirmSeconds)/spent*float64(first), 2*mostDecisions/k.Choices/trials.Share)
+		afforded := min(mostFights, k.work(confirmSeconds)/spent*float64(first), 2*mostDecisions/k.Choices/trials.Share)
 		more, _, err := k.survey(ctx, fights+first, max(int(afforded)-first, 0), trials)
 		if err != nil {
 			return err

@@ -75,7 +75,8 @@ func (k *skillStudy) solveBans(ctx context.Context, trials []*trial) error {
 	})
 	for _, t := range unsolved(trials) {
 		if ban := t.scenario.Bans[len(t.scenario.Bans)-1]; err == nil {
-			k.Skipped = append(k.Skipped, Skip{ban.Action + " of " + ban.Unit, "the fight is too large to solve without it"})
+			what := ban.Action + " of " + ban.Unit
+			k.Skipped = append(k.Skipped, Skip{what, "the fight is too large to solve without it"})
 		}
 	}
 	return err
@@ -88,7 +89,7 @@ func (k *skillStudy) sampleBans(ctx context.Context, trials []*trial) error {
 		return measure(ctx, o, trials, banBudget)
 	}
 	// A search does less work where it is sure to win, so a ban may cost far more than the expert's own fights did.
-	left := min(banBudget.usual(o), k.seconds(expertSeconds)-float64(k.expert.tally.Work))
+	left := min(banBudget.usual(o), k.work(expertSeconds)-float64(k.expert.tally.Work))
 	guess := max(k.expert.workPerFight(), k.rolloutWork*float64(k.Rollouts)/2) * float64(len(trials)+1)
 	for n := max(min(int64(left/guess/4), pilotFights), 1); ; {
 		if err := sample(ctx, o, trials, n); err != nil || len(trials) == 0 {

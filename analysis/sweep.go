@@ -184,9 +184,9 @@ func (r *SweepResult) warn(outline *sim.Outline, first, last sim.Scenario) error
 	if err != nil {
 		return err
 	}
-	r.Warnings = addedWarnings(after.Warnings, outline.Warnings)
+	r.Warnings = lists.Without(after.Warnings, outline.Warnings)
 	if first.Encounter != last.Encounter { // a value need not matter in every encounter
-		r.Warnings = addedWarnings(r.Warnings, addedWarnings(after.Idle, before.Idle))
+		r.Warnings = lists.Without(r.Warnings, lists.Without(after.Idle, before.Idle))
 	}
 	return nil
 }
@@ -327,9 +327,4 @@ func orderedNumbers(values []string) []float64 {
 		}
 	}
 	return numbers
-}
-
-// addedWarnings returns the warnings that are not among the known.
-func addedWarnings(warnings, known []sim.Problem) []sim.Problem {
-	return slices.DeleteFunc(slices.Clone(warnings), func(w sim.Problem) bool { return slices.Contains(known, w) })
 }

@@ -30,14 +30,6 @@ type trial struct {
 	guessedWork              float64 // of a fight, until it has had one
 }
 
-func trialsOf(scenarios ...sim.Scenario) []*trial {
-	trials := make([]*trial, len(scenarios))
-	for i, s := range scenarios {
-		trials[i] = &trial{scenario: s}
-	}
-	return trials
-}
-
 func (t *trial) solved() bool { return t.solution != nil }
 
 // begun reports whether there is anything to show.

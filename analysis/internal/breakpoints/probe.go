@@ -183,5 +183,6 @@ func (c Case) Settings() map[string]string {
 
 // Statement is the same for cases that say the same of different encounters.
 func (c Case) Statement() string {
-	return fmt.Sprintf("%q %q %q %v %v %q", c.Label(Attacker), c.Action, c.Label(Target), c.Hits, c.Varies, c.Settings())
+	return fmt.Sprintf("%q %q %q %v %v %q",
+		c.Label(Attacker), c.Action, c.Label(Target), c.Hits, c.Varies, c.Settings())
 }

@@ -11,6 +11,11 @@ func Filter[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !keep(x) })
 }
 
+// Without returns the items that are not among the others, in a new slice.
+func Without[T comparable](all, others []T) []T {
+	return Filter(all, func(x T) bool { return !slices.Contains(others, x) })
+}
+
 // Unique returns the first of each item, in order.
 func Unique[T comparable](all []T) []T {
 	seen := map[T]bool{}

@@ -148,7 +148,8 @@ func (s *Suspects) measure(r suspect, fights [][]inspect.Decision) (m Mistake, c
 	const reach = 0.5 // of a fight's mean gain that was not seen: it averages several rollouts
 	m = Mistake{
 		Unit: r.unit, Taken: s.sample.plain(r.unit, r.taken, false), Better: s.sample.plain(r.unit, r.better, several),
-		Gain: stats.Clamp(sample.Interval(reach, 1), -1, 1), PerFight: all.count / float64(len(fights)), Fights: sample.N,
+		Gain: stats.Clamp(sample.Interval(reach, 1), -1, 1), PerFight: all.count / float64(len(fights)),
+		Fights: sample.N,
 	}
 	for _, c := range r.conditions {
 		c.Weakest = c.Kind != inspect.FactStanding && s.sample.crowds[inspect.Fact{Unit: c.Unit, Ally: c.Ally}]

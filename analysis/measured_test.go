@@ -303,3 +303,20 @@ func TestFindingAFightByACondition(t *testing.T) {
 		}
 	}
 }
+
+// In the yard, the dark and the pit, the rounds of won fights weigh 1/2 + 2/4 + 3/8, 1/4 + 6/16 + 27/64 and 0,
+// and such fights have the chances 7/8, 37/64 and 0.
+func TestAPooledMeasureIsOverTheFightsThatCount(t *testing.T) {
+	const want = (88.0 + 67) / (56 + 37)
+	for _, o := range []Options{{Exact: true}, {Fights: 20_000}} {
+		s := writtenGame(t, strings.Replace(swings, "measures:", "measures:\n  wait: {value: round, when: won}", 1))
+		var trials []*trial
+		for _, s.Encounter = range []string{"yard", "dark", "pit"} {
+			trials = append(trials, &trial{scenario: s})
+		}
+		mustMeasure(t, o, budget{}, trials...)
+		if got := pooledResult(trials).Of("wait"); !(math.Abs(got.Value-want) <= 2*got.Margin()+1e-12) {
+			t.Errorf("with %d fights the mean is %v, want %v", o.Fights, got, want)
+		}
+	}
+}

@@ -244,11 +244,18 @@ func mixed(solutions []*sim.Solution) *sim.Solution {
 	}
 	for i, m := range solutions[0].Measures {
 		m.Values = nil
+		var total float64
 		for _, s := range solutions {
+			if counted := weightOf(s.Measures[i].Values); counted > 0 {
+				total += float64(share * counted * s.Figures[m.Name])
+			}
 			for _, bin := range s.Measures[i].Values {
 				bin.Weight *= share
 				m.Values = append(m.Values, bin)
 			}
+		}
+		if m.Conditional { // its mean is over the fights that count, of which each solution has its own share
+			all.Figures[m.Name] = total / weightOf(m.Values)
 		}
 		lists.SortBy(m.Values, func(bin sim.Bin) float64 { return bin.Low })
 		all.Measures = append(all.Measures, m)

@@ -98,7 +98,8 @@ func TestMeasuresLeaveTheFightsAlone(t *testing.T) {
 	plain := s
 	plain.Unmeasured = true
 	got, want := mustRun(t, s, Options{Fights: 5000}), mustRun(t, plain, Options{Fights: 5000})
-	if got.Outcomes != want.Outcomes || got.Players != want.Players || len(got.Measures) != 3 || len(want.Measures) != 0 {
+	if got.Outcomes != want.Outcomes || got.Players != want.Players ||
+		len(got.Measures) != 3 || len(want.Measures) != 0 {
 		t.Errorf("with measures %+v, and without %+v", got.Result, want.Result)
 	}
 }
@@ -213,7 +214,8 @@ func TestStudiesJudgeByAMeasure(t *testing.T) {
 		yard := s
 		yard.Encounter = "yard"
 		vary = []Axis{{Path: "bonus", Values: []string{"0", "5"}}}
-		compared, err := Compare(t.Context(), yard, with(yard, "hero.charm", "lucky"), CompareOptions{Options: o, Vary: vary, Figure: "loot"})
+		compared, err := Compare(t.Context(), yard, with(yard, "hero.charm", "lucky"),
+			CompareOptions{Options: o, Vary: vary, Figure: "loot"})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -212,7 +212,9 @@ func TestInterruptedRun(t *testing.T) {
 // A duel is so cheap that the most fights bind, and not the counted work.
 func TestLessEffortTakesFewerFights(t *testing.T) {
 	s := shippedGame(t, "attack-the-monsters")
-	for want, o := range map[int64]Options{100_000: Options{}.WithEffort(0.1), 700: Options{Fights: 700}.WithEffort(0.1)} {
+	for want, o := range map[int64]Options{
+		100_000: Options{}.WithEffort(0.1), 700: Options{Fights: 700}.WithEffort(0.1),
+	} {
 		if r, err := Run(t.Context(), s, RunOptions{Options: o}); err != nil || r.Fights != want {
 			t.Errorf("%+v gives %v, %v; want %d fights", o, r, err, want)
 		}

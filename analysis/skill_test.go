@@ -53,7 +53,9 @@ func TestSkillOnPaper(t *testing.T) {
 		}
 	}
 	m := r.Mistakes[0]
-	soft := MistakeCondition{Fact: inspect.Fact{Kind: inspect.FactStat, Unit: "imp", Name: "armor"}, Under: true, Value: 3}
+	soft := MistakeCondition{
+		Fact: inspect.Fact{Kind: inspect.FactStat, Unit: "imp", Name: "armor"}, Under: true, Value: 3,
+	}
 	if m.Taken.Action != "jab" || m.Better.Action != "bolt" || !slices.Equal(m.Conditions, []MistakeCondition{soft}) ||
 		!near(m.Gain, 0.4) || math.Abs(m.PerFight-0.5) > 0.08 {
 		t.Errorf("the mistake is %+v", m)
@@ -72,7 +74,8 @@ func TestTacticsThatCannotBeBetteredHaveNoMistakes(t *testing.T) {
 	s := writtenGame(t, oneShot)
 	s.Set = []sim.Setting{{Path: "bolt.hit", Value: "d6 + d6 + d2 > 8"}}
 	for seed := range uint64(5) {
-		if r := mustSkill(t, s, Options{Seed: seed, Fights: 10, portion: 0.02}); len(r.Mistakes) > 0 || r.Surveyed == 0 {
+		r := mustSkill(t, s, Options{Seed: seed, Fights: 10, portion: 0.02})
+		if len(r.Mistakes) > 0 || r.Surveyed == 0 {
 			t.Errorf("seed %d: %+v in %d fights", seed, r.Mistakes, r.Surveyed)
 		}
 	}

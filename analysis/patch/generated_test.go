@@ -91,7 +91,8 @@ func (v version) load(t testing.TB) sim.Scenario {
 		texts[included] += " " + v[slot[0]]
 	}
 	game, err := sim.LoadFS(fstest.MapFS{
-		"game.yaml": {Data: []byte("include: gear.yaml\nsheets: {file: vermin.csv, into: units, like: brute}" + texts[false])},
+		"game.yaml": {Data: []byte("include: gear.yaml\nsheets: {file: vermin.csv, into: units, like: brute}" +
+			texts[false])},
 		"gear.yaml": {Data: []byte(texts[true])}, "vermin.csv": {Data: []byte(sheet)},
 	}, "game.yaml")
 	if err != nil {
@@ -168,7 +169,9 @@ func testPatches(t *testing.T, first, last uint64) {
 	for seed := first; seed < last; seed++ {
 		before, after := pair(seed)
 		base, changed := before.load(t), after.load(t)
-		options := analysis.CompareOptions{Options: analysis.Options{Seed: seed, Fights: 400, Workers: 1}, Figure: "win"}
+		options := analysis.CompareOptions{
+			Options: analysis.Options{Seed: seed, Fights: 400, Workers: 1}, Figure: "win",
+		}
 		r, err := analysis.Compare(t.Context(), base, changed, options)
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)

@@ -86,8 +86,8 @@ func TestChangesAreTheValuesThatDiffer(t *testing.T) {
 		{[]string{`"2 brute, guard"`, "[2 brute, {unit: guard, hp: 3}]"}, "encounters.windy.monsters.2.hp >3"},
 		{[]string{"5%..20%", "5%..30%"}, "?goals.fair.win 5%..20%>5%..30%"},
 		{[]string{"Mk. II", "Mk. III"}, "?units.Mk. III.like >brute (Mk. II); ?units.Mk. III.hp >30 (Mk. II); " +
-			"?units.Mk. III.tags >metal (Mk. II); ?units.Mk. II.like brute> (Mk. III); ?units.Mk. II.hp 30> (Mk. III); " +
-			"?units.Mk. II.tags metal> (Mk. III)"},
+			"?units.Mk. III.tags >metal (Mk. II); ?units.Mk. II.like brute> (Mk. III); " +
+			"?units.Mk. II.hp 30> (Mk. III); ?units.Mk. II.tags metal> (Mk. III)"},
 		{[]string{"hp: 30,", "hp: 30, deck: 2 howl, actions: howl, on_start: draw(2),"},
 			"?units.Mk. II.deck >2 howl; ?units.Mk. II.actions >howl; ?units.Mk. II.on_start >draw(2)"},
 	} {
@@ -197,7 +197,8 @@ func TestDifferencesHoldTheExactOnes(t *testing.T) {
 	base, changed := game(t), game(t, "power: +6", "power: +4")
 	sweep := func(s sim.Scenario, o analysis.Options) any {
 		r, err := analysis.Sweep(t.Context(), s, analysis.SweepOptions{Options: o, Vary: []analysis.Axis{
-			{Path: "gunner.gun", Values: []string{"pistol", "rifle"}}, {Path: "gunner.aim", Values: []string{"30%", "70%"}},
+			{Path: "gunner.gun", Values: []string{"pistol", "rifle"}},
+			{Path: "gunner.aim", Values: []string{"30%", "70%"}},
 		}})
 		if err != nil {
 			t.Fatal(err)

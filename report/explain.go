@@ -135,7 +135,7 @@ func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 		for j, s := range b.Stats {
 			csv.Row(b.Name, b.Unit, b.Side.String(), s.Stat, s.Low, s.Median, s.High, s.Mean, s.Samples, termsText(s))
 			if model := r.Builds[first].Stats[j]; first == i || len(s.Terms) > 1 || len(model.Terms) > 1 ||
-				s.Mean != model.Mean {
+				s.Mean != model.Mean || s.Low != model.Low || s.High != model.High {
 				table.Row(doc.Text(s.Stat), doc.Text(spreadText(s)), doc.Text(termsText(s)))
 			}
 		}

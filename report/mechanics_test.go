@@ -99,3 +99,17 @@ func TestExplainDescribesEachMechanic(t *testing.T) {
 		wantSaid(t, Explain(r), phrases...)
 	}
 }
+
+func TestExplainTellsARolledStatFromAFixedOneOfTheSameMean(t *testing.T) {
+	const rules = `
+stats: {hp: 3}
+units: {hero: {}, orc: {}}
+encounters: {e: {players: hero, monsters: [orc, {unit: orc, hp: 2d2}]}}`
+	r, err := analysis.Explain(t.Context(), scenarioOf(t, rules), analysis.ExplainOptions{
+		Options: analysis.Options{Fights: 2},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantSaid(t, Explain(r), "hp 2 to 4, median 3 2d2 (encounter)")
+}

@@ -203,15 +203,12 @@ func ratioMap(r *analysis.AnalyzeResult, names []string) chart.HeatMap {
 			place[p.Monster], m.Columns = len(m.Columns), append(m.Columns, names[p.Monster])
 		}
 	}
-	for range m.Rows {
-		m.Cells, m.Texts = append(m.Cells, make([]analysis.Estimate, len(m.Columns))),
-			append(m.Texts, make([]string, len(m.Columns)))
-	}
+	m.Cells = chart.EmptyCells(len(m.Rows), len(m.Columns))
 	for _, p := range r.Ratios {
-		row, column := place[p.Player], place[p.Monster]
-		m.Cells[row][column] = p.Ratio
+		cell := &m.Cells[place[p.Player]][place[p.Monster]]
+		cell.Estimate = p.Ratio
 		if ratio := p.Ratio.Value; ratio == 0 || math.IsInf(ratio, 0) || text.Standoff(p.Matchup) {
-			m.Texts[row][column] = text.MatchupCell(p.Matchup).String()
+			cell.Text = text.MatchupCell(p.Matchup).String()
 		}
 	}
 	return m

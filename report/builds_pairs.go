@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -123,12 +122,11 @@ func (r ranking) heatMap() chart.HeatMap {
 	}
 	for _, t := range shown {
 		heat.Rows = append(heat.Rows, r.optionName(t.Group, t.Option))
-		heat.Cells = append(heat.Cells, slices.Repeat([]analysis.Estimate{{Value: math.NaN()}}, len(shown)))
 	}
-	heat.Columns = heat.Rows
+	heat.Columns, heat.Cells = heat.Rows, chart.EmptyCells(len(shown), len(shown))
 	for _, p := range r.Pairs {
 		if i, j := slices.Index(shown, ends(p)[0]), slices.Index(shown, ends(p)[1]); i >= 0 && j >= 0 {
-			heat.Cells[i][j], heat.Cells[j][i] = p.Synergy, p.Synergy
+			heat.Cells[i][j].Estimate, heat.Cells[j][i].Estimate = p.Synergy, p.Synergy
 			if p.Real {
 				heat.Marked = append(heat.Marked, [2]int{i, j}, [2]int{j, i})
 			}

@@ -241,25 +241,24 @@ func addGoalCurves(d *doc.Document, figures sim.Figures, goal analysis.GoalResul
 		if bound.Figure == sim.FigureSpread || i > 0 && goal.Figures[i-1].Figure == bound.Figure {
 			continue
 		}
-		f, lines := figureOf(figures, bound.Figure), map[string]int{}
-		curves := chart.Curves{Title: goal.Goal + ": " + f.title() + " by " + labelOf(axis.Axis)}
-		curves.X, curves.Y = x, f.axis()
-		curves.Subtitle = chartBasis("bands", cellsOf([]analysis.GoalResult{goal})...)
-		var bands []chart.Band
-		if bound.Trend == "" {
-			from, to := scale*slices.Min(axis.Numbers), scale*slices.Max(axis.Numbers)
-			bands = []chart.Band{{Name: goal.Goal, From: from, To: to, Span: bound.Bounds}}
-		}
-		for _, cell := range goal.Cells {
+		f := figureOf(figures, bound.Figure)
+		series := seriesOf(goal.Cells, func(cell analysis.Cell) (string, chart.Point) {
 			others := maps.Clone(cell.Values)
 			delete(others, axis.Path)
-			point := chart.Point{X: scale * placeOn(axis, cell.Values), Y: f.of(cell.Result)}
-			addPoint(&curves, lines, optionsOf(goal, others), point)
+			place := scale * placeOn(axis, cell.Values[axis.Path])
+			return optionsOf(goal, others), chart.Point{X: place, Y: f.of(cell.Result)}
+		})
+		if bound.Trend == "" {
+			from, to := scale*slices.Min(axis.Numbers), scale*slices.Max(axis.Numbers)
+			for i := range series {
+				series[i].Bands = []chart.Band{{Name: goal.Goal, From: from, To: to, Span: bound.Bounds}}
+			}
 		}
-		for i := range curves.Series {
-			curves.Series[i].Bands = bands
-		}
-		d.Chart("goal-"+goal.Goal+"-"+f.file(), curves)
+		d.Chart("goal-"+goal.Goal+"-"+f.file(), chart.Curves{
+			Title:    goal.Goal + ": " + f.title() + " by " + labelOf(axis.Axis),
+			Subtitle: chartBasis("bands", cellsOf([]analysis.GoalResult{goal})...),
+			X:        x, Y: f.axis(), Panels: []chart.Panel{{Series: series}},
+		})
 	}
 }
 

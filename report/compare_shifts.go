@@ -2,7 +2,6 @@ package report
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -47,8 +46,8 @@ func (s shifts) table() *doc.Table {
 	for _, row := range rows {
 		var cells []doc.Cell
 		for i, value := range row.at {
-			if numbers := s.axes[i].Numbers; numbers != nil {
-				cells = append(cells, doc.Worded(value, numbers[slices.Index(s.axes[i].Values, value)]))
+			if s.axes[i].Numbers != nil {
+				cells = append(cells, doc.Worded(value, placeOn(s.axes[i], value)))
 			} else {
 				cells = append(cells, doc.Text(value))
 			}
@@ -150,50 +149,38 @@ func (s shifts) curves(along int, free []int) chart.Chart {
 			within, across = []int{fewest}, slices.DeleteFunc(slices.Clone(free), func(i int) bool { return i == fewest })
 		}
 	}
-	var frames []string
-	curves, lines := map[string]*chart.Curves{}, map[string]map[string]int{}
-	for _, row := range s.inOrder() {
-		frame := s.name(row, across...)
-		if curves[frame] == nil {
-			frames, lines[frame] = append(frames, frame), map[string]int{}
-			curves[frame] = &chart.Curves{Title: s.title, Subtitle: s.basis("bands"), X: x, Y: s.scale}
-		}
-		place := axis.Numbers[slices.Index(axis.Values, row.at[along])]
-		addPoint(curves[frame], lines[frame], s.name(row, within...), chart.Point{X: scale * place, Y: row.change})
-	}
-	if across == nil {
-		return *curves[""]
-	}
-	panels := chart.CurvePanels{Title: s.title, Subtitle: s.basis("bands"), X: x, Y: s.scale}
+	curves := chart.Curves{Title: s.title, Subtitle: s.basis("bands"), X: x, Y: s.scale}
+	frames, rows := s.groups(across)
 	for _, frame := range frames {
-		panels.Panels = append(panels.Panels, chart.Panel{Name: frame, Series: curves[frame].Series})
+		series := seriesOf(rows[frame], func(row shift) (string, chart.Point) {
+			return s.name(row, within...), chart.Point{X: scale * placeOn(axis, row.at[along]), Y: row.change}
+		})
+		curves.Panels = append(curves.Panels, chart.Panel{Name: frame, Series: series})
 	}
-	return panels
+	return curves
+}
+
+// groups gathers the rows, in order, by their names along some axes.
+func (s shifts) groups(axes []int) (names []string, rows map[string][]shift) {
+	return grouped(s.inOrder(), func(row shift) (string, shift) { return s.name(row, axes...), row })
 }
 
 // heatMaps has one for each combination of the outer axes.
 func (s shifts) heatMaps(outer []int, down, across int) chart.Chart {
 	rows, columns := s.valuesAt(down), s.valuesAt(across)
-	all, places := chart.HeatMaps{Title: s.title, Subtitle: s.basis("")}, map[string]int{}
-	for _, row := range s.inOrder() {
-		name := s.name(row, outer...)
-		if _, known := places[name]; !known {
-			heat := chart.HeatMap{
-				Title: name, Rows: rows, Columns: columns, Scale: s.scale,
-				RowLabel: capitalized(s.axes[down].Label), ColumnLabel: capitalized(s.axes[across].Label),
-			}
-			for range rows {
-				heat.Cells = append(heat.Cells, slices.Repeat([]analysis.Estimate{{Value: math.NaN()}}, len(columns)))
-			}
-			places[name], all.Maps = len(all.Maps), append(all.Maps, heat)
+	all := chart.HeatMaps{Title: s.title, Subtitle: s.basis("")}
+	names, groups := s.groups(outer)
+	for _, name := range names {
+		cells := chart.EmptyCells(len(rows), len(columns))
+		for _, row := range groups[name] {
+			cells[slices.Index(rows, row.at[down])][slices.Index(columns, row.at[across])].Estimate = row.change
 		}
-		all.Maps[places[name]].Cells[slices.Index(rows, row.at[down])][slices.Index(columns, row.at[across])] = row.change
+		all.Maps = append(all.Maps, chart.HeatMap{
+			Title: name, Rows: rows, Columns: columns, Cells: cells, Scale: s.scale,
+			RowLabel: capitalized(s.axes[down].Label), ColumnLabel: capitalized(s.axes[across].Label),
+		})
 	}
-	if len(outer) > 0 {
-		return all
-	}
-	all.Maps[0].Title, all.Maps[0].Subtitle = all.Title, all.Subtitle
-	return all.Maps[0]
+	return all
 }
 
 // namesAxis is one that a study has without a path.

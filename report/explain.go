@@ -45,19 +45,6 @@ func Explain(r *analysis.ExplainResult) *Document {
 	return &Document{d}
 }
 
-// grouped gathers values under their keys, in the order in which the keys first come.
-func grouped[T any, K comparable](items []T, split func(T) (K, string)) (keys []K, values map[K][]string) {
-	values = map[K][]string{}
-	for _, item := range items {
-		key, value := split(item)
-		if values[key] == nil {
-			keys = append(keys, key)
-		}
-		values[key] = append(values[key], value)
-	}
-	return keys, values
-}
-
 func addHarmless(d *doc.Document, r *analysis.ExplainResult) {
 	pairs, targets := grouped(r.Harmless, func(h analysis.HarmlessPair) (analysis.HarmlessPair, string) {
 		return analysis.HarmlessPair{Attacker: h.Attacker, Never: h.Never}, h.Target
@@ -346,16 +333,13 @@ func addHitsMaps(d *doc.Document, r *analysis.ExplainResult) {
 			RowLabel: "Attacker", ColumnLabel: "Target", Rows: builds[sides[i]], Columns: builds[sides[1-i]],
 			Scale: chart.Axis{Label: "Hits"},
 		}
-		for _, attacker := range m.Rows {
-			cells, texts := make([]analysis.Estimate, len(m.Columns)), make([]string, len(m.Columns))
-			for j, target := range m.Columns {
-				hits, hurts := best[[2]string{attacker, target}]
-				if !hurts {
-					hits, texts[j] = math.NaN(), "-"
+		m.Cells = chart.EmptyCells(len(m.Rows), len(m.Columns))
+		for row, attacker := range m.Rows {
+			for column, target := range m.Columns {
+				if hits, hurts := best[[2]string{attacker, target}]; hurts {
+					m.Cells[row][column].Estimate = analysis.Estimate{Value: hits, Low: hits, High: hits}
 				}
-				cells[j] = analysis.Estimate{Value: hits, Low: hits, High: hits}
 			}
-			m.Cells, m.Texts = append(m.Cells, cells), append(m.Texts, texts)
 		}
 		d.Chart("hits-"+sides[i], m)
 	}

@@ -30,13 +30,13 @@ func gridOf(heat chart.HeatMap, cell func(analysis.Estimate) doc.Cell) doc.TextO
 		row := []doc.Cell{doc.Text(heat.Rows[i])}
 		for _, j := range columns {
 			e := heat.Cells[i][j]
-			if heat.Texts != nil && heat.Texts[i][j] != "" {
-				row = append(row, doc.Worded(heat.Texts[i][j], e.Value))
+			if e.Text != "" {
+				row = append(row, doc.Worded(e.Text, e.Value))
 			} else {
-				row = append(row, cell(e))
+				row = append(row, cell(e.Estimate))
 			}
 			if e.Margin() > widest.Margin() {
-				widest = e
+				widest = e.Estimate
 			}
 		}
 		table.Row(row...)
@@ -142,31 +142,27 @@ func (l layout) maps(f figure) []chart.HeatMap {
 		if len(l.axes) == 3 {
 			m.Title = l.setting(2, l.axes[2].Values[k])
 		}
-		for _, i := range l.rows {
-			estimates, texts := make([]analysis.Estimate, len(l.columns)), make([]string, len(l.columns))
-			inside := make([]bool, len(l.columns))
+		m.Cells = chart.EmptyCells(len(l.rows), len(l.columns))
+		for row, i := range l.rows {
 			for column, j := range l.columns {
-				cell := i*l.stride(l.down) + j*l.stride(l.across) + k
-				estimates[column], inside[column] = f.of(l.cells[cell].Result), judged[cell] && !missed[cell]
-				texts[column] = only(l.cells[cell].RuledOut, "("+f.cell(estimates[column]).String()+")")
+				at, cell := i*l.stride(l.down)+j*l.stride(l.across)+k, &m.Cells[row][column]
+				cell.Estimate, cell.Inside = f.of(l.cells[at].Result), judged[at] && !missed[at]
+				if l.cells[at].RuledOut {
+					cell.Text = "(" + f.cell(cell.Estimate).String() + ")"
+				}
 			}
-			m.Cells, m.Texts, m.Inside = append(m.Cells, estimates), append(m.Texts, texts), append(m.Inside, inside)
 		}
 	}
 	return maps
 }
 
 // heat draws a figure over the axes: as a heat map, or for three as a row of small ones.
-func (l layout) heat(f figure) chart.Chart {
-	maps, subtitle := l.maps(f), fightsOf(l.results()...)
+func (l layout) heat(f figure) chart.HeatMaps {
+	subtitle := fightsOf(l.results()...)
 	if slices.ContainsFunc(l.cells, func(c analysis.Cell) bool { return c.RuledOut }) {
 		subtitle += "; builds in brackets are ruled out"
 	}
-	if len(l.axes) == 3 {
-		return chart.HeatMaps{Title: l.title(f), Subtitle: subtitle, Maps: maps}
-	}
-	maps[0].Title, maps[0].Subtitle = l.title(f), subtitle
-	return maps[0]
+	return chart.HeatMaps{Title: l.title(f), Subtitle: subtitle, Maps: l.maps(f)}
 }
 
 // addTable gives a terminal a figure over the axes, and a page its margins. The third axis goes across.
@@ -177,23 +173,23 @@ func (l layout) addTable(d *doc.Document, f figure) {
 		flat = chart.HeatMap{Columns: l.axes[2].Values}
 		for i, row := range maps[0].Rows {
 			for j, column := range maps[0].Columns {
-				var cells []analysis.Estimate
-				var texts []string
+				var cells []chart.Cell
 				for _, m := range maps {
-					cells, texts = append(cells, m.Cells[i][j]), append(texts, m.Texts[i][j])
+					cells = append(cells, m.Cells[i][j])
 				}
-				flat.Rows = append(flat.Rows, row+" / "+column)
-				flat.Cells, flat.Texts = append(flat.Cells, cells), append(flat.Texts, texts)
+				flat.Rows, flat.Cells = append(flat.Rows, row+" / "+column), append(flat.Cells, cells)
 			}
 		}
 	}
 	table := &doc.Table{Columns: append([]string{""}, flat.Columns...)}
 	for i, name := range flat.Rows {
 		row := []doc.Cell{doc.Text(name)}
-		for j, e := range flat.Cells[i] {
-			if row = append(row, f.cell(e)); flat.Texts[i][j] != "" {
-				row[j+1] = doc.Worded("("+f.cell(e).Long()+")", e.Value)
+		for _, e := range flat.Cells[i] {
+			cell := f.cell(e.Estimate)
+			if e.Text != "" {
+				cell = doc.Worded("("+cell.Long()+")", e.Value)
 			}
+			row = append(row, cell)
 		}
 		table.Row(row...)
 	}

@@ -177,9 +177,9 @@ func matrixHeat(r *analysis.MatrixResult) chart.HeatMap {
 		RowLabel: "As the players", Rows: units, ColumnLabel: "As the monsters", Columns: units,
 	}
 	for _, i := range order {
-		var row []analysis.Estimate
+		var row []chart.Cell
 		for _, j := range order {
-			row = append(row, measured(r.Cells[i][j], r.Win[i][j]))
+			row = append(row, chart.Cell{Estimate: measured(r.Cells[i][j], r.Win[i][j])})
 		}
 		heat.Cells = append(heat.Cells, row)
 	}

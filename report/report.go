@@ -88,17 +88,18 @@ func addEncounters(d *doc.Document, r *analysis.ReportResult) {
 	for _, f := range figures {
 		table.Columns = append(table.Columns, f.label())
 	}
-	bars := chart.Bars{Title: "Win rate by encounter", Axis: winAxis, Goals: map[int][]analysis.Span{}}
+	bars := chart.Bars{Title: "Win rate by encounter", Axis: winAxis}
 	var results []analysis.Result
-	for i, run := range r.Encounters {
+	for _, run := range r.Encounters {
 		csv.Row(run.Encounter, resultFields(run.Result), measureFields(r.Figures, run.Result))
 		row := []doc.Cell{doc.Text(run.Encounter), doc.Text(closeness(run.Result))}
 		for _, f := range figures {
 			row = append(row, f.cell(f.of(run.Result)))
 		}
 		table.Row(row...)
-		bars.Bars = append(bars.Bars, chart.Bar{Name: run.Encounter, Value: run.Outcomes.Win.Estimate})
-		bars.Goals[i], results = r.WinGoals[run.Encounter], append(results, run.Result)
+		win := run.Outcomes.Win.Estimate
+		bars.Bars = append(bars.Bars, chart.Bar{Name: run.Encounter, Value: win, Goals: r.WinGoals[run.Encounter]})
+		results = append(results, run.Result)
 	}
 	narrow := *fitting(table, 2+len(always), len(table.Columns))
 	narrow.TextRows = 20

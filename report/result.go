@@ -81,6 +81,19 @@ func someOf(names []string, most int) string {
 	return doc.And(names)
 }
 
+// grouped gathers values under their keys, in the order in which the keys first come.
+func grouped[T, V any, K comparable](items []T, split func(T) (K, V)) (keys []K, values map[K][]V) {
+	values = map[K][]V{}
+	for _, item := range items {
+		key, value := split(item)
+		if values[key] == nil {
+			keys = append(keys, key)
+		}
+		values[key] = append(values[key], value)
+	}
+	return keys, values
+}
+
 // seeAll is the note under what a terminal shows only a part of.
 func seeAll(shown string) doc.Advice {
 	options := []option.Name{option.Out, option.JSON}

@@ -169,19 +169,15 @@ func (s split) list() (all, narrow *doc.Table) {
 
 func (s split) bars(f figure) chart.Bars {
 	bars := chart.Bars{Title: s.title(f), Names: joined(" / ", s.labels()...), Axis: f.axis()}
-	bars.Sort, bars.Goals = !s.ordered(0), map[int][]analysis.Span{}
+	bars.Subtitle, bars.Sort = chartBasis("lines", s.results()...), !s.ordered(0)
+	for i, cell := range s.cells {
+		name := s.name(i) + only(cell.RuledOut, " (ruled out)")
+		bars.Bars = append(bars.Bars, chart.Bar{Name: name, Value: f.of(cell.Result)})
+	}
 	for _, goal := range s.goalsOn(f) {
 		for _, cell := range goal.Points {
-			bars.Goals[cell] = append(bars.Goals[cell], goal.Bounds)
+			bars.Bars[cell].Goals = append(bars.Bars[cell].Goals, goal.Bounds)
 		}
-	}
-	bars.Subtitle = chartBasis("lines", s.results()...)
-	for i, cell := range s.cells {
-		bar := chart.Bar{Name: s.name(i), Value: f.of(cell.Result)}
-		if cell.RuledOut {
-			bar.Name += " (ruled out)"
-		}
-		bars.Bars = append(bars.Bars, bar)
 	}
 	return bars
 }

@@ -20,19 +20,19 @@ func levelAxis(axis analysis.SweepAxis) (chart.Axis, float64) {
 
 func byPlace(a, b chart.Point) int { return cmp.Compare(a.X, b.X) }
 
-// placeOn is the number that a cell has on an axis.
-func placeOn(axis analysis.SweepAxis, values map[string]string) float64 {
-	return axis.Numbers[slices.Index(axis.Values, values[axis.Path])]
+// placeOn is the number that a value has on an axis.
+func placeOn(axis analysis.SweepAxis, value string) float64 {
+	return axis.Numbers[slices.Index(axis.Values, value)]
 }
 
-// addPoint puts a point in its place on the curve of some name. lines holds the curves' indexes, by name.
-func addPoint(curves *chart.Curves, lines map[string]int, name string, p chart.Point) {
-	if _, known := lines[name]; !known {
-		lines[name], curves.Series = len(curves.Series), append(curves.Series, chart.Series{Name: name})
+// seriesOf makes a curve for each name that point gives to some items.
+func seriesOf[T any](items []T, point func(T) (string, chart.Point)) (series []chart.Series) {
+	names, points := grouped(items, point)
+	for _, name := range names {
+		slices.SortFunc(points[name], byPlace)
+		series = append(series, chart.Series{Name: name, Points: points[name]})
 	}
-	points := &curves.Series[lines[name]].Points
-	at, _ := slices.BinarySearchFunc(*points, p, byPlace)
-	*points = slices.Insert(*points, at, p)
+	return series
 }
 
 // A sweepLine is the points of a sweep along one axis, at one value of each of the others.
@@ -125,21 +125,21 @@ func (s sweepView) gridCharts(l layout, f figure) []doc.Block {
 		return []doc.Block{heat}
 	}
 	x, _ := levelAxis(s.r.Axes[along])
-	title, subtitle, names := s.title(f), chartBasis("bands", s.results()...), s.axes[1-along].Values
+	names := s.axes[1-along].Values
 	panels := make([]chart.Panel, s.stride(1))
 	for i, line := range s.lines(along) {
 		panel := &panels[i%len(panels)]
 		line.name = names[i/len(panels)]
 		panel.Series = append(panel.Series, s.series(f, line))
 	}
-	curves := doc.Figure{Name: "curve-" + f.file()}
-	curves.Chart = chart.Curves{Title: title, Subtitle: subtitle, X: x, Y: f.axis(), Series: panels[0].Series}
 	if len(s.axes) == 3 {
 		for k, value := range s.axes[2].Values {
 			panels[k].Name = s.setting(2, value)
 		}
-		curves.Chart = chart.CurvePanels{Title: title, Subtitle: subtitle, X: x, Y: f.axis(), Panels: panels}
 	}
+	curves := doc.Figure{Name: "curve-" + f.file(), Chart: chart.Curves{
+		Title: s.title(f), Subtitle: chartBasis("bands", s.results()...), X: x, Y: f.axis(), Panels: panels,
+	}}
 	switch {
 	case len(names) <= chart.MostSeries:
 		return []doc.Block{curves, heat}

@@ -48,18 +48,15 @@ func (c Board) draw(s *sheet) {
 
 	g := c.newGrid(s)
 	size := g.cell.x
-	paint := func(k ink, square sim.Square) point {
-		at := g.centre(square.Y, square.X)
-		s.fill(k, box{at.x - size/2, at.y - size/2, at.x + size/2, at.y + size/2})
-		return at
-	}
 	for _, square := range c.Board.Obstacles {
-		paint(ruleInk, square)
+		s.fill(ruleInk, g.around(square.Y, square.X))
 	}
 	for i, t := range c.Board.Terrain {
 		for _, square := range t.Squares {
-			if at := paint(terrainInk(i), square); size >= smallestLabelled {
-				s.text(t.Letter, style{10, false, mutedInk}, point{at.x - size/2 + 6, at.y - size/2 + 7}, middle)
+			b := g.around(square.Y, square.X)
+			s.fill(terrainInk(i), b)
+			if size >= smallestLabelled {
+				s.text(t.Letter, style{10, false, mutedInk}, point{b.left + 6, b.top + 7}, middle)
 			}
 		}
 	}

@@ -11,6 +11,9 @@
 package chart
 
 import (
+	"math"
+	"slices"
+
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/sim"
 )
@@ -51,7 +54,6 @@ type Bars struct {
 	Names           string // what the rows are
 	Axis            Axis
 	Bars            []Bar
-	Goals           map[int][]analysis.Span // that a bar should lie in, by its index
 
 	// Sort puts the greatest first. Too many to draw are sorted anyway, and both ends are kept.
 	Sort bool
@@ -61,6 +63,7 @@ type Bars struct {
 type Bar struct {
 	Name  string
 	Value analysis.Estimate
+	Goals []analysis.Span // that it should lie in
 }
 
 // A HeatMap colours a grid on a scale that spans its data, and prints the figures where there is room.
@@ -69,19 +72,33 @@ type HeatMap struct {
 	Title, Subtitle       string
 	RowLabel, ColumnLabel string
 	Rows, Columns         []string
-	Cells                 [][]analysis.Estimate // by row from the top, then column
-	Texts                 [][]string            // unless nil or empty, shown in place of a cell's figure
-	Marked                [][2]int              // the row and column of each cell that gets a frame
+	Cells                 [][]Cell // by row from the top, then column
+	Marked                [][2]int // the row and column of each cell that gets a frame
 	Scale                 Axis
 	EvenLine              bool // trace where the values cross even
 
 	// Goals are shown on the colour key, and an outline goes round the cells that are Inside them.
-	Goals  []Band
-	Inside [][]bool
+	Goals []Band
+}
+
+// A Cell is one place of a [HeatMap].
+type Cell struct {
+	analysis.Estimate
+	Text   string // unless empty, shown in place of the figure
+	Inside bool
+}
+
+// EmptyCells is a grid of cells that have no value.
+func EmptyCells(rows, columns int) [][]Cell {
+	cells := make([][]Cell, rows)
+	for i := range cells {
+		cells[i] = slices.Repeat([]Cell{{Estimate: analysis.Estimate{Value: math.NaN()}}}, columns)
+	}
+	return cells
 }
 
 // HeatMaps is a row of small heat maps on one scale, each under its own Title.
-// They differ only in that, and in their Cells, Texts and Inside.
+// They differ only in that, and in their Cells. One map without a Title is drawn as a [HeatMap] is.
 type HeatMaps struct {
 	Title, Subtitle string
 	Maps            []HeatMap
@@ -135,14 +152,6 @@ type Swing struct {
 	Unsure [2]bool
 }
 
-// A Scatter sets two measures of the same things against each other, on one scale: that of Y.
-type Scatter struct {
-	Title, Subtitle string
-	X, Y            Axis
-	Points          []Point
-	Diagonal        string // names the line x = y
-}
-
 // Goals shows figures against the bands they should lie in. Rows of one band share a scale.
 type Goals struct {
 	Title, Subtitle string
@@ -180,7 +189,6 @@ func (c HeatMaps) titles() (string, string)     { return c.Title, c.Subtitle }
 func (c Distribution) titles() (string, string) { return c.Title, c.Subtitle }
 func (c Curve) titles() (string, string)        { return c.Title, c.Subtitle }
 func (c Tornado) titles() (string, string)      { return c.Title, c.Subtitle }
-func (c Scatter) titles() (string, string)      { return c.Title, c.Subtitle }
 func (c Goals) titles() (string, string)        { return c.Title, c.Subtitle }
 func (c Board) titles() (string, string)        { return c.Title, c.Subtitle }
 

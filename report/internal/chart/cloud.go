@@ -45,8 +45,8 @@ func (c Cloud) draw(s *sheet) {
 			key{c.Marked, func(at point) { s.dot(markedPen, at, 4.5) }},
 			key{c.Led, func(at point) { s.dot(ringPen, at, 3.5) }})
 	}
-	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up), math.Round(s.frameHeight()*1.45), 8)
-	s.uprights(rows{box: f.box}, f.x)
+	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up, 7), math.Round(s.frameHeight()*1.45), 8)
+	s.uprights(f.box, f.x)
 	s.axes(f, c.X.Label, c.Y.Label)
 	s.evenLine(f, c.Y)
 
@@ -128,49 +128,35 @@ func (s *sheet) name(f frame, d Dot, st style, leftFirst bool, taken []box) (roo
 	return box{}, false
 }
 
-// A Spread is a histogram of some values.
-type Spread struct {
+func (c Cloud) titles() (string, string) { return c.Title, c.Subtitle }
+
+// A Scatter sets two measures of the same things against each other, on one scale: that of Y.
+type Scatter struct {
 	Title, Subtitle string
-	X               Axis
-	YLabel          string
-	Values          []float64
-	Marks           []Mark
+	X, Y            Axis
+	Points          []Point
+	Diagonal        string // names the line x = y
 }
 
-func (c Spread) draw(s *sheet) {
-	values := slices.DeleteFunc(slices.Clone(c.Values), func(x float64) bool {
-		return math.IsNaN(x) || math.IsInf(x, 0)
-	})
-	var across, up extent
-	across.add(c.X.Unit, values...)
-	for _, m := range c.Marks {
-		across.add(c.X.Unit, m.X)
-	}
-	// The bars divide the steps of the axis, so that their edges are round.
-	x := newScale(c.X.Unit, across, 8)
-	bars := max(len(x.ticks)-1, 1) * 2
-	if len(values) >= 200 {
-		bars = max(len(x.ticks)-1, 1) * 4
-	}
-	shares := make([]float64, bars)
-	for _, value := range values {
-		shares[min(max(int(x.share(value)*float64(bars)), 0), bars-1)] += 1 / float64(len(values))
-	}
-	up.add(Rate, 0, slices.Max(shares))
-	if len(c.Marks) > 0 {
-		s.y += markLane
-	}
-	f := s.newFrame(c.X.Unit, across, newScale(Rate, up, 6), s.frameHeight(), 0)
-	f.x.low, f.x.high, f.x.ticks = x.low, x.high, x.ticks
-	s.axes(f, c.X.Label, c.YLabel)
-	width := (f.right - f.left) / float64(bars)
-	for i, share := range shares {
-		if left := f.left + float64(width*float64(i)); share > 0 { // the rarest still show
-			s.fill(blueInk, box{left + 1, min(f.y.at(share), f.bottom-0.75), left + width - 1, f.bottom})
-		}
-	}
-	s.marks(f, c.Marks)
-}
+func (c Scatter) titles() (string, string) { return c.Title, c.Subtitle }
 
-func (c Cloud) titles() (string, string)  { return c.Title, c.Subtitle }
-func (c Spread) titles() (string, string) { return c.Title, c.Subtitle }
+func (c Scatter) draw(s *sheet) {
+	var all extent
+	for _, p := range c.Points {
+		all.add(c.Y.Unit, p.X)
+		all.cover(c.Y.Unit, p.Y)
+	}
+	diagonalPen := pen{mutedInk, 1.25, true}
+	s.legend(key{c.Diagonal, func(at point) {
+		s.trace(diagonalPen, point{at.x - 7, at.y + 5}, point{at.x + 7, at.y - 5})
+	}})
+	f := s.newFrame(c.Y.Unit, all, uprightScale(c.Y.Unit, all, 7), math.Round(s.frameHeight()*1.45), 0)
+	f.x.low, f.x.high, f.x.ticks = f.y.low, f.y.high, f.y.ticks
+	s.uprights(f.box, f.x)
+	s.axes(f, c.X.Label, c.Y.Label)
+	s.trace(diagonalPen, f.at(f.x.low, f.y.low), f.at(f.x.high, f.y.high))
+	for _, p := range slices.DeleteFunc(slices.Clone(c.Points), Point.missing) {
+		s.trace(pen{blueInk.faded(0.45), 1, false}, f.at(p.X, p.Y.Low), f.at(p.X, p.Y.High))
+		s.dot(pen{ink: blueInk.faded(0.7)}, f.at(p.X, p.Y.Value), 3.5)
+	}
+}

@@ -35,7 +35,7 @@ func (c HeatMap) colours() colours {
 	unit := c.Scale.Unit
 	var e extent
 	var values, widths []float64
-	for _, cell := range slices.Concat(c.Cells...) {
+	for _, cell := range c.estimates() {
 		if unit == Ratio {
 			cell.Value = min(max(cell.Value, 0.1), 10)
 		}
@@ -92,8 +92,7 @@ func (s *sheet) colourKey(c colours, caption string, centre float64, goals []Ban
 	s.shapes = append(s.shapes, mosaic{point{c.from, s.y}, point{piece, 10}, [][]ink{inks}})
 	for _, goal := range goals {
 		if goal.High >= c.low && goal.Low <= c.high {
-			corners := box{c.at(goal.Low), s.y - 2, c.at(goal.High), s.y + 11}.corners()
-			s.trace(goalPen, append(corners, corners[:2]...)...)
+			s.border(goalPen, box{c.at(goal.Low), s.y - 2, c.at(goal.High), s.y + 11})
 		}
 	}
 	s.y += 10
@@ -114,13 +113,12 @@ func (c HeatMap) goalLegend(s *sheet) {
 		goals = append(goals, goal.Name+" ("+strings.Join(bounds, " to ")+")")
 	}
 	lead := "inside the goal "
-	if !slices.Contains(slices.Concat(c.Inside...), true) {
+	if !slices.ContainsFunc(slices.Concat(c.Cells...), func(cell Cell) bool { return cell.Inside }) {
 		lead = "no cell is inside the goal "
 	}
 	s.y += 4
 	s.legend(key{lead + strings.Join(goals, ", "), func(at point) {
-		corners := box{at.x - 6, at.y - 5, at.x + 6, at.y + 5}.corners()
-		s.trace(goalPen, append(corners, corners[:2]...)...)
+		s.border(goalPen, box{at.x - 6, at.y - 5, at.x + 6, at.y + 5})
 	}})
 	s.y -= 6
 }

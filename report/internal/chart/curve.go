@@ -25,7 +25,7 @@ func (c Curve) draw(s *sheet) {
 	if len(c.Marks) > 0 {
 		s.y += markLane
 	}
-	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up), s.frameHeight(), inset)
+	f := s.newFrame(c.X.Unit, across, uprightScale(c.Y.Unit, up, 7), s.frameHeight(), inset)
 	f.trim(across.low, across.high)
 	s.axes(f, c.X.Label, c.Y.Label)
 	s.bands(f, c.Bands)
@@ -57,11 +57,12 @@ func (e *extent) frame(u Unit, bands []Band) {
 	}
 }
 
-func uprightScale(u Unit, e extent) scale {
+// uprightScale is newScale, but puts the whole of 0% to 100% in quarters.
+func uprightScale(u Unit, e extent, steps int) scale {
 	if u == Rate && e.low == 0 && e.high == 1 {
-		return newScale(u, e, 4)
+		steps = 4
 	}
-	return newScale(u, e, 7)
+	return newScale(u, e, steps)
 }
 
 func (p Point) missing() bool { return math.IsNaN(p.X) || math.IsNaN(p.Y.Value) }
@@ -120,25 +121,4 @@ func thinned(line []point) []point {
 		from = to
 	}
 	return kept
-}
-
-func (c Scatter) draw(s *sheet) {
-	var all extent
-	for _, p := range c.Points {
-		all.add(c.Y.Unit, p.X)
-		all.cover(c.Y.Unit, p.Y)
-	}
-	diagonalPen := pen{mutedInk, 1.25, true}
-	s.legend(key{c.Diagonal, func(at point) {
-		s.trace(diagonalPen, point{at.x - 7, at.y + 5}, point{at.x + 7, at.y - 5})
-	}})
-	f := s.newFrame(c.Y.Unit, all, uprightScale(c.Y.Unit, all), math.Round(s.frameHeight()*1.45), 0)
-	f.x.low, f.x.high, f.x.ticks = f.y.low, f.y.high, f.y.ticks
-	s.uprights(rows{box: f.box}, f.x)
-	s.axes(f, c.X.Label, c.Y.Label)
-	s.trace(diagonalPen, f.at(f.x.low, f.y.low), f.at(f.x.high, f.y.high))
-	for _, p := range slices.DeleteFunc(slices.Clone(c.Points), Point.missing) {
-		s.trace(pen{blueInk.faded(0.45), 1, false}, f.at(p.X, p.Y.Low), f.at(p.X, p.Y.High))
-		s.dot(pen{ink: blueInk.faded(0.7)}, f.at(p.X, p.Y.Value), 3.5)
-	}
 }

@@ -9,22 +9,16 @@ import (
 	"github.com/oddsmith/oddsmith/report/internal/digits"
 )
 
-// Curves shows several curves on one scale: in one frame if they are few and have the same bands,
-// and else in a small frame each.
+// Curves shows several curves on one scale. Panels with names make a row of small frames, each with at most
+// [MostSeries] curves that go by the same names. One panel without a name has any number: in one frame if
+// they are few and have the same bands, and else in a small frame each.
 type Curves struct {
-	Title, Subtitle string
-	X, Y            Axis
-	Series          []Series
-}
-
-// CurvePanels is a row of small frames on one scale, each with a few curves that go by the same names.
-type CurvePanels struct {
 	Title, Subtitle string
 	X, Y            Axis
 	Panels          []Panel
 }
 
-// A Panel is one frame of [CurvePanels]. It has at most [MostSeries].
+// A Panel is a group of the curves of [Curves].
 type Panel struct {
 	Name   string
 	Series []Series
@@ -44,8 +38,7 @@ type Band struct {
 	analysis.Span
 }
 
-func (c Curves) titles() (string, string)      { return c.Title, c.Subtitle }
-func (c CurvePanels) titles() (string, string) { return c.Title, c.Subtitle }
+func (c Curves) titles() (string, string) { return c.Title, c.Subtitle }
 
 // MostSeries is how many curves one frame can tell apart.
 const MostSeries = 8
@@ -77,24 +70,27 @@ func scales(x, y Unit, series []Series, steps int) (across extent, up scale, ban
 		e.low = max(e.low, plain.low/2)
 		return across, logScale(e, steps), bands
 	}
-	if y == Rate && e.low == 0 && e.high == 1 {
-		steps = 4
-	}
-	return across, newScale(y, e, steps), bands
+	return across, uprightScale(y, e, steps), bands
 }
 
 func (c Curves) draw(s *sheet) {
-	if len(c.Series) > MostSeries ||
-		slices.ContainsFunc(c.Series, func(own Series) bool { return !slices.Equal(own.Bands, c.Series[0].Bands) }) {
-		c.apart(s)
+	if len(c.Panels) != 1 || c.Panels[0].Name != "" {
+		c.drawPanels(s, c.Panels)
 		return
 	}
-	across, up, bands := scales(c.X.Unit, c.Y.Unit, c.Series, 7)
+	series := c.Panels[0].Series
+	if len(series) > MostSeries ||
+		slices.ContainsFunc(series, func(own Series) bool { return !slices.Equal(own.Bands, series[0].Bands) }) {
+		c.drawApart(s, series)
+		return
+	}
+
+	across, up, bands := scales(c.X.Unit, c.Y.Unit, series, 7)
 	names := 0.0
-	for _, own := range c.Series {
+	for _, own := range series {
 		names = max(names, labelStyle.width(own.Name))
 	}
-	keys, inset := s.seriesKeys(c.Series), 0.0
+	keys, inset := s.seriesKeys(series), 0.0
 	if names > 0 && names <= s.width/5 { // a name at the end of its curve saves looking it up
 		keys, inset = nil, math.Ceil(names)+leader
 	}
@@ -102,9 +98,9 @@ func (c Curves) draw(s *sheet) {
 	f := s.newFrame(c.X.Unit, across, up, s.frameHeight(), inset)
 	f.trim(across.low, across.high)
 	s.axes(f, c.X.Label, c.Y.Label)
-	s.series(f, c.Y, c.Series, mostDots)
+	s.series(f, c.Y, series, mostDots)
 	if inset > 0 {
-		s.nameEnds(f, c.Series)
+		s.nameEnds(f, series)
 	}
 }
 
@@ -172,19 +168,19 @@ func (s *sheet) nameEnds(f frame, series []Series) {
 	}
 }
 
-// apart draws each curve in a frame of its own. Of too many, it keeps the highest and the lowest.
-func (c Curves) apart(s *sheet) {
-	series := slices.Clone(c.Series)
+// drawApart draws each curve in a frame of its own. Of too many, it keeps the highest and the lowest.
+func (c Curves) drawApart(s *sheet, all []Series) {
+	series := slices.Clone(all)
 	if len(series) > mostPanels {
 		slices.SortStableFunc(series, func(a, b Series) int { return cmp.Compare(b.mean(), a.mean()) })
 		series = slices.Delete(series, mostPanels/2, len(series)-mostPanels/2)
 	}
-	panels := CurvePanels{X: c.X, Y: c.Y}
+	var panels []Panel
 	for _, own := range series {
-		panels.Panels = append(panels.Panels, Panel{own.Name, []Series{{Points: own.Points, Bands: own.Bands}}})
+		panels = append(panels, Panel{own.Name, []Series{{Points: own.Points, Bands: own.Bands}}})
 	}
-	panels.draw(s)
-	s.omitted(len(c.Series)-len(series), "curves lie between these, the highest and the lowest")
+	c.drawPanels(s, panels)
+	s.omitted(len(all)-len(series), "curves lie between these, the highest and the lowest")
 }
 
 func (s Series) mean() float64 {
@@ -197,12 +193,12 @@ func (s Series) mean() float64 {
 	return digits.Stable(sum / n)
 }
 
-func (c CurvePanels) draw(s *sheet) {
-	if len(c.Panels) == 0 {
+func (c Curves) drawPanels(s *sheet, given []Panel) {
+	if len(given) == 0 {
 		return
 	}
 	const gap = 24
-	panels, height := every(c.Panels, (len(c.Panels)-1)/mostPanels+1), 120.0
+	panels, height := every(given, (len(given)-1)/mostPanels+1), 120.0
 	var all []Series
 	for _, panel := range panels {
 		all = append(all, panel.Series...)
@@ -247,7 +243,7 @@ func (c CurvePanels) draw(s *sheet) {
 		}
 	}
 	s.caption(c.X.Label, left, s.right())
-	s.omitted(len(c.Panels)-len(panels), "frames lie between these")
+	s.omitted(len(given)-len(panels), "frames lie between these")
 }
 
 // bandKeys name the goals that some bands belong to.

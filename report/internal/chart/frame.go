@@ -52,8 +52,7 @@ func (s *sheet) frameHeight() float64 { return math.Round(max(200, s.width*0.4))
 // axes draws a frame's grid and labels, and moves on below them.
 func (s *sheet) axes(f frame, xLabel, yLabel string) {
 	for _, tick := range f.y.ticks {
-		y := crisp(f.y.at(tick))
-		s.trace(gridPen, point{f.left, y}, point{f.right, y})
+		s.horizontal(gridPen, f.box, f.y.at(tick))
 	}
 	for i, text := range f.y.labels() {
 		s.text(text, smallStyle, point{f.left - 7, f.y.at(f.y.ticks[i])}, end)
@@ -99,8 +98,7 @@ func (s *sheet) tickLabels(x scale, y float64) {
 // evenLine draws the level at which neither side is favoured.
 func (s *sheet) evenLine(f frame, y Axis) {
 	if even, ok := y.even(); ok && f.y.holds(even) {
-		level := crisp(f.y.at(even))
-		s.trace(evenPen, point{f.left, level}, point{f.right, level})
+		s.horizontal(evenPen, f.box, f.y.at(even))
 	}
 }
 

@@ -3,8 +3,6 @@ package chart
 import (
 	"math"
 	"slices"
-
-	"github.com/oddsmith/oddsmith/analysis"
 )
 
 var bandInk = greenInk.faded(0.22)
@@ -32,12 +30,11 @@ func (c Goals) draw(s *sheet) {
 
 	var names, afters, befores []string
 	for _, g := range goals {
-		text := func(e analysis.Estimate) string { return g.Unit.text(e, g.Unit.decimals([]analysis.Estimate{e})) }
 		before := ""
 		if g.Before != nil {
-			before = "was " + text(*g.Before)
+			before = "was " + g.Unit.texts(*g.Before)[0]
 		}
-		names, afters, befores = append(names, g.Name), append(afters, text(g.After)), append(befores, before)
+		names, afters, befores = append(names, g.Name), append(afters, g.Unit.texts(g.After)[0]), append(befores, before)
 	}
 	r := s.newRows("", names, max(valueStyle.widest(afters), smallStyle.widest(befores)), 48)
 	for i, g := range goals {
@@ -47,12 +44,16 @@ func (c Goals) draw(s *sheet) {
 		s.bandEnds(g, x, y+19)
 		if g.Before != nil && !math.IsNaN(g.Before.Value) && !math.IsNaN(g.After.Value) {
 			s.trace(evenPen, point{x.at(g.Before.Value), y}, point{x.at(g.After.Value), y})
-			s.estimate(x, *g.Before, y, ring)
+			s.whisker(x, *g.Before, y)
+			ring(point{x.at(g.Before.Value), y})
 		}
+		symbol := outside
 		if g.met() {
-			s.estimate(x, g.After, y, inside)
-		} else {
-			s.estimate(x, g.After, y, outside)
+			symbol = inside
+		}
+		if !math.IsNaN(g.After.Value) {
+			s.whisker(x, g.After, y)
+			symbol(point{x.at(g.After.Value), y})
 		}
 		s.text(afters[i], valueStyle, point{s.right(), y}, end)
 		s.text(befores[i], smallStyle, point{s.right(), y + 15}, end)
@@ -64,16 +65,14 @@ func (c Goals) draw(s *sheet) {
 	s.omitted(len(c.Rows)-len(goals), "rows are not drawn, and those outside their goals come first")
 }
 
-// holds takes a band with an infinite end to leave out its other end, as a figure that must rise does 0.
-func (g Goal) holds(x float64) bool {
+// met takes a band with an infinite end to leave out its other end, as a figure that must rise does 0.
+func (g Goal) met() bool {
 	slack := 1e-9
 	if math.IsInf(g.High-g.Low, 1) {
 		slack = -slack
 	}
-	return x >= g.Low-slack && x <= g.High+slack
+	return g.After.Value >= g.Low-slack && g.After.Value <= g.High+slack
 }
-
-func (g Goal) met() bool { return g.holds(g.After.Value) }
 
 func (g Goal) sameBand(other Goal) bool {
 	return g.Unit == other.Unit && g.Low == other.Low && g.High == other.High
@@ -117,14 +116,4 @@ func (s *sheet) bandEnds(g Goal, x scale, y float64) {
 		half := st.width(text) / 2
 		s.text(text, st, point{min(max(x.at(x.ticks[i]), x.from-14+half), x.to+16-half), y}, middle)
 	}
-}
-
-func (s *sheet) estimate(x scale, e analysis.Estimate, y float64, symbol func(point)) {
-	if math.IsNaN(e.Value) {
-		return
-	}
-	if e.Low != e.High {
-		s.whisker(x.at(e.Low), x.at(e.High), y)
-	}
-	symbol(point{x.at(e.Value), y})
 }

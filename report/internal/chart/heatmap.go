@@ -38,11 +38,14 @@ func (g grid) centre(row, column int) point {
 	return point{g.left + float64(g.cell.x*(float64(column)+0.5)), g.top + float64(g.cell.y*(float64(row)+0.5))}
 }
 
-func (c HeatMap) value(row, column int) analysis.Estimate {
-	if row < len(c.Cells) && column < len(c.Cells[row]) {
-		return c.Cells[row][column]
+// estimates lists the cells' figures.
+func (c HeatMap) estimates() (all []analysis.Estimate) {
+	for _, row := range c.Cells {
+		for _, cell := range row {
+			all = append(all, cell.Estimate)
+		}
 	}
-	return analysis.Estimate{Value: math.NaN()}
+	return all
 }
 
 func (c HeatMap) draw(s *sheet) {
@@ -58,7 +61,10 @@ func (c HeatMaps) draw(s *sheet) {
 	for i := range maps {
 		maps[i], note = maps[i].sampled()
 	}
-	all := stacked(maps)
+	all := maps[0] // with the cells of every map, one under the other
+	for _, m := range maps[1:] {
+		all.Cells = slices.Concat(all.Cells, m.Cells)
+	}
 	colours, g := all.colours(), all.newGrid(s, len(maps))
 	even, diverging := all.Scale.even()
 	crossed, texts, right := false, g.texts, g.right
@@ -85,28 +91,8 @@ func (c HeatMaps) draw(s *sheet) {
 	if crossed {
 		note = "The dark line is where the figures cross " + all.Scale.Unit.tick(even) + ". " + note
 	}
-	s.paragraph(strings.TrimSpace(vaguest(all.Scale.Unit, "cell", slices.Concat(all.Cells...))+note), smallStyle, 4)
+	s.paragraph(strings.TrimSpace(vaguest(all.Scale.Unit, "cell", all.estimates())+note), smallStyle, 4)
 	s.omitted(len(c.Maps)-len(maps), "maps lie between these")
-}
-
-// stacked is the first of some maps, with the cells of them all, one under the other.
-func stacked(maps []HeatMap) HeatMap {
-	all := maps[0]
-	all.Cells, all.Texts, all.Inside = nil, nil, nil
-	for _, m := range maps {
-		all.Inside = append(all.Inside, m.Inside...)
-		for i := range m.Rows {
-			cells, texts := make([]analysis.Estimate, len(m.Columns)), make([]string, len(m.Columns))
-			for j := range cells {
-				cells[j] = m.value(i, j)
-			}
-			if i < len(m.Texts) {
-				copy(texts, m.Texts[i])
-			}
-			all.Cells, all.Texts = append(all.Cells, cells), append(all.Texts, texts)
-		}
-	}
-	return all
 }
 
 // placed writes the titles of a row of maps at the foot of the sheet, and returns the first one's grid under them.
@@ -128,9 +114,9 @@ func (g grid) placed(s *sheet, row []HeatMap) grid {
 // paint draws the cells and their figures.
 func (c HeatMap) paint(s *sheet, g grid, colours colours) {
 	inks := make([][]ink, len(c.Rows))
-	for i := range inks {
-		for j := range c.Columns {
-			inks[i] = append(inks[i], colours.of(c.value(i, j).Value))
+	for i, row := range c.Cells {
+		for _, cell := range row {
+			inks[i] = append(inks[i], colours.of(cell.Value))
 		}
 	}
 	s.shapes = append(s.shapes, mosaic{point{g.left, g.top}, g.cell, inks})
@@ -138,8 +124,7 @@ func (c HeatMap) paint(s *sheet, g grid, colours colours) {
 		s.seams(g, pen{paperInk, 1.5, false})
 	}
 	for _, cell := range c.Marked {
-		corners := g.around(cell[0], cell[1]).corners()
-		s.trace(pen{textInk, 2, false}, append(corners, corners[:2]...)...)
+		s.border(pen{textInk, 2, false}, g.around(cell[0], cell[1]))
 	}
 	for i, row := range g.texts {
 		for j, text := range row {
@@ -156,10 +141,10 @@ func (g grid) around(row, column int) box {
 // outlineGoals draws round the cells that are inside the goals, on white so that it shows on any colour.
 func (c HeatMap) outlineGoals(s *sheet, g grid) {
 	inside := func(i, j int) bool {
-		return i >= 0 && j >= 0 && i < len(c.Inside) && j < len(c.Inside[i]) && c.Inside[i][j]
+		return i >= 0 && j >= 0 && i < len(c.Rows) && j < len(c.Columns) && c.Cells[i][j].Inside
 	}
 	for _, p := range []pen{{whiteInk, 4.5, false}, goalPen} {
-		for i, row := range c.Inside {
+		for i, row := range c.Cells {
 			for j := range row {
 				corners := g.around(i, j).corners()
 				for side, next := range [][2]int{{i - 1, j}, {i, j + 1}, {i + 1, j}, {i, j - 1}} {
@@ -192,11 +177,7 @@ func (c HeatMap) sampled() (HeatMap, string) {
 	if down == 1 && across == 1 {
 		return c, ""
 	}
-	c.Rows, c.Columns, c.Cells, c.Texts = every(c.Rows, down), every(c.Columns, across), every(c.Cells, down), nil
-	c.Marked, c.Inside = nil, every(c.Inside, down)
-	for i, row := range c.Inside {
-		c.Inside[i] = every(row, across)
-	}
+	c.Rows, c.Columns, c.Cells, c.Marked = every(c.Rows, down), every(c.Columns, across), every(c.Cells, down), nil
 	for i, row := range c.Cells {
 		c.Cells[i] = every(row, across)
 	}
@@ -288,7 +269,7 @@ func (c HeatMap) figures(width *float64, widest float64) ([][]string, style) {
 	if len(c.Rows) > 60 || len(c.Columns) > 40 {
 		return nil, style{}
 	}
-	usual := c.Scale.Unit.decimals(slices.Concat(c.Cells...))
+	usual := c.Scale.Unit.decimals(c.estimates())
 	fewest := usual
 	if c.Scale.Unit == Rate {
 		fewest = 0
@@ -312,14 +293,13 @@ func (c HeatMap) figures(width *float64, widest float64) ([][]string, style) {
 
 func (c HeatMap) texts(decimals int, tight bool) [][]string {
 	texts := make([][]string, len(c.Cells))
-	for i := range texts {
-		for j := range c.Columns {
-			value := c.value(i, j)
-			text := c.Scale.Unit.text(value, decimals)
+	for i, row := range c.Cells {
+		for _, cell := range row {
+			text := c.Scale.Unit.text(cell.Estimate, decimals)
 			switch rate := tight && c.Scale.Unit == Rate && strings.Contains(text, "."); {
-			case i < len(c.Texts) && j < len(c.Texts[i]) && c.Texts[i][j] != "":
-				text = c.Texts[i][j]
-			case rate && value.Value < 0.5:
+			case cell.Text != "":
+				text = cell.Text
+			case rate && cell.Value < 0.5:
 				text = "<1%"
 			case rate:
 				text = ">99%"
@@ -350,17 +330,17 @@ func (s *sheet) seams(g grid, p pen) {
 
 // traceEven draws the edges between cells on opposite sides of even, and reports whether there are any.
 func (c HeatMap) traceEven(s *sheet, g grid, even float64) (crossed bool) {
-	crosses := func(a, b analysis.Estimate) bool {
+	crosses := func(a, b Cell) bool {
 		return a.Value < even && b.Value >= even || a.Value >= even && b.Value < even
 	}
-	for i := range c.Rows {
-		for j := range c.Columns {
+	for i, row := range c.Cells {
+		for j, cell := range row {
 			b := g.around(i, j)
-			if crosses(c.value(i, j), c.value(i, j+1)) {
+			if j+1 < len(row) && crosses(cell, row[j+1]) {
 				s.trace(pen{blackInk, 2, false}, point{b.right, b.top - 1}, point{b.right, b.bottom + 1})
 				crossed = true
 			}
-			if crosses(c.value(i, j), c.value(i+1, j)) {
+			if i+1 < len(c.Cells) && crosses(cell, c.Cells[i+1][j]) {
 				s.trace(pen{blackInk, 2, false}, point{b.left - 1, b.bottom}, point{b.right + 1, b.bottom})
 				crossed = true
 			}

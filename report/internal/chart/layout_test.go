@@ -82,6 +82,7 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 		bars, tornado, goals := Bars{Names: axis.Label, Axis: axis}, Tornado{Axis: axis, UpLabel: axis.Label}, Goals{}
 		grid := HeatMap{
 			Rows: rows, Columns: rows, RowLabel: axis.Label, ColumnLabel: axis.Label, Scale: axis, EvenLine: true,
+			Cells: EmptyCells(len(rows), len(rows)),
 		}
 		var points []Point
 		var marks []Mark
@@ -90,10 +91,10 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 		shares := map[int]float64{}
 		for i, row := range rows {
 			a, b := estimate.Draw(t, "a"), estimate.Draw(t, "b")
-			bars.Bars = append(bars.Bars, Bar{row, a})
+			bars.Bars = append(bars.Bars, Bar{Name: row, Value: a})
 			tornado.Rows = append(tornado.Rows, Swing{row, &a, &b, [2]bool{false, true}})
 			goals.Rows = append(goals.Rows, Goal{row, axis.Unit, 0.4, 0.6, &a, b})
-			grid.Cells = append(grid.Cells, []analysis.Estimate{a, b})
+			grid.Cells[i][0].Estimate, grid.Cells[i][min(1, len(rows)-1)].Estimate = a, b
 			points, marks = append(points, Point{float64(i), a}), append(marks, Mark{b.Value, row})
 			series = append(series, Series{Name: row, Points: points})
 			cloud.Dots = append(cloud.Dots, Dot{row, Point{b.Value, a}, []*float64{nil, &a.Value}[i%2]})
@@ -104,7 +105,7 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 		for _, c := range []Chart{
 			bars, tornado, goals, grid, cloud, spread, Distribution{Shares: shares, Marks: marks},
 			HeatMaps{Maps: slices.Repeat([]HeatMap{grid}, 1+len(rows))}, Tiers{Tiers: []Tier{{Entries: bars.Bars}}},
-			Curves{Y: axis, Series: series}, CurvePanels{Y: axis, Panels: []Panel{{axis.Label, series}}},
+			Curves{Y: axis, Panels: []Panel{{Series: series}}}, Curves{Y: axis, Panels: []Panel{{axis.Label, series}}},
 			Curve{Y: axis, Points: points, Marks: marks},
 			Scatter{X: axis, Y: axis, Points: points, Diagonal: "same"},
 		} {
@@ -116,7 +117,8 @@ func TestAnyDataIsLaidOut(t *testing.T) {
 }
 
 func TestBarsAreAsLongAsTheirValues(t *testing.T) {
-	s := layOut(Bars{Axis: Axis{Unit: Rate}, Bars: []Bar{{"a", about(1, 0)}, {"b", about(0.25, 0.05)}}}, FullWidth)
+	two := []Bar{{Name: "a", Value: about(1, 0)}, {Name: "b", Value: about(0.25, 0.05)}}
+	s := layOut(Bars{Axis: Axis{Unit: Rate}, Bars: two}, FullWidth)
 	var bars, whiskers [][]point
 	for _, shape := range s.shapes {
 		if o, ok := shape.(*outline); ok && o.pen == (pen{ink: blueInk}) {
@@ -134,11 +136,11 @@ func TestBarsAreAsLongAsTheirValues(t *testing.T) {
 }
 
 func coloursOf(unit Unit, margin float64, values ...float64) colours {
-	var row []analysis.Estimate
+	var row []Cell
 	for _, x := range values {
-		row = append(row, about(x, margin))
+		row = append(row, Cell{Estimate: about(x, margin)})
 	}
-	return HeatMap{Scale: Axis{Unit: unit}, Cells: [][]analysis.Estimate{row}}.colours()
+	return HeatMap{Scale: Axis{Unit: unit}, Cells: [][]Cell{row}}.colours()
 }
 
 func TestEvenIsTheNeutralColourHoweverLopsidedTheData(t *testing.T) {
@@ -183,19 +185,23 @@ func written(c Chart, width float64) string {
 
 func TestLongNamesAreWholeAndBothEndsAreKept(t *testing.T) {
 	var long []string
-	bars, tiers, curves := Bars{Axis: Axis{Unit: Rate}}, Tiers{Tiers: []Tier{{Name: "S"}}}, Curves{}
+	var series []Series
+	bars := Bars{Axis: Axis{Unit: Rate}}
+	forms := []string{"Venerable Wyvern of the Sunken March %03d", "Whispering_Manticore_of_Burning_Wood_%03d"}
 	for i := range 151 {
-		long = append(long, fmt.Sprintf([]string{"Venerable Wyvern of the Sunken March %03d", "Whispering_Manticore_of_Burning_Wood_%03d"}[i%2], i))
+		long = append(long, fmt.Sprintf(forms[i%2], i))
 		score := rate(float64(i)/151, 0.01)
-		bars.Bars, tiers.Tiers[0].Entries = append(bars.Bars, Bar{long[i], score}), append(tiers.Tiers[0].Entries, Bar{long[i], score})
-		curves.Series = append(curves.Series, Series{Name: long[i], Points: []Point{{0, score}, {1, score}}})
+		bars.Bars = append(bars.Bars, Bar{Name: long[i], Value: score})
+		series = append(series, Series{Name: long[i], Points: []Point{{0, score}, {1, score}}})
 	}
+	tiers, curves := Tiers{Tiers: []Tier{{Name: "S", Entries: bars.Bars}}}, Curves{Panels: []Panel{{Series: series}}}
 	ends, small := slices.Concat(long[:8], long[143:]), heat(long[:5], long[:3], Rate)
 	for _, c := range []struct {
 		Chart
 		names []string
 	}{
-		{bars, ends}, {curves, ends}, {tiers, long}, {heat(long, numbers(3), Rate), long}, {heat(numbers(3), long, Rate), long},
+		{bars, ends}, {curves, ends}, {tiers, long},
+		{heat(long, numbers(3), Rate), long}, {heat(numbers(3), long, Rate), long},
 		{HeatMaps{Maps: []HeatMap{small, small, small}}, long[:5]},
 	} {
 		for _, width := range []float64{FullWidth, PhoneWidth} {
@@ -258,7 +264,7 @@ func TestALargeHeatMapStaysSmallOnAPage(t *testing.T) {
 }
 
 func TestAMissingGlyphIsReportedAndAFontMendsIt(t *testing.T) {
-	c := Bars{Bars: []Bar{{"竜 Sen\u0303or Огр", about(1, 0)}}}
+	c := Bars{Bars: []Bar{{Name: "竜 Sen\u0303or Огр", Value: about(1, 0)}}}
 	var without, with bytes.Buffer
 	if missing, err := WritePNG(&without, c, nil); err != nil || string(missing) != "竜" {
 		t.Fatalf("missing %q, %v", missing, err)

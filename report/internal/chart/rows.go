@@ -44,10 +44,10 @@ func (s *sheet) newRows(heading string, names []string, figures, height float64)
 
 func (r rows) middle(i int) float64 { return r.top + float64(r.height*(float64(i)+0.5)) }
 
-// uprights draws the grid of a level scale across the rows.
-func (s *sheet) uprights(r rows, x scale) {
+// uprights draws the grid of a level scale down a box.
+func (s *sheet) uprights(b box, x scale) {
 	for _, tick := range x.ticks {
-		s.trace(gridPen, point{crisp(x.at(tick)), r.top}, point{crisp(x.at(tick)), r.bottom})
+		s.vertical(gridPen, b, x.at(tick))
 	}
 }
 
@@ -66,62 +66,48 @@ func (s *sheet) bar(x scale, e analysis.Estimate, k ink, y, thickness float64) {
 	}
 	from, to := x.at(x.unit.origin()), x.at(e.Value)
 	s.fill(k, box{min(from, to), y - thickness/2, max(from, to), y + thickness/2})
-	if e.Low != e.High {
-		s.whisker(x.at(e.Low), x.at(e.High), y)
-	}
+	s.whisker(x, e, y)
 }
 
-// shown returns the bars to draw, with their goals. Where some are left out, a row without a value says so.
-func (c Bars) shown() (bars []Bar, goals [][]analysis.Span, gap int) {
-	order := make([]int, len(c.Bars))
-	for i := range order {
-		order[i] = i
-	}
-	if c.Sort || len(order) > mostRows {
-		slices.SortStableFunc(order, func(a, b int) int { // NaN comes last
-			return cmp.Compare(digits.Stable(c.Bars[b].Value.Value), digits.Stable(c.Bars[a].Value.Value))
+// shown returns the bars to draw. Where some are left out, the row at gap has no value and says so.
+func (c Bars) shown() (bars []Bar, gap int) {
+	bars = slices.Clone(c.Bars)
+	if c.Sort || len(bars) > mostRows {
+		slices.SortStableFunc(bars, func(a, b Bar) int { // NaN comes last
+			return cmp.Compare(digits.Stable(b.Value.Value), digits.Stable(a.Value.Value))
 		})
 	}
-	for _, i := range order {
-		bars, goals = append(bars, c.Bars[i]), append(goals, c.Goals[i])
-	}
 	if len(bars) <= mostRows {
-		return bars, goals, -1
+		return bars, -1
 	}
+
 	// The low end is that of the bars that have a value.
 	valued := len(bars)
 	for valued > 2*rowsAtEachEnd && math.IsNaN(bars[valued-1].Value.Value) {
 		valued--
 	}
-	low := valued - rowsAtEachEnd
 	between := Bar{Value: analysis.Estimate{Value: math.NaN()}}
 	between.Name = digits.Fixed(float64(len(bars)-2*rowsAtEachEnd), 0) + " more, which the tables hold"
-	return slices.Concat(bars[:rowsAtEachEnd], []Bar{between}, bars[low:valued]),
-		slices.Concat(goals[:rowsAtEachEnd], [][]analysis.Span{nil}, goals[low:valued]), rowsAtEachEnd
+	return slices.Concat(bars[:rowsAtEachEnd], []Bar{between}, bars[valued-rowsAtEachEnd:valued]), rowsAtEachEnd
 }
 
 func (c Bars) draw(s *sheet) {
-	bars, goals, gap := c.shown()
+	bars, gap := c.shown()
 	unit := c.Axis.Unit
-	var names, figures []string
+	var names []string
 	var values []analysis.Estimate
+	var keys []key
+	var e extent
 	for _, b := range bars {
 		names, values = append(names, b.Name), append(values, b.Value)
-	}
-	decimals := unit.decimals(values)
-	for _, value := range values {
-		figures = append(figures, unit.text(value, decimals))
-	}
-	var e extent
-	e.add(unit, unit.origin())
-	e.cover(unit, values...)
-	var keys []key
-	for i := range bars {
-		for _, goal := range goals[i] {
+		for _, goal := range b.Goals {
 			e.add(unit, goal.Low, goal.High)
 			keys = []key{s.swatch("goal", bandInk)}
 		}
 	}
+	figures := unit.texts(values...)
+	e.add(unit, unit.origin())
+	e.cover(unit, values...)
 	s.legend(keys...)
 	if unit == Rate {
 		e.add(unit, 1)
@@ -137,27 +123,27 @@ func (c Bars) draw(s *sheet) {
 	if unit == Rate && e.high == 1 && e.low == 0 && len(x.ticks) > 3 {
 		x.ticks = []float64{0, 0.25, 0.5, 0.75, 1}
 	}
-	s.uprights(r, x)
+	s.uprights(r.box, x)
 	for i, value := range values {
 		k := blueInk
 		if value.Value < unit.origin() != c.Axis.Reversed {
 			k = orangeInk
 		}
-		for _, goal := range goals[i] {
+		for _, goal := range bars[i].Goals {
 			s.fill(bandInk, box{x.at(goal.Low) - 0.5, r.middle(i) - r.height/2, x.at(goal.High) + 0.5,
 				r.middle(i) + r.height/2})
 		}
 		s.bar(x, value, k, r.middle(i), height*2/3)
 	}
 	if even, ok := c.Axis.even(); ok {
-		s.trace(evenPen, point{crisp(x.at(even)), r.top}, point{crisp(x.at(even)), r.bottom})
+		s.vertical(evenPen, r.box, x.at(even))
 	}
 	if gap >= 0 {
 		figures[gap] = ""
-		s.fill(paperInk, box{r.left - 2, r.middle(gap) - 6, r.right + 2, r.middle(gap) + 6})
-		for _, y := range []float64{r.middle(gap) - 6, r.middle(gap) + 6} {
-			s.trace(rulePen, point{r.left - 2, crisp(y)}, point{r.right + 2, crisp(y)})
-		}
+		cut := box{r.left - 2, r.middle(gap) - 6, r.right + 2, r.middle(gap) + 6}
+		s.fill(paperInk, cut)
+		s.horizontal(rulePen, cut, cut.top)
+		s.horizontal(rulePen, cut, cut.bottom)
 	}
 	for i, figure := range figures {
 		s.text(figure, valueStyle, point{s.right(), r.middle(i)}, end)
@@ -168,7 +154,7 @@ func (c Bars) draw(s *sheet) {
 func (c Tornado) draw(s *sheet) {
 	swings, unit := c.Rows[:min(len(c.Rows), mostRows)], c.Axis.Unit
 	inks := [2]ink{blueInk, orangeInk}
-	var names, figures []string
+	var names []string
 	var values []analysis.Estimate
 	var used [2]bool
 	unclear := ""
@@ -183,12 +169,9 @@ func (c Tornado) draw(s *sheet) {
 			}
 		}
 	}
-	decimals := unit.decimals(values)
+	figures := unit.texts(values...)
 	var e extent
-	for _, value := range values {
-		e.cover(unit, value)
-		figures = append(figures, unit.text(value, decimals))
-	}
+	e.cover(unit, values...)
 	e.mirror(unit)
 	var keys []key
 	for way, name := range []string{c.UpLabel, c.DownLabel} {
@@ -206,7 +189,7 @@ func (c Tornado) draw(s *sheet) {
 	st := style{12, true, textInk}
 	r := s.newRows("", names, st.widest(figures), height)
 	x := fitted(unit, e, r.left, r.right)
-	s.uprights(r, x)
+	s.uprights(r.box, x)
 	for i, swing := range swings {
 		for way, value := range swing.ways() {
 			if value == nil {
@@ -220,11 +203,11 @@ func (c Tornado) draw(s *sheet) {
 				k = k.faded(0.3)
 			}
 			s.bar(x, *value, k, y, thickness)
-			s.text(unit.text(*value, decimals), st, point{s.right(), y}, end)
+			s.text(figures[0], st, point{s.right(), y}, end)
+			figures = figures[1:]
 		}
 	}
-	zero := crisp(x.at(unit.origin()))
-	s.trace(pen{mutedInk, 1, false}, point{zero, r.top}, point{zero, r.bottom})
+	s.vertical(pen{mutedInk, 1, false}, r.box, x.at(unit.origin()))
 	s.footAxis(x, c.Axis.Label)
 	s.omitted(len(c.Rows)-len(swings), "rows are not drawn")
 }

@@ -47,20 +47,19 @@ func heat(rows, columns []string, unit Unit) HeatMap {
 		RowLabel: "player.weapon", ColumnLabel: "monster.type", Rows: rows, Columns: columns,
 		Scale: Axis{Label: "Players' win rate", Unit: unit}, EvenLine: Numeric(rows),
 	}
-	for i := range rows {
-		var row []analysis.Estimate
+	h.Cells = EmptyCells(len(rows), len(columns))
+	for i, row := range h.Cells {
 		for j := range columns {
 			edge := 7*float64(i)/float64(len(rows)) - 6*float64(j)/float64(len(columns)) + math.Sin(float64(i*j))/5
 			switch unit {
 			case Rate:
-				row = append(row, rate(1/(1+math.Exp(-edge)), 0.001))
+				row[j].Estimate = rate(1/(1+math.Exp(-edge)), 0.001)
 			case Ratio:
-				row = append(row, about(math.Exp(edge/2), 0))
+				row[j].Estimate = about(math.Exp(edge/2), 0)
 			case Amount, Points, Change:
-				row = append(row, about(edge+8, 0.1))
+				row[j].Estimate = about(edge+8, 0.1)
 			}
 		}
-		h.Cells = append(h.Cells, row)
 	}
 	return h
 }
@@ -78,7 +77,7 @@ func samples() map[string]Chart {
 		UpLabel: "one step up", DownLabel: "one step down",
 	}
 	for i, name := range names(30) {
-		many.Bars = append(many.Bars, Bar{name, rate(random.Float64(), 0.06)})
+		many.Bars = append(many.Bars, Bar{Name: name, Value: rate(random.Float64(), 0.06)})
 		if size := 0.12 / float64(1+i*i); i < 8 {
 			tornado.Rows = append(tornado.Rows, Swing{
 				name, new(about(size, 0.004)), new(about(-1.3*size, 0.004)), [2]bool{size < 0.004, size < 0.004},
@@ -117,15 +116,17 @@ func samples() map[string]Chart {
 		return b
 	}
 	ratios := heat(names(5), names(7), Ratio)
-	ratios.Cells[0][0], ratios.Cells[0][1], ratios.Cells[0][2] = about(0, 0), about(math.Inf(1), 0),
-		about(math.NaN(), 0)
-	ratios.Texts = [][]string{{"cannot hurt"}}
+	ratios.Cells[0][0] = Cell{Text: "cannot hurt"}
+	ratios.Cells[0][1].Estimate, ratios.Cells[0][2].Estimate = about(math.Inf(1), 0), about(math.NaN(), 0)
 
 	return map[string]Chart{
 		"bars": Bars{
 			Title: "Win rate by player.weapon", Subtitle: "1,000,000 fights each; lines show 95% intervals",
 			Names: "player.weapon", Axis: win,
-			Bars: []Bar{{"sword", rate(0.8312, 0.0008)}, {"axe", rate(0.99997, 0.00001)}, {"knife", rate(0.31, 0.04)}},
+			Bars: []Bar{
+				{Name: "sword", Value: rate(0.8312, 0.0008)}, {Name: "axe", Value: rate(0.99997, 0.00001)},
+				{Name: "knife", Value: rate(0.31, 0.04)},
+			},
 		},
 		"bars-many":   many,
 		"heat":        heat([]string{"sword", "axe", "knife"}, []string{"animal", "humanoid", "golem"}, Rate),

@@ -48,6 +48,15 @@ func (u Unit) decimals(estimates []analysis.Estimate) int {
 	return digits.Usual(figures)
 }
 
+// texts prints some estimates so that they read alike.
+func (u Unit) texts(estimates ...analysis.Estimate) (texts []string) {
+	decimals := u.decimals(estimates)
+	for _, e := range estimates {
+		texts = append(texts, u.text(e, decimals))
+	}
+	return texts
+}
+
 // tick prints a round value.
 func (u Unit) tick(x float64) string {
 	plain := func(x float64) string { return digits.Trimmed(digits.Fixed(digits.Stable(x), 9)) }

@@ -3,6 +3,8 @@ package chart
 import (
 	"math"
 	"slices"
+
+	"github.com/oddsmith/oddsmith/analysis"
 )
 
 // Sizes are in CSS pixels, from the top left.
@@ -120,6 +122,17 @@ func (s *sheet) trace(p pen, path ...point) {
 
 func (s *sheet) fill(k ink, b box) { s.trace(pen{ink: k}, b.corners()...) }
 
+// border draws round a box, and on past its start, so that every corner is joined.
+func (s *sheet) border(p pen, b box) { s.trace(p, append(b.corners(), b.corners()[:2]...)...) }
+
+// horizontal draws a thin line across a box, and vertical one down it.
+func (s *sheet) horizontal(p pen, b box, y float64) {
+	s.trace(p, point{b.left, crisp(y)}, point{b.right, crisp(y)})
+}
+func (s *sheet) vertical(p pen, b box, x float64) {
+	s.trace(p, point{crisp(x), b.top}, point{crisp(x), b.bottom})
+}
+
 func (s *sheet) dot(p pen, centre point, radius float64) {
 	s.shapes = append(s.shapes, dot{p, centre, radius})
 }
@@ -165,8 +178,12 @@ func (s *sheet) flow(text string, st style, x float64, a anchor, width float64, 
 	}
 }
 
-// whisker draws a level interval with caps.
-func (s *sheet) whisker(low, high, y float64) {
+// whisker draws an estimate's interval with caps, unless it is exact.
+func (s *sheet) whisker(x scale, e analysis.Estimate, y float64) {
+	if e.Low == e.High {
+		return
+	}
+	low, high := x.at(e.Low), x.at(e.High)
 	s.trace(whiskerPen, point{low, y}, point{high, y})
 	s.trace(whiskerPen, point{low, y - 4}, point{low, y + 4})
 	s.trace(whiskerPen, point{high, y - 4}, point{high, y + 4})

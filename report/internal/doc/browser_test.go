@@ -43,7 +43,7 @@ func samplePage() *Document {
 	for i := range 30 {
 		name, win := fmt.Sprint("monster ", i), about(float64(i)/30, 0)
 		wide.Columns, wide.Rows[0] = append(wide.Columns, name), append(wide.Rows[0], Rate(win))
-		heat.Columns, heat.Cells[0] = append(heat.Columns, name), append(heat.Cells[0], win)
+		heat.Columns, heat.Cells[0] = append(heat.Columns, name), append(heat.Cells[0], chart.Cell{Estimate: win})
 	}
 	d.Chart("wide", heat)
 	d.Say("%s", strings.Repeat("unbroken", 30))

@@ -63,11 +63,11 @@ func briefRatios(r *analysis.AnalyzeResult, names []string) doc.TextOnly {
 	}
 	table := &doc.Table{Columns: append([]string{""}, m.Columns[:min(len(m.Columns), most)]...)}
 	for _, player := range m.Rows[:min(len(m.Rows), most)] {
-		row := []doc.Cell{doc.Text(player)}
+		row := doc.Cells(player)
 		for _, monster := range table.Columns[1:] {
 			row = append(row, cells[[2]string{player, monster}])
 		}
-		table.Row(row...)
+		table.Row(row)
 	}
 	table = fitting(table, 3, len(table.Columns))
 	brief.Add(table)
@@ -84,16 +84,16 @@ func analyzeBasis(r *analysis.AnalyzeResult) string {
 	if r.Simulated.Fights == 0 && !r.Simulated.Exact {
 		return fmt.Sprintf("Parties drawn once, with seed %d, and not fought", r.Seed)
 	}
-	return "Parties drawn once. " + basisOf(r.Seed, r.Simulated)
+	return "Parties drawn once. " + basisOf(r.Simulated).subtitle(r.Seed)
 }
 
 // addClassic gives the classic figures, which follow the simulated one.
 func addClassic(d *doc.Document, r *analysis.AnalyzeResult) {
 	c := r.Classic
 	table := d.Table()
-	table.Row(doc.Text("Classic, conservative"), doc.Text(text.Edge(c.Conservative)))
-	table.Row(doc.Text("Classic, raw"), doc.Text(text.Edge(c.Raw)))
-	d.CSV("odds", resultColumns("conservative", "raw")...).
+	table.Row("Classic, conservative", text.Edge(c.Conservative))
+	table.Row("Classic, raw", text.Edge(c.Raw))
+	d.CSV("odds", "conservative", "raw", resultColumns()).
 		Row(float64(c.Conservative), float64(c.Raw), resultFields(r.Simulated))
 	d.Note("These two are the classic formula's estimates. It fights no fight, and can be far off.")
 	if c.Sampled {
@@ -109,7 +109,8 @@ func addDrawnParties(d *doc.Document, r *analysis.AnalyzeResult, names []string)
 			"The later ones are drawn anew in each fight.", r.Waves)
 	}
 	if len(r.Loose) > 0 {
-		d.Note("No unit can fix %s, which a trait's modifier or a whole side rolls, so it varies from fight to fight.", doc.And(r.Loose))
+		d.Note("No unit can fix %s, which a trait's modifier or a whole side rolls, so it varies from fight to fight.",
+			doc.And(r.Loose))
 	}
 }
 
@@ -119,15 +120,8 @@ func addPairings(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	table.TextRows = 10
 	csv := d.CSV("pairings", "player", "monster", "attack_ratio", "extra", "anomaly")
 	for _, p := range r.Classic.Pairings {
-		var extra, anomaly string
-		if p.Extra {
-			extra = "joins the first"
-		}
-		if p.Anomaly() {
-			anomaly = "anomaly"
-		}
-		table.Row(doc.Text(names[p.Player]), doc.Text(names[p.Monster]), text.RatioCell(p.Ratio),
-			doc.Text(joined("; ", extra, anomaly)))
+		remark := joined("; ", only(p.Extra, "joins the first"), only(p.Anomaly(), "anomaly"))
+		table.Row(names[p.Player], names[p.Monster], text.RatioCell(p.Ratio), remark)
 		csv.Row(names[p.Player], names[p.Monster], p.Ratio, p.Extra, p.Anomaly())
 	}
 }
@@ -156,20 +150,17 @@ func addRatios(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	d.Heading("Attack ratios")
 	table := d.Table("Player", "Monster", "Ratio", "Hits", "Max", "Sure", "Is hit", "Max", "Sure")
 	table.TextRows = 48
-	csv := d.CSV("ratios", slices.Concat([]string{"player", "monster"}, doc.Estimates("attack_ratio"),
-		offenseColumns("player_"), offenseColumns("monster_"))...)
+	csv := d.CSV("ratios", "player", "monster", doc.Estimates("attack_ratio"), offenseColumns("player_"),
+		offenseColumns("monster_"))
 	samples := 0
 	for _, p := range r.Ratios {
-		table.Row(slices.Concat([]doc.Cell{
-			doc.Text(names[p.Player]), doc.Text(names[p.Monster]), text.MatchupCell(p.Matchup),
-		},
-			offenseCells(p.Deals), offenseCells(p.Takes))...)
+		table.Row(names[p.Player], names[p.Monster], text.MatchupCell(p.Matchup), offenseCells(p.Deals),
+			offenseCells(p.Takes))
 		csv.Row(names[p.Player], names[p.Monster], p.Ratio, offenseFields(p.Deals), offenseFields(p.Takes))
 		samples = max(samples, p.Deals.Samples, p.Takes.Samples)
 	}
 	d.Note("Above 1, the ratio favours the player. Then come the player's main attack and the monster's: the chance " +
-		"to hit, " +
-		"the greatest damage of a hit, and its least damage above 0 with the chance of that or more.")
+		"to hit, the greatest damage of a hit, and its least damage above 0 with the chance of that or more.")
 	if len(r.Ratios) > 0 && r.Ratios[0].Deals.Delay > 0 && !r.Ratios[0].Formula {
 		d.Note("On this timeline the ratio is of times, so it counts how often each acts.")
 	}

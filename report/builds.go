@@ -43,11 +43,9 @@ func (r ranking) document(command string) *Document {
 	d.Partial = r.Partial
 	d.Say("%s", joined(" ", r.scope(), stuckText(r.Criterion), r.direction()))
 	if len(r.Absent) > 0 {
-		d.Note("Left out, as %s is not there: %s.", r.Unit, someOf(r.Absent, 6))
+		d.Note("Left out, as %s is not there: %s.", r.Unit, doc.Some(r.Absent, 6))
 	}
-	if len(r.Templates) > 0 {
-		d.Note("Left out as templates, which only serve other units to be like: %s.", someOf(r.Templates, 6))
-	}
+	noteTemplates(d, r.Templates)
 	r.addVerdicts(d)
 	r.addEnds(d, command)
 	r.addOptions(d)
@@ -55,25 +53,11 @@ func (r ranking) document(command string) *Document {
 	return &Document{d}
 }
 
-// only is a text where something holds, and otherwise nothing.
-func only(holds bool, text string) string {
-	if holds {
-		return text
-	}
-	return ""
-}
-
 func moreIf(holds bool) string { return cmp.Or(only(holds, "more"), "less") }
 
 // scope says what was fought.
 func (r ranking) scope() string {
-	count := doc.Number(r.Count).String() + " " + r.whole
-	if r.Unit != "" {
-		count = doc.Number(r.Count).String() + " legal " + r.whole
-	}
-	if r.Count != 1 {
-		count += "s"
-	}
+	count := doc.Number(r.Count).String() + only(r.Unit != "", " legal") + " " + r.whole + only(r.Count != 1, "s")
 	if r.Estimated {
 		power := math.Pow(10, math.Floor(math.Log10(r.Count))-1)
 		count = "about " + doc.Number(math.Round(r.Count/power)*power).String() + " legal builds"
@@ -112,14 +96,7 @@ func (r ranking) narrowing() string {
 			fixed = append(fixed, r.optionName(group, o))
 		}
 	}
-	var parts []string
-	if fixed != nil {
-		parts = append(parts, "with "+doc.And(fixed))
-	}
-	if r.Where != "" {
-		parts = append(parts, "where "+r.Where)
-	}
-	return strings.Join(parts, ", ")
+	return joined(", ", only(fixed != nil, "with "+doc.And(fixed)), only(r.Where != "", "where "+r.Where))
 }
 
 // direction says which way is better, where that is not plain.
@@ -149,10 +126,8 @@ func (r ranking) optionName(group, name string) string {
 	if r.Unit != "" && name == "none" {
 		return "no " + group
 	}
-	if slices.ContainsFunc(r.Options, func(o analysis.OptionEffect) bool {
-		return o.Option == name &&
-			o.Group != group
-	}) {
+	isTwin := func(o analysis.OptionEffect) bool { return o.Option == name && o.Group != group }
+	if slices.ContainsFunc(r.Options, isTwin) {
 		return name + " (" + group + ")"
 	}
 	return name
@@ -177,7 +152,7 @@ func (r ranking) addVerdicts(d *doc.Document) {
 		others = append(others, r.pairName(p))
 	}
 	if others != nil {
-		d.Find(doc.Warning, "Lesser synergies: %s.", someOf(others, 4))
+		d.Find(doc.Warning, "Lesser synergies: %s.", doc.Some(others, 4))
 	}
 	const noPair = "No pair is shown to work too well together"
 	switch open := r.openPairs(); {
@@ -205,7 +180,7 @@ func (r ranking) addVerdicts(d *doc.Document) {
 		lesser = append(lesser, r.optionName(t.Group, t.Option))
 	}
 	if lesser != nil {
-		d.Find(doc.Warning, "Lesser traps: %s.", someOf(lesser, 6))
+		d.Find(doc.Warning, "Lesser traps: %s.", doc.Some(lesser, 6))
 	}
 	for _, o := range slices.Backward(r.Options) {
 		if o.NeverGood {
@@ -215,7 +190,7 @@ func (r ranking) addVerdicts(d *doc.Document) {
 	if never != nil {
 		found := only(!r.Complete, " that was found")
 		d.Find(doc.Info, "Never in a good %s%s, one that reaches %s: %s.", r.whole, found, r.about(r.Good),
-			someOf(never, 8))
+			doc.Some(never, 8))
 	}
 }
 
@@ -278,11 +253,10 @@ func (r ranking) groups() (groups []string) {
 // addEnds lists the best and the worst.
 func (r ranking) addEnds(d *doc.Document, file string) {
 	f := r.figure()
-	columns := slices.Concat([]string{"end", "place", r.whole}, doc.Estimates("score"), []string{"worst_encounter"},
-		doc.Estimates("worst"))
-	csv := d.CSV(file, withMeasures(r.Figures, resultColumns(columns...))...)
+	csv := withMeasures(r.Figures, d.CSV(file, "end", "place", r.whole, doc.Estimates("score"), "worst_encounter",
+		doc.Estimates("worst"), resultColumns()))
 	beside := figuresOf(r.Figures, r.Figure, sim.FigureWin, sim.FigureHPLeft)[1]
-	var results []analysis.Result
+	var shown basis
 	for end, list := range [2][]analysis.RankedBuild{r.Best, r.Worst} {
 		table := &doc.Table{Columns: []string{"", capitalized(r.whole), f.label(), beside.label()}}
 		if len(r.Encounters) > 1 {
@@ -290,24 +264,24 @@ func (r ranking) addEnds(d *doc.Document, file string) {
 		}
 		for i, b := range list {
 			name, worst := strings.Join(b.Names, " + "), []any{nil, nil, nil, nil}
-			cells := []doc.Cell{doc.Count(i + 1), doc.Text(name), f.cell(b.Score), beside.cell(b.Of(beside.Name))}
+			more := doc.Cells(beside.cell(b.Of(beside.Name)))
 			if b.Worst != nil {
-				cells = append(cells[:3], f.cell(b.Worst.Score), doc.Text(b.Worst.Encounter))
+				more = doc.Cells(f.cell(b.Worst.Score), b.Worst.Encounter)
 				worst = []any{b.Worst.Encounter, b.Worst.Score}
 			}
 			csv.Row([2]string{"best", "worst"}[end], i+1, name, b.Score, worst, resultFields(b.Result),
 				measureFields(r.Figures, b.Result))
-			table.Row(cells...)
-			results = append(results, b.Result)
+			table.Row(doc.Count(i+1), name, f.cell(b.Score), more)
+			shown.add(b.Fights, b.Exact)
 		}
 		if len(list) > 0 && (end == 0 || r.Count > float64(len(r.Best))) {
 			d.Heading("The %s", r.ends()[end])
 			d.Add(table)
 		}
 	}
-	if results != nil && !r.Exact {
+	if len(r.Best)+len(r.Worst) > 0 && !r.Exact {
 		d.Note("These were picked by a race, and are shown from %s on fresh seeds, so that luck in the race "+
-			"does not flatter them. Near ties may be out of order.", fightsOf(results...))
+			"does not flatter them. Near ties may be out of order.", shown.fights())
 	}
 	if len(r.Spread) < 2 {
 		return
@@ -344,9 +318,7 @@ func bothEnds[T any](all []T, n int) []T {
 }
 
 func (r ranking) addOptions(d *doc.Document) {
-	csv := d.CSV("options", slices.Concat([]string{"group", "option", "fights"},
-		doc.Estimates("effect", "like_for_like"),
-		[]string{"trap", "never_good"})...)
+	csv := d.CSV("options", "group", "option", "fights", doc.Estimates("effect", "like_for_like"), "trap", "never_good")
 	isTrap := func(o analysis.OptionEffect) bool {
 		return slices.ContainsFunc(r.Traps, func(t analysis.Trap) bool {
 			return t.Group == o.Group && t.Option == o.Option
@@ -367,15 +339,12 @@ func (r ranking) addOptions(d *doc.Document) {
 	tableOf := func(options []analysis.OptionEffect) *doc.Table {
 		table := &doc.Table{Columns: []string{"Group", capitalized(r.part), "Effect", "Like for like", ""}}
 		for _, o := range byGroup(options) {
-			cells := []doc.Cell{{}, doc.Text(o.Option), f.changeCell(o.Effect), {}, doc.Text(joined(", ",
-				only(isTrap(o), "trap"), only(o.NeverGood, "never good")))}
-			if r.Unit != "" {
-				cells[0] = doc.Text(o.Group)
-			}
+			var alike doc.Cell
 			if r.Tied && o.LikeForLike != nil {
-				cells[3] = f.changeCell(*o.LikeForLike)
+				alike = f.changeCell(*o.LikeForLike)
 			}
-			table.Row(cells...)
+			table.Row(only(r.Unit != "", o.Group), o.Option, f.changeCell(o.Effect), alike,
+				joined(", ", only(isTrap(o), "trap"), only(o.NeverGood, "never good")))
 		}
 		return table
 	}

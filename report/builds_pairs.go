@@ -15,11 +15,11 @@ import (
 
 func (f figure) isRate() bool { return f.Kind == inspect.Condition }
 
+// synergyInPoints is for a share, such as hp left. A rate's synergy is in log odds.
+func (f figure) synergyInPoints() bool { return f.IsShare() && !f.isRate() }
+
 func (f figure) synergyCell(e analysis.Estimate) doc.Cell {
-	if f.isRate() {
-		return doc.Change(e)
-	}
-	return f.changeCell(e)
+	return doc.Difference(e, f.synergyInPoints())
 }
 
 // synergyUnit is what a synergy is measured in, or nothing.
@@ -57,8 +57,7 @@ func (r ranking) openPairs() (open int) {
 }
 
 func (r ranking) addPairs(d *doc.Document) {
-	csv := d.CSV("pairs", slices.Concat([]string{"group_1", "option_1", "group_2", "option_2", "fights"},
-		doc.Estimates("synergy"), []string{"real"})...)
+	csv := d.CSV("pairs", "group_1", "option_1", "group_2", "option_2", "fights", doc.Estimates("synergy"), "real")
 	for _, p := range r.Pairs {
 		csv.Row(p.Groups[0], p.Options[0], p.Groups[1], p.Options[1], p.Fights, p.Synergy, p.Real)
 	}
@@ -68,6 +67,7 @@ func (r ranking) addPairs(d *doc.Document) {
 	d.Heading("Pairs")
 	d.Chart("pairs", r.heatMap())
 	const fewest, most = 5, 20
+	f := r.figure()
 	table, reals := d.Table("Pair", "Synergy", ""), 0
 	for i, p := range r.Pairs {
 		if p.Real && reals < most {
@@ -75,19 +75,14 @@ func (r ranking) addPairs(d *doc.Document) {
 		} else if i >= fewest {
 			continue
 		}
-		table.Row(doc.Text(r.pairName(p)), r.figure().synergyCell(p.Synergy), doc.Text(only(p.Real, "real")))
+		table.Row(r.pairName(p), f.synergyCell(p.Synergy), only(p.Real, "real"))
 	}
 	threshold := doc.Number(r.Threshold)
-	if f := r.figure(); f.IsShare() && !f.isRate() {
+	if f.synergyInPoints() {
 		threshold = doc.Number(100 * r.Threshold)
 	}
-	text := "A synergy is what a pair gains beyond its two separate effects"
-	if unit := r.figure().synergyUnit(); unit != "" {
-		text += ", in " + unit
-	}
-	if r.figure().isRate() {
-		text += ": 1 turns 50% into 73%"
-	}
+	text := joined(", in ", "A synergy is what a pair gains beyond its two separate effects", f.synergyUnit())
+	text += only(f.isRate(), ": 1 turns 50% into 73%")
 	text += fmt.Sprintf(". It is real if its whole interval, which allows for all %s, is above %s. The files and the "+
 		"JSON list %s.", doc.Plural(r.Tested, "pair"), threshold, doc.Count(len(r.Pairs)))
 	d.Hint(text, option.Out, option.JSON)
@@ -117,7 +112,7 @@ func (r ranking) heatMap() chart.HeatMap {
 
 	heat.Subtitle += ". A frame marks a real synergy, and grey a pair that was not measured"
 	heat.Scale = chart.Axis{Label: joined(", in ", "Synergy", r.figure().synergyUnit()), Unit: chart.Change}
-	if r.figure().IsShare() && !r.figure().isRate() {
+	if r.figure().synergyInPoints() {
 		heat.Scale.Unit = chart.Points
 	}
 	for _, t := range shown {

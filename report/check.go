@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -16,7 +17,7 @@ import (
 
 // Check presents the result of [analysis.Check]. Its table is goals.csv.
 func Check(r *analysis.CheckResult) *Document {
-	d := newDocument("check", r.Origin, r, basisOf(r.Seed, cellsOf(r.Goals)...))
+	d := newDocument("check", r.Origin, r, goalsBasis(r.Goals...).subtitle(r.Seed))
 	d.Partial = r.Partial
 	d.Say("%s", tallyOfGoals(r.Goals))
 	addGoals(d, r.Figures, nil, r.Goals)
@@ -35,7 +36,7 @@ func Check(r *analysis.CheckResult) *Document {
 		}
 		if names != nil {
 			d.Note("Ruled out, as one option chooses or requires another, and so no part of %s: %s.", goal.Goal,
-				someOf(names, 4))
+				doc.Some(names, 4))
 		}
 	}
 	if !r.Partial {
@@ -55,19 +56,16 @@ func noteRisk(d *doc.Document, r *analysis.CheckResult) {
 	d.Note("The chance that any pass or fail is wrong is below %s.", doc.Percent(r.Risk))
 }
 
-func cellsOf(goals []analysis.GoalResult) []analysis.Result {
-	var results []analysis.Result
+func goalsBasis(goals ...analysis.GoalResult) (b basis) {
 	for _, goal := range goals {
 		for _, cell := range goal.Cells {
-			results = append(results, cell.Result)
+			b.add(cell.Fights, cell.Exact)
 		}
 	}
-	return results
+	return b
 }
 
-func anySampled(goals []analysis.GoalResult) bool {
-	return slices.ContainsFunc(cellsOf(goals), func(r analysis.Result) bool { return !r.Exact })
-}
+func anySampled(goals []analysis.GoalResult) bool { return goalsBasis(goals...).sampled > 0 }
 
 // tallyOfGoals says how the goals stand, in a sentence or two.
 func tallyOfGoals(goals []analysis.GoalResult) string {
@@ -100,19 +98,20 @@ func GoalLine(figures sim.Figures, goal analysis.GoalResult) string {
 	if len(alike) == 0 {
 		return ""
 	}
-	f, basis := alike[0], "exactly"
-	if !f.Exact {
-		basis = "in " + doc.Plural(f.Fights, "fight")
-	}
-	line := fmt.Sprintf("%s: %s %s, wanted %s", figureName(figures, goal, f), found(figures, f).Long(), basis,
-		wanted(figures, f))
-	if f.Approximate {
-		line += " (approximate)"
-	}
+	f := alike[0]
+	line := fmt.Sprintf("%s: %s %s, wanted %s%s", figureName(figures, goal, f), found(figures, f).Long(), inFights(f),
+		wanted(figures, f), only(f.Approximate, " (approximate)"))
 	if len(alike) > 1 {
 		line += fmt.Sprintf("; and %d more of %d", len(alike)-1, len(goal.Figures))
 	}
 	return line
+}
+
+func inFights(f analysis.GoalFigure) string {
+	if f.Exact {
+		return "exactly"
+	}
+	return "in " + doc.Plural(f.Fights, "fight")
 }
 
 // addGoals shows each figure of each goal, beside what it was unless before is nil.
@@ -126,10 +125,8 @@ func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.Goa
 		columns = slices.Insert(columns, len(columns)-1, "Fights")
 	}
 	table, short := &doc.Table{Columns: columns}, &doc.Table{Columns: columns}
-	bands := chart.Goals{
-		Title:    "Figures against their goals",
-		Subtitle: chartBasis("lines", slices.Concat(cellsOf(before), cellsOf(goals))...),
-	}
+	bands := chart.Goals{Title: "Figures against their goals"}
+	bands.Subtitle = goalsBasis(slices.Concat(before, goals)...).caption("lines")
 	for i, goal := range goals {
 		earlier := map[string]*analysis.GoalFigure{} // a change can add or remove an option, and with it a figure
 		for j := 0; before != nil && j < len(before[i].Figures); j++ {
@@ -138,7 +135,7 @@ func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.Goa
 		var rows [][]doc.Cell
 		for _, f := range goal.Figures {
 			name := figureName(figures, goal, f)
-			row := []doc.Cell{{}, doc.Text(name), doc.Text(wanted(figures, f))}
+			row := doc.Cells("", name, wanted(figures, f))
 			band := chart.Goal{
 				Name: goalWithSkill(goal) + ": " + name, Unit: goalUnit(figures, f), Low: f.Bounds.Low, High: f.Bounds.High,
 				After: f.Estimate,
@@ -150,7 +147,7 @@ func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.Goa
 			}
 			row = append(row, found(figures, f))
 			if sampled {
-				row = append(row, fightsCell(f))
+				row = append(row, fightsCell(*cmp.Or(f.Counted, &f.Fights), f.Exact))
 			}
 			rows, bands.Rows = append(rows, append(row, doc.Text(verdictWord(f)))), append(bands.Rows, band)
 		}
@@ -172,7 +169,7 @@ func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.Goa
 }
 
 func addGoalRows(table *doc.Table, goal analysis.GoalResult, rows [][]doc.Cell) {
-	table.Row(append([]doc.Cell{doc.Text(goalWithSkill(goal))}, rows[0][1:]...)...)
+	table.Row(goalWithSkill(goal), rows[0][1:])
 	table.Rows = append(table.Rows, rows[1:]...)
 }
 
@@ -212,14 +209,11 @@ func shortened(figures sim.Figures, goal analysis.GoalResult, rows [][]doc.Cell)
 	return short
 }
 
-func fightsCell(f analysis.GoalFigure) doc.Cell {
-	switch {
-	case f.Exact:
+func fightsCell(fights int64, exact bool) doc.Cell {
+	if exact {
 		return doc.Worded("exact", math.Inf(1))
-	case f.Counted != nil:
-		return doc.Count(*f.Counted)
 	}
-	return doc.Count(f.Fights)
+	return doc.Count(fights)
 }
 
 func goalUnit(figures sim.Figures, f analysis.GoalFigure) chart.Unit {
@@ -256,21 +250,19 @@ func addGoalCurves(d *doc.Document, figures sim.Figures, goal analysis.GoalResul
 		}
 		d.Chart("goal-"+goal.Goal+"-"+f.file(), chart.Curves{
 			Title:    goal.Goal + ": " + f.title() + " by " + labelOf(axis.Axis),
-			Subtitle: chartBasis("bands", cellsOf([]analysis.GoalResult{goal})...),
+			Subtitle: goalsBasis(goal).caption("bands"),
 			X:        x, Y: f.axis(), Panels: []chart.Panel{{Series: series}},
 		})
 	}
 }
 
 func addGoalsCSV(d *doc.Document, name string, goals []analysis.GoalResult) {
-	csv := d.CSV(name, slices.Concat(
-		[]string{"goal", "encounter", "figure", "options", "wanted_low", "wanted_high", "fights", "exact"},
-		doc.Estimates("value"), []string{"verdict", "goal_verdict", "approximate", "trend"})...)
+	csv := d.CSV(name, "goal", "encounter", "figure", "options", "wanted_low", "wanted_high", "fights", "exact",
+		doc.Estimates("value"), "verdict", "goal_verdict", "approximate", "trend")
 	for _, goal := range goals {
 		for _, f := range goal.Figures {
-			csv.Row(goal.Goal, f.Encounter, string(f.Figure), stepOf(goal, f.Values, f.From, pathOf),
-				f.Bounds.Low, f.Bounds.High, f.Fights, f.Exact, f.Estimate,
-				string(f.Verdict), string(goal.Verdict), f.Approximate, f.Trend)
+			csv.Row(goal.Goal, f.Encounter, f.Figure, stepOf(goal, f.Values, f.From, pathOf), f.Bounds.Low,
+				f.Bounds.High, f.Fights, f.Exact, f.Estimate, f.Verdict, goal.Verdict, f.Approximate, f.Trend)
 		}
 	}
 }
@@ -281,10 +273,7 @@ func verdictWord(f analysis.GoalFigure) string {
 	if f.Verdict == analysis.Fail {
 		word = "FAIL"
 	}
-	if f.Approximate {
-		word += " (approximate)"
-	}
-	return word
+	return word + only(f.Approximate, " (approximate)")
 }
 
 // pathsOf lists what tells a goal's cells apart.
@@ -292,10 +281,7 @@ func pathsOf(goal analysis.GoalResult) (paths []string) {
 	if len(goal.Encounters) > 1 {
 		paths = []string{"encounter"}
 	}
-	for _, axis := range goal.Over {
-		paths = append(paths, axis.Path)
-	}
-	return append(paths, goal.By...)
+	return slices.Concat(paths, axes(goal.Over).paths(), goal.By)
 }
 
 // optionsOf names a cell of a goal: "keep, level=3, axe".
@@ -356,18 +342,20 @@ func wanted(figures sim.Figures, f analysis.GoalFigure) string {
 
 func adviseOnUndecided(d *doc.Document, figures sim.Figures, goals []analysis.GoalResult) {
 	for _, goal := range goals {
+		if goal.Verdict != analysis.Undecided {
+			continue
+		}
 		i := slices.IndexFunc(goal.Figures, func(f analysis.GoalFigure) bool { return f.Verdict == analysis.Undecided })
-		switch {
-		case goal.Verdict != analysis.Undecided:
-		case goal.Figures[i].Trend != "":
+		switch f := goal.Figures[i]; {
+		case f.Trend != "":
 			d.Advise(fmt.Sprintf("In %s, a step of %s cannot be told from level. Widen it, or allow more fights.",
-				doc.Plural(goal.Figures[i].Fights, "fight"), goal.Goal), option.Fights)
-		case goal.Figures[i].Bounds.Low == goal.Figures[i].Bounds.High:
+				doc.Plural(f.Fights, "fight"), goal.Goal), option.Fights)
+		case f.Bounds.Low == f.Bounds.High:
 			d.Say("No number of fights can show that %s is exactly %s: give %s a range.",
-				goal.Figures[i].Figure, wanted(figures, goal.Figures[i]), goal.Goal)
+				f.Figure, wanted(figures, f), goal.Goal)
 		default:
 			d.Advise(fmt.Sprintf("In %s, %s is not clearly inside or outside its bounds. Allow more fights.",
-				doc.Plural(goal.Figures[i].Fights, "fight"), goal.Goal), option.Fights)
+				doc.Plural(f.Fights, "fight"), goal.Goal), option.Fights)
 		}
 	}
 }

@@ -35,7 +35,7 @@ type comparison struct {
 	*analysis.CompareResult
 	judged   figure
 	affected []analysis.Comparison // the encounters that read a change
-	results  []analysis.Result     // after the change
+	basis    basis                 // after the change
 
 	// hasCells says that the cells are more than the encounters as written.
 	hasCells bool
@@ -45,14 +45,16 @@ func comparisonOf(r *analysis.CompareResult) comparison {
 	c := comparison{CompareResult: r, judged: figureOf(r.Figures, r.Figure)}
 	c.affected = slices.DeleteFunc(slices.Clone(r.Encounters), func(e analysis.Comparison) bool { return !e.Affected })
 	for _, cell := range slices.Concat(r.Encounters, r.Cells, r.NewOptions) {
-		c.results = append(c.results, cell.Changed)
+		c.basis.add(cell.Changed.Fights, cell.Changed.Exact)
 	}
-	c.hasCells = slices.ContainsFunc(r.Cells, func(e analysis.Comparison) bool { return e.Affected && len(e.Values) > 0 })
+	c.hasCells = slices.ContainsFunc(r.Cells, func(e analysis.Comparison) bool {
+		return e.Affected && len(e.Values) > 0
+	})
 	return c
 }
 
 func (c comparison) document(command string, result any) *doc.Document {
-	d := newDocument(command, c.Origin, result, basisOf(c.Seed, c.results...))
+	d := newDocument(command, c.Origin, result, c.basis.subtitle(c.Seed))
 	d.Partial, d.Warnings = c.Partial, slices.Concat(d.Warnings, c.Warnings)
 	before, after := joined(", ", c.Before...), joined(", ", c.After...)
 	if before == after && before != "" { // two versions of one file
@@ -144,15 +146,14 @@ func (c comparison) addMovers(d *doc.Document) {
 // shifts gives each of some cells its encounter, and then its values or else its option.
 func (c comparison) shifts(cells []analysis.Comparison) shifts {
 	s := shifts{
-		figure: c.judged, heading: c.judged.label(), cell: c.judged.cell, title: c.chartTitle(c.judged.brief()),
-		scale: changeAxis(c.Figures, c.Criterion),
-		basis: func(marks string) string { return marksBasis(marks, c.results...) },
+		figure: c.judged, cell: c.judged.cell, title: c.chartTitle(c.judged.brief()),
+		scale: changeAxis(c.Figures, c.Criterion), basis: c.basis,
 	}
 	var encounters []string
 	for _, e := range c.Encounters {
 		encounters = append(encounters, e.Encounter)
 	}
-	s.axes = []analysis.SweepAxis{namesAxis("encounter", encounters), namesAxis("unit and option", nil)}
+	s.axes = plainAxes(analysis.Axis{Label: "encounter", Values: encounters}, analysis.Axis{Label: "unit and option"})
 	onAxes := c.Axes != nil && len(cells) > 0 && len(cells[0].Values) > 0
 	if onAxes {
 		s.axes = append(s.axes[:1], c.Axes...)
@@ -163,7 +164,7 @@ func (c comparison) shifts(cells []analysis.Comparison) shifts {
 			before: c.judged.of(cell.Base), after: c.judged.of(cell.Changed), change: c.judged.change(cell),
 		}
 		if onAxes {
-			row.at = append(row.at[:1], c.valuesOf(cell)...)
+			row.at = append(row.at[:1], axes(c.Axes).values(cell.Values)...)
 		} else if c.hasCells && c.Axes == nil {
 			row.at[1] = cmp.Or(row.at[1], asWritten)
 		}
@@ -173,14 +174,6 @@ func (c comparison) shifts(cells []analysis.Comparison) shifts {
 }
 
 const asWritten = "as written"
-
-// marksBasis is chartBasis for a chart that may have no marks for its intervals.
-func marksBasis(marks string, results ...analysis.Result) string {
-	if marks == "" {
-		return fightsOf(results...)
-	}
-	return chartBasis(marks, results...)
-}
 
 func (c comparison) rowName(row shift) string {
 	if len(c.Encounters) == 1 && row.at[1] != "" {
@@ -196,13 +189,6 @@ func givenOption(c analysis.Comparison) string {
 	}
 	unit := strings.NewReplacer("players.", "players' ", "monsters.", "monsters' ").Replace(c.Holder)
 	return unit + " with " + slices.Collect(maps.Values(c.Values))[0]
-}
-
-func (c comparison) valuesOf(cell analysis.Comparison) (values []string) {
-	for _, axis := range c.Axes {
-		values = append(values, cell.Values[axis.Path])
-	}
-	return values
 }
 
 // where words a cell in a sentence: "in duel, for shooter with carbine".
@@ -226,29 +212,25 @@ func atValues(axes []analysis.SweepAxis, values map[string]string) string {
 			names = append(names, values[axis.Path])
 		}
 	}
-	text := ""
-	if names != nil {
-		text = "with " + doc.And(names)
-	}
-	if numbers != nil {
-		text = joined(" ", text, "at "+doc.And(numbers))
-	}
-	return text
+	return joined(" ", only(names != nil, "with "+doc.And(names)), only(numbers != nil, "at "+doc.And(numbers)))
 }
 
 // encounterTable has every figure of the affected encounters, the one that moves most first.
 func (c comparison) encounterTable() *doc.Table {
 	table := &doc.Table{Columns: []string{"Encounter", "Figure", "Before", "After", "Change", ""}}
-	figures := figuresOf(c.Figures, c.Figures.Compared()...)
+	figures := c.compared()
 	table.TextRows = 5 * len(figures)
 	for _, e := range c.judged.largestFirst(c.affected) {
 		for _, f := range figures {
-			table.Row(doc.Text(e.Encounter), doc.Text(f.label()), f.cell(f.of(e.Base)), f.cell(f.of(e.Changed)),
-				f.changeCell(f.change(e)), doc.Text(significanceWord(e, f.Name)))
+			table.Row(e.Encounter, f.label(), f.cell(f.of(e.Base)), f.cell(f.of(e.Changed)), f.changeCell(f.change(e)),
+				significanceWord(e, f.Name))
 		}
 	}
 	return table
 }
+
+// compared lists the figures of every row.
+func (c comparison) compared() []figure { return figuresOf(c.Figures, c.Figures.Compared()...) }
 
 func (c comparison) addNotes(d *doc.Document, isUnsure func(analysis.Comparison) bool) {
 	note := "Changes in win rate and in the players' hp left are in points."
@@ -258,7 +240,7 @@ func (c comparison) addNotes(d *doc.Document, isUnsure func(analysis.Comparison)
 	if c.hasCells && c.Axes == nil {
 		note += " Each row has all of the changes."
 	}
-	if slices.ContainsFunc(c.results, func(r analysis.Result) bool { return !r.Exact }) {
+	if c.basis.sampled > 0 {
 		note += fmt.Sprintf(` "Real" allows for all %d tests; "noise" means that these fights cannot tell the change `+
 			"from none.", c.Tests)
 	}
@@ -269,9 +251,9 @@ func (c comparison) addNotes(d *doc.Document, isUnsure func(analysis.Comparison)
 	if slices.ContainsFunc(cells, isUnsure) {
 		hintAtUnsure(d)
 	}
-	var shown []analysis.Result
+	var shown []*analysis.Result
 	for _, cell := range cells {
-		shown = append(shown, cell.Base, cell.Changed)
+		shown = append(shown, &cell.Base, &cell.Changed)
 	}
 	noteFew(d, measuresOf(c.Figures), shown...)
 }
@@ -287,7 +269,7 @@ func (c comparison) addLeftOut(d *doc.Document) {
 		}
 	}
 	if 0 < len(idle) && len(idle) < len(c.Encounters) {
-		d.Note("No change reaches %s.", someOf(idle, 6))
+		d.Note("No change reaches %s.", doc.Some(idle, 6))
 	}
 	if c.Untried > 0 {
 		d.Note("%s of changed options went unfought, as they were too many. Name an encounter to see its own.",
@@ -357,7 +339,7 @@ func (c comparison) verdict() string {
 		}
 	}
 	var others []string
-	for _, f := range figuresOf(c.Figures, c.Figures.Compared()...) {
+	for _, f := range c.compared() {
 		if len(f.movers(c.affected)) > 0 {
 			others = append(others, f.word())
 		}
@@ -375,7 +357,7 @@ func (c comparison) verdict() string {
 		return c.unsure(c.affected)
 	case len(lacking) > 0:
 		return fmt.Sprintf("%s cannot be compared in %s, where a side has no value.",
-			subject, someOf(lacking, mostNamed))
+			subject, doc.Some(lacking, mostNamed))
 	case len(others) > 0:
 		return fmt.Sprintf("No change in %s shows, but there is one in %s.", c.judged.brief(), doc.And(others))
 	case !slices.ContainsFunc(c.affected, inDoubt):
@@ -420,7 +402,7 @@ func (c comparison) cellsVerdict() string {
 func (c comparison) otherMovers() (sentences []string) {
 	const most = 3
 	still := len(c.judged.movers(c.Cells)) == 0
-	for _, f := range figuresOf(c.Figures, c.Figures.Compared()...) {
+	for _, f := range c.compared() {
 		if moved := f.movers(c.Cells); f.Name != c.Figure && (f.Own || still) && len(moved) > 0 {
 			sentences = append(sentences, fmt.Sprintf("%s %s %s.", capitalized(f.Phrase), f.moved(f.change(moved[0])),
 				c.where(moved[0])))

@@ -19,14 +19,13 @@ type shift struct {
 
 // shifts are those of one figure over some axes, which they need not fill. The largest is first.
 type shifts struct {
-	figure  figure
-	heading string // of the figure's column
-	cell    func(analysis.Estimate) doc.Cell
-	axes    []analysis.SweepAxis
-	rows    []shift
+	figure figure
+	cell   func(analysis.Estimate) doc.Cell
+	axes   []analysis.SweepAxis
+	rows   []shift
 
 	title string
-	basis func(marks string) string // for the subtitle
+	basis basis
 	scale chart.Axis
 }
 
@@ -42,7 +41,7 @@ func (s shifts) table() *doc.Table {
 	for _, axis := range s.axes {
 		t.Columns = append(t.Columns, capitalized(axis.Label))
 	}
-	t.Columns = append(t.Columns, s.heading+" before", "After", "Change", "")
+	t.Columns = append(t.Columns, s.figure.label()+" before", "After", "Change", "")
 	for _, row := range rows {
 		var cells []doc.Cell
 		for i, value := range row.at {
@@ -52,8 +51,7 @@ func (s shifts) table() *doc.Table {
 				cells = append(cells, doc.Text(value))
 			}
 		}
-		t.Row(append(cells, s.cell(row.before), s.cell(row.after), s.figure.changeCell(row.change),
-			doc.Text(row.verdict))...)
+		t.Row(cells, s.cell(row.before), s.cell(row.after), s.figure.changeCell(row.change), row.verdict)
 	}
 	return t
 }
@@ -115,7 +113,8 @@ func (s shifts) chart() chart.Chart {
 	along, grid := s.along(), 1
 	var free, all []int // the other axes that have several values
 	for i := range s.axes {
-		if all = append(all, i); i != along && len(s.valuesAt(i)) > 1 {
+		all = append(all, i)
+		if i != along && len(s.valuesAt(i)) > 1 {
 			free, grid = append(free, i), grid*len(s.valuesAt(i))
 		}
 	}
@@ -131,7 +130,7 @@ func (s shifts) chart() chart.Chart {
 }
 
 func (s shifts) bars(name func(shift) string) chart.Bars {
-	bars := chart.Bars{Title: s.title, Subtitle: s.basis("lines"), Axis: s.scale, Sort: true}
+	bars := chart.Bars{Title: s.title, Subtitle: s.basis.caption("lines"), Axis: s.scale, Sort: true}
 	for _, row := range s.rows {
 		bars.Bars = append(bars.Bars, chart.Bar{Name: name(row), Value: row.change})
 	}
@@ -149,7 +148,7 @@ func (s shifts) curves(along int, free []int) chart.Chart {
 			within, across = []int{fewest}, slices.DeleteFunc(slices.Clone(free), func(i int) bool { return i == fewest })
 		}
 	}
-	curves := chart.Curves{Title: s.title, Subtitle: s.basis("bands"), X: x, Y: s.scale}
+	curves := chart.Curves{Title: s.title, Subtitle: s.basis.caption("bands"), X: x, Y: s.scale}
 	frames, rows := s.groups(across)
 	for _, frame := range frames {
 		series := seriesOf(rows[frame], func(row shift) (string, chart.Point) {
@@ -168,7 +167,7 @@ func (s shifts) groups(axes []int) (names []string, rows map[string][]shift) {
 // heatMaps has one for each combination of the outer axes.
 func (s shifts) heatMaps(outer []int, down, across int) chart.Chart {
 	rows, columns := s.valuesAt(down), s.valuesAt(across)
-	all := chart.HeatMaps{Title: s.title, Subtitle: s.basis("")}
+	all := chart.HeatMaps{Title: s.title, Subtitle: s.basis.fights()}
 	names, groups := s.groups(outer)
 	for _, name := range names {
 		cells := chart.EmptyCells(len(rows), len(columns))
@@ -183,31 +182,25 @@ func (s shifts) heatMaps(outer []int, down, across int) chart.Chart {
 	return all
 }
 
-// namesAxis is one that a study has without a path.
-func namesAxis(label string, values []string) analysis.SweepAxis {
-	return analysis.SweepAxis{Axis: analysis.Axis{Label: label, Values: values}}
-}
-
 func (c comparison) addCSVs(d *doc.Document) {
-	columns := slices.Concat([]string{"figure", "fights", "exact"}, doc.Estimates("base", "changed", "difference"),
-		[]string{"real"})
+	newCSV := func(name string, paths ...string) *doc.CSV {
+		return d.CSV(name, "encounter", paths, "figure", "fights", "exact",
+			doc.Estimates("base", "changed", "difference"), "real")
+	}
 	rows := func(csv *doc.CSV, e analysis.Comparison, values ...string) {
-		for _, f := range figuresOf(c.Figures, c.Figures.Compared()...) {
+		for _, f := range c.compared() {
 			csv.Row(e.Encounter, values, f.Header, e.Changed.Fights, e.Changed.Exact, f.of(e.Base), f.of(e.Changed),
 				f.change(e), e.Real.Of(f.Name))
 		}
 	}
-	differences := d.CSV("compare", slices.Concat([]string{"encounter"}, columns)...)
-	sides := d.CSV("results", withMeasures(c.Figures, resultColumns("encounter", "rules"))...)
+	differences := newCSV("compare")
+	sides := withMeasures(c.Figures, d.CSV("results", "encounter", "rules", resultColumns()))
 	for _, e := range c.Encounters {
 		sides.Row(e.Encounter, "base", resultFields(e.Base), measureFields(c.Figures, e.Base))
 		sides.Row(e.Encounter, "changed", resultFields(e.Changed), measureFields(c.Figures, e.Changed))
 		rows(differences, e)
 	}
-	var paths []string
-	for _, axis := range c.Axes {
-		paths = append(paths, axis.Path)
-	}
+	paths := axes(c.Axes).paths()
 	for _, cell := range c.Cells {
 		if cell.Holder != "" {
 			paths = slices.AppendSeq(paths, maps.Keys(cell.Values))
@@ -216,7 +209,7 @@ func (c comparison) addCSVs(d *doc.Document) {
 	if c.Axes == nil {
 		paths = slices.Compact(slices.Sorted(slices.Values(paths)))
 	}
-	cells := d.CSV("cells", slices.Concat([]string{"encounter"}, paths, columns)...)
+	cells := newCSV("cells", paths...)
 	for _, cell := range c.Cells {
 		values := make([]string, len(paths))
 		for i, path := range paths {

@@ -37,7 +37,7 @@ func Explain(r *analysis.ExplainResult) *Document {
 			doc.Plural(r.Fights, "fight"))
 	}
 	if len(r.Hidden) > 0 {
-		d.Find(doc.Info, "Hidden as a fight begins, and attacked below as if no longer so: %s.", someOf(r.Hidden, 6))
+		d.Find(doc.Info, "Hidden as a fight begins, and attacked below as if no longer so: %s.", doc.Some(r.Hidden, 6))
 	}
 	addRules(d, r)
 	addBuilds(d, r)
@@ -54,14 +54,14 @@ func addHarmless(d *doc.Document, r *analysis.ExplainResult) {
 		never   bool
 	}
 	findings, attackers := grouped(pairs, func(h analysis.HarmlessPair) (finding, string) {
-		return finding{someOf(targets[h], 6), h.Never}, h.Attacker
+		return finding{doc.Some(targets[h], 6), h.Never}, h.Attacker
 	})
 	for _, f := range findings {
 		if f.never {
-			d.Find(doc.Warning, "%s can never hurt %s.", someOf(attackers[f], 6), f.targets)
+			d.Find(doc.Warning, "%s can never hurt %s.", doc.Some(attackers[f], 6), f.targets)
 		} else {
 			d.Find(doc.Warning, "%s cannot hurt %s as a fight begins. Other rolls or later events may change that.",
-				someOf(attackers[f], 6), f.targets)
+				doc.Some(attackers[f], 6), f.targets)
 		}
 	}
 	var standoffs []string
@@ -71,7 +71,7 @@ func addHarmless(d *doc.Document, r *analysis.ExplainResult) {
 		}
 	}
 	if len(standoffs) > 0 {
-		d.Find(doc.Warning, "Neither hurts the other, so a fight can stall: %s.", someOf(standoffs, 6))
+		d.Find(doc.Warning, "Neither hurts the other, so a fight can stall: %s.", doc.Some(standoffs, 6))
 	}
 }
 
@@ -80,7 +80,7 @@ func addUnusable(d *doc.Document, r *analysis.ExplainResult) {
 		return analysis.UnusableAction{Action: u.Action, Bar: u.Bar, By: u.By}, u.Build
 	})
 	for _, u := range bars {
-		d.Find(doc.Warning, "%s can never use %s: %s.", someOf(builds[u], 6), u.Action, map[sim.Bar]string{
+		d.Find(doc.Warning, "%s can never use %s: %s.", doc.Some(builds[u], 6), u.Action, map[sim.Bar]string{
 			sim.BarBoard:  "it is a move, and the fight has no board",
 			sim.BarUses:   "it has no uses",
 			sim.BarCost:   "it costs more " + u.By + " than the unit can ever have",
@@ -92,7 +92,7 @@ func addUnusable(d *doc.Document, r *analysis.ExplainResult) {
 		}[u.Bar])
 	}
 	if len(r.Orphans) > 0 {
-		d.Find(doc.Warning, "No unit, trait or script has %s, unless a variant gives it one.", someOf(r.Orphans, 6))
+		d.Find(doc.Warning, "No unit, trait or script has %s, unless a variant gives it one.", doc.Some(r.Orphans, 6))
 	}
 	for _, p := range r.Unused {
 		d.Find(doc.Info, "Line %d of %s: %s.", p.Line, inspect.Portable(p.File, r.Files),
@@ -120,10 +120,10 @@ func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 			return other.Unit == b.Unit && other.Side == b.Side
 		})
 		for j, s := range b.Stats {
-			csv.Row(b.Name, b.Unit, b.Side.String(), s.Stat, s.Low, s.Median, s.High, s.Mean, s.Samples, termsText(s))
+			csv.Row(b.Name, b.Unit, b.Side, s.Stat, s.Low, s.Median, s.High, s.Mean, s.Samples, termsText(s))
 			if model := r.Builds[first].Stats[j]; first == i || len(s.Terms) > 1 || len(model.Terms) > 1 ||
 				s.Mean != model.Mean || s.Low != model.Low || s.High != model.High {
-				table.Row(doc.Text(s.Stat), doc.Text(spreadText(s)), doc.Text(termsText(s)))
+				table.Row(s.Stat, spreadText(s), termsText(s))
 			}
 		}
 		if len(table.Rows) == 0 {
@@ -153,12 +153,7 @@ func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 	}
 }
 
-func statCell(s analysis.StatOrigin, x float64) doc.Cell {
-	if s.Percent {
-		return doc.Percent(x)
-	}
-	return doc.Number(x)
-}
+func statCell(s analysis.StatOrigin, x float64) doc.Cell { return doc.Known(x, s.Percent) }
 
 func spreadText(s analysis.StatOrigin) string {
 	if s.Low == s.High && s.Samples == 0 {
@@ -206,9 +201,9 @@ func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 	d.Heading("Attacks")
 	table := d.Table("Attacker", "Action", "Target", "Hit", "Damage of a hit", "To fell")
 	table.TextRows = 120
-	attacks := d.CSV("attacks", slices.Concat([]string{"attacker", "action", "target", "allowed", "times"},
-		doc.Estimates("hit_chance", "mean_damage"),
-		[]string{"target_hp", "fewest_hits", "mean_hits", "most_hits", "never_hurts", "samples"})...)
+	attacks := d.CSV("attacks", "attacker", "action", "target", "allowed", "times",
+		doc.Estimates("hit_chance", "mean_damage"), "target_hp", "fewest_hits", "mean_hits", "most_hits", "never_hurts",
+		"samples")
 	damage := d.CSV("damage", "attacker", "action", "target", "damage", "chance", "samples")
 	for _, a := range r.Attacks {
 		var hit doc.Cell
@@ -217,8 +212,7 @@ func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 		} else if a.Allowed {
 			hit = doc.Percent(a.Hit.Value)
 		}
-		table.Row(doc.Text(a.Attacker), doc.Text(a.Action), doc.Text(a.Target), hit, doc.Text(damageText(a)),
-			hitsCell(a.Hits))
+		table.Row(a.Attacker, a.Action, a.Target, hit, damageText(a), hitsCell(a.Hits))
 		hits := []any{nil, nil, nil}
 		if h := a.Hits; h != nil {
 			hits[0], hits[1] = h.Fewest, h.Mean

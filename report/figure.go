@@ -92,18 +92,24 @@ func measured(r analysis.Result, e analysis.Estimate) analysis.Estimate {
 	return e
 }
 
-func (f figure) cell(e analysis.Estimate) doc.Cell {
-	if f.IsShare() {
-		return doc.Rate(e)
+func (f figure) cell(e analysis.Estimate) doc.Cell { return doc.Estimate(e, f.IsShare()) }
+
+func (f figure) changeCell(e analysis.Estimate) doc.Cell { return doc.Difference(e, f.IsShare()) }
+
+// labelsOf heads the columns of some figures, which cellsOf fills.
+func labelsOf(figures []figure) (labels []string) {
+	for _, f := range figures {
+		labels = append(labels, f.label())
 	}
-	return doc.Mean(e)
+	return labels
 }
 
-func (f figure) changeCell(e analysis.Estimate) doc.Cell {
-	if f.IsShare() {
-		return doc.Points(e)
+func cellsOf(figures []figure, r analysis.Result) []doc.Cell {
+	cells := make([]doc.Cell, len(figures))
+	for i, f := range figures {
+		cells[i] = f.cell(f.of(r))
 	}
-	return doc.Change(e)
+	return cells
 }
 
 // moved words a change: "rises by 2.1 ±0.2 points".
@@ -189,9 +195,9 @@ func stuckText(c analysis.Criterion) string {
 		builtIn.Of(c.Figure).Phrase)
 }
 
-// resultColumns are the given CSV columns, then those of a Result, which resultFields fills.
-func resultColumns(first ...string) []string {
-	columns := slices.Concat(first, []string{"fights", "exact"})
+// resultColumns are the CSV columns of a Result, which resultFields fills.
+func resultColumns() []string {
+	columns := []string{"fights", "exact"}
 	for _, f := range builtIn.All() {
 		columns = append(columns, doc.Estimates(f.Header)...)
 	}

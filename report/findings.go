@@ -66,11 +66,11 @@ func findingClause(figures sim.Figures, f analysis.Finding) string {
 	case analysis.FoundGoalUndecided:
 		return fmt.Sprintf("the goal %s cannot be judged in %s", names[0], doc.Plural(f.Fights, "fight"))
 	case analysis.FoundGoalsMet:
-		return "every goal is met: " + someOf(names, 5)
+		return "every goal is met: " + doc.Some(names, 5)
 	case analysis.FoundCannotHurt:
-		return fmt.Sprintf("nothing that %s does can hurt %s", names[0], someOf(names[1:], 5))
+		return fmt.Sprintf("nothing that %s does can hurt %s", names[0], doc.Some(names[1:], 5))
 	case analysis.FoundUnusable:
-		return fmt.Sprintf("the action %s can never be used by %s", names[0], someOf(names[1:], 5))
+		return fmt.Sprintf("the action %s can never be used by %s", names[0], doc.Some(names[1:], 5))
 	case analysis.FoundRulesWarning:
 		return "the rules give a warning: " + names[0]
 	case analysis.FoundSpread:
@@ -78,7 +78,7 @@ func findingClause(figures sim.Figures, f analysis.Finding) string {
 			names[1], names[0], of.amount(size), names[2], names[3])
 	case analysis.FoundIdleTrait:
 		return fmt.Sprintf("as the %s of %s, %s %s no difference that shows in wins, rounds or hp left",
-			names[1], names[0], someOf(names[2:], 5), verbFor(names[2:], "make"))
+			names[1], names[0], doc.Some(names[2:], 5), verbFor(names[2:], "make"))
 	case analysis.FoundBadTrait:
 		return fmt.Sprintf("the %s %s is worse for %s than none: %s", names[1], names[2], names[0], moved)
 	case analysis.FoundWeightiest:
@@ -89,14 +89,14 @@ func findingClause(figures sim.Figures, f analysis.Finding) string {
 			rivals = "as much is gained by"
 		}
 		return fmt.Sprintf("with one step up in the %s of %s, %s; %s %s",
-			names[1], names[0], moved, rivals, someOf(names[2:], 5))
+			names[1], names[0], moved, rivals, doc.Some(names[2:], 5))
 	case analysis.FoundSynergy:
 		return fmt.Sprintf("for %s, %s", names[0], synergyClause(of, names[1]+" + "+names[2], "works too well", size))
 	case analysis.FoundTrap:
 		return fmt.Sprintf("for %s, %s", names[0], trapClause(of, names[1], names[2], names[3], size))
 	case analysis.FoundMisrated:
 		return fmt.Sprintf("the %s of %s is far from that of units that are as dangerous", names[0],
-			someOf(names[1:], 5))
+			doc.Some(names[1:], 5))
 	case analysis.FoundSkillGap:
 		return fmt.Sprintf("skill decides much: the players win %s more %s than with the file's tactics",
 			winRate.amount(size), skillPhrases[sim.Skill(names[0])])
@@ -112,7 +112,7 @@ func findingClause(figures sim.Figures, f analysis.Finding) string {
 		return fmt.Sprintf("one on one, %s beats every other unit, and scores %s", names[0], doc.Rate(size).Long())
 	case analysis.FoundDominated:
 		return fmt.Sprintf("one on one, %s %s no better than some other unit against anyone%s",
-			someOf(names, 5), verbFor(names, "fare"), leewayClause(f.Leeway))
+			doc.Some(names, 5), verbFor(names, "fare"), leewayClause(f.Leeway))
 	case analysis.FoundCycle:
 		return "units counter each other: " + cycleText(names)
 	case analysis.FoundFirstMove:

@@ -27,7 +27,7 @@ func gridOf(heat chart.HeatMap, cell func(analysis.Estimate) doc.Cell) doc.TextO
 	}
 	var widest analysis.Estimate
 	for _, i := range rows {
-		row := []doc.Cell{doc.Text(heat.Rows[i])}
+		row := doc.Cells(heat.Rows[i])
 		for _, j := range columns {
 			e := heat.Cells[i][j]
 			if e.Text != "" {
@@ -39,7 +39,7 @@ func gridOf(heat chart.HeatMap, cell func(analysis.Estimate) doc.Cell) doc.TextO
 				widest = e.Estimate
 			}
 		}
-		table.Row(row...)
+		table.Row(row)
 	}
 	grid := doc.TextOnly{table}
 	if widest.Margin() > 0 {
@@ -158,7 +158,7 @@ func (l layout) maps(f figure) []chart.HeatMap {
 
 // heat draws a figure over the axes: as a heat map, or for three as a row of small ones.
 func (l layout) heat(f figure) chart.HeatMaps {
-	subtitle := fightsOf(l.results()...)
+	subtitle := l.basis.fights()
 	if slices.ContainsFunc(l.cells, func(c analysis.Cell) bool { return c.RuledOut }) {
 		subtitle += "; builds in brackets are ruled out"
 	}
@@ -183,7 +183,7 @@ func (l layout) addTable(d *doc.Document, f figure) {
 	}
 	table := &doc.Table{Columns: append([]string{""}, flat.Columns...)}
 	for i, name := range flat.Rows {
-		row := []doc.Cell{doc.Text(name)}
+		row := doc.Cells(name)
 		for _, e := range flat.Cells[i] {
 			cell := f.cell(e.Estimate)
 			if e.Text != "" {
@@ -191,7 +191,7 @@ func (l layout) addTable(d *doc.Document, f figure) {
 			}
 			row = append(row, cell)
 		}
-		table.Row(row...)
+		table.Row(row)
 	}
 	if len(flat.Rows) <= mostGridRows && table.Fits() {
 		d.Add(doc.TextOnly{table})

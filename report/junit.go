@@ -51,10 +51,7 @@ func WriteJUnit(w io.Writer, r *analysis.CheckResult) error {
 	for _, goal := range r.Goals {
 		var all, blamed []string
 		for _, f := range goal.Figures {
-			basis := "exactly"
-			if !f.Exact {
-				basis = "in " + doc.Plural(f.Fights, "fight")
-			}
+			basis := inFights(f)
 			if f.Counted != nil {
 				basis += ", of which " + doc.Count(*f.Counted).String() + " counted"
 			}

@@ -17,7 +17,7 @@ import (
 func Match(r *analysis.MatchResult) *Document {
 	d := matchText(r)
 	addMatchFiles(d, false, r)
-	band := chart.Goals{Title: "Parties against the target", Subtitle: chartBasis("lines", resultsOf(r.Matches)...)}
+	band := chart.Goals{Title: "Parties against the target", Subtitle: partiesBasis(r.Matches).caption("lines")}
 	if len(r.Goals) > 1 {
 		band.Title = "Parties against the goals"
 	}
@@ -44,13 +44,13 @@ func MatchEach(r *analysis.MatchEachResult) *Document {
 		*analysis.MatchEachResult
 		Encounters []*doc.Document `json:"encounters"`
 	}{MatchEachResult: r}
-	d := newDocument("match", r.Origin, keys, basisOf(r.Seed, resultsOf(best)...))
+	d := newDocument("match", r.Origin, keys, partiesBasis(best).subtitle(r.Seed))
 	d.Partial = r.Partial
 	first := r.Encounters[0]
 	if len(missed) == 0 {
 		d.Say("Reached in %s: %s.", doc.Plural(len(best), "encounter"), goalsText(first, first.Goals...))
 	} else {
-		d.Say("%s in %s, of %s: %s.", reachedWord(false, r.Partial), someOf(missed, 6),
+		d.Say("%s in %s, of %s: %s.", reachedWord(false, r.Partial), doc.Some(missed, 6),
 			doc.Plural(len(best), "encounter"), goalsText(first, first.Goals...))
 	}
 	table := d.Table("Encounter", "Best party")
@@ -58,16 +58,16 @@ func MatchEach(r *analysis.MatchEachResult) *Document {
 		table.Columns = append(table.Columns, goalLabel(first, g))
 	}
 	table.Columns = append(table.Columns, "Matches")
-	band := chart.Goals{Title: "The best party of each encounter", Subtitle: chartBasis("lines", resultsOf(best)...)}
+	band := chart.Goals{Title: "The best party of each encounter", Subtitle: partiesBasis(best).caption("lines")}
 	for i, one := range r.Encounters {
-		row, found := []doc.Cell{doc.Text(one.Encounter), doc.Text(best[i].Roster)}, doc.Worded("none", 0)
+		row, found := doc.Cells(one.Encounter, best[i].Roster), doc.Worded("none", 0)
 		for _, f := range best[i].Goals {
 			row = append(row, figureOf(one.Figures, f.Figure).cell(f.Estimate))
 		}
 		if one.Reached {
 			found = doc.Count(len(one.Matches))
 		}
-		table.Row(append(row, found)...)
+		table.Row(row, found)
 	}
 	for goal := range first.Goals {
 		for i, one := range r.Encounters {
@@ -84,25 +84,24 @@ func MatchEach(r *analysis.MatchEachResult) *Document {
 	return &Document{d}
 }
 
-func resultsOf(parties []analysis.Party) (results []analysis.Result) {
+func partiesBasis(parties []analysis.Party) (b basis) {
 	for _, p := range parties {
-		results = append(results, p.Result)
+		b.add(p.Fights, p.Exact)
 	}
-	return results
+	return b
 }
 
 // matchText is the document of a match without its files.
 func matchText(r *analysis.MatchResult) *doc.Document {
-	d := newDocument("match", r.Origin, r, basisOf(r.Seed, resultsOf(r.Matches)...))
-	d.Partial = r.Partial
-	d.Warnings = slices.Concat(d.Warnings, r.Warnings)
+	d := newDocument("match", r.Origin, r, partiesBasis(r.Matches).subtitle(r.Seed))
+	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
 	addMatchVerdict(d, r)
 	addParties(d, r)
 	if !r.Partial {
 		d.Note("The search tried %s; these figures are from fresh fights.", parties(r.Tried))
 	}
 	if len(r.Templates) > 0 {
-		d.Note("Left out as templates: %s.", someOf(r.Templates, 6))
+		d.Note("Left out as templates: %s.", doc.Some(r.Templates, 6))
 	}
 	addMoves(d, r)
 	if best := r.Matches[0]; r.Reached && best.Monsters == "" && len(best.Set) == 0 {
@@ -143,18 +142,10 @@ func goalLabel(r *analysis.MatchResult, g analysis.MatchGoal) string {
 func goalsText(r *analysis.MatchResult, goals ...analysis.MatchGoal) string {
 	var texts []string
 	for _, g := range goals {
-		text := string(g.Figure) + " " + wanted(r.Figures, analysis.GoalFigure{Figure: g.Figure, Bounds: g.Span})
-		if g.Decided {
-			text += " of decided fights"
-		}
-		texts = append(texts, text)
+		bounds := figureOf(r.Figures, g.Figure).bounds(g.Span)
+		texts = append(texts, string(g.Figure)+" "+bounds+only(g.Decided, " of decided fights"))
 	}
 	return doc.And(texts)
-}
-
-func goalsOn(r *analysis.MatchResult, figures []sim.Figure) []analysis.MatchGoal {
-	isOther := func(g analysis.MatchGoal) bool { return !slices.Contains(figures, g.Figure) }
-	return slices.DeleteFunc(slices.Clone(r.Goals), isOther)
 }
 
 func parties(n int) string {
@@ -175,7 +166,8 @@ func partyColumns(r *analysis.MatchResult) (columns []partyColumn) {
 	add := func(name sim.Figure) {
 		f := figureOf(r.Figures, name)
 		if !slices.ContainsFunc(columns, func(c partyColumn) bool { return c.title == f.label() }) {
-			columns = append(columns, partyColumn{f.label(), func(p analysis.Party) doc.Cell { return f.cell(p.Of(name)) }})
+			cell := func(p analysis.Party) doc.Cell { return f.cell(p.Of(name)) }
+			columns = append(columns, partyColumn{f.label(), cell})
 		}
 	}
 	add(sim.FigureWin)
@@ -223,11 +215,11 @@ func addParties(d *doc.Document, r *analysis.MatchResult) {
 	}
 	var nearest []string
 	for i, p := range r.Matches {
-		row := []doc.Cell{doc.Count(i + 1), doc.Text(p.Roster)}
+		row := doc.Cells(doc.Count(i+1), p.Roster)
 		for _, c := range columns {
 			row = append(row, c.cell(p))
 		}
-		table.Row(row...)
+		table.Row(row)
 		for _, f := range p.NearestFor {
 			nearest = append(nearest, fmt.Sprintf("%d for %s", i+1, f))
 		}
@@ -241,7 +233,7 @@ func addMoves(d *doc.Document, r *analysis.MatchResult) {
 	table := &doc.Table{Columns: []string{"", "Monster", "Stat", "Was", "Becomes"}}
 	for i, p := range r.Matches {
 		for _, move := range p.Changes {
-			table.Row(doc.Count(i+1), doc.Text(move.Unit), doc.Text(move.Stat), doc.Text(move.From), doc.Text(move.To))
+			table.Row(doc.Count(i+1), move.Unit, move.Stat, move.From, move.To)
 		}
 	}
 	if len(table.Rows) > 0 {
@@ -251,23 +243,22 @@ func addMoves(d *doc.Document, r *analysis.MatchResult) {
 
 // addMatchFiles adds the CSV files of some matches. With named, each row begins with its encounter.
 func addMatchFiles(d *doc.Document, named bool, all ...*analysis.MatchResult) {
-	skipped := 1
-	if named {
-		skipped = 0
+	first := func(encounter string) []string {
+		if named {
+			return []string{encounter}
+		}
+		return nil
 	}
 	figures := all[0].Figures
-	columns := slices.Concat(resultColumns("encounter", "rank", "monsters", "reached"), doc.Estimates("share"),
-		[]string{"roster", "misses"})
-	matches := d.CSV("matches", withMeasures(figures, columns[skipped:])...)
-	changes := d.CSV("changes", []string{"encounter", "rank", "unit", "stat", "from", "to"}[skipped:]...)
+	matches := withMeasures(figures, d.CSV("matches", first("encounter"), "rank", "monsters", "reached",
+		resultColumns(), doc.Estimates("share"), "roster", "misses"))
+	changes := d.CSV("changes", first("encounter"), "rank", "unit", "stat", "from", "to")
 	for _, r := range all {
 		for i, p := range r.Matches {
-			matches.Row([]any{
-				r.Encounter, i + 1, p.Monsters, p.Reached, resultFields(p.Result), p.Share, p.Roster,
-				missesOf(p).String(), measureFields(figures, p.Result),
-			}[skipped:]...)
+			matches.Row(first(r.Encounter), i+1, p.Monsters, p.Reached, resultFields(p.Result), p.Share, p.Roster,
+				missesOf(p), measureFields(figures, p.Result))
 			for _, move := range p.Changes {
-				changes.Row([]any{r.Encounter, i + 1, move.Unit, move.Stat, move.From, move.To}[skipped:]...)
+				changes.Row(first(r.Encounter), i+1, move.Unit, move.Stat, move.From, move.To)
 			}
 		}
 	}

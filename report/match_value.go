@@ -38,8 +38,7 @@ func MatchValue(r *analysis.MatchValueResult) *Document {
 		Added: r.Added, Adjusted: r.Adjusted, Players: r.Frozen.Players, Matches: []analysis.Party{r.Party},
 		Simulated: r.Simulated, Pairings: recordAnalysis(analyzed, names).Pairings,
 	}, analyzeBasis(analyzed))
-	d.Partial = r.Partial
-	d.Warnings = slices.Concat(d.Warnings, r.Warnings)
+	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
 	addValueVerdict(d, r)
 	d.Say("%s", valueChanges(r))
 	addClassic(d, analyzed)

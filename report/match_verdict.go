@@ -53,7 +53,8 @@ func addMatchVerdict(d *doc.Document, r *analysis.MatchResult) {
 	case r.Why == analysis.NoneDecided:
 		d.Say("%s%s. Neither side won any fight, so there are no odds.", head, target)
 	case r.Why == analysis.Borderline && !onlyWins(r):
-		d.Advise(head+target+". "+strings.Replace(borderline, "the tolerance", "the ranges", 1), option.Goal, option.Fights)
+		d.Advise(head+target+". "+strings.Replace(borderline, "the tolerance", "the ranges", 1),
+			option.Goal, option.Fights)
 	case r.Why == analysis.Borderline:
 		d.Advise(head+target+". "+borderline, option.Tolerance, option.Fights)
 	default:
@@ -94,8 +95,10 @@ func missedGoalsText(r *analysis.MatchResult) string {
 		return "None meets it."
 	}
 	var sentences []string
-	for _, g := range goalsOn(r, r.Unmet) {
-		sentences = append(sentences, fmt.Sprintf("It found none with %s, even alone.", goalsText(r, g)))
+	for _, g := range r.Goals {
+		if slices.Contains(r.Unmet, g.Figure) {
+			sentences = append(sentences, fmt.Sprintf("It found none with %s, even alone.", goalsText(r, g)))
+		}
 	}
 	if len(r.Conflict) > 0 {
 		var names []string
@@ -103,8 +106,8 @@ func missedGoalsText(r *analysis.MatchResult) string {
 			names = append(names, string(f))
 		}
 		together := map[bool]string{true: "both", false: "all of them"}[len(names) == 2]
-		sentences = append(sentences, fmt.Sprintf("The goals on %s conflict: it found a party for each, but none for %s.",
-			doc.And(names), together))
+		sentences = append(sentences,
+			fmt.Sprintf("The goals on %s conflict: it found a party for each, but none for %s.", doc.And(names), together))
 	}
 	return joined(" ", append(sentences, "These are the nearest for each goal.")...)
 }

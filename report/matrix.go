@@ -19,36 +19,34 @@ import (
 //
 // Its tables are matrix.csv, with a row for each pair, and standings.csv.
 func Matrix(r *analysis.MatrixResult) *Document {
-	results := slices.Concat(r.Cells...)
-	if r.Opponents > 0 {
-		results = slices.DeleteFunc(results, func(cell analysis.Result) bool { return cell.Fights == 0 })
-	}
-	d := newDocument("matrix", r.Origin, r, basisOf(r.Seed, results...))
-	d.Title = joined(": ", r.Game, doc.Plural(len(r.Units), "unit")+", one on one")
-	if r.Options != "" {
-		d.Title = joined(": ", r.Game, doc.Plural(len(r.Units), "option")+" of "+optionsLabel(r)+", one on one")
-	}
-	d.Partial = r.Partial
-	csv := d.CSV("matrix", resultColumns("player", "monster")...)
+	var b basis
+	var fought [][2]int // a survey leaves some pairs out
 	for i, row := range r.Cells {
 		for j, cell := range row {
 			if r.Opponents == 0 || cell.Fights > 0 {
-				csv.Row(r.Units[i], r.Units[j], resultFields(cell))
+				fought = append(fought, [2]int{i, j})
+				b.add(cell.Fights, cell.Exact)
 			}
 		}
 	}
+	d := newDocument("matrix", r.Origin, r, b.subtitle(r.Seed))
+	d.Title = joined(": ", r.Game, doc.Plural(len(r.Units), entrant(r))+ofOptions(r)+", one on one")
+	d.Partial = r.Partial
+	csv := d.CSV("matrix", "player", "monster", resultColumns())
+	for _, pair := range fought {
+		csv.Row(r.Units[pair[0]], r.Units[pair[1]], resultFields(r.Cells[pair[0]][pair[1]]))
+	}
+
 	if r.Standings != nil {
 		d.Say("%s", extremesOf(r))
-		d.Chart("tiers", tierList(r, fightsOf(results...)))
+		d.Chart("tiers", tierList(r, b.fights()))
 	}
-	if len(r.Templates) > 0 {
-		d.Note("Left out as templates, which only serve other units to be like: %s.", someOf(r.Templates, 6))
-	}
+	noteTemplates(d, r.Templates)
 	if r.WithoutObjectives {
 		d.Note("Each fight goes on until one falls: win_if and lose_if are set aside.")
 	}
 	if len(r.RuledOut) > 0 {
-		d.Note("Left out, since the unit does not meet what they require: %s.", someOf(r.RuledOut, 6))
+		d.Note("Left out, since the unit does not meet what they require: %s.", doc.Some(r.RuledOut, 6))
 	}
 	if r.Opponents > 0 {
 		addSurvey(d, r)
@@ -56,7 +54,7 @@ func Matrix(r *analysis.MatrixResult) *Document {
 	}
 
 	heat := matrixHeat(r)
-	heat.Subtitle = fightsOf(results...)
+	heat.Subtitle = b.fights()
 	d.Chart("matrix", ranked(heat))
 	if len(r.Units) <= mostGridColumns || r.Standings == nil {
 		text := "The win rate of each row's " + entrant(r) + ", as the players, against each column's:"
@@ -66,7 +64,6 @@ func Matrix(r *analysis.MatrixResult) *Document {
 		return &Document{d}
 	}
 	addStandings(d, r)
-	d.Say("%s", firstMoveText(r.FirstMove, entrant(r)))
 	d.Say("%s", dominanceText(r))
 	addCycles(d, r)
 	if r.Nash != nil {
@@ -80,15 +77,15 @@ func extremesOf(r *analysis.MatrixResult) string {
 	named := func(end analysis.Standing) (text string, rivals int) {
 		var near []string
 		for _, s := range r.Standings {
-			if s.Unit != end.Unit && s.Score.Low <= end.Score.High+1e-9 && end.Score.Low <= s.Score.High+1e-9 {
+			if s.Unit != end.Unit && overlap(s.Score, end.Score) {
 				near = append(near, s.Unit)
 			}
 		}
 		text = end.Unit + ", at " + doc.Rate(end.Score).Long()
 		if near != nil && r.Exact {
-			text += ", level with " + someOf(near, 1)
+			text += ", level with " + doc.Some(near, 1)
 		} else if near != nil {
-			text += ", which these fights cannot tell from " + someOf(near, 1)
+			text += ", which these fights cannot tell from " + doc.Some(near, 1)
 		}
 		return text, len(near)
 	}
@@ -102,7 +99,7 @@ func extremesOf(r *analysis.MatrixResult) string {
 
 // tierList groups the scores into five fixed bands, so that the lists of two patches can be compared.
 func tierList(r *analysis.MatrixResult, basis string) chart.Tiers {
-	list := chart.Tiers{Title: "Tier list" + only(r.Options != "", " of "+optionsLabel(r))}
+	list := chart.Tiers{Title: "Tier list" + ofOptions(r)}
 	list.Subtitle = "By the share of fights won against the others, in both seats. " + basis
 	bounds := []float64{1, 0.7, 0.55, 0.45, 0.3, 0}
 	for i, name := range []string{"S", "A", "B", "C", "D"} {
@@ -117,10 +114,10 @@ func tierList(r *analysis.MatrixResult, basis string) chart.Tiers {
 	return list
 }
 
-// optionsLabel words UNIT.GROUP.
-func optionsLabel(r *analysis.MatrixResult) string {
+// ofOptions words UNIT.GROUP, " of knight's weapon", and is empty in a matrix of units.
+func ofOptions(r *analysis.MatrixResult) string {
 	at := strings.LastIndex(r.Options, ".")
-	return inspect.Owned(r.Options[:max(at, 0)], r.Options[at+1:])
+	return only(r.Options != "", " of "+inspect.Owned(r.Options[:max(at, 0)], r.Options[at+1:]))
 }
 
 // ranked numbers the rows of a map whose columns are too many to name, and lets those go by the numbers.
@@ -159,7 +156,6 @@ func addSurvey(d *doc.Document, r *analysis.MatrixResult) {
 	}
 	d.Chart("matrix", bars)
 	addStandings(d, r)
-	d.Say("%s", firstMoveText(r.FirstMove, entrant(r)))
 }
 
 // matrixHeat puts the strongest units first, which is what makes a large map readable.
@@ -189,21 +185,21 @@ func matrixHeat(r *analysis.MatrixResult) chart.HeatMap {
 func addStandings(d *doc.Document, r *analysis.MatrixResult) {
 	table := d.Table(capitalized(entrant(r)), "Score", "Beats", "Loses to", "Nash mix", "Dominated by")
 	table.TextRows, table.BothEnds = 24, true
-	csv := d.CSV("standings", slices.Concat([]string{"unit"}, doc.Estimates("score"),
-		[]string{"beats", "loses_to", "nash", "dominated_by"})...)
+	csv := d.CSV("standings", "unit", doc.Estimates("score"), "beats", "loses_to", "nash", "dominated_by")
 	for _, s := range r.Standings {
 		share, known := r.Nash[s.Unit]
 		if !known {
 			share = math.NaN()
 		}
-		row := []doc.Cell{doc.Text(s.Unit), doc.Rate(s.Score)}
+		var settled []doc.Cell
 		if r.Opponents == 0 {
-			row = append(row, doc.Count(s.Beats), doc.Count(s.LosesTo), nashShare(r, share), doc.Text(s.DominatedBy))
+			settled = doc.Cells(doc.Count(s.Beats), doc.Count(s.LosesTo), nashShare(r, share), s.DominatedBy)
 		}
-		table.Row(row...)
+		table.Row(s.Unit, doc.Rate(s.Score), settled)
 		csv.Row(s.Unit, s.Score, s.Beats, s.LosesTo, share, s.DominatedBy)
 	}
 	d.Note("A score is the share of fights won against the others, in both seats; a draw or timeout is half a win.")
+	d.Say("%s", firstMoveText(r.FirstMove, entrant(r)))
 }
 
 // nashShare is in whole percents if it rests on sampling.
@@ -239,7 +235,7 @@ func dominanceText(r *analysis.MatrixResult) string {
 		}
 	}
 	return fmt.Sprintf("Dominated: %s. Some other %s does at least as well against everyone%s.",
-		someOf(weakestFirst, 6), entrant(r), leewayClause(leeway))
+		doc.Some(weakestFirst, 6), entrant(r), leewayClause(leeway))
 }
 
 func leewayClause(leeway float64) string {
@@ -270,7 +266,7 @@ func addCycles(d *doc.Document, r *analysis.MatrixResult) {
 	}
 	table := d.Table("")
 	for _, cycle := range r.Cycles[:min(len(r.Cycles), mostShown)] {
-		table.Row(doc.Text(cycleText(cycle)))
+		table.Row(cycleText(cycle))
 	}
 }
 
@@ -280,7 +276,7 @@ func nashText(r *analysis.MatrixResult) string {
 	for i, unit := range picked {
 		picked[i] = fmt.Sprintf("%s %s", unit, nashShare(r, r.Nash[unit]))
 	}
-	text := "Nash mix: " + someOf(picked, 8) + ". Whoever picks " + entrant(r) +
+	text := "Nash mix: " + doc.Some(picked, 8) + ". Whoever picks " + entrant(r) +
 		"s in these shares cannot be outscored"
 	if r.Exact || r.NashRisk <= 0.5 {
 		return text + "."

@@ -26,11 +26,9 @@ func addMeasures(d *doc.Document, r *analysis.RunResult, cut textCut) {
 	if len(r.Figures.Measures) == 0 {
 		return
 	}
-	csv := d.CSV("measures", slices.Concat([]string{"measure", "label", "unit", "fights", "exact"},
-		doc.Estimates("value"), []string{"min", "p10", "p50", "p90", "max"},
-		doc.Estimates("counted"), []string{"few"})...)
-	bars := d.CSV("histograms", slices.Concat([]string{"measure", "from", "to", "fights", "exact"},
-		doc.Estimates("share"))...)
+	csv := d.CSV("measures", "measure", "label", "unit", "fights", "exact", doc.Estimates("value"),
+		"min", "p10", "p50", "p90", "max", doc.Estimates("counted"), "few")
+	bars := d.CSV("histograms", "measure", "from", "to", "fights", "exact", doc.Estimates("share"))
 	table := &doc.Table{Columns: []string{"Measure", "Mean", "Min", "10%", "Median", "90%", "Max"}}
 	sketched := &doc.Table{Columns: append(slices.Clone(table.Columns), "")}
 	var counted, means []string
@@ -39,20 +37,18 @@ func addMeasures(d *doc.Document, r *analysis.RunResult, cut textCut) {
 		if !found {
 			continue
 		}
-		csv.Row(string(f.Name), f.Label, f.Unit, m.Fights, r.Exact, m.Estimate, m.Min, m.P10, m.P50, m.P90, m.Max,
-			m.Counted, m.Few)
-		row := []doc.Cell{doc.Text(f.label()), f.cell(m.Estimate)}
+		csv.Row(f.Name, f.Label, f.Unit, m.Fights, r.Exact, m.Estimate, m.Min, m.P10, m.P50, m.P90, m.Max, m.Counted,
+			m.Few)
+		row := doc.Cells(f.label(), f.cell(m.Estimate))
 		means = append(means, f.Label+" "+f.value(m.Estimate))
 		histogram := r.MeasureHistograms[f.Name]
 		if histogram != nil {
-			for _, x := range []float64{m.Min, m.P10, m.P50, m.P90, m.Max} {
-				row = append(row, brief(x))
-			}
+			row = append(row, brief(m.Min), brief(m.P10), brief(m.P50), brief(m.P90), brief(m.Max))
 		}
-		table.Row(row...)
-		sketched.Row(append(slices.Clone(row), doc.Text(sketch(histogram)))...)
+		table.Row(row)
+		sketched.Row(row, sketch(histogram))
 		for _, bar := range histogram {
-			bars.Row(string(f.Name), bar.From, bar.To, m.Fights, r.Exact, bar.Share)
+			bars.Row(f.Name, bar.From, bar.To, m.Fights, r.Exact, bar.Share)
 		}
 		if f.Conditional && !math.IsNaN(m.Value) && m.Counted.Value < 1 {
 			counted = append(counted, f.Label+" is over "+countedText(r.Result, m)+".")
@@ -118,9 +114,7 @@ func sketch(bars []analysis.ValueRate) string {
 
 func histogramOf(f figure, r analysis.Result, bars []analysis.ValueRate) chart.Histogram {
 	m := r.Measures[f.Name]
-	h := chart.Histogram{
-		Title: f.Label, Subtitle: fightsOf(r), XLabel: f.label(), YLabel: "Share of fights",
-	}
+	h := chart.Histogram{Title: f.Label, Subtitle: basisOf(r).fights(), XLabel: f.label(), YLabel: "Share of fights"}
 	if m.Counted.Value < 1 {
 		h.Subtitle, h.YLabel = h.Subtitle+"; over "+countedText(r, m), "Share of those fights"
 	}
@@ -151,13 +145,10 @@ func histogramOf(f figure, r analysis.Result, bars []analysis.ValueRate) chart.H
 }
 
 // noteFew says which of some figures have no value in some results, or rest on too few fights.
-func noteFew(d *doc.Document, figures []figure, results ...analysis.Result) {
+func noteFew(d *doc.Document, figures []figure, results ...*analysis.Result) {
 	var none, few []string
 	where := func(n int) string {
-		if len(results) == 1 {
-			return ""
-		}
-		return fmt.Sprintf("in %s of %s", doc.Count(n), doc.Plural(len(results), "result"))
+		return only(len(results) != 1, fmt.Sprintf("in %s of %s", doc.Count(n), doc.Plural(len(results), "result")))
 	}
 	for _, f := range figures {
 		var empty int
@@ -196,7 +187,7 @@ func fitting(table *doc.Table, first, last int) *doc.Table {
 	for keep := last - 1; keep >= first && !narrow.Fits(); keep-- {
 		narrow = &doc.Table{Columns: slices.Delete(slices.Clone(table.Columns), keep, last)}
 		for _, row := range table.Rows {
-			narrow.Row(slices.Delete(slices.Clone(row), keep, last)...)
+			narrow.Row(row[:keep], row[last:])
 		}
 	}
 	return narrow
@@ -213,23 +204,22 @@ func withOthers(list sim.Figures, figures []figure) []figure {
 }
 
 // withMeasures adds the game's measures after all other columns of a CSV file. measureFields fills them.
-func withMeasures(list sim.Figures, columns []string) []string {
-	return withOwnColumns(list, columns, "", "_low", "_high", "_fights", "_min", "_p10", "_p50", "_p90", "_max")
+func withMeasures(list sim.Figures, csv *doc.CSV) *doc.CSV {
+	return withOwnColumns(list, csv, "", "_low", "_high", "_fights", "_min", "_p10", "_p50", "_p90", "_max")
 }
 
 // withOwnColumns adds columns for each measure. Those that would repeat a title begin with "measure_".
-func withOwnColumns(list sim.Figures, columns []string, endings ...string) []string {
-	columns = slices.Clone(columns)
+func withOwnColumns(list sim.Figures, csv *doc.CSV, endings ...string) *doc.CSV {
 	for _, m := range list.Measures {
 		name := string(m.Name)
-		for slices.ContainsFunc(endings, func(ending string) bool { return slices.Contains(columns, name+ending) }) {
+		for slices.ContainsFunc(endings, func(end string) bool { return slices.Contains(csv.Columns, name+end) }) {
 			name = "measure_" + name
 		}
 		for _, ending := range endings {
-			columns = append(columns, name+ending)
+			csv.Columns = append(csv.Columns, name+ending)
 		}
 	}
-	return columns
+	return csv
 }
 
 func measureFields(list sim.Figures, r analysis.Result) (fields []any) {

@@ -68,7 +68,7 @@ func Patch(r *patch.Result, o PatchOptions) *Document {
 	changes.Add(d, r.CompareResult)
 	if c.hasCells || c.affected != nil {
 		d.Heading("Biggest movers")
-		d.Note("%s.", basisOf(r.Seed, c.results...))
+		d.Note("%s.", c.basis.subtitle(r.Seed))
 	}
 	c.addMovers(d)
 	c.addLeftOut(d)
@@ -77,15 +77,16 @@ func Patch(r *patch.Result, o PatchOptions) *Document {
 
 	page := &doc.Document{}
 	addPatchGoals(page, r)
-	csv := d.CSV("differences", slices.Concat([]string{"study", "cell", "figure", "quantity", "fights"},
-		doc.Estimates("base", "changed", "difference"), []string{"real"})...)
+	csv := d.CSV("differences", "study", "cell", "figure", "quantity", "fights",
+		doc.Estimates("base", "changed", "difference"), "real")
 	for i, s := range o.Studies {
 		worded.Studies = append(worded.Studies, c.addStudy(d, page, s, studyFolder(i, len(o.Studies), s.After.Title)))
 		addDifferenceRows(csv, s.After.Title, s.Differences)
 	}
 	var still []string
 	for _, s := range r.Chosen {
-		if addDifferenceRows(csv, s.Title, s.Differences); !slices.ContainsFunc(s.Differences, hasMoved) {
+		addDifferenceRows(csv, s.Title, s.Differences)
+		if !slices.ContainsFunc(s.Differences, hasMoved) {
 			still = append(still, s.Title)
 			continue
 		}
@@ -168,7 +169,7 @@ func addPatchGoals(page *doc.Document, r *patch.Result) {
 	if r.Goals == nil {
 		return
 	}
-	section := &doc.Document{Subtitle: basisOf(r.Seed, cellsOf(slices.Concat(earlierGoals(r), r.Goals.Goals))...)}
+	section := &doc.Document{Subtitle: goalsBasis(slices.Concat(earlierGoals(r), r.Goals.Goals)...).subtitle(r.Seed)}
 	if r.GoalsBefore != nil {
 		section.Say("Before: %s", tallyOfGoals(r.GoalsBefore.Goals))
 	}
@@ -186,25 +187,22 @@ func (c comparison) addStudy(d, page *doc.Document, s PatchStudy, folder string)
 	record.Title, record.About, record.Command = s.After.Title, s.After.About, s.After.Command
 	section := &doc.Document{}
 	c.addDifferences(section, s.Differences)
-	sides := []struct {
-		name   string
-		study  Study
-		result **doc.Document
-	}{{"Before", s.Before, &record.Before}, {"After", s.After, &record.Result}}
-	for _, side := range sides {
+	addSide := func(name string, side Study) *doc.Document {
 		switch {
-		case side.study.Failure != nil:
-			record.Error = joined("; ", doc.Sentences(side.study.Failure, d.Inputs)...)
-			section.Find(doc.Warning, "%s the patch, this study fails: %s.", side.name, record.Error)
-		case side.study.Document == nil:
+		case side.Failure != nil:
+			record.Error = joined("; ", doc.Sentences(side.Failure, d.Inputs)...)
+			section.Find(doc.Warning, "%s the patch, this study fails: %s.", name, record.Error)
+			return nil
+		case side.Document == nil:
+			return nil
 		case s.Differences == nil:
-			section.Say("%s the patch:", side.name)
-			section.Add(side.study.Document.body.Answer()...)
-			fallthrough
-		default:
-			*side.result = side.study.Document.body
+			section.Say("%s the patch:", name)
+			section.Add(side.Document.body.Answer()...)
 		}
+		return side.Document.body
 	}
+	record.Before, record.Result = addSide("Before", s.Before), addSide("After", s.After)
+
 	d.Add(doc.TextOnly(append([]doc.Block{doc.Heading{Text: record.Title}}, section.Answer()...)))
 	if record.About != "" {
 		section.Blocks = append([]doc.Block{doc.Paragraph(record.About)}, section.Blocks...)
@@ -225,13 +223,13 @@ func (c comparison) addDifferences(d *doc.Document, tables []patch.Table) {
 		return
 	}
 	var sentences []string
-	var fights []analysis.Result
+	var b basis
 	for _, t := range tables {
 		if hasMoved(t) {
 			sentences = append(sentences, largestOf(t))
 		}
 		for _, cell := range t.Cells {
-			fights = append(fights, analysis.Result{Fights: cell.Fights, Exact: cell.Fights == 0})
+			b.add(cell.Fights, cell.Fights == 0)
 		}
 	}
 	switch {
@@ -245,10 +243,9 @@ func (c comparison) addDifferences(d *doc.Document, tables []patch.Table) {
 	d.Say("%s", joined(" ", sentences...))
 	plain := &doc.Table{Columns: []string{"Figure", "Before", "After", "Change", ""}}
 	for i, t := range tables {
-		s := c.studyShifts(t, fights)
+		s := c.studyShifts(t, b)
 		if len(t.Axes) == 0 {
-			row := s.table().Rows[0]
-			plain.Row(append([]doc.Cell{doc.Text(s.heading)}, row...)...)
+			plain.Row(s.figure.label(), s.table().Rows[0])
 			continue
 		}
 		d.Chart("difference"+only(i > 0, fmt.Sprint("-", i+1)), s.chart())
@@ -261,9 +258,9 @@ func (c comparison) addDifferences(d *doc.Document, tables []patch.Table) {
 	if plain.Rows != nil {
 		d.Add(plain)
 	}
-	d.Note(`%s. "Real" allows for all %s of this study.`, fightsOf(fights...), doc.Plural(len(fights), "cell"))
+	d.Note(`%s. "Real" allows for all %s of this study.`, b.fights(), doc.Plural(b.exact+b.sampled, "cell"))
 	if first := tables[0]; first.Removed != nil || first.Added != nil {
-		d.Note("Not compared, as only one version has it: %s.", someOf(slices.Concat(first.Removed, first.Added), 6))
+		d.Note("Not compared, as only one version has it: %s.", doc.Some(slices.Concat(first.Removed, first.Added), 6))
 	}
 }
 
@@ -298,20 +295,16 @@ func largestOf(t patch.Table) string {
 		f.moved(first.Difference), len(moved), len(t.Cells))
 }
 
-func (c comparison) studyShifts(t patch.Table, fights []analysis.Result) shifts {
+func (c comparison) studyShifts(t patch.Table, b basis) shifts {
 	f := quantityOf(t)
-	s := shifts{
-		figure: f, heading: f.label(), cell: f.cell, axes: t.Axes, title: c.chartTitle(f.brief()),
-		scale: f.changeAxis(t.Favours), basis: func(marks string) string { return marksBasis(marks, fights...) },
-	}
+	s := shifts{figure: f, cell: f.cell, axes: t.Axes, title: c.chartTitle(f.brief()), basis: b}
+	s.scale = f.changeAxis(t.Favours)
 	if t.Quantity == patch.Effect {
 		s.cell = f.changeCell
 	}
 	for _, cell := range t.Cells {
 		row := shift{before: cell.Base, after: cell.Changed, change: cell.Difference, verdict: "noise"}
-		for _, axis := range t.Axes {
-			row.at = append(row.at, cell.Values[axis.Path])
-		}
+		row.at = axes(t.Axes).values(cell.Values)
 		switch {
 		case cell.Real:
 			row.verdict = "real"
@@ -328,8 +321,7 @@ func (c comparison) studyShifts(t patch.Table, fights []analysis.Result) shifts 
 func addDifferenceRows(csv *doc.CSV, study string, tables []patch.Table) {
 	for _, t := range tables {
 		for _, c := range t.Cells {
-			csv.Row(study, t.Name(c), string(t.Figure), string(t.Quantity), c.Fights, c.Base, c.Changed, c.Difference,
-				c.Real)
+			csv.Row(study, t.Name(c), t.Figure, t.Quantity, c.Fights, c.Base, c.Changed, c.Difference, c.Real)
 		}
 	}
 }

@@ -17,27 +17,26 @@ import (
 //
 // Its table is rank.csv.
 func Rank(r *analysis.RankResult) *Document {
-	var results []analysis.Result
+	var b basis
 	for _, u := range r.Units {
-		results = append(results, u.Result)
+		b.add(u.Fights, u.Exact)
 	}
-	d := newDocument("rank", r.Origin, r, basisOf(r.Seed, results...))
+	d := newDocument("rank", r.Origin, r, b.subtitle(r.Seed))
 	d.Partial = r.Partial
-	csv := d.CSV("rank", withMeasures(r.Figures, resultColumns(slices.Concat([]string{"place", "unit"},
-		doc.Estimates("threat"), []string{"rating"}, doc.Estimates("implied"), []string{"outlier"})...))...)
+
+	csv := withMeasures(r.Figures, d.CSV("rank", "place", "unit", doc.Estimates("threat"), "rating",
+		doc.Estimates("implied"), "outlier", resultColumns()))
 	for i, u := range r.Units {
 		csv.Row(i+1, u.Unit, u.Threat, u.Rating, u.Implied, finite(u.ImpliedLow), finite(u.ImpliedHigh),
 			slices.Contains(r.Outliers, u.Unit), resultFields(u.Result), measureFields(r.Figures, u.Result))
 	}
 	d.Say("%s", rankScope(r))
-	if len(r.Templates) > 0 {
-		d.Note("Left out as templates, which only serve other units to be like: %s.", someOf(r.Templates, 6))
-	}
+	noteTemplates(d, r.Templates)
 	if r.By != "" {
 		addOutliers(d, r)
-		d.Chart("ratings", ratingCloud(r, chartBasis("lines", results...)))
+		d.Chart("ratings", ratingCloud(r, b.caption("lines")))
 	}
-	addRanks(d, r, chartBasis("lines", results...))
+	addRanks(d, r, b.caption("lines"))
 	return &Document{d}
 }
 
@@ -127,8 +126,7 @@ func addOutliers(d *doc.Document, r *analysis.RankResult) {
 		if *u.Implied > *u.Rating {
 			remark = "stronger than rated"
 		}
-		table.Row(doc.Text(name), ratingCell(*u.Rating), ratingCell(*u.Implied), doc.Text(impliedRange(u)),
-			doc.Text(remark))
+		table.Row(name, ratingCell(*u.Rating), ratingCell(*u.Implied), impliedRange(u), remark)
 	}
 	d.Hint(fmt.Sprintf("The implied %s is that of units that are as dangerous to these players. A unit is "+
 		"listed if its own is clearly off by at least 1 and 25%%. A rules file can be saved with them all mended.",
@@ -177,10 +175,7 @@ func addRanks(d *doc.Document, r *analysis.RankResult, basis string) {
 	columns := []string{"", "Unit", "Threat", "Players win", second.label(), capitalized(r.By), "Implied"}
 	var rows [][]doc.Cell
 	for i, u := range r.Units {
-		row := []doc.Cell{
-			doc.Count(i + 1), doc.Text(u.Unit), doc.Points(u.Threat), doc.Rate(winRate.of(u.Result)),
-			second.cell(second.of(u.Result)),
-		}
+		row := doc.Cells(doc.Count(i+1), u.Unit, doc.Points(u.Threat), cellsOf([]figure{winRate, second}, u.Result))
 		for _, rating := range []*float64{u.Rating, u.Implied} {
 			if rating != nil {
 				row = append(row, ratingCell(*rating))

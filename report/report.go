@@ -81,30 +81,23 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 
 // addEncounters sets all the encounters side by side, with the bounds that the goals put on their win rates.
 func addEncounters(d *doc.Document, r *analysis.ReportResult) {
-	csv := d.CSV("encounters", withMeasures(r.Figures, resultColumns("encounter"))...)
+	csv := withMeasures(r.Figures, d.CSV("encounters", "encounter", resultColumns()))
 	always := figuresOf(r.Figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft)
 	figures := withOthers(r.Figures, always)
-	table := &doc.Table{Columns: []string{"Encounter", ""}}
-	for _, f := range figures {
-		table.Columns = append(table.Columns, f.label())
-	}
+	table := &doc.Table{Columns: append([]string{"Encounter", ""}, labelsOf(figures)...)}
 	bars := chart.Bars{Title: "Win rate by encounter", Axis: winAxis}
-	var results []analysis.Result
+	var b basis
 	for _, run := range r.Encounters {
 		csv.Row(run.Encounter, resultFields(run.Result), measureFields(r.Figures, run.Result))
-		row := []doc.Cell{doc.Text(run.Encounter), doc.Text(closeness(run.Result))}
-		for _, f := range figures {
-			row = append(row, f.cell(f.of(run.Result)))
-		}
-		table.Row(row...)
+		table.Row(run.Encounter, closeness(run.Result), cellsOf(figures, run.Result))
 		win := run.Outcomes.Win.Estimate
 		bars.Bars = append(bars.Bars, chart.Bar{Name: run.Encounter, Value: win, Goals: r.WinGoals[run.Encounter]})
-		results = append(results, run.Result)
+		b.add(run.Fights, run.Exact)
 	}
 	narrow := *fitting(table, 2+len(always), len(table.Columns))
 	narrow.TextRows = 20
 	d.Add(doc.TextOnly{&narrow}, doc.PageOnly{table})
-	note := fightsOf(results...) + "."
+	note := b.fights() + "."
 	if len(r.Encounters) > 1 && r.Studied != nil {
 		note += " Studied in depth: " + r.Studied[0] +
 			only(len(r.Studied) > 1, ", and for traits and weights "+doc.And(r.Studied[1:])) +
@@ -112,7 +105,7 @@ func addEncounters(d *doc.Document, r *analysis.ReportResult) {
 	}
 	d.Note("%s", note)
 	if len(r.Encounters) > 1 {
-		bars.Subtitle = chartBasis("lines", results...)
+		bars.Subtitle = b.caption("lines")
 		d.Chart("encounters", bars)
 	}
 }
@@ -141,8 +134,7 @@ func closeness(r analysis.Result) string {
 // first few that one is one-sided.
 func addFindings(d *doc.Document, r *analysis.ReportResult) []wordedFinding {
 	const mostOneSided = 3
-	csv := d.CSV("findings", slices.Concat([]string{"severity", "kind", "encounter", "finding", "fights"},
-		doc.Estimates("figure"))...)
+	csv := d.CSV("findings", "severity", "kind", "encounter", "finding", "fights", doc.Estimates("figure"))
 	sided := []analysis.FindingKind{analysis.FoundNeverWins, analysis.FoundNeverLoses, analysis.FoundLopsided}
 	var worded []wordedFinding
 	var shown doc.Findings
@@ -163,7 +155,7 @@ func addFindings(d *doc.Document, r *analysis.ReportResult) []wordedFinding {
 		d.Add(doc.TextOnly{doc.Heading{Text: "Findings"}}, shown)
 	}
 	if len(oneSided) > mostOneSided {
-		d.Note("Also one-sided: %s.", someOf(oneSided[mostOneSided:], 8))
+		d.Note("Also one-sided: %s.", doc.Some(oneSided[mostOneSided:], 8))
 	}
 	noteSkips(d, r.Skipped)
 	return worded
@@ -214,8 +206,8 @@ func addChosenStudies(page *doc.Document, r *analysis.ReportResult) {
 		in, of := only(len(r.Studied) > 1, " in "+encounter), only(len(r.Studied) > 1, encounter+"-")
 		for _, by := range r.Splits {
 			if by.Encounter == encounter {
-				section, cells := &doc.Document{}, split{r.Figures, []analysis.Axis{by.Axis}, by.By, by.Ranking, by.Goals}
-				cells.add(section)
+				section := &doc.Document{}
+				newSplit(r.Figures, plainAxes(by.Axis), by.By, by.Ranking, by.Goals).add(section)
 				add(capitalized(labelOf(by.Axis))+in, "by", of+by.Axis.Path, section)
 			}
 		}

@@ -3,65 +3,75 @@ package report
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/sim/option"
 )
 
-// newDocument starts a study's document. result is its JSON, and basis what its
-// figures rest on, as from basisOf. To add a study, see package doc.
-func newDocument(command string, o analysis.Origin, result any, basis string) *doc.Document {
+// newDocument starts a study's document. result is its JSON, and subtitle says what its
+// figures rest on, as a basis does. To add a study, see package doc.
+func newDocument(command string, o analysis.Origin, result any, subtitle string) *doc.Document {
 	return &doc.Document{
 		Command: command, Seed: o.Seed, RulesHash: o.RulesHash, JSON: result,
 		Inputs: o.Files, Warnings: o.RuleWarnings,
 		Title:    joined(": ", o.Game, o.Encounter),
-		Subtitle: joined(". ", skillText(o), basis),
+		Subtitle: joined(". ", skillText(o), subtitle),
 	}
 }
 
 func joined(separator string, parts ...string) string { return doc.Joined(separator, parts...) }
 
-// basisOf says what some results rest on, for a subtitle: "Solved exactly", or
-// "20,000 fights each, seed 1; ± is the 95% margin of error".
-func basisOf(seed uint64, results ...analysis.Result) string {
-	if !slices.ContainsFunc(results, func(r analysis.Result) bool { return !r.Exact }) {
-		return fightsOf(results...)
+// only is a text where something holds, and otherwise nothing.
+func only(holds bool, text string) string {
+	if holds {
+		return text
 	}
-	return fmt.Sprintf("%s, seed %d; ± is the 95%% margin of error", fightsOf(results...), seed)
+	return ""
 }
 
-// fightsOf counts the fights behind each of some results: "20,000 fights each", or "Solved exactly".
-func fightsOf(results ...analysis.Result) string {
-	var counts []int64
+// A basis counts the results that some figures rest on, and the fights behind each. The zero basis is ready.
+type basis struct {
+	exact, sampled int
+	fewest, most   int64
+}
+
+func basisOf(results ...analysis.Result) (b basis) {
 	for _, r := range results {
-		if !r.Exact {
-			counts = append(counts, r.Fights)
-		}
+		b.add(r.Fights, r.Exact)
 	}
-	if len(counts) == 0 {
+	return b
+}
+
+func (b *basis) add(fights int64, exact bool) {
+	if exact {
+		b.exact++
+		return
+	}
+	if b.sampled == 0 {
+		b.fewest = fights
+	}
+	b.sampled++
+	b.fewest, b.most = min(b.fewest, fights), max(b.most, fights)
+}
+
+// fights is "20,000 fights each", or "Solved exactly".
+func (b basis) fights() string {
+	if b.sampled == 0 {
 		return "Solved exactly"
 	}
-	text := doc.Plural(slices.Max(counts), "fight")
-	if slices.Min(counts) < slices.Max(counts) {
-		text = doc.Count(slices.Min(counts)).String() + " to " + text
-	}
-	if len(counts) > 1 {
-		text += " each"
-	}
-	if len(counts) < len(results) {
-		text += " where not solved exactly"
-	}
-	return text
+	return only(b.fewest < b.most, doc.Count(b.fewest).String()+" to ") + doc.Plural(b.most, "fight") +
+		only(b.sampled > 1, " each") + only(b.exact > 0, " where not solved exactly")
 }
 
-// chartBasis is the subtitle of a chart of some results. marks names what shows the intervals: "lines".
-func chartBasis(marks string, results ...analysis.Result) string {
-	if !slices.ContainsFunc(results, func(r analysis.Result) bool { return !r.Exact }) {
-		return fightsOf(results...)
-	}
-	return fightsOf(results...) + "; " + marks + " show 95% intervals"
+// subtitle is a document's: "20,000 fights each, seed 1; ± is the 95% margin of error".
+func (b basis) subtitle(seed uint64) string {
+	return b.fights() + only(b.sampled > 0, fmt.Sprintf(", seed %d; ± is the 95%% margin of error", seed))
+}
+
+// caption is a chart's subtitle. marks names what shows the intervals: "lines".
+func (b basis) caption(marks string) string {
+	return b.fights() + only(b.sampled > 0, "; "+marks+" show 95% intervals")
 }
 
 // oddsOf is a result's odds, players to monsters, among the fights that one side won.
@@ -73,12 +83,10 @@ func oddsOf(r analysis.Result) doc.Cell {
 	return doc.Odds(share)
 }
 
-// someOf names the first few of a long list, and counts the rest.
-func someOf(names []string, most int) string {
-	if len(names) > most+1 {
-		names = append(names[:most:most], doc.Count(len(names)-most).String()+" more")
+func noteTemplates(d *doc.Document, names []string) {
+	if len(names) > 0 {
+		d.Note("Left out as templates, which only serve other units to be like: %s.", doc.Some(names, 6))
 	}
-	return doc.And(names)
 }
 
 // grouped gathers values under their keys, in the order in which the keys first come.

@@ -41,13 +41,13 @@ const (
 )
 
 func runDocument(r *analysis.RunResult, cut textCut) *doc.Document {
-	d := newDocument("run", r.Origin, r, basisOf(r.Seed, r.Result))
+	d := newDocument("run", r.Origin, r, basisOf(r.Result).subtitle(r.Seed))
 	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
 
 	// A split run's screen goes to the split, and leaves the rest to the files.
 	rest := d
 	if len(r.Axes) > 0 {
-		split{r.Figures, r.Axes, r.By, r.Ranking, r.Goals}.add(d)
+		newSplit(r.Figures, plainAxes(r.Axes...), r.By, r.Ranking, r.Goals).add(d)
 		d.Say("As written: %s", verdict(r.Result))
 		rest = &doc.Document{}
 	} else {
@@ -62,7 +62,7 @@ func runDocument(r *analysis.RunResult, cut textCut) *doc.Document {
 	addWaves(rest, r.Result, cut)
 	addMeasures(rest, r, cut)
 	if rest == d {
-		noteFew(d, measuresOf(r.Figures), r.Result)
+		noteFew(d, measuresOf(r.Figures), &r.Result)
 	}
 	addLengths(rest, r)
 	addUnits(rest, r, cut)
@@ -70,7 +70,7 @@ func runDocument(r *analysis.RunResult, cut textCut) *doc.Document {
 		d.Fold("The encounter as written", rest.Blocks...)
 		d.CSVs = append(d.CSVs, rest.CSVs...)
 	}
-	d.CSV("summary", withMeasures(r.Figures, append(resultColumns("encounter"), "rounds_min", "rounds_max"))...).
+	withMeasures(r.Figures, d.CSV("summary", "encounter", resultColumns(), "rounds_min", "rounds_max")).
 		Row(r.Encounter, resultFields(r.Result), r.Rounds.Min, r.Rounds.Max, measureFields(r.Figures, r.Result))
 	return d
 }
@@ -137,14 +137,14 @@ func addOutcomes(d *doc.Document, r analysis.Result) {
 	o := r.Outcomes
 	sides := d.Table("", "Win", "Draw", "Timeout", "Hp left", "Survivors")
 	draw, timeout := doc.Rate(o.Draw.Estimate), doc.Rate(o.Timeout.Estimate)
-	sides.Row(doc.Text("Players"), doc.Rate(o.Win.Estimate), draw, timeout, doc.Rate(r.Players.HPLeft),
+	sides.Row("Players", doc.Rate(o.Win.Estimate), draw, timeout, doc.Rate(r.Players.HPLeft),
 		doc.Mean(r.Players.Survivors))
-	sides.Row(doc.Text("Monsters"), doc.Rate(o.Loss.Estimate), draw, timeout, doc.Rate(r.Monsters.HPLeft),
+	sides.Row("Monsters", doc.Rate(o.Loss.Estimate), draw, timeout, doc.Rate(r.Monsters.HPLeft),
 		doc.Mean(r.Monsters.Survivors))
 
-	csv := d.CSV("outcomes", slices.Concat([]string{"outcome", "count", "fights", "exact"}, doc.Estimates("rate"))...)
+	csv := d.CSV("outcomes", "outcome", "count", "fights", "exact", doc.Estimates("rate"))
 	bars := chart.Bars{
-		Title: "How fights end for the players", Subtitle: chartBasis("lines", r),
+		Title: "How fights end for the players", Subtitle: basisOf(r).caption("lines"),
 		Axis: chart.Axis{Label: "Share of fights", Unit: chart.Rate, Neutral: true},
 	}
 	for _, outcome := range outcomes {
@@ -159,10 +159,10 @@ func addWaves(d *doc.Document, r analysis.Result, cut textCut) {
 	if len(r.Waves) == 0 {
 		return
 	}
-	columns, row := []string{"Wave"}, []doc.Cell{doc.Text("Survived")}
-	csv := d.CSV("waves", slices.Concat([]string{"wave", "count", "fights", "exact"}, doc.Estimates("survived"))...)
+	columns, row := []string{"Wave"}, doc.Cells("Survived")
+	csv := d.CSV("waves", "wave", "count", "fights", "exact", doc.Estimates("survived"))
 	bars := chart.Bars{
-		Title: "How far the players get", Subtitle: chartBasis("lines", r),
+		Title: "How far the players get", Subtitle: basisOf(r).caption("lines"),
 		Axis: chart.Axis{Label: "Share of fights in which they survive the wave", Unit: chart.Rate},
 	}
 	for i, rate := range r.Waves {
@@ -228,14 +228,14 @@ func addOutlier(d *doc.Document, r *analysis.RunResult) {
 
 // addLengths is for the files. A terminal has the lengths under the verdict, which saves a line.
 func addLengths(d *doc.Document, r *analysis.RunResult) {
-	csv := d.CSV("rounds", slices.Concat([]string{"rounds", "count", "fights", "exact"}, doc.Estimates("share"))...)
+	csv := d.CSV("rounds", "rounds", "count", "fights", "exact", doc.Estimates("share"))
 	for _, length := range r.Histogram {
 		csv.Row(length.Rounds, length.Count, r.Fights, r.Exact, length.Rate)
 	}
 	rounds, shares := r.Rounds, lengthShares(r)
 	d.Add(doc.PageOnly{doc.Paragraph(lengthsText(r))})
 	d.Chart("rounds", chart.Distribution{
-		Title: "How long fights last", Subtitle: fightsOf(r.Result),
+		Title: "How long fights last", Subtitle: basisOf(r.Result).fights(),
 		XLabel: "Rounds", YLabel: "Share of fights", Shares: shares,
 		Marks: []chart.Mark{{X: rounds.Value, Label: "mean " + doc.Mean(rounds.Estimate).Long()}},
 	})

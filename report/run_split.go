@@ -14,17 +14,19 @@ import (
 	"github.com/oddsmith/oddsmith/sim"
 )
 
-// A split is the cells of a run, one for each combination of its axes.
-type split struct {
-	figures sim.Figures
-	axes    []analysis.Axis
-	cells   []analysis.Cell
-	analysis.Ranking
-	goals []analysis.SweepGoal
+// axes are the paths that a study varied.
+type axes []analysis.SweepAxis
+
+// plainAxes are axes whose values are taken as names, even where they are numbers.
+func plainAxes(list ...analysis.Axis) (all axes) {
+	for _, axis := range list {
+		all = append(all, analysis.SweepAxis{Axis: axis})
+	}
+	return all
 }
 
-func (s split) paths() (paths []string) {
-	for _, axis := range s.axes {
+func (a axes) paths() (paths []string) {
+	for _, axis := range a {
 		paths = append(paths, axis.Path)
 	}
 	return paths
@@ -33,11 +35,37 @@ func (s split) paths() (paths []string) {
 // labelOf is what titles call an axis.
 func labelOf(axis analysis.Axis) string { return cmp.Or(axis.Label, axis.Path) }
 
-func (s split) labels() (labels []string) {
-	for _, axis := range s.axes {
-		labels = append(labels, labelOf(axis))
+func (a axes) labels() (labels []string) {
+	for _, axis := range a {
+		labels = append(labels, labelOf(axis.Axis))
 	}
 	return labels
+}
+
+// values puts a cell's, which go by path, in the order of the axes.
+func (a axes) values(byPath map[string]string) (values []string) {
+	for _, axis := range a {
+		values = append(values, byPath[axis.Path])
+	}
+	return values
+}
+
+// A split is the cells of a run or a sweep, one for each combination of its axes.
+type split struct {
+	figures sim.Figures
+	axes
+	cells []analysis.Cell
+	analysis.Ranking
+	goals []analysis.SweepGoal
+	basis basis
+}
+
+func newSplit(list sim.Figures, a axes, cells []analysis.Cell, r analysis.Ranking, goals []analysis.SweepGoal) split {
+	s := split{figures: list, axes: a, cells: cells, Ranking: r, goals: goals}
+	for i := range cells {
+		s.basis.add(cells[i].Fights, cells[i].Exact)
+	}
+	return s
 }
 
 // ordered reports whether the order of an axis's values means something.
@@ -51,7 +79,7 @@ var unnamed = regexp.MustCompile(`(?i)^(\PL|d\d|(true|false|yes|no|none|any)$)`)
 // setting words a value of an axis: "range 20", or "axe".
 func (s split) setting(axis int, value string) string {
 	if unnamed.MatchString(value) {
-		return labelOf(s.axes[axis]) + " " + value
+		return labelOf(s.axes[axis].Axis) + " " + value
 	}
 	return value
 }
@@ -60,30 +88,23 @@ func (s split) goalsOn(f figure) []analysis.SweepGoal {
 	return slices.DeleteFunc(slices.Clone(s.goals), func(g analysis.SweepGoal) bool { return g.Figure != f.Name })
 }
 
-func (s split) values(cell analysis.Cell) (values []string) {
-	for _, axis := range s.axes {
-		values = append(values, cell.Values[axis.Path])
-	}
-	return values
-}
-
-func (s split) name(cell int) string { return joined(" / ", s.values(s.cells[cell])...) }
+func (s split) name(cell int) string { return joined(" / ", s.values(s.cells[cell].Values)...) }
 
 func (s split) title(f figure) string { return f.title() + " by " + doc.And(s.labels()) }
 
-func (s split) results() []analysis.Result {
-	results := make([]analysis.Result, len(s.cells))
+func (s split) results() []*analysis.Result {
+	results := make([]*analysis.Result, len(s.cells))
 	for i := range s.cells {
-		results[i] = s.cells[i].Result
+		results[i] = &s.cells[i].Result
 	}
 	return results
 }
 
 // addCSV writes a row for each cell.
 func (s split) addCSV(d *doc.Document, name string) {
-	csv := d.CSV(name, withMeasures(s.figures, append(resultColumns(s.paths()...), "ruled_out"))...)
+	csv := withMeasures(s.figures, d.CSV(name, s.paths(), resultColumns(), "ruled_out"))
 	for _, cell := range s.cells {
-		csv.Row(s.values(cell), resultFields(cell.Result), cell.RuledOut, measureFields(s.figures, cell.Result))
+		csv.Row(s.values(cell.Values), resultFields(cell.Result), cell.RuledOut, measureFields(s.figures, cell.Result))
 	}
 }
 
@@ -109,7 +130,7 @@ func (s split) add(d *doc.Document) {
 		l.addTable(d, judged)
 		d.Fold("Every combination", append(others, all)...)
 	}
-	d.Add(doc.TextOnly{doc.Note(fightsOf(s.results()...) + ".")})
+	d.Add(doc.TextOnly{doc.Note(s.basis.fights() + ".")})
 	s.noteRuledOut(d)
 	noteFew(d, measuresOf(s.figures), s.results()...)
 }
@@ -137,7 +158,7 @@ func (s split) shortened(table *doc.Table) *doc.Table {
 	sortDown(order, func(i int) float64 { return f.of(s.cells[i].Result).Value })
 	sorted := &doc.Table{Columns: table.Columns, TextRows: 2 * most, BothEnds: true}
 	for _, i := range order {
-		sorted.Row(table.Rows[i]...)
+		sorted.Row(table.Rows[i])
 	}
 	return sorted
 }
@@ -146,30 +167,21 @@ func (s split) shortened(table *doc.Table) *doc.Table {
 func (s split) list() (all, narrow *doc.Table) {
 	always := figuresOf(s.figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, s.Figure)[1:]
 	figures := withOthers(s.figures, always)
-	list := &doc.Table{Columns: append(s.labels(), "Win", "Odds")}
-	for _, f := range figures {
-		list.Columns = append(list.Columns, f.label())
-	}
+	list := &doc.Table{Columns: slices.Concat(s.labels(), []string{"Win", "Odds"}, labelsOf(figures))}
 	for _, cell := range s.cells {
-		var row []doc.Cell
-		for _, value := range s.values(cell) {
-			row = append(row, doc.Text(value))
-		}
-		row = append(row, doc.Rate(winRate.of(cell.Result)), oddsOf(cell.Result))
-		for _, f := range figures {
-			row = append(row, f.cell(f.of(cell.Result)))
-		}
+		var remarks []string
 		if cell.RuledOut {
-			row = append(row, doc.Text("ruled out"))
+			remarks = []string{"ruled out"}
 		}
-		list.Row(row...)
+		r := cell.Result
+		list.Row(s.values(cell.Values), doc.Rate(winRate.of(r)), oddsOf(r), cellsOf(figures, r), remarks)
 	}
 	return list, fitting(list, len(list.Columns)-len(figures)+len(always), len(list.Columns))
 }
 
 func (s split) bars(f figure) chart.Bars {
 	bars := chart.Bars{Title: s.title(f), Names: joined(" / ", s.labels()...), Axis: f.axis()}
-	bars.Subtitle, bars.Sort = chartBasis("lines", s.results()...), !s.ordered(0)
+	bars.Subtitle, bars.Sort = s.basis.caption("lines"), !s.ordered(0)
 	for i, cell := range s.cells {
 		name := s.name(i) + only(cell.RuledOut, " (ruled out)")
 		bars.Bars = append(bars.Bars, chart.Bar{Name: name, Value: f.of(cell.Result)})
@@ -191,7 +203,7 @@ func (s split) noteRuledOut(d *doc.Document) {
 	}
 	if names != nil {
 		d.Note("Ruled out, as one option chooses or requires another, and so in brackets and not judged: %s.",
-			someOf(names, 4))
+			doc.Some(names, 4))
 	}
 }
 

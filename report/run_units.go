@@ -16,10 +16,9 @@ func addUnits(d *doc.Document, r *analysis.RunResult, cut textCut) {
 		return
 	}
 	all := r.Detail.Units
-	units := d.CSV("units", slices.Concat([]string{"side", "unit", "fights"},
-		doc.Estimates("count", "falls", "damage_dealt", "damage_taken", "healing_done", "healing_received"))...)
-	actions := d.CSV("actions",
-		slices.Concat([]string{"side", "unit", "action", "fights"}, doc.Estimates("uses", "hit_rate"))...)
+	units := d.CSV("units", "side", "unit", "fights",
+		doc.Estimates("count", "falls", "damage_dealt", "damage_taken", "healing_done", "healing_received"))
+	actions := d.CSV("actions", "side", "unit", "action", "fights", doc.Estimates("uses", "hit_rate"))
 	unitTable := &doc.Table{Columns: []string{"Unit", "Falls", "Deals", "Takes", "Heals", "Regains"}}
 	actionTable := &doc.Table{Columns: []string{"Unit", "Action", "Uses", "Hit rate"}}
 	both := &doc.Table{Columns: slices.Concat(unitTable.Columns, actionTable.Columns[1:])}
@@ -27,40 +26,41 @@ func addUnits(d *doc.Document, r *analysis.RunResult, cut textCut) {
 	shared := slices.ContainsFunc(all, func(u analysis.UnitResult) bool { return u.Heals != u.Regains })
 	for _, u := range all {
 		name := u.Name
-		if slices.ContainsFunc(all, func(other analysis.UnitResult) bool { return other.Name == name && other.Side != u.Side }) {
+		isTwin := func(other analysis.UnitResult) bool { return other.Name == u.Name && other.Side != u.Side }
+		if slices.ContainsFunc(all, isTwin) {
 			name += " (" + u.Side.String() + ")"
 		}
-		units.Row(u.Side.String(), u.Name, r.Detail.Fights, u.Count, u.Falls, u.Dealt, u.Taken, u.Heals, u.Regains)
-		lead := []doc.Cell{doc.Text(name), doc.Rate(u.Falls), doc.Mean(u.Dealt), doc.Mean(u.Taken), {}, {}}
+		units.Row(u.Side, u.Name, r.Detail.Fights, u.Count, u.Falls, u.Dealt, u.Taken, u.Heals, u.Regains)
+		lead := doc.Cells(name, doc.Rate(u.Falls), doc.Mean(u.Dealt), doc.Mean(u.Taken), "", "")
 		if u.Heals.Value > 0 {
 			lead[4] = doc.Mean(u.Heals)
 		}
 		if u.Regains.Value > 0 && shared {
 			lead[5] = doc.Mean(u.Regains)
 		}
-		if unitTable.Row(lead...); len(u.Actions) == 0 {
-			both.Row(lead...)
+		unitTable.Row(lead)
+		if len(u.Actions) == 0 {
+			both.Row(lead)
 		}
 		for _, a := range u.Actions {
-			actions.Row(u.Side.String(), u.Name, a.Name, r.Detail.Fights, a.Uses, a.HitRate)
-			row := []doc.Cell{doc.Text(a.Name), doc.Mean(a.Uses), {}}
+			actions.Row(u.Side, u.Name, a.Name, r.Detail.Fights, a.Uses, a.HitRate)
+			var hits doc.Cell
 			if a.HitRate != nil {
-				row[2] = doc.Rate(*a.HitRate)
+				hits = doc.Rate(*a.HitRate)
 			}
-			actionTable.Row(append([]doc.Cell{doc.Text(name)}, row...)...)
-			both.Row(slices.Concat(lead, row)...)
+			actionTable.Row(name, a.Name, doc.Mean(a.Uses), hits)
+			both.Row(lead, a.Name, doc.Mean(a.Uses), hits)
 			lead = make([]doc.Cell, len(lead))
 		}
 	}
-	d.Add(doc.PageOnly{unitTable, actionTable})
-	note := "Hp and uses are per unit and fight"
 	from := only(r.Detail.Fights < r.Fights, ", from the first "+doc.Plural(r.Detail.Fights, "fight"))
-	d.Add(doc.PageOnly{doc.Note(note + from + ".")})
+	note := doc.Note("Hp and uses are per unit and fight" + from + ".")
+	d.Add(doc.PageOnly{unitTable, actionTable, note})
 	switch {
 	case cut == nothingCut && both.Fits(): // which saves lines, but could not be sorted
-		d.Add(doc.TextOnly{both, doc.Note(note + from + ".")})
+		d.Add(doc.TextOnly{both, note})
 	case cut == nothingCut:
-		d.Add(doc.TextOnly{unitTable, actionTable, doc.Note(note + from + ".")})
+		d.Add(doc.TextOnly{unitTable, actionTable, note})
 	default:
 		rows := min(len(all), unitRows-int(max(cut-firstUnitsCut+1, 0)))
 		more := only(rows < len(all), " and "+doc.Plural(len(all)-rows, "more unit"))

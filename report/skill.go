@@ -34,7 +34,7 @@ type wordedMistake struct {
 //
 // Its tables are ladder.csv, mistakes.csv and actions.csv.
 func Skill(r *analysis.SkillResult) *Document {
-	d := newDocument("skill", r.Origin, nil, basisOf(r.Seed, rungResults(r)...))
+	d := newDocument("skill", r.Origin, nil, ladderBasis(r).subtitle(r.Seed))
 	d.Partial = r.Partial
 	addLadder(d, r)
 	d.JSON = wordedSkill{r, addMistakes(d, r)}
@@ -44,17 +44,17 @@ func Skill(r *analysis.SkillResult) *Document {
 
 // ladder is the part of Skill that a report shows.
 func ladder(r *analysis.SkillResult) *doc.Document {
-	d := newDocument("skill", r.Origin, nil, basisOf(r.Seed, rungResults(r)...))
+	d := newDocument("skill", r.Origin, nil, ladderBasis(r).subtitle(r.Seed))
 	addLadder(d, r)
 	d.Note("The command skill also says where the tactics go wrong, and which actions an expert needs.")
 	return d
 }
 
-func rungResults(r *analysis.SkillResult) (results []analysis.Result) {
+func ladderBasis(r *analysis.SkillResult) (b basis) {
 	for _, rung := range r.Ladder {
-		results = append(results, rung.Result)
+		b.add(rung.Fights, rung.Exact)
 	}
-	return results
+	return b
 }
 
 var skillPhrases = map[sim.Skill]string{
@@ -63,9 +63,9 @@ var skillPhrases = map[sim.Skill]string{
 }
 
 func addLadder(d *doc.Document, r *analysis.SkillResult) {
-	bars := chart.Bars{Title: "Win rate by skill", Subtitle: chartBasis("lines", rungResults(r)...), Axis: winAxis}
+	bars := chart.Bars{Title: "Win rate by skill", Subtitle: ladderBasis(r).caption("lines"), Axis: winAxis}
 	table := &doc.Table{Columns: []string{"Skill", "Win", "Rounds", "Hp left", "Fights"}}
-	csv := d.CSV("ladder", withMeasures(r.Figures, resultColumns("skill"))...)
+	csv := withMeasures(r.Figures, d.CSV("ladder", "skill", resultColumns()))
 	var rates []string
 	for _, rung := range r.Ladder {
 		win, fights := rung.Outcomes.Win.Estimate, doc.Count(rung.Fights)
@@ -74,8 +74,7 @@ func addLadder(d *doc.Document, r *analysis.SkillResult) {
 		}
 		rates = append(rates, doc.Rate(win).Long()+" "+skillPhrases[rung.Skill])
 		bars.Bars = append(bars.Bars, chart.Bar{Name: string(rung.Skill), Value: win})
-		table.Row(doc.Text(string(rung.Skill)), doc.Rate(win), doc.Mean(rung.Rounds.Estimate),
-			doc.Rate(rung.Players.HPLeft), fights)
+		table.Row(rung.Skill, doc.Rate(win), doc.Mean(rung.Rounds.Estimate), doc.Rate(rung.Players.HPLeft), fights)
 		csv.Row(rung.Skill, resultFields(rung.Result), measureFields(r.Figures, rung.Result))
 	}
 	d.Say("The players win %s.", doc.And(rates))
@@ -98,8 +97,7 @@ func addLadder(d *doc.Document, r *analysis.SkillResult) {
 }
 
 func addMistakes(d *doc.Document, r *analysis.SkillResult) (worded []wordedMistake) {
-	csv := d.CSV("mistakes", slices.Concat([]string{"unit", "taken", "better", "situation"}, doc.Estimates("gain"),
-		[]string{"per_fight", "fights"})...)
+	csv := d.CSV("mistakes", "unit", "taken", "better", "situation", doc.Estimates("gain"), "per_fight", "fights")
 	if r.Surveyed == 0 {
 		return nil
 	}
@@ -275,29 +273,25 @@ func needText(r *analysis.SkillResult, a analysis.ActionWorth) string {
 }
 
 func addActionWorths(d *doc.Document, r *analysis.SkillResult) {
-	csv := d.CSV("actions", slices.Concat([]string{"unit", "action", "skill", "fights", "exact"},
-		doc.Estimates("without"), []string{"need"})...)
+	csv := d.CSV("actions", "unit", "action", "skill", "fights", "exact", doc.Estimates("without"), "need")
 	if len(r.Actions) == 0 {
 		return
 	}
 	d.Heading("What each action is worth %s", skillPhrases[r.Expert])
-	bars := chart.Bars{
-		Title: "Without each action, " + skillPhrases[r.Expert],
-		Axis:  changeAxis(r.Figures, analysis.Criterion{Figure: sim.FigureWin, Favours: 1}),
-	}
+	bars := chart.Bars{Title: "Without each action, " + skillPhrases[r.Expert], Axis: winRate.changeAxis(1)}
 	table := &doc.Table{Columns: []string{"Unit", "Action", "Win without it", ""}}
-	var results []analysis.Result
+	var b basis
 	for _, a := range r.Actions {
-		results = append(results, analysis.Result{Fights: a.Fights, Exact: a.Exact})
+		b.add(a.Fights, a.Exact)
 		bars.Bars = append(bars.Bars, chart.Bar{Name: a.Unit + ": " + a.Action, Value: a.Without})
-		table.Row(doc.Text(a.Unit), doc.Text(a.Action), doc.Points(a.Without), doc.Text(needText(r, a)))
+		table.Row(a.Unit, a.Action, doc.Points(a.Without), needText(r, a))
 		csv.Row(a.Unit, a.Action, r.Expert, a.Fights, a.Exact, a.Without, a.Need)
 	}
-	bars.Subtitle = chartBasis("lines", results...)
+	bars.Subtitle = b.caption("lines")
 	d.Chart("actions", bars)
 	d.Add(table)
 	d.Note("%s. The change is in points, with that one action banned: two that can stand in for each other "+
-		"may each look needless.", fightsOf(results...))
+		"may each look needless.", b.fights())
 	if slices.ContainsFunc(r.Actions, func(a analysis.ActionWorth) bool { return a.Need == analysis.NeedUnsure }) {
 		d.Hint("A verdict allows for all the actions that were tested. More fights would settle the rest.", option.Fights)
 	}

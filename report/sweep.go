@@ -16,11 +16,8 @@ import (
 //
 // Its tables are sweep.csv and cliffs.csv.
 func Sweep(r *analysis.SweepResult) *Document {
-	s := sweepView{r, split{figures: r.Figures, cells: r.Points, Ranking: r.Ranking, goals: r.Goals}}
-	for _, axis := range r.Axes {
-		s.axes = append(s.axes, axis.Axis)
-	}
-	d := newDocument("sweep", r.Origin, r, basisOf(r.Seed, s.results()...))
+	s := sweepView{r, newSplit(r.Figures, r.Axes, r.Points, r.Ranking, r.Goals)}
+	d := newDocument("sweep", r.Origin, r, s.basis.subtitle(r.Seed))
 	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
 	d.Say("%s", joined(" ", stuckText(r.Criterion), s.summary(), s.crossings(), s.partlyStuck()))
 	s.addCSV(d, "sweep")
@@ -57,9 +54,10 @@ type sweepView struct {
 
 // at words a point's figure and its place: "46.2% at player's hp 20", or "31% for axe".
 func (s sweepView) at(f figure, point int) string {
-	settings, word := s.values(s.cells[point]), " at "
+	settings, word := s.values(s.cells[point].Values), " at "
 	for i, value := range settings {
-		if settings[i] = s.setting(i, value); !chart.Numeric([]string{value}) {
+		settings[i] = s.setting(i, value)
+		if !chart.Numeric([]string{value}) {
 			word = " for "
 		}
 	}
@@ -109,7 +107,7 @@ func (s sweepView) summary() string {
 	if first < 0 {
 		return ""
 	}
-	if !slices.ContainsFunc(s.cells, func(c analysis.Cell) bool { return !c.Exact }) {
+	if s.basis.sampled == 0 {
 		return fmt.Sprintf("%s is %s throughout.", capitalized(f.Phrase), f.value(f.of(s.cells[first].Result)))
 	}
 	return fmt.Sprintf("These fights show no clear change in %s, which is %s.", f.Phrase, s.at(f, first))
@@ -145,33 +143,25 @@ func (s sweepView) partlyStuck() string {
 const mostSweepRows = 60
 
 func (s sweepView) addLine(d *doc.Document) {
-	axis, columns := s.r.Axes[0], s.labels()
+	axis := s.axes[0]
 	always := figuresOf(s.figures,
 		sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft, sim.FigureMonstersHPLeft, s.Figure)
 	if figureOf(s.figures, s.Figure).Own { // to make room for it
 		always = figuresOf(s.figures, s.Figure, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft)
 	}
 	figures := withOthers(s.figures, always)
-	for _, f := range figures {
-		if f.Name == sim.FigureHPLeft { // beside the monsters'
-			columns = append(columns, f.title())
-		} else {
-			columns = append(columns, f.label())
-		}
-	}
-	columns = append(columns, "")
+	columns := slices.Concat(s.labels(), labelsOf(figures), []string{""})
+	hpLeft := slices.IndexFunc(figures, func(f figure) bool { return f.Name == sim.FigureHPLeft })
+	columns[1+hpLeft] = figures[hpLeft].title() // beside the monsters'
 	all, some := &doc.Table{Columns: columns}, &doc.Table{Columns: columns}
 	every := 1
 	if s.ordered(0) {
 		every = (len(s.cells) + mostSweepRows - 1) / mostSweepRows
 	}
 	for i, point := range s.cells {
-		row := []doc.Cell{doc.Text(axis.Values[i])}
+		value := doc.Text(axis.Values[i])
 		if axis.Numbers != nil {
-			row[0] = doc.Worded(axis.Values[i], axis.Numbers[i])
-		}
-		for _, f := range figures {
-			row = append(row, f.cell(f.of(point.Result)))
+			value = doc.Worded(axis.Values[i], axis.Numbers[i])
 		}
 		var marks []string
 		if axis.Values[i] == axis.Current || axis.Numbers != nil && axis.Numbers[i] == axis.CurrentNumber {
@@ -180,10 +170,9 @@ func (s sweepView) addLine(d *doc.Document) {
 		if slices.ContainsFunc(s.r.Cliffs, func(c analysis.Cliff) bool { return c.After == i }) {
 			marks = append(marks, "cliff")
 		}
-		row = append(row, doc.Text(joined(", ", marks...)))
-		all.Row(row...)
+		all.Row(value, cellsOf(figures, point.Result), joined(", ", marks...))
 		if i%every == 0 || i == len(s.cells)-1 || marks != nil {
-			some.Row(row...)
+			some.Rows = append(some.Rows, all.Rows[i])
 		}
 	}
 	d.Add(doc.TextOnly{s.shortened(fitting(some, 1+len(always), 1+len(figures)))})
@@ -197,15 +186,14 @@ func (s sweepView) addLine(d *doc.Document) {
 
 // lineChart is a curve over numbers, and bars over any other values.
 func (s sweepView) lineChart(f figure) chart.Chart {
-	axis := s.r.Axes[0]
+	axis := s.axes[0]
 	if len(axis.Numbers) < 2 {
 		return s.bars(f)
 	}
-	curve := chart.Curve{Title: s.title(f), Subtitle: chartBasis("bands", s.results()...), Y: f.axis()}
-	var scale float64
-	curve.X, scale = levelAxis(axis)
+	x, scale := levelAxis(axis)
 	series := s.series(f, s.lines(0)[0])
 	points := series.Points
+	curve := chart.Curve{Title: s.title(f), Subtitle: s.basis.caption("bands"), X: x, Y: f.axis()}
 	curve.Points, curve.Bands = points, series.Bands
 	if now := scale * axis.CurrentNumber; points[0].X <= now && now <= points[len(points)-1].X {
 		curve.Marks = append(curve.Marks, chart.Mark{X: now, Label: "now"})
@@ -221,8 +209,7 @@ func (s sweepView) lineChart(f figure) chart.Chart {
 }
 
 func (s sweepView) addCliffs(d *doc.Document) {
-	csv := d.CSV("cliffs", slices.Concat([]string{"path", "from", "to", "at"}, doc.Estimates("win_change"),
-		[]string{"cause"})...)
+	csv := d.CSV("cliffs", "path", "from", "to", "at", doc.Estimates("win_change"), "cause")
 	if len(s.r.Cliffs) == 0 {
 		return
 	}
@@ -234,37 +221,24 @@ func (s sweepView) addCliffs(d *doc.Document) {
 		for _, cause := range c.Causes {
 			causes = append(causes, causeText(cause))
 		}
-		csv.Row(c.Path, c.From, c.To, s.cliffAt(c), c.Win, joined("; ", causes...))
+		var at, place []string // the values of the other paths, for a program and in words
+		for j, axis := range s.axes {
+			if value := c.At[axis.Path]; axis.Path != c.Path {
+				at, place = append(at, axis.Path+"="+value), append(place, s.setting(j, value))
+			}
+		}
+		csv.Row(c.Path, c.From, c.To, joined(", ", at...), c.Win, joined("; ", causes...))
 		if len(causes) > 1 {
 			causes = append(causes[:1], "and "+doc.Count(len(causes)-1).String()+" more")
 		}
 		if i < 200 { // a page has no use for more
-			table.Row(doc.Text(joined(" at ", cliffStep(c), s.cliffPlace(c))), doc.Points(c.Win),
-				doc.Text(joined("; ", causes...)))
+			table.Row(joined(" at ", cliffStep(c), joined(", ", place...)), doc.Points(c.Win), joined("; ", causes...))
 		}
 	}
 }
 
 func cliffStep(c analysis.Cliff) string {
 	return cmp.Or(c.Label, c.Path) + " " + c.From + " to " + c.To
-}
-
-// cliffAt gives the values of the other paths, for a program.
-func (s sweepView) cliffAt(c analysis.Cliff) string {
-	var settings []string
-	for _, path := range s.paths() {
-		settings = append(settings, only(path != c.Path, path+"="+c.At[path]))
-	}
-	return joined(", ", settings...)
-}
-
-// cliffPlace is cliffAt in words.
-func (s sweepView) cliffPlace(c analysis.Cliff) string {
-	var settings []string
-	for i, path := range s.paths() {
-		settings = append(settings, only(path != c.Path, s.setting(i, c.At[path])))
-	}
-	return joined(", ", settings...)
 }
 
 // cliffLabel marks a cliff on a chart: "4 hits become 3".

@@ -44,12 +44,12 @@ type sweepLine struct {
 
 // lines come in the order of their first points, so the last of the other axes changes fastest.
 func (s sweepView) lines(along int) (lines []sweepLine) {
-	axis, stride := s.r.Axes[along], s.stride(along)
+	axis, stride := s.axes[along], s.stride(along)
 	for first, cell := range s.cells {
 		if first/stride%len(axis.Values) != 0 {
 			continue
 		}
-		line := sweepLine{name: joined(" / ", slices.Delete(s.values(cell), along, along+1)...), axis: axis}
+		line := sweepLine{name: joined(" / ", slices.Delete(s.values(cell.Values), along, along+1)...), axis: axis}
 		for j := range axis.Values {
 			line.points = append(line.points, first+j*stride)
 		}
@@ -61,9 +61,9 @@ func (s sweepView) lines(along int) (lines []sweepLine) {
 // along is the axis that lines follow: the only one, or of the first two the only one that takes numbers, or else
 // the third if only that does. Failing those, it is -1.
 func (s sweepView) along() int {
-	numbers := func(axis int) bool { return axis < len(s.r.Axes) && len(s.r.Axes[axis].Numbers) > 1 }
+	numbers := func(axis int) bool { return axis < len(s.axes) && len(s.axes[axis].Numbers) > 1 }
 	switch {
-	case len(s.r.Axes) == 1 || numbers(0) && !numbers(1):
+	case len(s.axes) == 1 || numbers(0) && !numbers(1):
 		return 0
 	case numbers(1) && !numbers(0):
 		return 1
@@ -124,7 +124,7 @@ func (s sweepView) gridCharts(l layout, f figure) []doc.Block {
 	if along != 0 && along != 1 {
 		return []doc.Block{heat}
 	}
-	x, _ := levelAxis(s.r.Axes[along])
+	x, _ := levelAxis(s.axes[along])
 	names := s.axes[1-along].Values
 	panels := make([]chart.Panel, s.stride(1))
 	for i, line := range s.lines(along) {
@@ -138,7 +138,7 @@ func (s sweepView) gridCharts(l layout, f figure) []doc.Block {
 		}
 	}
 	curves := doc.Figure{Name: "curve-" + f.file(), Chart: chart.Curves{
-		Title: s.title(f), Subtitle: chartBasis("bands", s.results()...), X: x, Y: f.axis(), Panels: panels,
+		Title: s.title(f), Subtitle: s.basis.caption("bands"), X: x, Y: f.axis(), Panels: panels,
 	}}
 	switch {
 	case len(names) <= chart.MostSeries:
@@ -162,9 +162,8 @@ func (s sweepView) addGoals(d *doc.Document) {
 		f := figureOf(s.figures, goal.Figure)
 		for _, line := range s.lines(along) {
 			if verdicts := line.verdicts(goal); slices.ContainsFunc(verdicts, isJudged) {
-				table.Row(doc.Text(goal.Goal), doc.Text(f.key()), doc.Text(f.bounds(goal.Bounds)), doc.Text(line.name),
-					doc.Text(cmp.Or(line.where(verdicts, analysis.Pass), "none")),
-					doc.Text(line.where(verdicts, analysis.Undecided)))
+				table.Row(goal.Goal, f.key(), f.bounds(goal.Bounds), line.name,
+					cmp.Or(line.where(verdicts, analysis.Pass), "none"), line.where(verdicts, analysis.Undecided))
 			}
 		}
 	}
@@ -184,7 +183,7 @@ func (l sweepLine) where(verdicts []analysis.Verdict, wanted analysis.Verdict) s
 	}
 	const most = 8
 	if len(places) > most {
-		return someOf(places, most-1)
+		return doc.Some(places, most-1)
 	}
 	return joined(", ", places...)
 }

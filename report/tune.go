@@ -1,7 +1,6 @@
 package report
 
 import (
-	"math"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/analysis"
@@ -11,9 +10,8 @@ import (
 
 // Tune presents the result of [analysis.Tune]. Its tables are changes.csv, goals.csv and before.csv.
 func Tune(r *analysis.TuneResult) *Document {
-	d := newDocument("tune", r.Origin, r, basisOf(r.Seed, slices.Concat(cellsOf(r.Before), cellsOf(r.Goals))...))
-	d.Partial = r.Partial
-	d.Warnings = slices.Concat(d.Warnings, r.Warnings)
+	d := newDocument("tune", r.Origin, r, goalsBasis(slices.Concat(r.Before, r.Goals)...).subtitle(r.Seed))
+	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
 	addTuneVerdict(d, r)
 
 	var diff doc.Diff
@@ -36,10 +34,7 @@ func Tune(r *analysis.TuneResult) *Document {
 	case r.Partial && !r.Reached:
 		d.Note("The search was stopped after %s, and nothing here is confirmed.", doc.Plural(r.Tried, "setting"))
 	case r.Tried > 0:
-		fresh := ""
-		if anySampled(r.Goals) {
-			fresh = "; these figures are from fresh fights"
-		}
+		fresh := only(anySampled(r.Goals), "; these figures are from fresh fights")
 		d.Note("The search tried %s of %s settings%s.", doc.Count(r.Tried), doc.Number(r.Settings), fresh)
 	}
 	if !r.Reached && !r.Partial {
@@ -101,15 +96,12 @@ func conflictText(r *analysis.TuneResult) string {
 func addUnbounded(d *doc.Document, r *analysis.TuneResult) {
 	table := &doc.Table{Columns: []string{"Win rate that no goal bounds", "Before", "After", "Fights"}}
 	for _, rate := range r.Unbounded {
-		fights := doc.Count(rate.Fights)
-		if rate.Fights == 0 {
-			fights = doc.Worded("exact", math.Inf(1))
-		}
 		hasGoal := slices.ContainsFunc(r.Goals, func(g analysis.GoalResult) bool {
 			return slices.Contains(g.Encounters, rate.Encounter)
 		})
 		if hasGoal || rate.Extreme {
-			table.Row(doc.Text(rate.Encounter), doc.Rate(rate.Before), doc.Rate(rate.After), fights)
+			table.Row(rate.Encounter, doc.Rate(rate.Before), doc.Rate(rate.After),
+				fightsCell(rate.Fights, rate.Fights == 0))
 		}
 	}
 	if len(table.Rows) > 0 {

@@ -19,11 +19,11 @@ import (
 //
 // Its tables are stats.csv and traits.csv.
 func Weights(r *analysis.WeightsResult) *Document {
-	results := []analysis.Result{r.Base}
+	b := basisOf(r.Base)
 	var unsure bool
 	note := func(w *analysis.Weight) {
 		if w != nil {
-			results = append(results, analysis.Result{Fights: w.Fights, Exact: w.Exact})
+			b.add(w.Fights, w.Exact)
 			unsure = unsure || w.Unsure.Of(r.Figure)
 		}
 	}
@@ -34,7 +34,7 @@ func Weights(r *analysis.WeightsResult) *Document {
 	for _, trait := range r.Traits {
 		note(&trait.Weight)
 	}
-	d := newDocument("weights", r.Origin, r, basisOf(r.Seed, results...))
+	d := newDocument("weights", r.Origin, r, b.subtitle(r.Seed))
 	d.Partial = r.Partial
 	text := fmt.Sprintf("As written, the players win %s of fights.", doc.Rate(r.Base.Outcomes.Win.Estimate).Long())
 	if r.PerHP != nil {
@@ -46,10 +46,11 @@ func Weights(r *analysis.WeightsResult) *Document {
 		text += fmt.Sprintf(" %s is %s.", capitalized(judged.Phrase), judged.value(judged.of(r.Base)))
 	}
 	stats, traits := statRows(d, r), traitRows(d, r)
-	d.Say("%s", joined(" ", stuckText(r.Criterion), largestWeights(r, stats, "stats"), largestWeights(r, traits, "traits")))
+	d.Say("%s", joined(" ", stuckText(r.Criterion), largestWeights(r, stats, "stats"),
+		largestWeights(r, traits, "traits")))
 	d.Note("%s", text)
-	addStatWeights(d, r, stats, chartBasis("lines", results...))
-	addTraitWeights(d, r, traits, chartBasis("lines", results...))
+	addStatWeights(d, r, stats, b.caption("lines"))
+	addTraitWeights(d, r, traits, b.caption("lines"))
 	units := "Win and the players' hp left change in points."
 	if judged.Own && judged.IsShare() {
 		units = "Rates change in points."
@@ -61,11 +62,11 @@ func Weights(r *analysis.WeightsResult) *Document {
 	if unsure {
 		hintAtUnsure(d)
 	}
-	if slices.ContainsFunc(results, func(r analysis.Result) bool { return !r.Exact }) {
+	if b.sampled > 0 {
 		d.Note("Telling a weight from zero allows for all %s, so it takes more than its ±.",
 			doc.Plural(r.Tests, "test"))
 	}
-	noteFew(d, []figure{judged}, r.Base)
+	noteFew(d, []figure{judged}, &r.Base)
 	noteSkips(d, r.Skipped)
 	return &Document{d}
 }
@@ -81,12 +82,12 @@ func noteSkips(d *doc.Document, skips []analysis.Skip) {
 // beforeWorth is how many figures come, in a CSV file, before the columns hp and real, which are the win rate's.
 const beforeWorth = 3
 
-func weightColumns(first ...string) []string {
+func weightColumns() []string {
 	var changes, tests []string
 	for _, f := range figuresOf(builtIn, builtIn.Compared()...) {
 		changes, tests = append(changes, f.Header), append(tests, f.Header+"_real")
 	}
-	return slices.Concat(first, []string{"fights", "exact"}, doc.Estimates(changes[:beforeWorth]...),
+	return slices.Concat([]string{"fights", "exact"}, doc.Estimates(changes[:beforeWorth]...),
 		doc.Estimates("hp"), []string{"real"}, doc.Estimates(changes[beforeWorth:]...), tests)
 }
 
@@ -99,8 +100,9 @@ func weightFields(w analysis.Weight) []any {
 		slices.Insert[[]any, any](changes, beforeWorth, w.HP, w.Real.Win), tests)
 }
 
-func withMeasureWeights(r *analysis.WeightsResult, columns []string) []string {
-	return withOwnColumns(r.Figures, columns, "", "_low", "_high", "_real")
+// weightsCSV adds a file whose last columns measureWeights fills.
+func weightsCSV(d *doc.Document, r *analysis.WeightsResult, name string, columns ...any) *doc.CSV {
+	return withOwnColumns(r.Figures, d.CSV(name, columns...), "", "_low", "_high", "_real")
 }
 
 func measureWeights(r *analysis.WeightsResult, w analysis.Weight) (fields []any) {
@@ -158,11 +160,11 @@ type weightRow struct {
 }
 
 func statRows(d *doc.Document, r *analysis.WeightsResult) (rows []weightRow) {
-	csv := d.CSV("stats", withMeasureWeights(r, weightColumns("unit", "stat", "step"))...)
+	csv := weightsCSV(d, r, "stats", "unit", "stat", "step", weightColumns())
 	for _, stat := range r.Stats {
 		for i, w := range []*analysis.Weight{stat.Weight, stat.Down} {
 			if step, text := []float64{stat.Step, -stat.Step}[i], []string{"+", "-"}[i]+stepText(stat); w != nil {
-				lead := []doc.Cell{doc.Text(stat.Stat), doc.Worded(text, step)}
+				lead := doc.Cells(stat.Stat, doc.Worded(text, step))
 				rows = append(rows, weightRow{*w, stat.Stat, stat.Stat, stat.Stat + " " + text, lead})
 				csv.Row(r.Unit, stat.Stat, step, weightFields(*w), measureWeights(r, *w))
 			}
@@ -177,10 +179,10 @@ func againstOthers(r *analysis.WeightsResult) bool {
 }
 
 func traitRows(d *doc.Document, r *analysis.WeightsResult) (rows []weightRow) {
-	csv := d.CSV("traits", withMeasureWeights(r, append(weightColumns("unit", "group", "trait"), "against"))...)
+	csv := weightsCSV(d, r, "traits", "unit", "group", "trait", weightColumns(), "against")
 	for _, t := range r.Traits {
 		against := only(againstOthers(r), t.Against)
-		lead := []doc.Cell{doc.Text(t.Group), doc.Text(t.Trait), doc.Text(against)}
+		lead := doc.Cells(t.Group, t.Trait, against)
 		name := joined(" against ", t.Trait, against)
 		rows = append(rows, weightRow{t.Weight, t.Group + ": " + name, t.Trait, name, lead})
 		csv.Row(r.Unit, t.Group, t.Trait, weightFields(t.Weight), t.Against, measureWeights(r, t.Weight))
@@ -188,23 +190,14 @@ func traitRows(d *doc.Document, r *analysis.WeightsResult) (rows []weightRow) {
 	return rows
 }
 
-// weighty returns the rows whose effect is real, the largest first.
-func weighty(r *analysis.WeightsResult, rows []weightRow) []weightRow {
-	rows = slices.DeleteFunc(slices.Clone(rows), func(w weightRow) bool { return !w.Real.Of(r.Figure) })
-	sortDown(rows, func(w weightRow) float64 { return math.Abs(w.Of(r.Figure).Value) })
-	return rows
-}
-
 // largestWeights gives a few of the largest with their margins, and so claims no order among them.
 func largestWeights(r *analysis.WeightsResult, rows []weightRow, kind string) string {
 	const most = 3
 	f := figureOf(r.Figures, r.Figure)
-	var named, subjects []string
-	for _, w := range weighty(r, rows) {
-		if len(named) < most && !slices.Contains(subjects, w.subject) {
-			subjects = append(subjects, w.subject)
-			named = append(named, fmt.Sprintf("%s (%s)", w.name, f.changeCell(w.Of(r.Figure)).Long()))
-		}
+	_, largest := leading(r, rows, most)
+	var named []string
+	for _, w := range largest {
+		named = append(named, fmt.Sprintf("%s (%s)", w.name, f.changeCell(w.Of(r.Figure)).Long()))
 	}
 	unit := cmp.Or(only(f.IsShare(), "points"), f.Unit)
 	switch {
@@ -220,19 +213,22 @@ func largestWeights(r *analysis.WeightsResult, rows []weightRow, kind string) st
 // mostWeights is how many stats, and how many traits, get rows of their own.
 const mostWeights = 8
 
-// leading returns the stats or traits that matter: those with the largest real effects.
-func leading(r *analysis.WeightsResult, rows []weightRow, most int) (subjects []string) {
-	for _, w := range weighty(r, rows) {
+// leading returns the stats or traits that matter, those with the largest real effects, and that row of each.
+func leading(r *analysis.WeightsResult, rows []weightRow, most int) (subjects []string, largest []weightRow) {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(w weightRow) bool { return !w.Real.Of(r.Figure) })
+	sortDown(rows, func(w weightRow) float64 { return math.Abs(w.Of(r.Figure).Value) })
+	for _, w := range rows {
 		if len(subjects) < most && !slices.Contains(subjects, w.subject) {
-			subjects = append(subjects, w.subject)
+			subjects, largest = append(subjects, w.subject), append(largest, w)
 		}
 	}
-	return subjects
+	return subjects, largest
 }
 
 // addWeightTable lists the rows that matter, and folds the others into a line for each reason.
 func addWeightTable(d *doc.Document, r *analysis.WeightsResult, rows []weightRow, first ...string) {
-	figures, shown := weightFigures(r), leading(r, rows, mostWeights)
+	figures := weightFigures(r)
+	shown, _ := leading(r, rows, mostWeights)
 	all := &doc.Table{Columns: append(first, figures[0].label(), "In hp", figures[1].label(), "")}
 	top := &doc.Table{Columns: all.Columns}
 	var smaller, unsure, idle []weightRow
@@ -241,13 +237,13 @@ func addWeightTable(d *doc.Document, r *analysis.WeightsResult, rows []weightRow
 		return cmp.Compare(uint(slices.Index(shown, a.subject)), uint(slices.Index(shown, b.subject)))
 	})
 	for _, w := range rows {
-		all.Row(append(w.lead, weightCells(r, w.Weight)...)...)
+		all.Row(w.lead, weightCells(r, w.Weight))
 		either := func(test func(weightRow) bool) bool {
-			return slices.ContainsFunc(rows, func(other weightRow) bool { return other.subject == w.subject && test(other) })
+			return slices.ContainsFunc(rows, func(o weightRow) bool { return o.subject == w.subject && test(o) })
 		}
 		switch {
 		case slices.Contains(shown, w.subject):
-			top.Row(all.Rows[len(all.Rows)-1]...)
+			top.Row(all.Rows[len(all.Rows)-1])
 		case either(func(w weightRow) bool { return w.Real.Of(r.Figure) }):
 			smaller = append(smaller, w)
 		case either(func(w weightRow) bool { return w.Unsure.Of(r.Figure) || math.IsNaN(w.Of(r.Figure).Value) }):
@@ -287,7 +283,7 @@ func foldWeights(d *doc.Document, f figure, lead string, rows []weightRow) {
 		}
 	}
 	if subjects != nil {
-		d.Note("%s: %s.", lead, someOf(slices.Compact(subjects), 12))
+		d.Note("%s: %s.", lead, doc.Some(slices.Compact(subjects), 12))
 	}
 }
 
@@ -299,8 +295,9 @@ func chartedWeights(r *analysis.WeightsResult, rows []weightRow, basis string) (
 	for _, w := range rows {
 		all = append(all, w.subject)
 	}
-	subjects = leading(r, rows, most)
-	if all = slices.Compact(all); subjects == nil {
+	all = slices.Compact(all)
+	subjects, _ = leading(r, rows, most)
+	if subjects == nil {
 		subjects = all[:min(len(all), mostWeights)]
 	}
 	rest := len(all) - len(subjects)

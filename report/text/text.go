@@ -19,12 +19,7 @@ import (
 func Safe(s string) string { return plain.Safe(s) }
 
 // Number words a known number: "4.25", "10,000", or as a percent "30%".
-func Number(x float64, percent bool) string {
-	if percent {
-		return doc.Percent(x).String()
-	}
-	return doc.Number(x).String()
-}
+func Number(x float64, percent bool) string { return doc.Known(x, percent).String() }
 
 // Measure words the value that a measure has in one fight: "yes", "1.4 s", or "none" where its when fails.
 func Measure(m sim.Measure, x float64) string {

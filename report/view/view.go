@@ -138,18 +138,12 @@ func CSV(w io.Writer, columns []string, rows [][]any) error {
 
 // Figure shows an estimate of a figure.
 func Figure(f *inspect.Definition, e analysis.Estimate) Cell {
-	if f.IsShare() {
-		return doc.Rate(e).Shown()
-	}
-	return doc.Mean(e).Shown()
+	return doc.Estimate(e, f.IsShare()).Shown()
 }
 
 // Change shows an estimate of a change in a figure.
 func Change(f *inspect.Definition, e analysis.Estimate) Cell {
-	if f.IsShare() {
-		return doc.Points(e).Shown()
-	}
-	return doc.Change(e).Shown()
+	return doc.Difference(e, f.IsShare()).Shown()
 }
 
 // Label names a figure, with its unit: "Time to kill (s)".

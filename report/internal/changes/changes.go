@@ -105,32 +105,22 @@ func Name(changes []analysis.Change) string {
 	for _, l := range lines {
 		phrase := l.phrase()
 		if short := plain.Width(l.before+l.after) <= 24; short && !l.Added && !l.Removed && l.After != nil {
-			phrase += prefixed(" from ", l.before) + " to " + l.after
+			if l.before != absent {
+				phrase += " from " + l.before
+			}
+			phrase += " to " + l.after
 		} else if !l.Added && !l.Removed {
 			phrase = "a change to " + phrase
 		}
-		if phrases = append(phrases, phrase); !slices.Contains(names, l.Name) {
+		phrases = append(phrases, phrase)
+		if !slices.Contains(names, l.Name) {
 			names = append(names, l.Name)
 		}
 	}
 	if len(lines) <= 2 {
 		return doc.And(phrases)
 	}
-	return "changes to " + some(names, 3)
-}
-
-func prefixed(prefix, value string) string {
-	if value == absent {
-		return ""
-	}
-	return prefix + value
-}
-
-func some(names []string, most int) string {
-	if len(names) > most+1 {
-		names = append(names[:most:most], doc.Count(len(names)-most).String()+" more")
-	}
-	return doc.And(names)
+	return "changes to " + doc.Some(names, 3)
 }
 
 // Unused names the changes to rules that no fight read, or is empty.
@@ -141,7 +131,7 @@ func Unused(changes []analysis.Change) string {
 			names = append(names, l.phrase())
 		}
 	}
-	return some(names, 6)
+	return doc.Some(names, 6)
 }
 
 // Add lists the changes, with changes.csv.
@@ -160,13 +150,13 @@ func Add(d *doc.Document, r *analysis.CompareResult) {
 				remarks = append(remarks, "not measured")
 			}
 			if l.Heirs != nil {
-				remarks = append(remarks, "also for "+some(l.Heirs, 3))
+				remarks = append(remarks, "also for "+doc.Some(l.Heirs, 3))
 			}
-			table.Row(doc.Text(l.what), doc.Text(l.before), doc.Text(l.after), doc.Text(strings.Join(remarks, "; ")))
+			table.Row(l.what, l.before, l.after, strings.Join(remarks, "; "))
 		}
 	}
 	if len(r.Reordered) > 0 {
-		d.Note("The order differs within %s. That can change the dice, and what comes first.", some(r.Reordered, 4))
+		d.Note("The order differs within %s. That can change the dice, and what comes first.", doc.Some(r.Reordered, 4))
 	}
 }
 
@@ -204,7 +194,7 @@ func Sentence(r *analysis.CompareResult, b analysis.Breakpoint) string {
 func whereOf(r *analysis.CompareResult, b analysis.Breakpoint) string {
 	var parts []string
 	if len(r.Encounters) > 1 {
-		parts = append(parts, some(b.Encounters, 2))
+		parts = append(parts, doc.Some(b.Encounters, 2))
 	}
 	for _, axis := range r.Axes {
 		if value, depends := b.Values[axis.Path]; depends {
@@ -231,8 +221,7 @@ func AddBreakpoints(d *doc.Document, r *analysis.CompareResult) {
 		note += " Not every attack could be tried, so there may be more."
 	}
 	for _, b := range r.Breakpoints {
-		table.Row(doc.Text(b.Attacker), doc.Text(b.Action), doc.Text(b.Target), hitsCell(b.From, b.Varies),
-			hitsCell(b.To, b.Varies), doc.Text(whereOf(r, b)))
+		table.Row(b.Attacker, b.Action, b.Target, hitsCell(b.From, b.Varies), hitsCell(b.To, b.Varies), whereOf(r, b))
 		var values []string
 		for _, axis := range r.Axes {
 			if value, depends := b.Values[axis.Path]; depends {

@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"fmt"
 	"math"
 	"strings"
 
@@ -24,6 +25,26 @@ func known(x float64) analysis.Estimate { return analysis.Estimate{Value: x, Low
 
 // Text is words.
 func Text(s string) Cell { return Cell{text: s, isText: true, isSet: s != ""} }
+
+// Cells lists cells and texts in a row. A []Cell or a []string stands for its items.
+func Cells(values ...any) []Cell {
+	row := make([]Cell, 0, len(values))
+	for _, value := range values {
+		switch v := value.(type) {
+		case Cell:
+			row = append(row, v)
+		case []Cell:
+			row = append(row, v...)
+		case []string:
+			for _, s := range v {
+				row = append(row, Text(s))
+			}
+		default:
+			row = append(row, Text(fmt.Sprint(v)))
+		}
+	}
+	return row
+}
 
 // Worded is words that stand among figures, and sort as the given one: "cannot hurt", "1 at 21%".
 func Worded(s string, order float64) Cell {
@@ -50,6 +71,30 @@ func Mean(e analysis.Estimate) Cell { return figureCell(digits.Mean, e) }
 
 // Change is an estimated change in an amount: "-0.31".
 func Change(e analysis.Estimate) Cell { return figureCell(digits.Change, e) }
+
+// Known is a [Percent] for a share, and else a [Number].
+func Known(x float64, share bool) Cell {
+	if share {
+		return Percent(x)
+	}
+	return Number(x)
+}
+
+// Estimate is a [Rate] for a share, and else a [Mean].
+func Estimate(e analysis.Estimate, share bool) Cell {
+	if share {
+		return Rate(e)
+	}
+	return Mean(e)
+}
+
+// Difference is [Points] for a change in a share, and else a [Change].
+func Difference(e analysis.Estimate, share bool) Cell {
+	if share {
+		return Points(e)
+	}
+	return Change(e)
+}
 
 // Odds shows the players' share of the decided fights as players to monsters:
 // 0.756 is "3.1 : 1", 0.25 is "1 : 3.0", and 1 is "1 : 0".
@@ -92,5 +137,6 @@ func (c Cell) isWords() bool { return c.text != "" || !c.isSet }
 
 // order is what a page sorts the cell by, if it has a figure.
 func (c Cell) order() (float64, bool) {
-	return c.figure.Value, c.isSet && !c.isText && !math.IsNaN(c.figure.Value)
+	finite := min(max(c.figure.Value, -math.MaxFloat64), math.MaxFloat64)
+	return digits.Stable(finite), c.isSet && !c.isText && !math.IsNaN(finite)
 }

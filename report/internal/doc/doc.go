@@ -5,12 +5,12 @@
 // Document, as report/run.go does. report/result.go has what studies share.
 //
 //	func Sweep(r *analysis.SweepResult) *Document {
-//		d := newDocument("sweep", r.Origin, r, basisOf(r.Seed, results...)) // r is also the JSON
+//		d := newDocument("sweep", r.Origin, r, basisOf(results...).subtitle(r.Seed)) // r is also the JSON
 //		d.Partial = r.Partial
 //		d.Say("The players win %s of the fights.", doc.Rate(win).Long())
 //		t := d.Table("Value", "Win", "Rounds")
-//		t.Row(doc.Text("20"), doc.Rate(win), doc.Mean(rounds))
-//		c := d.CSV("sweep", "value", "fights", "win", "win_low", "win_high")
+//		t.Row("20", doc.Rate(win), doc.Mean(rounds))
+//		c := d.CSV("sweep", "value", "fights", doc.Estimates("win"))
 //		c.Row("20", fights, win) // an Estimate fills three columns
 //		d.Chart("sweep", chart.Curve{...})
 //		return &Document{d}
@@ -103,9 +103,12 @@ func (d *Document) Fold(summary string, blocks ...Block) {
 // Chart adds a chart, which a folder holds as NAME.svg and NAME.png.
 func (d *Document) Chart(name string, c chart.Chart) { d.Add(Figure{Name: name, Chart: c}) }
 
-// CSV adds the file NAME.csv, to be filled by the caller.
-func (d *Document) CSV(name string, columns ...string) *CSV {
-	c := &CSV{Name: name, Columns: columns}
+// CSV adds the file NAME.csv, to be filled by the caller. Each column is a string, or a []string for several.
+func (d *Document) CSV(name string, columns ...any) *CSV {
+	c := &CSV{Name: name}
+	for _, cell := range Cells(columns...) {
+		c.Columns = append(c.Columns, cell.text)
+	}
 	d.CSVs = append(d.CSVs, c)
 	return c
 }

@@ -1,10 +1,7 @@
 package doc
 
 import (
-	"math"
 	"strconv"
-
-	"github.com/oddsmith/oddsmith/report/internal/digits"
 )
 
 // mostPageCells keeps a page light enough to open. The CSV files hold every row.
@@ -37,8 +34,7 @@ func (p *page) table(t *Table) {
 		for j, c := range columns {
 			p.printf("<td%s", c.class())
 			if order, ok := t.cell(i, c.index).order(); ok {
-				order = min(max(order, -math.MaxFloat64), math.MaxFloat64)
-				p.printf(" data-v=%s", strconv.FormatFloat(digits.Stable(order), 'g', 8, 64))
+				p.printf(" data-v=%s", strconv.FormatFloat(order, 'g', 8, 64))
 			}
 			p.printf(">%s", c.values[i])
 			if margins[j] > 0 { // of one width, so that the figures line up

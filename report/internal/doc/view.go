@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/oddsmith/oddsmith/report/internal/digits"
 	"github.com/oddsmith/oddsmith/report/internal/plain"
 )
 
@@ -28,7 +27,7 @@ func (c Cell) Shown() Shown {
 func (c Cell) shownAs(text, margin string) Shown {
 	s := Shown{Text: text, Margin: margin, Order: math.NaN()}
 	if order, ok := c.order(); ok {
-		s.Order = digits.Stable(min(max(order, -math.MaxFloat64), math.MaxFloat64))
+		s.Order = order
 	}
 	if !c.isWords() && c.figure.Low < c.figure.High {
 		s.Interval = c.Interval()

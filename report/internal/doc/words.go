@@ -22,6 +22,14 @@ func And(names []string) string {
 	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
+// Some names the first few of a long list, and counts the rest.
+func Some(names []string, most int) string {
+	if len(names) > most+1 {
+		names = append(names[:most:most], Count(len(names)-most).String()+" more")
+	}
+	return And(names)
+}
+
 // Joined joins the parts that are not empty.
 func Joined(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), separator)

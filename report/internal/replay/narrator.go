@@ -295,8 +295,5 @@ func (n *Narrator) statNamed(name string) sim.Stat {
 }
 
 func (n *Narrator) stat(name string, value float64) doc.Cell {
-	if n.statNamed(name).Percent {
-		return doc.Percent(value)
-	}
-	return doc.Number(value)
+	return doc.Known(value, n.statNamed(name).Percent)
 }

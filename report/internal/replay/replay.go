@@ -82,15 +82,14 @@ func addRoster(d *doc.Document, r *analysis.ReplayResult, names []string, comes 
 		if comes(u) {
 			comers = append(comers, u)
 			sides[u.Side] = append(sides[u.Side], fmt.Sprintf("%s (%s hp)", names[i], doc.Number(u.HP())))
-			table.Row(doc.Text(names[i]), doc.Text(u.Side.String()), doc.Text(description(u, r.Board != nil)))
+			table.Row(names[i], u.Side, description(u, r.Board != nil))
 		}
 	}
-	narrator := Narrator{Stats: r.Stats}
 	for i, stat := range r.Stats {
 		if !stat.Shared && slices.ContainsFunc(comers, func(u sim.Unit) bool { return u.Stats[i] != 0 }) {
 			table.Columns = append(table.Columns, stat.Name)
 			for row, u := range comers {
-				table.Rows[row] = append(table.Rows[row], narrator.stat(stat.Name, u.Stats[i]))
+				table.Rows[row] = append(table.Rows[row], doc.Known(u.Stats[i], stat.Percent))
 			}
 		}
 	}
@@ -108,14 +107,10 @@ func addRoster(d *doc.Document, r *analysis.ReplayResult, names []string, comes 
 }
 
 func briefRoster(sides [2][]string) *doc.Table {
-	const mostNamed = 8
 	table := &doc.Table{}
 	for side, units := range sides {
-		if len(units) > mostNamed {
-			units = append(units[:mostNamed-1], doc.Count(len(units)-mostNamed+1).String()+" more")
-		}
 		if units != nil {
-			table.Row(doc.Text([]string{"Players", "Monsters"}[side]), doc.Text(doc.And(units)))
+			table.Row([]string{"Players", "Monsters"}[side], doc.Some(units, 7))
 		}
 	}
 	return table
@@ -205,7 +200,7 @@ func addEnding(d *doc.Document, r *analysis.ReplayResult, names []string) {
 	table := d.Table()
 	for i, list := range [][]string{dead, down, left, standing} {
 		if len(list) > 0 {
-			table.Row(doc.Text([]string{"Dead", "Down", "Left", "Standing"}[i]), doc.Text(doc.Joined(", ", list...)))
+			table.Row([]string{"Dead", "Down", "Left", "Standing"}[i], doc.Joined(", ", list...))
 		}
 	}
 	d.Say("%s.", endingText(r, names))
@@ -247,8 +242,8 @@ func addFightMeasures(d *doc.Document, r *analysis.ReplayResult) {
 	}
 	table, csv := d.Table("Measure", "In this fight"), d.CSV("measures", "measure", "value")
 	for i, x := range r.Values {
-		table.Row(doc.Text(r.Measures[i].Definition().Label), doc.Text(text.Measure(r.Measures[i], x)))
-		csv.Row(string(r.Measures[i].Name), x)
+		table.Row(r.Measures[i].Definition().Label, text.Measure(r.Measures[i], x))
+		csv.Row(r.Measures[i].Name, x)
 	}
 }
 

@@ -183,17 +183,15 @@ func (s shifts) heatMaps(outer []int, down, across int) chart.Chart {
 }
 
 func (c comparison) addCSVs(d *doc.Document) {
-	newCSV := func(name string, paths ...string) *doc.CSV {
-		return d.CSV(name, "encounter", paths, "figure", "fights", "exact",
-			doc.Estimates("base", "changed", "difference"), "real")
-	}
+	columns := slices.Concat([]string{"figure", "fights", "exact"}, doc.Estimates("base", "changed", "difference"),
+		[]string{"real"})
 	rows := func(csv *doc.CSV, e analysis.Comparison, values ...string) {
 		for _, f := range c.compared() {
 			csv.Row(e.Encounter, values, f.Header, e.Changed.Fights, e.Changed.Exact, f.of(e.Base), f.of(e.Changed),
 				f.change(e), e.Real.Of(f.Name))
 		}
 	}
-	differences := newCSV("compare")
+	differences := d.CSV("compare", "encounter", columns)
 	sides := withMeasures(c.Figures, d.CSV("results", "encounter", "rules", resultColumns()))
 	for _, e := range c.Encounters {
 		sides.Row(e.Encounter, "base", resultFields(e.Base), measureFields(c.Figures, e.Base))
@@ -209,7 +207,7 @@ func (c comparison) addCSVs(d *doc.Document) {
 	if c.Axes == nil {
 		paths = slices.Compact(slices.Sorted(slices.Values(paths)))
 	}
-	cells := newCSV("cells", paths...)
+	cells := d.CSV("cells", "encounter", pathColumns(paths, columns), columns)
 	for _, cell := range c.Cells {
 		values := make([]string, len(paths))
 		for i, path := range paths {

@@ -100,9 +100,18 @@ func (s split) results() []*analysis.Result {
 	return results
 }
 
+// pathColumns are the CSV columns of some paths. One that would repeat the title of another begins with "path_".
+func pathColumns(paths, others []string) (columns []string) {
+	for _, path := range paths {
+		columns = append(columns, only(slices.Contains(others, path), "path_")+path)
+	}
+	return columns
+}
+
 // addCSV writes a row for each cell.
 func (s split) addCSV(d *doc.Document, name string) {
-	csv := withMeasures(s.figures, d.CSV(name, s.paths(), resultColumns(), "ruled_out"))
+	columns := append(resultColumns(), "ruled_out")
+	csv := withMeasures(s.figures, d.CSV(name, pathColumns(s.paths(), columns), columns))
 	for _, cell := range s.cells {
 		csv.Row(s.values(cell.Values), resultFields(cell.Result), cell.RuledOut, measureFields(s.figures, cell.Result))
 	}

@@ -2,11 +2,13 @@ package report
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/oddsmith/oddsmith/analysis"
 	"github.com/oddsmith/oddsmith/configs"
+	"github.com/oddsmith/oddsmith/report/internal/doc"
 	"github.com/oddsmith/oddsmith/report/internal/plain"
 	"github.com/oddsmith/oddsmith/sim"
 )
@@ -102,5 +104,44 @@ func TestAPartialRunShowsNoFigureThatItLacks(t *testing.T) {
 	if !strings.Contains(output(t, d.WriteJSON), `"partial": true`) ||
 		!strings.Contains(output(t, d.WriteHTML), "Partial result") {
 		t.Error("the JSON or the page is not marked as partial")
+	}
+}
+
+func TestAPathNeverTakesTheColumnOfAFigure(t *testing.T) {
+	const rules = `
+params: {loss: 1, base: 1}
+stats: {hp: 1, aim: 100%}
+actions: {swing: {hit: aim, damage: 1}}
+units: {hero: {aim: 25% * loss * base, actions: [swing]}, troll: {actions: [swing]}}
+encounters: {e: {players: hero, monsters: troll}}`
+	firstRow := func(d *Document, name string) map[string]string {
+		table := d.body.CSVs[slices.IndexFunc(d.body.CSVs, func(c *doc.CSV) bool { return c.Name == name })]
+		lines, row := strings.Split(output(t, table.Write), "\n"), map[string]string{}
+		for i, field := range strings.Split(lines[1], ",") {
+			row[table.Columns[i]] = field
+		}
+		return row
+	}
+	exact, values := analysis.Options{Exact: true}, []string{"3", "4"}
+
+	sweep, err := analysis.Sweep(t.Context(), scenarioOf(t, rules), analysis.SweepOptions{
+		Options: exact, Vary: []analysis.Axis{{Path: "loss", Values: values}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if row := firstRow(Sweep(sweep), "sweep"); row["path_loss"] != "3" || row["loss"] != "0.25" {
+		t.Errorf("sweep.csv has %v", row)
+	}
+
+	tougher := scenarioOf(t, strings.Replace(rules, "troll: {", "troll: {hp: 2, ", 1))
+	compared, err := analysis.Compare(t.Context(), scenarioOf(t, rules), tougher, analysis.CompareOptions{
+		Options: exact, Vary: []analysis.Axis{{Path: "base", Values: values}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if row := firstRow(Compare(compared), "cells"); row["path_base"] != "4" || row["base"] != "1" {
+		t.Errorf("cells.csv has %v", row)
 	}
 }

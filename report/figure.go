@@ -56,11 +56,9 @@ func (f figure) key() string {
 
 // bounds words a goal's: "55%..65%".
 func (f figure) bounds(s analysis.Span) string {
-	end := func(x float64) string { return doc.Number(x).String() }
+	end := func(x float64) string { return digits.Trimmed(digits.Fixed(x, 9)) }
 	if f.IsShare() {
 		end = func(x float64) string { return doc.Percent(x).String() }
-	} else if f.Own {
-		end = func(x float64) string { return digits.Trimmed(digits.Fixed(x, 9)) }
 	}
 	return strings.Join(slices.Compact([]string{end(s.Low), end(s.High)}), "..")
 }

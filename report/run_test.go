@@ -145,3 +145,13 @@ encounters: {e: {players: hero, monsters: troll}}`
 		t.Errorf("cells.csv has %v", row)
 	}
 }
+
+func TestAGoalsBoundsAreShownAsWritten(t *testing.T) {
+	// Every fight lasts one round, which rounded bounds would seem to allow.
+	s := scenarioOf(t, oneSwing+"goals: {long: {encounter: bridge, rounds: 1.001..1.004}}")
+	r, err := analysis.Check(t.Context(), s, analysis.CheckOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantSaid(t, Check(r), "rounds 1.001..1.004 1.00 FAIL")
+}

@@ -137,8 +137,8 @@ func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.Goa
 			name := figureName(figures, goal, f)
 			row := doc.Cells("", name, wanted(figures, f))
 			band := chart.Goal{
-				Name: goalWithSkill(goal) + ": " + name, Unit: goalUnit(figures, f), Low: f.Bounds.Low, High: f.Bounds.High,
-				After: f.Estimate,
+				Name: goalWithSkill(goal) + ": " + name, Unit: goalUnit(figures, f),
+				Low: f.Bounds.Low, High: f.Bounds.High, After: f.Estimate,
 			}
 			if was := earlier[name]; was != nil {
 				row, band.Before = append(row, found(figures, *was)), &was.Estimate

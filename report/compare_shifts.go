@@ -145,7 +145,8 @@ func (s shifts) curves(along int, free []int) chart.Chart {
 	if len(free) > 1 {
 		fewest := slices.MinFunc(free, func(a, b int) int { return len(s.valuesAt(a)) - len(s.valuesAt(b)) })
 		if len(s.valuesAt(fewest)) <= chart.MostSeries {
-			within, across = []int{fewest}, slices.DeleteFunc(slices.Clone(free), func(i int) bool { return i == fewest })
+			within = []int{fewest}
+			across = slices.DeleteFunc(slices.Clone(free), func(i int) bool { return i == fewest })
 		}
 	}
 	curves := chart.Curves{Title: s.title, Subtitle: s.basis.caption("bands"), X: x, Y: s.scale}

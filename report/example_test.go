@@ -19,7 +19,9 @@ func ExampleDocument_WriteFolder() {
 		log.Fatal(err)
 	}
 	ctx := context.Background()
-	result, err := analysis.Run(ctx, sim.Scenario{Game: game}, analysis.RunOptions{Options: analysis.Options{Exact: true}})
+	result, err := analysis.Run(ctx, sim.Scenario{Game: game}, analysis.RunOptions{
+		Options: analysis.Options{Exact: true},
+	})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -79,7 +79,7 @@ var clauseForms = map[string]string{
 func clauseText(c analysis.Clause) string {
 	switch c.Key {
 	case "at_max_rounds":
-		return fmt.Sprintf("a fight that is undecided after %s is a %s", doc.Plural(int(c.Parts[0].Value), "round"), c.Text)
+		return "a fight that is undecided after " + doc.Plural(int(c.Parts[0].Value), "round") + " is a " + c.Text
 	case "cooldown":
 		if clauseValue(c) == "0" {
 			return "at most once in any turn"
@@ -158,7 +158,7 @@ func addClauses(d *doc.Document, clauses []analysis.Clause, opening string) {
 // addBuildRules gives only what sets a unit's later build apart from its first, unless it lacks a rule of that.
 func addBuildRules(d *doc.Document, b, first analysis.Build, isFirst bool) {
 	lacks := func(c analysis.Clause) bool {
-		return !slices.ContainsFunc(b.Rules, func(own analysis.Clause) bool { return own.Key == c.Key && own.Of == c.Of })
+		return !slices.ContainsFunc(b.Rules, func(o analysis.Clause) bool { return o.Key == c.Key && o.Of == c.Of })
 	}
 	if isFirst || slices.ContainsFunc(first.Rules, lacks) {
 		addClauses(d, b.Rules, "")

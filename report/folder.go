@@ -188,6 +188,7 @@ func glyphWarnings(s option.Speller, missing []rune) []string {
 	if len(glyphs) > 8 {
 		glyphs = append(glyphs[:6], fmt.Sprint(len(glyphs)-6, " more"))
 	}
-	text := "the PNG charts lack a glyph for " + doc.And(glyphs) + "; use the SVG charts or the page, or name a font that has them"
+	text := "the PNG charts lack a glyph for " + doc.And(glyphs) +
+		"; use the SVG charts or the page, or name a font that has them"
 	return []string{option.Advise(s, text, option.Font)}
 }

@@ -67,9 +67,8 @@ func addMatchVerdict(d *doc.Document, r *analysis.MatchResult) {
 func shortfall(r *analysis.MatchResult) string {
 	limits := ""
 	if r.Size != nil {
-		limits = strings.Join(slices.Compact([]string{doc.Number(r.Size.Low).String(),
-			doc.Number(r.Size.High).String()}), " to ")
-		limits = "a size of " + limits
+		ends := slices.Compact([]string{doc.Number(r.Size.Low).String(), doc.Number(r.Size.High).String()})
+		limits = "a size of " + strings.Join(ends, " to ")
 	}
 	if len(r.Adjusted) > 0 {
 		limits = joined(", and ", limits, doc.And(r.Adjusted)+" free to move")
@@ -105,9 +104,9 @@ func missedGoalsText(r *analysis.MatchResult) string {
 		for _, f := range r.Conflict {
 			names = append(names, string(f))
 		}
-		together := map[bool]string{true: "both", false: "all of them"}[len(names) == 2]
+		together := cmp.Or(only(len(names) == 2, "both"), "all of them")
 		sentences = append(sentences,
-			fmt.Sprintf("The goals on %s conflict: it found a party for each, but none for %s.", doc.And(names), together))
+			"The goals on "+doc.And(names)+" conflict: it found a party for each, but none for "+together+".")
 	}
 	return joined(" ", append(sentences, "These are the nearest for each goal.")...)
 }

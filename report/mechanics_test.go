@@ -69,9 +69,11 @@ func TestFightTellsEachMechanic(t *testing.T) {
 
 func TestFightOnATimelineTellsTimes(t *testing.T) {
 	d := fightOf(t, scenarioOf(t, clockwork), analysis.ReplayOptions{})
-	wantSaid(t, d, "0.25s imp hits log with torch for 1 damage (4 hp left). log gets the status burning from imp for 2.5s.",
+	wantSaid(t, d,
+		"0.25s imp hits log with torch for 1 damage (4 hp left). log gets the status burning from imp for 2.5s.",
 		"0.75s log takes 1 fire damage from imp's burning (3 hp left). 1.25s", "imp wins after 2.25s.")
-	if events := output(t, d.body.CSVs[0].Write); !strings.Contains(events, "\n2,status_ticked,log,,burning,,,,,,1.25") {
+	events := output(t, d.body.CSVs[0].Write)
+	if !strings.Contains(events, "\n2,status_ticked,log,,burning,,,,,,1.25") {
 		t.Errorf("events.csv holds\n%s", events)
 	}
 }

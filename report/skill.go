@@ -84,8 +84,8 @@ func addLadder(d *doc.Document, r *analysis.SkillResult) {
 	d.Chart("ladder", bars)
 	d.Add(table)
 	if i := slices.IndexFunc(r.Ladder, func(r analysis.Rung) bool { return r.Skill == sim.SkillSearch }); i >= 0 {
-		d.Note("Search plays on %s from each choice, on average. It is an estimate of good play: a person may do better.",
-			doc.Plural(r.Rollouts, "time"))
+		d.Note("Search plays on %s from each choice, on average. It is an estimate of good play: "+
+			"a person may do better.", doc.Plural(r.Rollouts, "time"))
 		if r.Ladder[i].Outcomes.Win.Margin() > 0.05 && r.Choices > 0 {
 			d.Hint("Its fights are slow. For a closer figure, ask for more fights or fewer rollouts.",
 				option.Fights, option.Rollouts)
@@ -293,7 +293,8 @@ func addActionWorths(d *doc.Document, r *analysis.SkillResult) {
 	d.Note("%s. The change is in points, with that one action banned: two that can stand in for each other "+
 		"may each look needless.", b.fights())
 	if slices.ContainsFunc(r.Actions, func(a analysis.ActionWorth) bool { return a.Need == analysis.NeedUnsure }) {
-		d.Hint("A verdict allows for all the actions that were tested. More fights would settle the rest.", option.Fights)
+		d.Hint("A verdict allows for all the actions that were tested. More fights would settle the rest.",
+			option.Fights)
 	}
 }
 

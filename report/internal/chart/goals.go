@@ -34,7 +34,8 @@ func (c Goals) draw(s *sheet) {
 		if g.Before != nil {
 			before = "was " + g.Unit.texts(*g.Before)[0]
 		}
-		names, afters, befores = append(names, g.Name), append(afters, g.Unit.texts(g.After)[0]), append(befores, before)
+		names = append(names, g.Name)
+		afters, befores = append(afters, g.Unit.texts(g.After)[0]), append(befores, before)
 	}
 	r := s.newRows("", names, max(valueStyle.widest(afters), smallStyle.widest(befores)), 48)
 	for i, g := range goals {

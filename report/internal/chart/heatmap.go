@@ -91,7 +91,7 @@ func (c HeatMaps) draw(s *sheet) {
 	if crossed {
 		note = "The dark line is where the figures cross " + all.Scale.Unit.tick(even) + ". " + note
 	}
-	s.paragraph(strings.TrimSpace(vaguest(all.Scale.Unit, "cell", all.estimates())+note), smallStyle, 4)
+	s.paragraph(strings.TrimSpace(widestInterval(all.Scale.Unit, "cell", all.estimates())+note), smallStyle, 4)
 	s.omitted(len(c.Maps)-len(maps), "maps lie between these")
 }
 
@@ -157,8 +157,8 @@ func (c HeatMap) outlineGoals(s *sheet, g grid) {
 	}
 }
 
-// vaguest gives the widest interval of some estimates, which have no room for their own.
-func vaguest(u Unit, noun string, all []analysis.Estimate) string {
+// widestInterval words that of some estimates, which have no room for their own.
+func widestInterval(u Unit, noun string, all []analysis.Estimate) string {
 	var widest analysis.Estimate
 	for _, cell := range all {
 		if cell.High-cell.Low > widest.High-widest.Low {

@@ -61,7 +61,8 @@ func (c HeatMap) nameColumns(s *sheet, g grid) {
 	lines := min(max(int((g.cell.x-4)/st.lineHeight()), 1), 3)
 	room = min(st.widest(c.Columns), widestName)
 	for short := 110.0; short < room; short += 20 {
-		if !slices.ContainsFunc(c.Columns, func(name string) bool { return len(st.fit(name, short, lines+1)) > lines }) {
+		overflows := func(name string) bool { return len(st.fit(name, short, lines+1)) > lines }
+		if !slices.ContainsFunc(c.Columns, overflows) {
 			room = short
 		}
 	}

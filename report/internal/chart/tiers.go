@@ -75,7 +75,7 @@ func (c Tiers) draw(s *sheet) {
 		s.y = bottom + 3
 	}
 	s.y += 8
-	note := vaguest(Rate, "score", scores)
+	note := widestInterval(Rate, "score", scores)
 	if unsure {
 		note += "A dashed entry may belong to the next tier."
 	}

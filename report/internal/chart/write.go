@@ -62,7 +62,7 @@ var (
 	// in any other font, so a label passes its anchor as a slant.
 	anchorSlants = map[anchor]xfont.Style{middle: xfont.StyleItalic, end: xfont.StyleOblique}
 
-	svgMends = []string{
+	svgFixes = []string{
 		"font-family:Liberation Sans;font-variant:normal;", "", "font-weight:normal;", "", "font-style:normal;", "",
 		"font-style:italic", "text-anchor:middle", "font-style:oblique", "text-anchor:end",
 		"<image ", `<image preserveAspectRatio="none" image-rendering="pixelated" `, "image/jpg", "image/png",
@@ -71,10 +71,10 @@ var (
 
 func drawSVG(s *sheet, onPage bool, attributes string) string {
 	canvas := vgsvg.New(vg.Length(s.width), vg.Length(s.y))
-	p, mends := &painter{Canvas: canvas, height: s.y, onPage: onPage}, slices.Clone(svgMends)
+	p, fixes := &painter{Canvas: canvas, height: s.y, onPage: onPage}, slices.Clone(svgFixes)
 	if onPage {
 		for role, k := range themed {
-			mends = append(mends, fmt.Sprintf("#%02X%02X%02X", k.R, k.G, k.B), "var(--"+role+")")
+			fixes = append(fixes, fmt.Sprintf("#%02X%02X%02X", k.R, k.G, k.B), "var(--"+role+")")
 		}
 	} else {
 		p.draw(pen{ink: paperInk}, p.path([][]point{box{0, 0, s.width, s.y}.corners()}, true))
@@ -82,8 +82,8 @@ func drawSVG(s *sheet, onPage bool, attributes string) string {
 	p.sheet(s)
 	var svg strings.Builder
 	_, _ = canvas.WriteTo(&svg) // a Builder never fails
-	mended := svgTag.ReplaceAllStringFunc(svg.String(), strings.NewReplacer(mends...).Replace)
-	return strings.Replace(mended, "<svg ",
+	fixed := svgTag.ReplaceAllStringFunc(svg.String(), strings.NewReplacer(fixes...).Replace)
+	return strings.Replace(fixed, "<svg ",
 		`<svg `+attributes+`stroke-linejoin="round" font-family="`+fontFamily+`" `, 1)
 }
 

@@ -127,9 +127,11 @@ func TestPageInABrowser(t *testing.T) {
 	if title := run(ctx, t, chromedp.Text("h1")); title != hostile {
 		t.Errorf("the title reads %q", title)
 	}
-	holds("the links come before the first section", `document.querySelector("nav + h2") == document.querySelector("h2")`)
+	holds("the links come before the first section",
+		`document.querySelector("nav + h2") == document.querySelector("h2")`)
 	holds("each link leads to a heading",
-		`document.links.length == document.querySelectorAll("h2").length && [...document.links].every(a => document.getElementById(a.hash.slice(1)))`)
+		`document.links.length == document.querySelectorAll("h2").length && `+
+			`[...document.links].every(a => document.getElementById(a.hash.slice(1)))`)
 
 	for _, c := range []struct {
 		column int

@@ -144,7 +144,8 @@ func (s *screen) table(t *Table) {
 		gap := []Cell{Text("… " + Count(len(t.Rows)-rows).String() + " more")}
 		ends.Rows, ends.TextRows = slices.Concat(t.Rows[:rows-rows/2], [][]Cell{gap}, t.Rows[low:]), 0
 		s.table(&ends)
-		s.line(option.Advise(s.speller, "These are both ends; the files and the JSON give all.", option.Out, option.JSON))
+		const text = "These are both ends; the files and the JSON give all."
+		s.line(option.Advise(s.speller, text, option.Out, option.JSON))
 		return
 	}
 	for _, panel := range panels(t.textColumns(rows)) {

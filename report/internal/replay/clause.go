@@ -136,7 +136,8 @@ func (n *Narrator) overruling(e sim.Event) string {
 	}
 	why := "best play differs"
 	if e.Amount > 0 {
-		why = fmt.Sprintf("search differs, and won %s points more of its rollouts", doc.Number(math.Round(1000*e.Amount)/10))
+		points := doc.Number(math.Round(1000*e.Amount) / 10)
+		why = fmt.Sprintf("search differs, and won %s points more of its rollouts", points)
 	}
 	return fmt.Sprintf("! %s's tactics would %s; %s", n.name(e.Unit), usual, why)
 }

@@ -1,6 +1,10 @@
 package doc
 
-import "github.com/oddsmith/oddsmith/report/internal/chart"
+import (
+	"slices"
+
+	"github.com/oddsmith/oddsmith/report/internal/chart"
+)
 
 // A Block is a part of a document that stands on its own lines.
 type Block interface{ block() }
@@ -112,3 +116,23 @@ func (Figure) block()    {}
 func (PageOnly) block()  {}
 func (TextOnly) block()  {}
 func (Folded) block()    {}
+
+// folded shortens each run of passages that say the same, as a stalemate has a thousand.
+func (l Log) folded() Log {
+	var short Log
+	for i := 0; i < len(l); {
+		end := i + 1
+		for end < len(l) && slices.Equal(l[end].Sentences, l[i].Sentences) {
+			end++
+		}
+		p := l[i]
+		if end-i > 1 {
+			p.Label += " to " + l[end-1].Label + ", each"
+		}
+		if len(p.Sentences) == 0 {
+			p.Sentences = []string{"Nothing happens."}
+		}
+		short, i = append(short, p), end
+	}
+	return short
+}

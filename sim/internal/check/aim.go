@@ -107,15 +107,13 @@ func (c *checker) checkFallenIn(body []rules.Statement, who rules.Who) (mayStand
 	return false
 }
 
-// checkLoops refuses a loop that would revive its members, who all stand.
-func (c *checker) checkLoops() {
-	for _, loop := range c.pending.loops {
-		var d deeds
-		c.gatherDeeds(&d, loop.Body)
-		if d.revive != nil && !d.harms && !d.uses && loop.Index&rules.All == 0 {
-			c.fail(d.revive.Pos, "for visits only units that stand, so revive does nothing; "+
-				"write for all allies, or use an action with target: fallen")
-		}
+// checkLoop refuses a loop that would revive its members, who all stand.
+func (c *checker) checkLoop(loop *rules.Statement) {
+	var d deeds
+	c.gatherDeeds(&d, loop.Body)
+	if d.revive != nil && !d.harms && !d.uses && loop.Index&rules.All == 0 {
+		c.fail(d.revive.Pos, "for visits only units that stand, so revive does nothing; "+
+			"write for all allies, or use an action with target: fallen")
 	}
 }
 

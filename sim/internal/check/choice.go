@@ -172,12 +172,7 @@ func (c *checker) requires(n *source.Node) *rules.Expr {
 	c.condition(e)
 	c.readsOnly(e, "requires may read only the unit's traits, tags and name, and params, since its stats follow from "+
 		"its options; write, say, class is knight", rules.Is, rules.HasOption, rules.OptionOf)
-	rules.Walk(e, func(e *rules.Expr) {
-		_, isStatus := c.game.Index.Statuses[e.Word]
-		if e.Op == rules.Is && isStatus && !c.plays(e.Word, rules.NamesOption) {
-			c.pending.requiredStatuses = append(c.pending.requiredStatuses, e)
-		}
-	})
+	c.withNames(func() { rules.Walk(e, c.checkRequired) })
 	return e
 }
 
@@ -196,13 +191,11 @@ func (c *checker) readsOnly(formula *rules.Expr, message string, others ...rules
 	})
 }
 
-// checkRequires refuses a test for a status, which no unit has while it is drawn.
-func (c *checker) checkRequires() {
-	for _, e := range c.pending.requiredStatuses {
-		if !c.isUnit(e.Word) && !c.plays(e.Word, rules.NamesTag) {
-			c.fail(e.Pos, "%s is a status, and a unit has none while its options are drawn; require a trait or a tag",
-				e.Word)
-		}
+// checkRequired refuses a test for a status, which no unit has while it is drawn.
+func (c *checker) checkRequired(e *rules.Expr) {
+	if e.Op == rules.Is && c.isStatus(e.Word) && !c.isUnit(e.Word) && !c.plays(e.Word, rules.NamesOption|rules.NamesTag) {
+		c.fail(e.Pos, "%s is a status, and a unit has none while its options are drawn; require a trait or a tag",
+			e.Word)
 	}
 }
 

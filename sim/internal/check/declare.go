@@ -92,6 +92,9 @@ func (c *checker) symbols(entries []source.Entry, kind rules.SymbolKind) []sourc
 
 func (c *checker) symbol(key name.Key) rules.Symbol { return c.game.Index.Symbols[key] }
 
+func (c *checker) isUnit(key name.Key) bool   { return isIn(key, c.game.Index.Units) }
+func (c *checker) isStatus(key name.Key) bool { return isIn(key, c.game.Index.Statuses) }
+
 // spawnValue returns the stat that a name such as max_hp speaks of.
 func (c *checker) spawnValue(key name.Key) (int, bool) {
 	rest, found := strings.CutPrefix(string(key), "max_")

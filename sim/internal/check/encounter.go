@@ -116,11 +116,6 @@ func (c *checker) writtenMembers(n *source.Node) (all []phrase) {
 	return all
 }
 
-func (c *checker) isUnit(key name.Key) bool {
-	_, found := c.game.Index.Units[key]
-	return found
-}
-
 var inCount = scope{place: "a count", sees: seesDice | seesTables}
 
 // member reads "[count] unit [| unit ...]".

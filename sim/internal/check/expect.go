@@ -22,14 +22,8 @@ const (
 	readsTargetOrAction
 )
 
-type expectation struct {
-	*rules.Expr
-	what    string
-	demands demand
-}
-
 func (c *checker) expect(e *rules.Expr, what string, d demand) {
-	c.pending.expectations = append(c.pending.expectations, expectation{e, what, d})
+	c.withFacts(func() { c.checkDemands(e, what, d) })
 }
 
 // start returns where a formula's text begins, since an operation's own place is its sign.
@@ -57,23 +51,22 @@ func (c *checker) contains(e *rules.Expr, test func(*rules.Expr) bool) bool {
 	})
 }
 
-func (c *checker) checkExpectation(e expectation) {
-	reads := c.study(e.Expr).reads
+func (c *checker) checkDemands(e *rules.Expr, what string, d demand) {
+	reads := c.study(e).reads
 	rolls, aims := reads&seesDice != 0, reads&seesOther != 0
 	switch {
-	case e.demands&neverRolls != 0 && rolls:
-		c.fail(start(e.Expr), "%s cannot roll, since the odds would depend on how often it is evaluated; roll into "+
-			"a stat or a local first, and read that", e.what)
-	case e.demands&rollsOrReadsTarget != 0 && rolls && aims:
-		c.fail(start(e.Expr), "%s cannot both roll and read the target, since it would roll for each candidate; put "+
-			"the roll in the tactic's if, and the test of the target in the action's when", e.what)
-	case e.demands&readsSelf != 0 && !c.contains(e.Expr, isOfUnit) && c.isSound(e.Expr):
-		c.fail(start(e.Expr), "%s is the same before and after, so nothing would ever be kept; write a stat or a "+
-			"formula of the unit, such as power", e.what)
-	case e.demands&readsTargetOrAction != 0 && reads&seesAction != 0:
-	case e.demands&(readsTarget|readsTargetOrAction) != 0 && !aims && c.isSound(e.Expr):
-		c.fail(start(e.Expr), "%s never reads the target here, so it is the same for every unit; write %s", e.what,
-			c.aimed(e.Expr))
+	case d&neverRolls != 0 && rolls:
+		c.fail(start(e), "%s cannot roll, since the odds would depend on how often it is evaluated; roll into "+
+			"a stat or a local first, and read that", what)
+	case d&rollsOrReadsTarget != 0 && rolls && aims:
+		c.fail(start(e), "%s cannot both roll and read the target, since it would roll for each candidate; put "+
+			"the roll in the tactic's if, and the test of the target in the action's when", what)
+	case d&readsSelf != 0 && !c.contains(e, isOfUnit) && c.isSound(e):
+		c.fail(start(e), "%s is the same before and after, so nothing would ever be kept; write a stat or a "+
+			"formula of the unit, such as power", what)
+	case d&readsTargetOrAction != 0 && reads&seesAction != 0:
+	case d&(readsTarget|readsTargetOrAction) != 0 && !aims && c.isSound(e):
+		c.fail(start(e), "%s never reads the target here, so it is the same for every unit; write %s", what, c.aimed(e))
 	}
 }
 

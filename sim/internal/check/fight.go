@@ -152,8 +152,13 @@ func (c *checker) board(board source.Entry, under *rules.Board) *rules.Board {
 			"obstacles")
 	case b.Map == nil && (b.Width == nil || b.Height == nil):
 		c.fail(b.Pos, "a board needs both width and height, or a map")
-	case b.Map == nil && n.Get("terrain") != nil:
-		c.pending.unmapped = append(c.pending.unmapped, n.Get("terrain").Pos)
+	case b.Map == nil && n.Get("terrain") != nil && c.original == nil:
+		c.withNames(func() {
+			if !c.pending.hasMap { // on any board, which may inherit the terrain
+				c.fail(n.Get("terrain").Pos, "terrain lies only where a map has its letters; write map: | and the "+
+					"rows, in place of width and height")
+			}
+		})
 	}
 	c.pending.hasMap = c.pending.hasMap || b.Map != nil
 	return &b
@@ -285,31 +290,17 @@ func (c *checker) checkBoardKeys(a *rules.Action, own []source.Entry) {
 	case a.Area != nil && a.Area.Op == rules.Number:
 		c.atLeast(a.Area, 0, "an area is a distance of at least 0")
 	case a.Area == nil && a.FriendlyFire:
-		i := slices.IndexFunc(own, hasKey("friendly_fire"))
-		if i >= 0 {
-			c.pending.friendlyFire = append(c.pending.friendlyFire, actionKey{a, own[i].Pos})
+		if i := slices.IndexFunc(own, hasKey("friendly_fire")); i >= 0 {
+			c.withNames(func() { c.checkFriendlyFire(a, own[i].Pos) })
 		}
-		a.FriendlyFire = a.FriendlyFire && i >= 0
+		a.FriendlyFire = false
 	}
 }
 
-// An actionKey is the place of one of an action's keys.
-type actionKey struct {
-	*rules.Action
-	pos diag.Pos
-}
-
-// checkBoards refuses what can have no effect on any of the game's boards.
-func (c *checker) checkBoards() {
-	for _, key := range c.pending.friendlyFire {
-		if use := c.pending.actions[c.game.Index.Actions[key.Key]]; c.original == nil && (use.isUsed || !use.isParent) {
-			c.fail(key.pos, "friendly_fire says whom an area takes; add a key such as area: 1%s",
-				c.hiddenNote(rules.ActionKeys, "area"))
-		}
-		key.FriendlyFire = false
-	}
-	for i := 0; !c.pending.hasMap && c.original == nil && i < len(c.pending.unmapped); i++ {
-		c.fail(c.pending.unmapped[i], "terrain lies only where a map has its letters; write map: | and the rows, "+
-			"in place of width and height")
+// checkFriendlyFire refuses that key in an action that has no area, unless it is there only to be inherited.
+func (c *checker) checkFriendlyFire(a *rules.Action, key diag.Pos) {
+	if use := c.pending.actions[c.game.Index.Actions[a.Key]]; c.original == nil && (use.isUsed || !use.isParent) {
+		c.fail(key, "friendly_fire says whom an area takes; add a key such as area: 1%s",
+			c.hiddenNote(rules.ActionKeys, "area"))
 	}
 }

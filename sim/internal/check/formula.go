@@ -149,8 +149,8 @@ func (r reader) operation(e *syntax.Expr) *rules.Expr {
 	case out.Op == rules.Negate && out.Args[0].Op == rules.Number:
 		out.Args[0].Number = 0 - out.Args[0].Number
 		return out.Args[0]
-	case rules.Equal <= out.Op && out.Op <= rules.GreaterOrEqual:
-		r.pending.comparisons = append(r.pending.comparisons, out)
+	case out.Op.IsComparison():
+		r.withFacts(func() { r.checkComparison(out) })
 	case out.Op == rules.Between:
 		r.checkRange(e)
 	case out.Op == rules.And || out.Op == rules.Or || out.Op == rules.Not:
@@ -161,6 +161,15 @@ func (r reader) operation(e *syntax.Expr) *rules.Expr {
 		}
 	}
 	return out
+}
+
+func (c *checker) checkComparison(e *rules.Expr) {
+	faults := len(c.errors)
+	c.checkShareCompared(e.Args[0], e.Args[1])
+	c.checkShareCompared(e.Args[1], e.Args[0])
+	if len(c.errors) == faults {
+		c.checkRollCompared(e)
+	}
 }
 
 // holdsWord reports whether one side of a comparison is a name that only "is" can test.

@@ -114,7 +114,7 @@ func (r reader) group(f function, e *syntax.Expr) *rules.Expr {
 		out.Args = append(out.Args, r.expr(e.Args[1]))
 		r.expect(out.Args[1], "the value of "+string(e.Name.Key), readsTarget)
 		if written := e.Args[0]; side&rules.All == 0 && written.Bare() != "" && out.Args[1].Op == rules.UnitTotal {
-			r.pending.ofStanding = append(r.pending.ofStanding, standing{out.Args[1], written.Bare(), r.hasOnlySides()})
+			r.ofStanding(out.Args[1], written.Bare())
 		}
 	}
 	if f.op == rules.Sum {
@@ -154,7 +154,7 @@ func (r reader) side(e *syntax.Expr, usage string) (side int, where *rules.Expr,
 		where = r.expr(condition)
 		r.expect(where, "a where", readsTarget|neverRolls)
 		if !e.All {
-			r.pending.ofStanding = append(r.pending.ofStanding, standing{where, e.Name.Key, r.hasOnlySides()})
+			r.ofStanding(where, e.Name.Key)
 		}
 	}
 	return side, where, ok

@@ -200,6 +200,11 @@ func series(words []string) string {
 
 func among(words []string, key name.Key) bool { return slices.Contains(words, string(key)) }
 
+func isIn[V any](key name.Key, m map[name.Key]V) bool {
+	_, found := m[key]
+	return found
+}
+
 // keysOf gathers a map's keys, and some more words, for a hint.
 func keysOf[V any](m map[name.Key]V, more ...string) func() []string {
 	return func() []string {

@@ -202,27 +202,21 @@ func needsFallen(condition *rules.Expr) *rules.Expr {
 	return nil
 }
 
-// A standing is a formula that is evaluated for each standing unit of a side.
-type standing struct {
-	*rules.Expr
-	side   name.Key
-	judged bool // in a measure or an objective, when no unit is left standing at 0 hp
-}
-
-// needsFall returns the part of such a formula that looks for a fall in other words, or nil.
-func (c *checker) needsFall(s standing) *rules.Expr {
+// needsFall returns the part of a formula that looks for a fall in other words, or nil. Settled says that no unit is
+// left standing at 0 hp, as in a measure or an objective.
+func (c *checker) needsFall(formula *rules.Expr, settled bool) *rules.Expr {
 	isFalls := func(e *rules.Expr) bool {
 		return e.Op == rules.UnitTotal && e.Index == rules.Falls && e.Who == rules.Target && !c.pending.revives &&
 			c.original == nil
 	}
-	for _, e := range operands(s.Expr, rules.And) {
+	for _, e := range operands(formula, rules.And) {
 		switch {
 		case isFalls(e):
 			return e
 		case !e.Op.IsComparison() || e.Args[1].Op != rules.Number:
 		case isFalls(e.Args[0]) && (e.Op == rules.Greater || e.Op == rules.GreaterOrEqual) && e.Args[1].Number >= 0:
 			return e
-		case s.judged && e.Args[0].Op == rules.StatValue && e.Args[0].Index == rules.HP && e.Args[1].Number == 0 &&
+		case settled && e.Args[0].Op == rules.StatValue && e.Args[0].Index == rules.HP && e.Args[1].Number == 0 &&
 			(e.Op == rules.Equal || e.Op == rules.LessOrEqual):
 			return e
 		}
@@ -230,13 +224,17 @@ func (c *checker) needsFall(s standing) *rules.Expr {
 	return nil
 }
 
-// checkStateTests refuses a search for the fallen among units that stand.
-func (c *checker) checkStateTests() {
-	for _, s := range c.pending.ofStanding {
-		if e := cmp.Or(needsFallen(s.Expr), c.needsFall(s)); e != nil {
-			c.fail(start(e), "%s are only those who stand, so this finds no fall; write all %[1]s", s.side)
+// ofStanding refuses a search for the fallen, in a formula that is evaluated for each standing unit of a side.
+func (r reader) ofStanding(formula *rules.Expr, side name.Key) {
+	r.withNames(func() {
+		if e := cmp.Or(needsFallen(formula), r.needsFall(formula, r.hasOnlySides())); e != nil {
+			r.fail(start(e), "%s are only those who stand, so this finds no fall; write all %[1]s", side)
 		}
-	}
+	})
+}
+
+// checkCandidates refuses such a search in the when of an action.
+func (c *checker) checkCandidates() {
 	for i := range c.game.Actions {
 		a := &c.game.Actions[i]
 		if e := needsFallen(a.When); e != nil && a.Target != rules.AtFallen && c.pending.actions[i].isUsed {

@@ -102,7 +102,7 @@ func (r reader) roll(e *rules.Expr, offset int) {
 	case rules.Chance:
 		r.pending.chances = append(r.pending.chances, placed{e.Args[0], "chance"})
 	case rules.Reroll, rules.Total:
-		r.pending.repeated = append(r.pending.repeated, e)
+		r.withFacts(func() { r.checkRepeated(e) })
 	case rules.Dice, rules.Explode, rules.KeepHighest, rules.KeepLowest:
 		within(0, 0, rules.MaxDice, "the number of dice")
 		within(1, 1, rules.MaxSides, "the sides of a die")

@@ -143,7 +143,7 @@ func (r reader) statement(s syntax.Statement, out *rules.Statement) {
 		}
 		r.scope = r.among()
 		out.Body = r.block(s.Body)
-		r.pending.loops = append(r.pending.loops, out)
+		r.withFacts(func() { r.checkLoop(out) })
 	}
 }
 

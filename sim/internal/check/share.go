@@ -74,13 +74,6 @@ func (c *checker) checkShares() {
 		stat := c.game.Stats[v.stat]
 		shares.trace(v.Expr, func(t term) { c.refusePoints(t, c.isUsuallySmall(stat.Key), stat.Name+" is a percent") })
 	}
-	c.notePoints()
-	for _, v := range c.pending.amounts {
-		c.checkAmount(v)
-	}
-	for _, e := range c.pending.flats {
-		c.checkFlat(e)
-	}
 }
 
 // checkChance refuses a probability that would always succeed, and reports whether it passed.
@@ -169,13 +162,12 @@ func (c *checker) notePoints() {
 }
 
 // checkAmount refuses a bare percent as an amount of a stat that counts in points, or as a term of one.
-func (c *checker) checkAmount(v statValue) {
-	stat := c.game.Stats[v.stat]
-	switch added := addedPercent(v.Expr); {
+func (c *checker) checkAmount(e *rules.Expr, stat *rules.Stat) {
+	switch added := addedPercent(e); {
 	case !c.plays(stat.Key, rules.HoldsPoints):
-	case c.everyVersion(v.Expr, c.isShare) && !c.isZero(v.Expr):
-		c.fail(start(v.Expr), "%s is in points, and %s is only a fraction of one; say what it is a share of, "+
-			"as in %[2]s * 20 or, during a fight, %[2]s * max_%s", stat.Name, c.spell(v.Expr), stat.Key)
+	case c.everyVersion(e, c.isShare) && !c.isZero(e):
+		c.fail(start(e), "%s is in points, and %s is only a fraction of one; say what it is a share of, "+
+			"as in %[2]s * 20 or, during a fight, %[2]s * max_%s", stat.Name, c.spell(e), stat.Key)
 	case added != nil:
 		c.fail(added.Pos, "%s is in points, and %s is only a fraction of one; multiply by (1 + %[2]s) or "+
 			"(1 - %[2]s) to scale the rest, or write %s", stat.Name, c.spell(added), written(added.Number, false))
@@ -279,7 +271,7 @@ func (c *checker) scalesShare(e *rules.Expr) bool {
 // amount notes a formula that is added to a stat, or taken from it.
 func (c *checker) amount(e *rules.Expr, stat int) *rules.Expr {
 	if e.Op != rules.Number || e.Percent {
-		c.pending.amounts = append(c.pending.amounts, statValue{e, stat})
+		c.withFacts(func() { c.checkAmount(e, &c.game.Stats[stat]) })
 	}
 	return c.inUnitsOf(e, stat)
 }

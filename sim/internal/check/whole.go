@@ -13,6 +13,9 @@ import (
 
 // pending holds what can be checked only once every definition is read.
 type pending struct {
+	// Checks that stand alone. They wait until every name is known, or the facts of every named formula too.
+	onNames, onFacts []func()
+
 	// Names.
 	versions         []version
 	calls            []call
@@ -30,9 +33,7 @@ type pending struct {
 	immunities       []phrase
 	types            []damageType
 	cards            cardUse
-
 	equips           []*rules.Statement
-	requiredStatuses []*rules.Expr // tests in a requires, of a word that names a status
 
 	// The values that names have.
 	params     [][]*rules.Expr       // by param: the file's, then the encounters'
@@ -44,28 +45,28 @@ type pending struct {
 	arguments  arguments
 
 	// Formulas, by what their place takes them for.
-	constants, comparisons, conditions []*rules.Expr
-	percents, flats                    []*rules.Expr // inside percent(x); modifiers that say neither that nor flat(x)
-	amounts, percentValues             []statValue
-	chances, turns                     []placed
-	expectations                       []expectation
-	bounds                             []lowerBound
-	factors, repeated                  []*rules.Expr // of takes; rerolls and totals
-	ofStanding                         []standing
+	constants, conditions []*rules.Expr
+	percents, factors     []*rules.Expr // inside percent(x); of takes
+	percentValues         []statValue
+	chances, turns        []placed
+	bounds                []lowerBound
 
 	// Whom rules are aimed at.
 	actions        []actionUse // by action
 	actionLocals   []name.Key  // the once and let of the action that is being read
 	triggers       []*rules.Script
-	loops          []*rules.Statement
 	bareDefenses   map[*rules.Expr]bool // defenses that are read with no unit before them
 	watchesAttacks bool                 // some rule makes it matter whether an action counts as an attack
 	worths         map[int]worth        // by stat; nil until asked for
 	hasBoard       bool
 	hasMap         bool
-	friendlyFire   []actionKey // of actions without an area
-	unmapped       []diag.Pos  // terrain on boards without a map
 }
+
+// withNames puts off a check until every definition is read, and every test is resolved.
+func (c *checker) withNames(check func()) { c.pending.onNames = append(c.pending.onNames, check) }
+
+// withFacts puts off one that follows named formulas. It is dropped if one of those depends on itself.
+func (c *checker) withFacts(check func()) { c.pending.onFacts = append(c.pending.onFacts, check) }
 
 // letValue returns the formula of a local, or nil if a statement may change it.
 func (p *pending) letValue(local *rules.Expr) *rules.Expr {
@@ -120,39 +121,29 @@ func (c *checker) checkWhole() {
 	defer c.explainHiddenKeys()
 	c.settleWords()
 	c.checkTests()
-	c.checkRequires()
+	for _, check := range c.pending.onNames {
+		check()
+	}
 	c.checkEquips()
-	c.checkBoards()
 	c.checkFields()
 	c.checkTables()
 	c.checkTemplateTests()
 	c.checkTypes()
 	c.checkImmunities()
-	c.checkStateTests()
+	c.checkCandidates()
 	c.markCards()
 	if !c.learnFormulas() {
 		return
 	}
 	c.checkCalls()
 	c.checkActions()
-	c.checkLoops()
 	c.checkDefenses()
-	for _, e := range c.pending.expectations {
-		c.checkExpectation(e)
-	}
 	c.checkShares()
+	c.notePoints()
 	c.checkConditions()
 	c.checkTurns()
-	for _, e := range c.pending.repeated {
-		c.checkRepeated(e)
-	}
-	for _, e := range c.pending.comparisons {
-		faults := len(c.errors)
-		c.checkShareCompared(e.Args[0], e.Args[1])
-		c.checkShareCompared(e.Args[1], e.Args[0])
-		if len(c.errors) == faults {
-			c.checkRollCompared(e)
-		}
+	for _, check := range c.pending.onFacts {
+		check()
 	}
 	c.checkWrites()
 	c.game.Index.Tangled = c.tangled()

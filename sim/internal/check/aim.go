@@ -172,12 +172,11 @@ func (c *checker) checkTemplateTests() {
 		if templates == nil {
 			templates = c.templateUnits()
 		}
-		_, isStatus := c.game.Index.Statuses[t.Word]
 		action, isAction := c.game.Index.Actions[t.Word]
 		isAction = isAction && c.pending.actions[action].isParent && !c.pending.actions[action].isUsed
 		switch {
 		case c.plays(t.Word, rules.NamesTag|rules.NamesOption|rules.HeldByField), c.played(t.Word, rules.Tested):
-		case t.Op == rules.Is && templates[t.Word] && !isStatus, t.Op == rules.ActionIs && isAction:
+		case t.Op == rules.Is && templates[t.Word] && !c.isStatus(t.Word), t.Op == rules.ActionIs && isAction:
 			c.fail(t.wordPos, "like passes on tags but never names, so this is false for all that is like %s; "+
 				"give it tags: [%[1]s] or, if only it is meant, let it take part in an encounter", t.written)
 		}

@@ -68,13 +68,12 @@ func (c *checker) argumentNames(e source.Entry, written []syntax.Phrase) (names 
 	for _, p := range written[:min(len(written), maxArguments+1)] {
 		key := p.Key()
 		parsed, err := syntax.Formula(string(key))
-		_, isUnit := whos[key]
 		switch {
 		case len(names) == maxArguments:
 			c.fail(e.Pos, "a formula has at most %d arguments, which is the limit", maxArguments)
 		case err != nil || parsed.Bare() != key || key == "true" || key == "false":
 			c.fail(e.Pos, "%q cannot name an argument; write plain names, as in save(bonus, dc)", p.Text)
-		case isUnit && key != "source" || syntax.IsSide(key) || key == "action":
+		case isIn(key, whos) && key != "source" || syntax.IsSide(key) || key == "action":
 			c.fail(e.Pos, "an argument is a number, and a formula reads %s without one; leave it out", key)
 		case slices.Contains(names, key):
 			c.fail(e.Pos, "two arguments are called %s; rename one", p.Text)
@@ -140,7 +139,7 @@ func (r reader) argument(i int) *rules.Expr {
 func (r reader) callFormula(e *syntax.Expr, formula int) *rules.Expr {
 	if f := r.game.Formulas[formula]; len(e.Args) != len(f.Arguments) {
 		hides := ""
-		if _, found := functions[f.Key]; found {
+		if isIn(f.Key, functions) {
 			hides = " (the file's own formula hides the language's function of that name; rename it to call that)"
 		}
 		return r.refuse(e.At, "%s does not take %d values; write %s%s", f.Name, len(e.Args), usageOf(f), hides)

@@ -34,8 +34,7 @@ func (c *checker) choices(n *source.Node, group int) []rules.Choice {
 }
 
 func (c *checker) isOption(p phrase, group int) bool {
-	_, found := c.game.Index.Options[group][p.Key()]
-	return found
+	return isIn(p.Key(), c.game.Index.Options[group])
 }
 
 // checkCommas refuses 1 of a, b, c, which would give all three.
@@ -212,7 +211,7 @@ func (r reader) equip(e *syntax.Expr, out *rules.Statement) {
 		r.refuse(e.At, "equip works only in on_wave_end; to change a unit during a wave, apply a status")
 		return
 	}
-	if _, isUnit := whos[e.Args[0].Bare()]; isUnit || e.Args[0].Bare() == "" ||
+	if isIn(e.Args[0].Bare(), whos) || e.Args[0].Bare() == "" ||
 		slices.ContainsFunc(options, func(e *syntax.Expr) bool { return e.Bare() == "" }) {
 		r.refuse(e.At, "equip takes a trait group, and then an option, none, any or a | b, with _ for any space or "+
 			"hyphen in a name; write, say, equip(weapon, any)")

@@ -83,7 +83,7 @@ func (c *checker) defense(d *rules.Defenses, e source.Entry) bool {
 	case "immune":
 		d.Immune = []name.Key{}
 		for _, p := range c.phrases(e.Value, "a status, or a tag of statuses") {
-			if _, isStatus := c.game.Index.Statuses[p.Key()]; isStatus || p.Key() != "none" {
+			if c.isStatus(p.Key()) || p.Key() != "none" {
 				d.Immune, c.pending.immunities = append(d.Immune, p.Key()), append(c.pending.immunities, p)
 			}
 		}
@@ -134,7 +134,6 @@ func (c *checker) checkTypes() {
 		if !c.spend(t.Pos, nodeCost*i) {
 			return
 		}
-		_, isStatus := c.game.Index.Statuses[t.Key]
 		switch near := slices.IndexFunc(types[:i], func(u damageType) bool { return name.OneSlip(t.Key, u.Key) }); {
 		case near >= 0:
 			c.fail(t.Pos, "the damage types %q and %q (at %s) differ by one letter; spell them alike, or rename "+
@@ -146,7 +145,7 @@ func (c *checker) checkTypes() {
 		case among([]string{"all", "any", "default", "damage"}, t.Key):
 			c.warn(t.Pos, "nothing deals damage of the type %s; to scale all damage, "+
 				"write on_damage: amount *= 50%%", t.Name)
-		case isStatus:
+		case c.isStatus(t.Key):
 			c.warn(t.Pos, "nothing deals damage of the type %s; to keep that status off, write immune: [%[1]s]", t.Name)
 		default:
 			c.warn(t.Pos, "nothing deals damage of the type %s; an action does with damage: {%[1]s: ...}", t.Name)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
-	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
 	"github.com/oddsmith/oddsmith/sim/internal/syntax"
@@ -24,12 +23,8 @@ type cardUse struct {
 // deck reads "5 strike, 4 defend, bash", a list of those, or a map of each card's copies.
 func (c *checker) deck(n *source.Node) []rules.Card {
 	deck, actions := []rules.Card{}, c.game.Index.Actions
-	isAction := func(key name.Key) bool {
-		_, found := actions[key]
-		return found
-	}
 	add := func(card source.Entry, count *rules.Expr) {
-		if !isAction(card.Key) {
+		if !c.isAction(card.Key) {
 			c.unknownCard(card)
 			return
 		}
@@ -51,9 +46,9 @@ func (c *checker) deck(n *source.Node) []rules.Card {
 		return deck
 	}
 	for _, p := range c.phrases(n, "a card, such as 5 strike") {
-		count, card := p.Counted(isAction)
+		count, card := p.Counted(c.isAction)
 		switch {
-		case p.Key() == "none" && !isAction("none"):
+		case p.Key() == "none" && !c.isAction("none"):
 		case count.Text == "", syntax.IsPhrase(count.Text) && !syntax.IsDice(count.Key()) &&
 			c.symbol(count.Key()).Kind == rules.Undefined, strings.Contains(count.Text, "|"):
 			add(keyed(p.Text, p.pos()), nil)
@@ -78,7 +73,7 @@ func (c *checker) unknownCard(card source.Entry) {
 
 // deal notes that an action is a card.
 func (c *checker) deal(action int, pos diag.Pos) {
-	if _, found := c.pending.cards.dealt[action]; !found {
+	if !isIn(action, c.pending.cards.dealt) {
 		set(&c.pending.cards.dealt, action, pos)
 	}
 }
@@ -88,7 +83,7 @@ func (r reader) cardCommand(e *syntax.Expr, usage string, out *rules.Statement) 
 	cards := &r.pending.cards
 	if out.Verb == rules.AddCard {
 		out.Who, out.Index = r.unit(e.Args[0], usage), r.definition(e.Args[1], "action", r.game.Index.Actions)
-		if _, found := r.game.Index.Actions[e.Args[1].Bare()]; found {
+		if r.isAction(e.Args[1].Bare()) {
 			set(&cards.added, out.Index, true)
 			r.deal(out.Index, r.at(e.Args[1].At))
 		}
@@ -98,7 +93,7 @@ func (r reader) cardCommand(e *syntax.Expr, usage string, out *rules.Statement) 
 	if len(e.Args) == 0 {
 		return
 	}
-	if _, isAction := r.game.Index.Actions[e.Args[0].Bare()]; isAction && !r.defines(e.Args[0].Bare()) {
+	if r.isAction(e.Args[0].Bare()) && !r.defines(e.Args[0].Bare()) {
 		r.refuse(e.Args[0].At, "%s takes a number of cards, which it picks at random; write %s", e.Name.Key, usage)
 		return
 	}
@@ -108,7 +103,7 @@ func (r reader) cardCommand(e *syntax.Expr, usage string, out *rules.Statement) 
 // inHand reads in_hand(action).
 func (r reader) inHand(e *syntax.Expr) *rules.Expr {
 	card := r.definition(e.Args[0], "action", r.game.Index.Actions)
-	if _, found := r.game.Index.Actions[e.Args[0].Bare()]; !found {
+	if !r.isAction(e.Args[0].Bare()) {
 		return invalid()
 	}
 	out := r.ofUnit(e, rules.Expr{Op: rules.InHand, Index: card})
@@ -120,8 +115,7 @@ func (r reader) inHand(e *syntax.Expr) *rules.Expr {
 func (c *checker) markCards() {
 	for i := range c.game.Actions {
 		a := &c.game.Actions[i]
-		_, isDealt := c.pending.cards.dealt[i]
-		a.Card = isDealt || c.played(a.Key, rules.NamesCard)
+		a.Card = isIn(i, c.pending.cards.dealt) || c.played(a.Key, rules.NamesCard)
 		if a.Card {
 			c.note(rules.NamesCard, a.Key)
 		}

@@ -93,6 +93,7 @@ func (c *checker) symbols(entries []source.Entry, kind rules.SymbolKind) []sourc
 func (c *checker) symbol(key name.Key) rules.Symbol { return c.game.Index.Symbols[key] }
 
 func (c *checker) isUnit(key name.Key) bool   { return isIn(key, c.game.Index.Units) }
+func (c *checker) isAction(key name.Key) bool { return isIn(key, c.game.Index.Actions) }
 func (c *checker) isStatus(key name.Key) bool { return isIn(key, c.game.Index.Statuses) }
 
 // spawnValue returns the stat that a name such as max_hp speaks of.
@@ -102,9 +103,13 @@ func (c *checker) spawnValue(key name.Key) (int, bool) {
 	return stat.Index, found && stat.Kind == rules.AStat
 }
 
+func (c *checker) isSpawnValue(key name.Key) bool {
+	_, found := c.spawnValue(key)
+	return found
+}
+
 // taken says why a name is not free for a formula to use, or returns "".
 func (c *checker) taken(key name.Key) string {
-	_, isSpawnValue := c.spawnValue(key)
 	_, isNumber := syntax.ParseLiteral(string(key))
 	switch {
 	case among(reserved, key):
@@ -113,7 +118,7 @@ func (c *checker) taken(key name.Key) string {
 		return "reads as a number"
 	case syntax.IsDice(key):
 		return "reads as dice"
-	case isSpawnValue:
+	case c.isSpawnValue(key):
 		return "already means the value of " + string(key[len("max_"):]) + " at spawn"
 	case strings.HasPrefix(string(key), "on_"):
 		return "starts with on_, which is kept for triggers"

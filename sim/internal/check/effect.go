@@ -118,7 +118,7 @@ func (f *Effects) idleInUnit(unit *rules.Unit, key rules.Symbol) string {
 // spawnsFrom reports whether a formula is some unit's base value of a stat, nudged or not.
 func (f *Effects) spawnsFrom(stat int, formula *rules.Expr) (found bool) {
 	for u := range f.reached.Units {
-		rules.Walk(base(f.game, u, stat), func(e *rules.Expr) { found = found || e == formula })
+		rules.Walk(f.game.Base(u, stat), func(e *rules.Expr) { found = found || e == formula })
 	}
 	return found || f.Changing
 }

@@ -304,7 +304,7 @@ func (c *checker) bases(stat int) (values []*rules.Expr) {
 	c.spend(c.game.Stats[stat].Pos, len(c.units))
 	seen := map[*rules.Expr]bool{}
 	for _, u := range c.units {
-		if value := base(c.game, u, stat); !seen[value] {
+		if value := c.game.Base(u, stat); !seen[value] {
 			seen[value], values = true, append(values, value)
 		}
 	}

@@ -197,9 +197,8 @@ func (c *checker) terrain(n *source.Node, under []rules.Terrain) []rules.Terrain
 func (c *checker) terrainKey(t *rules.Terrain, e source.Entry) {
 	switch {
 	case e.Key == "status":
-		_, isStatus := c.game.Index.Statuses[whole(e.Value).Key()]
 		t.Status = rules.NoStatus
-		if _, ok := c.text(e.Value, "one status"); ok && (isStatus || whole(e.Value).Key() != "none") {
+		if _, ok := c.text(e.Value, "one status"); ok && (c.isStatus(whole(e.Value).Key()) || whole(e.Value).Key() != "none") {
 			t.Status, _ = c.find(whole(e.Value), "status", c.game.Index.Statuses)
 		}
 	case c.store(t.Keys(), e, nil):

@@ -174,11 +174,9 @@ func (c *checker) checkComparison(e *rules.Expr) {
 
 // holdsWord reports whether one side of a comparison is a name that only "is" can test.
 func (r reader) holdsWord(left, right *syntax.Expr) bool {
-	_, isLocal := r.locals.find(right.Bare())
-	isWord := right.Bare() != "" && !isLocal && r.symbol(right.Bare()).Kind == rules.Undefined &&
+	isWord := right.Bare() != "" && !r.locals.has(right.Bare()) && r.symbol(right.Bare()).Kind == rules.Undefined &&
 		r.taken(right.Bare()) == ""
-	_, isArgument := r.locals.find(left.Bare())
-	return left.Kind == syntax.Name && !isArgument && (r.namesUnit(left.Bare()) || left.Bare() == "action" ||
+	return left.Kind == syntax.Name && !r.locals.has(left.Bare()) && (r.namesUnit(left.Bare()) || left.Bare() == "action" ||
 		left.Owner.Key == "action" && isWord ||
 		left.Owner.Key != "action" && r.symbol(left.Name.Key).Kind == rules.AGroup)
 }
@@ -192,9 +190,7 @@ func (r reader) hyphenated(e *syntax.Expr) (name.Key, bool) {
 	joined := first + "_" + second
 	// A value that the language has gained, such as time, is too likely to be the end of a name.
 	isValue := func(key name.Key) bool {
-		_, isLocal := r.locals.find(key)
-		_, isSpawnValue := r.spawnValue(key)
-		return isLocal || isSpawnValue || r.symbol(key).Kind != rules.Undefined ||
+		return r.locals.has(key) || r.isSpawnValue(key) || r.symbol(key).Kind != rules.Undefined ||
 			r.defines(key) && among(reserved, key)
 	}
 	return joined, r.defines(joined) && !(isValue(first) && isValue(second))

@@ -77,10 +77,8 @@ func (r reader) call(e *syntax.Expr) *rules.Expr {
 
 func (r reader) unknownFunction(e *syntax.Expr) *rules.Expr {
 	key := e.Name.Key
-	_, isCommand := commands[key]
-	_, isFunction := functions[key]
 	switch {
-	case isFunction && !r.defines(key):
+	case isIn(key, functions) && !r.defines(key):
 		return r.refuse(e.At, "%s belongs to no unit; write %s", key, functions[key].usage)
 	case key == "seconds" && !r.defines(key):
 		return r.refuse(e.At, "seconds(x) goes around the whole of lasts, every or cooldown, and nowhere else")
@@ -90,7 +88,7 @@ func (r reader) unknownFunction(e *syntax.Expr) *rules.Expr {
 		return r.refuse(e.At, "%s is a table; write %[1]s[key], with square brackets", e.Name.Text)
 	case r.defines(key):
 		return r.refuse(e.At, "%s takes no brackets; write it alone, or %[1]s * (...) to multiply", e.Name.Text)
-	case isCommand:
+	case isIn(key, commands):
 		return r.refuse(e.At, "%s(...) is a statement, which belongs in do or a trigger; only a value belongs here",
 			key)
 	case elsewhere[key] != "":

@@ -200,7 +200,7 @@ func series(words []string) string {
 
 func among(words []string, key name.Key) bool { return slices.Contains(words, string(key)) }
 
-func isIn[V any](key name.Key, m map[name.Key]V) bool {
+func isIn[K comparable, V any](key K, m map[K]V) bool {
 	_, found := m[key]
 	return found
 }
@@ -229,3 +229,11 @@ func (c *checker) spelled(index map[name.Key]int, more ...string) func() []strin
 
 // inOrder returns a map's indexes, so that no problem depends on a map's order.
 func inOrder[V any](m map[int]V) []int { return slices.Sorted(maps.Keys(m)) }
+
+// set makes the map, if this is its first entry.
+func set[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

@@ -231,7 +231,7 @@ func (l *Lineup) Nudge(unit, stat string, by float64) {
 	}
 	l.change(s, func(m *rules.Member, u *rules.Unit) {
 		u.Stats = maps.Clone(u.Stats)
-		set(&u.Stats, i, nudged(base(l.game, u, i)))
+		set(&u.Stats, i, nudged(l.game.Base(u, i)))
 		// A quota's value is a base value too. It is the whole member's, so it follows the first unit.
 		q := slices.IndexFunc(m.Quotas, func(q rules.Quota) bool { return q.Stat == i })
 		if q >= 0 && u == m.Units[0] {

@@ -114,13 +114,12 @@ func (r reader) sharedStat(e *syntax.Expr) *rules.Expr {
 		out.Op, symbol = rules.SpawnValue, rules.Symbol{Kind: rules.AStat, Index: stat}
 	}
 	out.Index = symbol.Index
-	_, isUnitValue := unitValues[key]
 	switch {
 	case !r.has(seesSides) && !r.canSee(e.At, atSpawn):
 		return invalid()
 	case symbol.Kind == rules.AStat && r.game.Stats[symbol.Index].Shared:
 		return r.noteRead(e, out)
-	case symbol.Kind == rules.AStat || symbol.Kind == rules.AFormula || isUnitValue:
+	case symbol.Kind == rules.AStat || symbol.Kind == rules.AFormula || isIn(key, unitValues):
 		return r.refuse(e.At, "each unit has its own %s, and only a stat with shared: true belongs to a side; "+
 			"write sum(all %s, target.%[1]s)", e.Name.Text, e.Owner.Key)
 	case key == "count" || key == "size":

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -21,8 +22,7 @@ var (
 
 // namesUnit reports whether a word that stands alone is a unit, and not one of the file's own names.
 func (r reader) namesUnit(key name.Key) bool {
-	_, found := whos[key]
-	return found && !r.defines(key)
+	return isIn(key, whos) && !r.defines(key)
 }
 
 // who reads self, target, attacker or source.
@@ -62,11 +62,7 @@ func (r reader) owner(e *syntax.Expr) (rules.Who, bool) {
 
 // defines reports whether a name means a value here.
 func (r reader) defines(key name.Key) bool {
-	_, isLocal := r.locals.find(key)
-	_, isSpawnValue := r.spawnValue(key)
-	_, isBuiltIn := builtIns[key]
-	_, isUnitValue := unitValues[key]
-	return isLocal || isSpawnValue || isBuiltIn || isUnitValue || r.symbol(key).Kind != rules.Undefined
+	return r.locals.has(key) || r.isSpawnValue(key) || isIn(key, builtIns) || isIn(key, unitValues) || r.symbol(key).Kind != rules.Undefined
 }
 
 var builtIns = map[name.Key]struct {
@@ -199,22 +195,19 @@ var (
 )
 
 func (r reader) unknownName(e *syntax.Expr) *rules.Expr {
-	key, text := e.Name.Key, e.Name.Text
-	_, isBuiltIn := builtIns[key]
-	_, isState := states[key]
-	_, isMeasure := r.pending.measures[e.Bare()]
+	key, text, owner := e.Name.Key, e.Name.Text, cmp.Or(e.Owner.Text, "self")
 	product := gluedProduct.FindStringSubmatch(text)
 	switch {
 	case r.namesUnit(e.Bare()) && (key != "source" || r.has(seesSource)):
 		return r.refuse(e.At, "%s is a unit, not a number; write %[1]s.hp, or %[1]s is NAME", key)
-	case isBuiltIn:
+	case isIn(key, builtIns):
 		return r.refuse(e.At, "%s belongs to no unit; write it alone", key)
-	case isMeasure:
+	case isIn(e.Bare(), r.pending.measures):
 		return r.refuse(e.At, "%s is a measure, which only the measures below it can read", text)
 	case r.has(seesOutcome) && figuresInMeasures[e.Bare()] != "":
 		return r.refuse(e.At, "a measure cannot read the figure %s; write %s", key, figuresInMeasures[key])
 	case key == "stacks":
-		return r.refuse(e.At, "write stacks(%s, STATUS) for the stacks of a status", orSelf(e.Owner))
+		return r.refuse(e.At, "write stacks(%s, STATUS) for the stacks of a status", owner)
 	case syntax.IsSide(key):
 		return r.refuse(e.At, "%s is a group, not a number; write count(%[1]s)", key)
 	case diceLike.MatchString(string(key)):
@@ -230,8 +223,8 @@ func (r reader) unknownName(e *syntax.Expr) *rules.Expr {
 	case slices.Contains(r.pending.actionLocals, e.Bare()):
 		return r.refuse(e.At, "%s is not yet known here; only let, hit, damage, heal, do and miss read a once or "+
 			"an earlier let, and times a once", text)
-	case r.plays(key, rules.NamesUnit) || isState:
-		return r.refuse(e.At, "%q is not a number; test for it with is, as in %s is %[1]s", text, orSelf(e.Owner))
+	case r.plays(key, rules.NamesUnit) || isIn(key, states):
+		return r.refuse(e.At, "%q is not a number; test for it with is, as in %s is %[1]s", text, owner)
 	}
 	kind, names := "stat", r.valueNames(e.Bare() != "")
 	if meant, found := r.nearest(text, names); !r.has(seesSelf) && !r.hasOnlySides() {
@@ -246,13 +239,6 @@ func (r reader) unknownName(e *syntax.Expr) *rules.Expr {
 	}
 	r.unknown(r.at(e.Name.At), kind, text, names)
 	return invalid()
-}
-
-func orSelf(owner syntax.Word) string {
-	if owner.Key == "" {
-		return "self"
-	}
-	return owner.Text
 }
 
 func (c *checker) nearest(written string, names func() []string) (string, bool) {
@@ -302,7 +288,6 @@ func (r reader) field(e *syntax.Expr, asKey bool) *rules.Expr {
 // is reads a test. Its word is checked once every tag is known.
 func (r reader) is(e *syntax.Expr) *rules.Expr {
 	subject, out, ok := e.Args[0], &rules.Expr{Op: rules.Is, Word: e.Name.Key}, false
-	_, isLocal := r.locals.find(subject.Bare())
 	defer r.explainHiddenValue(subject.Name.Key, len(r.errors))
 	switch group := r.symbol(subject.Name.Key); {
 	case subject.Bare() == "action":
@@ -312,7 +297,7 @@ func (r reader) is(e *syntax.Expr) *rules.Expr {
 	case r.namesUnit(subject.Bare()):
 		out.Who, ok = r.who(subject.Name)
 		ok = ok && (out.Word != "self" || r.canSee(e.Name.At, seesSelf))
-	case group.Kind == rules.AGroup && !isLocal:
+	case group.Kind == rules.AGroup && !r.locals.has(subject.Bare()):
 		out.Op, out.Index = rules.HasOption, group.Index
 		out.Who, ok = r.owner(subject)
 	case r.defines(subject.Name.Key):

@@ -61,9 +61,7 @@ func (r reader) explainHiddenValue(key name.Key, faults int) {
 	if len(r.errors) == faults {
 		return
 	}
-	_, isBuiltIn := builtIns[key]
-	_, isUnitValue := unitValues[key]
-	if kind := r.symbol(key).Kind; kind != rules.Undefined && (isBuiltIn || isUnitValue || key == "source") {
+	if kind := r.symbol(key).Kind; kind != rules.Undefined && (isIn(key, builtIns) || isIn(key, unitValues) || key == "source") {
 		r.errors[faults].Message += fmt.Sprintf(" (the file's own %s %s hides the language's %[2]s; rename it to "+
 			"read that)", kind, key)
 	}

@@ -152,13 +152,13 @@ func (l *locals) find(key name.Key) (int, bool) {
 	return i, found
 }
 
+func (l *locals) has(key name.Key) bool { return l != nil && isIn(key, l.index) }
+
 func (l *locals) add(key name.Key, value *rules.Expr) int {
-	if l.index == nil {
-		l.index = map[name.Key]int{}
-	}
 	i := len(l.names)
-	l.index[key], l.names, l.most = i, append(l.names, key), max(l.most, i+1)
-	l.lets = append(l.lets, &let{value})
+	set(&l.index, key, i)
+	l.names, l.lets = append(l.names, key), append(l.lets, &let{value})
+	l.most = max(l.most, i+1)
 	return i
 }
 

@@ -150,7 +150,7 @@ func (r reader) statement(s syntax.Statement, out *rules.Statement) {
 // let declares a local, and returns its index.
 func (c *checker) let(l *locals, written string, pos diag.Pos, value *rules.Expr) int {
 	key := name.Fold(written)
-	if _, found := l.find(key); found {
+	if l.has(key) {
 		c.fail(pos, "%q is already a local; leave out let to change it", written)
 	} else if kind := c.symbol(key).Kind; kind != rules.Undefined {
 		c.fail(pos, "%q is already a %s; a local needs a name of its own", written, kind)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
@@ -153,19 +154,9 @@ func (s *spawnSearch) visit(symbol rules.Symbol, reading *rules.Expr) bool {
 
 func (s *spawnSearch) own(symbol rules.Symbol) *rules.Expr {
 	if symbol.Kind == rules.AFormula {
-		if body := s.unit.Formulas[symbol.Index]; body != nil {
-			return body
-		}
-		return s.game.Formulas[symbol.Index].Body
+		return cmp.Or(s.unit.Formulas[symbol.Index], s.game.Formulas[symbol.Index].Body)
 	}
-	return base(s.game, s.unit, symbol.Index)
-}
-
-func base(g *rules.Game, u *rules.Unit, stat int) *rules.Expr {
-	if own := u.Stats[stat]; own != nil {
-		return own
-	}
-	return g.Stats[stat].Default
+	return s.game.Base(s.unit, symbol.Index)
 }
 
 func (s *spawnSearch) through(group int, t *rules.Trait, symbol rules.Symbol) bool {

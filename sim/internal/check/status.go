@@ -123,8 +123,8 @@ func (r reader) statusCommand(e *syntax.Expr, usage string, out *rules.Statement
 		return
 	}
 	out.Value = r.whole(e.Args[2])
-	switch _, found := r.game.Index.Statuses[e.Args[1].Bare()]; {
-	case !found:
+	switch {
+	case !r.isStatus(e.Args[1].Bare()):
 	case out.Verb == rules.Stack:
 		r.count(out.Value, "the number of stacks")
 		r.checkStacks(out.Index, e.Args[1])
@@ -155,7 +155,6 @@ func (r reader) checkStacks(status int, written *syntax.Expr) {
 
 // namesStatus reports whether a word is the name of a status, or a tag of one.
 func (c *checker) namesStatus(word name.Key) bool {
-	_, found := c.game.Index.Statuses[word]
-	return found || c.spend(diag.Pos{}, len(c.game.Statuses)) &&
+	return c.isStatus(word) || c.spend(diag.Pos{}, len(c.game.Statuses)) &&
 		slices.ContainsFunc(c.game.Statuses, func(s rules.Status) bool { return slices.Contains(s.Tags, word) })
 }

@@ -54,7 +54,7 @@ const mostCuts = 20
 
 // cutTactic splits a tactic into its parts. The name of an action may hold at and if, and a pick if(...).
 func (c *checker) cutTactic(p phrase) (names phrase, pick, condition *phrase) {
-	if _, isName := c.game.Index.Actions[p.Key()]; isName {
+	if c.isAction(p.Key()) {
 		return p, nil, nil
 	}
 	head, tail, hasIf := p.Cut("if")
@@ -90,21 +90,16 @@ func startsPick(p syntax.Phrase) bool {
 
 // namesActions reports whether a phrase is only actions, with | between them.
 func (c *checker) namesActions(p syntax.Phrase) bool {
-	return !slices.ContainsFunc(p.Split("|"), func(one syntax.Phrase) bool {
-		_, found := c.game.Index.Actions[one.Key()]
-		return !found
-	})
+	return !slices.ContainsFunc(p.Split("|"), func(one syntax.Phrase) bool { return !c.isAction(one.Key()) })
 }
 
 func (c *checker) tacticAction(p phrase) (int, bool) {
-	actions := c.game.Index.Actions
-	if i, found := actions[p.Key()]; found {
+	if i, found := c.game.Index.Actions[p.Key()]; found {
 		c.pending.use(i)
 		return i, true
 	}
 	for _, word := range []string{"when", "unless", "or", "on", "lowest", "highest"} {
-		before, _, found := p.Cut(word)
-		if _, known := actions[before.Key()]; found && known {
+		if before, _, found := p.Cut(word); found && c.isAction(before.Key()) {
 			c.fail(p.pos(), "a tactic has no %q here; write ACTION if CONDITION, ACTION | ACTION, "+
 				"or ACTION at lowest target.hp", word)
 			return 0, false
@@ -117,7 +112,7 @@ func (c *checker) tacticAction(p phrase) (int, bool) {
 		c.fail(p.pos(), "a tactic has one pick, after its action and at; to break ties, "+
 			"give the action a list under pick")
 	default:
-		return c.find(p, "action", actions)
+		return c.find(p, "action", c.game.Index.Actions)
 	}
 	return 0, false
 }

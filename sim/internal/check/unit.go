@@ -44,13 +44,6 @@ func (c *checker) unitKey(u *rules.Unit, e source.Entry) {
 	}
 }
 
-func set[K comparable, V any](m *map[K]V, key K, value V) {
-	if *m == nil {
-		*m = map[K]V{}
-	}
-	(*m)[key] = value
-}
-
 func (c *checker) displayNames(n *source.Node) []string {
 	names := []string{}
 	for _, p := range c.phrases(n, "a name") {
@@ -114,11 +107,10 @@ func inOtherWords(r *rules.Record, word name.Key) string {
 func (c *checker) unknownProperty(e source.Entry, r *rules.Record) {
 	owner, keys := r.Name, r.Names()
 	names := c.namesOf(keys, r.Own...)
-	_, isSpawnValue := c.spawnValue(e.Key)
 	switch kind := c.symbol(e.Key).Kind; {
 	case kind != rules.Undefined:
 		c.fail(e.Pos, "%s is a %s, which %s cannot change; make it a stat", e.Name, kind, owner)
-	case isSpawnValue:
+	case c.isSpawnValue(e.Key):
 		c.fail(e.Pos, "%s is the value of %s at spawn; write %[2]s", e.Name, e.Key[len("max_"):])
 	case e.Key == "name" && among(keys, "names"):
 		c.fail(e.Pos, "a unit is named by its key; write names: [...] for the names that a fight shows")

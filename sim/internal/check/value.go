@@ -214,11 +214,10 @@ func (r reader) lookup(e *syntax.Expr) *rules.Expr {
 
 func (r reader) key(e *syntax.Expr) *rules.Expr {
 	out := invalid()
-	_, isLocal := r.locals.find(e.Bare())
 	switch group := r.symbol(e.Name.Key); {
 	case e.Kind == syntax.Name && e.Owner.Key == "action":
 		out = r.field(e, true)
-	case e.Kind != syntax.Name || group.Kind != rules.AGroup || isLocal:
+	case e.Kind != syntax.Name || group.Kind != rules.AGroup || r.locals.has(e.Bare()):
 		return r.expr(e)
 	default:
 		if who, ok := r.owner(e); ok {
@@ -253,10 +252,7 @@ func (c *checker) checkTables() {
 func (l *level) usedBy(key *rules.Expr) {
 	switch {
 	case key.Op == rules.OptionOf:
-		if l.groups == nil {
-			l.groups = map[int]bool{}
-		}
-		l.groups[key.Index] = true
+		set(&l.groups, key.Index, true)
 	case key.Op == rules.ActionField || isInvalid(key):
 		l.byField = true
 	default:
@@ -269,10 +265,7 @@ func (l *level) usedBy(key *rules.Expr) {
 func (c *checker) checkKeys(l level) {
 	groups := inOrder(l.groups)
 	for _, e := range l.words {
-		isOption := slices.ContainsFunc(groups, func(g int) bool {
-			_, found := c.game.Index.Options[g][e.Key]
-			return found
-		})
+		isOption := slices.ContainsFunc(groups, func(g int) bool { return isIn(e.Key, c.game.Index.Options[g]) })
 		switch {
 		case !c.spend(e.Pos, len(groups)):
 			return

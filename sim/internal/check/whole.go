@@ -234,27 +234,17 @@ func (c *checker) checkFields() {
 			c.fail(f.Value.Pos, "a formula reads action.%s as a number, but here it is the word %q; a field may "+
 				"read only numbers and params%s",
 				f.Key, f.Value.Text, c.hint(f.Value.Text, c.namesOf(nil, rules.AParam)))
+		case f.word != "":
+			set(&f.action.Fields, f.Key, rules.Field{Word: f.word})
 		default:
-			c.setField(f)
+			set(&f.action.Fields, f.Key, rules.Field{Value: c.constant(f.Value, "an action's field")})
 		}
 	}
 }
 
-func (c *checker) setField(f writtenField) {
-	field := rules.Field{Word: f.word}
-	if f.word == "" {
-		field.Value = c.constant(f.Value, "an action's field")
-	}
-	if f.action.Fields == nil {
-		f.action.Fields = map[name.Key]rules.Field{}
-	}
-	f.action.Fields[f.Key] = field
-}
-
 func (c *checker) unreadField(f writtenField, read map[name.Key]bool) {
-	_, isTrigger := events[f.Key]
 	switch hint := c.hint(f.Name, keysOf(read, rules.ActionKeys.Names()...)); {
-	case isTrigger || f.Key == "on_miss":
+	case isIn(f.Key, events) || f.Key == "on_miss":
 		c.fail(f.Pos, "an action has no triggers; write do for what follows a hit, and miss for what follows a miss")
 	case f.Key == "summon" || f.Key == "draw" || f.Key == "discard" || f.Key == "add_card":
 		c.fail(f.Pos, "%s is a statement of a script; under do, write %s", f.Key, commands[f.Key].usage)

@@ -62,12 +62,7 @@ func (b *Build) appendKey(key []byte, stat int) []byte {
 func (b *Build) AtSpawn() Scope { return Scope{World: b.world, Self: b, spawning: true} }
 
 // Base returns the formula of a stat before any trait changes it.
-func (b *Build) Base(stat int) *rules.Expr {
-	if own := b.Unit.Stats[stat]; own != nil {
-		return own
-	}
-	return b.world.Game.Stats[stat].Default
-}
+func (b *Build) Base(stat int) *rules.Expr { return b.world.Game.Base(b.Unit, stat) }
 
 func (b *Build) spawn(stat int) *rules.Expr {
 	if b.Spawns[stat] != nil {

@@ -45,6 +45,14 @@ func (g *Game) Unmeasured() *Game {
 	return &plain
 }
 
+// Base returns a unit's formula for a stat, before any trait changes it.
+func (g *Game) Base(u *Unit, stat int) *Expr {
+	if own := u.Stats[stat]; own != nil {
+		return own
+	}
+	return g.Stats[stat].Default
+}
+
 // HP is the index of hp in Game.Stats.
 const HP = 0
 

@@ -14,29 +14,23 @@ import (
 // an inherited formula may read the heir's lets.
 func (c *checker) actions(entries []source.Entry) {
 	c.game.Actions = make([]rules.Action, len(entries))
-	keys := make([][]source.Entry, len(entries))
-	c.pending.actions = make([]actionUse, len(entries))
-	own := make([][]source.Entry, len(entries))
+	uses := make([]actionUse, len(entries))
+	c.pending.actions = uses
 	for i, e := range entries {
-		own[i] = c.entries(e.Value, "an action")
-		c.noteFields(own[i])
+		uses[i].own = c.entries(e.Value, "an action")
+		c.noteFields(uses[i].own)
 	}
 	c.lineage(entries, "action", c.game.Index.Actions, func(i, parent int) {
-		a := &c.game.Actions[i]
-		a.Def, keys[i] = c.define(entries[i]), own[i]
-		if parent != noParent && c.spend(a.Pos, nodeCost*len(keys[parent])+len(c.game.Actions[parent].Tags)) {
+		a, use := &c.game.Actions[i], &uses[i]
+		a.Def, use.all = c.define(entries[i]), use.own
+		if parent != noParent && c.spend(a.Pos, nodeCost*len(uses[parent].all)+len(c.game.Actions[parent].Tags)) {
 			a.Tags = slices.Clip(c.game.Actions[parent].Tags)
-			keys[i] = inherited(keys[parent], own[i])
-			c.pending.actions[parent].isParent = true
+			use.all = inherited(uses[parent].all, use.own)
+			uses[parent].isParent = true
 		}
-		c.action(a, keys[i])
-		use := &c.pending.actions[i]
-		use.statesTarget = slices.ContainsFunc(keys[i], hasKey("target"))
-		use.ownsHeal = slices.ContainsFunc(own[i], hasKey("heal"))
-		use.ownsApply = slices.ContainsFunc(own[i], hasKey("apply"))
-		use.ownsExhaust = slices.ContainsFunc(own[i], hasKey("exhaust"))
-		c.checkAim(a, slices.ContainsFunc(own[i], hasKey("targets")))
-		c.checkBoardKeys(a, own[i])
+		c.action(a, use.all)
+		c.checkAim(a, use.owns("targets"))
+		c.checkBoardKeys(a, use)
 	})
 }
 
@@ -215,30 +209,15 @@ func (c *checker) isWord(text string) bool {
 // settleWords reads element: fire as a word although a param is called fire, if
 // that field is never read as a number, and a table or a test knows the word.
 func (c *checker) settleWords() {
-	asNumber, tested := map[name.Key]bool{}, c.testedWords()
-	for _, f := range c.pending.fields {
-		asNumber[f.Key] = asNumber[f.Key] || !f.asKey
-	}
 	for i := range c.pending.written {
 		f := &c.pending.written[i]
-		if f.word != "" || asNumber[f.Key] {
+		if f.word != "" || c.pending.numberFields[f.Key] {
 			continue
 		}
 		word := name.Fold(strings.TrimSpace(f.Value.Text))
-		if c.symbol(word).Kind == rules.AParam && (tested[word] || c.plays(word, rules.KeysTable)) {
+		if c.symbol(word).Kind == rules.AParam && (c.pending.actionWords[word] || c.plays(word, rules.KeysTable)) {
 			f.word = word
 			c.note(rules.HeldByField|rules.NamesAction, word)
 		}
 	}
-}
-
-// testedWords returns the words that follow "action is".
-func (c *checker) testedWords() map[name.Key]bool {
-	tested := map[name.Key]bool{}
-	for _, t := range c.pending.tests {
-		if t.Op == rules.ActionIs {
-			tested[t.Word] = true
-		}
-	}
-	return tested
 }

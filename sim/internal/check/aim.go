@@ -5,6 +5,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/unitset"
 )
 
 // This file refuses rules that would act on, or read, another unit than the one meant.
@@ -65,7 +66,7 @@ func (c *checker) gatherDeeds(d *deeds, body []rules.Statement) {
 // action that only others are like may leave its target to them.
 func (c *checker) checkActions() {
 	for i, use := range c.pending.actions {
-		a := &c.game.Actions[i]
+		a, statesTarget := &c.game.Actions[i], slices.ContainsFunc(use.all, hasKey("target"))
 		d := deeds{harms: a.Damage != nil}
 		if a.Do != nil {
 			c.gatherDeeds(&d, a.Do.Body)
@@ -77,9 +78,9 @@ func (c *checker) checkActions() {
 				"and to do both to the target, write both in do", a.Name)
 		case a.Target == rules.AtFallen:
 			c.checkFallen(a, d, use)
-		case use.statesTarget && d.revive != nil && !d.harms:
+		case statesTarget && d.revive != nil && !d.harms:
 			c.fail(d.revive.Pos, "revive does nothing to a unit that stands; write target: fallen, or heal(target, x)")
-		case !use.statesTarget:
+		case !statesTarget:
 			c.checkDefaultAim(a, d, use)
 		}
 	}
@@ -120,13 +121,13 @@ func (c *checker) checkLoop(loop *rules.Statement) {
 func (c *checker) checkFallen(a *rules.Action, d deeds, use actionUse) {
 	const message = `%s does nothing to the fallen; write do: "revive(target, x)" first, or target: ally`
 	switch {
-	case a.Heal != nil && (use.ownsHeal || d.revive == nil):
+	case a.Heal != nil && (use.owns("heal") || d.revive == nil):
 		c.fail(start(a.Heal), message, "heal")
 	case d.heal != nil:
 		c.fail(d.heal.Pos, message, "heal")
 	case d.harms && d.revive == nil && !d.uses && a.Damage == nil:
 		c.fail(a.Do.Pos, message, "a change to hp")
-	case a.Apply != nil && use.ownsApply:
+	case a.Apply != nil && use.owns("apply"):
 		c.fail(a.Pos, `apply comes before do, and does nothing to the fallen; `+
 			`write do: "revive(target, x); apply(target, STATUS)"`)
 	}
@@ -187,10 +188,8 @@ func (c *checker) checkTemplateTests() {
 // in an encounter, or any others if the unit has no hp of its own.
 func (c *checker) templateUnits() map[name.Key]bool {
 	templates, climbed := map[name.Key]bool{}, map[*rules.Unit]bool{}
-	for _, u := range c.game.Units {
-		if u.Like != nil && u.Like.Stats[rules.HP] == nil && len(c.game.Encounters) > 0 {
-			templates[u.Like.Key] = true
-		}
+	if len(c.game.Encounters) > 0 {
+		templates = unitset.Templates(c.game)
 	}
 	named := c.summoned()
 	for _, enc := range c.game.Encounters {

@@ -177,17 +177,13 @@ func (c *checker) requires(n *source.Node) *rules.Expr {
 
 // readsOnly refuses a formula that has more than arithmetic on params and tables, and some other nodes.
 func (c *checker) readsOnly(formula *rules.Expr, message string, others ...rules.Op) {
-	refused := false
-	rules.Walk(formula, func(e *rules.Expr) {
-		switch op := e.Op; {
-		case refused, isInvalid(e), op.IsArithmetic(), slices.Contains(others, op):
-		case op == rules.Number, op == rules.ParamValue, op == rules.Lookup:
-		case op == rules.And, op == rules.Or, op == rules.If:
-		default:
-			c.fail(e.Pos, "%s", message)
-			refused = true
-		}
-	})
+	others = append(others, rules.Number, rules.ParamValue, rules.Lookup, rules.And, rules.Or, rules.If)
+	isRefused := func(e *rules.Expr) bool {
+		return !isInvalid(e) && !e.Op.IsArithmetic() && !slices.Contains(others, e.Op)
+	}
+	if e := formula.Find(isRefused); e != nil {
+		c.fail(e.Pos, "%s", message)
+	}
 }
 
 // checkRequired refuses a test for a status, which no unit has while it is drawn.

@@ -151,7 +151,7 @@ func (c *checker) checkCards() {
 		}
 	}
 	for i, use := range c.pending.actions {
-		if a := &c.game.Actions[i]; a.Exhaust && use.ownsExhaust && use.isUsed && !a.Card {
+		if a := &c.game.Actions[i]; a.Exhaust && use.owns("exhaust") && use.isUsed && !a.Card {
 			c.fail(a.Pos, "%s is in no deck, so exhaust does nothing; add it to one, or write uses: 1%s", a.Name,
 				c.hiddenNote(rules.UnitKeys, "deck"))
 		}
@@ -207,10 +207,8 @@ func (c *checker) checkHolders() {
 // draws reports whether one of some scripts, of which any may be nil, draws a card.
 func (c *checker) draws(scripts ...*rules.Script) (found bool) {
 	for _, script := range scripts {
-		if script != nil && !c.stopped() {
-			rules.WalkStatements(script.Body, func(s *rules.Statement) {
-				found = c.spend(s.Pos, 1) && (found || s.Verb == rules.Draw)
-			})
+		if !c.stopped() {
+			script.Walk(func(s *rules.Statement) { found = c.spend(s.Pos, 1) && (found || s.Verb == rules.Draw) })
 		}
 	}
 	return found

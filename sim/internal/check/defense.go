@@ -44,13 +44,11 @@ func (c *checker) checkDefenses() {
 
 // damages returns the amounts that a script deals to other units.
 func damages(script *rules.Script) (amounts []*rules.Expr) {
-	if script != nil {
-		rules.WalkStatements(script.Body, func(s *rules.Statement) {
-			if s.Verb == rules.Damage && s.Who != rules.Self {
-				amounts = append(amounts, s.Value)
-			}
-		})
-	}
+	script.Walk(func(s *rules.Statement) {
+		if s.Verb == rules.Damage && s.Who != rules.Self {
+			amounts = append(amounts, s.Value)
+		}
+	})
 	return amounts
 }
 
@@ -192,10 +190,7 @@ func (c *checker) statusWorth(s *rules.Status) (w worth) {
 		}
 	}
 	for _, script := range s.Triggers {
-		if script == nil {
-			continue
-		}
-		rules.WalkStatements(script.Body, func(s *rules.Statement) {
+		script.Walk(func(s *rules.Statement) {
 			switch {
 			case s.Verb == rules.Heal && s.Who == rules.Self:
 				w |= good

@@ -77,30 +77,21 @@ func isOfUnit(e *rules.Expr) bool {
 }
 
 // aimed says how a formula would read the target.
-func (c *checker) aimed(e *rules.Expr) string {
-	advice := ""
-	rules.Walk(e, func(e *rules.Expr) {
-		switch {
-		case advice != "":
-		case e.Op == rules.StatValue:
-			advice = "target." + string(c.game.Stats[e.Index].Key)
-		case e.Op == rules.Named:
-			advice = "target." + string(c.game.Formulas[e.Index].Key)
-		case e.Op == rules.Is:
-			advice = "target is " + string(e.Word)
-		}
-	})
-	if advice == "" {
+func (c *checker) aimed(formula *rules.Expr) string {
+	isOwn := func(e *rules.Expr) bool { return e.Op == rules.StatValue || e.Op == rules.Named || e.Op == rules.Is }
+	e := formula.Find(isOwn)
+	switch {
+	case e == nil:
 		return "a value of the target's, such as target.hp, or multiply by count(...)"
+	case e.Op == rules.Is:
+		return "target is " + string(e.Word)
 	}
-	return advice
+	return c.spell(&rules.Expr{Op: e.Op, Who: rules.Target, Index: e.Index})
 }
 
 // count notes a formula whose value rounds down, and refuses a written fraction.
 func (c *checker) count(e *rules.Expr, place string) *rules.Expr {
-	isWritten := true
-	rules.Walk(e, func(e *rules.Expr) { isWritten = isWritten && (e.Op == rules.Number || e.Op == rules.Divide) })
-	if isWritten {
+	if e.Find(func(e *rules.Expr) bool { return e.Op != rules.Number && e.Op != rules.Divide }) == nil {
 		x, _ := Constant(e, nil)
 		c.refuseFraction(start(e), x, place)
 	}

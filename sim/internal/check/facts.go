@@ -147,18 +147,14 @@ func (c *checker) checkCalls() {
 				call.scope.lacks(missing))
 		}
 	}
+	// A formula that is too large only because one that it names already is draws no error of its own.
+	isOversized := func(e *rules.Expr) bool { return e.Op == rules.Named && c.facts[e.Index].size > MaxInlined }
 	for _, e := range c.pending.inlined {
-		if c.study(e).size > MaxInlined && !c.namesOversized(e) {
+		if c.study(e).size > MaxInlined && e.Find(isOversized) == nil {
 			c.fail(e.Pos, "with its named formulas written out, this has more than %d parts, which is the limit; "+
 				"keep a shared value in a let or a stat", MaxInlined)
 		}
 	}
-}
-
-// namesOversized reports whether a formula is too large only because one that it names already is.
-func (c *checker) namesOversized(e *rules.Expr) (found bool) {
-	rules.Walk(e, func(e *rules.Expr) { found = found || e.Op == rules.Named && c.facts[e.Index].size > MaxInlined })
-	return found
 }
 
 // everyVersion reports whether a formula passes a test or, if it is a named one, whether all its versions do.

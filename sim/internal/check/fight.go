@@ -6,7 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/oddsmith/oddsmith/sim/internal/diag"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 	"github.com/oddsmith/oddsmith/sim/internal/source"
@@ -255,9 +254,9 @@ func (c *checker) boardMap(n *source.Node, terrain []rules.Terrain) (rows [][]ru
 
 // checkBoardKeys refuses an action's keys for the board where they would do nothing, or not what they seem
 // to. It drops those that the action only inherits.
-func (c *checker) checkBoardKeys(a *rules.Action, own []source.Entry) {
+func (c *checker) checkBoardKeys(a *rules.Action, use *actionUse) {
 	refuse := func(key name.Key, e **rules.Expr, message string) {
-		if *e != nil && slices.ContainsFunc(own, hasKey(key)) {
+		if *e != nil && use.owns(key) {
 			c.fail(start(*e), "%s", message)
 		}
 		*e = nil
@@ -289,17 +288,16 @@ func (c *checker) checkBoardKeys(a *rules.Action, own []source.Entry) {
 	case a.Area != nil && a.Area.Op == rules.Number:
 		c.atLeast(a.Area, 0, "an area is a distance of at least 0")
 	case a.Area == nil && a.FriendlyFire:
-		if i := slices.IndexFunc(own, hasKey("friendly_fire")); i >= 0 {
-			c.withNames(func() { c.checkFriendlyFire(a, own[i].Pos) })
-		}
+		c.withNames(func() { c.checkFriendlyFire(use) })
 		a.FriendlyFire = false
 	}
 }
 
 // checkFriendlyFire refuses that key in an action that has no area, unless it is there only to be inherited.
-func (c *checker) checkFriendlyFire(a *rules.Action, key diag.Pos) {
-	if use := c.pending.actions[c.game.Index.Actions[a.Key]]; c.original == nil && (use.isUsed || !use.isParent) {
-		c.fail(key, "friendly_fire says whom an area takes; add a key such as area: 1%s",
+func (c *checker) checkFriendlyFire(use *actionUse) {
+	i := slices.IndexFunc(use.own, hasKey("friendly_fire"))
+	if i >= 0 && c.original == nil && (use.isUsed || !use.isParent) {
+		c.fail(use.own[i].Pos, "friendly_fire says whom an area takes; add a key such as area: 1%s",
 			c.hiddenNote(rules.ActionKeys, "area"))
 	}
 }

@@ -243,7 +243,10 @@ func (l *Lineup) Nudge(unit, stat string, by float64) {
 
 // change edits a copy of each of the subject's units.
 func (l *Lineup) change(s Subject, edit func(*rules.Member, *rules.Unit)) {
-	changed := func(side []rules.Member) []rules.Member {
+	replaceSides(l.encounter, func(side []rules.Member, monsters bool) []rules.Member {
+		if monsters != s.Monsters {
+			return side
+		}
 		side = slices.Clone(side)
 		for i := range side {
 			m := &side[i]
@@ -256,15 +259,14 @@ func (l *Lineup) change(s Subject, edit func(*rules.Member, *rules.Unit)) {
 			}
 		}
 		return side
-	}
-	enc := l.encounter
-	if !s.Monsters {
-		enc.Players = changed(enc.Players)
-		return
-	}
-	enc.Waves = slices.Clone(enc.Waves)
+	})
+}
+
+// replaceSides gives an encounter new players and waves, and leaves the lists that it may share with others alone.
+func replaceSides(enc *rules.Encounter, with func(side []rules.Member, monsters bool) []rules.Member) {
+	enc.Players, enc.Waves = with(enc.Players, false), slices.Clone(enc.Waves)
 	for i, wave := range enc.Waves {
-		enc.Waves[i] = changed(wave)
+		enc.Waves[i] = with(wave, true)
 	}
 }
 

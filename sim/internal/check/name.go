@@ -281,7 +281,10 @@ func (r reader) field(e *syntax.Expr, asKey bool) *rules.Expr {
 			"%s is a key of the language, which a formula cannot read; give the action a field of another name, "+
 				"such as base_%[1]s", e.Name.Key)
 	}
-	r.pending.fields = append(r.pending.fields, fieldRead{e.Name, r.at(e.Name.At), asKey})
+	r.pending.fields = append(r.pending.fields, fieldRead{e.Name, r.at(e.Name.At)})
+	if !asKey {
+		set(&r.pending.numberFields, e.Name.Key, true)
+	}
 	return &rules.Expr{Op: rules.ActionField, Word: e.Name.Key}
 }
 
@@ -310,6 +313,9 @@ func (r reader) is(e *syntax.Expr) *rules.Expr {
 	}
 	if !ok {
 		return invalid()
+	}
+	if out.Op == rules.ActionIs {
+		set(&r.pending.actionWords, out.Word, true)
 	}
 	r.pending.tests = append(r.pending.tests, test{out, e.Name.Text, r.at(e.Name.At), r.scope})
 	return out

@@ -17,19 +17,19 @@ func Sides(
 ) (*rules.Game, [2][]rules.Member, error) {
 	var sides [2][]rules.Member
 	c := &checker{game: g, original: original}
-	if !c.isSimple(written[0]) || !c.isSimple(written[1]) {
-		c.game = &rules.Game{}
-		c.read(root)
-	}
-	for i, n := range written {
-		if n != nil {
-			sides[i] = c.members(n)
+	read := func() {
+		for i, n := range written {
+			if n != nil {
+				sides[i] = c.members(n)
+			}
 		}
 	}
-	if c.game != g {
-		c.pending.turns = nil // a search may scale a stat that is read as turns, which then rounds down
-		c.checkWhole()
-	} else if len(c.errors) == 0 {
+	if !c.isSimple(written[0]) || !c.isSimple(written[1]) {
+		c.checkAgain(root, read)
+		return c.game, sides, c.errors.Err()
+	}
+	read()
+	if len(c.errors) == 0 {
 		c.checkSpawns()
 		c.evaluate(c.pending.constants, Open(g))
 	}

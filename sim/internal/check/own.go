@@ -45,7 +45,7 @@ func (c *checker) hidingFields() (fields map[name.Key]bool) {
 			set(&fields, f.Key, true)
 		}
 	}
-	tested := c.testedWords()
+	tested := c.pending.actionWords
 	for i := 0; len(tested) > 0 && i < len(c.defined.actions); i++ {
 		for _, e := range c.defined.actions[i].Value.Entries {
 			if tested[name.Fold(e.Value.Text)] && rules.ActionKeys.Added(e.Key) {

@@ -52,7 +52,7 @@ func (c *checker) checkAgain(root *source.Node, readMore func()) {
 	c.game = &rules.Game{}
 	c.read(root)
 	readMore()
-	c.pending.turns = nil // as in Sides
+	c.pending.turns = nil // a search may scale a stat that is read as turns, which then rounds down
 	c.checkWhole()
 }
 
@@ -213,7 +213,7 @@ func (c *checker) fillPools() {
 
 // fill does so for one encounter, whose sides it replaces by copies.
 func (c *checker) fill(enc *rules.Encounter) {
-	filled := func(side []rules.Member, monsters bool) []rules.Member {
+	replaceSides(enc, func(side []rules.Member, monsters bool) []rules.Member {
 		if !slices.ContainsFunc(side, func(m rules.Member) bool { return m.From != nil }) {
 			return side
 		}
@@ -227,11 +227,7 @@ func (c *checker) fill(enc *rules.Encounter) {
 			side[i].Units, c.units, c.errors = units, append(c.units, units...), append(c.errors, faults...)
 		}
 		return side
-	}
-	enc.Players, enc.Waves = filled(enc.Players, false), slices.Clone(enc.Waves)
-	for i, wave := range enc.Waves {
-		enc.Waves[i] = filled(wave, true)
-	}
+	})
 }
 
 // Fill gives each member that draws from a set its units, once the encounter has sides from outside.

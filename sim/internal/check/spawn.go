@@ -11,18 +11,14 @@ import (
 // unit's and trait's values are taken together, or nil. Only then need each unit
 // be looked at, since one unit's hp may follow from its size and another's size from its hp.
 func (c *checker) tangled() map[rules.Symbol]bool {
-	readers, waits := map[rules.Symbol][]rules.Symbol{}, map[rules.Symbol]int{}
-	seen := map[*rules.Expr]bool{}
+	reads, added := map[rules.Symbol][]rules.Symbol{}, map[*rules.Expr]bool{}
 	add := func(kind rules.SymbolKind, index int, e *rules.Expr) {
-		if e.Op == rules.Number || seen[e] {
+		if e.Op == rules.Number || added[e] {
 			return
 		}
-		seen[e] = true
+		added[e] = true
 		reader := rules.Symbol{Kind: kind, Index: index}
-		spawnReads(e, func(read rules.Symbol, _ *rules.Expr) {
-			readers[read] = append(readers[read], reader)
-			waits[reader]++
-		})
+		spawnReads(e, func(read rules.Symbol, _ *rules.Expr) { reads[reader] = append(reads[reader], read) })
 	}
 	for i, s := range c.game.Stats {
 		add(rules.AStat, i, s.Default)
@@ -39,7 +35,7 @@ func (c *checker) tangled() map[rules.Symbol]bool {
 			}
 		}
 	}
-	if len(waits) == 0 {
+	if len(reads) == 0 {
 		return nil
 	}
 	for i := range c.facts {
@@ -47,34 +43,26 @@ func (c *checker) tangled() map[rules.Symbol]bool {
 			add(rules.AFormula, i, body)
 		}
 	}
-	return unsettled(readers, waits)
+	return intoCycles(reads)
 }
 
-// unsettled returns what still waits once all that can be worked out in order has been.
-func unsettled(readers map[rules.Symbol][]rules.Symbol, waits map[rules.Symbol]int) (left map[rules.Symbol]bool) {
-	var ready []rules.Symbol
-	for s := range readers {
-		if waits[s] == 0 {
-			ready = append(ready, s)
+// intoCycles returns the nodes of a graph from which a cycle can be reached, or nil, by a depth-first search.
+func intoCycles(edges map[rules.Symbol][]rules.Symbol) (found map[rules.Symbol]bool) {
+	leads := map[rules.Symbol]bool{}
+	var visit func(rules.Symbol) bool
+	visit = func(s rules.Symbol) bool {
+		if !isIn(s, leads) {
+			leads[s] = true // to come back here during the search is to close a cycle
+			leads[s] = slices.ContainsFunc(edges[s], visit)
+		}
+		return leads[s]
+	}
+	for s := range edges {
+		if visit(s) {
+			set(&found, s, true)
 		}
 	}
-	for i := 0; i < len(ready); i++ {
-		for _, reader := range readers[ready[i]] {
-			waits[reader]--
-			if waits[reader] == 0 {
-				ready = append(ready, reader)
-			}
-		}
-	}
-	for s, n := range waits {
-		if n > 0 && left == nil {
-			left = map[rules.Symbol]bool{}
-		}
-		if n > 0 {
-			left[s] = true
-		}
-	}
-	return left
+	return found
 }
 
 // spawnReads visits the unit's own stats and formulas that a formula reads.

@@ -23,6 +23,8 @@ type pending struct {
 	tests            []test
 	fields           []fieldRead
 	written          []writtenField
+	numberFields     map[name.Key]bool // those that are read as more than a table's key
+	actionWords      map[name.Key]bool // that follow "action is"
 	lookups          []*rules.Expr
 	reads            []read
 	timesRead        map[rules.Symbol]int
@@ -98,8 +100,7 @@ type test struct {
 
 type fieldRead struct {
 	syntax.Word
-	pos   diag.Pos
-	asKey bool
+	pos diag.Pos
 }
 
 type writtenField struct {
@@ -108,7 +109,12 @@ type writtenField struct {
 	word   name.Key // empty for a number
 }
 
-type actionUse struct{ isUsed, isParent, statesTarget, ownsHeal, ownsApply, ownsExhaust bool }
+type actionUse struct {
+	own, all         []source.Entry // its keys, without and with those that it inherits
+	isUsed, isParent bool
+}
+
+func (u actionUse) owns(key name.Key) bool { return slices.ContainsFunc(u.own, hasKey(key)) }
 
 func (p *pending) use(action int) {
 	if action < len(p.actions) {
@@ -209,14 +215,14 @@ func (c *checker) checkWord(t test, kind string, role rules.Roles, builtIn ...st
 
 // checkFields matches the fields that actions have with those that formulas read.
 func (c *checker) checkFields() {
-	read, asNumber, tested := map[name.Key]bool{}, map[name.Key]bool{}, c.testedWords()
+	read := map[name.Key]bool{}
 	for _, f := range c.pending.written {
-		if tested[f.word] || c.pending.attackValues[f.Key] {
+		if c.pending.actionWords[f.word] || c.pending.attackValues[f.Key] {
 			read[f.Key] = true
 		}
 	}
 	for _, f := range c.pending.fields {
-		read[f.Key], asNumber[f.Key] = true, asNumber[f.Key] || !f.asKey
+		read[f.Key] = true
 		if !c.plays(f.Key, rules.NamesField) && c.plays(f.Key, rules.NamesLocal) {
 			c.fail(f.pos, "%s is a once or a let, not a field; its action's own keys read it alone, "+
 				"and only on_would_hit as action.%[1]s", f.Text)
@@ -230,7 +236,7 @@ func (c *checker) checkFields() {
 		switch {
 		case !read[f.Key] && !c.played(f.Key, rules.NamesField):
 			c.unreadField(f, read)
-		case f.word != "" && asNumber[f.Key]:
+		case f.word != "" && c.pending.numberFields[f.Key]:
 			c.fail(f.Value.Pos, "a formula reads action.%s as a number, but here it is the word %q; a field may "+
 				"read only numbers and params%s",
 				f.Key, f.Value.Text, c.hint(f.Value.Text, c.namesOf(nil, rules.AParam)))
@@ -306,13 +312,12 @@ func Constant(e *rules.Expr, enc *rules.Encounter) (float64, bool) { return Cons
 
 // ConstantIn is Constant for a formula that may read a game's tables too, as a member's count does.
 func ConstantIn(g *rules.Game, e *rules.Expr, enc *rules.Encounter) (float64, bool) {
-	isFixed := e != nil
-	rules.Walk(e, func(e *rules.Expr) {
+	varies := func(e *rules.Expr) bool {
 		isOperation := rules.Dice <= e.Op && e.Op <= rules.Large
 		isKnown := e.Op == rules.Number || e.Op == rules.ParamValue || e.Op == rules.Lookup && g != nil
-		isFixed = isFixed && (isOperation || isKnown)
-	})
-	if !isFixed {
+		return !isOperation && !isKnown
+	}
+	if e == nil || e.Find(varies) != nil {
 		return 0, false
 	}
 	return fold.Constant(fold.Scope{World: &fold.World{Game: g, Encounter: enc}}.Expr(e))

@@ -10,6 +10,7 @@
 package legal
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -218,7 +219,7 @@ func (s *Space) chooseDeciding() error {
 		return diag.Errorf(s.request.Unit.Pos, "the options of %s that choose other options have over %d "+
 			"combinations, which is the limit for listing builds; fix some of them", s.request.Unit.Name, mostBranches)
 	}
-	slices.SortStableFunc(read, func(a, b int) int { return int(max(min(s.groups[a].most-s.groups[b].most, 1), -1)) })
+	slices.SortStableFunc(read, func(a, b int) int { return cmp.Compare(s.groups[a].most, s.groups[b].most) })
 	for _, g := range read {
 		if group := &s.groups[g]; !group.deciding && branches*group.most <= mostBranches {
 			group.deciding, branches = true, branches*group.most

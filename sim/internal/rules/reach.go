@@ -98,7 +98,7 @@ func (r *Reached) keys(keys []Key) {
 		case **Expr:
 			r.formulas(*field)
 		case **Script:
-			r.scripts(*field)
+			(*field).Walk(r.statement)
 		}
 	}
 }
@@ -113,17 +113,22 @@ func (r *Reached) members(side []Member) {
 			r.keys(q.Keys())
 		}
 		for _, u := range m.Units {
-			if first(r.Units, u) {
-				for _, base := range u.Stats {
-					r.formulas(base)
-				}
-				r.kit(&u.Kit)
-				for group, options := range u.Given {
-					for _, option := range options {
-						r.choice(group, Just(option))
-					}
-				}
-			}
+			r.unit(u)
+		}
+	}
+}
+
+func (r *Reached) unit(u *Unit) {
+	if !first(r.Units, u) {
+		return
+	}
+	for _, base := range u.Stats {
+		r.formulas(base)
+	}
+	r.kit(&u.Kit)
+	for group, options := range u.Given {
+		for _, option := range options {
+			r.choice(group, Just(option))
 		}
 	}
 }
@@ -170,7 +175,7 @@ func (r *Reached) pick(p *Pick) {
 func (r *Reached) triggers(t *Triggers) {
 	for event, script := range t {
 		r.Events[event] = r.Events[event] || script != nil
-		r.scripts(script)
+		script.Walk(r.statement)
 	}
 }
 
@@ -251,14 +256,6 @@ func (r *Reached) status(i int) {
 	r.triggers(&s.Triggers)
 }
 
-func (r *Reached) scripts(scripts ...*Script) {
-	for _, script := range scripts {
-		if script != nil {
-			WalkStatements(script.Body, r.statement)
-		}
-	}
-}
-
 func (r *Reached) statement(s *Statement) {
 	r.formulas(s.Value)
 	switch s.Verb {
@@ -274,7 +271,7 @@ func (r *Reached) statement(s *Statement) {
 	case Summon:
 		if unit := r.game.Units[r.game.Index.Units[s.Word]]; !slices.Contains(r.Summoned, unit) {
 			r.Summoned = append(r.Summoned, unit)
-			r.members([]Member{{Units: []*Unit{unit}}})
+			r.unit(unit)
 		}
 	case AddCard:
 		r.Cards[s.Index], r.Added[s.Index] = true, true

@@ -192,12 +192,16 @@ func (c *checker) memberInFull(n *source.Node) rules.Member {
 }
 
 func (c *checker) memberKey(own *rules.Unit, e source.Entry) {
-	isUnknown := c.symbol(e.Key).Kind == rules.Undefined && !rules.MemberKeys.Has(e.Key)
-	if meant, found := name.Nearest(e.Name, rules.MemberKeys.Names()); found && isUnknown {
+	meant, isMistyped := "", false
+	if c.symbol(e.Key).Kind == rules.Undefined && !rules.MemberKeys.Has(e.Key) {
+		meant, isMistyped = name.Nearest(e.Name, rules.MemberKeys.Names())
+	}
+	switch {
+	case isMistyped:
 		c.fail(e.Pos, "unknown key %q in a member; did you mean %q?", e.Name, meant)
-	} else if e.Key == "like" {
+	case e.Key == "like":
 		c.fail(e.Pos, "a member starts from its unit; leave out like")
-	} else {
+	default:
 		c.unitKey(own, e)
 	}
 }

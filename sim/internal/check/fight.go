@@ -13,7 +13,7 @@ import (
 
 // fight returns the terms of a fight with a map's keys merged over them.
 func (c *checker) fight(n *source.Node, f rules.Fight) rules.Fight {
-	entries := c.entries(n, "fight")
+	entries, keys := c.entries(n, "fight"), f.Keys()
 	for _, e := range entries {
 		switch {
 		case e.Key == "order":
@@ -26,7 +26,7 @@ func (c *checker) fight(n *source.Node, f rules.Fight) rules.Fight {
 			f.LoseIf = c.objective(e)
 		case e.Key == "at_max_rounds":
 			f.AtMaxRounds = rules.Ending(c.keyword(e, rules.Endings...))
-		case !c.store(f.Keys(), e, nil) && !c.trigger(e, &f.Triggers, false):
+		case !c.store(keys, e, nil) && !c.trigger(e, &f.Triggers, false):
 			c.unknownKey(e, rules.FightKeys)
 		}
 	}

@@ -234,7 +234,8 @@ func (c *checker) modifier(e source.Entry, stat int, s scope) rules.Modifier {
 		c.inUnitsOf(m.Value, stat)
 	case !m.Percent:
 		c.addition(m)
-		c.withFacts(func() { c.checkFlat(m.Value) })
+		flat := m.Value
+		c.withFacts(func() { c.checkFlat(flat) })
 	case parsed.Kind == syntax.Number && !parsed.Plus && parsed.Number != 0 && e.Value.Style != source.Cell:
 		// A spreadsheet drops the + that is typed in a cell.
 		c.fail(m.Value.Pos, "%s could be added to %s, or be what is left of it; write +%[1]s to add it, "+

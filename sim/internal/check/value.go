@@ -95,14 +95,14 @@ func (c *checker) stats(entries []source.Entry) {
 }
 
 func (c *checker) statInFull(stat *rules.Stat, n *source.Node) {
-	faults := len(c.errors)
+	faults, keys := len(c.errors), stat.Keys()
 	for _, e := range c.entries(n, "a stat") {
 		switch {
 		case stat.Shared && e.Key == "value":
 			stat.Default = c.formula(e.Value, inSharedStat)
 		case stat.Shared && e.Key == "start":
 			stat.Start = c.formula(e.Value, inSharedStat)
-		case !c.store(stat.Keys(), e, nil):
+		case !c.store(keys, e, nil):
 			c.unknownKey(e, rules.StatKeys)
 		case stat.Shared && e.Key == "shared" && stat.Key == "hp":
 			c.fail(e.Pos, "hp is never shared, since each unit falls on its own; keep the side's pool in a shared "+

@@ -178,8 +178,8 @@ var dicePattern = regexp.MustCompile(`^([0-9]*)d([0-9]+)(?:k([hl])([0-9]*))?$`)
 
 // IsDice reports whether a formula reads a name as dice.
 func IsDice(key name.Key) bool {
-	rest := strings.TrimLeft(string(key), "0123456789")
-	return isDigit(rest, 1) && rest[0] == 'd' && dicePattern.MatchString(string(key))
+	d := strings.IndexByte(string(key), 'd')
+	return d >= 0 && isDigit(string(key), d+1) && dicePattern.MatchString(string(key))
 }
 
 // IsPhrase reports whether a text is only words, joined by single spaces or hyphens, that start with a letter.

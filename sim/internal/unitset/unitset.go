@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
+	"github.com/oddsmith/oddsmith/sim/internal/fold"
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
@@ -64,7 +65,7 @@ func (s *Set) Resolve(g *rules.Game, enc *rules.Encounter, monsters bool) (units
 	}
 	seen := map[*rules.Unit]bool{}
 	for _, t := range s.Terms {
-		found, err := t.units(g, enc)
+		found, err := t.units(g)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -84,16 +85,16 @@ func (s *Set) Resolve(g *rules.Game, enc *rules.Encounter, monsters bool) (units
 	return units, templates, err
 }
 
-func (t Term) units(g *rules.Game, enc *rules.Encounter) ([]*rules.Unit, error) {
+func (t Term) units(g *rules.Game) ([]*rules.Unit, error) {
 	switch {
 	case t.Unit != nil:
 		return []*rules.Unit{t.Unit}, nil
 	case t.Word == "":
 		return g.Units, nil
 	}
-	test := &rules.Expr{Op: rules.Is, Word: t.Word}
+	world, test := fold.World{Game: g}, &rules.Expr{Op: rules.Is, Word: t.Word}
 	found := slices.DeleteFunc(slices.Clone(g.Units), func(u *rules.Unit) bool {
-		return !NewProfile(g, enc, u, false, Always(g, u)).build.Is(test)
+		return !world.Sketch(u, false, Always(g, u)).Is(test)
 	})
 	if len(found) == 0 {
 		return nil, diag.Errorf(t.Pos, "no unit always has %s, as a tag or an option", t.Word)

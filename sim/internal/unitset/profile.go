@@ -48,7 +48,15 @@ type Profile struct {
 // NewProfile takes the options in the order of their definitions.
 func NewProfile(g *rules.Game, enc *rules.Encounter, u *rules.Unit, monster bool, options []rules.Option) Profile {
 	w := &fold.World{Game: g, Encounter: enc, Reached: &rules.Reached{}}
-	return Profile{w, w.NewBuild(u, monster, options, nil, nil)}
+	b := w.NewBuild(u, monster, options, nil, nil)
+	// A build leaves a shared stat's roll to its side. It reads no other stat, so it can come first.
+	for stat, s := range g.Stats {
+		if s.Shared && b.Spawns[stat].Op != rules.Number {
+			b.Spawns[stat] = b.AtSpawn().Expr(w.Bounded(stat, s.Default))
+			b.Rolled = slices.Insert(b.Rolled, 0, stat)
+		}
+	}
+	return Profile{w, b}
 }
 
 // budget is the outcomes that may be listed for one mean.

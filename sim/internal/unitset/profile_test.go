@@ -1,0 +1,40 @@
+package unitset_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/oddsmith/oddsmith/sim/internal/check"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
+	"github.com/oddsmith/oddsmith/sim/internal/source"
+	"github.com/oddsmith/oddsmith/sim/internal/unitset"
+)
+
+func game(t *testing.T, text string) *rules.Game {
+	t.Helper()
+	root, err := source.Text("game.yaml", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, _, err := check.Game(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func TestMeanOfAStatThatReadsARolledOne(t *testing.T) {
+	for formula, want := range map[string]float64{
+		"bag":                 2.5,
+		"bag * bag":           (1 + 4 + 9 + 16) / 4.0,
+		"players.bag + size":  2.5 + 1.5,
+		"bag + 1000d1000 - 1": 2.5 + 500_500 - 1, // too many outcomes to list
+	} {
+		g := game(t, "stats: {hp: 1, bag: {value: d4, shared: true}, size: d2, it: '"+formula+"'}\nunits: {a: {}}")
+		it := &rules.Expr{Op: rules.StatValue, Index: g.Index.Symbols["it"].Index}
+		got, err := unitset.NewProfile(g, check.Open(g), g.Units[0], false, nil).Value(it)
+		if err != nil || math.Abs(got-want) > 1e-6 {
+			t.Errorf("the mean of %s is %v, not %v (%v)", formula, want, got, err)
+		}
+	}
+}

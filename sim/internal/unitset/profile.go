@@ -115,9 +115,18 @@ func (p Profile) mean(stat int) (float64, error) {
 func (p Profile) rereads(stat int) []int {
 	ways := map[int]int{stat: 1}
 	for _, reader := range slices.Backward(p.build.Rolled) {
-		rules.Walk(p.build.Spawns[reader], func(e *rules.Expr) {
+		count := func(e *rules.Expr) {
 			if e.Op == rules.SpawnValue {
 				ways[e.Index] = min(2, ways[e.Index]+ways[reader])
+			}
+		}
+		rules.Walk(p.build.Spawns[reader], func(e *rules.Expr) {
+			count(e)
+			switch e.Op { //nolint:exhaustive // no other kind evaluates an argument more than once
+			case rules.Total:
+				rules.Walk(e.Args[1], count)
+			case rules.Reroll:
+				rules.Walk(e.Args[0], count)
 			}
 		})
 	}

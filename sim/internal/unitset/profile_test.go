@@ -29,6 +29,10 @@ func TestMeanOfAStatThatReadsARolledOne(t *testing.T) {
 		"bag * bag":           (1 + 4 + 9 + 16) / 4.0,
 		"players.bag + size":  2.5 + 1.5,
 		"bag + 1000d1000 - 1": 2.5 + 500_500 - 1, // too many outcomes to list
+
+		"max(total(2, size), 3)": (3 + 4) / 2.0,
+		// Of size 1, the 2 in 2 or 3 is rolled again. Of size 2, neither 3 nor 4 is.
+		"reroll(size + d2, 2)": ((2.5+3)/2 + 3.5) / 2,
 	} {
 		g := game(t, "stats: {hp: 1, bag: {value: d4, shared: true}, size: d2, it: '"+formula+"'}\nunits: {a: {}}")
 		it := &rules.Expr{Op: rules.StatValue, Index: g.Index.Symbols["it"].Index}

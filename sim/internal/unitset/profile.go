@@ -18,25 +18,69 @@ func Always(g *rules.Game, u *rules.Unit) []rules.Option { return With(g, u, nil
 // With is Always for a unit that is given its options in some groups, by their indexes.
 func With(g *rules.Game, u *rules.Unit, given map[int][]int) []rules.Option {
 	var options []rules.Option // the last first, since a trait chooses in the groups above its own
-	for group := len(g.Groups) - 1; group >= 0; group-- {
-		indexes, isGiven := given[group]
-		choices, chosen := u.Choices[group]
-		for i := 0; !chosen && i < len(options); i++ {
-			choices, chosen = g.Groups[options[i].Group].Options[options[i].Index].Choices[group]
+	var choosers []chooser     // likewise
+	for group := range slices.Backward(g.Groups) {
+		sure, isGiven := given[group]
+		possible := sure
+		if !isGiven {
+			sure, possible = drawn(listsOf(u, choosers, group), g.Groups[group].Options)
 		}
-		for _, choice := range choices {
-			for i := 0; !isGiven && choice.IsSure() && i < len(choice.Among); i++ {
-				indexes = append(indexes, choice.Among[i].Option)
+		for _, index := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(possible)))) {
+			if index == rules.None {
+				continue
 			}
-		}
-		for _, index := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(indexes)))) {
-			if index != rules.None {
+			isSure := slices.Contains(sure, index)
+			if isSure {
 				options = append(options, rules.Option{Group: group, Index: index})
+			}
+			if choices := g.Groups[group].Options[index].Choices; choices != nil {
+				choosers = append(choosers, chooser{choices, isSure})
 			}
 		}
 	}
 	slices.Reverse(options)
 	return options
+}
+
+// A chooser is a trait that a unit can have, and that makes choices of its own.
+type chooser struct {
+	choices map[int][]rules.Choice
+	isSure  bool
+}
+
+// listsOf returns the lists of choices in a group, of which one applies in each draw.
+func listsOf(u *rules.Unit, choosers []chooser, group int) (lists [][]rules.Choice) {
+	if own, found := u.Choices[group]; found {
+		return append(lists, own)
+	}
+	for _, c := range choosers {
+		if choices, found := c.choices[group]; found && c.isSure {
+			return append(lists, choices)
+		} else if found {
+			lists = append(lists, choices)
+		}
+	}
+	return append(lists, nil)
+}
+
+// drawn returns the options that each of some lists is sure to give, and of those that any can give, all that
+// may be sure or that make choices of their own.
+func drawn(lists [][]rules.Choice, traits []rules.Trait) (sure, possible []int) {
+	for i, choices := range lists {
+		var here []int
+		for _, choice := range choices {
+			for _, a := range choice.Among {
+				if choice.IsSure() || a.Option != rules.None && traits[a.Option].Choices != nil {
+					possible = append(possible, a.Option)
+				}
+				if choice.IsSure() && (i == 0 || slices.Contains(sure, a.Option)) {
+					here = append(here, a.Option)
+				}
+			}
+		}
+		sure = here
+	}
+	return sure, possible
 }
 
 // A Profile is a unit with some options, as it spawns, with each rolled stat at its mean.

@@ -2,6 +2,7 @@ package unitset_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim/internal/check"
@@ -39,6 +40,35 @@ func TestMeanOfAStatThatReadsARolledOne(t *testing.T) {
 		got, err := unitset.NewProfile(g, check.Open(g), g.Units[0], false, nil).Value(it)
 		if err != nil || math.Abs(got-want) > 1e-6 {
 			t.Errorf("the mean of %s is %v, not %v (%v)", formula, want, got, err)
+		}
+	}
+}
+
+func TestAlwaysHoldsOnlyWhatEveryDrawHas(t *testing.T) {
+	const traits = `
+stats: {hp: 1}
+traits:
+  weapon: {bow: {}, staff: {}}
+  race: {elf: {weapon: bow}, dwarf: {weapon: staff}}
+  class: {mage: {weapon: staff}, ranger: {weapon: bow}, monk: {}}
+`
+	for unit, want := range map[string]string{
+		"{race: elf}":                           "bow elf",
+		"{race: elf, class: mage}":              "staff elf mage",
+		"{race: elf, class: any}":               "elf", // a mage has a staff
+		"{race: elf, class: ranger | monk}":     "bow elf",
+		"{race: any, class: ranger}":            "bow ranger",
+		"{class: ranger | monk}":                "",
+		"{race: elf, class: any, weapon: bow}":  "bow elf",
+		"{weapon: 2 any, class: mage | ranger}": "bow staff",
+	} {
+		g := game(t, traits+"units: {a: "+unit+"}")
+		var names []string
+		for _, o := range unitset.Always(g, g.Units[0]) {
+			names = append(names, g.Groups[o.Group].Options[o.Index].Name)
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%s always has %q, not %q", unit, want, got)
 		}
 	}
 }

@@ -215,7 +215,7 @@ func (c *checker) settleWords() {
 			continue
 		}
 		word := name.Fold(strings.TrimSpace(f.Value.Text))
-		if c.symbol(word).Kind == rules.AParam && (c.pending.actionWords[word] || c.plays(word, rules.KeysTable)) {
+		if c.symbol(word).Kind == rules.AParam && (c.pending.actionWords[word] || c.hasRole(word, rules.KeysTable)) {
 			f.word = word
 			c.note(rules.HeldByField|rules.NamesAction, word)
 		}

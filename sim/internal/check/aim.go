@@ -24,8 +24,8 @@ func (c *checker) checkAim(a *rules.Action, ownTargets bool) {
 	}
 }
 
-// deeds are what an action's script does to the action's own target.
-type deeds struct {
+// targetEffects are what an action's script does to the action's own target.
+type targetEffects struct {
 	heal, revive *rules.Statement   // the first of each
 	done         []*rules.Statement // all that act on it
 	harms        bool               // damages it, or writes to its hp
@@ -33,7 +33,7 @@ type deeds struct {
 	uses         bool               // uses another action
 }
 
-func (c *checker) gatherDeeds(d *deeds, body []rules.Statement) {
+func (c *checker) gatherEffects(d *targetEffects, body []rules.Statement) {
 	for i := range body {
 		s := &body[i]
 		d.uses = d.uses || s.Verb == rules.Use || s.Verb == rules.UseOn
@@ -41,7 +41,7 @@ func (c *checker) gatherDeeds(d *deeds, body []rules.Statement) {
 			d.involves = d.involves || s.Index&^rules.All != rules.Allies
 			continue
 		}
-		d.involves = d.involves || s.Who == rules.Target || s.Value != nil && c.study(s.Value).reads&seesOther != 0
+		d.involves = d.involves || s.Who == rules.Target || s.Value != nil && c.factsOf(s.Value).reads&seesOther != 0
 		if s.Who == rules.Target {
 			d.done = append(d.done, s)
 		}
@@ -57,8 +57,8 @@ func (c *checker) gatherDeeds(d *deeds, body []rules.Statement) {
 		case s.Verb == rules.Damage || writesHP:
 			d.harms = true
 		}
-		c.gatherDeeds(d, s.Body)
-		c.gatherDeeds(d, s.Else)
+		c.gatherEffects(d, s.Body)
+		c.gatherEffects(d, s.Else)
 	}
 }
 
@@ -67,9 +67,9 @@ func (c *checker) gatherDeeds(d *deeds, body []rules.Statement) {
 func (c *checker) checkActions() {
 	for i, use := range c.pending.actions {
 		a, statesTarget := &c.game.Actions[i], slices.ContainsFunc(use.all, hasKey("target"))
-		d := deeds{harms: a.Damage != nil}
+		d := targetEffects{harms: a.Damage != nil}
 		if a.Do != nil {
-			c.gatherDeeds(&d, a.Do.Body)
+			c.gatherEffects(&d, a.Do.Body)
 		}
 		switch {
 		case use.isParent && !use.isUsed:
@@ -110,15 +110,15 @@ func (c *checker) checkFallenIn(body []rules.Statement, who rules.Who) (mayStand
 
 // checkLoop refuses a loop that would revive its members, who all stand.
 func (c *checker) checkLoop(loop *rules.Statement) {
-	var d deeds
-	c.gatherDeeds(&d, loop.Body)
+	var d targetEffects
+	c.gatherEffects(&d, loop.Body)
 	if d.revive != nil && !d.harms && !d.uses && loop.Index&rules.All == 0 {
 		c.fail(d.revive.Pos, "for visits only units that stand, so revive does nothing; "+
 			"write for all allies, or use an action with target: fallen")
 	}
 }
 
-func (c *checker) checkFallen(a *rules.Action, d deeds, use actionUse) {
+func (c *checker) checkFallen(a *rules.Action, d targetEffects, use actionUse) {
 	const message = `%s does nothing to the fallen; write do: "revive(target, x)" first, or target: ally`
 	switch {
 	case a.Heal != nil && (use.owns("heal") || d.revive == nil):
@@ -135,14 +135,14 @@ func (c *checker) checkFallen(a *rules.Action, d deeds, use actionUse) {
 
 // onlyHelps reports whether a script plainly does its target good. A change
 // may turn a modifier's sign, as a sweep does.
-func (c *checker) onlyHelps(d deeds) bool {
+func (c *checker) onlyHelps(d targetEffects) bool {
 	if d.harms || len(d.done) == 0 || c.original != nil {
 		return false
 	}
 	return !slices.ContainsFunc(d.done, func(s *rules.Statement) bool { return c.statementWorth(s) != good })
 }
 
-func (c *checker) checkDefaultAim(a *rules.Action, d deeds, use actionUse) {
+func (c *checker) checkDefaultAim(a *rules.Action, d targetEffects, use actionUse) {
 	const aimed = "%s %s, but an action is aimed at an enemy unless it says otherwise; add target: %s"
 	isAttack := !use.isUsed || a.Do == nil || d.harms || d.involves || a.Move != rules.Stay
 	switch {
@@ -176,7 +176,7 @@ func (c *checker) checkTemplateTests() {
 		action, isAction := c.game.Index.Actions[t.Word]
 		isAction = isAction && c.pending.actions[action].isParent && !c.pending.actions[action].isUsed
 		switch {
-		case c.plays(t.Word, rules.NamesTag|rules.NamesOption|rules.HeldByField), c.played(t.Word, rules.Tested):
+		case c.hasRole(t.Word, rules.NamesTag|rules.NamesOption|rules.HeldByField), c.hadRole(t.Word, rules.Tested):
 		case t.Op == rules.Is && templates[t.Word] && !c.isStatus(t.Word), t.Op == rules.ActionIs && isAction:
 			c.fail(t.wordPos, "like passes on tags but never names, so this is false for all that is like %s; "+
 				"give it tags: [%[1]s] or, if only it is meant, let it take part in an encounter", t.written)

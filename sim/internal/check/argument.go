@@ -161,7 +161,7 @@ func (c *checker) passedAs(e *rules.Expr) []*rules.Expr {
 // isRolledArgument reports whether a node reads an argument for which some call passes a roll.
 func (c *checker) isRolledArgument(e *rules.Expr) bool {
 	return e.Op == rules.Argument && slices.ContainsFunc(c.passedAs(e), func(value *rules.Expr) bool {
-		return c.study(value).reads&seesDice != 0
+		return c.factsOf(value).reads&seesDice != 0
 	})
 }
 
@@ -176,7 +176,7 @@ func (c *checker) versionsOf(call *rules.Expr) []*rules.Expr {
 	if (*known)[call] == nil {
 		values := slices.Clone(call.Args)
 		for i, value := range values {
-			if c.study(value).size > largest {
+			if c.factsOf(value).size > largest {
 				values[i] = invalid()
 			}
 		}

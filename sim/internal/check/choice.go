@@ -163,7 +163,7 @@ func (c *checker) requires(n *source.Node) *rules.Expr {
 	if key := whole(n).Key(); n.Kind == source.List {
 		c.fail(n.Pos, "requires is one condition; join its parts with and, or with or")
 		return invalid()
-	} else if c.symbol(key).Kind == rules.Undefined && c.plays(key, rules.NamesUnit) {
+	} else if c.symbol(key).Kind == rules.Undefined && c.hasRole(key, rules.NamesUnit) {
 		c.fail(n.Pos, "requires is a condition; write requires: self is %s", key)
 		return invalid()
 	}
@@ -188,7 +188,8 @@ func (c *checker) readsOnly(formula *rules.Expr, message string, others ...rules
 
 // checkRequired refuses a test for a status, which no unit has while it is drawn.
 func (c *checker) checkRequired(e *rules.Expr) {
-	if e.Op == rules.Is && c.isStatus(e.Word) && !c.isUnit(e.Word) && !c.plays(e.Word, rules.NamesOption|rules.NamesTag) {
+	if e.Op == rules.Is && c.isStatus(e.Word) && !c.isUnit(e.Word) &&
+		!c.hasRole(e.Word, rules.NamesOption|rules.NamesTag) {
 		c.fail(e.Pos, "%s is a status, and a unit has none while its options are drawn; require a trait or a tag",
 			e.Word)
 	}

@@ -141,7 +141,7 @@ func (c *checker) checkTypes() {
 		case t.isDealt && !taken[t.Key] && c.symbol(t.Key).Kind == rules.AGroup:
 			c.fail(t.Pos, "a type is one fixed word, so it cannot follow the unit's %s; multiply the damage by a "+
 				"table, as in effect[%[1]s, target.%[1]s]", t.Name)
-		case c.plays(t.Key, rules.NamesDamage):
+		case c.hasRole(t.Key, rules.NamesDamage):
 		case among([]string{"all", "any", "default", "damage"}, t.Key):
 			c.warn(t.Pos, "nothing deals damage of the type %s; to scale all damage, "+
 				"write on_damage: amount *= 50%%", t.Name)
@@ -163,9 +163,9 @@ func (c *checker) checkImmunities() {
 	}
 	for _, p := range c.pending.immunities {
 		switch word := p.Key(); {
-		case known[word] || c.played(word, rules.NamesImmunity):
+		case known[word] || c.hadRole(word, rules.NamesImmunity):
 			c.note(rules.NamesImmunity, word)
-		case c.plays(word, rules.NamesDamage):
+		case c.hasRole(word, rules.NamesDamage):
 			c.fail(p.pos(), "immune names statuses, and %s is a type of damage; write takes: {%[1]s: 0}", p.Text)
 		default:
 			c.unknown(p.pos(), "status, or tag of a status,", p.Text, keysOf(known))

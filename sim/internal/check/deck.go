@@ -115,7 +115,7 @@ func (r reader) inHand(e *syntax.Expr) *rules.Expr {
 func (c *checker) markCards() {
 	for i := range c.game.Actions {
 		a := &c.game.Actions[i]
-		a.Card = isIn(i, c.pending.cards.dealt) || c.played(a.Key, rules.NamesCard)
+		a.Card = isIn(i, c.pending.cards.dealt) || c.hadRole(a.Key, rules.NamesCard)
 		if a.Card {
 			c.note(rules.NamesCard, a.Key)
 		}
@@ -127,7 +127,7 @@ func (c *checker) checkCards() {
 	cards := c.pending.cards
 	for _, i := range inOrder(cards.dealt) {
 		a := &c.game.Actions[i]
-		if hasEffects(a) && !c.pending.actions[i].isUsed && !c.played(a.Key, rules.NamesCard) {
+		if hasEffects(a) && !c.pending.actions[i].isUsed && !c.hadRole(a.Key, rules.NamesCard) {
 			c.fail(cards.dealt[i], "no tactics name the card %s and no script uses it, so it would never be played; "+
 				"add it to the unit's actions, or take away its effects if it is a curse", a.Name)
 		}

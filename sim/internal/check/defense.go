@@ -79,7 +79,7 @@ func (r *defenseReads) gather(e *rules.Expr, against bool) {
 	switch {
 	case e.Who != rules.Self:
 		r.ofTarget[symbolOf(e)] = true
-	case against && r.pending.bareDefenses[e] && r.study(e).reads&seesOther == 0:
+	case against && r.pending.bareDefenses[e] && r.factsOf(e).reads&seesOther == 0:
 		r.own = append(r.own, e)
 	case e.Op == rules.Named && (!r.followed[e.Index] || len(e.Args) > 0):
 		r.followed[e.Index] = true
@@ -101,7 +101,7 @@ func (c *checker) opposes(e *rules.Expr, arg int) bool {
 	case rules.Subtract, rules.Divide, rules.Greater, rules.GreaterOrEqual:
 		return arg == 1
 	case rules.Less, rules.LessOrEqual:
-		return arg == 0 && c.study(e.Args[1]).reads&seesDice != 0
+		return arg == 0 && c.factsOf(e.Args[1]).reads&seesDice != 0
 	default:
 		return e.Op == rules.Negate || e.Op == rules.Not && e.Args[0].Op == rules.Chance
 	}

@@ -52,7 +52,7 @@ func (c *checker) contains(e *rules.Expr, test func(*rules.Expr) bool) bool {
 }
 
 func (c *checker) checkDemands(e *rules.Expr, what string, d demand) {
-	reads := c.study(e).reads
+	reads := c.factsOf(e).reads
 	rolls, aims := reads&seesDice != 0, reads&seesOther != 0
 	switch {
 	case d&neverRolls != 0 && rolls:

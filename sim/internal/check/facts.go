@@ -61,7 +61,7 @@ func (c *checker) learn(i int, path []int) {
 				c.learn(e.Index, path)
 			}
 		})
-		own := c.study(body)
+		own := c.factsOf(body)
 		f.reads, f.size, f.chain = f.reads|own.reads, max(f.size, own.size), max(f.chain, own.chain)
 		if s := c.spanOf(body); n == 0 {
 			f.span = s
@@ -103,12 +103,12 @@ var ownViews = map[rules.Op]view{
 	rules.Hand: seesSides, rules.InHand: seesSides, rules.WaveNumber: seesWave, rules.Coordinate: seesSides,
 }
 
-// study returns what a formula reads and how large it is. Reading the target counts as seesOther.
-func (c *checker) study(e *rules.Expr) (f facts) {
+// factsOf returns what a formula reads and how large it is. Reading the target counts as seesOther.
+func (c *checker) factsOf(e *rules.Expr) (f facts) {
 	c.spend(e.Pos, 1)
 	f.size = 1
 	for _, arg := range e.Args {
-		part := c.study(arg)
+		part := c.factsOf(arg)
 		f.reads, f.size, f.chain = f.reads|part.reads, min(f.size+part.size, MaxInlined+1), max(f.chain, part.chain)
 	}
 	switch {
@@ -150,7 +150,7 @@ func (c *checker) checkCalls() {
 	// A formula that is too large only because one that it names already is draws no error of its own.
 	isOversized := func(e *rules.Expr) bool { return e.Op == rules.Named && c.facts[e.Index].size > MaxInlined }
 	for _, e := range c.pending.inlined {
-		if c.study(e).size > MaxInlined && e.Find(isOversized) == nil {
+		if c.factsOf(e).size > MaxInlined && e.Find(isOversized) == nil {
 			c.fail(e.Pos, "with its named formulas written out, this has more than %d parts, which is the limit; "+
 				"keep a shared value in a let or a stat", MaxInlined)
 		}
@@ -265,7 +265,7 @@ func (t *tracer) named(way term) {
 		t.follow(way, bodies...)
 	case rules.Lookup:
 		way.holder = t.game.Tables[e.Index].Name
-		t.follow(way, t.pending.charts[e.Index].values...)
+		t.follow(way, t.pending.tables[e.Index].values...)
 	case rules.ActionField:
 		way.holder = "action." + string(e.Word)
 		t.spend(e.Pos, len(t.game.Actions))

@@ -52,7 +52,7 @@ func (c *checker) checkFallenStrike(e source.Entry, f rules.Fight) {
 func (c *checker) checkTerms(enc *rules.Encounter) {
 	c.checkObjective(enc, "win_if", enc.Fight.WinIf)
 	c.checkObjective(enc, "lose_if", enc.Fight.LoseIf)
-	if enc.Fight.FallenStrike && c.plays("on_fallen_turn", rules.NamesTrigger) &&
+	if enc.Fight.FallenStrike && c.hasRole("on_fallen_turn", rules.NamesTrigger) &&
 		rules.Reach(c.game, enc).Events[rules.OnFallenTurn] {
 		c.fail(enc.Pos, "fallen_strike cannot be combined with on_fallen_turn, which a unit in %s has; "+
 			"write fallen_strike: false, or leave that trigger out", enc.Name)
@@ -178,7 +178,8 @@ func (c *checker) terrain(n *source.Node, under []rules.Terrain) []rules.Terrain
 			c.fail(letter.Pos, "a terrain is named by its one letter on the map; write, say, F: {cost: 2}")
 			continue
 		case strings.ContainsRune(plainSquares, sign):
-			c.fail(letter.Pos, "on a map, . # P and M have a meaning of their own, in either case; choose another letter")
+			c.fail(letter.Pos, "on a map, . # P and M have a meaning of their own, in either case; "+
+				"choose another letter")
 			continue
 		case i < 0 && len(all) == rules.MaxTerrains:
 			c.fail(letter.Pos, "a board has at most %d terrains, which is the limit", rules.MaxTerrains)
@@ -196,9 +197,10 @@ func (c *checker) terrain(n *source.Node, under []rules.Terrain) []rules.Terrain
 func (c *checker) terrainKey(t *rules.Terrain, e source.Entry) {
 	switch {
 	case e.Key == "status":
+		p := whole(e.Value)
 		t.Status = rules.NoStatus
-		if _, ok := c.text(e.Value, "one status"); ok && (c.isStatus(whole(e.Value).Key()) || whole(e.Value).Key() != "none") {
-			t.Status, _ = c.find(whole(e.Value), "status", c.game.Index.Statuses)
+		if _, ok := c.text(e.Value, "one status"); ok && (c.isStatus(p.Key()) || p.Key() != "none") {
+			t.Status, _ = c.find(p, "status", c.game.Index.Statuses)
 		}
 	case c.store(t.Keys(), e, nil):
 		if e.Key == "cost" {
@@ -230,8 +232,8 @@ func (c *checker) boardMap(n *source.Node, terrain []rules.Terrain) (rows [][]ru
 			switch bad := strings.IndexFunc(line,
 				func(r rune) bool { return !strings.ContainsRune(signs, unicode.ToUpper(r)) }); {
 			case bad >= 0:
-				c.fail(item.PosAt(offset+bad), "a square of a map is . (free), # (an obstacle), P or M (where a player "+
-					"or a monster starts), or a letter that the board has under terrain")
+				c.fail(item.PosAt(offset+bad), "a square of a map is . (free), # (an obstacle), P or M (where a "+
+					"player or a monster starts), or a letter that the board has under terrain")
 			case len(row) == 0:
 			case len(row) > rules.MaxBoardSide || len(rows) == rules.MaxBoardSide:
 				c.fail(item.PosAt(offset), "a board has at most %d squares a side, which is the limit",
@@ -278,7 +280,8 @@ func (c *checker) checkBoardKeys(a *rules.Action, use *actionUse) {
 		c.atLeast(a.Within, 1, "no two units share a square, so within is at least 1")
 	}
 	if a.Target.TakesAll() {
-		refuse("area", &a.Area, "an area lies around one target; write target: enemy or target: ally, or leave area out")
+		refuse("area", &a.Area, "an area lies around one target; write target: enemy or target: ally, "+
+			"or leave area out")
 	}
 	switch {
 	case a.Area != nil && a.Targets != nil:

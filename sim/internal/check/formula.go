@@ -176,8 +176,8 @@ func (c *checker) checkComparison(e *rules.Expr) {
 func (r reader) holdsWord(left, right *syntax.Expr) bool {
 	isWord := right.Bare() != "" && !r.locals.has(right.Bare()) && r.symbol(right.Bare()).Kind == rules.Undefined &&
 		r.taken(right.Bare()) == ""
-	return left.Kind == syntax.Name && !r.locals.has(left.Bare()) && (r.namesUnit(left.Bare()) || left.Bare() == "action" ||
-		left.Owner.Key == "action" && isWord ||
+	return left.Kind == syntax.Name && !r.locals.has(left.Bare()) && (r.namesUnit(left.Bare()) ||
+		left.Bare() == "action" || left.Owner.Key == "action" && isWord ||
 		left.Owner.Key != "action" && r.symbol(left.Name.Key).Kind == rules.AGroup)
 }
 

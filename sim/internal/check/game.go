@@ -5,7 +5,7 @@
 //
 // It works in three passes: declare every name, read every definition, and then
 // check what needs the whole game. It may depend on syntax, source, rules,
-// fold, diag and name.
+// fold, unitset, figure, steps, diag and name.
 package check
 
 import (
@@ -124,12 +124,12 @@ func (c *checker) note(role rules.Roles, words ...name.Key) {
 	}
 }
 
-// plays reports whether a word has one of some roles, or had before the file was changed.
-func (c *checker) plays(word name.Key, roles rules.Roles) bool {
-	return c.game.Index.Words[word]&roles != 0 || c.played(word, roles)
+// hasRole reports whether a word has one of some roles, or had before the file was changed.
+func (c *checker) hasRole(word name.Key, roles rules.Roles) bool {
+	return c.game.Index.Words[word]&roles != 0 || c.hadRole(word, roles)
 }
 
-func (c *checker) played(word name.Key, roles rules.Roles) bool {
+func (c *checker) hadRole(word name.Key, roles rules.Roles) bool {
 	return c.original != nil && c.original.Index.Words[word]&roles != 0
 }
 

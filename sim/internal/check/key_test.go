@@ -18,6 +18,8 @@ var records = map[*rules.Record]string{
 	rules.BoardKeys: "fight: {board: KEYS}", rules.EncounterKeys: "encounters: {e: KEYS}",
 	rules.MemberKeys: "encounters: {e: {players: KEYS}}", rules.GoalKeys: "goals: {g: KEYS}",
 	rules.QuotaKeys: "encounters: {e: {players: {unit: a, quota: {hp: KEYS}}}}",
+
+	rules.MeasureKeys: "measures: {m: KEYS}", rules.TerrainKeys: "fight: {board: {terrain: {F: KEYS}}}",
 }
 
 func allKeys() (keys []string) {

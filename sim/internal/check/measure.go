@@ -157,7 +157,7 @@ var states = map[name.Key]int{
 // testState turns a test into one of a unit's state, and reports whether it is that: its word is not the file's own.
 func (c *checker) testState(t test) bool {
 	state, found := states[t.Word]
-	if !found || c.plays(t.Word, rules.NamesUnit) {
+	if !found || c.hasRole(t.Word, rules.NamesUnit) {
 		return false
 	}
 	hides := func(status source.Entry) bool {

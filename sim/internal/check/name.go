@@ -62,7 +62,8 @@ func (r reader) owner(e *syntax.Expr) (rules.Who, bool) {
 
 // defines reports whether a name means a value here.
 func (r reader) defines(key name.Key) bool {
-	return r.locals.has(key) || r.isSpawnValue(key) || isIn(key, builtIns) || isIn(key, unitValues) || r.symbol(key).Kind != rules.Undefined
+	return r.locals.has(key) || r.isSpawnValue(key) || isIn(key, builtIns) || isIn(key, unitValues) ||
+		r.symbol(key).Kind != rules.Undefined
 }
 
 var builtIns = map[name.Key]struct {
@@ -218,12 +219,12 @@ func (r reader) unknownName(e *syntax.Expr) *rules.Expr {
 		return r.refuse(e.At, "%q is no name; write %s * %s", text, product[1], product[2])
 	case product != nil && syntax.IsTimeUnit(product[2]):
 		return r.refuse(e.At, "%s", misplacedSeconds(r.place, product[1], product[2]))
-	case r.plays(key, rules.NamesLocal) && e.Bare() != "" && r.place == rules.OnWouldHit.String():
+	case r.hasRole(key, rules.NamesLocal) && e.Bare() != "" && r.place == rules.OnWouldHit.String():
 		return r.refuse(e.At, "the attack's once and let are written action.%s here", text)
 	case slices.Contains(r.pending.actionLocals, e.Bare()):
 		return r.refuse(e.At, "%s is not yet known here; only let, hit, damage, heal, do and miss read a once or "+
 			"an earlier let, and times a once", text)
-	case r.plays(key, rules.NamesUnit) || isIn(key, states):
+	case r.hasRole(key, rules.NamesUnit) || isIn(key, states):
 		return r.refuse(e.At, "%q is not a number; test for it with is, as in %s is %[1]s", text, owner)
 	}
 	kind, names := "stat", r.valueNames(e.Bare() != "")
@@ -234,7 +235,7 @@ func (r reader) unknownName(e *syntax.Expr) *rules.Expr {
 	} else if e.Bare() != "" {
 		kind = "name"
 	}
-	if r.has(seesAction) && r.plays(key, rules.NamesField) {
+	if r.has(seesAction) && r.hasRole(key, rules.NamesField) {
 		return r.refuse(e.At, "unknown %s %q; an action's field is written action.%[2]s", kind, text)
 	}
 	r.unknown(r.at(e.Name.At), kind, text, names)
@@ -272,7 +273,7 @@ func (r reader) field(e *syntax.Expr, asKey bool) *rules.Expr {
 	if !r.canSee(e.At, seesSelf|seesAction) {
 		return invalid()
 	}
-	if r.place == rules.OnWouldHit.String() && r.plays(e.Name.Key, rules.NamesLocal) && !asKey {
+	if r.place == rules.OnWouldHit.String() && r.hasRole(e.Name.Key, rules.NamesLocal) && !asKey {
 		set(&r.pending.attackValues, e.Name.Key, true)
 		return &rules.Expr{Op: rules.AttackValue, Word: e.Name.Key}
 	}

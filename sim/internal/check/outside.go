@@ -61,9 +61,9 @@ func (c *checker) isSimpleKey(e source.Entry) bool {
 	}
 	number, isNumber := syntax.ParseLiteral(e.Value.Text)
 	if number.Percent {
-		return isNumber && !c.plays(e.Key, rules.HoldsPoints)
+		return isNumber && !c.hasRole(e.Key, rules.HoldsPoints)
 	}
-	isShare := c.game.Stats[symbol.Index].Percent || c.plays(e.Key, rules.ReadAsShare)
+	isShare := c.game.Stats[symbol.Index].Percent || c.hasRole(e.Key, rules.ReadAsShare)
 	return isNumber && !(isShare && readsAsPoints(number.Value, true))
 }
 

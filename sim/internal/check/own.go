@@ -22,7 +22,7 @@ func (c *checker) isKey(r *rules.Record, key name.Key) bool {
 // hider says which of the file's own names hides a key of a record, or returns "".
 func (c *checker) hider(r *rules.Record, key name.Key) string {
 	switch kind := c.symbol(key).Kind; {
-	case r == rules.ActionKeys && (c.ownFields[key] || c.played(key, rules.NamesField) && r.Added(key)):
+	case r == rules.ActionKeys && (c.ownFields[key] || c.hadRole(key, rules.NamesField) && r.Added(key)):
 		return fmt.Sprintf("field %s, which it reads as action.%[1]s or tests with action is,", key)
 	case slices.Contains(r.Own, kind) && r.Added(key):
 		return fmt.Sprintf("%s %s", kind, key)
@@ -61,7 +61,8 @@ func (r reader) explainHiddenValue(key name.Key, faults int) {
 	if len(r.errors) == faults {
 		return
 	}
-	if kind := r.symbol(key).Kind; kind != rules.Undefined && (isIn(key, builtIns) || isIn(key, unitValues) || key == "source") {
+	isValue := isIn(key, builtIns) || isIn(key, unitValues) || key == "source"
+	if kind := r.symbol(key).Kind; kind != rules.Undefined && isValue {
 		r.errors[faults].Message += fmt.Sprintf(" (the file's own %s %s hides the language's %[2]s; rename it to "+
 			"read that)", kind, key)
 	}

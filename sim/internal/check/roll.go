@@ -219,7 +219,7 @@ func (c *checker) isUncompared(e *rules.Expr) bool {
 		return false
 	}
 	if s := c.spanOf(e); s.known {
-		return s.low >= 1-rules.Epsilon && s.high > 1+rules.Epsilon && c.study(e).reads&seesDice != 0
+		return s.low >= 1-rules.Epsilon && s.high > 1+rules.Epsilon && c.factsOf(e).reads&seesDice != 0
 	}
 	switch e.Op { //nolint:exhaustive // any other kind is not known to be such a roll
 	case rules.Dice, rules.Explode, rules.KeepHighest, rules.KeepLowest:
@@ -233,7 +233,7 @@ func (c *checker) isUncompared(e *rules.Expr) bool {
 	case rules.If:
 		return slices.ContainsFunc(e.Args[1:], c.isUncompared)
 	case rules.Subtract:
-		threshold := c.study(e.Args[1]).reads&(seesOther|seesDice) != 0 || e.Args[1].Number >= leastPoints
+		threshold := c.factsOf(e.Args[1]).reads&(seesOther|seesDice) != 0 || e.Args[1].Number >= leastPoints
 		return !threshold && c.isUncompared(e.Args[0])
 	case rules.Named:
 		return slices.ContainsFunc(c.versionsOf(e), c.isUncompared)
@@ -267,12 +267,12 @@ func (c *checker) checkConditions() {
 // checkRollCompared refuses a comparison of written dice with a written number that cannot come out both ways.
 func (c *checker) checkRollCompared(e *rules.Expr) {
 	roll, other := e.Args[0], e.Args[1]
-	swapped := c.study(roll).reads&seesDice == 0
+	swapped := c.factsOf(roll).reads&seesDice == 0
 	if swapped {
 		roll, other = other, roll
 	}
-	s, number, facts := c.spanOf(roll), c.spanOf(other), c.study(roll)
-	isWritten := number.known && number.low == number.high && c.study(other).chain == 0
+	s, number, facts := c.spanOf(roll), c.spanOf(other), c.factsOf(roll)
+	isWritten := number.known && number.low == number.high && c.factsOf(other).chain == 0
 	// A change may give a named formula other dice, as a sweep over weapons does.
 	if !isWritten || !s.known || facts.reads&seesDice == 0 || c.original != nil && facts.chain > 0 {
 		return
@@ -309,7 +309,7 @@ func (c *checker) checkRepeated(e *rules.Expr) {
 	if e.Op == rules.Total {
 		x = e.Args[1]
 	}
-	rolls, s, k := c.study(x).reads&seesDice != 0, c.spanOf(x), e.Args[1]
+	rolls, s, k := c.factsOf(x).reads&seesDice != 0, c.spanOf(x), e.Args[1]
 	switch {
 	case c.original != nil || !c.isSound(x):
 	case !rolls && c.contains(x, c.isRolledArgument):
@@ -319,7 +319,7 @@ func (c *checker) checkRepeated(e *rules.Expr) {
 	case !rolls:
 		c.fail(start(x), "nothing is rolled here, so a reroll gives the same again; write the dice in place, "+
 			"as in reroll(d6, 1)")
-	case !s.known || k.Op != rules.Number || c.study(x).chain > 0:
+	case !s.known || k.Op != rules.Number || c.factsOf(x).chain > 0:
 	case k.Number < s.low && x.Op == rules.Dice && x.Args[0].Number > 1:
 		c.fail(k.Pos, "the dice are added up, so they are never as low as %s; to reroll each die, "+
 			"write total(%.0f, reroll(d%.0f, %[1]s))", written(k.Number, false), x.Args[0].Number, x.Args[1].Number)

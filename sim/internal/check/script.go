@@ -296,7 +296,7 @@ func (r reader) summon(e *syntax.Expr, usage string, out *rules.Statement) {
 // summoned returns the units that some script summons, in their order.
 func (c *checker) summoned() (units []*rules.Unit) {
 	for _, u := range c.game.Units {
-		if c.plays(u.Key, rules.NamesSummon) {
+		if c.hasRole(u.Key, rules.NamesSummon) {
 			units = append(units, u)
 		}
 	}

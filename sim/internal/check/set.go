@@ -114,7 +114,7 @@ func (c *checker) setTerms(parts []phrase) (terms []unitset.Term) {
 		term.Unit, used = c.longestUnit(parts[:min(len(parts), mostCommas+1)])
 		switch key := parts[0].Key(); {
 		case term.Unit != nil, key == "all":
-		case c.plays(key, rules.NamesOption), c.plays(key, rules.NamesTag) && c.plays(key, rules.NamesUnit):
+		case c.hasRole(key, rules.NamesOption), c.hasRole(key, rules.NamesTag) && c.hasRole(key, rules.NamesUnit):
 			term.Word = key
 		default:
 			c.unknownInSet(parts[0])

@@ -97,7 +97,7 @@ func (c *checker) checkChance(p placed) bool {
 // isUsuallySmall reports whether the file itself gives a percent param or stat less than 100%.
 // A change may take one on to 200%, unless it is a probability.
 func (c *checker) isUsuallySmall(key name.Key) bool {
-	if c.original != nil && !c.played(key, rules.ReadAsChance) {
+	if c.original != nil && !c.hadRole(key, rules.ReadAsChance) {
 		return false
 	}
 	g := cmp.Or(c.original, c.game)
@@ -164,7 +164,7 @@ func (c *checker) notePoints() {
 // checkAmount refuses a bare percent as an amount of a stat that counts in points, or as a term of one.
 func (c *checker) checkAmount(e *rules.Expr, stat *rules.Stat) {
 	switch added := addedPercent(e); {
-	case !c.plays(stat.Key, rules.HoldsPoints):
+	case !c.hasRole(stat.Key, rules.HoldsPoints):
 	case c.everyVersion(e, c.isShare) && !c.isZero(e):
 		c.fail(start(e), "%s is in points, and %s is only a fraction of one; say what it is a share of, "+
 			"as in %[2]s * 20 or, during a fight, %[2]s * max_%s", stat.Name, c.spell(e), stat.Key)
@@ -227,7 +227,7 @@ func (c *checker) checkShareCompared(left, right *rules.Expr) {
 	}
 	switch s := c.spanOf(left); {
 	case !stat.Percent && c.everyVersion(left, isHP),
-		left.Op == rules.StatValue && c.plays(stat.Key, rules.HoldsPoints) && !c.isZero(right):
+		left.Op == rules.StatValue && c.hasRole(stat.Key, rules.HoldsPoints) && !c.isZero(right):
 		c.fail(right.Pos, "%s is in points, and %s is only a fraction of one; write %[2]s * %smax_%s",
 			stat.Name, c.spell(right), owners[left.Who], stat.Key)
 	case s.known && s.low >= 1 && s.high >= 20 && s.low < s.high:
@@ -238,7 +238,7 @@ func (c *checker) checkShareCompared(left, right *rules.Expr) {
 
 // checkFlat refuses a modifier that could be taken for either kind.
 func (c *checker) checkFlat(e *rules.Expr) {
-	if c.study(e).reads&seesPercent != 0 || c.scalesShare(e) {
+	if c.factsOf(e).reads&seesPercent != 0 || c.scalesShare(e) {
 		c.fail(start(e), "a percent stands in this modifier, so say which kind it is; "+
 			"write percent(x) to multiply the stat, or flat(x) to add points")
 	}
@@ -252,7 +252,7 @@ func (c *checker) scalesShare(e *rules.Expr) bool {
 	case rules.StatValue:
 		return c.isShare(e)
 	case rules.Lookup:
-		return c.pending.charts[e.Index].holdsPercent
+		return c.pending.tables[e.Index].holdsPercent
 	case rules.Named:
 		parts = c.versionsOf(e)
 	case rules.If:

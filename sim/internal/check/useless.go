@@ -182,7 +182,7 @@ func (c *checker) checkLateChanges() {
 	atSpawn := c.statsRead(true)
 	refuse := func(pos diag.Pos, i int) {
 		stat, reading := c.game.Stats[i], atSpawn[i]
-		if i != rules.HP && !stat.Shared && reading != nil && !c.plays(stat.Key, rules.ReadInFight) {
+		if i != rules.HP && !stat.Shared && reading != nil && !c.hasRole(stat.Key, rules.ReadInFight) {
 			c.fail(pos, "%s is read only at spawn (at %s), so changing it later does nothing; move what depends on it "+
 				"from stats to formulas, as in formulas: {power: 2 * %s}", stat.Name, reading.Pos, stat.Key)
 		}

@@ -83,7 +83,8 @@ func (c *checker) stats(entries []source.Entry) {
 		value := cmp.Or(e.Value.Get("value"), e.Value)
 		// A change such as -10% does not turn a stat into a percent, nor does any in one that counts in points.
 		if c.original != nil && c.original.Index.Symbols[e.Key].Kind == rules.AStat && !c.wasPercent(e) {
-			stat.Percent = stat.Percent && !c.played(e.Key, rules.HoldsPoints) && !strings.ContainsAny(value.Text, "+-")
+			stat.Percent = stat.Percent && !c.hadRole(e.Key, rules.HoldsPoints) &&
+				!strings.ContainsAny(value.Text, "+-")
 		}
 		c.checkBase(value, i, stat.Default)
 		for _, bound := range []*rules.Expr{stat.Min, stat.Max, stat.Start} {
@@ -127,8 +128,8 @@ func (c *checker) isPercent(e *rules.Expr) bool {
 
 const mostKeys = 2
 
-// A chart is how a table is written and used, level by level.
-type chart struct {
+// A tableUse is how a table is written and used, level by level.
+type tableUse struct {
 	depth        int
 	values       []*rules.Expr
 	holdsPercent bool
@@ -143,19 +144,19 @@ type level struct {
 
 func (c *checker) tables(entries []source.Entry) {
 	c.game.Tables = make([]rules.Table, len(entries))
-	c.pending.charts = make([]chart, len(entries))
+	c.pending.tables = make([]tableUse, len(entries))
 	for i, e := range entries {
 		if e.Value.Kind != source.List && e.Value.Kind != source.Map && e.Value != reported {
 			c.fail(e.Value.Pos, "a table is a list, such as [1, 3, 7], or a map; one number belongs under params")
 			e.Value = reported
 		}
 		c.game.Tables[i] = rules.Table{
-			Def: c.define(e), Root: c.cell(e.Value.Without("about"), &c.pending.charts[i], 0),
+			Def: c.define(e), Root: c.cell(e.Value.Without("about"), &c.pending.tables[i], 0),
 		}
 	}
 }
 
-func (c *checker) cell(n *source.Node, t *chart, depth int) *rules.Cell {
+func (c *checker) cell(n *source.Node, t *tableUse, depth int) *rules.Cell {
 	switch {
 	case n.Kind != source.List && n.Kind != source.Map:
 		value := c.constant(n, "a table's entry")
@@ -187,7 +188,7 @@ func (c *checker) cell(n *source.Node, t *chart, depth int) *rules.Cell {
 			c.fail(e.Pos, "duplicate key: %s is the same number as an earlier one; keep one", e.Name)
 		default:
 			cell.Entries[key] = below
-			if c.plays(e.Key, rules.NamesOption) { // options may be called 1, 2 and 3
+			if c.hasRole(e.Key, rules.NamesOption) { // options may be called 1, 2 and 3
 				cell.Entries[rules.TableKey{Word: e.Key}] = below
 			}
 		}
@@ -230,7 +231,7 @@ func (r reader) key(e *syntax.Expr) *rules.Expr {
 
 func (c *checker) checkTables() {
 	for _, e := range c.pending.lookups {
-		t := &c.pending.charts[e.Index]
+		t := &c.pending.tables[e.Index]
 		if len(e.Args) != t.depth {
 			if t.depth > 0 {
 				c.fail(e.Pos, "%s takes %s", c.game.Tables[e.Index].Name,
@@ -242,8 +243,8 @@ func (c *checker) checkTables() {
 			t.levels[i].usedBy(key)
 		}
 	}
-	for i := range c.pending.charts {
-		for _, l := range c.pending.charts[i].levels {
+	for i := range c.pending.tables {
+		for _, l := range c.pending.tables[i].levels {
 			c.checkKeys(l)
 		}
 	}
@@ -269,7 +270,7 @@ func (c *checker) checkKeys(l level) {
 		switch {
 		case !c.spend(e.Pos, len(groups)):
 			return
-		case isOption || e.Key == "none" || c.played(e.Key, rules.KeysTable):
+		case isOption || e.Key == "none" || c.hadRole(e.Key, rules.KeysTable):
 		case l.byField:
 			c.checkFieldKey(e)
 		case len(groups) > 0:
@@ -283,7 +284,7 @@ func (c *checker) checkKeys(l level) {
 }
 
 func (c *checker) checkFieldKey(e source.Entry) {
-	if c.plays(e.Key, rules.HeldByField|rules.NamesOption) {
+	if c.hasRole(e.Key, rules.HeldByField|rules.NamesOption) {
 		return
 	}
 	unkeyed := func() []string {

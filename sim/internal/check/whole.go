@@ -41,7 +41,7 @@ type pending struct {
 	params     [][]*rules.Expr       // by param: the file's, then the encounters'
 	additions  map[int][]*rules.Expr // by stat: its flat modifiers
 	lets       map[*rules.Expr]*let  // by each use of a local
-	charts     []chart               // by table
+	tables     []tableUse            // by table
 	writes     []*rules.Statement
 	underQuota []int // stats
 	arguments  arguments
@@ -179,7 +179,7 @@ func (c *checker) checkTests() {
 			if inGroups[t.Index] == nil {
 				inGroups[t.Index] = optionWords(&c.game.Groups[t.Index])
 			}
-			if words := inGroups[t.Index]; !words[t.Word] && !c.played(t.Word, rules.NamesUnit) {
+			if words := inGroups[t.Index]; !words[t.Word] && !c.hadRole(t.Word, rules.NamesUnit) {
 				c.unknown(t.wordPos, c.game.Groups[t.Index].Name, t.written, keysOf(words))
 			}
 		case rules.ActionIs:
@@ -208,7 +208,7 @@ func (c *checker) checkWord(t test, kind string, role rules.Roles, builtIn ...st
 	case isBuiltIn && c.game.Index.Words[t.Word]&role != 0:
 		c.fail(t.wordPos, "%q has a meaning of its own after is, and the file defines it too; rename the file's",
 			t.written)
-	case !isBuiltIn && !c.plays(t.Word, role):
+	case !isBuiltIn && !c.hasRole(t.Word, role):
 		c.unknown(t.wordPos, kind, t.written, func() []string { return append(c.wordsWith(role, 0), builtIn...) })
 	}
 }
@@ -223,10 +223,10 @@ func (c *checker) checkFields() {
 	}
 	for _, f := range c.pending.fields {
 		read[f.Key] = true
-		if !c.plays(f.Key, rules.NamesField) && c.plays(f.Key, rules.NamesLocal) {
+		if !c.hasRole(f.Key, rules.NamesField) && c.hasRole(f.Key, rules.NamesLocal) {
 			c.fail(f.pos, "%s is a once or a let, not a field; its action's own keys read it alone, "+
 				"and only on_would_hit as action.%[1]s", f.Text)
-		} else if !c.plays(f.Key, rules.NamesField) {
+		} else if !c.hasRole(f.Key, rules.NamesField) {
 			c.fail(f.pos, "no action has the field %q%s", f.Text, c.hint(f.Text, func() []string {
 				return c.wordsWith(rules.NamesField, 0)
 			}))
@@ -234,7 +234,7 @@ func (c *checker) checkFields() {
 	}
 	for _, f := range c.pending.written {
 		switch {
-		case !read[f.Key] && !c.played(f.Key, rules.NamesField):
+		case !read[f.Key] && !c.hadRole(f.Key, rules.NamesField):
 			c.unreadField(f, read)
 		case f.word != "" && c.pending.numberFields[f.Key]:
 			c.fail(f.Value.Pos, "a formula reads action.%s as a number, but here it is the word %q; a field may "+
@@ -290,7 +290,7 @@ func (c *checker) checkConstants() {
 
 func (c *checker) evaluate(formulas []*rules.Expr, enc *rules.Encounter) {
 	for _, e := range formulas {
-		if !c.spend(e.Pos, c.study(e).size) {
+		if !c.spend(e.Pos, c.factsOf(e).size) {
 			return
 		}
 		if _, ok := Constant(e, enc); !ok {

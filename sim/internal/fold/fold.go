@@ -235,5 +235,7 @@ func (w *World) StatusesCalled(word name.Key) []int {
 
 // Names reports whether one of some words is a status's name, or a tag of it.
 func Names(words []name.Key, s *rules.Status) bool {
-	return slices.ContainsFunc(words, func(word name.Key) bool { return s.Key == word || slices.Contains(s.Tags, word) })
+	return slices.ContainsFunc(words, func(word name.Key) bool {
+		return s.Key == word || slices.Contains(s.Tags, word)
+	})
 }

@@ -74,7 +74,9 @@ const (
 
 // Outcome is that of a fight whose rounds have run out.
 func (e Ending) Outcome() combat.Outcome {
-	return [...]combat.Outcome{AsTimeout: combat.Timeout, AsWin: combat.Win, AsLoss: combat.Loss, AsDraw: combat.Draw}[e]
+	return [...]combat.Outcome{
+		AsTimeout: combat.Timeout, AsWin: combat.Win, AsLoss: combat.Loss, AsDraw: combat.Draw,
+	}[e]
 }
 
 // Order is a way of taking turns.

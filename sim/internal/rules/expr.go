@@ -146,3 +146,15 @@ const (
 	Call    // the last Arg is a named formula's body, and the others are its arguments
 	Swapped // Who; the one Arg is evaluated with that unit as self, and self as its target
 )
+
+// Rolls reports whether the node itself draws at random.
+func (op Op) Rolls() bool { return Dice <= op && op <= Total }
+
+// IsGroup reports whether the node's Args see each member of a side as the target.
+func (op Op) IsGroup() bool { return Count <= op && op <= Lowest }
+
+// IsArithmetic reports whether the node's value follows from those of all its Args, and from nothing else.
+func (op Op) IsArithmetic() bool { return Equal <= op && op <= Large && op != If }
+
+// IsComparison reports whether the node compares two numbers.
+func (op Op) IsComparison() bool { return Equal <= op && op <= GreaterOrEqual }

@@ -39,15 +39,3 @@ func WalkStatements(body []Statement, visit func(*Statement)) {
 		WalkStatements(body[i].Else, visit)
 	}
 }
-
-// Rolls reports whether the node itself draws at random.
-func (op Op) Rolls() bool { return Dice <= op && op <= Total }
-
-// IsGroup reports whether the node's Args see each member of a side as the target.
-func (op Op) IsGroup() bool { return Count <= op && op <= Lowest }
-
-// IsArithmetic reports whether the node's value follows from those of all its Args, and from nothing else.
-func (op Op) IsArithmetic() bool { return Equal <= op && op <= Large && op != If }
-
-// IsComparison reports whether the node compares two numbers.
-func (op Op) IsComparison() bool { return Equal <= op && op <= GreaterOrEqual }

@@ -155,7 +155,8 @@ func FuzzFormula(f *testing.F) {
 		"t[action.k, .5e3]",
 		"let a = d6; if a > 3 { use(bite, target) } else { cancel }\nfor allies { target.hp += 1 } # rest",
 		"0%..50% step 5%", "3x cave troll | 狼, ogre if (x)",
-		"total(10, reroll(d6, 1) >= 4) + 3d6! + (d6!=3)", "sum(all players where target is fallen, target.save(dex, 13))",
+		"total(10, reroll(d6, 1) >= 4) + 3d6! + (d6!=3)",
+		"sum(all players where target is fallen, target.save(dex, 13))",
 		"summon(imp, 2); draw(5); equip(weapon, any, power); apply(target, burning, seconds(0.5))", "0.5s",
 	} {
 		f.Add(seed)

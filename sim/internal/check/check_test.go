@@ -256,3 +256,21 @@ units: {a: {armor: %d, tags: [%s], actions: [jab if target is slow]}}`
 		t.Error("a mistyped key must still be refused")
 	}
 }
+
+func TestACountFromOutsideIsCheckedAsTheFilesIs(t *testing.T) {
+	root := withStats(t, "tables: {pack: [1, 2, 3]}\nunits: {wolf: {}}")
+	g, _, err := Game(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for count, want := range map[string]string{
+		"pack[2, 9]": "pack takes one key", "chance(30)": "write 30%", "d6 > 9": "always false",
+		"pack[2]": "", "chance(30%)": "", "d6 + 1": "",
+	} {
+		side := parse(t, fmt.Sprintf("{unit: wolf, count: %q}", count))
+		_, _, err := Sides(root, g, g, [2]*source.Node{1: side})
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("count: %s gives %v, want %q", count, err, want)
+		}
+	}
+}

@@ -24,16 +24,28 @@ func Sides(
 			}
 		}
 	}
-	if !c.isSimple(written[0]) || !c.isSimple(written[1]) {
-		c.checkAgain(root, read)
-		return c.game, sides, c.errors.Err()
+	isSimple := c.isSimple(written[0]) && c.isSimple(written[1])
+	if isSimple {
+		read()
 	}
-	read()
-	if len(c.errors) == 0 {
+	if !isSimple || hasIntricateCount(sides[0]) || hasIntricateCount(sides[1]) {
+		c = &checker{original: original}
+		c.checkAgain(root, read)
+	} else if len(c.errors) == 0 {
 		c.checkSpawns()
 		c.evaluate(c.pending.constants, Open(g))
 	}
 	return c.game, sides, c.errors.Err()
+}
+
+// hasIntricateCount reports whether a count has more than arithmetic and dice. Only the last pass checks
+// tables, chances, conditions and rerolls.
+func hasIntricateCount(side []rules.Member) bool {
+	isIntricate := func(e *rules.Expr) bool {
+		isArithmetic := e.Op.IsArithmetic() && !isCondition(e)
+		return len(e.Args) > 0 && !isArithmetic && !isDie(e)
+	}
+	return slices.ContainsFunc(side, func(m rules.Member) bool { return m.Count.Find(isIntricate) != nil })
 }
 
 // Terms checks that an encounter's sides suit its fight, after any changes to either.
@@ -81,5 +93,5 @@ func MemberTexts(g *rules.Game, side *source.Node) []string {
 	return texts
 }
 
-// IsSimple reports whether [Sides] reads a side without checking the game again.
+// IsSimple reports whether [Sides] reads a side without checking the game again, unless a count needs that.
 func IsSimple(g *rules.Game, side *source.Node) bool { return (&checker{game: g}).isSimple(side) }

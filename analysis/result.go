@@ -104,6 +104,17 @@ func (r *Result) field(f sim.Figure) *Estimate {
 	}
 }
 
+// set enters a built-in figure. One with no field of its own is kept as a measure without percentiles.
+func (r *Result) set(f sim.Figure, e Estimate) {
+	if field := r.field(f); field != nil {
+		*field = e
+		return
+	}
+	m := spreadOf(sim.Measure{}, nil, 0, 0)
+	m.Estimate, m.Fights = e, r.Fights
+	r.Measures = withFigure(r.Measures, f, m)
+}
+
 // Of returns any figure. It is NaN for a measure towards which no fight counted.
 func (r Result) Of(f sim.Figure) Estimate {
 	if m, found := r.Measures[f]; found {
@@ -156,7 +167,7 @@ func Sampled(t sim.Tally) Result {
 		Rounds:   roundsOf(t.Rounds),
 	}
 	for _, f := range builtIn {
-		*r.field(f.Name) = meanOf(f, t.Figures[f.Name])
+		r.set(f.Name, meanOf(f, t.Figures[f.Name]))
 	}
 	for _, m := range t.Measures {
 		r.Measures = withFigure(r.Measures, m.Name, sampledMeasure(t, m))
@@ -171,7 +182,7 @@ func Sampled(t sim.Tally) Result {
 func solvedResult(s *sim.Solution) Result {
 	r := Result{Exact: true, Rounds: roundsOf(s.Rounds)}
 	for _, f := range builtIn {
-		*r.field(f.Name) = stats.Exactly(s.Figures[f.Name])
+		r.set(f.Name, stats.Exactly(s.Figures[f.Name]))
 	}
 	for _, m := range s.Measures {
 		r.Measures = withFigure(r.Measures, m.Name, solvedMeasure(s, m))

@@ -1,7 +1,7 @@
 package source
 
 import (
-	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -33,36 +33,34 @@ func (t *Tree) Glance(saved File, tab, into string) (sheet.Glance, []string, dia
 // WithSheet returns the tree's files with more stats, and with an entry added to sheets, in whichever file has the
 // list that counts. The entry's file is named from the game's folder. It also returns the entry as it is written.
 func (t *Tree) WithSheet(entry *Node, stats []string) (files []File, written string, err error) {
-	files = slices.Clone(t.Files)
+	w, holder := t.editor(), t.Files[0].Name
 	for _, stat := range stats {
 		p := Path{"stats", stat}
-		data, err := edit(files[0], p, overlaid(nil, new(Draft).replaced(t.Root, p, 0, Word("0")), p))
-		if err != nil {
+		if err := w.write(holder, p, overlaid(nil, t.Root.withAt(p, Word("0")), p)); err != nil {
 			return nil, "", err
 		}
-		replaceData(files, files[0].Name, data)
 	}
-	l, holder := newLoader(Packed(t.Files)), files[0]
-	l.rules(holder.Asked, diag.Pos{})
-	if list := merge(l.layers, nil).Get("sheets"); list != nil && list.Kind != Empty {
-		holder = files[slices.IndexFunc(files, func(f File) bool { return f.Name == list.Pos.File.Name })]
-		folder := path.Dir(holder.Name)
+	w.game.rules(t.Files[0].Asked, diag.Pos{})
+	if list := merge(w.game.layers, nil).Get("sheets"); list != nil && list.Kind != Empty {
+		holder = list.Pos.File.Name
+		folder := path.Dir(holder)
 		if strings.HasPrefix(folder, "..") || path.IsAbs(folder) || strings.Contains(folder, ":") {
-			return nil, "", errors.New("the game's sheets are listed in " + holder.Name + ", outside its folder; add this one there")
+			return nil, "", fmt.Errorf("the game's sheets are listed in %s, outside its folder; add this one there",
+				holder)
 		}
 		if folder != "." {
 			entry = entry.With("file", Word(strings.Repeat("../", 1+strings.Count(folder, "/"))+entry.Get("file").Text))
 		}
 		// Rows of one section mostly start from one definition.
 		for _, other := range list.items() {
-			if other.Get("like") != nil && entry.Get("like") == nil && diff(other.Get("into"), entry.Get("into"), nil) == nil {
+			sameSection := diff(other.Get("into"), entry.Get("into"), nil) == nil
+			if sameSection && other.Get("like") != nil && entry.Get("like") == nil {
 				entry = entry.With("like", other.Get("like"))
 			}
 		}
 	}
-	data, err := spliced(holder, func(s splicer, y *yaml.Node) (splice, error) { return s.addSheet(y, entry) })
-	replaceData(files, holder.Name, data)
-	return files, entry.line(inBrackets), err
+	err = w.splice(holder, func(s splicer, y *yaml.Node) (splice, error) { return s.addSheet(y, entry) })
+	return w.files, entry.line(inBrackets), err
 }
 
 // addSheet returns the splice that makes an entry the last of a file's sheets.
@@ -100,5 +98,6 @@ func (s splicer) addSheet(root *yaml.Node, entry *Node) (splice, error) {
 	if y.Kind == yaml.SequenceNode {
 		return splice{to, to, newLine + "- " + item}, nil
 	}
-	return splice{from, to, "- " + strings.ReplaceAll(s.text[from.offset:to.offset], "\n", "\n  ") + newLine + "- " + item}, nil
+	indented := strings.ReplaceAll(s.text[from.offset:to.offset], "\n", "\n  ")
+	return splice{from, to, "- " + indented + newLine + "- " + item}, nil
 }

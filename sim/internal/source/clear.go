@@ -2,20 +2,17 @@ package source
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
-	"github.com/oddsmith/oddsmith/sim/internal/sheet"
 )
 
 // Cleared returns the tree of the files with the keys at some paths taken out of them. A value that such a key
 // hid, in an include or a sheet, then shows.
 func (t *Tree) Cleared(paths []string) (*Tree, diag.List) {
-	files, draft := slices.Clone(t.Files), t.Draft()
-	sheets := cellEditor{loader: newLoader(Packed(t.Files)), cells: map[*sheetEntry][]*sheet.Cell{}}
+	w, draft := t.editor(), t.Draft()
 	var changes []change
 	for _, written := range paths {
 		p, err := draft.Resolve(written)
@@ -27,24 +24,21 @@ func (t *Tree) Cleared(paths []string) (*Tree, diag.List) {
 		case old == nil:
 			continue
 		case old.Style == Cell:
-			err = sheets.blank(files[0].Asked, p)
+			err = w.blank(p)
 		default:
-			file := files[max(0, slices.IndexFunc(files, func(f File) bool { return f.Name == old.Pos.File.Name }))]
-			file.Data, err = spliced(file, func(s splicer, y *yaml.Node) (splice, error) { return s.removal(y, p) })
-			replaceData(files, file.Name, file.Data)
+			err = w.splice(old.Pos.File.Name, func(s splicer, y *yaml.Node) (splice, error) { return s.removal(y, p) })
 		}
 		if err != nil {
 			return nil, diag.Errorf(old.Pos, "cannot clear %s: %v", p, err)
 		}
 		changes = append(changes, change{path: p, site: old})
 	}
-	if problems := sheets.write(files); problems != nil || changes == nil {
+	if problems := w.writeCells(); problems != nil || changes == nil {
 		return t, problems
 	}
-	reloaded, problems := Load(Packed(files), files[0].Asked)
+	reloaded, problems := w.reload("clear", changes[0])
 	if problems != nil {
-		return nil, diag.Errorf(changes[0].site.Pos, "cannot clear %s without breaking the file (%s); change it by hand",
-			changes[0].path, problems[0].Message)
+		return nil, problems
 	}
 	rest := func(root *Node) *Node {
 		for _, c := range changes {
@@ -61,15 +55,12 @@ func (t *Tree) Cleared(paths []string) (*Tree, diag.List) {
 }
 
 // blank empties the cell that gives the value at a path.
-func (w *cellEditor) blank(game string, p Path) error {
-	if w.entries == nil {
-		_, _ = w.load(game) // these files have loaded before
-	}
-	cell, in, depth := w.locate(p)
+func (w *editor) blank(p Path) error {
+	cell, depth := w.cellFor(p)
 	if cell == nil || depth < len(p) {
 		return errShape
 	}
-	cell.Text, w.cells[in] = "", append(w.cells[in], cell)
+	cell.Text = ""
 	return nil
 }
 

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,59 +26,75 @@ func (t *Tree) Edited(revised *Node) ([]File, diag.List) {
 
 // Rewritten is [Tree.Edited] that returns the tree of those files.
 func (t *Tree) Rewritten(revised *Node) (*Tree, diag.List) {
-	files := slices.Clone(t.Files)
+	w, changes := t.editor(), diff(t.Root, revised, nil)
+	w.revised = revised
 	var problems diag.List
-	changes := diff(t.Root, revised, nil)
-	sheets := cellEditor{loader: newLoader(Packed(t.Files)), revised: revised, cells: map[*sheetEntry][]*sheet.Cell{}}
-	if slices.ContainsFunc(changes, func(c change) bool { return c.site.Style == Cell }) {
-		_, _ = sheets.load(files[0].Asked) // these files have loaded before
-	}
 	for _, c := range changes {
-		file, from := files[0], revised
-		if c.site.Style == Cell {
-			inCell, found := sheets.set(c)
-			problems = append(problems, found...)
-			if inCell {
-				continue
-			}
-			from = overlaid(nil, revised, c.path)
-		} else if i := slices.IndexFunc(files, func(f File) bool { return f.Name == c.site.Pos.File.Name }); i >= 0 {
-			file = files[i]
+		var err error
+		at := c.site.Pos
+		if c.site.Style != Cell {
+			err = w.write(at.File.Name, c.path, revised)
+		} else if cell, depth := w.cellFor(c.path); cell != nil {
+			at, err = cell.Pos(), w.setCell(cell, depth, c)
+		} else {
+			err = w.write(t.Files[0].Name, c.path, overlaid(nil, revised, c.path))
 		}
-		data, err := edit(file, c.path, from)
 		if err != nil {
-			problems.Add(c.site.Pos, "cannot write %s: %v", c.path, err)
-			continue
+			problems.Add(at, "cannot write %s: %v", c.path, err)
 		}
-		replaceData(files, file.Name, data)
 	}
 	if problems == nil {
-		problems = sheets.write(files)
+		problems = w.writeCells()
 	}
 	if problems != nil || changes == nil {
 		return t, problems
 	}
-	return verify(files, sheets.revised, changes)
+	return w.verify(changes)
 }
 
-// replaceData gives a file new content, under each name by which it was asked for.
-func replaceData(files []File, name string, data []byte) {
-	for i := range files {
-		if files[i].Name == name {
-			files[i].Data = data
+// An editor makes changes to a copy of a game's files.
+type editor struct {
+	files   []File
+	game    *loader       // for reading the unchanged files again, since a Tree keeps no layers or sheets
+	cells   []*sheet.Cell // those that are to change
+	revised *Node         // with each changed value as its cell will be read
+}
+
+func (t *Tree) editor() *editor {
+	return &editor{files: slices.Clone(t.Files), game: newLoader(Packed(t.Files))}
+}
+
+// file returns the file that has a name, or else the game's own.
+func (w *editor) file(name string) File {
+	return w.files[max(0, slices.IndexFunc(w.files, func(f File) bool { return f.Name == name }))]
+}
+
+// replace gives a file new content, under each name by which it was asked for.
+func (w *editor) replace(file File, data []byte) {
+	for i := range w.files {
+		if w.files[i].Name == file.Name {
+			w.files[i].Data = data
 		}
 	}
 }
 
-// verify reads edited files back, and objects unless they say just what was meant.
-func verify(files []File, revised *Node, changes []change) (*Tree, diag.List) {
-	first := changes[0]
-	reloaded, problems := Load(Packed(files), files[0].Asked)
+// reload reads the edited files back. The verb says what was done to them.
+func (w *editor) reload(verb string, first change) (*Tree, diag.List) {
+	reloaded, problems := Load(Packed(w.files), w.files[0].Asked)
 	if problems != nil {
-		return nil, diag.Errorf(first.site.Pos, "cannot write %s without breaking the file (%s); change it by hand",
-			first.path, problems[0].Message)
+		return nil, diag.Errorf(first.site.Pos, "cannot %s %s without breaking the file (%s); change it by hand",
+			verb, first.path, problems[0].Message)
 	}
-	for _, wrong := range diff(withSortedKeys(reloaded.Root, nil), withSortedKeys(revised, nil), nil) {
+	return reloaded, nil
+}
+
+// verify objects unless the edited files say just what was meant.
+func (w *editor) verify(changes []change) (*Tree, diag.List) {
+	reloaded, problems := w.reload("write", changes[0])
+	if problems != nil {
+		return nil, problems
+	}
+	for _, wrong := range diff(withSortedKeys(reloaded.Root, nil), withSortedKeys(w.revised, nil), nil) {
 		switch {
 		case slices.ContainsFunc(changes, func(c change) bool { return slices.Equal(c.path, wrong.path) }):
 			problems.Add(wrong.site.Pos,
@@ -95,34 +112,50 @@ func verify(files []File, revised *Node, changes []change) (*Tree, diag.List) {
 	return reloaded, problems
 }
 
-// edit returns a file with revised's value at a path written in.
-func edit(saved File, p Path, revised *Node) ([]byte, error) {
-	return spliced(saved, func(s splicer, document *yaml.Node) (splice, error) {
-		s.revised = revised
-		return s.plan(document, p)
-	})
+// withSortedKeys returns a tree in which the keys of each definition and table are in alphabetical
+// order. A sheet gives them in the order of its columns, wherever a change would put a new one.
+func withSortedKeys(n *Node, at Path) *Node {
+	if n.Kind != Map {
+		return n
+	}
+	sorted := *n
+	sorted.Entries = slices.Clone(n.Entries)
+	for i, e := range sorted.Entries {
+		sorted.Entries[i].Value = withSortedKeys(e.Value, at.then(e.Name))
+	}
+	if len(at) == 0 || len(at) >= max(definitionDepth(at.key(0)), 2) {
+		slices.SortFunc(sorted.Entries, func(a, b Entry) int { return cmp.Compare(a.Key, b.Key) })
+	}
+	return &sorted
 }
 
-// spliced returns a rules file with one splice made.
-func spliced(saved File, plan func(splicer, *yaml.Node) (splice, error)) ([]byte, error) {
+// write gives a rules file revised's value at a path.
+func (w *editor) write(file string, p Path, revised *Node) error {
+	return w.splice(file, func(s splicer, y *yaml.Node) (splice, error) { return s.plan(y, p, revised) })
+}
+
+// splice makes one splice in a rules file.
+func (w *editor) splice(name string, plan func(splicer, *yaml.Node) (splice, error)) error {
+	saved := w.file(name)
 	original, err := unicodeText(saved.Data, nil)
 	if err != nil || !bytes.Equal(encodeLike(saved.Data, original), saved.Data) {
-		return nil, errDamaged
+		return errDamaged
 	}
 	file, problems := decode(saved, nil, saveText)
 	if problems != nil {
-		return nil, problems
+		return problems
 	}
-	s := splicer{text: straighten(file.Text), json: strings.HasSuffix(strings.ToLower(saved.Name), ".json")}
+	s := splicer{text: straighten(file.Text), json: hasExtension(saved.Name, jsonFiles)}
 	document, problems := compose(file, s.text)
 	if problems != nil {
-		return nil, problems
+		return problems
 	}
 	splice, err := plan(s, document)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return encodeLike(saved.Data, splice.apply(original)), nil
+	w.replace(saved, encodeLike(saved.Data, splice.apply(original)))
+	return nil
 }
 
 var unsignedNumber = regexp.MustCompile(`^[\d.]+\s*%?$`)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
@@ -16,16 +15,12 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/sheet"
 )
 
-// A cellEditor gathers the changes to a game's sheets.
-type cellEditor struct {
-	*loader       // that has read the game again, since a Tree keeps no sheets
-	revised *Node // with each changed value as its cell will be read
-	cells   map[*sheetEntry][]*sheet.Cell
-}
-
 // locate returns the cell that holds the value at a path, or could, and the length of the cell's own path.
-func (w *cellEditor) locate(p Path) (found *sheet.Cell, in *sheetEntry, depth int) {
-	for _, e := range w.entries {
+func (w *editor) locate(p Path) (found *sheet.Cell, depth int) {
+	if w.game.entries == nil {
+		_, _ = w.game.load(w.files[0].Asked) // these files have loaded before
+	}
+	for _, e := range w.game.entries {
 		row := len(e.into)
 		if len(p) <= row || name.Fold(p[:row].String()) != name.Fold(e.Into) {
 			continue
@@ -37,25 +32,28 @@ func (w *cellEditor) locate(p Path) (found *sheet.Cell, in *sheetEntry, depth in
 			own := p[:row+1+keys]
 			c := e.table.Cell(p.key(row), own.key(row+1), own.key(row+2))
 			if c != nil && (found == nil || found.Text == "" && c.Text != "") {
-				found, in, depth = c, e, len(own)
+				found, depth = c, len(own)
 			}
 		}
 	}
-	return found, in, depth
+	return found, depth
 }
 
-// set makes a change in its cell, and reports whether it has one.
-func (w *cellEditor) set(c change) (bool, diag.List) {
-	cell, in, depth := w.locate(c.path)
-	if cell == nil || depth < len(c.path) && cell.Text == "" {
-		return false, nil
+// cellFor is locate for a cell that is to change. It returns the same one for each value in it.
+func (w *editor) cellFor(p Path) (*sheet.Cell, int) {
+	cell, depth := w.locate(p)
+	if cell == nil || depth < len(p) && cell.Text == "" {
+		return nil, 0
 	}
-	if i := slices.IndexFunc(w.cells[in], cell.Same); i >= 0 {
-		cell = w.cells[in][i]
-	} else {
-		w.cells[in] = append(w.cells[in], cell)
+	if i := slices.IndexFunc(w.cells, cell.Same); i >= 0 {
+		return w.cells[i], depth
 	}
-	var err error
+	w.cells = append(w.cells, cell)
+	return cell, depth
+}
+
+// setCell makes a change in its cell, whose own path has a depth.
+func (w *editor) setCell(cell *sheet.Cell, depth int, c change) (err error) {
 	value := shortMembers(c.value, c.path)
 	if depth == len(c.path) && value.Kind == Scalar && c.path.sideDepth() == 0 {
 		value = &Node{Kind: Scalar}
@@ -63,11 +61,8 @@ func (w *cellEditor) set(c change) (bool, diag.List) {
 	} else {
 		err = w.setPart(cell, c, depth, value)
 	}
-	if err != nil {
-		return true, diag.Errorf(cell.Pos(), "cannot write %s: %v", c.path, err)
-	}
-	w.revised = new(Draft).replaced(w.revised, c.path, 0, value)
-	return true, nil
+	w.revised = w.revised.withAt(c.path, value)
+	return err
 }
 
 // spellings returns a value and, for a number, the same with or without a percent sign. In a modifier the two differ.
@@ -103,15 +98,15 @@ func shortMembers(n *Node, at Path) *Node {
 	return Word(strings.Join(texts, ", "))
 }
 
-// setPart changes a value within a cell that holds several: in its place if it can be found, or else with all the others.
-func (w *cellEditor) setPart(cell *sheet.Cell, c change, depth int, value *Node) error {
+// setPart changes one of a cell's several values: in its place if it can be found, or else with all the others.
+func (w *editor) setPart(cell *sheet.Cell, c change, depth int, value *Node) error {
 	read := func(text string) *Node {
-		n, _ := w.cell(cell.Read(text))
+		n, _ := w.game.cell(cell.Read(text))
 		return n
 	}
-	// The paths of a Draft start at the root.
-	root := new(Draft).replaced(nil, c.path[:depth], 0, read(cell.Text))
-	want := new(Draft).replaced(root, c.path, 0, value).at(c.path[:depth])
+	// Short forms are known by their paths from the root.
+	root := (*Node)(nil).withAt(c.path[:depth], read(cell.Text))
+	want := root.withAt(c.path, value).at(c.path[:depth])
 	var texts []string
 	for at := range len(cell.Text) {
 		if rest, found := strings.CutPrefix(cell.Text[at:], c.site.Text); found && c.site.Kind == Scalar {
@@ -127,24 +122,20 @@ func (w *cellEditor) setPart(cell *sheet.Cell, c change, depth int, value *Node)
 	return errShape
 }
 
-// write puts the changed cells in the files.
-func (w *cellEditor) write(files []File) (problems diag.List) {
-	done := map[string]bool{}
-	for _, first := range w.entries {
-		saved, _ := Packed(files).read(first.File.Text, false) // the game was read from these
-		var cells []*sheet.Cell
-		for _, e := range w.entries {
-			if other, _ := Packed(files).read(e.File.Text, false); other.Name == saved.Name {
-				cells = append(cells, w.cells[e]...)
-			}
+// writeCells puts the changed cells in their files.
+func (w *editor) writeCells() (problems diag.List) {
+	byFile := map[string][]*sheet.Cell{}
+	for _, c := range w.cells {
+		byFile[c.Pos().File.Name] = append(byFile[c.Pos().File.Name], c)
+	}
+	for _, e := range w.game.entries {
+		saved, _ := Packed(w.files).read(e.File.Text, false) // the game was read from these
+		if cells := byFile[saved.Name]; cells != nil {
+			data, found := rewritten(saved, e.encoding, cells)
+			problems = append(problems, found...)
+			w.replace(saved, data)
+			delete(byFile, saved.Name)
 		}
-		if cells == nil || done[saved.Name] {
-			continue
-		}
-		done[saved.Name] = true
-		data, found := rewritten(saved, first.encoding, cells)
-		problems = append(problems, found...)
-		replaceData(files, saved.Name, data)
 	}
 	return problems
 }
@@ -156,9 +147,10 @@ func rewritten(saved File, named encoding.Encoding, cells []*sheet.Cell) ([]byte
 	patches, problems := sheet.Patches(cells)
 	data := saved.Data
 	text, _ := unicodeText(data, named) // it was read before
+	encoder, _ := encoderOf(data, named)
 	for _, p := range patches {
 		from, to := encodedOffset(saved.Data, named, text, p.From), encodedOffset(saved.Data, named, text, p.To)
-		written, err := encodingOf(saved.Data, named).NewEncoder().String(p.Text)
+		written, err := encoder.String(p.Text)
 		if err != nil {
 			problems.Add(p.From, "cannot write %q in this file's encoding", p.Text)
 		}
@@ -176,34 +168,4 @@ func encodedOffset(data []byte, named encoding.Encoding, text string, p diag.Pos
 		return len(data)
 	}
 	return taken
-}
-
-// encodingOf returns the encoding of a saved file, less its byte order mark.
-func encodingOf(data []byte, named encoding.Encoding) encoding.Encoding {
-	switch start := string(data[:min(len(data), 3)]); {
-	case strings.HasPrefix(start, "\xff\xfe"):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case strings.HasPrefix(start, "\xfe\xff"):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case named == nil || start == "\xef\xbb\xbf":
-		return unicode.UTF8
-	}
-	return named
-}
-
-// withSortedKeys returns a tree in which the keys of each definition and table are in alphabetical
-// order. A sheet gives them in the order of its columns, wherever a change would put a new one.
-func withSortedKeys(n *Node, at Path) *Node {
-	if n.Kind != Map {
-		return n
-	}
-	sorted := *n
-	sorted.Entries = slices.Clone(n.Entries)
-	for i, e := range sorted.Entries {
-		sorted.Entries[i].Value = withSortedKeys(e.Value, at.then(e.Name))
-	}
-	if len(at) == 0 || len(at) >= max(definitionDepth(at.key(0)), 2) {
-		slices.SortFunc(sorted.Entries, func(a, b Entry) int { return cmp.Compare(a.Key, b.Key) })
-	}
-	return &sorted
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -34,18 +35,25 @@ func decoder(named encoding.Encoding) transform.Transformer {
 	return unicode.BOMOverride(named.NewDecoder())
 }
 
-// encodeLike returns text in the encoding of a rules file, with its byte order mark.
-func encodeLike(saved []byte, text string) []byte {
+// encoderOf returns the encoder for a saved file's text, and the file's byte order mark, if it has one.
+func encoderOf(saved []byte, named encoding.Encoding) (*encoding.Encoder, []byte) {
 	for _, e := range []encoding.Encoding{
-		unicode.UTF8BOM,
-		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+		unicode.UTF8,
+		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+		unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 	} {
-		if data, _ := e.NewEncoder().Bytes([]byte(text)); bytes.HasPrefix(saved, data[:2]) { // each holds any text
-			return data
+		if mark, _ := e.NewEncoder().Bytes([]byte("\ufeff")); bytes.HasPrefix(saved, mark) {
+			return e.NewEncoder(), mark
 		}
 	}
-	return []byte(text)
+	return cmp.Or(named, unicode.UTF8).NewEncoder(), nil
+}
+
+// encodeLike returns text in the encoding of a rules file, with its byte order mark.
+func encodeLike(saved []byte, text string) []byte {
+	encoder, mark := encoderOf(saved, nil)
+	data, _ := encoder.Bytes([]byte(text)) // Unicode holds any text
+	return append(mark, data...)
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")

@@ -78,6 +78,9 @@ func (n *Node) at(p Path) *Node {
 	return n
 }
 
+// withAt returns a copy of the root n with a value at a path.
+func (n *Node) withAt(p Path, value *Node) *Node { return new(Draft).replaced(n, p, 0, value) }
+
 // longhand spells out a short form, so that a path can reach into it: a stat
 // that is only its default, or members or cards that are text.
 func longhand(n *Node, at Path) *Node {

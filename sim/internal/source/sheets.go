@@ -29,6 +29,7 @@ var (
 	sheetSections = []name.Key{"statuses", "traits", "units", "actions", "tables", "encounters"}
 
 	textSheets     = []string{".csv", ".tsv", ".tab"}
+	jsonFiles      = []string{".json"}
 	workbooks      = []string{".xlsx", ".xlsm"}
 	otherWorkbooks = []string{".xls", ".xlsb", ".ods", ".numbers"}
 )
@@ -208,7 +209,7 @@ func (l *loader) tableIn(saved File, e *sheetEntry, all []*sheetEntry, known she
 	default:
 		var file *diag.File
 		read, advice := sheet.ReadText, saveSheet
-		if hasExtension(saved.Name, []string{".json"}) {
+		if hasExtension(saved.Name, jsonFiles) {
 			read, advice = sheet.ReadJSON, saveJSON
 		}
 		if file, problems = decode(saved, e.encoding, advice); problems == nil {

@@ -49,13 +49,12 @@ func (s splice) apply(saved string) string {
 
 // A splicer finds where a value goes in one file's text.
 type splicer struct {
-	text    string
-	revised *Node
-	json    bool
+	text string
+	json bool
 }
 
 // plan returns the splice that gives the file the revised value at p.
-func (s splicer) plan(y *yaml.Node, p Path) (splice, error) {
+func (s splicer) plan(y *yaml.Node, p Path, revised *Node) (splice, error) {
 	if y == nil {
 		return splice{}, errShape
 	}
@@ -74,19 +73,7 @@ func (s splicer) plan(y *yaml.Node, p Path) (splice, error) {
 		case y.Kind == yaml.MappingNode:
 			i := ownKey(y, p.key(depth))
 			if i < 0 {
-				key := Word(p[depth]).line(in)
-				if in == inJSON {
-					key = strconv.Quote(p[depth])
-				}
-				value := s.revised.at(p[:depth+1])
-				if depth == 0 && in == inBlock && p.key(0) == "studies" && value.Kind == Map { // a line for each
-					key += ":"
-					for _, e := range value.Entries {
-						key += newLineIn(y) + "  " + Word(e.Name).line(in) + ": " + e.Value.line(in)
-					}
-					return s.insert(y, key), nil
-				}
-				return s.insert(y, key+": "+value.line(in)), nil
+				return s.insert(y, newEntry(y, p[:depth+1], revised, in)), nil
 			}
 			key, y = y.Content[i], y.Content[i+1]
 		case y.Kind == yaml.SequenceNode:
@@ -98,10 +85,26 @@ func (s splicer) plan(y *yaml.Node, p Path) (splice, error) {
 		case p.key(depth) == "value" && (y.Alias == nil || y.Alias.Kind == yaml.ScalarNode):
 			// The stat is in short form here, and has its bounds in another file.
 		default:
-			return s.replace(key, y, s.revised.at(p[:depth]), in), nil
+			return s.replace(key, y, revised.at(p[:depth]), in), nil
 		}
 	}
-	return s.replace(key, y, s.revised.at(p), in), nil
+	return s.replace(key, y, revised.at(p), in), nil
+}
+
+// newEntry returns the last key of p with its revised value, as it is to be written in the mapping y.
+func newEntry(y *yaml.Node, p Path, revised *Node, in setting) string {
+	key, value := p[len(p)-1], revised.at(p)
+	if in == inJSON {
+		return strconv.Quote(key) + ": " + value.line(in)
+	}
+	entry := Word(key).line(in) + ":"
+	if len(p) > 1 || in != inBlock || p.key(0) != "studies" || value.Kind != Map {
+		return entry + " " + value.line(in)
+	}
+	for _, e := range value.Entries { // a line for each study
+		entry += newLineIn(y) + "  " + Word(e.Name).line(in) + ": " + e.Value.line(in)
+	}
+	return entry
 }
 
 // ownKey returns the index of a key in a mapping's content, or -1.

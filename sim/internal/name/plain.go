@@ -15,6 +15,16 @@ func Plain(text string) string {
 	return strings.Map(PlainRune, text)
 }
 
+var signs = strings.NewReplacer("≤", "<=", "≥", ">=", "≠", "!=", "…", "..")
+
+// PlainValue is [Plain] for a formula, which also spells out the signs that take two keys.
+func PlainValue(text string) string {
+	if isASCII(text) {
+		return text
+	}
+	return signs.Replace(Plain(text))
+}
+
 // PlainRune is Plain for one rune. It returns -1 for an invisible mark.
 func PlainRune(r rune) rune {
 	const fullWidth = '！' - '!'

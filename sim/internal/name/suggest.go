@@ -23,6 +23,16 @@ func Suggest(written string, candidates []string) string {
 	return fmt.Sprintf("; did you mean %q?", best)
 }
 
+// Offer is [Suggest], but lists the candidates if none is close and they are few.
+func Offer(written string, candidates []string) string {
+	const few = 20
+	hint := Suggest(written, candidates)
+	if hint == "" && len(candidates) > 0 && len(candidates) <= few {
+		return "; choose from " + strings.Join(candidates, ", ")
+	}
+	return hint
+}
+
 // Nearest returns the candidate that is fewest typing mistakes from written, if that is few for
 // its length, or else one that written abbreviates. Ties go to the first in alphabetical order.
 func Nearest(written string, candidates []string) (best string, ok bool) {

@@ -19,15 +19,15 @@ func (t *Tree) Glance(saved File, tab, into string) (sheet.Glance, []string, dia
 	section, _, _ := strings.Cut(into, ".")
 	e := &sheetEntry{Spec: sheet.Spec{Into: into, Glance: &glance}}
 	e.File, e.Tab = sheet.Word{Text: saved.Name}, sheet.Word{Text: tab}
-	l, known := newLoader(nil), rulesFor(t.Root, name.Fold(section))
-	l.tableIn(saved, e, nil, *known)
+	known := rulesFor(t.Root, name.Fold(section))
+	_, problems := newLoader(nil).tableIn(saved, e, known)
 	keys := []string{"name"}
 	for _, key := range known.Keys {
 		if !slices.Contains(keys, key.Name) && key.Holds != sheet.Script {
 			keys = append(keys, key.Name)
 		}
 	}
-	return glance, keys, l.problems
+	return glance, keys, problems
 }
 
 // WithSheet returns the tree's files with more stats, and with an entry added to sheets, in whichever file has the

@@ -19,7 +19,7 @@ func (t *Tree) Cleared(paths []string) (*Tree, diag.List) {
 		if err != nil {
 			return nil, diag.Errorf(diag.Pos{}, "%v", err)
 		}
-		old := t.Root.at(p)
+		old := t.Root.At(p)
 		switch {
 		case old == nil:
 			continue
@@ -42,8 +42,8 @@ func (t *Tree) Cleared(paths []string) (*Tree, diag.List) {
 	}
 	rest := func(root *Node) *Node {
 		for _, c := range changes {
-			if holder := c.path[:len(c.path)-1]; root.at(holder).is(Map) {
-				root = draft.replaced(root, holder, 0, root.at(holder).Without(c.path.key(len(holder))))
+			if holder := c.path[:len(c.path)-1]; root.At(holder).is(Map) {
+				root = draft.replaced(root, holder, 0, root.At(holder).Without(c.path.key(len(holder))))
 			}
 		}
 		return withSortedKeys(root, nil)

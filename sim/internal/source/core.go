@@ -50,7 +50,7 @@ func (t *Tree) Core() *Core {
 	var names []string
 	for i, p := range paths {
 		start := len(names)
-		for _, e := range t.Root.at(p).entries() {
+		for _, e := range t.Root.At(p).entries() {
 			names, c.definitions = append(names, e.Name), append(c.definitions, coreEntry{e, i})
 		}
 		c.sections = append(c.sections, coreSection{p, start, len(names)})
@@ -101,13 +101,12 @@ func (c *Core) with(root *Node, more []int) *Node {
 		d := c.definitions[i]
 		entries[d.section] = append(entries[d.section], d.Entry)
 	}
-	draft := Draft{Root: root}
 	for i, s := range c.sections {
 		if s.start < s.end {
-			draft.Root = draft.replaced(draft.Root, s.path, 0, &Node{Kind: Map, Entries: entries[i]})
+			root = root.withAt(s.path, &Node{Kind: Map, Entries: entries[i]})
 		}
 	}
-	return draft.Root
+	return root
 }
 
 // Needs returns the spare definitions that some texts lead to, in order. It may find more than are meant.
@@ -132,11 +131,9 @@ func (c *Core) Draft(spare []int) *Draft {
 	return d
 }
 
-// A nameFinder finds names in any text, by their words alone.
-type nameFinder struct {
-	// Each beginning of a name is a key, with its words joined by spaces. The values are those that end there.
-	names map[string][]int
-}
+// A nameFinder finds names in any text, by their words alone. Each beginning of a name is a key, with its words
+// joined by spaces. The values are the indexes of the names that end there.
+type nameFinder map[string][]int
 
 // mostWords of a name are compared, which bounds the work.
 const mostWords = 8
@@ -148,17 +145,17 @@ func splitWords(text string) []string {
 }
 
 func newNameFinder(names []string) nameFinder {
-	v := nameFinder{make(map[string][]int, len(names))}
+	v := make(nameFinder, len(names))
 	for i, written := range names {
 		words := splitWords(written)
 		words = words[:min(len(words), mostWords)]
 		for n := range words {
 			key := strings.Join(words[:n+1], " ")
-			ending := v.names[key]
+			ending := v[key]
 			if n == len(words)-1 {
 				ending = append(ending, i)
 			}
-			v.names[key] = ending
+			v[key] = ending
 		}
 	}
 	return v
@@ -168,7 +165,7 @@ func newNameFinder(names []string) nameFinder {
 func (v nameFinder) find(words []string, visit func(int)) {
 	for from := range words {
 		for to := from + 1; to <= len(words); to++ {
-			ending, begins := v.names[strings.Join(words[from:to], " ")]
+			ending, begins := v[strings.Join(words[from:to], " ")]
 			if !begins {
 				break
 			}

@@ -23,9 +23,6 @@ func Differences(before, after *Node) (values []Difference, reordered []Path) {
 	return d.values, d.reordered
 }
 
-// At returns the value at a full path from the root n, or nil.
-func (n *Node) At(p Path) *Node { return n.at(p) }
-
 type differ struct {
 	values    []Difference
 	reordered []Path

@@ -94,16 +94,16 @@ func (d *Draft) Put(written string, value *Node) diag.List {
 
 // eachChange visits the smallest values that a change writes, by going into maps that merge.
 func (d *Draft) eachChange(p Path, value *Node, visit func(Path, *Node)) {
-	old := d.longhand(d.Root.at(p), p)
+	old := d.longhand(d.Root.At(p), p)
 	if p.hasValueKey() && value.Kind == Scalar {
 		p = d.valueOf(p)
 	}
-	if !old.is(Map) || len(value.Entries) == 0 || !merges(p, d.Root.at(p), value) {
+	if !old.is(Map) || len(value.Entries) == 0 || !merges(p, d.Root.At(p), value) {
 		visit(p, value)
 		return
 	}
 	for _, e := range value.Entries {
-		if below := p.then(e.Name); e.Value.Kind != Empty || d.Root.at(below) == nil {
+		if below := p.then(e.Name); e.Value.Kind != Empty || d.Root.At(below) == nil {
 			d.eachChange(below, e.Value, visit)
 		}
 	}
@@ -139,7 +139,7 @@ func (d *Draft) signedPercent(p Path, pos diag.Pos, value *Node) *Node {
 	if !strings.HasSuffix(value.Text, "%") || !unsignedNumber.MatchString(value.Text) || !isModifier(d.Root, p) {
 		return value
 	}
-	if old := d.Root.at(p); pos.File != nil && (old == nil || !strings.HasPrefix(old.Text, "+") && old.Style != Cell) {
+	if old := d.Root.At(p); pos.File != nil && (old == nil || !strings.HasPrefix(old.Text, "+") && old.Style != Cell) {
 		return value
 	}
 	return &Node{Kind: Scalar, Pos: value.Pos, Text: "+" + value.Text}
@@ -152,7 +152,7 @@ func (d *Draft) inSeconds(p Path, value *Node) *Node {
 	if len(p) != 3 || !isTimed || !unsignedNumber.MatchString(value.Text) || strings.HasSuffix(value.Text, "%") {
 		return value
 	}
-	old := cmp.Or(d.Root.at(p), d.inheritedAt(p[:2], p.key(2)))
+	old := cmp.Or(d.Root.At(p), d.inheritedAt(p[:2], p.key(2)))
 	if old == nil || !writtenSeconds.MatchString(old.Text) {
 		return value
 	}
@@ -163,7 +163,7 @@ var writtenSeconds = regexp.MustCompile(`(?i)^\s*([\d._]+\s*s|seconds\s*\(.*\))\
 
 // valueOf leads from a stat or a measure that has more keys to its value, so that a new one leaves them alone.
 func (d *Draft) valueOf(p Path) Path {
-	if p.hasValueKey() && d.Root.at(p).is(Map) {
+	if p.hasValueKey() && d.Root.At(p).is(Map) {
 		return p.then("value")
 	}
 	return p
@@ -178,11 +178,11 @@ type typo struct {
 // noteNew looks at a change that adds a definition, for it may have been meant for one that is there.
 func (d *Draft) noteNew(p Path, pos diag.Pos, value *Node) {
 	depth := definitionDepth(p.key(0))
-	if len(p) < 2 || len(p) > max(depth, 2) || depth == 1 || d.Root.at(p) != nil || value.Get("like") != nil {
+	if len(p) < 2 || len(p) > max(depth, 2) || depth == 1 || d.Root.At(p) != nil || value.Get("like") != nil {
 		return
 	}
 	written := p[len(p)-1]
-	meant, found := name.Nearest(written, d.Root.at(p[:len(p)-1]).names())
+	meant, found := name.Nearest(written, d.Root.At(p[:len(p)-1]).names())
 	switch {
 	case found && p.isRule() && name.Mistyped(name.Fold(written), name.Fold(meant)):
 		message := fmt.Sprintf("%s is new, and nothing names it; did you mean %q? If not, define it in a file", p,
@@ -235,11 +235,10 @@ func (d *Draft) replaced(n *Node, p Path, depth int, value *Node) *Node {
 	n = d.longhand(n, p[:depth])
 	child, key := n.child(p[depth])
 	if n.is(List) && child != nil {
-		list := *n
-		list.Items = slices.Clone(n.Items)
+		list := n.clone()
 		i, _ := strconv.Atoi(key)
 		list.Items[i-1] = d.replaced(child, p, depth+1, value)
-		return &list
+		return list
 	}
 	if child == nil && len(p) > depth+1 {
 		// A key replaces the whole of the one it would inherit, so a part is changed in a copy of that.
@@ -271,9 +270,9 @@ func (d *Draft) longhand(n *Node, at Path) *Node {
 func (d *Draft) inheritedAt(p Path, key name.Key) *Node {
 	switch {
 	case len(p) == 2:
-		return inherited(d.Root.Get(p.key(0)), d.Root.at(p), key)
+		return inherited(d.Root.Get(p.key(0)), d.Root.At(p), key)
 	case p.sideDepth() > 0 && p.isKit() && d.hasParts(key):
-		if unit := Member(d.Root.at(p)).Get("unit"); unit != nil {
+		if unit := Member(d.Root.At(p)).Get("unit"); unit != nil {
 			return UnitKey(d.Root, name.Fold(unit.Text), key)
 		}
 	}
@@ -312,7 +311,7 @@ func (t *Tree) CheckPaths() (problems diag.List) {
 	for _, goal := range t.Root.Get("goals").entries() {
 		for _, e := range goal.Value.Get("over").entries() {
 			if _, err := base.Resolve(e.Name); err != nil && e.Key != "variant" && e.Key != "encounter" {
-				problems = append(problems, diag.Errorf(e.Pos, "%s", err)...)
+				problems.Add(e.Pos, "%v", err)
 			}
 		}
 	}

@@ -154,7 +154,7 @@ func TestSet(t *testing.T) {
 		{"jump.cost={}", "actions.jump.cost", "{}"},
 		{"weapon.axe.hp=20%", "traits.weapon.axe", "{hp: +20%}"},
 	} {
-		if got := changed(t, tree, c.settings).Root.at(strings.Split(c.at, ".")).String(); got != c.want {
+		if got := changed(t, tree, c.settings).Root.At(strings.Split(c.at, ".")).String(); got != c.want {
 			t.Errorf("%s: %s is %s, want %s", c.settings, c.at, got, c.want)
 		}
 	}
@@ -253,7 +253,7 @@ func TestPathsIntoAddedKeys(t *testing.T) {
 		{"measures.hp.when=won", "measures.hp", "{value: round, when: won}"},
 		{"hp=3", "stats.hp", "3"},
 	} {
-		got := changed(t, tree, c.settings).Root.at(strings.Split(c.path, "."))
+		got := changed(t, tree, c.settings).Root.At(strings.Split(c.path, "."))
 		if got == nil || got.String() != c.want {
 			t.Errorf("%s: %s is %v, want %s", c.settings, c.path, got, c.want)
 		}

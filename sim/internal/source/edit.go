@@ -118,15 +118,14 @@ func withSortedKeys(n *Node, at Path) *Node {
 	if n.Kind != Map {
 		return n
 	}
-	sorted := *n
-	sorted.Entries = slices.Clone(n.Entries)
+	sorted := n.clone()
 	for i, e := range sorted.Entries {
 		sorted.Entries[i].Value = withSortedKeys(e.Value, at.then(e.Name))
 	}
 	if len(at) == 0 || len(at) >= max(definitionDepth(at.key(0)), 2) {
 		slices.SortFunc(sorted.Entries, func(a, b Entry) int { return cmp.Compare(a.Key, b.Key) })
 	}
-	return &sorted
+	return sorted
 }
 
 // write gives a rules file revised's value at a path.
@@ -167,7 +166,7 @@ func (d *Draft) Signed(written, value string) string {
 	if err != nil || !unsignedNumber.MatchString(value) {
 		return value
 	}
-	old := d.Root.at(d.valueOf(p))
+	old := d.Root.At(d.valueOf(p))
 	if old != nil && strings.HasPrefix(old.Text, "+") ||
 		isModifier(d.Root, p) && (old == nil || !unsignedNumber.MatchString(old.Text) || strings.Contains(value, "%")) {
 		return "+" + value

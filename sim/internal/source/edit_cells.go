@@ -106,7 +106,7 @@ func (w *editor) setPart(cell *sheet.Cell, c change, depth int, value *Node) err
 	}
 	// Short forms are known by their paths from the root.
 	root := (*Node)(nil).withAt(c.path[:depth], read(cell.Text))
-	want := root.withAt(c.path, value).at(c.path[:depth])
+	want := root.withAt(c.path, value).At(c.path[:depth])
 	var texts []string
 	for at := range len(cell.Text) {
 		if rest, found := strings.CutPrefix(cell.Text[at:], c.site.Text); found && c.site.Kind == Scalar {

@@ -107,7 +107,7 @@ func TestEveryShippedValueCanBeEdited(t *testing.T) {
 			// A param or a key of fight is also written in each encounter that has its own.
 			longest := len(place.Value.String())
 			for _, encounter := range tree.Root.Get("encounters").entries() {
-				if own := encounter.Value.at(place.Path); own != nil {
+				if own := encounter.Value.At(place.Path); own != nil {
 					longest = max(longest, len(own.String()))
 				}
 			}
@@ -144,7 +144,7 @@ func TestOverlay(t *testing.T) {
 	tree := mustLoad(t, pathRules)
 	save := func(settings string) []byte {
 		root := changed(t, tree, settings).Root
-		return tree.Overlay("../game.yaml", WithFirst(root, "saved", root.at(Path{"encounters", "knight"})), 1)
+		return tree.Overlay("../game.yaml", WithFirst(root, "saved", root.At(Path{"encounters", "knight"})), 1)
 	}
 	const want = `include: [../game.yaml]
 

@@ -61,7 +61,7 @@ var fieldRead = regexp.MustCompile(`\baction\s*\.\s*([\pL\pM\pN_]+)`)
 
 // actionFields lists the fields that an action has, or that a formula reads as action.NAME.
 func actionFields(root *Node) []string {
-	fields := root.mentions(fieldRead, nil)
+	fields := root.fieldsRead(nil)
 	for _, action := range root.Get("actions").entries() {
 		fields = append(fields, action.Value.names()...)
 	}
@@ -69,19 +69,19 @@ func actionFields(root *Node) []string {
 	return slices.Compact(fields)
 }
 
-// mentions appends what the pattern's group matches in the formulas under n.
-func (n *Node) mentions(pattern *regexp.Regexp, found []string) []string {
+// fieldsRead appends each NAME that the formulas under n read as action.NAME.
+func (n *Node) fieldsRead(found []string) []string {
 	if text := name.Lower(n.Text); strings.Contains(text, "action") {
-		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+		for _, match := range fieldRead.FindAllStringSubmatch(text, -1) {
 			found = append(found, match[1])
 		}
 	}
 	for _, item := range n.Items {
-		found = item.mentions(pattern, found)
+		found = item.fieldsRead(found)
 	}
 	for _, e := range n.Entries {
 		if e.Key != "about" {
-			found = e.Value.mentions(pattern, found)
+			found = e.Value.fieldsRead(found)
 		}
 	}
 	return found

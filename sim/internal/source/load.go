@@ -11,6 +11,17 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/sheet"
 )
 
+// Limits on a game's files. They only ever rise.
+const (
+	MaxFileBytes  = 32 << 20  // one file, as saved
+	MaxGameBytes  = 64 << 20  // all the files of a game
+	MaxFiles      = 1_000     // rules files and sheets
+	MaxValues     = 3_500_000 // keys, values and cells in all the files
+	MaxDepth      = 100       // maps and lists inside one another
+	MaxAliased    = 1_000_000 // keys and values that a file's aliases stand for
+	MaxAliasBytes = 16 << 20  // text that a file's aliases stand for
+)
+
 // A Tree is a game's files, merged. It is safe for concurrent use.
 type Tree struct {
 	Root     *Node  // a map, without include and sheets
@@ -59,7 +70,7 @@ type loader struct {
 	open       []string                   // the files whose includes are being read
 	done       map[string]bool            // the rules files that were read
 	books      map[string]*sheet.Workbook // the workbooks that are open
-	entries    []*sheetEntry              // of sheets, once they are read
+	entries    []*sheetEntry              // of sheets
 	layers     []*Node                    // each file after those that it includes
 	encounters []Entry                    // each file's before those of its includes
 
@@ -160,10 +171,9 @@ func ordered(m *Node, order []Entry) *Node {
 	for _, e := range order {
 		ranks.addNew(e)
 	}
-	sorted := *m
-	sorted.Entries = slices.Clone(m.Entries)
+	sorted := m.clone()
 	slices.SortStableFunc(sorted.Entries, func(a, b Entry) int { return ranks.find(a.Key) - ranks.find(b.Key) })
-	return &sorted
+	return sorted
 }
 
 // merge lays values over one another: maps merge key by key, and otherwise the

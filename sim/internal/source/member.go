@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/oddsmith/oddsmith/sim/internal/diag"
@@ -34,12 +33,11 @@ func (d *Draft) changeEncounters(change func(Entry) *Node) {
 	if !encounters.is(Map) {
 		return
 	}
-	changed := *encounters
-	changed.Entries = slices.Clone(encounters.Entries)
+	changed := encounters.clone()
 	for i, e := range changed.Entries {
 		changed.Entries[i].Value = change(e)
 	}
-	d.Root = d.Root.With("encounters", &changed)
+	d.Root = d.Root.With("encounters", changed)
 }
 
 // reachMembers gives the new value at p, in units.UNIT.KEY, to each member of that unit that has its own.
@@ -62,14 +60,13 @@ var formulaWord = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
 // reached returns a member, or a list of them, after the change at p.
 func (d *Draft) reached(n *Node, encounter name.Key, p Path, pos diag.Pos) *Node {
 	if n.Kind == List {
-		list := *n
-		list.Items = make([]*Node, len(n.Items))
+		list := n.clone()
 		for i, item := range n.Items {
 			list.Items[i] = d.reached(item, encounter, p, pos)
 		}
-		return &list
+		return list
 	}
-	unit, key, value := p.key(1), p.key(2), d.Root.at(p[:3])
+	unit, key, value := p.key(1), p.key(2), d.Root.At(p[:3])
 	own, written := n.child(p[2])
 	if formula, _, _ := strings.Cut(p[2], "("); own == nil {
 		own, written = n.child(cmp.Or(n.formulaName(name.Fold(formula)), formula))
@@ -78,7 +75,7 @@ func (d *Draft) reached(n *Node, encounter name.Key, p Path, pos diag.Pos) *Node
 		return n
 	}
 	if parts := longhand(own, p[:3]); len(p) == 4 && parts.is(Map) && d.hasParts(key) {
-		value = parts.With(p[3], d.Root.at(p)) // the member keeps its other cards or types
+		value = parts.With(p[3], d.Root.At(p)) // the member keeps its other cards or types
 	}
 	units := strings.Split(n.Get("unit").Text, "|")
 	isFormula := d.Root.Get("stats").Get(key) != nil || d.Root.Get("formulas").Get(key) != nil

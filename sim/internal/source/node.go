@@ -104,6 +104,13 @@ func (n *Node) items() []*Node {
 	return []*Node{n}
 }
 
+// clone returns a copy whose items and entries may be changed.
+func (n *Node) clone() *Node {
+	c := *n
+	c.Items, c.Entries = slices.Clone(n.Items), slices.Clone(n.Entries)
+	return &c
+}
+
 // With returns a copy of a map in which the key has the value. A key that the map
 // has keeps its spelling and its place in the order. Any other node counts as an empty map.
 func (n *Node) With(written string, value *Node) *Node {

@@ -25,6 +25,14 @@ func (p Path) key(i int) name.Key {
 
 func (p Path) then(keys ...string) Path { return slices.Concat(p, keys) }
 
+// trimmed takes the spaces from around each of p's keys, in place.
+func (p Path) trimmed() Path {
+	for i := range p {
+		p[i] = strings.TrimSpace(p[i])
+	}
+	return p
+}
+
 // hasValueKey reports whether p is a stat or a measure, which may be written as its value alone.
 func (p Path) hasValueKey() bool {
 	return len(p) == 2 && (p.key(0) == "stats" || p.key(0) == "measures")
@@ -70,8 +78,8 @@ func (n *Node) child(key string) (*Node, string) {
 	return nil, key
 }
 
-// at returns the value at a path from the root n, or nil.
-func (n *Node) at(p Path) *Node {
+// At returns the value at a full path from the root n, or nil.
+func (n *Node) At(p Path) *Node {
 	for i, key := range p {
 		n, _ = longhand(n, p[:i]).child(key)
 	}
@@ -168,13 +176,7 @@ type walk struct {
 	rest []string // the keys that are not
 }
 
-func (w walk) full() Path {
-	p := w.path.then(w.rest...)
-	for i := range p {
-		p[i] = strings.TrimSpace(p[i])
-	}
-	return p
-}
+func (w walk) full() Path { return w.path.then(w.rest...).trimmed() }
 
 // follow goes on for as long as the keys are written.
 func (w walk) follow() walk {

@@ -16,10 +16,10 @@ func (d *Draft) Place(written string) (Place, error) {
 		return Place{}, err
 	}
 	p = d.valueOf(p)
-	place := Place{Path: p, Value: d.Root.at(p)}
+	place := Place{Path: p, Value: d.Root.At(p)}
 	// A value from outside would go where the file has, or lacks, its own.
 	for depth := len(p); place.Site == nil; depth-- {
-		place.Site = d.tree.Root.at(p[:depth])
+		place.Site = d.tree.Root.At(p[:depth])
 	}
 	return place, nil
 }

@@ -29,6 +29,8 @@ const (
 // listed is how many readings of an ambiguous path are named.
 const listed = 8
 
+const severalPlaces = "the path %q could mean several places; write more of it: %s"
+
 // Resolve returns the one place that a path, or an ending of one, names.
 func (d *Draft) Resolve(written string) (Path, error) {
 	keys := strings.Split(name.Plain(written), ".")
@@ -57,8 +59,7 @@ func (d *Draft) Resolve(written string) (Path, error) {
 	if len(found) > listed {
 		places = append(places, "and more")
 	}
-	return nil, fmt.Errorf("the path %q could mean several places; write more of it: %s", written,
-		strings.Join(places, ", "))
+	return nil, fmt.Errorf(severalPlaces, written, strings.Join(places, ", "))
 }
 
 // checkPart refuses a path to a part of a value that has no such parts, since a change would drop the rest of it.
@@ -67,25 +68,22 @@ func (d *Draft) checkPart(p Path) error {
 		return nil
 	}
 	holder, key := p[:len(p)-2], p.key(len(p)-2)
-	whole := d.Root.at(p[:len(p)-1])
+	whole := d.Root.At(p[:len(p)-1])
 	if whole == nil {
 		whole = d.inheritedAt(holder, key)
 	}
-	isAction := func(card string) bool { return d.Root.Get("actions").Get(name.Fold(card)) != nil }
+	isNoAction := func(card Entry) bool { return d.Root.Get("actions").Get(card.Key) == nil }
 	switch {
 	case whole == nil || whole.Kind == Map || whole.Kind == Empty || whole.Kind == List && isNumber(p[len(p)-1]):
 	case key == "damage" && holder.key(0) == "actions" && len(holder) == 2:
 		return fmt.Errorf("%s has no types; change the whole of it, as in {%s: 2d6}", p[:len(p)-1], p[len(p)-1])
 	case key == "actions" && holder.isKit():
 		return fmt.Errorf("%s has no weights; change the whole of it", p[:len(p)-1])
-	case p[:len(p)-1].isDeck() && d.hasParts(key) && (whole.Kind == List || !all(longDeck(whole).names(), isAction)):
+	case p[:len(p)-1].isDeck() && d.hasParts(key) &&
+		(whole.Kind == List || slices.ContainsFunc(longDeck(whole).Entries, isNoAction)):
 		return fmt.Errorf("to change one card of %s, write that deck as a map, such as {strike: 5, bash: 1}", holder)
 	}
 	return nil
-}
-
-func all(names []string, test func(string) bool) bool {
-	return !slices.ContainsFunc(names, func(n string) bool { return !test(n) })
 }
 
 // readings returns the places of the best rank that the keys could mean.
@@ -119,7 +117,7 @@ func (d *Draft) starts(keys []string) iter.Seq[walk] {
 		for _, at := range slices.Concat(d.tree.index()[first], d.added[first]) {
 			p := at.path()
 			// The index may be older than the draft.
-			if n := d.Root.at(p); n != nil && at != nil && !yield(walk{p, n, keys}) {
+			if n := d.Root.At(p); n != nil && at != nil && !yield(walk{p, n, keys}) {
 				return
 			}
 		}
@@ -193,7 +191,7 @@ func (d *Draft) keysOf(section name.Key) []string {
 // unknown says why keys lead nowhere, and what they may have meant.
 func (d *Draft) unknown(written string, keys []string) string {
 	message := fmt.Sprintf("unknown path %q", written)
-	if meant := d.mend(keys); meant != nil {
+	if meant := d.corrected(keys); meant != nil {
 		return fmt.Sprintf("%s; did you mean %q?", message, Path(meant))
 	}
 	for start := range d.starts(keys) {
@@ -210,8 +208,8 @@ func (d *Draft) unknown(written string, keys []string) string {
 	return fmt.Sprintf("%s: nothing in the rules is called %q", message, keys[0])
 }
 
-// mend returns the keys with their mistakes put right, or nil.
-func (d *Draft) mend(keys []string) []string {
+// corrected returns the keys with their mistakes put right, or nil.
+func (d *Draft) corrected(keys []string) []string {
 	keys = slices.Clone(keys)
 	known := slices.Concat(rules.FileKeys.Names(), rules.FightKeys.Names())
 	for key := range maps.Keys(d.tree.index()) {

@@ -10,36 +10,45 @@ import (
 )
 
 // withRows returns root with the rows for one section, under the definitions that it has there.
-func (l *loader) withRows(root *Node, entries []*sheetEntry, section name.Key) *Node {
+func (l *loader) withRows(root *Node, section name.Key) *Node {
 	done := map[name.Key]bool{}
-	for i, first := range entries {
+	for _, first := range l.entries {
 		into := name.Fold(first.Into)
 		if first.into.key(0) != section || done[into] {
 			continue
 		}
 		done[into] = true
-		var rows keyed
-		own := keyedOf(root.at(first.into))
-		for _, e := range entries[i:] {
-			if e.table == nil || name.Fold(e.Into) != into {
-				continue
-			}
-			rows.entries = slices.Grow(rows.entries, len(e.table.Rows))
-			for _, row := range e.table.Rows {
-				if row.Uncertain() || len(l.problems) > diag.MaxProblems {
-					continue
-				}
-				if value := l.rowValue(e, row, own.get(row.Key)); value != nil {
-					l.define(&rows, Entry{row.Name, row.Key, row.Pos, value}, e.like)
-				}
-			}
+		own := root.At(first.into)
+		rows := l.rowsInto(into, keyedOf(own))
+		if !own.is(Map) { // for the checker to report
+			continue
 		}
-		root = under(root, first.into, &Node{Kind: Map, Pos: first.File.Pos, Entries: rows.entries})
-		if section == "encounters" && root.Get(section).is(Map) {
-			root = root.With("encounters", l.withLikes(ordered(root.Get(section), slices.Concat(own.entries, rows.entries)), rows))
+		all := merge([]*Node{{Kind: Map, Pos: first.File.Pos, Entries: rows.entries}, own}, nil)
+		if section == "encounters" {
+			all = l.withLikes(ordered(all, slices.Concat(own.Entries, rows.entries)), rows)
 		}
+		root = root.withAt(first.into, all)
 	}
 	return root
+}
+
+// rowsInto returns the rows of all the sheets that fill one map, which has some definitions of its own.
+func (l *loader) rowsInto(into name.Key, own keyed) (rows keyed) {
+	for _, e := range l.entries {
+		if e.table == nil || name.Fold(e.Into) != into {
+			continue
+		}
+		rows.entries = slices.Grow(rows.entries, len(e.table.Rows))
+		for _, row := range e.table.Rows {
+			if row.Uncertain() || len(l.problems) > diag.MaxProblems {
+				continue
+			}
+			if value := l.rowValue(e, row, own.get(row.Key)); value != nil {
+				l.define(&rows, Entry{row.Name, row.Key, row.Pos, value}, e.like)
+			}
+		}
+	}
+	return rows
 }
 
 // rowValue returns a row's definition, or a table's entry. It is nil for a table's row that has no value.
@@ -59,8 +68,7 @@ func (l *loader) rowValue(e *sheetEntry, row sheet.Row, own *Node) *Node {
 // withLikes returns the encounters with each row's like replaced by the keys of the one that it names,
 // since only a sheet's encounter has that key.
 func (l *loader) withLikes(encounters *Node, rows keyed) *Node {
-	all, done := keyedOf(encounters), *encounters
-	done.Entries = slices.Clone(done.Entries)
+	all, done := keyedOf(encounters), encounters.clone()
 	for i, e := range done.Entries {
 		like := rows.get(e.Key).Get("like")
 		if like == nil {
@@ -68,8 +76,9 @@ func (l *loader) withLikes(encounters *Node, rows keyed) *Node {
 		}
 		base := all.get(name.Fold(like.Text))
 		if !base.is(Map) || base.Get("like") != nil {
+			others := slices.DeleteFunc(encounters.names(), func(n string) bool { return n == like.Text })
 			l.fail(like.Pos, "like must name an encounter that has no like itself, and %q is none%s", like.Text,
-				name.Suggest(like.Text, slices.DeleteFunc(encounters.names(), func(n string) bool { return n == like.Text })))
+				name.Suggest(like.Text, others))
 			break
 		}
 		if e.Value.Get("monsters") != nil || e.Value.Get("waves") != nil {
@@ -77,18 +86,7 @@ func (l *loader) withLikes(encounters *Node, rows keyed) *Node {
 		}
 		done.Entries[i].Value = merge([]*Node{base.Without("about"), e.Value.Without("like")}, nil)
 	}
-	return &done
-}
-
-// under returns n with the rows under the definitions that it has at p.
-func under(n *Node, p Path, rows *Node) *Node {
-	switch {
-	case n.Kind != Map: // for the checker to report
-		return n
-	case len(p) > 0:
-		return n.With(p[0], under(n.Get(p.key(0)), p[1:], rows))
-	}
-	return merge([]*Node{rows, n}, nil)
+	return done
 }
 
 // definition returns a row as a map. A cell that cannot be read is no fault where the rules have their own value.
@@ -184,8 +182,7 @@ func placeGroups(root, written *Node) *Node {
 	if len(traits.entries()) == len(written.entries()) {
 		return root
 	}
-	placed := *traits
-	placed.Entries = slices.Clone(traits.Entries)
+	placed := traits.clone()
 	for i := len(written.entries()); i < len(placed.Entries); i++ {
 		group := placed.Entries[i]
 		first := slices.IndexFunc(placed.Entries[:i], func(other Entry) bool {
@@ -195,5 +192,5 @@ func placeGroups(root, written *Node) *Node {
 			placed.Entries = slices.Insert(slices.Delete(placed.Entries, i, i+1), first, group)
 		}
 	}
-	return root.With("traits", &placed)
+	return root.With("traits", placed)
 }

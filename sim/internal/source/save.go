@@ -62,10 +62,9 @@ func signedCells(root, n *Node, at Path) *Node {
 	case n.Kind != Map || len(at) > 0 && at.key(0) != "traits" && at.key(0) != "statuses":
 		return n
 	}
-	signed := *n
-	signed.Entries = slices.Clone(n.Entries)
+	signed := n.clone()
 	for i, e := range n.Entries {
 		signed.Entries[i].Value = signedCells(root, e.Value, at.then(e.Name))
 	}
-	return &signed
+	return signed
 }

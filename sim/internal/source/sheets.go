@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -48,36 +49,28 @@ func (l *loader) sheets(root *Node) *Node {
 		l.fail(list[MaxFiles].Pos, "the game has more than %d sheets, which is the limit", MaxFiles)
 		return written
 	}
-	var entries []*sheetEntry
 	bare := written
 	for _, item := range list {
 		if e := l.sheetEntry(item); e != nil {
-			entries, bare = append(entries, e), withSection(bare, e.into, item.Pos)
+			l.entries, bare = append(l.entries, e), withSection(bare, e.into, item.Pos)
 		}
 	}
 	root = bare
 	for _, section := range sheetSections {
-		var known *sheet.Rules
-		for _, e := range entries {
-			if e.into.key(0) != section {
-				continue
+		known := sync.OnceValue(func() sheet.Rules { return rulesFor(root, section) })
+		for _, e := range l.entries {
+			if e.into.key(0) == section {
+				e.table = l.table(e, known())
 			}
-			if known == nil {
-				known = rulesFor(root, section)
-			}
-			e.table = l.table(e, entries, *known)
 		}
-		if known != nil {
-			root = l.withRows(root, entries, section)
-		}
+		root = l.withRows(root, section)
 	}
-	if !l.broken && l.settle(root, entries) {
+	if !l.broken && l.settle(root) {
 		root = bare
 		for _, section := range sheetSections {
-			root = l.withRows(root, entries, section)
+			root = l.withRows(root, section)
 		}
 	}
-	l.entries = entries
 	return placeGroups(root, written.Get("traits"))
 }
 
@@ -105,7 +98,7 @@ func (l *loader) sheetEntry(n *Node) *sheetEntry {
 	if len(l.problems) > before {
 		return nil
 	}
-	e := &sheetEntry{into: walk{rest: strings.SplitN(into.Text, ".", 2)}.full(), like: n.Get("like")}
+	e := &sheetEntry{into: Path(strings.SplitN(into.Text, ".", 2)).trimmed(), like: n.Get("like")}
 	e.File, e.Tab, e.Into = wordOf(n.Get("file")), wordOf(n.Get("sheet")), e.into.String()
 	e.File.Text = beside(e.File.Pos.File.Name, e.File.Text)
 	e.Ignore, e.Skip = wordsOf(n.Get("ignore")), wordsOf(n.Get("skip"))
@@ -176,46 +169,13 @@ func withSection(n *Node, p Path, pos diag.Pos) *Node {
 	return n.With(p[0], withSection(n.Get(p.key(0)), p[1:], pos))
 }
 
-// table reads an entry's file, or returns nil. It trusts the file's first bytes over its name.
-func (l *loader) table(e *sheetEntry, all []*sheetEntry, known sheet.Rules) *sheet.Table {
+// table reads an entry's file, or returns nil.
+func (l *loader) table(e *sheetEntry, known sheet.Rules) *sheet.Table {
 	saved, ok := l.read(e.File.Text, e.File.Pos)
 	if !ok || l.room < 0 {
 		return nil
 	}
-	return l.tableIn(saved, e, all, known)
-}
-
-func (l *loader) tableIn(saved File, e *sheetEntry, all []*sheetEntry, known sheet.Rules) (table *sheet.Table) {
-	e.MaxCells = l.room
-	var problems diag.List
-	switch {
-	case hasExtension(saved.Name, otherWorkbooks), bytes.HasPrefix(saved.Data, []byte("\xd0\xcf\x11\xe0")):
-		problems.Add(e.File.Pos, "cannot read %s: save it as .xlsx, without a password, or as .csv", saved.Name)
-	case IsWorkbook(saved.Data):
-		for _, other := range all {
-			if other.File.Text == e.File.Text {
-				e.OtherTabs = append(e.OtherTabs, other.Tab.Text)
-			}
-		}
-		var err error
-		if l.books[saved.Name] == nil {
-			l.books[saved.Name], err = sheet.Open(saved.Name, saved.Data)
-		}
-		if err != nil {
-			problems.Add(e.File.Pos, "cannot read %s: %v", saved.Name, err)
-		} else {
-			table, problems = l.books[saved.Name].Read(e.Spec, known)
-		}
-	default:
-		var file *diag.File
-		read, advice := sheet.ReadText, saveSheet
-		if hasExtension(saved.Name, jsonFiles) {
-			read, advice = sheet.ReadJSON, saveJSON
-		}
-		if file, problems = decode(saved, e.encoding, advice); problems == nil {
-			table, problems = read(file, e.Spec, known)
-		}
-	}
+	table, problems := l.tableIn(saved, e, known)
 	if table == nil {
 		l.problems, l.broken = append(l.problems, problems...), true
 		return nil
@@ -224,11 +184,47 @@ func (l *loader) tableIn(saved File, e *sheetEntry, all []*sheetEntry, known she
 	return table
 }
 
+// tableIn reads a file in its format. It trusts the file's first bytes over its name.
+func (l *loader) tableIn(saved File, e *sheetEntry, known sheet.Rules) (*sheet.Table, diag.List) {
+	e.MaxCells = l.room
+	read, advice := sheet.ReadText, saveSheet
+	switch {
+	case hasExtension(saved.Name, otherWorkbooks), bytes.HasPrefix(saved.Data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, diag.Errorf(e.File.Pos, "cannot read %s: save it as .xlsx, without a password, or as .csv",
+			saved.Name)
+	case IsWorkbook(saved.Data):
+		return l.tableInWorkbook(saved, e, known)
+	case hasExtension(saved.Name, jsonFiles):
+		read, advice = sheet.ReadJSON, saveJSON
+	}
+	file, problems := decode(saved, e.encoding, advice)
+	if problems != nil {
+		return nil, problems
+	}
+	return read(file, e.Spec, known)
+}
+
+func (l *loader) tableInWorkbook(saved File, e *sheetEntry, known sheet.Rules) (*sheet.Table, diag.List) {
+	for _, other := range l.entries {
+		if other.File.Text == e.File.Text {
+			e.OtherTabs = append(e.OtherTabs, other.Tab.Text)
+		}
+	}
+	if l.books[saved.Name] == nil {
+		book, err := sheet.Open(saved.Name, saved.Data)
+		if err != nil {
+			return nil, diag.Errorf(e.File.Pos, "cannot read %s: %v", saved.Name, err)
+		}
+		l.books[saved.Name] = book
+	}
+	return l.books[saved.Name].Read(e.Spec, known)
+}
+
 // settle decides the rows that may be headings or totals, now that root has all else that could name them. It
 // reports whether any became a definition.
-func (l *loader) settle(root *Node, entries []*sheetEntry) (added bool) {
+func (l *loader) settle(root *Node) (added bool) {
 	tests := map[name.Key]func(name.Key) bool{}
-	for _, e := range entries {
+	for _, e := range l.entries {
 		section := name.Fold(e.Into)
 		problems := e.table.Settle(func(row name.Key) bool {
 			if tests[section] == nil {

@@ -85,15 +85,15 @@ func (s splicer) plan(y *yaml.Node, p Path, revised *Node) (splice, error) {
 		case p.key(depth) == "value" && (y.Alias == nil || y.Alias.Kind == yaml.ScalarNode):
 			// The stat is in short form here, and has its bounds in another file.
 		default:
-			return s.replace(key, y, revised.at(p[:depth]), in), nil
+			return s.replace(key, y, revised.At(p[:depth]), in), nil
 		}
 	}
-	return s.replace(key, y, revised.at(p), in), nil
+	return s.replace(key, y, revised.At(p), in), nil
 }
 
 // newEntry returns the last key of p with its revised value, as it is to be written in the mapping y.
 func newEntry(y *yaml.Node, p Path, revised *Node, in setting) string {
-	key, value := p[len(p)-1], revised.at(p)
+	key, value := p[len(p)-1], revised.At(p)
 	if in == inJSON {
 		return strconv.Quote(key) + ": " + value.line(in)
 	}

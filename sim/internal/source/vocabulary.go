@@ -12,9 +12,9 @@ import (
 )
 
 // rulesFor returns what a sheet for a section must know of the game.
-func rulesFor(root *Node, section name.Key) *sheet.Rules {
+func rulesFor(root *Node, section name.Key) sheet.Rules {
 	words := sync.OnceValue(func() map[name.Key]name.Key { return wordsFor(root, section) })
-	known := &sheet.Rules{Fields: section == "actions", Word: func(word name.Key) (name.Key, bool) {
+	known := sheet.Rules{Fields: section == "actions", Word: func(word name.Key) (name.Key, bool) {
 		key, ok := words()[word]
 		return key, ok
 	}}
@@ -23,7 +23,7 @@ func rulesFor(root *Node, section name.Key) *sheet.Rules {
 	keys := keysOf(root, section)
 	var read []string
 	if known.Fields {
-		keys, read = slices.Concat(actionFields(root), keys), root.mentions(fieldRead, nil)
+		keys, read = slices.Concat(actionFields(root), keys), root.fieldsRead(nil)
 	}
 	for _, key := range keys {
 		folded := name.Fold(key)
@@ -173,7 +173,7 @@ func namedIn(root *Node, p Path) func(name.Key) bool {
 		"traits":     {p.key(1)},
 	}[p.key(0)]
 	named, inFormula, other := map[name.Key]bool{}, map[name.Key]bool{}, map[name.Key]bool{}
-	for _, e := range root.at(p).entries() {
+	for _, e := range root.At(p).entries() {
 		named[e.Key] = true
 	}
 	root.eachText("", func(under name.Key, text string) {

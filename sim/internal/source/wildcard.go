@@ -18,12 +18,12 @@ type tuned struct {
 	entry     Entry
 	path      string // as written, with a name for each wildcard
 	wildcards int
+	place     name.Key // the full path of its value
 }
 
 // Tuned returns the paths that each key under tune stands for: itself, or one for each name that its wildcards find.
 // Of two keys that name one place, the one with fewer wildcards has it.
 func (d *Draft) Tuned() (paths map[string][]string, problems diag.List) {
-	var places []name.Key
 	owners := map[name.Key]tuned{}
 	var all []tuned
 	for _, e := range d.Root.Get("tune").entries() {
@@ -40,16 +40,16 @@ func (d *Draft) Tuned() (paths map[string][]string, problems diag.List) {
 				problems.Add(e.Pos, "%v", err)
 				continue
 			}
-			place := name.Fold(d.valueOf(p).String())
-			all, places = append(all, t), append(places, place)
-			if other, taken := owners[place]; !taken || t.wildcards < other.wildcards {
-				owners[place] = t
+			t.place = name.Fold(d.valueOf(p).String())
+			all = append(all, t)
+			if other, taken := owners[t.place]; !taken || t.wildcards < other.wildcards {
+				owners[t.place] = t
 			}
 		}
 	}
 	paths = map[string][]string{}
-	for i, t := range all {
-		switch owner := owners[places[i]]; {
+	for _, t := range all {
+		switch owner := owners[t.place]; {
 		case owner.entry.Key == t.entry.Key:
 			paths[t.entry.Name] = append(paths[t.entry.Name], t.path)
 		case t.wildcards == 0:
@@ -65,21 +65,18 @@ func (d *Draft) Tuned() (paths map[string][]string, problems diag.List) {
 
 // expand returns the paths of one key under tune. A * is a name where the file has one.
 func (d *Draft) expand(e Entry) ([]tuned, error) {
-	keys := strings.Split(name.Plain(e.Name), ".")
-	for i := range keys {
-		keys[i] = strings.TrimSpace(keys[i])
-	}
+	keys := Path(strings.Split(name.Plain(e.Name), ".")).trimmed()
 	p, err := d.Resolve(e.Name)
 	switch {
 	case err != nil && strings.Contains(e.Name, wildcard) && !slices.Contains(keys, wildcard):
 		return nil, fmt.Errorf("%w; a * stands for a whole name, as in weapon.*.attack", err)
-	case !slices.Contains(keys, wildcard), len(keys) > MaxDepth, err == nil && d.Root.at(p) != nil:
+	case !slices.Contains(keys, wildcard), len(keys) > MaxDepth, err == nil && d.Root.At(p) != nil:
 		return []tuned{{entry: e, path: e.Name}}, nil
 	}
 	matches, err := d.match(e.Name, keys)
 	found := make([]tuned, len(matches))
 	for i, m := range matches {
-		found[i] = tuned{e, Path(m.keys).String(), strings.Count(e.Name, wildcard)}
+		found[i] = tuned{entry: e, path: Path(m.keys).String(), wildcards: strings.Count(e.Name, wildcard)}
 		if p, err := d.Resolve(found[i].path); err != nil || !slices.Equal(p, m.place) {
 			found[i].path = m.place.String()
 		}
@@ -123,8 +120,7 @@ func (d *Draft) match(written string, keys []string) ([]match, error) {
 	case 1:
 		return found, nil
 	}
-	return nil, fmt.Errorf("the path %q could mean several places; write more of it: %s", written,
-		strings.Join(readings[:min(len(readings), listed)], ", "))
+	return nil, fmt.Errorf(severalPlaces, written, strings.Join(readings[:min(len(readings), listed)], ", "))
 }
 
 // definitionMaps returns a walk from each map of definitions, for keys that begin with a wildcard.

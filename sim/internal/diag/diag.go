@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // MaxProblems is how many problems are shown at once. The rest are counted.
@@ -53,11 +54,7 @@ func (f *File) Line(line int) string {
 func (f *File) At(offset int) Pos {
 	f.Offset(1)
 	line, _ := slices.BinarySearch(f.starts, int32(offset+1))
-	pos := Pos{f, int32(line), 1}
-	for range f.Text[f.starts[line-1]:offset] {
-		pos.Column++
-	}
-	return pos
+	return Pos{f, int32(line), int32(1 + utf8.RuneCountInString(f.Text[f.starts[line-1]:offset]))}
 }
 
 // A Pos is a place in a file. Line and Column count from 1, columns in runes.

@@ -100,8 +100,7 @@ func (r *reader) value(c cell, column int) Value {
 		v.Form, v.Text = List, strings.Join(splitOutside(v.Text, ";\n"), ", ")
 	case Words:
 		if numbers.flags {
-			title := r.titles[column]
-			v.Text = map[string]string{"true": title[strings.LastIndexByte(title, '.')+1:]}[switches[name.Fold(v.Text)]]
+			v.Text = map[string]string{"true": lastKey(r.titles[column])}[switches[name.Fold(v.Text)]]
 		}
 		if in.Folded == "tags" {
 			v.Text = strings.TrimSuffix(v.Text, ".") // no formula could name a tag that ends a sentence

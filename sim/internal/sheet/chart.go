@@ -43,7 +43,7 @@ func (r *reader) findChartHeader() {
 }
 
 func (r *reader) isCaption(x, next row) bool {
-	return caption.MatchString(x.cells[x.first()].text) && x.filled() <= 2 &&
+	return caption.MatchString(x.lead().text) && x.filled() <= 2 &&
 		(next.filled() > 2 || !r.isValue(next.cells[next.last()].text))
 }
 
@@ -71,6 +71,7 @@ func (r *reader) matchChartColumns() {
 	r.readTitles()
 	r.checkRenames()
 	var used []int
+	keys := make([]string, len(r.titles))
 	r.names = -1
 	for i, title := range r.titles {
 		key, renamed := r.renamed(title)
@@ -82,23 +83,17 @@ func (r *reader) matchChartColumns() {
 		case r.names < 0 && (r.byName || name.Fold(key) == "name"):
 			r.names = i
 		default:
-			used = append(used, i)
-			key = r.chartKey(key)
-			r.columns[i] = Column{Key: key, Folded: name.Fold(key), holds: Number}
+			used, keys[i] = append(used, i), key
 		}
 	}
 	if r.names < 0 && used != nil {
 		r.names, used = used[0], used[1:]
 	}
-	used = slices.DeleteFunc(used, func(i int) bool {
-		_, renamed := r.renamed(r.titles[i])
-		if r.IgnoreRest && r.Renames != nil && !renamed {
-			r.columns[i] = Column{}
-		}
-		return r.IgnoreRest && r.Renames != nil && !renamed
-	})
+	if r.IgnoreRest && r.Renames != nil {
+		used = slices.DeleteFunc(used, func(i int) bool { return !r.isRenamed(r.titles[i]) })
+	}
 	if !slices.ContainsFunc(used, func(i int) bool { return r.texts(i) != nil }) {
-		r.fail(r.body[0].cells[r.body[0].first()], "a table needs a column of keys and one of values, "+
+		r.fail(r.body[0].lead(), "a table needs a column of keys and one of values, "+
 			"or a chart with row and column titles")
 		return
 	}
@@ -107,17 +102,22 @@ func (r *reader) matchChartColumns() {
 		return
 	}
 	r.oneKey = len(used) == 1 && (!r.byName || !r.nested || r.IgnoreRest)
+	if r.oneKey {
+		r.columns[used[0]] = numbersOf("value")
+		return
+	}
 	for _, i := range used {
-		r.checkChartColumn(i, used)
+		r.columns[i] = numbersOf(r.chartKey(keys[i]))
+		r.checkChartColumn(i)
 	}
 }
 
-func (r *reader) checkChartColumn(i int, used []int) {
-	column, texts := &r.columns[i], r.texts(i)
-	same := used[slices.IndexFunc(used, func(j int) bool { return r.columns[j].Folded == column.Folded })]
-	switch at := r.header.cell(min(i, max(len(r.header.cells)-1, 0))); {
-	case r.oneKey:
-		*column = Column{Key: "value", Folded: "value", holds: Number}
+func numbersOf(key string) Column { return Column{Key: key, Folded: name.Fold(key), holds: Number} }
+
+func (r *reader) checkChartColumn(i int) {
+	column, texts := r.columns[i], r.texts(i)
+	same := slices.IndexFunc(r.columns, func(c Column) bool { return c.holds == Number && c.Folded == column.Folded })
+	switch at := r.titleCell(i); {
 	case column.Key == "":
 		r.fail(at, "column %s has values but no title; a chart's first row has a corner, and then each title",
 			letters(i))
@@ -156,10 +156,10 @@ func (r *reader) selectChartRows() {
 	}
 }
 
-// pairColumns are those of a chart that is kept as a database would, with a row for each pair: fire, ice, 2.
-type pairColumns struct {
-	second, value int
-	sources       map[[2]name.Key]int // the row of each pair, in the body
+// A pairChart is a chart that is kept as a database would, with a row for each pair: fire, ice, 2.
+type pairChart struct {
+	second  int                 // the column of the second keys
+	sources map[[2]name.Key]int // the row of each pair, in the body
 }
 
 // findPairs reports whether two columns beside the row titles are a second key and a value. They are if
@@ -175,8 +175,8 @@ func (r *reader) findPairs(used []int) bool {
 	if !repeats && !words || distinct(second) < 2 || !slices.ContainsFunc(values, r.isValue) {
 		return false
 	}
-	r.pairs = &pairColumns{used[0], used[1], map[[2]name.Key]int{}}
-	r.columns[used[0]], r.columns[used[1]] = Column{}, Column{Key: "value", Folded: "value", holds: Number}
+	r.pairs = &pairChart{used[0], map[[2]name.Key]int{}}
+	r.columns[used[1]] = numbersOf("value")
 	return true
 }
 
@@ -194,18 +194,9 @@ func (r *reader) gathered(pairs []Row) (rows []Row) {
 		}
 		r.pairs.sources[[2]name.Key{key, name.Fold(second)}] = pair.source
 		for _, v := range pair.Values {
-			v.Column = &Column{Key: second, Folded: name.Fold(second), holds: Number}
+			v.Column = new(numbersOf(second))
 			rows[places[key]].Values = append(rows[places[key]].Values, v)
 		}
 	}
 	return rows
-}
-
-// pairCell returns the cell with the value of two keys, or nil.
-func (r *reader) pairCell(first, second name.Key) *Cell {
-	at, found := r.pairs.sources[[2]name.Key{first, second}]
-	if !found || r.json && r.body[at].cell(r.pairs.value).line == 0 {
-		return nil
-	}
-	return &Cell{Text: r.body[at].cell(r.pairs.value).text, r: r, row: at, column: r.pairs.value}
 }

@@ -39,6 +39,11 @@ func (r *reader) renamed(title string) (string, bool) {
 	return whole + title[dot:], r.keys[name.Fold(whole)].Nests && !isDigits(title[dot+1:])
 }
 
+func (r *reader) isRenamed(title string) bool {
+	_, renamed := r.renamed(title)
+	return renamed
+}
+
 // patternFor returns the first title under columns that has a * for some of this one's list places, or "".
 func (r *reader) patternFor(title string) name.Key {
 	for _, rename := range r.Renames {
@@ -54,6 +59,9 @@ func standsFor(pattern, title string) bool {
 		return want == "*" && isDigits(key) || name.Fold(want) == name.Fold(key)
 	})
 }
+
+// lastKey returns the end of a title that is a path.
+func lastKey(title string) string { return title[strings.LastIndexByte(title, '.')+1:] }
 
 // renamedBelow returns the key of the first rename whose title goes on from this one, or "".
 func (r *reader) renamedBelow(title string) string {
@@ -127,8 +135,7 @@ func (r *reader) unmatched(column int) bool {
 
 // ignored reports whether ignore lists a title or, in JSON, a key that it is under and that columns does not read.
 func (r *reader) ignored(title string) bool {
-	folded := name.Fold(title)
-	_, renamed := r.renamed(title)
+	folded, renamed := name.Fold(title), r.isRenamed(title)
 	return slices.ContainsFunc(r.Ignore, func(w Word) bool {
 		return name.Fold(w.Text) == folded ||
 			r.json && !renamed && strings.HasPrefix(string(folded), string(name.Fold(w.Text))+".")
@@ -186,7 +193,7 @@ func (r *reader) matchColumns() {
 // isDisplaced reports whether a column has its key only by its title, and columns gives that key to another.
 func (r *reader) isDisplaced(column int) bool {
 	title := r.titles[column]
-	if _, renamed := r.renamed(title); renamed || r.columns[column].isList() || r.renamedBelow(title) != "" {
+	if r.isRenamed(title) || r.columns[column].isList() || r.renamedBelow(title) != "" {
 		return false
 	}
 	return slices.ContainsFunc(r.Renames, func(other Rename) bool {
@@ -203,7 +210,7 @@ var (
 // was left out by ignore: rest before there was such a key. The sheet then keeps the meaning that it had.
 func (r *reader) predatesKey(column int) bool {
 	c, title := r.columns[column], r.titles[column]
-	if _, renamed := r.renamed(title); renamed || !r.keys[c.Folded].Added || c.Part != "" || c.holds == Script {
+	if r.isRenamed(title) || !r.keys[c.Folded].Added || c.Part != "" || c.holds == Script {
 		return false
 	}
 	texts := r.texts(column)

@@ -278,8 +278,8 @@ func (r *reader) checkMisfits() {
 			if m.at.text != "" {
 				ignore, _, _ = strings.Cut(m.title, ".")
 			}
-			r.fail(m.at, "no column reads %s from a value of this shape; write columns: {%s: %[1]s} to read it, or %[3]s",
-				m.key, inYAML(m.title), r.ignoring(ignore))
+			r.fail(m.at, "no column reads %s from a value of this shape; "+
+				"write columns: {%s: %[1]s} to read it, or %[3]s", m.key, inYAML(m.title), r.ignoring(ignore))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,20 +38,12 @@ var alikeTitles = []string{
 
 // glanceAtKeys takes the keys of a JSON file that hold tables for its tabs, where it has several.
 func (r *reader) glanceAtKeys(root jsonValue) {
-	var tables []string
-	for _, m := range root.entries() {
-		if root.isObject() && m.holdsObjects() {
-			tables = append(tables, m.key)
-		}
-	}
+	tables := root.tables()
 	if len(tables) < 2 || root.holdsObjects() && r.hasKeys(root) {
 		return
 	}
-	if r.Tab.Text == "" {
-		keyed := slices.IndexFunc(tables, func(key string) bool { return r.hasKeys(r.member(root, key)) })
-		r.Tab.Text = tables[max(keyed, 0)]
-	}
-	r.Glance.Tabs, r.Glance.Tab = tables, r.Tab.Text
+	r.Tab.Text = cmp.Or(r.Tab.Text, tables[max(slices.IndexFunc(tables, r.hasKeys), 0)].key)
+	r.Glance.Tabs, r.Glance.Tab = keysOf(tables), r.Tab.Text
 }
 
 func (r *reader) glance() diag.List {
@@ -72,7 +65,8 @@ func (r *reader) glance() diag.List {
 			r.columns[i] = r.columnOfKey("name")
 		}
 		texts := r.texts(i)
-		guesses[i] = Guess{Title: title, Own: r.columns[i].path(), Numbers: r.areNumbers(texts) && !isIndex(title, texts)}
+		numbers := r.areNumbers(texts) && !isIndex(title, texts)
+		guesses[i] = Guess{Title: title, Own: r.columns[i].path(), Numbers: numbers}
 		if slices.Contains(r.columns[:i], r.columns[i]) && !r.columns[i].isList() {
 			r.columns[i] = Column{}
 		}
@@ -112,13 +106,16 @@ func (r *reader) guessKeys(guesses []Guess) {
 		return ""
 	})
 	give(func(_ int, g Guess) string {
-		title := string(name.Fold(g.Title[strings.LastIndexByte(g.Title, '.')+1:]))
-		lacking := r.lacking(func(k Key) bool { return k.Holds == Number })
-		for _, titles := range append([]string{title}, alikeTitles...) {
-			words := strings.Fields(titles)
-			at := slices.IndexFunc(lacking, func(key string) bool { return slices.Contains(words, string(name.Fold(key))) })
-			if g.Numbers && at >= 0 && slices.Contains(words, title) {
-				return lacking[at]
+		title := lastKey(g.Title)
+		lacking := r.lacking(func(k Key) bool { return k.Holds == Number && g.Numbers })
+		for _, key := range lacking {
+			if name.Fold(key) == name.Fold(title) {
+				return key
+			}
+		}
+		for _, key := range lacking {
+			if usual := UsualTitle(key); usual != "" && usual == UsualTitle(title) {
+				return key
 			}
 		}
 		return ""

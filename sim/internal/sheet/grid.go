@@ -18,10 +18,10 @@ import (
 type grid struct {
 	file      *diag.File
 	book      *Workbook
-	tab       string // of a workbook
-	separator byte   // of a text file
-	rows      []row  // those that are not empty
-	header    row    // once it is found
+	tab       tab   // of a workbook
+	separator byte  // of a text file
+	rows      []row // those that are not empty
+	header    row   // once it is found
 
 	// Of a JSON file: whether its entries' keys are the first column, whether any entry is more than one
 	// value, and the paths into them, of which not all are columns.
@@ -60,6 +60,11 @@ const (
 
 func (g *grid) pos(c cell) diag.Pos { return diag.Pos{File: g.file, Line: c.line, Column: c.column} }
 
+// titleCell returns a column's cell in the header, or the last one if the header stops short.
+func (g *grid) titleCell(column int) cell {
+	return g.header.cell(min(column, max(len(g.header.cells)-1, 0)))
+}
+
 func (g *grid) size() (cells int) {
 	for _, r := range g.rows {
 		cells += len(r.cells)
@@ -97,6 +102,9 @@ func (r row) last() int {
 	return i
 }
 
+// lead returns the first cell that has text, in a row that is not empty.
+func (r row) lead() cell { return r.cells[r.first()] }
+
 // label names the cell at a place of the file's text.
 func (g *grid) label(line, column int) string {
 	after := func(c cell) bool { return int(c.line) > line || int(c.line) == line && int(c.column) > column }
@@ -110,8 +118,8 @@ func (g *grid) label(line, column int) string {
 	if title := titleOf(g.header.cell(c)); title != "" && g.rows[r].number > g.header.number {
 		label += " (" + title + ")"
 	}
-	if g.tab != "" {
-		label = fmt.Sprintf("sheet %q, %s", g.tab, label)
+	if g.book != nil {
+		label = fmt.Sprintf("sheet %q, %s", g.tab.name, label)
 	}
 	return label
 }

@@ -48,11 +48,15 @@ func ReadJSON(file *diag.File, spec Spec, rules Rules) (*Table, diag.List) {
 	return r.read(r.grid)
 }
 
+// jsonDecoder allows repeated keys, and the invalid UTF-8 of half a pair in \u escapes.
+func jsonDecoder(text string) *jsontext.Decoder {
+	return jsontext.NewDecoder(strings.NewReader(text),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
 func (r *reader) parseJSON() jsonValue {
 	text := r.file.Text
-	p := jsonParser{text: text, room: r.MaxCells, tooLarge: r.errCells()}
-	p.Decoder = jsontext.NewDecoder(strings.NewReader(text),
-		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // as half of a pair in \u escapes is
+	p := jsonParser{Decoder: jsonDecoder(text), text: text, room: r.MaxCells, tooLarge: r.errCells()}
 	root, err := p.value(0)
 	at := p.next()
 	if err == nil && at < len(text) {
@@ -152,54 +156,54 @@ func (v jsonValue) holdsObjects() bool {
 	return len(entries) > 0 && !slices.ContainsFunc(entries, func(m jsonValue) bool { return !m.isObject() })
 }
 
+// tables returns the members of an object that hold objects.
+func (v jsonValue) tables() []jsonValue {
+	return slices.DeleteFunc(v.entries(), func(m jsonValue) bool { return !v.isObject() || !m.holdsObjects() })
+}
+
+func keysOf(values []jsonValue) (keys []string) {
+	for _, v := range values {
+		keys = append(keys, v.key)
+	}
+	return keys
+}
+
 // entriesOf returns the list or map that holds the rows: the one that sheet names, or the whole file, or its only
 // such member.
 func (r *reader) entriesOf(root jsonValue) jsonValue {
+	const form = `a list of objects, or a map of them by name, as in [{"name": "Ogre", "hp": 59}]`
 	if r.Glance != nil {
 		r.glanceAtKeys(root)
 	}
+	var inner []jsonValue
 	if r.Tab.Text != "" {
 		root = r.member(root, r.Tab.Text)
+	} else {
+		inner = root.tables()
 	}
-	var inner, keyed []jsonValue
-	for _, m := range root.entries() {
-		if root.isObject() && r.Tab.Text == "" && m.holdsObjects() {
-			inner = append(inner, m)
-			if r.hasKeys(m) {
-				keyed = append(keyed, m)
-			}
-		}
-	}
-	if keyed != nil {
-		inner = keyed
+	if slices.ContainsFunc(inner, r.hasKeys) {
+		inner = slices.DeleteFunc(inner, func(m jsonValue) bool { return !r.hasKeys(m) })
 	}
 	entries := root.entries()
 	switch {
 	case r.problems != nil:
 	case len(entries) == 0:
-		r.problems.Add(r.file.At(int(root.start)), "the sheet has no entries; it is a list of objects, or a map of "+
-			`them by name, as in [{"name": "Ogre", "hp": 59}]`)
-	case root.holdsObjects() && (inner == nil || r.hasKeys(root)), r.Chart && inner == nil:
+		r.problems.Add(r.file.At(int(root.start)), "the sheet has no entries; it is %s", form)
+	case root.holdsObjects() && (len(inner) == 0 || r.hasKeys(root)), r.Chart && len(inner) == 0:
 	case len(inner) == 1:
 		return inner[0]
-	case inner != nil:
-		var keys []string
-		for _, m := range inner {
-			keys = append(keys, m.key)
-		}
+	case len(inner) > 1:
 		r.problems.Add(r.File.Pos, "several keys of %s could hold the %s: %s; choose one, as in sheet: %s",
-			r.file.Name, r.Into, listed(keys), inYAML(keys[0]))
+			r.file.Name, r.Into, listed(keysOf(inner)), inYAML(inner[0].key))
 	default:
 		odd := entries[slices.IndexFunc(entries, func(m jsonValue) bool { return !m.isObject() })]
-		r.problems.Add(r.file.At(int(odd.start)), "this is not an object; a sheet is a list of objects, or a map of "+
-			`them by name, as in [{"name": "Ogre", "hp": 59}]`)
+		r.problems.Add(r.file.At(int(odd.start)), "this is not an object; a sheet is %s", form)
 	}
 	return root
 }
 
 // member returns the value at a dotted path.
 func (r *reader) member(v jsonValue, path string) jsonValue {
-	var keys []string
 	for _, m := range v.members {
 		if name.Fold(m.key) == name.Fold(path) {
 			return m
@@ -207,9 +211,8 @@ func (r *reader) member(v jsonValue, path string) jsonValue {
 		if first, rest, _ := strings.Cut(path, "."); name.Fold(m.key) == name.Fold(first) {
 			return r.member(m, rest)
 		}
-		keys = append(keys, m.key)
 	}
-	r.problems.Add(r.Tab.Pos, "%s has no key %q%s", r.file.Name, path, name.Offer(path, keys))
+	r.problems.Add(r.Tab.Pos, "%s has no key %q%s", r.file.Name, path, name.Offer(path, keysOf(v.members)))
 	return v
 }
 

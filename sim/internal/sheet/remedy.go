@@ -23,7 +23,7 @@ func (r *reader) remedy(places map[diag.Pos]bool) string {
 				unreadable = unreadable || !r.isMissing(c, &r.columns[i]) && r.value(c, i).Form == Fault
 			}
 		}
-		if _, renamed := r.renamed(title); len(refused) >= manyCells && !renamed && !unreadable {
+		if len(refused) >= manyCells && !r.isRenamed(title) && !unreadable {
 			titles = append(titles, title)
 		} else {
 			names = append(names, refused...)
@@ -43,8 +43,8 @@ func (r *reader) remedy(places map[diag.Pos]bool) string {
 	if lines == nil {
 		return ""
 	}
-	return fmt.Sprintf("To leave out what is refused in %s, give the sheet %s. A value in the rules also beats its cell.",
-		r.file.Name, strings.Join(lines, " and "))
+	return fmt.Sprintf("To leave out what is refused in %s, give the sheet %s. "+
+		"A value in the rules also beats its cell.", r.file.Name, strings.Join(lines, " and "))
 }
 
 // extended writes a list of the rules with more items.

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
@@ -29,16 +30,19 @@ func (t *Table) Cell(row, key, part name.Key) *Cell {
 	if at < 0 {
 		return nil
 	}
-	r := t.reader
+	r, source, alone := t.reader, t.Rows[at].source, t.OneKey
 	if r.pairs != nil {
-		return r.pairCell(row, key)
+		source, alone = r.pairs.sources[[2]name.Key{row, key}]
+		if !alone {
+			return nil
+		}
 	}
 	var found *Cell
 	for i, column := range r.columns {
-		c := r.body[t.Rows[at].source].cell(i)
-		gives := column.Folded == key && name.Fold(column.Part) == part || t.OneKey && column.Key != ""
+		c := r.body[source].cell(i)
+		gives := column.Folded == key && name.Fold(column.Part) == part || alone && column.Key != ""
 		if gives && i != r.names && (c.line != 0 || !r.json) && (found == nil || found.Text == "") {
-			found = &Cell{Text: c.text, r: r, row: t.Rows[at].source, column: i}
+			found = &Cell{Text: c.text, r: r, row: source, column: i}
 		}
 	}
 	return found
@@ -50,11 +54,12 @@ func (c *Cell) Same(other *Cell) bool {
 }
 
 func (c *Cell) saved() cell { return c.r.body[c.row].cell(c.column) }
+func (c *Cell) named() cell { return c.r.body[c.row].cell(c.r.names) }
 
 // Pos returns the cell's place or, if the row stops short of it, the row's.
 func (c *Cell) Pos() diag.Pos {
 	if c.saved().line == 0 {
-		return c.r.pos(c.r.body[c.row].cell(c.r.names))
+		return c.r.pos(c.named())
 	}
 	return c.r.pos(c.saved())
 }
@@ -100,9 +105,8 @@ func (c *Cell) asNumber(value string) (stored string, ok bool) {
 		return value, value == digits
 	}
 	n, _ := strconv.ParseFloat(digits, 64)
-	format := c.r.book.formatAt(c.r.tab, c.r.body[c.row].number, c.column+1)
 	for _, x := range []float64{n, n / 100} {
-		if format.show(x).text == value {
+		if c.format().show(x).text == value {
 			return shownDigits(x), true
 		}
 	}
@@ -158,8 +162,7 @@ type Patch struct {
 // Patches returns the changes that give some cells of a text or JSON file their texts, the last in the file first.
 func Patches(cells []*Cell) (patches []Patch, problems diag.List) {
 	slices.SortFunc(cells, func(a, b *Cell) int {
-		return slices.Compare([]int{int(a.r.body[a.row].cell(a.r.names).line), a.row, a.column},
-			[]int{int(b.r.body[b.row].cell(b.r.names).line), b.row, b.column})
+		return cmp.Or(cmp.Compare(a.named().line, b.named().line), a.row-b.row, a.column-b.column)
 	})
 	filled := 0 // the cells of the present row, once it is made longer
 	for i, c := range cells {
@@ -188,7 +191,7 @@ func Patches(cells []*Cell) (patches []Patch, problems diag.List) {
 		patches = append(patches, Patch{file.At(from), file.At(to), text})
 	}
 	slices.SortStableFunc(patches, func(a, b Patch) int {
-		return slices.Compare([]int32{a.From.Line, a.From.Column}, []int32{b.From.Line, b.From.Column})
+		return cmp.Or(cmp.Compare(a.From.Line, b.From.Line), cmp.Compare(a.From.Column, b.From.Column))
 	})
 	slices.Reverse(patches)
 	return patches, problems
@@ -221,8 +224,7 @@ func (c *Cell) inText(quoted bool) string {
 
 func (c *Cell) inJSON() (from, to int, text string) {
 	from = c.Pos().Offset()
-	old, _ := jsontext.NewDecoder(strings.NewReader(c.r.file.Text[from:]),
-		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue() // it was read before
+	old, _ := jsonDecoder(c.r.file.Text[from:]).ReadValue() // it was read before
 	if c.number || old.Kind() == '[' || old.Kind() == '{' {
 		return from, from + len(old), c.Text
 	}

@@ -7,7 +7,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math"
 	"path"
@@ -45,40 +44,28 @@ type splice struct {
 // InWorkbook returns the workbook that a cell is in, or nil.
 func (c *Cell) InWorkbook() *Workbook { return c.r.book }
 
-// formatAt returns the number format of a cell, by its row and column from 1.
-func (b *Workbook) formatAt(tabName string, row, column int) format {
-	s, _ := b.scanWhole(b.tabs[slices.IndexFunc(b.tabs, func(t tab) bool { return t.name == tabName })])
-	saved, _ := s.find(row, column)
-	return b.format(saved.style)
+// format returns the number format of a workbook's cell.
+func (c *Cell) format() format {
+	s, _ := c.r.tab.whole() // a fault is reported when the workbook is rewritten
+	return c.r.book.format(s.find(c).style)
 }
 
-// scanWhole returns a scan that also has the cells without a value.
-func (b *Workbook) scanWhole(t tab) (s *scan, err error) {
-	if b.whole[t.name] == nil {
-		s, err = scanPart(t.xml, math.MaxInt, true)
-		if err != nil {
-			return s, err
-		}
-		b.whole[t.name] = s
-	}
-	return b.whole[t.name], nil
-}
-
-// find returns a cell of a row that has some. One that is not saved is given the place where it would be.
-func (s *scan) find(row, column int) (c savedCell, saved bool) {
+// find returns a cell as it is saved. One that is not is given the place where it would be.
+func (s *scan) find(wanted *Cell) (c savedCell) {
+	row, column := wanted.r.body[wanted.row].number, wanted.column+1
 	at, saved := slices.BinarySearchFunc(s.cells, 0, func(c savedCell, _ int) int {
 		return cmp.Or(cmp.Compare(c.row, row), cmp.Compare(c.column, column))
 	})
 	switch {
 	case saved:
-		return s.cells[at], true
+		return s.cells[at]
 	case at < len(s.cells) && s.cells[at].row == row:
 		c = savedCell{start: s.cells[at].start, end: s.cells[at].start, prefix: s.cells[at].prefix}
 	case at > 0:
 		c = savedCell{start: s.cells[at-1].end, end: s.cells[at-1].end, prefix: s.cells[at-1].prefix}
 	}
 	c.row, c.column = row, column
-	return c, false
+	return c
 }
 
 func (c savedCell) ref() string { return letters(c.column-1) + strconv.Itoa(c.row) }
@@ -88,7 +75,7 @@ func (c savedCell) ref() string { return letters(c.column-1) + strconv.Itoa(c.ro
 func (b *Workbook) Rewritten(data []byte, cells []*Cell) ([]byte, diag.List) {
 	edits := make([]*bookEdit, len(b.tabs))
 	for i, t := range b.tabs {
-		s, err := b.scanWhole(t)
+		s, err := t.whole()
 		if err != nil {
 			return nil, diag.Errorf(cells[0].Pos(), "cannot write %s: in the sheet %q, %v", b.name, t.name, err)
 		}
@@ -97,7 +84,7 @@ func (b *Workbook) Rewritten(data []byte, cells []*Cell) ([]byte, diag.List) {
 	slices.SortStableFunc(cells, func(a, b *Cell) int { return a.column - b.column })
 	var problems diag.List
 	for _, c := range cells {
-		e := edits[slices.IndexFunc(edits, func(e *bookEdit) bool { return e.name == c.r.tab })]
+		e := edits[slices.IndexFunc(edits, func(e *bookEdit) bool { return e.name == c.r.tab.name })]
 		if err := e.set(c); err != nil {
 			problems.Add(c.Pos(), "%v", err)
 		}
@@ -116,7 +103,7 @@ func (b *Workbook) Rewritten(data []byte, cells []*Cell) ([]byte, diag.List) {
 }
 
 func (e *bookEdit) set(c *Cell) error {
-	saved, _ := e.find(c.r.body[c.row].number, c.column+1)
+	saved := e.find(c)
 	covers := func(a area) bool {
 		return a.top <= saved.row && saved.row <= a.bottom && a.left <= saved.column && saved.column <= a.right
 	}
@@ -158,10 +145,9 @@ func (b *Workbook) recalculated(data, changed []byte, edits []*bookEdit) (_ []by
 	var formulas []formula
 	for _, e := range edits {
 		for _, c := range e.cells {
-			if !c.hasFormula || !c.hasValue {
-				continue
+			if c.hasFormula && c.hasValue {
+				formulas = append(formulas, formula{e, c})
 			}
-			formulas = append(formulas, formula{e, c})
 		}
 	}
 	switch {
@@ -253,7 +239,7 @@ func repack(packer *zip.Writer, part *zip.File, content []byte) error {
 	}
 	w, err := packer.CreateHeader(&zip.FileHeader{Name: part.Name, Method: zip.Deflate, Modified: part.Modified})
 	if err == nil {
-		_, err = io.Copy(w, bytes.NewReader(content))
+		_, err = w.Write(content)
 	}
 	return err
 }

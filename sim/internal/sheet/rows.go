@@ -25,7 +25,7 @@ func (r *reader) selectRows() {
 		switch {
 		case skipped(x), isRuledLine(x), r.repeatsHeader(x):
 		case r.isComment(x):
-			if first := x.cells[x.first()]; !commentMark.MatchString(first.text) && r.looksLikeData(x) {
+			if first := x.lead(); !commentMark.MatchString(first.text) && r.looksLikeData(x) {
 				r.warnings.Add(r.pos(first), "this row is left out as a comment; put a space after the # to say so")
 			}
 		case r.looksLikeHeader(x) && name.Fold(titleOf(x.cell(r.names))) == nameTitle &&
@@ -54,7 +54,7 @@ func (r *reader) nameOf(x row) string {
 	if text := x.cell(r.names).text; text != "" {
 		return oneLine(text)
 	}
-	return oneLine(x.cells[x.first()].text)
+	return oneLine(x.lead().text)
 }
 
 // skipped returns a test for the rows that skip names. A name that no row has is refused.
@@ -71,9 +71,11 @@ func (r *reader) skipped() func(row) bool {
 	for _, w := range r.Skip {
 		key := name.Fold(oneLine(w.Text))
 		skip[key] = true
-		if !present[key] && r.Duplicates == NumberThem && present[name.Key(strings.TrimRight(string(key), "_0123456789"))] {
+		switch {
+		case present[key]:
+		case r.Duplicates == NumberThem && present[name.Key(strings.TrimRight(string(key), "_0123456789"))]:
 			r.unskipped = append(r.unskipped, w)
-		} else if !present[key] && len(r.problems) <= diag.MaxProblems {
+		case len(r.problems) <= diag.MaxProblems:
 			r.problems.Add(w.Pos, "%s has no row %q to skip%s", r.file.Name, w.Text, name.Suggest(w.Text, names))
 		}
 	}
@@ -239,10 +241,7 @@ var (
 
 // checkShifts refuses the rows of a text file in which a separator inside a cell has shifted all after it.
 func (r *reader) checkShifts() {
-	width, titled := len(r.header.cells), len(r.header.cells)
-	for r.header.cells[titled-1].text == "" {
-		titled--
-	}
+	width, titled := len(r.header.cells), r.header.last()+1
 	// Where a sound row ends in a spare separator, that is the file's habit.
 	for _, x := range r.body {
 		if len(x.cells) > width && r.splitNumber(x, false) == 0 {
@@ -311,7 +310,6 @@ func (r *reader) bothStandOut(x row, column int) bool {
 func (r *reader) readRows() []Row {
 	r.findNotations()
 	rows := make([]Row, 0, len(r.body))
-	sources := make([]row, 0, len(r.body))
 	for source, x := range r.body {
 		at := x.cell(r.names)
 		next := Row{Name: oneLine(at.text), Pos: r.pos(at), Values: make([]Value, 0, x.filled()-1), source: source}
@@ -336,16 +334,16 @@ func (r *reader) readRows() []Row {
 		case fault != "":
 			r.fail(at, "%s", fault)
 		case r.pairs != nil && (at.text == "" || r.secondKey(x) == ""):
-			r.fail(x.cells[x.first()], "this row needs a key in both column %s and column %s",
+			r.fail(x.lead(), "this row needs a key in both column %s and column %s",
 				r.columnName(r.names), r.columnName(r.pairs.second))
 		case strings.Trim(string(next.Key), "_=`*") != "":
-			rows, sources = append(rows, next), append(sources, x)
+			rows = append(rows, next)
 		case len(next.Values) > 0 && !r.isNamelessHeading(x):
 			r.problems.Add(next.Values[0].Pos, "this row has no name in column %s", r.columnName(r.names))
 		}
 	}
 	if !r.json && !r.Chart {
-		r.markRoles(rows, sources)
+		r.markRoles(rows)
 	}
 	return rows
 }

@@ -161,8 +161,8 @@ type reader struct {
 	names       int         // the column of the names
 	notations   []*notation // by column
 	oneKey      bool
-	pairs       *pairColumns // unless nil, the chart has a row for each pair of keys
-	unskipped   []Word       // of Skip, those that no row is named before it has its number
+	pairs       *pairChart // unless nil, the chart has a row for each pair of keys
+	unskipped   []Word     // of Skip, those that no row is named before it has its number
 
 	problems, warnings diag.List
 }

@@ -16,7 +16,7 @@ func (b *Workbook) Read(spec Spec, rules Rules) (*Table, diag.List) {
 	}
 	if r.Glance != nil {
 		r.Glance.Tab = tabs[0].name
-		r.Glance.Tabs = namesOf(slices.DeleteFunc(slices.Clone(b.tabs), func(t tab) bool { return t.hidden }))
+		r.Glance.Tabs = namesOf(b.visible())
 	} else if len(tabs) > 1 {
 		return nil, diag.Errorf(spec.File.Pos,
 			"several sheets of %s could hold the %s: %s; choose one, as in sheet: %s",
@@ -39,6 +39,10 @@ func namesOf(tabs []tab) (names []string) {
 	return names
 }
 
+func (b *Workbook) visible() []tab {
+	return slices.DeleteFunc(slices.Clone(b.tabs), func(t tab) bool { return t.hidden })
+}
+
 // candidates returns the tabs that may be meant, of which there is at least one unless it fails.
 func (r *reader) candidates(b *Workbook) []tab {
 	if asked := r.Tab.Text; asked != "" {
@@ -49,7 +53,7 @@ func (r *reader) candidates(b *Workbook) []tab {
 		}
 		return b.tabs[i : i+1]
 	}
-	visible := slices.DeleteFunc(slices.Clone(b.tabs), func(t tab) bool { return t.hidden })
+	visible := b.visible()
 	if len(visible) <= 1 {
 		return append(visible, b.tabs[0])[:1]
 	}

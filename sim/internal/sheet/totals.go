@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -47,10 +48,8 @@ func (t *Table) Settle(named func(name.Key) bool, options bool) (problems diag.L
 			problems.Add(r.Pos, both, r.Name, "a comment or a name", inYAML(r.Name))
 		case r.role == maybeHeading && options && !defined[r.Key]:
 			problems.Add(r.Pos, both, r.Name, "an option, or a heading or a total", inYAML(r.Name))
-		case omitted == nil:
-			omitted, first = []string{inYAML(r.Name)}, r.Pos
 		default:
-			omitted = append(omitted, inYAML(r.Name))
+			omitted, first = append(omitted, inYAML(r.Name)), cmp.Or(first, r.Pos)
 		}
 	}
 	if omitted != nil {
@@ -61,12 +60,12 @@ func (t *Table) Settle(named func(name.Key) bool, options bool) (problems diag.L
 	return problems
 }
 
-// markRoles finds the rows that may be no definitions. Each comes with the cells that it was read from.
-func (r *reader) markRoles(rows []Row, sources []row) {
-	hasValues := slices.ContainsFunc(sources, func(x row) bool { return x.filled() > 1 })
+// markRoles finds the rows that may be no definitions.
+func (r *reader) markRoles(rows []Row) {
+	hasValues := slices.ContainsFunc(rows, func(x Row) bool { return r.body[x.source].filled() > 1 })
 	hasLowerCase := slices.ContainsFunc(rows, func(x Row) bool { return strings.ContainsFunc(x.Name, unicode.IsLower) })
-	for i, x := range sources {
-		switch this := &rows[i]; {
+	for i := range rows {
+		switch this, x := &rows[i], r.body[rows[i].source]; {
 		case this.Name[0] == '#' && x.first() == r.names:
 			this.role = maybeComment
 		case x.filled() > 1 || !hasValues || this.Key == "none":
@@ -80,7 +79,7 @@ func (r *reader) markRoles(rows []Row, sources []row) {
 			this.role = maybeHeading
 		}
 	}
-	markTotals(rows, sources)
+	r.markTotals(rows)
 }
 
 // isUnsplit reports whether a lone cell is a row of data with another separator than the file's.
@@ -93,7 +92,7 @@ func (r *reader) isUnsplit(text string) bool {
 
 // isNamelessHeading reports whether a row without a name is a heading or a total that stands left of the names.
 func (r *reader) isNamelessHeading(x row) bool {
-	label := x.cells[x.first()].text
+	label := x.lead().text
 	_, alone := summaryOf(label)
 	return x.first() < r.names && (alone || x.filled() == 1 && !isNumeric(label))
 }
@@ -132,7 +131,7 @@ func summaryOf(label string) (s summary, alone bool) {
 
 // markTotals finds the rows that sum up others. "Total" always does. "Max" and "Average Joe" may be fighters, so
 // their numbers must be those of the rows above: all of them, or those since the last heading or total.
-func markTotals(rows []Row, sources []row) {
+func (r *reader) markTotals(rows []Row) {
 	if !slices.ContainsFunc(rows, func(x Row) bool { s, _ := summaryOf(x.Name); return s != noSummary }) {
 		return
 	}
@@ -140,7 +139,8 @@ func markTotals(rows []Row, sources []row) {
 	for i := range rows {
 		this := &rows[i]
 		s, alone := summaryOf(this.Name)
-		endsBlock := i+1 == len(rows) || rows[i+1].Uncertain() || sources[i+1].number > sources[i].number+1
+		endsBlock := i+1 == len(rows) || rows[i+1].Uncertain() ||
+			r.body[rows[i+1].source].number > r.body[this.source].number+1
 		if !endsBlock {
 			_, endsBlock = summaryOf(rows[i+1].Name)
 		}

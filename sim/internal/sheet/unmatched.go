@@ -75,7 +75,7 @@ func (r *reader) checkUnmatched() {
 		if texts == nil {
 			continue
 		}
-		at, numbers := r.header.cells[min(i, len(r.header.cells)-1)], r.areNumbers(texts)
+		at, numbers := r.titleCell(i), r.areNumbers(texts)
 		shown := r.shown(i)
 		lacking := r.lacking(func(k Key) bool { return k.Holds == Number })
 		if lacking == nil && dice.MatchString(texts[0]) {
@@ -104,10 +104,8 @@ func (r *reader) checkUnmatched() {
 		case r.keys[taking].Name != "" && r.keys[taking].Under == "":
 			r.fail(at, "%s is not a key of %s, but holds values for %s; %s",
 				r.shown(i), r.Into, taking, r.advice(title, string(taking)))
-		case harmless == nil:
-			harmless, first = []string{shown}, at
 		case !slices.Contains(harmless, shown):
-			harmless = append(harmless, shown)
+			harmless, first = append(harmless, shown), cmp.Or(first, at)
 		}
 	}
 	r.refuseNumbers(numeric, wanted)
@@ -134,7 +132,7 @@ func (r *reader) refuseNumbers(columns []int, lacking []string) {
 	for _, i := range columns {
 		shown = append(shown, r.shown(i))
 	}
-	at, title := r.header.cells[min(columns[0], len(r.header.cells)-1)], r.titles[columns[0]]
+	at, title := r.titleCell(columns[0]), r.titles[columns[0]]
 	if len(columns) == 1 {
 		r.fail(at, "%s holds numbers but is not a key of %s, and no column gives %s; %s",
 			shown[0], r.Into, listed(lacking), r.advice(title, "KEY"))
@@ -148,7 +146,7 @@ func (r *reader) refuseNumbers(columns []int, lacking []string) {
 // keyAtEnd returns the key for numbers that a path ends in, as stats.attack does, or "". A list's item is
 // taken to have its own.
 func (r *reader) keyAtEnd(title string) string {
-	key := r.keys[name.Fold(title[strings.LastIndexByte(title, '.')+1:])]
+	key := r.keys[name.Fold(lastKey(title))]
 	if key.Holds != Number || listPlace.MatchString(title) {
 		return ""
 	}

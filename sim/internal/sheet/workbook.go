@@ -6,9 +6,11 @@ import (
 	"encoding/xml"
 	"errors"
 	"io/fs"
+	"math"
 	"path"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
@@ -21,9 +23,8 @@ type Workbook struct {
 	name    string
 	file    *excelize.File
 	tabs    []tab
-	shared  []int            // the length of each text that cells may share
-	formats map[int]format   // by style
-	whole   map[string]*scan // by tab, once it is to be rewritten
+	shared  []int          // the length of each text that cells may share
+	formats map[int]format // by style
 }
 
 // A tab is one worksheet.
@@ -32,6 +33,7 @@ type tab struct {
 	part   string // its name in the archive
 	xml    []byte
 	hidden bool
+	whole  func() (*scan, error) // with the cells that have no value, for rewriting it
 }
 
 var errDamaged = errors.New("it is damaged, or is not an xlsx workbook; save it again from the spreadsheet")
@@ -46,7 +48,7 @@ func guarded(err *error) {
 // Open opens the workbook that a file holds.
 func Open(file string, data []byte) (b *Workbook, err error) {
 	defer guarded(&err)
-	b = &Workbook{name: file, formats: map[int]format{}, whole: map[string]*scan{}}
+	b = &Workbook{name: file, formats: map[int]format{}}
 	if err := b.checkSize(data); err != nil {
 		return nil, err
 	}
@@ -60,6 +62,7 @@ func Open(file string, data []byte) (b *Workbook, err error) {
 	for _, s := range b.file.WorkBook.Sheets.Sheet {
 		if part, ok := parts[s.ID]; ok { // else it is a chart
 			part.name, part.hidden = s.Name, s.State != "" && s.State != "visible"
+			part.whole = sync.OnceValues(func() (*scan, error) { return scanPart(part.xml, math.MaxInt, true) })
 			b.tabs = append(b.tabs, part)
 		}
 	}
@@ -146,7 +149,7 @@ func (b *Workbook) grid(t tab, top int) (g *grid, err error) {
 		return nil, err
 	}
 	// The file's text has a line for each row, to show in messages.
-	g = &grid{file: &diag.File{Name: b.name}, book: b, tab: t.name}
+	g = &grid{file: &diag.File{Name: b.name}, book: b, tab: t}
 	var text strings.Builder
 	for r, cells := range rows {
 		if next := (row{number: r + 1, cells: cells}); next.first() >= 0 {

@@ -172,6 +172,9 @@ func withSection(n *Node, p Path, pos diag.Pos) *Node {
 // table reads an entry's file, or returns nil.
 func (l *loader) table(e *sheetEntry, known sheet.Rules) *sheet.Table {
 	saved, ok := l.read(e.File.Text, e.File.Pos)
+	if l.room < 0 && !l.broken {
+		l.fail(e.File.Pos, "%s", tooManyValues)
+	}
 	if !ok || l.room < 0 {
 		return nil
 	}

@@ -103,3 +103,15 @@ stun,1
 		}
 	}
 }
+
+// A sheet may take a little more room than is left, since its cells are first counted by their separators.
+func TestASheetPastTheLimitOnValues(t *testing.T) {
+	l := newLoader(filesOf(map[string]string{
+		"game.yaml": "sheets: [{file: a.csv, into: units}, {file: b.csv, into: units}]",
+		"a.csv":     "name\n" + strings.Join(strings.Split("abcdefghijklmnopqrstuvwxyz", ""), "\n"),
+		"b.csv":     "name\nrat",
+	}))
+	l.room = 25
+	_, problems := l.load("game.yaml")
+	wantProblems(t, problems, "game.yaml:1:45: the game's files hold more than")
+}

@@ -71,7 +71,8 @@ func (r *reader) matchChartColumns() {
 	r.readTitles()
 	r.checkRenames()
 	var used []int
-	keys := make([]string, len(r.titles))
+	keys := make([]cell, len(r.titles))
+	titles := &notation{reader: r, sheet: new(marks)}
 	r.names = -1
 	for i, title := range r.titles {
 		key, renamed := r.renamed(title)
@@ -83,7 +84,9 @@ func (r *reader) matchChartColumns() {
 		case r.names < 0 && (r.byName || name.Fold(key) == "name"):
 			r.names = i
 		default:
-			used, keys[i] = append(used, i), key
+			used, keys[i] = append(used, i), r.titleCell(i)
+			keys[i].text = key
+			titles.own = titles.own.with(keys[i].marks())
 		}
 	}
 	if r.names < 0 && used != nil {
@@ -107,7 +110,7 @@ func (r *reader) matchChartColumns() {
 		return
 	}
 	for _, i := range used {
-		r.columns[i] = numbersOf(r.chartKey(keys[i]))
+		r.columns[i] = numbersOf(titles.key(keys[i]))
 		r.checkChartColumn(i)
 	}
 }
@@ -130,13 +133,27 @@ func (r *reader) checkChartColumn(i int) {
 	}
 }
 
-// chartKey returns a title as a table's key, in which a number is plain: 1/4 is 0.25.
-func (r *reader) chartKey(title string) string {
-	if !isNumeric(name.Plain(title)) {
+// holdsKeys reports whether a column has a chart's row titles, or the second keys of its pairs.
+func (r *reader) holdsKeys(column int) bool {
+	return r.Chart && column == r.names || r.pairs != nil && column == r.pairs.second
+}
+
+// keyIn returns the key that a row has in such a column.
+func (r *reader) keyIn(x row, column int) string { return r.notations[column].key(x.cell(column)) }
+
+// key returns a title as a table's key, in which a number is plain: 1/4 is 0.25. It refuses a number that has two
+// readings, since the rules would take 2.700 for 2.7.
+func (n *notation) key(c cell) string {
+	title := oneLine(c.text)
+	twoReadings := twoWays.MatchString(strings.TrimLeft(name.Plain(title), "+-"))
+	if !isNumeric(name.Plain(title)) || twoReadings && c.kind == numberCell {
 		return title
 	}
-	n := notation{reader: r, sheet: new(marks)}
-	plain, err := n.read(name.Plain(title))
+	alone := *n // a length in feet has no bearing on the next key
+	plain, err := alone.read(name.Plain(title))
+	if err != nil && twoReadings {
+		n.fail(c, "%v", err)
+	}
 	if m := fraction.FindStringSubmatch(plain); m != nil && plain[0] != '-' {
 		above, _ := strconv.ParseFloat(m[1], 64)
 		below, _ := strconv.ParseFloat(m[2], 64)
@@ -180,14 +197,12 @@ func (r *reader) findPairs(used []int) bool {
 	return true
 }
 
-func (r *reader) secondKey(x row) string { return r.chartKey(oneLine(x.cell(r.pairs.second).text)) }
-
 // gathered turns the rows of pairs into one for each first key.
 func (r *reader) gathered(pairs []Row) (rows []Row) {
 	places := map[name.Key]int{}
 	for _, pair := range pairs {
 		x := r.body[pair.source]
-		first, second := r.chartKey(r.nameOf(x)), r.secondKey(x)
+		first, second := r.keyIn(x, r.names), r.keyIn(x, r.pairs.second)
 		key := name.Fold(first)
 		if _, seen := places[key]; !seen {
 			places[key], rows = len(rows), append(rows, Row{Name: first, Key: key, Pos: pair.Pos})

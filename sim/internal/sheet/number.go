@@ -27,6 +27,8 @@ type notation struct {
 
 type marks struct{ comma, point bool }
 
+func (m marks) with(other marks) marks { return marks{m.comma || other.comma, m.point || other.point} }
+
 // only returns the one decimal mark that was seen, or 0.
 func (m marks) only() byte {
 	switch {
@@ -55,25 +57,27 @@ func (r *reader) findNotations() {
 		n.flags = column.Folded == "tags" && name.Fold(r.titles[i]) != "tags" && areSwitches(r.texts(i))
 		n.semicolons = column.holds == Waves &&
 			slices.ContainsFunc(r.texts(i), func(text string) bool { return strings.ContainsAny(text, ";\n") })
-		if !column.isFormula() {
+		if !column.isFormula() && !r.holdsKeys(i) {
 			continue
 		}
 		n.known = map[string]string{}
 		seen := map[string]bool{}
 		for _, x := range r.body {
 			if c := x.cell(i); c.kind == textCell && strings.ContainsAny(c.text, ".,") && !seen[c.text] {
-				shown := marksIn(name.Plain(c.text))
-				n.own, seen[c.text] = marks{n.own.comma || shown.comma, n.own.point || shown.point}, true
+				n.own, seen[c.text] = n.own.with(c.marks()), true
 			}
 		}
-		*sheet = marks{sheet.comma || n.own.comma, sheet.point || n.own.point}
+		*sheet = sheet.with(n.own)
 	}
 	r.notations = all
 }
 
-// marksIn returns the decimal mark that a number shows: by using it, or by grouping thousands with the other.
-func marksIn(text string) marks {
-	m := oneNumber.FindStringSubmatch(text)
+// marks returns the decimal mark that a typed number shows: by using it, or by grouping thousands with the other.
+func (c cell) marks() marks {
+	if c.kind != textCell || !strings.ContainsAny(c.text, ".,") {
+		return marks{}
+	}
+	m := oneNumber.FindStringSubmatch(name.Plain(c.text))
 	if m == nil || twoWays.MatchString(m[1]) {
 		return marks{}
 	}

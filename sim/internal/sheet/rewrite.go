@@ -145,9 +145,7 @@ func (c *Cell) usesComma() bool {
 	shown := r.notations[c.column].own
 	for _, x := range r.body {
 		for i := 0; i < len(x.cells) && shown == (marks{}); i++ {
-			if x.cells[i].kind == textCell && strings.ContainsAny(x.cells[i].text, ".,") {
-				shown = marksIn(name.Plain(x.cells[i].text))
-			}
+			shown = x.cells[i].marks()
 		}
 	}
 	return r.Decimal == ',' || r.Decimal == 0 && !shown.point && (shown.comma || r.separator == ';')

@@ -314,10 +314,10 @@ func (r *reader) readRows() []Row {
 		at := x.cell(r.names)
 		next := Row{Name: oneLine(at.text), Pos: r.pos(at), Values: make([]Value, 0, x.filled()-1), source: source}
 		if r.Chart {
-			next.Name = r.chartKey(next.Name)
+			next.Name = r.keyIn(x, r.names)
 		}
 		if r.pairs != nil {
-			next.Name += ", " + r.secondKey(x)
+			next.Name += ", " + r.keyIn(x, r.pairs.second)
 		}
 		next.Key = name.Fold(next.Name)
 		for i, c := range x.cells {
@@ -333,7 +333,7 @@ func (r *reader) readRows() []Row {
 			return nil
 		case fault != "":
 			r.fail(at, "%s", fault)
-		case r.pairs != nil && (at.text == "" || r.secondKey(x) == ""):
+		case r.pairs != nil && (at.text == "" || x.cell(r.pairs.second).text == ""):
 			r.fail(x.lead(), "this row needs a key in both column %s and column %s",
 				r.columnName(r.names), r.columnName(r.pairs.second))
 		case strings.Trim(string(next.Key), "_=`*") != "":

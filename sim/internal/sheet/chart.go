@@ -1,9 +1,11 @@
 package sheet
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/oddsmith/oddsmith/sim/internal/name"
 )
@@ -16,7 +18,7 @@ func (r *reader) findChartHeader() {
 	rows := slices.DeleteFunc(slices.Clone(r.rows), func(x row) bool {
 		return isRuledLine(x) || r.isComment(x) && (x.filled() == 1 || hasNumber(x))
 	})
-	for len(rows) > 1 && (rows[0].filled() == 1 || r.isCaption(rows[0], rows[1])) {
+	for len(rows) > 1 && (rows[0].filled() == 1 || r.isCaption(rows[0], rows[1:])) {
 		rows = rows[1:]
 	}
 	if len(rows) == 0 {
@@ -25,7 +27,7 @@ func (r *reader) findChartHeader() {
 	}
 	r.file.Label = r.label
 	first, at := rows[0], rows[0].first()
-	isData := first.filled() == 2 && r.isValue(first.cell(at+1).text) &&
+	isData := first.filled() == 2 && r.isEntry(first.cell(at+1)) &&
 		!slices.ContainsFunc(rows, func(x row) bool { return x.first() < at || x.last() > at+1 })
 	switch {
 	case isData:
@@ -42,9 +44,29 @@ func (r *reader) findChartHeader() {
 	}
 }
 
-func (r *reader) isCaption(x, next row) bool {
-	return caption.MatchString(x.lead().text) && x.filled() <= 2 &&
-		(next.filled() > 2 || !r.isValue(next.cells[next.last()].text))
+// isCaption reports whether a row is the likes of "Version, 3", and the next that has a value is no entry.
+func (r *reader) isCaption(x row, below []row) bool {
+	if x.filled() > 2 || !caption.MatchString(x.lead().text) {
+		return false
+	}
+	for _, next := range below {
+		if last := next.cells[next.last()]; next.filled() > 2 || next.filled() == 2 && !isBlank(last.text) {
+			return next.filled() > 2 || !r.isEntry(last)
+		}
+	}
+	return false
+}
+
+var call = regexp.MustCompile(`\w+\(`)
+
+// isEntry reports whether a cell is meant as a table's entry, and so is no title: a value, a formula of numbers and
+// params, or what a spreadsheet has made of one.
+func (r *reader) isEntry(c cell) bool {
+	text := name.PlainValue(c.text)
+	words := word.FindAllString(call.ReplaceAllString(text, "("), -1)
+	isFormula := (words != nil || strings.ContainsFunc(text, unicode.IsDigit)) &&
+		!slices.ContainsFunc(words, func(w string) bool { return !r.isParam(name.Fold(w)) })
+	return isFormula || r.isValue(text) || isDate(text) || faultOf(c) != ""
 }
 
 // isValue reports whether a table's entry could be this text.
@@ -165,8 +187,9 @@ func (n *notation) key(c cell) string {
 	return plain
 }
 
-// selectChartRows leaves out the rows that skip names.
+// selectChartRows leaves out the rows that skip names, and refuses those that quotes or separators have spoilt.
 func (r *reader) selectChartRows() {
+	r.checkWrapped()
 	r.body = slices.DeleteFunc(r.body, r.skipped())
 	if r.separator != 0 && r.header.filled() > 0 {
 		r.checkShifts()

@@ -179,6 +179,14 @@ func TestCharts(t *testing.T) {
 		{csv, "a,1\na,2", "duplicates: first or duplicates: last"},
 		{csv, "a,1\nb,8-3", "u.csv:2:3: row 2, column B: the range"},
 		{csv, "a\nb", "no rows below its header"},
+		{csv, "a,(1 + 2) * 3\nb,2", "{a: (1 + 2) * 3, b: 2}"},
+		{game{into: "tables.t", rules: "params: {n: 1}"}, "a;max(n, 2) + 1\nb;2", `{a: "max(n, 2) + 1", b: 2}`},
+		{csv, "Rank,XP (x100)\nb,2", "{b: 2}"},
+		{csv, "page,5\nsquire,\nherald,-\nknight,7", "{page: 5, knight: 7}"},
+		{csv, "Version,3\nRanks\nRank,XP\nb,2", "{b: 2}"},
+		{csv, "a,#REF!\nb,2", "u.csv:1:3:…the spreadsheet shows #REF!"},
+		{csv, "a,8-Mar\nb,2", "u.csv:1:3:…is a date or a time"},
+		{csv, ",a,b\n\"x,1,2\ny,3,4\"\nz,5,6", `closed only in a later line, so that "y,3,4" is part`},
 		{game{into: "tables"}, "", "into takes…tables.NAME"},
 	})
 }

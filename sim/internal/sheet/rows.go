@@ -235,19 +235,21 @@ func (r *reader) isValueWord(text string) bool {
 }
 
 var (
-	thousands = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}$`)
-	hundreds  = regexp.MustCompile(`^\d{3}(?:\.\d+)?%?$`)
+	thousands = regexp.MustCompile(`(?:^|[-+*/] *)[1-9]\d{0,2}$`)
+	hundreds  = regexp.MustCompile(`^\d{3}\b`)
 )
 
 // checkShifts refuses the rows of a text file in which a separator inside a cell has shifted all after it.
 func (r *reader) checkShifts() {
 	width, titled := len(r.header.cells), r.header.last()+1
-	// Where a sound row ends in a spare separator, that is the file's habit.
+	// Where every sound row that does not stop short ends in spare separators, that is the file's habit.
+	narrowest := 0
 	for _, x := range r.body {
-		if len(x.cells) > width && r.splitNumber(x, false) == 0 {
-			width = len(x.cells)
+		if n := len(x.cells); n >= width && (narrowest == 0 || n < narrowest) && r.splitNumber(x, false) == 0 {
+			narrowest = n
 		}
 	}
+	width = max(width, narrowest)
 	for _, x := range r.body {
 		beyond := row{cells: x.cells[min(titled, len(x.cells)):]}
 		if at := beyond.first(); at >= 0 && (r.separator == ',' || len(x.cells) > len(r.header.cells)) {
@@ -264,46 +266,54 @@ func (r *reader) checkShifts() {
 	}
 }
 
-// splitNumber returns the column of what may be the last three digits of 1,200 without quotes, or 0. In a row of
-// the right length only a leading zero, as in 1,050, or the other rows give it away.
+// splitNumber returns the column of what may be the last three digits of 1,200 without quotes, or 0. In a row that
+// is not too long only a leading zero, as in 1,050, or the other rows give it away.
 func (r *reader) splitNumber(x row, fits bool) int {
 	for i := 1; r.separator == ',' && i < len(x.cells); i++ {
 		left, right := x.cells[i-1], x.cells[i]
-		if fits && !(r.columns[i-1].isFormula() && r.columns[i].isFormula()) ||
-			int(right.column-left.column) != len(left.text)+1 || len(right.text) < 3 {
+		if fits && !r.columns[i-1].isFormula() || len(right.text) < 3 ||
+			int(right.column-left.column) != len(left.text)+1 ||
+			!hundreds.MatchString(right.text) || !thousands.MatchString(left.text) {
 			continue
 		}
-		if hundreds.MatchString(right.text) && thousands.MatchString(left.text) &&
-			(!fits || right.text[0] == '0' || r.bothStandOut(x, i)) {
+		if !fits || right.text[0] == '0' && r.columns[i].isFormula() || r.standsOut(x, i) {
 			return i
 		}
 	}
 	return 0
 }
 
-// bothStandOut reports whether a row has far less than every other before a column and far more in it, in a file
-// whose rows may stop short. Each other row is a counterexample or a witness, so few are looked at.
-func (r *reader) bothStandOut(x row, column int) bool {
+// standsOut reports whether a row's number in a column is out of place, in a file whose rows may stop short: the
+// column has only words, or the row has far less than every other before it and far more in it. Each other row is
+// a counterexample or a witness, so few are looked at.
+func (r *reader) standsOut(x row, column int) bool {
 	const factor, fewest, most = 5, 2, 200
 	number := func(x row, i int) (float64, bool) {
 		n, err := strconv.ParseFloat(x.cell(i).text, 64)
 		return n, err == nil
 	}
-	left, _ := number(x, column-1)
-	right, _ := number(x, column)
-	witnesses, ragged := 0, false
+	left, hasLeft := number(x, column-1)
+	right, hasRight := number(x, column)
+	ragged := len(x.cells) <= r.header.last()
+	witnesses, words := 0, 0
+	extreme, alone := hasLeft && hasRight, hasRight && !r.columns[column].isFormula()
 	for _, other := range r.body[:min(len(r.body), most)] {
-		before, hasBefore := number(other, column-1)
-		within, _ := number(other, column)
-		if other.number == x.number || !hasBefore {
+		if other.number == x.number {
 			continue
 		}
-		if before < factor*left || factor*within > right {
+		within, hasWithin := number(other, column)
+		if before, hasBefore := number(other, column-1); hasBefore {
+			extreme = extreme && before >= factor*left && factor*within <= right
+			witnesses, ragged = witnesses+1, ragged || len(other.cells) < len(x.cells)
+		}
+		if !isBlank(other.cell(column).text) {
+			words, alone = words+1, alone && !hasWithin
+		}
+		if !extreme && !alone {
 			return false
 		}
-		witnesses, ragged = witnesses+1, ragged || len(other.cells) < len(x.cells)
 	}
-	return witnesses >= fewest && ragged
+	return ragged && (extreme && witnesses >= fewest || alone && words > 0)
 }
 
 // readRows returns a Row for each row of the body that has a name.

@@ -18,7 +18,8 @@ func TestJSON(t *testing.T) {
 		{json, `{"count": 1, "results": [{"name": "Rat", "hp": 2}], "links": [{"url": "x"}]}`, rat},
 		{json, `{"monsters": {"Rat": {"hp": 2}}}`, rat},
 		{inJSON("sheet: data.new"), `{"data": {"old": [{"name": "X"}], "new": [{"name": "Rat", "hp": 2}]}}`, rat},
-		{json, `{"Rat": {}, "Total": {"hp": 1.200}, "# 2": {"hp": true}}`, `{Rat: {}, Total: {hp: 1.2}, "# 2": {hp: true}}`},
+		{json, `{"Rat": {}, "Total": {"hp": 1.200}, "# 2": {"hp": true}}`,
+			`{Rat: {}, Total: {hp: 1.2}, "# 2": {hp: true}}`},
 		{json, `[{"name": "a", "hp": "1/4 (50 XP)", "attack": "3-8", "crit": "12 (15 with a shield)"}]`,
 			"{a: {hp: 1/4, attack: 3..8, crit: 12}}"},
 		{json, `[{"name": "a", "tags": ["x", "y"], "actions": ["bite", "claw"], "weapon": {"axe": 3, "bow": 1}}]`,
@@ -81,7 +82,8 @@ func TestANestedBestiary(t *testing.T) {
 			"armor": [{"type": "natural", "value": %d}], "hit_points": %d, "speed": {"walk": "30 ft."}, "xp": null,
 			"spells": {"a%[1]d": {"level": 1, "slots": 2}, "b%[1]d": {"level": 2, "slots": [1, 2, 3]}},
 			"actions": [{"name": "Bite", "attack_bonus": %[4]d, "damage": [{"dice": "2d6+1"}]}]}`, i, i%9, i+1, i%7))
-		want = append(want, fmt.Sprintf("Monster %d: {tags: [Large], Défense: %d, hp: %d, attack: %d}", i, i%9, i+1, i%7))
+		want = append(want, fmt.Sprintf("Monster %d: {tags: [Large], Défense: %d, hp: %d, attack: %d}",
+			i, i%9, i+1, i%7))
 	}
 	const keys = "columns: {armor.1.value: défense, actions.1.attack_bonus: attack, size: tags}, ignore: rest"
 	checkAll(t, []example{{inJSON(keys), "[" + strings.Join(entries, ",") + "]", "{" + strings.Join(want, ", ") + "}"}})
@@ -109,7 +111,8 @@ func TestColumnsForNewerKeys(t *testing.T) {
 		{with("columns: {Roll: hp}, ignore: rest"), "name,hp,Roll\na,7,2d6", "{a: {hp: 2d6}}"},
 		{game{into: "traits.perk"}, "name,Requires,Frequency\na,weapon is axe or weapon is bow,3",
 			"{a: {requires: weapon is axe or weapon is bow, frequency: 3}}"},
-		{game{into: "traits.perk", keys: "columns: {Needs: requires, Odds: frequency}"}, "name,Needs,Odds\na,hard,\"0,5\"",
+		{game{into: "traits.perk", keys: "columns: {Needs: requires, Odds: frequency}"},
+			"name,Needs,Odds\na,hard,\"0,5\"",
 			"{a: {requires: hard, frequency: 0.5}}"},
 		{game{into: "statuses"}, "name,lasts,every,hidden,max stacks\na,4s,\"0,5s\",yes,3",
 			"{a: {lasts: 4s, every: 0.5s, hidden: true, max_stacks: 3}}"},
@@ -157,7 +160,8 @@ func TestCharts(t *testing.T) {
 		{csv, "a;b;n\nx;2.700;1\nx;3;2\ny;3;3\ny;4;4\nz;3;5\nz;4;6", "u.csv:2:3:…2.700 could be 2700 or 2.7"},
 		{chart("", "columns: {Level: name, XP: value}, ignore: rest"), "HP,Level,XP\n7,1,0.5\n8,2,300", levels},
 		{chart("", "ignore: Notes, skip: 3, duplicates: last"), "Level,Notes,XP\n1,x,0.5\n2,,9\n2,,300\n3,,x", levels},
-		{game{into: "tables.t", rules: "tables: {t: {2: 300, default: 1}}"}, "1,0.5\n2,8-3", "{1: 0.5, 2: 300, default: 1}"},
+		{game{into: "tables.t", rules: "tables: {t: {2: 300, default: 1}}"}, "1,0.5\n2,8-3",
+			"{1: 0.5, 2: 300, default: 1}"},
 		{json, `{"fire": {"fire": 0.5, "ice": 2}, "ice": {"ice": "1/2"}}`, effect},
 		{json, `[{"type": "fire", "fire": 0.5, "ice": 2}, {"type": "ice", "fire": null, "ice": "1/2"}]`, effect},
 		{json, `{"fire": {"ice": 2}}`, "{fire: {ice: 2}}"},
@@ -198,7 +202,8 @@ func TestEncounters(t *testing.T) {
 		"encounters: {base: {about: x, players: hero, monsters: rat, params: {level: 2}}}"}
 	checkAll(t, []example{
 		{csv, "Room,Players,Monsters,Level,max rounds,fight.order\nhall,hero,\"2 rat, hero\",3,9,coin",
-			`{hall: {players: hero, monsters: "2 rat, hero", params: {level: 3}, fight: {max_rounds: 9, order: coin}}}`},
+			`{hall: {players: hero, monsters: "2 rat, hero", params: {level: 3}, ` +
+				`fight: {max_rounds: 9, order: coin}}}`},
 		{csv, "name,monsters\na,2 rat; hero", "{a: {monsters: [2 rat, hero]}}"},
 		{csv, "name,waves\na,\"rat, hero\"", "{a: {waves: [rat, hero]}}"},
 		{csv, "name,waves\na,\"rat, hero\"\nb,rat; rat", `{a: {waves: ["rat, hero"]}, b: {waves: [rat, rat]}}`},

@@ -44,7 +44,8 @@ func TestRewrittenText(t *testing.T) {
 	}{
 		{plain, "\ufeffname,hp\r\né, 5 \rb,6\x1a", "é.hp=10&b.hp=7", "\ufeffname,hp\r\né, 10 \rb,7\x1a"},
 		{plain, utf16, "🐀.hp=12", strings.Replace(utf16, "5\x00", "1\x002\x00", 1)},
-		{with("encoding: shift_jis"), "name,about,hp\na,\x87\x90\x82\xa0,5\n", "a.hp=6", "name,about,hp\na,\x87\x90\x82\xa0,6\n"},
+		{with("encoding: shift_jis"), "name,about,hp\na,\x87\x90\x82\xa0,5\n", "a.hp=6",
+			"name,about,hp\na,\x87\x90\x82\xa0,6\n"},
 		{with("encoding: windows-1252"), "name;hp\n\xe9;5\n", "é.hp=1.5", "name;hp\n\xe9;1,5\n"},
 		{plain, "name,hp,attack\na,\"1,5\",3", "a.hp=2.5&a.attack=0.5", "name,hp,attack\na,\"2,5\",\"0,5\""},
 		{rest, "name;hp;x\na;2;0.5", "a.hp=2.5", "name;hp;x\na;2.5;0.5"},
@@ -55,7 +56,8 @@ func TestRewrittenText(t *testing.T) {
 		{plain, "name,hp,attack,crit\na,7 (2d6),1/4 (50 XP),30 %", "a.hp=9&a.attack=2&a.crit=0.35",
 			"name,hp,attack,crit\na,9,2 (50 XP),35 %"},
 		{plain, "name,crit\na,0.3", "a.crit=35%", "name,crit\na,0.35"},
-		{options, "name,hp,attack,crit\na,+2,10%,+1", "a.hp=3&a.attack=15%&a.crit=-1", "name,hp,attack,crit\na,+3,15%,-1"},
+		{options, "name,hp,attack,crit\na,+2,10%,+1", "a.hp=3&a.attack=15%&a.crit=-1",
+			"name,hp,attack,crit\na,+3,15%,-1"},
 		{plain, "name,hp,attack,crit\na,-,,1\nb,\"2\"\nc,1,\"\",1", "a.hp=1&a.attack=2&b.crit=4&b.attack=3&c.attack=5",
 			"name,hp,attack,crit\na,1,2,1\nb,\"2\",3,4\nc,1,\"5\",1"},
 		{with("duplicates: number"), "name,hp\na,1\na,1", "a 2.hp=3", "name,hp\na,1\na,3"},
@@ -67,9 +69,11 @@ func TestRewrittenText(t *testing.T) {
 		{game{into: "tables.t"}, "a,b,n\nx,y,1\nw,y,1\nx,z,1", "t.x.z=3&t.w.y=2", "a,b,n\nx,y,1\nw,y,2\nx,z,3"},
 		{fights, "name,monsters,level\na,\"2 rat, bat\",1", "a.monsters.rat.count=3&a.params.level=2",
 			"name,monsters,level\na,\"3 rat, bat\",2"},
-		{json, "{\"é\":{\"x\":1.50,\"hp\":5e0,\r\n\"attack\":\"3 (\\u00e9)\",\"crit\":null}}", "é.hp=6&é.attack=4&é.crit=5%",
+		{json, "{\"é\":{\"x\":1.50,\"hp\":5e0,\r\n\"attack\":\"3 (\\u00e9)\",\"crit\":null}}",
+			"é.hp=6&é.attack=4&é.crit=5%",
 			"{\"é\":{\"x\":1.50,\"hp\":6,\r\n\"attack\":\"4 (é)\",\"crit\":0.05}}"},
-		{inJSON("columns: {ac.1.n: hp}"), `[{"name": "a", "ac": [{"n": 1}]}]`, "a.hp=2", `[{"name": "a", "ac": [{"n": 2}]}]`},
+		{inJSON("columns: {ac.1.n: hp}"), `[{"name": "a", "ac": [{"n": 1}]}]`, "a.hp=2",
+			`[{"name": "a", "ac": [{"n": 2}]}]`},
 		{json, `{"a": {"weapon": { "axe":1, "bow":1 }}}`, "a.weapon.bow=2", `{"a": {"weapon": { "axe":1, "bow":2 }}}`},
 	} {
 		if _, got, problems := c.edit(c.sheet, c.settings); got != c.want || problems != nil {
@@ -134,8 +138,10 @@ func TestRewrittenWorkbooks(t *testing.T) {
 		settings, old, new string // or with no old, the problem
 	}{
 		{func(*testBook) {}, "rat.hp=7.5", `<v>5</v>`, `<v>7.5</v>`},
-		{func(b *testBook) { b.number(0.3, excelize.Style{NumFmt: 9}) }, "rat.hp=35%", `s="1"><v>0.3<`, `s="1"><v>0.35<`},
-		{func(b *testBook) { b.hp(`<c r="B3" t="inlineStr"><is><t>5 (a&amp;b)</t></is></c>`) }, "rat.hp=6", ">5 (", ">6 ("},
+		{func(b *testBook) { b.number(0.3, excelize.Style{NumFmt: 9}) }, "rat.hp=35%", `s="1"><v>0.3<`,
+			`s="1"><v>0.35<`},
+		{func(b *testBook) { b.hp(`<c r="B3" t="inlineStr"><is><t>5 (a&amp;b)</t></is></c>`) }, "rat.hp=6", ">5 (",
+			">6 ("},
 		{func(b *testBook) { b.hp(" ") }, "rat.hp=6", ` <c r="C3"`, ` <c r="B3"><v>6</v></c><c r="C3"`},
 		{func(b *testBook) { b.hp(`<c r="B3"/>`) }, "rat.hp=6", `<c r="B3"/>`, `<c r="B3"><v>6</v></c>`},
 		{notes("B3*2", "10"), "rat.hp=6", "5</v>|10</v>", "6</v>|12</v>"},

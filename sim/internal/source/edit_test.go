@@ -89,6 +89,34 @@ units: {a: {hp: «1»«3», mp: 9}, b: {«»«hp: 4»}}
 	}
 }
 
+func TestCleared(t *testing.T) {
+	const text = `include: [base.yaml]
+sheets: [{file: u.csv, into: units}]
+units:
+  a:
+«    hp: 1
+»«»    mp: 2
+-- base.yaml --
+stats: {hp: 5, mp: 0}
+units: {b: {«hp: 3, »«»mp: 9}, d: {hp: 1«, mp: 2»«»}}
+-- u.csv --
+name,hp,mp
+c,«7»«»,8
+`
+	tree := mustLoad(t, editMark.ReplaceAllString(text, "$1"))
+	tree, problems := tree.Cleared([]string{"a.hp", "b.hp", "c.hp", "d.mp"})
+	if problems != nil {
+		t.Fatal(problems)
+	}
+	got := string(tree.Files[0].Data)
+	for _, f := range tree.Files[1:] {
+		got += "-- " + f.Name + " --\n" + string(f.Data)
+	}
+	if want := editMark.ReplaceAllString(text, "$2"); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
 func TestEveryShippedValueCanBeEdited(t *testing.T) {
 	games, _ := fs.Glob(configs.Files, "*.yaml")
 	for _, game := range games {

@@ -115,3 +115,18 @@ func TestASheetPastTheLimitOnValues(t *testing.T) {
 	_, problems := l.load("game.yaml")
 	wantProblems(t, problems, "game.yaml:1:45: the game's files hold more than")
 }
+
+func TestGlance(t *testing.T) {
+	const data = `{"shops": [{"price": 1}],
+		"beasts": [{"title": "Rat", "life": 4, "armor": 2, "stats": {"power": 3}, "speed": 1, "xp": 5}]}`
+	tree := mustLoad(t, "stats: {hp: 1, attack: 0, power: 0, defense: 0, speed: 0}")
+	glance, _, problems := tree.Glance(File{Name: "u.json", Data: []byte(data)}, "", "units")
+	var keys []string
+	for _, column := range glance.Columns {
+		keys = append(keys, column.Key)
+	}
+	if problems != nil || glance.Tab != "beasts" || !slices.Equal(glance.Tabs, []string{"shops", "beasts"}) ||
+		!slices.Equal(keys, []string{"name", "hp", "defense", "power", "speed", ""}) {
+		t.Errorf("got %+v, %v", glance, problems)
+	}
+}

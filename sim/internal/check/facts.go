@@ -139,6 +139,11 @@ func (c *checker) factsOf(e *rules.Expr) (f facts) {
 func (c *checker) checkCalls() {
 	for _, call := range c.pending.calls {
 		needs := c.facts[call.Index].reads &^ seesPercent
+		if call.scope.hasOnlySides() && needs&seesOther != 0 { // its target would be self, and there is none
+			c.fail(call.Pos, "the formula %s reads its target, and %s has no second unit to be that; keep its value "+
+				"in a stat, in a script, and read that", c.game.Formulas[call.Index].Name, call.scope.place)
+			continue
+		}
 		if call.Who != rules.Self {
 			needs &^= seesOther
 		}

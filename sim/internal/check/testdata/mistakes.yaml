@@ -316,7 +316,7 @@ units:
 # Measures.
 params: {depth: 2}
 stats: {hp: 10, gold: {value: 3, shared: true}}
-formulas: {swing: d6, calm: 2}
+formulas: {swing: d6, calm: 2, lead: hp - target.hp, far: lead + 1}
 measures:
   win: won                                                             ## error `win` built-in figure
   spread: round                                                        ## error `spread` built-in figure
@@ -329,6 +329,8 @@ measures:
   f: count(enemies)                                                    ## error `enemies` write players or monsters
   g: d6 > 3                                                            ## error `d6` has no dice
   h: sum(all players, target.swing)                                    ## error `target` has no dice
+  led: sum(all players, target.lead)                                   ## error `target` no second unit
+  farther: sum(all players, target.far + target.calm)                  ## error `target.far` no second unit
   i: target.hp                                                         ## error `target` through a group
   j: count(players where target is fallen)                             ## error `target` write all players
   k: later + 1                                                         ## error `later` only the measures below it

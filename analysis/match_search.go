@@ -150,12 +150,10 @@ func (o MatchOptions) pool(p *parties, wave int, keep []slot, r *MatchResult) (*
 
 // namedIn reports whether a set, split at every comma, has the name of a unit.
 func namedIn(written []string, unit string) bool {
-	names := slices.Clone(written)
-	for i := range names {
-		names[i], _, _ = strings.Cut(names[i], " where ")
-	}
-	_, err := inspect.FindName("unit", unit, names)
-	return err == nil
+	return slices.ContainsFunc(written, func(part string) bool {
+		name, _, _ := strings.Cut(part, " where ")
+		return sameName(name, unit)
+	})
 }
 
 // evenedOut returns the mixes from a wave as it is written to one that has as many monsters as there are players.

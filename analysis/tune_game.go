@@ -123,7 +123,7 @@ func (g *tuneGame) addKnob(written sim.Knob) error {
 	section, rest, _ := strings.Cut(place.Path, ".")
 	dot := strings.LastIndex(rest, ".")
 	owner, key := rest[:max(dot, 0)], rest[dot+1:]
-	isStat := slices.ContainsFunc(g.outline.Stats, func(s sim.Stat) bool { return namedIn([]string{s.Name}, key) })
+	isStat := slices.ContainsFunc(g.outline.Stats, func(s sim.Stat) bool { return sameName(s.Name, key) })
 	isModifier := isStat && (strings.EqualFold(section, "traits") || strings.EqualFold(section, "statuses"))
 
 	now, uneven := edit.Formula(place.Value), false
@@ -150,7 +150,7 @@ func (g *tuneGame) addKnob(written sim.Knob) error {
 func (g *tuneGame) ownValue(unit, stat string) edit.Formula {
 	for _, cell := range g.cells {
 		for _, m := range edit.SideOf(slices.Concat(cell.outline.Players, slices.Concat(cell.outline.Waves...))) {
-			if own := m.Own(stat); own != "" && namedIn(m.Units, unit) {
+			if own := m.Own(stat); own != "" && hasName(m.Units, unit) {
 				return own
 			}
 		}

@@ -63,11 +63,11 @@ func briefRatios(r *analysis.AnalyzeResult, names []string) doc.TextOnly {
 	}
 	table := &doc.Table{Columns: append([]string{""}, m.Columns[:min(len(m.Columns), most)]...)}
 	for _, player := range m.Rows[:min(len(m.Rows), most)] {
-		row := doc.Cells(player)
+		row := []doc.Cell{doc.Text(player)}
 		for _, monster := range table.Columns[1:] {
 			row = append(row, cells[[2]string{player, monster}])
 		}
-		table.Row(row)
+		table.Row(row...)
 	}
 	table = fitting(table, 3, len(table.Columns))
 	brief.Add(table)
@@ -91,9 +91,9 @@ func analyzeBasis(r *analysis.AnalyzeResult) string {
 func addClassic(d *doc.Document, r *analysis.AnalyzeResult) {
 	c := r.Classic
 	table := d.Table()
-	table.Row("Classic, conservative", text.Edge(c.Conservative))
-	table.Row("Classic, raw", text.Edge(c.Raw))
-	d.CSV("odds", "conservative", "raw", resultColumns()).
+	table.Row(doc.Text("Classic, conservative"), doc.Text(text.Edge(c.Conservative)))
+	table.Row(doc.Text("Classic, raw"), doc.Text(text.Edge(c.Raw)))
+	d.CSV("odds", []string{"conservative", "raw"}, resultColumns()).
 		Row(float64(c.Conservative), float64(c.Raw), resultFields(r.Simulated))
 	d.Note("These two are the classic formula's estimates. It fights no fight, and can be far off.")
 	if c.Sampled {
@@ -118,10 +118,10 @@ func addPairings(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	d.Heading("Pairings, strongest first")
 	table := d.Table("Player", "Monster", "Attack ratio", "")
 	table.TextRows = 10
-	csv := d.CSV("pairings", "player", "monster", "attack_ratio", "extra", "anomaly")
+	csv := d.CSV("pairings", []string{"player", "monster", "attack_ratio", "extra", "anomaly"})
 	for _, p := range r.Classic.Pairings {
 		remark := joined("; ", only(p.Extra, "joins the first"), only(p.Anomaly(), "anomaly"))
-		table.Row(names[p.Player], names[p.Monster], text.RatioCell(p.Ratio), remark)
+		table.Row(doc.Text(names[p.Player]), doc.Text(names[p.Monster]), text.RatioCell(p.Ratio), doc.Text(remark))
 		csv.Row(names[p.Player], names[p.Monster], p.Ratio, p.Extra, p.Anomaly())
 	}
 }
@@ -150,12 +150,12 @@ func addRatios(d *doc.Document, r *analysis.AnalyzeResult, names []string) {
 	d.Heading("Attack ratios")
 	table := d.Table("Player", "Monster", "Ratio", "Hits", "Max", "Sure", "Is hit", "Max", "Sure")
 	table.TextRows = 48
-	csv := d.CSV("ratios", "player", "monster", doc.Estimates("attack_ratio"), offenseColumns("player_"),
+	csv := d.CSV("ratios", []string{"player", "monster"}, doc.Estimates("attack_ratio"), offenseColumns("player_"),
 		offenseColumns("monster_"))
 	samples := 0
 	for _, p := range r.Ratios {
-		table.Row(names[p.Player], names[p.Monster], text.MatchupCell(p.Matchup), offenseCells(p.Deals),
-			offenseCells(p.Takes))
+		pair := []doc.Cell{doc.Text(names[p.Player]), doc.Text(names[p.Monster]), text.MatchupCell(p.Matchup)}
+		table.Row(slices.Concat(pair, offenseCells(p.Deals), offenseCells(p.Takes))...)
 		csv.Row(names[p.Player], names[p.Monster], p.Ratio, offenseFields(p.Deals), offenseFields(p.Takes))
 		samples = max(samples, p.Deals.Samples, p.Takes.Samples)
 	}

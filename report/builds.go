@@ -253,8 +253,9 @@ func (r ranking) groups() (groups []string) {
 // addEnds lists the best and the worst.
 func (r ranking) addEnds(d *doc.Document, file string) {
 	f := r.figure()
-	csv := withMeasures(r.Figures, d.CSV(file, "end", "place", r.whole, doc.Estimates("score"), "worst_encounter",
-		doc.Estimates("worst"), resultColumns()))
+	csv := withMeasures(r.Figures,
+		d.CSV(file, []string{"end", "place", r.whole}, doc.Estimates("score"), []string{"worst_encounter"},
+			doc.Estimates("worst"), resultColumns()))
 	beside := figuresOf(r.Figures, r.Figure, sim.FigureWin, sim.FigureHPLeft)[1]
 	var shown basis
 	for end, list := range [2][]analysis.RankedBuild{r.Best, r.Worst} {
@@ -264,14 +265,14 @@ func (r ranking) addEnds(d *doc.Document, file string) {
 		}
 		for i, b := range list {
 			name, worst := strings.Join(b.Names, " + "), []any{nil, nil, nil, nil}
-			more := doc.Cells(beside.cell(b.Of(beside.Name)))
+			more := []doc.Cell{beside.cell(b.Of(beside.Name))}
 			if b.Worst != nil {
-				more = doc.Cells(f.cell(b.Worst.Score), b.Worst.Encounter)
+				more = []doc.Cell{f.cell(b.Worst.Score), doc.Text(b.Worst.Encounter)}
 				worst = []any{b.Worst.Encounter, b.Worst.Score}
 			}
 			csv.Row([2]string{"best", "worst"}[end], i+1, name, b.Score, worst, resultFields(b.Result),
 				measureFields(r.Figures, b.Result))
-			table.Row(doc.Count(i+1), name, f.cell(b.Score), more)
+			table.Row(slices.Concat([]doc.Cell{doc.Count(i + 1), doc.Text(name), f.cell(b.Score)}, more)...)
 			shown.add(b.Fights, b.Exact)
 		}
 		if len(list) > 0 && (end == 0 || r.Count > float64(len(r.Best))) {
@@ -318,7 +319,8 @@ func bothEnds[T any](all []T, n int) []T {
 }
 
 func (r ranking) addOptions(d *doc.Document) {
-	csv := d.CSV("options", "group", "option", "fights", doc.Estimates("effect", "like_for_like"), "trap", "never_good")
+	csv := d.CSV("options", []string{"group", "option", "fights"}, doc.Estimates("effect", "like_for_like"),
+		[]string{"trap", "never_good"})
 	isTrap := func(o analysis.OptionEffect) bool {
 		return slices.ContainsFunc(r.Traps, func(t analysis.Trap) bool {
 			return t.Group == o.Group && t.Option == o.Option
@@ -343,8 +345,8 @@ func (r ranking) addOptions(d *doc.Document) {
 			if r.Tied && o.LikeForLike != nil {
 				alike = f.changeCell(*o.LikeForLike)
 			}
-			table.Row(only(r.Unit != "", o.Group), o.Option, f.changeCell(o.Effect), alike,
-				joined(", ", only(isTrap(o), "trap"), only(o.NeverGood, "never good")))
+			table.Row(doc.Text(only(r.Unit != "", o.Group)), doc.Text(o.Option), f.changeCell(o.Effect), alike,
+				doc.Text(joined(", ", only(isTrap(o), "trap"), only(o.NeverGood, "never good"))))
 		}
 		return table
 	}

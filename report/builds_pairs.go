@@ -57,7 +57,8 @@ func (r ranking) openPairs() (open int) {
 }
 
 func (r ranking) addPairs(d *doc.Document) {
-	csv := d.CSV("pairs", "group_1", "option_1", "group_2", "option_2", "fights", doc.Estimates("synergy"), "real")
+	csv := d.CSV("pairs", []string{"group_1", "option_1", "group_2", "option_2", "fights"}, doc.Estimates("synergy"),
+		[]string{"real"})
 	for _, p := range r.Pairs {
 		csv.Row(p.Groups[0], p.Options[0], p.Groups[1], p.Options[1], p.Fights, p.Synergy, p.Real)
 	}
@@ -75,7 +76,7 @@ func (r ranking) addPairs(d *doc.Document) {
 		} else if i >= fewest {
 			continue
 		}
-		table.Row(r.pairName(p), f.synergyCell(p.Synergy), only(p.Real, "real"))
+		table.Row(doc.Text(r.pairName(p)), f.synergyCell(p.Synergy), doc.Text(only(p.Real, "real")))
 	}
 	threshold := doc.Number(r.Threshold)
 	if f.synergyInPoints() {

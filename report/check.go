@@ -135,7 +135,7 @@ func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.Goa
 		var rows [][]doc.Cell
 		for _, f := range goal.Figures {
 			name := figureName(figures, goal, f)
-			row := doc.Cells("", name, wanted(figures, f))
+			row := []doc.Cell{doc.Text(""), doc.Text(name), doc.Text(wanted(figures, f))}
 			band := chart.Goal{
 				Name: goalWithSkill(goal) + ": " + name, Unit: goalUnit(figures, f),
 				Low: f.Bounds.Low, High: f.Bounds.High, After: f.Estimate,
@@ -169,7 +169,7 @@ func addGoals(d *doc.Document, figures sim.Figures, before, goals []analysis.Goa
 }
 
 func addGoalRows(table *doc.Table, goal analysis.GoalResult, rows [][]doc.Cell) {
-	table.Row(goalWithSkill(goal), rows[0][1:])
+	table.Row(slices.Concat([]doc.Cell{doc.Text(goalWithSkill(goal))}, rows[0][1:])...)
 	table.Rows = append(table.Rows, rows[1:]...)
 }
 
@@ -257,8 +257,9 @@ func addGoalCurves(d *doc.Document, figures sim.Figures, goal analysis.GoalResul
 }
 
 func addGoalsCSV(d *doc.Document, name string, goals []analysis.GoalResult) {
-	csv := d.CSV(name, "goal", "encounter", "figure", "options", "wanted_low", "wanted_high", "fights", "exact",
-		doc.Estimates("value"), "verdict", "goal_verdict", "approximate", "trend")
+	csv := d.CSV(name, []string{"goal", "encounter", "figure", "options", "wanted_low", "wanted_high", "fights",
+		"exact"},
+		doc.Estimates("value"), []string{"verdict", "goal_verdict", "approximate", "trend"})
 	for _, goal := range goals {
 		for _, f := range goal.Figures {
 			csv.Row(goal.Goal, f.Encounter, f.Figure, stepOf(goal, f.Values, f.From, pathOf), f.Bounds.Low,

@@ -222,8 +222,9 @@ func (c comparison) encounterTable() *doc.Table {
 	table.TextRows = 5 * len(figures)
 	for _, e := range c.judged.largestFirst(c.affected) {
 		for _, f := range figures {
-			table.Row(e.Encounter, f.label(), f.cell(f.of(e.Base)), f.cell(f.of(e.Changed)), f.changeCell(f.change(e)),
-				significanceWord(e, f.Name))
+			table.Row(doc.Text(e.Encounter), doc.Text(f.label()), f.cell(f.of(e.Base)), f.cell(f.of(e.Changed)),
+				f.changeCell(f.change(e)),
+				doc.Text(significanceWord(e, f.Name)))
 		}
 	}
 	return table

@@ -51,7 +51,8 @@ func (s shifts) table() *doc.Table {
 				cells = append(cells, doc.Text(value))
 			}
 		}
-		t.Row(cells, s.cell(row.before), s.cell(row.after), s.figure.changeCell(row.change), row.verdict)
+		t.Row(slices.Concat(cells, []doc.Cell{s.cell(row.before), s.cell(row.after), s.figure.changeCell(row.change),
+			doc.Text(row.verdict)})...)
 	}
 	return t
 }
@@ -192,8 +193,8 @@ func (c comparison) addCSVs(d *doc.Document) {
 				f.change(e), e.Real.Of(f.Name))
 		}
 	}
-	differences := d.CSV("compare", "encounter", columns)
-	sides := withMeasures(c.Figures, d.CSV("results", "encounter", "rules", resultColumns()))
+	differences := d.CSV("compare", []string{"encounter"}, columns)
+	sides := withMeasures(c.Figures, d.CSV("results", []string{"encounter", "rules"}, resultColumns()))
 	for _, e := range c.Encounters {
 		sides.Row(e.Encounter, "base", resultFields(e.Base), measureFields(c.Figures, e.Base))
 		sides.Row(e.Encounter, "changed", resultFields(e.Changed), measureFields(c.Figures, e.Changed))
@@ -208,7 +209,7 @@ func (c comparison) addCSVs(d *doc.Document) {
 	if c.Axes == nil {
 		paths = slices.Compact(slices.Sorted(slices.Values(paths)))
 	}
-	cells := d.CSV("cells", "encounter", pathColumns(paths, columns), columns)
+	cells := d.CSV("cells", []string{"encounter"}, pathColumns(paths, columns), columns)
 	for _, cell := range c.Cells {
 		values := make([]string, len(paths))
 		for i, path := range paths {

@@ -61,7 +61,7 @@ func fileNames(t *testing.T, dir string) []string {
 
 func smallDocument() *Document {
 	d := &doc.Document{Command: "run"}
-	d.CSV("units", "name").Row("竜")
+	d.CSV("units", []string{"name"}).Row("竜")
 	d.Chart("../units", chart.Bars{Bars: []chart.Bar{{Name: "竜"}}})
 	return &Document{d}
 }

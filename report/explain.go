@@ -102,7 +102,7 @@ func addUnusable(d *doc.Document, r *analysis.ExplainResult) {
 
 func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 	const textBuilds = 24
-	csv := d.CSV("stats", "build", "unit", "side", "stat", "low", "median", "high", "mean", "samples", "from")
+	csv := d.CSV("stats", []string{"build", "unit", "side", "stat", "low", "median", "high", "mean", "samples", "from"})
 	var rest doc.PageOnly
 	for i, b := range r.Builds {
 		section := &doc.Document{}
@@ -123,7 +123,7 @@ func addBuilds(d *doc.Document, r *analysis.ExplainResult) {
 			csv.Row(b.Name, b.Unit, b.Side, s.Stat, s.Low, s.Median, s.High, s.Mean, s.Samples, termsText(s))
 			if model := r.Builds[first].Stats[j]; first == i || len(s.Terms) > 1 || len(model.Terms) > 1 ||
 				s.Mean != model.Mean || s.Low != model.Low || s.High != model.High {
-				table.Row(s.Stat, spreadText(s), termsText(s))
+				table.Row(doc.Text(s.Stat), doc.Text(spreadText(s)), doc.Text(termsText(s)))
 			}
 		}
 		if len(table.Rows) == 0 {
@@ -201,10 +201,11 @@ func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 	d.Heading("Attacks")
 	table := d.Table("Attacker", "Action", "Target", "Hit", "Damage of a hit", "To fell")
 	table.TextRows = 120
-	attacks := d.CSV("attacks", "attacker", "action", "target", "allowed", "times",
-		doc.Estimates("hit_chance", "mean_damage"), "target_hp", "fewest_hits", "mean_hits", "most_hits", "never_hurts",
-		"samples")
-	damage := d.CSV("damage", "attacker", "action", "target", "damage", "chance", "samples")
+	attacks := d.CSV("attacks", []string{"attacker", "action", "target", "allowed", "times"},
+		doc.Estimates("hit_chance", "mean_damage"), []string{"target_hp", "fewest_hits", "mean_hits", "most_hits",
+			"never_hurts",
+			"samples"})
+	damage := d.CSV("damage", []string{"attacker", "action", "target", "damage", "chance", "samples"})
 	for _, a := range r.Attacks {
 		var hit doc.Cell
 		if a.Samples > 0 {
@@ -212,7 +213,8 @@ func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 		} else if a.Allowed {
 			hit = doc.Percent(a.Hit.Value)
 		}
-		table.Row(a.Attacker, a.Action, a.Target, hit, damageText(a), hitsCell(a.Hits))
+		table.Row(doc.Text(a.Attacker), doc.Text(a.Action), doc.Text(a.Target), hit, doc.Text(damageText(a)),
+			hitsCell(a.Hits))
 		hits := []any{nil, nil, nil}
 		if h := a.Hits; h != nil {
 			hits[0], hits[1] = h.Fewest, h.Mean

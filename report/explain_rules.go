@@ -140,7 +140,7 @@ func addRules(d *doc.Document, r *analysis.ExplainResult) {
 		for _, c := range def.Clauses {
 			texts = append(texts, clauseText(c))
 		}
-		table.Row(def.Name, strings.Join(texts, "; "))
+		table.Row(doc.Text(def.Name), doc.Text(strings.Join(texts, "; ")))
 	}
 }
 

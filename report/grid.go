@@ -27,7 +27,7 @@ func gridOf(heat chart.HeatMap, cell func(analysis.Estimate) doc.Cell) doc.TextO
 	}
 	var widest analysis.Estimate
 	for _, i := range rows {
-		row := doc.Cells(heat.Rows[i])
+		row := []doc.Cell{doc.Text(heat.Rows[i])}
 		for _, j := range columns {
 			e := heat.Cells[i][j]
 			if e.Text != "" {
@@ -39,7 +39,7 @@ func gridOf(heat chart.HeatMap, cell func(analysis.Estimate) doc.Cell) doc.TextO
 				widest = e.Estimate
 			}
 		}
-		table.Row(row)
+		table.Row(row...)
 	}
 	grid := doc.TextOnly{table}
 	if widest.Margin() > 0 {
@@ -183,7 +183,7 @@ func (l layout) addTable(d *doc.Document, f figure) {
 	}
 	table := &doc.Table{Columns: append([]string{""}, flat.Columns...)}
 	for i, name := range flat.Rows {
-		row := doc.Cells(name)
+		row := []doc.Cell{doc.Text(name)}
 		for _, e := range flat.Cells[i] {
 			cell := f.cell(e.Estimate)
 			if e.Text != "" {
@@ -191,7 +191,7 @@ func (l layout) addTable(d *doc.Document, f figure) {
 			}
 			row = append(row, cell)
 		}
-		table.Row(row)
+		table.Row(row...)
 	}
 	if len(flat.Rows) <= mostGridRows && table.Fits() {
 		d.Add(doc.TextOnly{table})

@@ -61,14 +61,14 @@ func MatchEach(r *analysis.MatchEachResult) *Document {
 	table.Columns = append(table.Columns, "Matches")
 	band := chart.Goals{Title: "The best party of each encounter", Subtitle: partiesBasis(best).caption("lines")}
 	for i, one := range r.Encounters {
-		row, found := doc.Cells(one.Encounter, best[i].Roster), doc.Worded("none", 0)
+		row, found := []doc.Cell{doc.Text(one.Encounter), doc.Text(best[i].Roster)}, doc.Worded("none", 0)
 		for _, f := range best[i].Goals {
 			row = append(row, figureOf(one.Figures, f.Figure).cell(f.Estimate))
 		}
 		if one.Reached {
 			found = doc.Count(len(one.Matches))
 		}
-		table.Row(row, found)
+		table.Row(slices.Concat(row, []doc.Cell{found})...)
 	}
 	for goal := range first.Goals {
 		for i, one := range r.Encounters {
@@ -216,11 +216,11 @@ func addParties(d *doc.Document, r *analysis.MatchResult) {
 	}
 	var nearest []string
 	for i, p := range r.Matches {
-		row := doc.Cells(doc.Count(i+1), p.Roster)
+		row := []doc.Cell{doc.Count(i + 1), doc.Text(p.Roster)}
 		for _, c := range columns {
 			row = append(row, c.cell(p))
 		}
-		table.Row(row)
+		table.Row(row...)
 		for _, f := range p.NearestFor {
 			nearest = append(nearest, fmt.Sprintf("%d for %s", i+1, f))
 		}
@@ -234,7 +234,7 @@ func addMoves(d *doc.Document, r *analysis.MatchResult) {
 	table := &doc.Table{Columns: []string{"", "Monster", "Stat", "Was", "Becomes"}}
 	for i, p := range r.Matches {
 		for _, move := range p.Changes {
-			table.Row(doc.Count(i+1), move.Unit, move.Stat, move.From, move.To)
+			table.Row(doc.Count(i+1), doc.Text(move.Unit), doc.Text(move.Stat), doc.Text(move.From), doc.Text(move.To))
 		}
 	}
 	if len(table.Rows) > 0 {
@@ -251,9 +251,9 @@ func addMatchFiles(d *doc.Document, named bool, all ...*analysis.MatchResult) {
 		return nil
 	}
 	figures := all[0].Figures
-	matches := withMeasures(figures, d.CSV("matches", first("encounter"), "rank", "monsters", "reached",
-		resultColumns(), doc.Estimates("share"), "roster", "misses"))
-	changes := d.CSV("changes", first("encounter"), "rank", "unit", "stat", "from", "to")
+	matches := withMeasures(figures, d.CSV("matches", first("encounter"), []string{"rank", "monsters", "reached"},
+		resultColumns(), doc.Estimates("share"), []string{"roster", "misses"}))
+	changes := d.CSV("changes", first("encounter"), []string{"rank", "unit", "stat", "from", "to"})
 	for _, r := range all {
 		for i, p := range r.Matches {
 			matches.Row(first(r.Encounter), i+1, p.Monsters, p.Reached, resultFields(p.Result), p.Share, p.Roster,

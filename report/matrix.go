@@ -32,7 +32,7 @@ func Matrix(r *analysis.MatrixResult) *Document {
 	d := newDocument("matrix", r.Origin, r, b.subtitle(r.Seed))
 	d.Title = joined(": ", r.Game, doc.Plural(len(r.Units), entrant(r))+ofOptions(r)+", one on one")
 	d.Partial = r.Partial
-	csv := d.CSV("matrix", "player", "monster", resultColumns())
+	csv := d.CSV("matrix", []string{"player", "monster"}, resultColumns())
 	for _, pair := range fought {
 		csv.Row(r.Units[pair[0]], r.Units[pair[1]], resultFields(r.Cells[pair[0]][pair[1]]))
 	}
@@ -185,7 +185,8 @@ func matrixHeat(r *analysis.MatrixResult) chart.HeatMap {
 func addStandings(d *doc.Document, r *analysis.MatrixResult) {
 	table := d.Table(capitalized(entrant(r)), "Score", "Beats", "Loses to", "Nash mix", "Dominated by")
 	table.TextRows, table.BothEnds = 24, true
-	csv := d.CSV("standings", "unit", doc.Estimates("score"), "beats", "loses_to", "nash", "dominated_by")
+	csv := d.CSV("standings", []string{"unit"}, doc.Estimates("score"),
+		[]string{"beats", "loses_to", "nash", "dominated_by"})
 	for _, s := range r.Standings {
 		share, known := r.Nash[s.Unit]
 		if !known {
@@ -193,9 +194,9 @@ func addStandings(d *doc.Document, r *analysis.MatrixResult) {
 		}
 		var settled []doc.Cell
 		if r.Opponents == 0 {
-			settled = doc.Cells(doc.Count(s.Beats), doc.Count(s.LosesTo), nashShare(r, share), s.DominatedBy)
+			settled = []doc.Cell{doc.Count(s.Beats), doc.Count(s.LosesTo), nashShare(r, share), doc.Text(s.DominatedBy)}
 		}
-		table.Row(s.Unit, doc.Rate(s.Score), settled)
+		table.Row(slices.Concat([]doc.Cell{doc.Text(s.Unit), doc.Rate(s.Score)}, settled)...)
 		csv.Row(s.Unit, s.Score, s.Beats, s.LosesTo, share, s.DominatedBy)
 	}
 	d.Note("A score is the share of fights won against the others, in both seats; a draw or timeout is half a win.")
@@ -266,7 +267,7 @@ func addCycles(d *doc.Document, r *analysis.MatrixResult) {
 	}
 	table := d.Table("")
 	for _, cycle := range r.Cycles[:min(len(r.Cycles), mostShown)] {
-		table.Row(cycleText(cycle))
+		table.Row(doc.Text(cycleText(cycle)))
 	}
 }
 

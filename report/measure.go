@@ -26,9 +26,9 @@ func addMeasures(d *doc.Document, r *analysis.RunResult, cut textCut) {
 	if len(r.Figures.Measures) == 0 {
 		return
 	}
-	csv := d.CSV("measures", "measure", "label", "unit", "fights", "exact", doc.Estimates("value"),
-		"min", "p10", "p50", "p90", "max", doc.Estimates("counted"), "few")
-	bars := d.CSV("histograms", "measure", "from", "to", "fights", "exact", doc.Estimates("share"))
+	csv := d.CSV("measures", []string{"measure", "label", "unit", "fights", "exact"}, doc.Estimates("value"),
+		[]string{"min", "p10", "p50", "p90", "max"}, doc.Estimates("counted"), []string{"few"})
+	bars := d.CSV("histograms", []string{"measure", "from", "to", "fights", "exact"}, doc.Estimates("share"))
 	table := &doc.Table{Columns: []string{"Measure", "Mean", "Min", "10%", "Median", "90%", "Max"}}
 	sketched := &doc.Table{Columns: append(slices.Clone(table.Columns), "")}
 	var counted, means []string
@@ -39,14 +39,14 @@ func addMeasures(d *doc.Document, r *analysis.RunResult, cut textCut) {
 		}
 		csv.Row(f.Name, f.Label, f.Unit, m.Fights, r.Exact, m.Estimate, m.Min, m.P10, m.P50, m.P90, m.Max, m.Counted,
 			m.Few)
-		row := doc.Cells(f.label(), f.cell(m.Estimate))
+		row := []doc.Cell{doc.Text(f.label()), f.cell(m.Estimate)}
 		means = append(means, f.Label+" "+f.value(m.Estimate))
 		histogram := r.MeasureHistograms[f.Name]
 		if histogram != nil {
 			row = append(row, brief(m.Min), brief(m.P10), brief(m.P50), brief(m.P90), brief(m.Max))
 		}
-		table.Row(row)
-		sketched.Row(row, sketch(histogram))
+		table.Row(row...)
+		sketched.Row(slices.Concat(row, []doc.Cell{doc.Text(sketch(histogram))})...)
 		for _, bar := range histogram {
 			bars.Row(f.Name, bar.From, bar.To, m.Fights, r.Exact, bar.Share)
 		}
@@ -187,7 +187,7 @@ func fitting(table *doc.Table, first, last int) *doc.Table {
 	for keep := last - 1; keep >= first && !narrow.Fits(); keep-- {
 		narrow = &doc.Table{Columns: slices.Delete(slices.Clone(table.Columns), keep, last)}
 		for _, row := range table.Rows {
-			narrow.Row(row[:keep], row[last:])
+			narrow.Row(slices.Concat(row[:keep], row[last:])...)
 		}
 	}
 	return narrow

@@ -77,8 +77,8 @@ func Patch(r *patch.Result, o PatchOptions) *Document {
 
 	page := &doc.Document{}
 	addPatchGoals(page, r)
-	csv := d.CSV("differences", "study", "cell", "figure", "quantity", "fights",
-		doc.Estimates("base", "changed", "difference"), "real")
+	csv := d.CSV("differences", []string{"study", "cell", "figure", "quantity", "fights"},
+		doc.Estimates("base", "changed", "difference"), []string{"real"})
 	for i, s := range o.Studies {
 		worded.Studies = append(worded.Studies, c.addStudy(d, page, s, studyFolder(i, len(o.Studies), s.After.Title)))
 		addDifferenceRows(csv, s.After.Title, s.Differences)
@@ -245,7 +245,7 @@ func (c comparison) addDifferences(d *doc.Document, tables []patch.Table) {
 	for i, t := range tables {
 		s := c.studyShifts(t, b)
 		if len(t.Axes) == 0 {
-			plain.Row(s.figure.label(), s.table().Rows[0])
+			plain.Row(slices.Concat([]doc.Cell{doc.Text(s.figure.label())}, s.table().Rows[0])...)
 			continue
 		}
 		d.Chart("difference"+only(i > 0, fmt.Sprint("-", i+1)), s.chart())

@@ -24,8 +24,8 @@ func Rank(r *analysis.RankResult) *Document {
 	d := newDocument("rank", r.Origin, r, b.subtitle(r.Seed))
 	d.Partial = r.Partial
 
-	csv := withMeasures(r.Figures, d.CSV("rank", "place", "unit", doc.Estimates("threat"), "rating",
-		doc.Estimates("implied"), "outlier", resultColumns()))
+	csv := withMeasures(r.Figures, d.CSV("rank", []string{"place", "unit"}, doc.Estimates("threat"), []string{"rating"},
+		doc.Estimates("implied"), []string{"outlier"}, resultColumns()))
 	for i, u := range r.Units {
 		csv.Row(i+1, u.Unit, u.Threat, u.Rating, u.Implied, finite(u.ImpliedLow), finite(u.ImpliedHigh),
 			slices.Contains(r.Outliers, u.Unit), resultFields(u.Result), measureFields(r.Figures, u.Result))
@@ -126,7 +126,8 @@ func addOutliers(d *doc.Document, r *analysis.RankResult) {
 		if *u.Implied > *u.Rating {
 			remark = "stronger than rated"
 		}
-		table.Row(name, ratingCell(*u.Rating), ratingCell(*u.Implied), impliedRange(u), remark)
+		table.Row(doc.Text(name), ratingCell(*u.Rating), ratingCell(*u.Implied), doc.Text(impliedRange(u)),
+			doc.Text(remark))
 	}
 	d.Hint(fmt.Sprintf("The implied %s is that of units that are as dangerous to these players. A unit is "+
 		"listed if its own is clearly off by at least 1 and 25%%. A rules file can be saved with them all mended.",
@@ -175,7 +176,8 @@ func addRanks(d *doc.Document, r *analysis.RankResult, basis string) {
 	columns := []string{"", "Unit", "Threat", "Players win", second.label(), capitalized(r.By), "Implied"}
 	var rows [][]doc.Cell
 	for i, u := range r.Units {
-		row := doc.Cells(doc.Count(i+1), u.Unit, doc.Points(u.Threat), cellsOf([]figure{winRate, second}, u.Result))
+		row := slices.Concat([]doc.Cell{doc.Count(i + 1), doc.Text(u.Unit), doc.Points(u.Threat)},
+			cellsOf([]figure{winRate, second}, u.Result))
 		for _, rating := range []*float64{u.Rating, u.Implied} {
 			if rating != nil {
 				row = append(row, ratingCell(*rating))

@@ -81,7 +81,7 @@ func Report(r *analysis.ReportResult, o ReportOptions) *Document {
 
 // addEncounters sets all the encounters side by side, with the bounds that the goals put on their win rates.
 func addEncounters(d *doc.Document, r *analysis.ReportResult) {
-	csv := withMeasures(r.Figures, d.CSV("encounters", "encounter", resultColumns()))
+	csv := withMeasures(r.Figures, d.CSV("encounters", []string{"encounter"}, resultColumns()))
 	always := figuresOf(r.Figures, sim.FigureWin, sim.FigureRounds, sim.FigureHPLeft)
 	figures := withOthers(r.Figures, always)
 	table := &doc.Table{Columns: append([]string{"Encounter", ""}, labelsOf(figures)...)}
@@ -89,7 +89,8 @@ func addEncounters(d *doc.Document, r *analysis.ReportResult) {
 	var b basis
 	for _, run := range r.Encounters {
 		csv.Row(run.Encounter, resultFields(run.Result), measureFields(r.Figures, run.Result))
-		table.Row(run.Encounter, closeness(run.Result), cellsOf(figures, run.Result))
+		table.Row(slices.Concat([]doc.Cell{doc.Text(run.Encounter), doc.Text(closeness(run.Result))},
+			cellsOf(figures, run.Result))...)
 		win := run.Outcomes.Win.Estimate
 		bars.Bars = append(bars.Bars, chart.Bar{Name: run.Encounter, Value: win, Goals: r.WinGoals[run.Encounter]})
 		b.add(run.Fights, run.Exact)
@@ -134,7 +135,7 @@ func closeness(r analysis.Result) string {
 // first few that one is one-sided.
 func addFindings(d *doc.Document, r *analysis.ReportResult) []wordedFinding {
 	const mostOneSided = 3
-	csv := d.CSV("findings", "severity", "kind", "encounter", "finding", "fights", doc.Estimates("figure"))
+	csv := d.CSV("findings", []string{"severity", "kind", "encounter", "finding", "fights"}, doc.Estimates("figure"))
 	sided := []analysis.FindingKind{analysis.FoundNeverWins, analysis.FoundNeverLoses, analysis.FoundLopsided}
 	var worded []wordedFinding
 	var shown doc.Findings

@@ -70,7 +70,8 @@ func runDocument(r *analysis.RunResult, cut textCut) *doc.Document {
 		d.Fold("The encounter as written", rest.Blocks...)
 		d.CSVs = append(d.CSVs, rest.CSVs...)
 	}
-	withMeasures(r.Figures, d.CSV("summary", "encounter", resultColumns(), "rounds_min", "rounds_max")).
+	withMeasures(r.Figures, d.CSV("summary", []string{"encounter"}, resultColumns(),
+		[]string{"rounds_min", "rounds_max"})).
 		Row(r.Encounter, resultFields(r.Result), r.Rounds.Min, r.Rounds.Max, measureFields(r.Figures, r.Result))
 	return d
 }
@@ -137,12 +138,12 @@ func addOutcomes(d *doc.Document, r analysis.Result) {
 	o := r.Outcomes
 	sides := d.Table("", "Win", "Draw", "Timeout", "Hp left", "Survivors")
 	draw, timeout := doc.Rate(o.Draw.Estimate), doc.Rate(o.Timeout.Estimate)
-	sides.Row("Players", doc.Rate(o.Win.Estimate), draw, timeout, doc.Rate(r.Players.HPLeft),
+	sides.Row(doc.Text("Players"), doc.Rate(o.Win.Estimate), draw, timeout, doc.Rate(r.Players.HPLeft),
 		doc.Mean(r.Players.Survivors))
-	sides.Row("Monsters", doc.Rate(o.Loss.Estimate), draw, timeout, doc.Rate(r.Monsters.HPLeft),
+	sides.Row(doc.Text("Monsters"), doc.Rate(o.Loss.Estimate), draw, timeout, doc.Rate(r.Monsters.HPLeft),
 		doc.Mean(r.Monsters.Survivors))
 
-	csv := d.CSV("outcomes", "outcome", "count", "fights", "exact", doc.Estimates("rate"))
+	csv := d.CSV("outcomes", []string{"outcome", "count", "fights", "exact"}, doc.Estimates("rate"))
 	bars := chart.Bars{
 		Title: "How fights end for the players", Subtitle: basisOf(r).caption("lines"),
 		Axis: chart.Axis{Label: "Share of fights", Unit: chart.Rate, Neutral: true},
@@ -159,8 +160,8 @@ func addWaves(d *doc.Document, r analysis.Result, cut textCut) {
 	if len(r.Waves) == 0 {
 		return
 	}
-	columns, row := []string{"Wave"}, doc.Cells("Survived")
-	csv := d.CSV("waves", "wave", "count", "fights", "exact", doc.Estimates("survived"))
+	columns, row := []string{"Wave"}, []doc.Cell{doc.Text("Survived")}
+	csv := d.CSV("waves", []string{"wave", "count", "fights", "exact"}, doc.Estimates("survived"))
 	bars := chart.Bars{
 		Title: "How far the players get", Subtitle: basisOf(r).caption("lines"),
 		Axis: chart.Axis{Label: "Share of fights in which they survive the wave", Unit: chart.Rate},
@@ -228,7 +229,7 @@ func addOutlier(d *doc.Document, r *analysis.RunResult) {
 
 // addLengths is for the files. A terminal has the lengths under the verdict, which saves a line.
 func addLengths(d *doc.Document, r *analysis.RunResult) {
-	csv := d.CSV("rounds", "rounds", "count", "fights", "exact", doc.Estimates("share"))
+	csv := d.CSV("rounds", []string{"rounds", "count", "fights", "exact"}, doc.Estimates("share"))
 	for _, length := range r.Histogram {
 		csv.Row(length.Rounds, length.Count, r.Fights, r.Exact, length.Rate)
 	}
@@ -249,9 +250,9 @@ func addUnits(d *doc.Document, r *analysis.RunResult, cut textCut) {
 		return
 	}
 	all := r.Detail.Units
-	units := d.CSV("units", "side", "unit", "fights",
+	units := d.CSV("units", []string{"side", "unit", "fights"},
 		doc.Estimates("count", "falls", "damage_dealt", "damage_taken", "healing_done", "healing_received"))
-	actions := d.CSV("actions", "side", "unit", "action", "fights", doc.Estimates("uses", "hit_rate"))
+	actions := d.CSV("actions", []string{"side", "unit", "action", "fights"}, doc.Estimates("uses", "hit_rate"))
 	unitTable := &doc.Table{Columns: []string{"Unit", "Falls", "Deals", "Takes", "Heals", "Regains"}}
 	actionTable := &doc.Table{Columns: []string{"Unit", "Action", "Uses", "Hit rate"}}
 	both := &doc.Table{Columns: slices.Concat(unitTable.Columns, actionTable.Columns[1:])}
@@ -264,16 +265,17 @@ func addUnits(d *doc.Document, r *analysis.RunResult, cut textCut) {
 			name += " (" + u.Side.String() + ")"
 		}
 		units.Row(u.Side, u.Name, r.Detail.Fights, u.Count, u.Falls, u.Dealt, u.Taken, u.Heals, u.Regains)
-		lead := doc.Cells(name, doc.Rate(u.Falls), doc.Mean(u.Dealt), doc.Mean(u.Taken), "", "")
+		lead := []doc.Cell{doc.Text(name), doc.Rate(u.Falls), doc.Mean(u.Dealt), doc.Mean(u.Taken), doc.Text(""),
+			doc.Text("")}
 		if u.Heals.Value > 0 {
 			lead[4] = doc.Mean(u.Heals)
 		}
 		if u.Regains.Value > 0 && shared {
 			lead[5] = doc.Mean(u.Regains)
 		}
-		unitTable.Row(lead)
+		unitTable.Row(lead...)
 		if len(u.Actions) == 0 {
-			both.Row(lead)
+			both.Row(lead...)
 		}
 		for _, a := range u.Actions {
 			actions.Row(u.Side, u.Name, a.Name, r.Detail.Fights, a.Uses, a.HitRate)
@@ -281,8 +283,8 @@ func addUnits(d *doc.Document, r *analysis.RunResult, cut textCut) {
 			if a.HitRate != nil {
 				hits = doc.Rate(*a.HitRate)
 			}
-			actionTable.Row(name, a.Name, doc.Mean(a.Uses), hits)
-			both.Row(lead, a.Name, doc.Mean(a.Uses), hits)
+			actionTable.Row(doc.Text(name), doc.Text(a.Name), doc.Mean(a.Uses), hits)
+			both.Row(slices.Concat(lead, []doc.Cell{doc.Text(a.Name), doc.Mean(a.Uses), hits})...)
 			lead = make([]doc.Cell, len(lead))
 		}
 	}

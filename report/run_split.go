@@ -167,7 +167,7 @@ func (s split) shortened(table *doc.Table) *doc.Table {
 	sortDown(order, func(i int) float64 { return f.of(s.cells[i].Result).Value })
 	sorted := &doc.Table{Columns: table.Columns, TextRows: 2 * most, BothEnds: true}
 	for _, i := range order {
-		sorted.Row(table.Rows[i])
+		sorted.Row(table.Rows[i]...)
 	}
 	return sorted
 }
@@ -183,7 +183,8 @@ func (s split) list() (all, narrow *doc.Table) {
 			remarks = []string{"ruled out"}
 		}
 		r := cell.Result
-		list.Row(s.values(cell.Values), doc.Rate(winRate.of(r)), oddsOf(r), cellsOf(figures, r), remarks)
+		list.Row(slices.Concat(doc.Texts(s.values(cell.Values)), []doc.Cell{doc.Rate(winRate.of(r)), oddsOf(r)},
+			cellsOf(figures, r), doc.Texts(remarks))...)
 	}
 	return list, fitting(list, len(list.Columns)-len(figures)+len(always), len(list.Columns))
 }

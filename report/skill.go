@@ -65,7 +65,7 @@ var skillPhrases = map[sim.Skill]string{
 func addLadder(d *doc.Document, r *analysis.SkillResult) {
 	bars := chart.Bars{Title: "Win rate by skill", Subtitle: ladderBasis(r).caption("lines"), Axis: winAxis}
 	table := &doc.Table{Columns: []string{"Skill", "Win", "Rounds", "Hp left", "Fights"}}
-	csv := withMeasures(r.Figures, d.CSV("ladder", "skill", resultColumns()))
+	csv := withMeasures(r.Figures, d.CSV("ladder", []string{"skill"}, resultColumns()))
 	var rates []string
 	for _, rung := range r.Ladder {
 		win, fights := rung.Outcomes.Win.Estimate, doc.Count(rung.Fights)
@@ -74,7 +74,8 @@ func addLadder(d *doc.Document, r *analysis.SkillResult) {
 		}
 		rates = append(rates, doc.Rate(win).Long()+" "+skillPhrases[rung.Skill])
 		bars.Bars = append(bars.Bars, chart.Bar{Name: string(rung.Skill), Value: win})
-		table.Row(rung.Skill, doc.Rate(win), doc.Mean(rung.Rounds.Estimate), doc.Rate(rung.Players.HPLeft), fights)
+		table.Row(doc.Text(string(rung.Skill)), doc.Rate(win), doc.Mean(rung.Rounds.Estimate),
+			doc.Rate(rung.Players.HPLeft), fights)
 		csv.Row(rung.Skill, resultFields(rung.Result), measureFields(r.Figures, rung.Result))
 	}
 	d.Say("The players win %s.", doc.And(rates))
@@ -97,7 +98,8 @@ func addLadder(d *doc.Document, r *analysis.SkillResult) {
 }
 
 func addMistakes(d *doc.Document, r *analysis.SkillResult) (worded []wordedMistake) {
-	csv := d.CSV("mistakes", "unit", "taken", "better", "situation", doc.Estimates("gain"), "per_fight", "fights")
+	csv := d.CSV("mistakes", []string{"unit", "taken", "better", "situation"}, doc.Estimates("gain"),
+		[]string{"per_fight", "fights"})
 	if r.Surveyed == 0 {
 		return nil
 	}
@@ -273,7 +275,8 @@ func needText(r *analysis.SkillResult, a analysis.ActionWorth) string {
 }
 
 func addActionWorths(d *doc.Document, r *analysis.SkillResult) {
-	csv := d.CSV("actions", "unit", "action", "skill", "fights", "exact", doc.Estimates("without"), "need")
+	csv := d.CSV("actions", []string{"unit", "action", "skill", "fights", "exact"}, doc.Estimates("without"),
+		[]string{"need"})
 	if len(r.Actions) == 0 {
 		return
 	}
@@ -284,7 +287,7 @@ func addActionWorths(d *doc.Document, r *analysis.SkillResult) {
 	for _, a := range r.Actions {
 		b.add(a.Fights, a.Exact)
 		bars.Bars = append(bars.Bars, chart.Bar{Name: a.Unit + ": " + a.Action, Value: a.Without})
-		table.Row(a.Unit, a.Action, doc.Points(a.Without), needText(r, a))
+		table.Row(doc.Text(a.Unit), doc.Text(a.Action), doc.Points(a.Without), doc.Text(needText(r, a)))
 		csv.Row(a.Unit, a.Action, r.Expert, a.Fights, a.Exact, a.Without, a.Need)
 	}
 	bars.Subtitle = b.caption("lines")

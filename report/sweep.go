@@ -170,7 +170,8 @@ func (s sweepView) addLine(d *doc.Document) {
 		if slices.ContainsFunc(s.r.Cliffs, func(c analysis.Cliff) bool { return c.After == i }) {
 			marks = append(marks, "cliff")
 		}
-		all.Row(value, cellsOf(figures, point.Result), joined(", ", marks...))
+		all.Row(slices.Concat([]doc.Cell{value}, cellsOf(figures, point.Result),
+			[]doc.Cell{doc.Text(joined(", ", marks...))})...)
 		if i%every == 0 || i == len(s.cells)-1 || marks != nil {
 			some.Rows = append(some.Rows, all.Rows[i])
 		}
@@ -209,7 +210,7 @@ func (s sweepView) lineChart(f figure) chart.Chart {
 }
 
 func (s sweepView) addCliffs(d *doc.Document) {
-	csv := d.CSV("cliffs", "path", "from", "to", "at", doc.Estimates("win_change"), "cause")
+	csv := d.CSV("cliffs", []string{"path", "from", "to", "at"}, doc.Estimates("win_change"), []string{"cause"})
 	if len(s.r.Cliffs) == 0 {
 		return
 	}
@@ -232,7 +233,8 @@ func (s sweepView) addCliffs(d *doc.Document) {
 			causes = append(causes[:1], "and "+doc.Count(len(causes)-1).String()+" more")
 		}
 		if i < 200 { // a page has no use for more
-			table.Row(joined(" at ", cliffStep(c), joined(", ", place...)), doc.Points(c.Win), joined("; ", causes...))
+			table.Row(doc.Text(joined(" at ", cliffStep(c), joined(", ", place...))), doc.Points(c.Win),
+				doc.Text(joined("; ", causes...)))
 		}
 	}
 }

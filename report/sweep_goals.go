@@ -162,8 +162,9 @@ func (s sweepView) addGoals(d *doc.Document) {
 		f := figureOf(s.figures, goal.Figure)
 		for _, line := range s.lines(along) {
 			if verdicts := line.verdicts(goal); slices.ContainsFunc(verdicts, isJudged) {
-				table.Row(goal.Goal, f.key(), f.bounds(goal.Bounds), line.name,
-					cmp.Or(line.where(verdicts, analysis.Pass), "none"), line.where(verdicts, analysis.Undecided))
+				table.Row(doc.Text(goal.Goal), doc.Text(f.key()), doc.Text(f.bounds(goal.Bounds)), doc.Text(line.name),
+					doc.Text(cmp.Or(line.where(verdicts, analysis.Pass), "none")), doc.Text(line.where(verdicts,
+						analysis.Undecided)))
 			}
 		}
 	}

@@ -15,7 +15,7 @@ func Tune(r *analysis.TuneResult) *Document {
 	addTuneVerdict(d, r)
 
 	var diff doc.Diff
-	csv := d.CSV("changes", "path", "place", "from", "to")
+	csv := d.CSV("changes", []string{"path", "place", "from", "to"})
 	for _, change := range r.Diff {
 		if change.From != "" {
 			diff = append(diff, "- "+change.Place+": "+change.From)
@@ -100,7 +100,7 @@ func addUnbounded(d *doc.Document, r *analysis.TuneResult) {
 			return slices.Contains(g.Encounters, rate.Encounter)
 		})
 		if hasGoal || rate.Extreme {
-			table.Row(rate.Encounter, doc.Rate(rate.Before), doc.Rate(rate.After),
+			table.Row(doc.Text(rate.Encounter), doc.Rate(rate.Before), doc.Rate(rate.After),
 				fightsCell(rate.Fights, rate.Fights == 0))
 		}
 	}

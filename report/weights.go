@@ -101,7 +101,7 @@ func weightFields(w analysis.Weight) []any {
 }
 
 // weightsCSV adds a file whose last columns measureWeights fills.
-func weightsCSV(d *doc.Document, r *analysis.WeightsResult, name string, columns ...any) *doc.CSV {
+func weightsCSV(d *doc.Document, r *analysis.WeightsResult, name string, columns ...[]string) *doc.CSV {
 	return withOwnColumns(r.Figures, d.CSV(name, columns...), "", "_low", "_high", "_real")
 }
 
@@ -160,11 +160,11 @@ type weightRow struct {
 }
 
 func statRows(d *doc.Document, r *analysis.WeightsResult) (rows []weightRow) {
-	csv := weightsCSV(d, r, "stats", "unit", "stat", "step", weightColumns())
+	csv := weightsCSV(d, r, "stats", []string{"unit", "stat", "step"}, weightColumns())
 	for _, stat := range r.Stats {
 		for i, w := range []*analysis.Weight{stat.Weight, stat.Down} {
 			if step, text := []float64{stat.Step, -stat.Step}[i], []string{"+", "-"}[i]+stepText(stat); w != nil {
-				lead := doc.Cells(stat.Stat, doc.Worded(text, step))
+				lead := []doc.Cell{doc.Text(stat.Stat), doc.Worded(text, step)}
 				rows = append(rows, weightRow{*w, stat.Stat, stat.Stat, stat.Stat + " " + text, lead})
 				csv.Row(r.Unit, stat.Stat, step, weightFields(*w), measureWeights(r, *w))
 			}
@@ -179,10 +179,10 @@ func againstOthers(r *analysis.WeightsResult) bool {
 }
 
 func traitRows(d *doc.Document, r *analysis.WeightsResult) (rows []weightRow) {
-	csv := weightsCSV(d, r, "traits", "unit", "group", "trait", weightColumns(), "against")
+	csv := weightsCSV(d, r, "traits", []string{"unit", "group", "trait"}, weightColumns(), []string{"against"})
 	for _, t := range r.Traits {
 		against := only(againstOthers(r), t.Against)
-		lead := doc.Cells(t.Group, t.Trait, against)
+		lead := []doc.Cell{doc.Text(t.Group), doc.Text(t.Trait), doc.Text(against)}
 		name := joined(" against ", t.Trait, against)
 		rows = append(rows, weightRow{t.Weight, t.Group + ": " + name, t.Trait, name, lead})
 		csv.Row(r.Unit, t.Group, t.Trait, weightFields(t.Weight), t.Against, measureWeights(r, t.Weight))
@@ -237,13 +237,13 @@ func addWeightTable(d *doc.Document, r *analysis.WeightsResult, rows []weightRow
 		return cmp.Compare(uint(slices.Index(shown, a.subject)), uint(slices.Index(shown, b.subject)))
 	})
 	for _, w := range rows {
-		all.Row(w.lead, weightCells(r, w.Weight))
+		all.Row(slices.Concat(w.lead, weightCells(r, w.Weight))...)
 		either := func(test func(weightRow) bool) bool {
 			return slices.ContainsFunc(rows, func(o weightRow) bool { return o.subject == w.subject && test(o) })
 		}
 		switch {
 		case slices.Contains(shown, w.subject):
-			top.Row(all.Rows[len(all.Rows)-1])
+			top.Row(all.Rows[len(all.Rows)-1]...)
 		case either(func(w weightRow) bool { return w.Real.Of(r.Figure) }):
 			smaller = append(smaller, w)
 		case either(func(w weightRow) bool { return w.Unsure.Of(r.Figure) || math.IsNaN(w.Of(r.Figure).Value) }):

@@ -136,7 +136,7 @@ func Unused(changes []analysis.Change) string {
 
 // Add lists the changes, with changes.csv.
 func Add(d *doc.Document, r *analysis.CompareResult) {
-	csv := d.CSV("changes", "path", "before", "after", "used")
+	csv := d.CSV("changes", []string{"path", "before", "after", "used"})
 	for _, c := range r.Changes {
 		csv.Row(c.Path, *cmp.Or(c.Before, new("")), *cmp.Or(c.After, new("")), c.Used)
 	}
@@ -152,7 +152,7 @@ func Add(d *doc.Document, r *analysis.CompareResult) {
 			if l.Heirs != nil {
 				remarks = append(remarks, "also for "+doc.Some(l.Heirs, 3))
 			}
-			table.Row(l.what, l.before, l.after, strings.Join(remarks, "; "))
+			table.Row(doc.Text(l.what), doc.Text(l.before), doc.Text(l.after), doc.Text(strings.Join(remarks, "; ")))
 		}
 	}
 	if len(r.Reordered) > 0 {
@@ -206,7 +206,8 @@ func whereOf(r *analysis.CompareResult, b analysis.Breakpoint) string {
 
 // AddBreakpoints lists them, with breakpoints.csv.
 func AddBreakpoints(d *doc.Document, r *analysis.CompareResult) {
-	csv := d.CSV("breakpoints", "attacker", "action", "target", "from", "to", "varies", "encounters", "values")
+	csv := d.CSV("breakpoints",
+		[]string{"attacker", "action", "target", "from", "to", "varies", "encounters", "values"})
 	if len(r.Breakpoints) == 0 {
 		return
 	}
@@ -221,7 +222,8 @@ func AddBreakpoints(d *doc.Document, r *analysis.CompareResult) {
 		note += " Not every attack could be tried, so there may be more."
 	}
 	for _, b := range r.Breakpoints {
-		table.Row(b.Attacker, b.Action, b.Target, hitsCell(b.From, b.Varies), hitsCell(b.To, b.Varies), whereOf(r, b))
+		table.Row(doc.Text(b.Attacker), doc.Text(b.Action), doc.Text(b.Target), hitsCell(b.From, b.Varies),
+			hitsCell(b.To, b.Varies), doc.Text(whereOf(r, b)))
 		var values []string
 		for _, axis := range r.Axes {
 			if value, depends := b.Values[axis.Path]; depends {

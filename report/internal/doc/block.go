@@ -72,8 +72,8 @@ type Table struct {
 	Terse bool
 }
 
-// Row appends a row of what [Cells] takes. Cells that it lacks are empty.
-func (t *Table) Row(values ...any) { t.Rows = append(t.Rows, Cells(values...)) }
+// Row appends a row. Cells that it lacks are empty.
+func (t *Table) Row(cells ...Cell) { t.Rows = append(t.Rows, slices.Clone(cells)) }
 
 // A Histogram is a small distribution drawn in characters, right under the block
 // before it. Only a terminal shows it: add a [chart.Distribution] for the other forms.

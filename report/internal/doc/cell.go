@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"fmt"
 	"math"
 	"strings"
 
@@ -26,24 +25,13 @@ func known(x float64) analysis.Estimate { return analysis.Estimate{Value: x, Low
 // Text is words.
 func Text(s string) Cell { return Cell{text: s, isText: true, isSet: s != ""} }
 
-// Cells lists cells and texts in a row. A []Cell or a []string stands for its items.
-func Cells(values ...any) []Cell {
-	row := make([]Cell, 0, len(values))
-	for _, value := range values {
-		switch v := value.(type) {
-		case Cell:
-			row = append(row, v)
-		case []Cell:
-			row = append(row, v...)
-		case []string:
-			for _, s := range v {
-				row = append(row, Text(s))
-			}
-		default:
-			row = append(row, Text(fmt.Sprint(v)))
-		}
+// Texts is a [Text] of each.
+func Texts(texts []string) []Cell {
+	cells := make([]Cell, len(texts))
+	for i, s := range texts {
+		cells[i] = Text(s)
 	}
-	return row
+	return cells
 }
 
 // Worded is words that stand among figures, and sort as the given one: "cannot hurt", "1 at 21%".

@@ -24,6 +24,7 @@ package doc
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/oddsmith/oddsmith/report/internal/chart"
 	"github.com/oddsmith/oddsmith/sim"
@@ -103,12 +104,9 @@ func (d *Document) Fold(summary string, blocks ...Block) {
 // Chart adds a chart, which a folder holds as NAME.svg and NAME.png.
 func (d *Document) Chart(name string, c chart.Chart) { d.Add(Figure{Name: name, Chart: c}) }
 
-// CSV adds the file NAME.csv, to be filled by the caller. Each column is a string, or a []string for several.
-func (d *Document) CSV(name string, columns ...any) *CSV {
-	c := &CSV{Name: name}
-	for _, cell := range Cells(columns...) {
-		c.Columns = append(c.Columns, cell.text)
-	}
+// CSV adds the file NAME.csv, to be filled by the caller. Its columns are those of the lists, in turn.
+func (d *Document) CSV(name string, columns ...[]string) *CSV {
+	c := &CSV{Name: name, Columns: slices.Concat(columns...)}
 	d.CSVs = append(d.CSVs, c)
 	return c
 }

@@ -77,7 +77,7 @@ func TestAWideTableFitsTheScreenAndLosesNothing(t *testing.T) {
 			table.Columns = append(table.Columns, strings.Join(words.Draw(t, "header"), " "))
 			row = append(row, Mean(about(float64(100+i), 0.3)))
 		}
-		table.Row(row)
+		table.Row(row...)
 		text := written(t, d.WriteText)
 		if width := widest(strings.Split(text, "\n")); width > screenWidth {
 			t.Fatalf("%d columns wide:\n%s", width, text)

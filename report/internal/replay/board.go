@@ -80,7 +80,7 @@ func addAftermath(d *doc.Document, r *analysis.ReplayResult, names []string) {
 		d.Hint("The log leaves out the counting of "+doc.And(quiet)+". The JSON and the files have it.",
 			option.JSON, option.Out)
 	}
-	csv := d.CSV("tide", "round", "conservative", "raw", "sampled")
+	csv := d.CSV("tide", []string{"round", "conservative", "raw", "sampled"})
 	var line []chart.Point
 	for _, t := range r.Tides {
 		csv.Row(t.Round, float64(t.Conservative), float64(t.Raw), t.Sampled)

@@ -211,7 +211,8 @@ func recordFighter(r *analysis.ReplayResult, unit int, name string) fighterRecor
 }
 
 func (record *fightRecord) addTables(d *doc.Document, stats []sim.Stat) {
-	events := d.CSV("events", "round", "event", "unit", "other", "name", "amount", "value", "x", "y", "text", "time")
+	events := d.CSV("events", []string{"round", "event", "unit", "other", "name", "amount", "value", "x", "y", "text",
+		"time"})
 	for _, e := range record.Events {
 		square := []any{nil, nil}
 		if e.Square != nil {
@@ -219,7 +220,7 @@ func (record *fightRecord) addTables(d *doc.Document, stats []sim.Stat) {
 		}
 		events.Row(e.Round, e.Event, e.Unit, e.Other, e.Name, e.Amount, e.Value, square, e.Text, e.Time)
 	}
-	fighters := d.CSV("fighters", "name", "unit", "side", "wave", "state", "stat", "start", "end")
+	fighters := d.CSV("fighters", []string{"name", "unit", "side", "wave", "state", "stat", "start", "end"})
 	for _, f := range record.Units {
 		for _, stat := range stats {
 			fighters.Row(f.Name, f.Unit, f.Side, f.Wave, f.State, stat.Name, f.Start[stat.Name], f.End[stat.Name])

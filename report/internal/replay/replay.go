@@ -82,7 +82,7 @@ func addRoster(d *doc.Document, r *analysis.ReplayResult, names []string, comes 
 		if comes(u) {
 			comers = append(comers, u)
 			sides[u.Side] = append(sides[u.Side], fmt.Sprintf("%s (%s hp)", names[i], doc.Number(u.HP())))
-			table.Row(names[i], u.Side, description(u, r.Board != nil))
+			table.Row(doc.Text(names[i]), doc.Text(u.Side.String()), doc.Text(description(u, r.Board != nil)))
 		}
 	}
 	for i, stat := range r.Stats {
@@ -110,7 +110,7 @@ func briefRoster(sides [2][]string) *doc.Table {
 	table := &doc.Table{}
 	for side, units := range sides {
 		if units != nil {
-			table.Row([]string{"Players", "Monsters"}[side], doc.Some(units, 7))
+			table.Row(doc.Text([]string{"Players", "Monsters"}[side]), doc.Text(doc.Some(units, 7)))
 		}
 	}
 	return table
@@ -200,7 +200,7 @@ func addEnding(d *doc.Document, r *analysis.ReplayResult, names []string) {
 	table := d.Table()
 	for i, list := range [][]string{dead, down, left, standing} {
 		if len(list) > 0 {
-			table.Row([]string{"Dead", "Down", "Left", "Standing"}[i], doc.Joined(", ", list...))
+			table.Row(doc.Text([]string{"Dead", "Down", "Left", "Standing"}[i]), doc.Text(doc.Joined(", ", list...)))
 		}
 	}
 	d.Say("%s.", endingText(r, names))
@@ -240,9 +240,9 @@ func addFightMeasures(d *doc.Document, r *analysis.ReplayResult) {
 	if len(r.Values) == 0 {
 		return
 	}
-	table, csv := d.Table("Measure", "In this fight"), d.CSV("measures", "measure", "value")
+	table, csv := d.Table("Measure", "In this fight"), d.CSV("measures", []string{"measure", "value"})
 	for i, x := range r.Values {
-		table.Row(r.Measures[i].Definition().Label, text.Measure(r.Measures[i], x))
+		table.Row(doc.Text(r.Measures[i].Definition().Label), doc.Text(text.Measure(r.Measures[i], x)))
 		csv.Row(r.Measures[i].Name, x)
 	}
 }

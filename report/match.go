@@ -94,12 +94,13 @@ func partiesBasis(parties []analysis.Party) (b basis) {
 
 // matchText is the document of a match without its files.
 func matchText(r *analysis.MatchResult) *doc.Document {
-	d := newDocument("match", r.Origin, r, partiesBasis(r.Matches).subtitle(r.Seed))
+	b := partiesBasis(r.Matches)
+	d := newDocument("match", r.Origin, r, b.subtitle(r.Seed))
 	d.Partial, d.Warnings = r.Partial, slices.Concat(d.Warnings, r.Warnings)
 	addMatchVerdict(d, r)
 	addParties(d, r)
 	if !r.Partial {
-		d.Note("The search tried %s; these figures are from fresh fights.", parties(r.Tried))
+		d.Note("The search tried %s%s.", parties(r.Tried), only(b.sampled > 0, "; these figures are from fresh fights"))
 	}
 	if len(r.Templates) > 0 {
 		d.Note("Left out as templates: %s.", doc.Some(r.Templates, 6))

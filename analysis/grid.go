@@ -233,12 +233,12 @@ func (g *grid) sharpen(ctx context.Context) error {
 			return err
 		}
 		if g.Fights = n; g.Planned == 0 {
-			enough := min(GridFights, roundUp(float64(affordable(mostGridWork, g.trials))))
+			enough := min(GridFights, stats.RoundUp(float64(affordable(mostGridWork, g.trials))))
 			usual := min(roundDown(affordable(usualGridWork, g.trials)), 1_000_000)
 			g.Planned = cmp.Or(o.Fights, max(enough, usual, first[0].tally.Fights, n))
 		}
 		// Steps are few, since each sets up every cell anew.
-		n = min(roundUp(float64(min(max(5*n, GridFights), n+1+affordable(gridStepWork, g.trials)))), g.Planned)
+		n = min(stats.RoundUp(float64(min(max(5*n, GridFights), n+1+affordable(gridStepWork, g.trials)))), g.Planned)
 		if g.Fights < GridFights && 2*n > GridFights {
 			n = min(GridFights, g.Planned)
 		}

@@ -76,7 +76,7 @@ func measure(ctx context.Context, o Options, trials []*trial, b budget) error {
 func (b budget) fights(o Options, trials []*trial) int64 {
 	work, most := workPerFight(trials), cmp.Or(b.most, 1_000_000)
 	if o.effort > 0 {
-		most = roundUp(o.effort * float64(most))
+		most = stats.RoundUp(o.effort * float64(most))
 	}
 	if o.most > 0 { // but fights that take no time are not worth saving
 		const trifle = sim.WorkPerSecond / 200
@@ -171,7 +171,7 @@ func workPerFight(trials []*trial) float64 {
 }
 
 func measureToPrecision(ctx context.Context, o Options, trials []*trial, b budget) error {
-	n := roundUp(stats.Z95 * stats.Z95 / o.Precision) // even a rate of 0% needs this many
+	n := stats.RoundUp(stats.Z95 * stats.Z95 / o.Precision) // even a rate of 0% needs this many
 	if b.maySolve {
 		if _, err := pilot(ctx, o, trials, min(pilotFights, n), math.Inf(1)); err != nil {
 			return err
@@ -193,7 +193,7 @@ func measureToPrecision(ctx context.Context, o Options, trials []*trial, b budge
 		}
 		// A little over, so that one more call nearly always does.
 		short := widest / o.Precision
-		n = roundUp(1.03 * short * short * float64(n))
+		n = stats.RoundUp(1.03 * short * short * float64(n))
 	}
 }
 
@@ -336,15 +336,6 @@ func roundDown(n int64) int64 {
 		return 2 * power
 	}
 	return power
-}
-
-// roundUp rounds up to a whole number of two significant digits.
-func roundUp(x float64) int64 {
-	n, power := int64(math.Ceil(x)), int64(1)
-	for n > 100*power {
-		power *= 10
-	}
-	return (n + power - 1) / power * power
 }
 
 // attempt is how much of some work to spend on solving a trial. The ways that a fight can go grow

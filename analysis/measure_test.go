@@ -113,7 +113,7 @@ func TestRoundCounts(t *testing.T) {
 		}
 	}
 	for x, want := range map[float64]int64{7.2: 8, 100: 100, 101: 110, 3841.5: 3900, 99_001: 100_000} {
-		if got := roundUp(x); got != want {
+		if got := stats.RoundUp(x); got != want {
 			t.Errorf("%v rounds up to %d, want %d", x, got, want)
 		}
 	}

@@ -112,7 +112,7 @@ func (o Options) fightsForPrecision() int64 {
 	if o.Precision == 0 {
 		return 0
 	}
-	return min(roundUp(stats.SampleSize(o.Precision)), mostFights)
+	return min(stats.RoundUp(stats.SampleSize(o.Precision)), mostFights)
 }
 
 // An Origin says what a study was made of, which is what it takes to repeat it.

@@ -205,7 +205,7 @@ func (k *skillStudy) searchRung(ctx context.Context) error {
 	err := measure(ctx, o, []*trial{t}, searchBudget)
 	for err == nil && t.winMargin() > searchMargin {
 		short := t.winMargin() / searchMargin
-		n := roundUp(1.02 * short * short * float64(t.tally.Fights))
+		n := stats.RoundUp(1.02 * short * short * float64(t.tally.Fights))
 		if float64(n)*t.workPerFight() > 2*most { // it is out of reach, so the bans get their share
 			most /= 2
 		}

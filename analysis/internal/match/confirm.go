@@ -177,7 +177,7 @@ func (s *search) confirm(open []*candidate, patient bool) error {
 	const earlyLooks = 3 // after which one that is still open is near the edge
 	most := max(min(s.goals.fightsFor(125), 1e8), 1e6)
 	for look, n := 0, s.firstLook(open); ; look++ {
-		next := roundUp(1.5 * float64(n))
+		next := stats.RoundUp(1.5 * float64(n))
 		if err := s.run(s.game.Fight, freshOf(open), n); err != nil {
 			return err
 		}
@@ -255,7 +255,7 @@ func (s *search) firstLook(open []*candidate) int64 {
 	}
 	cheap := min(s.fightsIn(open, 0.06), max(s.goals.fightsFor(12), 10_000))
 	wanted := max(cheap, min(s.goals.fightsFor(errors), mostSearched), 256, 1.5*float64(open[0].fresh.Fights))
-	return max(roundUp(min(wanted, s.fightsIn(open, 0.7*(s.budget-s.spent)))), s.first, s.Fights, open[0].fresh.Fights)
+	return max(stats.RoundUp(min(wanted, s.fightsIn(open, 0.7*(s.budget-s.spent)))), s.first, s.Fights, open[0].fresh.Fights)
 }
 
 // judge takes one more look at a candidate's fresh fights. It passes only if it passes on each goal, and such

@@ -252,7 +252,7 @@ func (s *search) plan(cost float64) {
 // resolve sets how finely the search tells candidates apart.
 func (s *search) resolve() {
 	wanted := max(min(1.5/s.fightCost, s.goals.fightsFor(3.2)), s.goals.fightsFor(2.5), 256)
-	s.enough = max(roundUp(min(wanted, (s.budget-s.spent)/5/s.fightCost, mostSearched)), s.first)
+	s.enough = max(stats.RoundUp(min(wanted, (s.budget-s.spent)/5/s.fightCost, mostSearched)), s.first)
 	s.reach = max(1, 2*math.Sqrt(s.goals.fightsFor(1)/float64(s.enough)))
 }
 
@@ -357,13 +357,4 @@ func (s *search) nextStage(n int64) int64 {
 		stage /= by
 	}
 	return stage
-}
-
-// roundUp rounds a number of fights up to two significant digits.
-func roundUp(fights float64) int64 {
-	n, unit := int64(math.Ceil(min(fights, 1e12))), int64(1)
-	for n > 100*unit {
-		unit *= 10
-	}
-	return (n + unit - 1) / unit * unit
 }

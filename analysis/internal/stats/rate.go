@@ -49,6 +49,15 @@ func SampleSize(margin float64) float64 {
 	return max(root*root, Z95*Z95/margin)
 }
 
+// RoundUp rounds a sample size up to two significant digits. One that is out of all reach is 1e15.
+func RoundUp(size float64) int64 {
+	n, unit := int64(math.Ceil(min(size, 1e15))), int64(1)
+	for n > 100*unit {
+		unit *= 10
+	}
+	return (n + unit - 1) / unit * unit
+}
+
 // PairedRate estimates the change in a rate, to z standard errors, from n pairs of which gained
 // succeeded only after the change and lost only before it. It is Wald's interval after adding one
 // pair of each kind (Bonett and Price, 2012), which keeps it honest when few or none disagree.

@@ -255,7 +255,8 @@ func (s *search) firstLook(open []*candidate) int64 {
 	}
 	cheap := min(s.fightsIn(open, 0.06), max(s.goals.fightsFor(12), 10_000))
 	wanted := max(cheap, min(s.goals.fightsFor(errors), mostSearched), 256, 1.5*float64(open[0].fresh.Fights))
-	return max(stats.RoundUp(min(wanted, s.fightsIn(open, 0.7*(s.budget-s.spent)))), s.first, s.Fights, open[0].fresh.Fights)
+	return max(stats.RoundUp(min(wanted, s.fightsIn(open, 0.7*(s.budget-s.spent)))),
+		s.first, s.Fights, open[0].fresh.Fights)
 }
 
 // judge takes one more look at a candidate's fresh fights. It passes only if it passes on each goal, and such

@@ -37,22 +37,44 @@ func (p *Plan) equips(u *rules.Unit, options []rules.Option) (found []*rules.Sta
 	return found
 }
 
+// A stage is a unit's options within on_wave_end. The triggers that run are those of the options that it began with,
+// though it may have lost them since.
+type stage struct{ options, running []rules.Option }
+
+// waveEnd is the stage at which on_wave_end begins.
+func (p *Plan) waveEnd(options []rules.Option) stage {
+	isIdle := func(o rules.Option) bool { return p.Trait(o).Triggers[rules.OnWaveEnd] == nil }
+	return stage{options, slices.DeleteFunc(slices.Clone(options), isIdle)}
+}
+
 // later lists the builds that equip can lead to from those that a kind spawns with, and
 // reports whether they are few enough in all.
 func (m muster) later(k *Kind, spawned [][]rules.Option) ([][]rules.Option, bool) {
 	if !m.Reached.Equips || k.Class.Side != combat.Players || len(m.Encounter.Waves) == 1 {
 		return nil, true
 	}
-	all, seen := slices.Clone(spawned), map[string]bool{}
-	for _, options := range all {
-		seen[string(pack(nil, options))] = true
+	var all [][]rules.Option
+	var stages []stage
+	isListed, isStaged := map[string]bool{}, map[[2]string]bool{}
+	reach := func(s stage) {
+		key := [2]string{string(pack(nil, s.options)), string(pack(nil, s.running))}
+		if !isStaged[key] {
+			stages, isStaged[key] = append(stages, s), true
+		}
+		if !isListed[key[0]] {
+			all, isListed[key[0]] = append(all, s.options), true
+		}
 	}
-	for i := 0; i < len(all) && len(all) <= m.listed; i++ {
-		for _, st := range m.equips(k.Unit, all[i]) {
+	for _, options := range spawned {
+		reach(m.waveEnd(options))
+	}
+	for i := 0; i < len(stages) && len(all) <= m.listed; i++ {
+		for _, st := range m.equips(k.Unit, stages[i].running) {
 			for _, a := range st.Choice.Among {
-				next := swapped(all[i], rules.Option{Group: st.Index, Index: a.Option})
-				if key := string(pack(nil, next)); !seen[key] && m.Sketch(k.Unit, false, next).Unmet() == nil {
-					all, seen[key] = append(all, next), true
+				next := swapped(stages[i].options, rules.Option{Group: st.Index, Index: a.Option})
+				if isListed[string(pack(nil, next))] || m.Sketch(k.Unit, false, next).Unmet() == nil {
+					reach(stage{next, stages[i].running})
+					reach(m.waveEnd(next))
 				}
 			}
 		}

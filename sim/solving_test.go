@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
@@ -20,5 +21,28 @@ encounters: {e: {players: hero, waves: [rat, ogre]}}`)
 	tally := tallyOf(t, sim.Job{Scenario: s, Fights: 100})
 	if tally.Outcomes[sim.Win] != 100 || tally.Rounds[1+3] != 100 {
 		t.Errorf("outcomes %v and lengths %v, want wins in 4 rounds", tally.Outcomes, tally.Rounds)
+	}
+}
+
+func TestGivenSidesAreSolvedWithAndWithoutMeasures(t *testing.T) {
+	t.Parallel()
+	for _, first := range []bool{false, true} {
+		s := scenarioFrom(t, `
+stats: {hp: 1, aim: {value: 100%, start: 25%}}
+actions: {strike: {hit: aim, damage: 1}}
+units: {hero: {actions: [strike]}, rat: {}}
+fight: {max_rounds: 1}
+measures: {score: 7 * won}`)
+		s.Players, s.Monsters = "hero", "rat"
+		for _, s.Unmeasured = range []bool{first, !first} {
+			solution, err := sim.Solve(t.Context(), s, sim.SolveOptions{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			win, score := solution.Outcomes[sim.Win], solution.Figures["score"]
+			if win != 0.25 || !s.Unmeasured && math.Abs(score-7*0.25) > 1e-12 {
+				t.Errorf("unmeasured %v (the first was %v): win %v, score %v", s.Unmeasured, first, win, score)
+			}
+		}
 	}
 }

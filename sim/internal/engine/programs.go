@@ -6,6 +6,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
@@ -129,9 +130,11 @@ func (ps *Programs) Plan(game *rules.Game, encounter *rules.Encounter, fielded b
 	return &Encounter{Plan: p, Drawer: p.NewDrawer(), programs: ps, fielded: fielded}, nil
 }
 
+func (e *Encounter) wholeKey() wholeKey { return wholeKey{e.Encounter.Key, len(e.Game.Measures) > 0} }
+
 // whole is the shape of every unit of the loaded game, on this encounter's terms. It is nil if some unit cannot spawn.
 func (e *Encounter) whole() *lower.Shape {
-	ps, key := e.programs, wholeKey{e.Encounter.Key, len(e.Game.Measures) > 0}
+	ps, key := e.programs, e.wholeKey()
 	ps.mutex.Lock()
 	if ps.wholes[key] == nil {
 		ps.wholes[key] = sync.OnceValue(func() *lower.Shape {
@@ -315,7 +318,7 @@ func (e *Encounter) canonical(variant lower.Variant) *program {
 	key, build := shape.Code()+shape.Room(), func() *lower.Shape { return shape }
 	if e.fielded && variant == lower.Listed {
 		if whole := e.whole(); whole != nil && whole.IsLight() && whole.HasCode(e.Plan) {
-			key = string(e.Encounter.Key) + shape.Room()
+			key = fmt.Sprint(e.wholeKey(), shape.Room())
 			build = func() *lower.Shape {
 				return lower.NewShape([]*plan.Plan{e.Plan, whole.Plans[0]}, lower.Canonical, true)
 			}

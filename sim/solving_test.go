@@ -1,7 +1,9 @@
 package sim_test
 
 import (
+	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
@@ -44,5 +46,31 @@ measures: {score: 7 * won}`)
 				t.Errorf("unmeasured %v (the first was %v): win %v, score %v", s.Unmeasured, first, win, score)
 			}
 		}
+	}
+}
+
+func TestAWhenThatRollsForSomeUnitsIsRolledOnceInAnyProgram(t *testing.T) {
+	t.Parallel()
+	const units = 12
+	var text strings.Builder
+	text.WriteString(`
+stats: {hp: 1}
+formulas: {ready: hp > 0}
+actions: {strike: {when: ready, damage: 1}}
+fight: {max_rounds: 1}
+units:
+  rat: {}
+`)
+	for i := range units { // each has code of its own, so that they come to share a program
+		fmt.Fprintf(&text, "  u%d: {actions: [strike], on_start: hp = 1%s}\n", i, strings.Repeat(" * hp", i))
+		fmt.Fprintf(&text, "  shy%d: {like: u%d, ready: chance(50%%)}\n", i, i)
+	}
+	s := atSkill(scenarioFrom(t, text.String()), sim.SkillRandom)
+	s.Monsters = "rat"
+	for i := range units {
+		s.Players = fmt.Sprint("shy", i)
+		wantShare(t, "the win rate of "+s.Players, winsOf(t, s, 1000), 1000, 0.5)
+		s.Players = fmt.Sprint("u", i)
+		wantShare(t, "the win rate of "+s.Players, winsOf(t, s, 1000), 1000, 1)
 	}
 }

@@ -208,7 +208,7 @@ func (c *copier) condition(e *rules.Expr) *rules.Expr {
 			c.piece.Reads = map[*rules.Expr]Reads{}
 		}
 		c.piece.Reads[out] = reads
-		c.flags(reads.Target, reads.Action)
+		c.flags(reads.Target, reads.Action, reads.Rolls)
 	}
 	return out
 }

@@ -74,3 +74,41 @@ units:
 		wantShare(t, "the win rate of "+s.Players, winsOf(t, s, 1000), 1000, 1)
 	}
 }
+
+// toldWins counts the wins among some fights that are told.
+func toldWins(t *testing.T, s sim.Scenario, fights int64) (wins int64) {
+	t.Helper()
+	for index := range fights {
+		f, err := s.Start(1, index)
+		for over := false; err == nil && !over; {
+			var end sim.Ending
+			_, err = f.Step()
+			if end, over = f.Ending(); over && end.Outcome == sim.Win {
+				wins++
+			}
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return wins
+}
+
+func TestAToldFightFollowsBestPlayWhateverOtherFormulasRead(t *testing.T) {
+	t.Parallel()
+	// Only two charges and then the blast can win, which a search never finds. The dragon is not in the fight.
+	s := atSkill(scenarioFrom(t, `
+stats: {hp: 1, power: 0}
+formulas: {fury: round}
+actions:
+  rest: {target: self, heal: 1}
+  charge: {target: self, do: power += 1}
+  blast: {damage: power >= 2}
+  breath: {damage: fury}
+units: {hero: {actions: [rest, charge, blast]}, wall: {}, dragon: {actions: [breath]}}
+fight: {max_rounds: 3}
+encounters: {siege: {players: hero, monsters: wall}}`), sim.SkillBest)
+	if solved, told := solvedWin(t, s), toldWins(t, s, 5); solved != 1 || told != 5 {
+		t.Errorf("best play wins %v, and %d of 5 told fights", solved, told)
+	}
+}

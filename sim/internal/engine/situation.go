@@ -34,8 +34,9 @@ func (v Viewer) Fight(seed random.Seed, index int64) (r Result, measures []float
 func (d *Decision) Work() int64 { return int64(d.m.Ticks.Bits(d.m.Memory, 0) >> lower.TickShift) }
 
 // Situation is a hash of what the players can know at a decision. It is the same in a told program as in a listed
-// one, whose bytes differ, and so lets a fight that is told follow a policy that was solved.
-func (m *Machine) Situation() uint64 {
+// one, whose bytes differ, and so lets a fight that is told follow a policy that was solved. solved is the reach
+// of the listed plan, since a told one also reaches formulas that are only shown.
+func (m *Machine) Situation(solved *rules.Reached) uint64 {
 	var sum random.Seed
 	add := func(numbers ...int) {
 		for _, n := range numbers {
@@ -46,7 +47,7 @@ func (m *Machine) Situation() uint64 {
 	add(m.placeOf(int(m.Decision.Unit)), max(m.ActionsLeft.Int(m.Memory, 0), 1), m.Wave.Int(m.Memory, 0))
 	add(m.FirstSide.Int(m.Memory, 0))
 	add(m.waiting()...)
-	if m.Plan.Reached.ReadsRound {
+	if solved.ReadsRound {
 		add(m.Round.Int(m.Memory, 0))
 	}
 	for _, c := range m.Choices() {

@@ -269,7 +269,7 @@ func (c *chain) intern() node {
 		if c.Phase == lower.Deciding {
 			s.first = int32(c.Decision.Count) // kept there until it is explored
 			if c.situations != nil {
-				c.situations[node(id)] = c.Situation()
+				c.situations[node(id)] = c.Situation(c.Plan.Reached)
 			}
 		}
 		c.work, c.states = c.work+40, append(c.states, s)

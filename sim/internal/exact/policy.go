@@ -3,12 +3,14 @@ package exact
 import (
 	"github.com/oddsmith/oddsmith/sim/internal/engine"
 	"github.com/oddsmith/oddsmith/sim/internal/lower"
+	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
 // A Policy is best play, in a form that a told fight can follow. It never changes.
 type Policy struct {
-	rounds int
-	steps  map[uint64][]step // by engine.Machine.Situation; those for more rounds come first
+	rounds  int
+	reached *rules.Reached    // by the plan that was solved
+	steps   map[uint64][]step // by engine.Machine.Situation; those for more rounds come first
 }
 
 // A step is what to do with some number of rounds left, or fewer.
@@ -30,7 +32,8 @@ func SolvePolicy(e *engine.Encounter, maxWork int64) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, owners := &Policy{rounds: best.rounds, steps: map[uint64][]step{}}, map[uint64]node{}
+	p := &Policy{rounds: best.rounds, reached: e.Reached, steps: map[uint64][]step{}}
+	owners := map[uint64]node{}
 	note := func(id node, choice int32, left int) {
 		situation, decides := c.situations[id]
 		if _, owned := owners[situation]; decides && !owned { // states may differ in what no player could see
@@ -56,7 +59,7 @@ func SolvePolicy(e *engine.Encounter, maxWork int64) (*Policy, error) {
 // no way of choosing leads there with any real chance.
 func (p *Policy) Reply(m *engine.Machine) (reply lower.Reply, known bool) {
 	left := p.rounds - m.Round.Int(m.Memory, 0) + 1
-	for _, s := range p.steps[m.Situation()] {
+	for _, s := range p.steps[m.Situation(p.reached)] {
 		if int(s.left) >= left {
 			reply, known = lower.Reply(s.reply), left > 0
 		}

@@ -112,3 +112,20 @@ encounters: {siege: {players: hero, monsters: wall}}`), sim.SkillBest)
 		t.Errorf("best play wins %v, and %d of 5 told fights", solved, told)
 	}
 }
+
+func TestAToldFightFollowsBestPlayByWhoAppliedAStatus(t *testing.T) {
+	t.Parallel()
+	// Either witch may be the last to hex the hero, and the hex kills him unless she falls in his one turn.
+	s := atSkill(scenarioFrom(t, `
+stats: {hp: 1}
+statuses: {hexed: {on_turn_end: "if source is standing { hp = 0 }"}}
+actions: {strike: {damage: 1}}
+units:
+  hero: {actions: [strike]}
+  witch: {on_start: "if chance(50%) { for enemies { apply(target, hexed) } }"}
+fight: {max_rounds: 2}
+encounters: {coven: {players: hero, monsters: 2 witch}}`), sim.SkillBest)
+	if solved, told := solvedWin(t, s), toldWins(t, s, 30); solved != 1 || told != 30 {
+		t.Errorf("best play wins %v, and %d of 30 told fights", solved, told)
+	}
+}

@@ -69,6 +69,9 @@ func (m *Machine) Situation(solved *rules.Reached) uint64 {
 					add(-1)
 				}
 				add(s.Rank, s.Turns, s.Stacks, near(s.Seconds))
+				if s.Triggers != (rules.Triggers{}) { // only they can tell who applied it
+					add(m.placeOf(m.Statuses[m.StatusNumber(s.Rank)].Source.Int(m.Memory, at)))
+				}
 			}
 			for _, a := range m.Actions {
 				if action, reached := m.Plan.ActionIndex(a.Rank); !reached || !b.MayUse(action) {

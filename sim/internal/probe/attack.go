@@ -75,6 +75,7 @@ type Attack struct {
 
 	index       int     // of the action
 	changes     bool    // the target gains a status, if only from itself
+	fatal       bool    // the attacker can fall by it
 	ticksOfTurn float64 // the damage of its statuses' ticks until the attacker's next turn
 }
 
@@ -331,7 +332,7 @@ func (b *bout) strike(attack *Attack) {
 		attack.Ticks += float64(weight * now.ticks)
 		attack.ticksOfTurn += float64(weight * now.ticksOfTurn)
 		attack.Types, attack.Resisted = unite(attack.Types, direct.types...), unite(attack.Resisted, direct.resisted...)
-		attack.Adds = unite(attack.Adds, direct.added...)
+		attack.Adds, attack.fatal = unite(attack.Adds, direct.added...), attack.fatal || !b.stands(b.u)
 		for _, s := range b.m.StatusesAt(b.at(b.t), nil) {
 			if s.Fresh && s.Source == b.u.side() {
 				attack.Applies = unite(attack.Applies, s.Name)

@@ -39,11 +39,16 @@ func (b *bout) settled(attack *Attack) bool {
 		}
 	}
 	if attack.Foiled > 1-rules.Epsilon {
-		return true
+		return !attack.fatal // with more hp the attacker might get through
+	}
+	scripts := append(attacker.Triggers(rules.OnHit), def.Do, def.Miss)
+	writesTarget := func(st *rules.Statement) bool { return st.Verb == rules.SetStat && st.Who == rules.Target }
+	if def.Target.IsHostile() && anyStatement(scripts, writesTarget) {
+		return false
 	}
 	return !attack.changes && len(attack.Resisted) == 0 &&
 		!own.varies(slices.Concat(def.Once, def.Let, []*rules.Expr{def.Hit, def.Damage})...) &&
-		!own.scriptsVary(true, append(attacker.Triggers(rules.OnHit), def.Do, def.Miss)...) &&
+		!own.scriptsVary(true, scripts...) &&
 		!theirs.scriptsVary(true, append(target.Triggers(rules.OnDamage), target.Triggers(rules.OnHurt)...)...)
 }
 
@@ -53,6 +58,11 @@ func eachStatement(scripts []*rules.Script, visit func(*rules.Statement)) {
 			rules.WalkStatements(script.Body, visit)
 		}
 	}
+}
+
+func anyStatement(scripts []*rules.Script, test func(*rules.Statement) bool) (found bool) {
+	eachStatement(scripts, func(st *rules.Statement) { found = found || test(st) })
+	return found
 }
 
 // scriptsVary looks at the conditions of scripts and, if amounts is set, at all their other formulas.
@@ -75,24 +85,22 @@ func (d inspector) scriptsVary(amounts bool, scripts ...*rules.Script) bool {
 
 // varies reports whether any of some formulas does. Dice do not count.
 func (d inspector) varies(formulas ...*rules.Expr) bool {
-	varies := false
-	for _, e := range formulas {
-		rules.Walk(d.Expr(e), func(e *rules.Expr) {
-			if e.Who == rules.Attacker { // which folding leaves alone
-				own := *e
-				own.Who = rules.Self
-				e = fold.Scope{World: d.World, Self: d.attacker}.Expr(&own)
-			}
-			state := []rules.Op{
-				rules.StatValue, rules.SpawnValue, rules.Is, rules.Named, rules.RoundNumber, rules.Distance,
-				rules.Coordinate, rules.UnitTotal, rules.WaveNumber, rules.Time, rules.Stacks, rules.Takes,
-				rules.AttackValue, rules.Hand, rules.InHand, rules.InState,
-			}
-			varies = varies || slices.Contains(state, e.Op) || e.Op.IsGroup() ||
-				e.Op == rules.Swapped && !fold.ReadsOf(e.Args...).Fixed()
-		})
+	return slices.ContainsFunc(formulas, func(e *rules.Expr) bool { return d.Expr(e).Find(d.readsState) != nil })
+}
+
+// readsState reports whether a node of a folded formula reads what a fight can change.
+func (d inspector) readsState(e *rules.Expr) bool {
+	if e.Who == rules.Attacker { // which folding leaves alone
+		own := *e
+		own.Who = rules.Self
+		return inspector{fold.Scope{World: d.World, Self: d.attacker}, d.attacker}.varies(&own)
 	}
-	return varies
+	state := []rules.Op{
+		rules.StatValue, rules.SpawnValue, rules.Is, rules.Named, rules.RoundNumber, rules.Distance,
+		rules.Coordinate, rules.UnitTotal, rules.WaveNumber, rules.Time, rules.Stacks, rules.Takes,
+		rules.AttackValue, rules.Hand, rules.InHand, rules.InState,
+	}
+	return slices.Contains(state, e.Op) || e.Op.IsGroup() || e.Op == rules.Swapped && !fold.ReadsOf(e.Args...).Fixed()
 }
 
 // harmsUnprompted reports whether the attacker has a trigger that could hurt an enemy without being provoked.

@@ -14,8 +14,7 @@ import (
 	"github.com/oddsmith/oddsmith/sim/internal/rules"
 )
 
-// A Threat is what one unit can do to another when the two are alone. Package
-// A Threat is what one unit can do to another.
+// A Threat is what one unit can do to another when the two are alone.
 type Threat struct {
 	// Attacks holds each action that is aimed at enemies or hurts the target: those
 	// of the tactics in their order, then those that scripts use.
@@ -91,7 +90,8 @@ type DamageType struct {
 // Against tries each of the specimen's actions on a target of the other side.
 func (s *Specimen) Against(target *Specimen, effort Effort) (Threat, error) {
 	b := s.meet(target, effort)
-	threat := Threat{HP: b.t.Stored[rules.HP], Lucky: b.lucky, Hidden: b.hidden, Never: !b.harmsUnprompted()}
+	threat := Threat{HP: b.t.Stored[rules.HP], Lucky: b.lucky, Hidden: b.hidden}
+	threat.Never = !b.harmsUnprompted() && !b.statusesSpread()
 	if b.Encounter.Plan.Encounter.Fight.Order == rules.Timeline {
 		b.delay, _ = b.mean(func() float64 { return b.run(lower.EntryDelay, b.u.side(), 0, 0) })
 		threat.Delay = b.delay
@@ -103,7 +103,7 @@ func (s *Specimen) Against(target *Specimen, effort Effort) (Threat, error) {
 		}
 		attack, hostile := b.probe(index), a.Target.IsHostile()
 		harmless := !hostile && !attack.Hurts() && !reachesOut(a.Do, a.Miss) && len(a.Apply) == 0 && !a.FriendlyFire
-		threat.Never = threat.Never && (attack.Never || harmless)
+		threat.Never = threat.Never && (attack.Never || harmless) && !splashes(a.Do, a.Miss)
 		if hostile || attack.Hurts() {
 			threat.Attacks = append(threat.Attacks, attack)
 			threat.Samples = fewest(threat.Samples, attack.Samples)

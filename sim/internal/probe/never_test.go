@@ -94,3 +94,25 @@ func TestNeverHeedsWhatChangesAnAttack(t *testing.T) {
 		"a stat that builds": {action: "do: target.venom += 1", golem: "on_turn_end: 'damage(self, venom)'"},
 	})
 }
+
+func TestNeverHeedsHarmThatGoesPastItsTarget(t *testing.T) {
+	const blast = "'for enemies { damage(target, 1) }'"
+	wantNever(t, false, map[string]pairing{
+		"an attack on another": {action: "when: target is rat, do: " + blast},
+		"a hit on another":     {action: "when: target is rat, damage: 1", hero: "actions: [act], on_hit: " + blast},
+		"a kill":               {hero: "actions: [act], on_kill: " + blast, golem: "armor: 5"},
+		"a fuse":               {hero: "on_turn_end: hp -= 4, on_death: " + blast},
+		"an aura":              {action: "target: self, apply: marked", status: "on_turn_end: " + blast},
+		"a reaction": {
+			action: "target: self, apply: marked", status: "on_enemy_turn_end: 'damage(target, 1)'",
+		},
+		"a plague": {
+			action: "target: enemy, when: target is rat, apply: marked",
+			status: "on_turn_end: 'for allies { damage(target, 1) }'",
+		},
+		"an ally's gift": {
+			hero: "actions: []", bard: "actions: [act]", status: "on_turn_start: use(zap)",
+			action: "target: ally, when: target is hero, apply: marked",
+		},
+	})
+}

@@ -103,7 +103,8 @@ func (d inspector) readsState(e *rules.Expr) bool {
 	return slices.Contains(state, e.Op) || e.Op.IsGroup() || e.Op == rules.Swapped && !fold.ReadsOf(e.Args...).Fixed()
 }
 
-// harmsUnprompted reports whether the attacker has a trigger that could hurt an enemy without being provoked.
+// harmsUnprompted reports whether the attacker has a trigger that could hurt an enemy other than one
+// who provokes it or whom it hits.
 func (b *bout) harmsUnprompted() bool {
 	for event := range rules.Events {
 		scripts, harms := b.u.Build.Triggers(event), false
@@ -111,7 +112,7 @@ func (b *bout) harmsUnprompted() bool {
 		case rules.OnEnemyTurnEnd, rules.OnEnemyLeave:
 			harms = len(scripts) > 0
 		case rules.OnAttacked, rules.OnWouldHit, rules.OnDamage, rules.OnHurt, rules.OnHit, rules.OnKill, rules.OnDeath:
-			eachStatement(scripts, func(st *rules.Statement) { harms = harms || st.Verb == rules.Summon })
+			harms = splashes(scripts...)
 		default:
 			harms = reachesOut(scripts...)
 		}
@@ -122,13 +123,31 @@ func (b *bout) harmsUnprompted() bool {
 	return false
 }
 
-// reachesOut reports whether scripts that are given no enemy could come to one, or leave that to
-// a status, a summoned unit or new gear.
-func reachesOut(scripts ...*rules.Script) bool {
-	reaches := false
-	eachStatement(scripts, func(st *rules.Statement) {
-		reaches = reaches || st.Verb == rules.ForEach && st.Index&^rules.All != rules.Allies ||
-			slices.Contains([]rules.Verb{rules.Apply, rules.Stack, rules.Summon, rules.Equip}, st.Verb)
+// statusesSpread reports whether any status in reach acts beyond its bearer. The attacker may come to bear it,
+// or put it on another enemy.
+func (b *bout) statusesSpread() bool {
+	spreads := func(st *rules.Statement) bool {
+		return slices.Contains([]rules.Verb{rules.ForEach, rules.Use, rules.UseOn, rules.Summon, rules.Equip}, st.Verb)
+	}
+	for id := range b.Reached.Statuses {
+		on := b.Game.Statuses[id].Triggers[:]
+		if on[rules.OnEnemyTurnEnd] != nil || on[rules.OnEnemyLeave] != nil || anyStatement(on, spreads) {
+			return true
+		}
+	}
+	return false
+}
+
+// splashes reports whether scripts could come to an enemy that they are not given, or leave that to a summoned unit.
+func splashes(scripts ...*rules.Script) bool {
+	return anyStatement(scripts, func(st *rules.Statement) bool {
+		return st.Verb == rules.ForEach && st.Index&^rules.All != rules.Allies || st.Verb == rules.Summon
 	})
-	return reaches
+}
+
+// reachesOut reports whether they splash, or could leave that to a status or new gear.
+func reachesOut(scripts ...*rules.Script) bool {
+	return splashes(scripts...) || anyStatement(scripts, func(st *rules.Statement) bool {
+		return st.Verb == rules.Apply || st.Verb == rules.Stack || st.Verb == rules.Equip
+	})
 }

@@ -115,11 +115,9 @@ func (s *Specimen) Against(target *Specimen, effort Effort) (Threat, error) {
 
 // onlyMoves reports whether an action is a move that does no more than use others, which are tried on their own.
 func onlyMoves(a *rules.Action) bool {
-	more := a.Move == rules.Stay || a.Damage != nil
-	eachStatement([]*rules.Script{a.Do}, func(st *rules.Statement) {
-		more = more || st.Verb != rules.Use && st.Verb != rules.UseOn
-	})
-	return !more
+	doesMore := func(st *rules.Statement) bool { return st.Verb != rules.Use && st.Verb != rules.UseOn }
+	return a.Move != rules.Stay && a.Damage == nil && len(a.Apply) == 0 &&
+		!anyStatement([]*rules.Script{a.Do, a.Miss}, doesMore)
 }
 
 // mayHold reports whether an action is no card, or one of which a unit of a build can have a copy.

@@ -116,3 +116,13 @@ func TestNeverHeedsHarmThatGoesPastItsTarget(t *testing.T) {
 		},
 	})
 }
+
+func TestAMoveThatAppliesAStatusIsAnAttack(t *testing.T) {
+	p := pairing{
+		action: "target: enemy, move: toward, apply: marked", status: "on_turn_end: 'damage(self, 2)'",
+		board: "{map: PP...MM}",
+	}
+	if threat := p.threat(t); threat.Never || len(threat.Attacks) != 1 || threat.Attacks[0].Lingers != 2 {
+		t.Errorf("%+v, want one attack whose status deals 2 a turn", threat)
+	}
+}

@@ -126,3 +126,14 @@ func TestAMoveThatAppliesAStatusIsAnAttack(t *testing.T) {
 		t.Errorf("%+v, want one attack whose status deals 2 a turn", threat)
 	}
 }
+
+func TestACostBelowZeroCanPayForAnother(t *testing.T) {
+	for cost, want := range map[string]sim.Bar{"-1": "", "1 - round": "", "0": sim.BarCost} {
+		p := pairing{hero: "actions: [zap, act]", action: "damage: 1, cost: {venom: " + cost + "}"}
+		s := p.scenario(t)
+		s.Set = []sim.Setting{{Path: "zap.cost", Value: "{venom: 2}"}}
+		if got := buildsOf(t, s)[0].Actions[0]; got.Bar != want {
+			t.Errorf("where another action costs %s: %+v, want %q", cost, got, want)
+		}
+	}
+}

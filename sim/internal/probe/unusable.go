@@ -94,7 +94,7 @@ func (e *Entry) neverHas(stat int, amount float64, spawn Spread) bool {
 	switch {
 	case w.Reached.Modified[stat]:
 		return false
-	case w.Reached.Assigned[stat]:
+	case w.Reached.Assigned[stat] || e.gainsByCost(stat):
 		return stat != rules.HP && e.lab.Bounds[stat][1] < amount
 	}
 	if start := w.Game.Stats[stat].Start; start != nil {
@@ -102,6 +102,25 @@ func (e *Entry) neverHas(stat int, amount float64, spawn Spread) bool {
 		return fixed && x < amount && (stat != rules.HP || spawn.Samples == 0 && spawn.High < amount)
 	}
 	return spawn.Samples == 0 && spawn.High < amount
+}
+
+// gainsByCost reports whether a cost that may be below 0 can raise one of the unit's stats.
+func (e *Entry) gainsByCost(stat int) bool {
+	for action := range e.lab.Reached.Actions {
+		def := &e.lab.Game.Actions[action]
+		s := e.Scope(nil, def)
+		if s.Game.Stats[stat].Shared { // any ally may pay it
+			s.Self = nil
+		} else if !e.MayUse(action) {
+			continue
+		}
+		for _, c := range def.Cost {
+			if amount, fixed := fold.Constant(s.Expr(c.Amount)); c.Stat == stat && (!fixed || amount < 0) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // failsForAll reports whether a condition is false for every build that the action could be aimed at.

@@ -60,9 +60,9 @@ func (l *Lab) sideEntries(side combat.Side, waves [][]*plan.Member) (all []*Entr
 				continue
 			}
 			var more []*Entry
-			more, err = l.entries(m, k)
+			more, err = l.entries(m, k, wave)
 			for _, e := range more {
-				e.wave, e.Summoned = wave, summoned
+				e.Summoned = summoned
 			}
 			seen[k], all = true, append(all, more...)
 		}
@@ -96,23 +96,23 @@ func (e *Entry) scripts() (all []*rules.Script) {
 	return all
 }
 
-func (l *Lab) entries(m *plan.Member, k *plan.Kind) ([]*Entry, error) {
+func (l *Lab) entries(m *plan.Member, k *plan.Kind, wave int) ([]*Entry, error) {
 	count := m.Most
 	if len(m.Counts.Values) > 1 {
 		count = rules.MaxSideUnits // so that a quota's share is not rounded
 	}
 	var entries []*Entry
 	for i, b := range k.Listed {
-		entries = append(entries, &Entry{Build: b, Chance: k.Chances[i], lab: l, count: count})
+		entries = append(entries, &Entry{Build: b, Chance: k.Chances[i], lab: l, wave: wave, count: count})
 	}
 	stream := random.NewSeed(0).Fight(0).Stream(0)
 	for i := 0; k.Listed == nil && i < drawnBuilds; i++ {
-		b, err := l.Drawer.Draw([]*plan.Kind{k}, 1, &stream)
+		b, err := l.Drawer.Draw([]*plan.Kind{k}, 1+wave, &stream)
 		if err != nil {
 			return nil, err
 		}
 		if !slices.ContainsFunc(entries, func(e *Entry) bool { return e.Build == b }) {
-			entries = append(entries, &Entry{Build: b, lab: l, count: count})
+			entries = append(entries, &Entry{Build: b, lab: l, wave: wave, count: count})
 		}
 	}
 	likeliest := func(a, b *Entry) int { return cmp.Compare(b.Chance, a.Chance) }

@@ -137,3 +137,17 @@ func TestACostBelowZeroCanPayForAnother(t *testing.T) {
 		}
 	}
 }
+
+func TestASummonIsDrawnAsInItsSummonersWave(t *testing.T) {
+	game, err := sim.LoadFS(fstest.MapFS{"game.yaml": {Data: []byte(`
+stats: {hp: 1}
+traits: {age: {young: {frequency: wave == 1}, old: {hp: +1, frequency: wave == 2}}}
+units: {hero: {}, rat: {}, imp: {age: any}, witch: {on_start: summon(imp)}}
+encounters: {e: {players: hero, waves: [rat, witch]}}`)}}, "game.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if imps := buildsOf(t, sim.Scenario{Game: game})[3:]; len(imps) != 1 || imps[0].Stats[0].Mean != 2 {
+		t.Errorf("%+v, want an old imp alone", imps)
+	}
+}

@@ -25,10 +25,7 @@ func (p *Plan) equips(u *rules.Unit, options []rules.Option) (found []*rules.Sta
 		scripts = append(scripts, p.Game.Statuses[status].Triggers[rules.OnWaveEnd])
 	}
 	for _, script := range scripts {
-		if script == nil {
-			continue
-		}
-		rules.WalkStatements(script.Body, func(st *rules.Statement) {
+		script.Walk(func(st *rules.Statement) {
 			if st.Verb == rules.Equip {
 				found = append(found, st)
 			}

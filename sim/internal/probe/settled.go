@@ -54,9 +54,7 @@ func (b *bout) settled(attack *Attack) bool {
 
 func eachStatement(scripts []*rules.Script, visit func(*rules.Statement)) {
 	for _, script := range scripts {
-		if script != nil {
-			rules.WalkStatements(script.Body, visit)
-		}
+		script.Walk(visit)
 	}
 }
 
@@ -67,20 +65,19 @@ func anyStatement(scripts []*rules.Script, test func(*rules.Statement) bool) (fo
 
 // scriptsVary looks at the conditions of scripts and, if amounts is set, at all their other formulas.
 func (d inspector) scriptsVary(amounts bool, scripts ...*rules.Script) bool {
-	varies := false
-	eachStatement(scripts, func(st *rules.Statement) {
+	return anyStatement(scripts, func(st *rules.Statement) (varies bool) {
 		switch st.Verb {
 		case rules.Use, rules.UseOn, rules.ForEach, rules.Summon, rules.Equip,
 			rules.Stack, rules.Draw, rules.Discard, rules.AddCard:
 			varies = true
 		case rules.Damage, rules.Heal, rules.SetStat:
-			varies = varies || amounts && d.varies(st.Value)
+			varies = amounts && d.varies(st.Value)
 		case rules.SetLocal, rules.SetAmount, rules.Apply, rules.Remove, rules.Branch, rules.Repeat,
 			rules.Revive, rules.Cancel, rules.Leave:
-			varies = varies || d.varies(st.Value)
+			varies = d.varies(st.Value)
 		}
+		return varies
 	})
-	return varies
 }
 
 // varies reports whether any of some formulas does. Dice do not count.

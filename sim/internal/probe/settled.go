@@ -104,7 +104,8 @@ func (d inspector) readsState(e *rules.Expr) bool {
 // who provokes it or whom it hits.
 func (b *bout) harmsUnprompted() bool {
 	for event := range rules.Events {
-		scripts, harms := b.u.Build.Triggers(event), false
+		var harms bool
+		scripts := b.u.Build.Triggers(event)
 		switch event { //nolint:exhaustive // the rest are given no enemy
 		case rules.OnEnemyTurnEnd, rules.OnEnemyLeave:
 			harms = len(scripts) > 0

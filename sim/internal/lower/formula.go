@@ -165,13 +165,11 @@ func (c *compiler) node(s scope, e *rules.Expr) *ir.Value {
 	case rules.Distance:
 		return c.distance(s.self, s.who(rules.Target))
 	case rules.ActionField, rules.OptionOf:
-		return c.ofAction(s, cellKey{name: "field", of: e.Word}, ir.Finite,
-			func(p *plan.Plan, a *rules.Action) float64 {
-				return p.FieldKey(a, e).Number
-			})
+		field := func(p *plan.Plan, a *rules.Action) float64 { return p.FieldKey(a, e).Number }
+		return c.ofAction(s, "field", e.Word, ir.Finite, field)
 	case rules.ActionIs:
 		is := func(_ *plan.Plan, a *rules.Action) float64 { return truth(fold.ActionIs(a, e.Word)) }
-		return c.As(ir.Bool, c.ofAction(s, cellKey{name: "action is", of: e.Word}, ir.Flag, is))
+		return c.As(ir.Bool, c.ofAction(s, "action is", e.Word, ir.Flag, is))
 	case rules.Is, rules.HasOption:
 		return c.isCalled(s, e)
 	case rules.Lookup:
@@ -297,9 +295,9 @@ func (c *compiler) callFormula(s scope) *ir.Value {
 
 // ofAction is a number that depends on the action in use, which is nil for none.
 func (c *compiler) ofAction(
-	s scope, key cellKey, domain ir.Range, of func(*plan.Plan, *rules.Action) float64,
+	s scope, name string, about any, domain ir.Range, of func(*plan.Plan, *rules.Action) float64,
 ) *ir.Value {
-	actions := c.actions
+	actions, key := c.actions, cellKey{name: name, of: about} // at index 0 for all actions, and from 1 for each
 	ofNumber := func(p *plan.Plan, n int) float64 {
 		if n == 0 {
 			return of(p, nil)

@@ -23,8 +23,7 @@ func (c *compiler) lookUp(s scope, e *rules.Expr) *ir.Value {
 	for level, arg := range e.Args {
 		axis := table.Keys[level]
 		var place *ir.Value
-		keys[level], place = c.keyOnAxis(s, arg,
-			cellKey{"axis", level, axisKey{table, arg.Op, arg.Index, arg.Word}}, axis)
+		keys[level], place = c.keyOnAxis(s, arg, axisKey{table, level, arg.Op, arg.Index, arg.Word}, axis)
 		cells *= len(axis) + 2
 		if place == nil || cells > maxTableCells {
 			index = nil
@@ -52,6 +51,7 @@ func (c *compiler) lookUp(s scope, e *rules.Expr) *ir.Value {
 
 type axisKey struct {
 	table *plan.Piece
+	level int
 	op    rules.Op
 	group int
 	word  any
@@ -118,16 +118,15 @@ func placeOn(axis []rules.TableKey, key rules.TableKey) float64 {
 }
 
 // keyOnAxis returns a key as the host takes it, and its place on an axis, or nil.
-func (c *compiler) keyOnAxis(s scope, e *rules.Expr, key cellKey, axis []rules.TableKey) (forHost, place *ir.Value) {
+func (c *compiler) keyOnAxis(s scope, e *rules.Expr, key axisKey, axis []rules.TableKey) (forHost, place *ir.Value) {
 	places := ir.Between(0, len(axis)+1)
 	if e.Op == rules.ActionField {
 		of := func(p *plan.Plan, a *rules.Action) float64 { return placeOn(axis, p.FieldKey(a, e)) }
-		key.of = [2]any{key.index, key.of}
-		return s.action, c.As(ir.Int, c.ofAction(s, key, places, of))
+		return s.action, c.As(ir.Int, c.ofAction(s, "axis", key, places, of))
 	}
 	if e.Op == rules.OptionOf {
 		u := s.who(e.Who)
-		return u.at, c.load(u, c.column(key,
+		return u.at, c.load(u, c.column(cellKey{name: "axis", of: key},
 			source{domain: places, structural: true, ofBuild: func(b *plan.Build) float64 {
 				option, err := b.OptionKey(e.Index)
 				if err != nil {

@@ -1,0 +1,57 @@
+package sim_test
+
+// Places where two rules meet in the lowering, each with a figure that follows on paper.
+
+import (
+	"math"
+	"testing"
+
+	"github.com/oddsmith/oddsmith/sim"
+)
+
+// wantMeasured holds a game's one measure, m, to a mean when it is solved and sampled. If it
+// never varies, a told fight must end with it too.
+func wantMeasured(t *testing.T, s sim.Scenario, want float64) {
+	t.Helper()
+	solved, err := sim.Solve(t.Context(), s, sim.SolveOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := solved.Figures["m"]; !(math.Abs(got-want) <= 1e-9) {
+		t.Errorf("solved as %v, want %v", got, want)
+	}
+	const fights = 2000
+	m := tallyOf(t, sim.Job{Scenario: s, Seed: 1, Fights: fights}).Figures["m"]
+	if !(math.Abs(m.Mean()-want) <= 4.5*math.Sqrt(m.Variance()/fights)) {
+		t.Errorf("sampled as %v, want %v", m.Mean(), want)
+	}
+	if m.Variance() > 0 {
+		return
+	}
+	f, err := s.Start(1, 0)
+	for err == nil && f.Measures() == nil {
+		_, err = f.Step()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := f.Measures()[0]; got != want {
+		t.Errorf("told as %v, want %v", got, want)
+	}
+}
+
+func TestATablesSecondKeyFollowsTheActionAfterDamageWithoutOne(t *testing.T) {
+	wantMeasured(t, scenarioFrom(t, `
+stats: {hp: 100}
+traits: {kind: {plant: {}, rock: {}}}
+tables: {effect: {plant: {fire: 2, water: 0.5, default: 1}, default: 1}}
+actions:
+  burn: {damage: 10, element: fire}
+  soak: {damage: 10, element: water}
+units:
+  hero: {actions: [burn if round == 1, soak], on_start: "for enemies { damage(target, 1) }"}
+  tree: {kind: plant, on_damage: "amount *= effect[kind, action.element]"}
+fight: {max_rounds: 2}
+measures: {m: "sum(all monsters, target.damage_taken)"}
+encounters: {e: {players: hero, monsters: tree}}`), 1+20+5)
+}

@@ -55,3 +55,26 @@ fight: {max_rounds: 2}
 measures: {m: "sum(all monsters, target.damage_taken)"}
 encounters: {e: {players: hero, monsters: tree}}`), 1+20+5)
 }
+
+// So wide a roll makes a listed fight pause at its next draw, which is that of the target.
+func TestTargetsAreDrawnAfterAWideRoll(t *testing.T) {
+	const rules = `
+stats: {hp: 10, luck: 0}
+actions:
+  walk: {move: toward}
+  shoot: {range: 3, damage: 1}
+  volley: {range: 3, targets: 2, damage: 1}
+units:
+  hero: {on_turn_start: luck = d100}
+  rock: {}
+fight: {max_rounds: 1, board: {map: "M..P..M"}}
+measures: {m: "sum(all players, abs(target.x - 4) + target.damage_dealt)"}
+encounters: {e: {players: hero, monsters: 2 rock}}`
+	for action, want := range map[string]float64{"walk": 1, "shoot": 1, "volley": 2} {
+		t.Run(action, func(t *testing.T) {
+			s := scenarioFrom(t, rules)
+			s.Players = "{unit: hero, actions: [" + action + "]}"
+			wantMeasured(t, s, want)
+		})
+	}
+}

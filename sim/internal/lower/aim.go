@@ -242,11 +242,7 @@ func (c *compiler) pickOne(x use, none *ir.Value) unit {
 	}
 	found := c.list(x, 0)
 	c.BranchIf(c.Eq(found.first, found.end), none)
-	c.keep(found)
-	t := found.unit(c.Add(found.first,
-		c.times(c.below(c.streamOf(x.self), found.between(found.first, found.end)), found.stride)))
-	c.release(found)
-	return t
+	return found.unit(found.draw(c.streamOf(x.self), found.first))
 }
 
 // scoresLate says that a use has so few candidates, and such dear ranks, that it pays to count them first.

@@ -119,17 +119,19 @@ func (l list) best(from *ir.Value, ranks int) *ir.Value {
 	})
 }
 
-// keep puts a list under the top of the stack, where a pause would otherwise write over it.
-func (c *compiler) keep(l list) {
-	if c.Variant == Listed {
-		c.setRegister(regTop, l.end)
+// draw returns one of the entries from one on, at random. A listed fight may pause in a draw, and would
+// then write over a list that is above the top of the stack.
+func (l list) draw(by stream, from *ir.Value) *ir.Value {
+	c := l.c
+	setTop := func(top *ir.Value) {
+		if c.Variant == Listed {
+			c.setRegister(regTop, top)
+		}
 	}
-}
-
-func (c *compiler) release(l list) {
-	if c.Variant == Listed {
-		c.setRegister(regTop, l.first)
-	}
+	setTop(l.end)
+	k := c.below(by, l.between(from, l.end))
+	setTop(l.first)
+	return c.Add(from, c.times(k, l.stride))
 }
 
 // find returns the entry of the unit that is wanted, or 0.
@@ -149,11 +151,11 @@ func (l list) find(wanted unit, from, to *ir.Value) *ir.Value {
 func (c *compiler) next(x use, l list, from *ir.Value) *ir.Value {
 	wanted := l.find(x.wanted, from, l.end)
 	return c.Choose(c.Ne(wanted, ir.I(0)), 0, func() *ir.Value { return wanted }, func() *ir.Value {
-		left, ranks := l.between(from, l.end), len(x.ranks())
+		ranks := len(x.ranks())
 		if ranks == 0 && !x.inListedOrder() {
-			return c.Add(from, c.times(c.below(c.streamOf(x.self), left), l.stride))
+			return l.draw(c.streamOf(x.self), from)
 		}
-		c.spend(left, x.scope, &x.Action.Pos)
+		c.spend(l.between(from, l.end), x.scope, &x.Action.Pos)
 		return l.best(from, ranks)
 	})
 }
@@ -177,9 +179,7 @@ func (c *compiler) aimAtSeveral(x use, none *ir.Value) list {
 		c.If(c.Ne(wanted, ir.I(0)), func() { l.takeOut(wanted, l.first) })
 		l.end = c.Min(l.end, c.Add(l.first, c.times(most, l.stride)))
 	} else {
-		c.keep(l)
 		l = c.pickSeveral(x, l, most)
-		c.release(l)
 	}
 	c.BranchIf(c.Eq(l.first, l.end), none)
 	c.setRegister(regTop, l.end)

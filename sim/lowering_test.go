@@ -78,3 +78,21 @@ encounters: {e: {players: hero, monsters: 2 rock}}`
 		})
 	}
 }
+
+// A side that is not the file's is solved by a program for every unit of the game as it was loaded.
+func TestAChangeTakesAFormulaOutOfATrait(t *testing.T) {
+	s := scenarioFrom(t, `
+stats: {hp: 100, attack: d2, level: 10}
+traits: {weapon: {sword: {attack: +level}}}
+actions: {swing: {damage: attack}}
+units:
+  hero: {weapon: sword, actions: [swing]}
+  rock: {}
+fight: {max_rounds: 1}
+measures: {m: "sum(all players, target.damage_dealt)"}
+encounters: {e: {players: hero, monsters: rock}}`)
+	s.Players = "hero"
+	wantMeasured(t, s, 1.5+10)
+	s.Set = []sim.Setting{{Path: "sword.attack", Value: "+3"}}
+	wantMeasured(t, s, 1.5+3)
+}

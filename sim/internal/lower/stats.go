@@ -126,9 +126,11 @@ func (c *compiler) modified(s scope, stat int, base *ir.Value) *ir.Value {
 	return c.finite(s, pos, c.arith(ir.Mul, flat, c.arith(ir.Add, ir.I(1), sums[1])))
 }
 
+// hasTrait tests whether a unit has a trait's piece. Plans that share a program may have the trait without it.
 func (c *compiler) hasTrait(u unit, piece *plan.Piece) *ir.Value {
-	trait := piece.Trait
-	return c.flag(u, cellKey{name: "has trait", of: trait}, func(b *plan.Build) bool { return b.Has(trait) })
+	return c.flag(u, cellKey{name: "has trait", of: piece}, func(b *plan.Build) bool {
+		return b.Has(piece.Trait) && b.Piece(piece.Key) != nil
+	})
 }
 
 func (c *compiler) hasQuota(u unit, stat int) *ir.Value {

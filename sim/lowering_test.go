@@ -96,3 +96,15 @@ encounters: {e: {players: hero, monsters: rock}}`)
 	s.Set = []sim.Setting{{Path: "sword.attack", Value: "+3"}}
 	wantMeasured(t, s, 1.5+3)
 }
+
+func TestACardCostsWhatItDidInTheHand(t *testing.T) {
+	wantMeasured(t, scenarioFrom(t, `
+stats: {hp: 100, energy: 1}
+actions: {swing: {cost: {energy: 4 - hand}, damage: 1}}
+units:
+  hero: {deck: 3 swing, actions: [swing], on_start: draw(3)}
+  rock: {}
+fight: {max_rounds: 1}
+measures: {m: "sum(all players, target.energy)"}
+encounters: {e: {players: hero, monsters: rock}}`), 1-(4-3))
+}

@@ -224,9 +224,10 @@ func (c *compiler) using(x use, t unit, attacks func(x use)) {
 		x.before = c.end(x.targetSide())
 	}
 	c.tell(event{kind: combat.ActionUsed, unit: x.self, other: t, index: x.blamed, tactic: x.tactic})
+	costs := c.costs(x) // as they were tested: with the card in the hand, and none of them paid
 	c.whileBusy(x, func() {
 		c.whileInPlay(x, func() {
-			c.pay(x)
+			c.pay(x, costs)
 			c.unlessCancelled(x, t, attacks)
 		})
 	})
@@ -270,7 +271,15 @@ func (c *compiler) whileBusy(x use, build func()) {
 	c.store(x.self, c.busy(x.Piece, 0), ir.I(0))
 }
 
-func (c *compiler) pay(x use) {
+func (c *compiler) costs(x use) []*ir.Value {
+	amounts := make([]*ir.Value, len(x.Action.Cost))
+	for i, cost := range x.Action.Cost {
+		amounts[i] = c.value(x.scope, cost.Amount)
+	}
+	return amounts
+}
+
+func (c *compiler) pay(x use, amounts []*ir.Value) {
 	a, u := x.Action, x.self
 	if a.Uses != nil {
 		c.store(u, c.usesLeft(x.Piece), c.Max(c.Sub(c.load(u, c.usesLeft(x.Piece)), ir.I(1)), ir.I(0)))
@@ -279,10 +288,6 @@ func (c *compiler) pay(x use) {
 		c.store(u, c.readyAt(x.Piece), c.fromNow(c.value(x.scope, a.Cooldown)))
 	} else if a.Cooldown != nil {
 		c.beginCooldown(x)
-	}
-	amounts := make([]*ir.Value, len(a.Cost)) // every amount is read before any is paid
-	for i, cost := range a.Cost {
-		amounts[i] = c.value(x.scope, cost.Amount)
 	}
 	scriptsRan := false
 	for i, cost := range a.Cost {

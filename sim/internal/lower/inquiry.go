@@ -205,7 +205,7 @@ func (c *compiler) strike(x use, enemy unit) {
 	c.whileBusy(x, func() {
 		c.Block(func(paid *ir.Value) {
 			c.requireMeans(x, func(combat.Hindrance) { c.Branch(paid) })
-			c.pay(x)
+			c.pay(x, c.costs(x))
 		})
 		c.unlessCancelled(x, target, func(x use) { c.attack(x, target, ir.I(0)) })
 	})
@@ -308,10 +308,7 @@ func (c *compiler) offerAction(u unit, action *plan.Piece) {
 			c.Branch(done)
 		}
 		c.setRegister(regSteps, ir.I(0))
-		var costs []*ir.Value
-		for _, cost := range action.Action.Cost {
-			costs = append(costs, c.value(x.scope, cost.Amount))
-		}
+		costs := c.costs(x)
 		c.setFloats(regCosts, costs[:min(len(costs), MaxOperands)]...)
 		c.requireMeans(x, hindered)
 		c.If(c.Not(c.allowed(x)), func() { hindered(combat.Forbidden) })

@@ -108,3 +108,22 @@ fight: {max_rounds: 1}
 measures: {m: "sum(all players, target.energy)"}
 encounters: {e: {players: hero, monsters: rock}}`), 1-(4-3))
 }
+
+func TestACooldownOfZeroLastsThroughTheCountdown(t *testing.T) {
+	s := scenarioFrom(t, `
+stats: {hp: 100}
+actions:
+  poke: {damage: 1}
+  counter: {cooldown: 0, damage: 1}
+statuses: {fuse: {turns: 1, on_remove: "for enemies { damage(target, 1) }"}}
+units:
+  hero: {actions: [poke], on_start: "apply(self, fuse)"}
+  guard: {on_hurt: use(counter)}
+  watcher: {like: guard, on_enemy_turn_end: hp += 0}
+fight: {max_rounds: 2}
+measures: {m: "sum(all players, target.damage_taken)"}
+encounters: {e: {players: hero, monsters: guard}}`)
+	for _, s.Monsters = range []string{"guard", "watcher"} {
+		wantMeasured(t, s, 2) // one counter in each of the hero's turns
+	}
+}

@@ -84,20 +84,21 @@ func (c *compiler) turn(u unit, decided *ir.Value) {
 	c.endTurn(u, decided)
 }
 
-// endTurn counts cooldowns and statuses down, and lets the enemies answer. For cooldowns, their answers
-// are part of the turn.
+// endTurn counts cooldowns and statuses down, and lets the enemies answer. For a cooldown of 0, the
+// triggers that this runs are part of the turn.
 func (c *compiler) endTurn(u unit, decided *ir.Value) {
 	answered := c.anyHears(rules.OnEnemyTurnEnd)
+	triggered := c.Or(answered, c.anyHears(rules.OnRemove))
 	finish := func(whole *ir.Value) {
 		if c.hasCooldowns() {
 			c.cool(u, whole)
 		}
 		c.set(c.actor(), ir.I(0))
 	}
-	c.IfElse(answered, func() { c.coolOlder(u) }, func() { finish(c.stands(u)) })
+	c.IfElse(triggered, func() { c.coolOlder(u) }, func() { finish(c.stands(u)) })
 	c.judged(decided, func() { c.countDown(u) })
-	c.If(answered, func() {
-		c.If(c.stands(u), func() {
+	c.If(triggered, func() {
+		c.If(c.And(answered, c.stands(u)), func() {
 			c.eachHearing(rules.OnEnemyTurnEnd, 1-u.side(), c.end(1-u.side()), func(enemy unit) {
 				c.fireJudged(rules.OnEnemyTurnEnd, enemy, seen{other: u}, decided)
 			})

@@ -127,3 +127,16 @@ encounters: {e: {players: hero, monsters: guard}}`)
 		wantMeasured(t, s, 2) // one counter in each of the hero's turns
 	}
 }
+
+func TestACooldownOfZeroLastsThroughAFallenTurn(t *testing.T) {
+	wantMeasured(t, scenarioFrom(t, `
+stats: {hp: 100}
+actions: {counter: {cooldown: 0, damage: 1}}
+units:
+  hero: {}
+  ghost: {on_start: hp = 0, on_fallen_turn: "for enemies { repeat 3 { damage(target, 1) } }"}
+  guard: {on_hurt: use(counter)}
+fight: {max_rounds: 2}
+measures: {m: "sum(all players, target.damage_taken)"}
+encounters: {e: {players: "hero, ghost", monsters: guard}}`), 2)
+}

@@ -49,8 +49,10 @@ func (c *compiler) hasFallenTurn(u unit) *ir.Value {
 func (c *compiler) fallenTurn(u unit, decided *ir.Value) {
 	c.step(Going)
 	c.charge(ir.I(turnTicks))
+	c.set(c.actor(), u.at)
 	c.tell(event{kind: combat.FallenTurnBegan, unit: u})
 	c.judged(decided, func() { c.fire(rules.OnFallenTurn, u, seen{}) })
+	c.closeTurn(u, ir.B(false))
 }
 
 // dispatch gives each class a turn of its own while they are few, so that the turn folds to what that class can do.
@@ -89,13 +91,7 @@ func (c *compiler) turn(u unit, decided *ir.Value) {
 func (c *compiler) endTurn(u unit, decided *ir.Value) {
 	answered := c.anyHears(rules.OnEnemyTurnEnd)
 	triggered := c.Or(answered, c.anyHears(rules.OnRemove))
-	finish := func(whole *ir.Value) {
-		if c.hasCooldowns() {
-			c.cool(u, whole)
-		}
-		c.set(c.actor(), ir.I(0))
-	}
-	c.IfElse(triggered, func() { c.coolOlder(u) }, func() { finish(c.stands(u)) })
+	c.IfElse(triggered, func() { c.coolOlder(u) }, func() { c.closeTurn(u, c.stands(u)) })
 	c.judged(decided, func() { c.countDown(u) })
 	c.If(triggered, func() {
 		c.If(c.And(answered, c.stands(u)), func() {
@@ -103,8 +99,16 @@ func (c *compiler) endTurn(u unit, decided *ir.Value) {
 				c.fireJudged(rules.OnEnemyTurnEnd, enemy, seen{other: u}, decided)
 			})
 		})
-		finish(ir.B(false))
+		c.closeTurn(u, ir.B(false))
 	})
+}
+
+// closeTurn ends the cooldowns of 0 and, if the turn ran whole, counts the unit's others down.
+func (c *compiler) closeTurn(u unit, whole *ir.Value) {
+	if c.hasCooldowns() {
+		c.cool(u, whole)
+	}
+	c.set(c.actor(), ir.I(0))
 }
 
 func (c *compiler) actionsPerTurn(u unit) *ir.Value {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/oddsmith/oddsmith/sim"
+	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
 // wantMeasured holds a game's one measure, m, to a mean when it is solved and sampled. If it
@@ -139,4 +140,22 @@ units:
 fight: {max_rounds: 2}
 measures: {m: "sum(all players, target.damage_taken)"}
 encounters: {e: {players: "hero, ghost", monsters: guard}}`), 2)
+}
+
+func TestAProbedTurnEndsWhenItsTargetLeaves(t *testing.T) {
+	f, err := scenarioFrom(t, `
+stats: {hp: 100, energy: 3}
+actions: {swing: {cost: {energy: 1}, damage: 2}}
+units:
+  hero: {actions: [swing]}
+  coward: {on_hurt: leave}
+fight: {actions_per_turn: 3}
+encounters: {e: {players: hero, monsters: coward}}`).Start(1, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	threat, err := inspect.SpecimenOf(f, 0).Against(t.Context(), inspect.SpecimenOf(f, 1), inspect.ProbeOptions{})
+	if err != nil || threat.PerTurn != 2 {
+		t.Errorf("a turn deals %v (%v), want 2", threat.PerTurn, err)
+	}
 }

@@ -150,12 +150,12 @@ func (s *Shape) HasIntricateTurns() bool {
 	}) || s.bySlot[triggerSlot(rules.OnRoundStart)] != nil || s.bySlot[triggerSlot(rules.OnTurnStart)] != nil
 }
 
-// actFreely takes the actions of a turn, and never judges the fight.
+// actFreely takes the actions of a turn while both sides stand, which aiming counts on. It judges no objective.
 func (c *compiler) actFreely(u unit) {
 	c.set(c.actor(), u.at)
 	c.Block(func(idle *ir.Value) {
 		c.repeat(c.actionsPerTurn(u), func() {
-			c.BranchIf(c.Not(c.stands(u)), idle)
+			c.BranchIf(c.Or(c.Not(c.stands(u)), c.Eq(c.get(c.standing(1-u.side())), ir.I(0))), idle)
 			c.poll(u, c.unitSite)
 			c.act(u, idle)
 		})

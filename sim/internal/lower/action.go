@@ -292,7 +292,7 @@ func (c *compiler) pay(x use, amounts []*ir.Value) {
 	scriptsRan := false
 	for i, cost := range a.Cost {
 		rest := c.finite(x.scope, &a.Pos, c.arith(ir.Sub, c.load(u, c.stored(cost.Stat)), amounts[i]))
-		if rest.Range.Whole && !scriptsRan && c.now(cost.Stat) == c.stored(cost.Stat) && c.isSteady(cost.Amount) {
+		if rest.Range.Whole && !scriptsRan && c.now(cost.Stat) == c.stored(cost.Stat) && isSteady(cost.Amount) {
 			rest = c.arith(ir.Max, rest, ir.I(0)) // as it could pay: saying so keeps the stat's range small
 		}
 		c.setStat(u, u, cost.Stat, rest, combat.CostPaid)
@@ -301,7 +301,7 @@ func (c *compiler) pay(x use, amounts []*ir.Value) {
 }
 
 // isSteady reports whether a cost is the same when it is paid as when it was tested.
-func (c *compiler) isSteady(e *rules.Expr) bool {
+func isSteady(e *rules.Expr) bool {
 	return e.Op == rules.Number || e.Op == rules.SpawnValue
 }
 

@@ -40,7 +40,7 @@ func (c *compiler) mayBeHidden(x use) bool {
 // passesOver reports whether a use can pass over a standing unit, though it has no range and no condition.
 func (c *compiler) passesOver(x use) bool { return x.before != nil || c.mayBeHidden(x) }
 
-// size is the nodes that are evaluated for each candidate.
+// sizeOf is the nodes that are evaluated for each candidate.
 func (c *compiler) sizeOf(x use) int {
 	size := 0
 	for _, test := range x.conditions(true) {

@@ -325,7 +325,7 @@ const (
 	RouteTicks = 3
 )
 
-// total is one of a unit's totals. It is kept only once some formula reads it.
+// totalCell is one of a unit's totals. It is kept only once some formula reads it.
 func (c *compiler) totalCell(which int) *cell {
 	r := positive
 	if which == rules.Kills || which == rules.Falls {
@@ -361,7 +361,7 @@ func (c *compiler) measure(fight, outcome *ir.Value) {
 		}
 		c.IfElse(counted, func() {
 			s.locals[i].value = c.value(s, m.Value)
-			put(c.Bitcast(ir.Int, c.Add(c.As(ir.Float, s.locals[i].value), ir.F(0))))
+			put(c.Bitcast(ir.Int, c.As(ir.Float, s.locals[i].value)))
 		}, func() { put(bits(math.Float64bits(math.NaN()))) })
 	}
 }

@@ -217,9 +217,8 @@ func (c *compiler) choose(u unit, idle *ir.Value) {
 		c.act(u, idle)
 		return
 	}
-	move := Move(0)
 	c.cases(c.registerIn(regMove, ir.Between(0, int(moves)-1)), int(moves), func(i int) {
-		move = Move(i)
+		move := Move(i)
 		if move != ByTactics {
 			c.setRegister(regMove, ir.I(int(ByTactics)))
 			c.stir() // a human who does nothing now may yet do something next round

@@ -249,9 +249,9 @@ func (s *Shape) Cost() int {
 }
 
 // Action returns the number by which the program knows the action of a rank.
-func (s *Shape) Action(rank int) int { return s.numberOf(s.actions, rank) }
+func (s *Shape) Action(rank int) int { return numberOf(s.actions, rank) }
 
-func (s *Shape) numberOf(pieces []*plan.Piece, rank int) int {
+func numberOf(pieces []*plan.Piece, rank int) int {
 	n, _ := slices.BinarySearchFunc(pieces, rank, func(p *plan.Piece, rank int) int { return p.Index - rank })
 	return n
 }
@@ -259,8 +259,8 @@ func (s *Shape) numberOf(pieces []*plan.Piece, rank int) int {
 // MeasureCount is the number of measures that a fight ends with.
 func (s *Shape) MeasureCount() int { return len(s.terms.Measures) }
 
-// StatusNumber does the same for a status.
-func (s *Shape) StatusNumber(rank int) int { return s.numberOf(s.statuses, rank) }
+// StatusNumber is Action for a status.
+func (s *Shape) StatusNumber(rank int) int { return numberOf(s.statuses, rank) }
 
 // RankOf is the inverse of Action.
 func (s *Shape) RankOf(action int) int { return s.actions[action].Index }

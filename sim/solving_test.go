@@ -129,3 +129,44 @@ encounters: {coven: {players: hero, monsters: 2 witch}}`), sim.SkillBest)
 		t.Errorf("best play wins %v, and %d of 30 told fights", solved, told)
 	}
 }
+
+func TestAToldFightFollowsBestPlayByAUnitsTotals(t *testing.T) {
+	t.Parallel()
+	// The hero is healed again, so only its damage_taken says which action will work.
+	s := atSkill(scenarioFrom(t, `
+stats: {hp: 10}
+actions:
+  ice: {damage: damage_taken == 1}
+  fire: {damage: damage_taken == 2}
+units:
+  hero: {actions: [ice, fire], on_start: "damage(self, d2); heal(self, 2)"}
+  rat: {hp: 1}
+fight: {max_rounds: 1}
+encounters: {cellar: {players: hero, monsters: rat}}`), sim.SkillBest)
+	if solved, told := solvedWin(t, s), toldWins(t, s, 30); solved != 1 || told != 30 {
+		t.Errorf("best play wins %v, and %d of 30 told fights", solved, told)
+	}
+}
+
+func TestAToldFightFollowsBestPlayByWhenAStatusTicks(t *testing.T) {
+	t.Parallel()
+	// The hex ticks at 1.25 or at 1.75 seconds, and kills the hero unless he has said which at 1.
+	s := atSkill(scenarioFrom(t, `
+stats: {hp: 1, guess: 0}
+statuses: {hexed: {every: 1s, on_tick: "if (time < 1.5) != (guess == 1) { hp = 0 }"}}
+actions:
+  early: {target: self, do: guess = 1}
+  late: {target: self, do: guess = 2}
+  hex: {target: enemy, apply: hexed}
+units:
+  hero: {actions: [early, late]}
+  witch: {actions: [hex]}
+fight:
+  order: {first: "if(self is hero, 1, d2 / 2 - 0.25)", delay: 5 - time}
+  max_rounds: 2
+  at_max_rounds: win
+encounters: {hut: {players: hero, monsters: witch}}`), sim.SkillBest)
+	if solved, told := solvedWin(t, s), toldWins(t, s, 30); solved != 1 || told != 30 {
+		t.Errorf("best play wins %v, and %d of 30 told fights", solved, told)
+	}
+}

@@ -64,13 +64,19 @@ func (m *Machine) Situation(solved *rules.Reached) uint64 {
 			for _, stat := range m.Stats {
 				add(near(stat.Spawn.Get(m.Memory, at)), near(stat.Stored.Get(m.Memory, at)))
 			}
+			for which, total := range m.Totals {
+				if solved.Totals[which] {
+					add(near(total.Get(m.Memory, at)))
+				}
+			}
 			for _, s := range m.StatusesAt(at, nil) {
 				if s.Fresh && s.Turns > 0 {
 					add(-1)
 				}
 				add(s.Rank, s.Turns, s.Stacks, near(s.Seconds))
-				if s.Triggers != (rules.Triggers{}) { // only they can tell who applied it
-					add(m.placeOf(m.Statuses[m.StatusNumber(s.Rank)].Source.Int(m.Memory, at)))
+				if s.Triggers != (rules.Triggers{}) { // only they can tell who applied it, or when
+					view := &m.Statuses[m.StatusNumber(s.Rank)]
+					add(m.placeOf(view.Source.Int(m.Memory, at)), near(m.secondsTo(view.TicksAt, at)))
 				}
 			}
 			for _, a := range m.Actions {

@@ -25,6 +25,7 @@ type View struct {
 	Summoned                                                                    Place
 	Build, UnitState, UnitWave, Serial, UnitStream, X, Y, TableRow, TableColumn Place
 
+	Totals   [rules.Totals]Place // see showTurns
 	Stats    []StatView
 	Statuses []StatusView // in the order of their definitions
 	Actions  []ActionView // likewise
@@ -38,7 +39,7 @@ type StatusView struct {
 	Rank                          int
 	Bit                           uint64
 	Bearing, Fresh, Turns, Source Place
-	Stacks, EndsAt                Place
+	Stacks, EndsAt, TicksAt       Place
 }
 
 // An ActionView is a unit's uses and cooldown of an action.
@@ -103,6 +104,7 @@ func (c *compiler) showState() {
 		show(&s.Source, c.source(i), viewed || c.hasTriggers(i))
 		show(&s.Stacks, c.stackCell(i), c.statuses[i].Status.MaxStacks != nil)
 		show(&s.EndsAt, c.timerCell(endTimer, i), (viewed || c.Decides()) && c.interval(endTimer, i) != nil)
+		show(&s.TicksAt, c.timerCell(tickTimer, i), c.Decides() && c.interval(tickTimer, i) != nil)
 		v.Statuses = append(v.Statuses, s)
 	}
 	for i := 0; kept && i < len(c.actions); i++ {

@@ -58,6 +58,78 @@ func TestAnyEditsAndUndosSaveJustTheValuesThatStand(t *testing.T) {
 	})
 }
 
+// An undo makes the other changes again, which must leave each value as it was last set.
+func TestChangesKeepTheirOrder(t *testing.T) {
+	t.Parallel()
+	everywhere := func(b *bench, path, value string) {
+		b.change("edit", protocol.EditRequest{Set: []protocol.Setting{{Path: path, Value: value}}, Everywhere: true})
+	}
+	undo := func(b *bench, place int) {
+		b.change("undo", protocol.UndoRequest{IDs: []int{b.change("state", nil).Changes[place].ID}})
+	}
+	own := strings.Replace(rules, "duel: {", "duel: {params: {level: 2}, ", 1)
+	for name, c := range map[string]struct {
+		steps  func(*bench)
+		oldNew []string
+	}{
+		"cleared and set again": {func(b *bench) {
+			b.set("orc.hp", "")
+			b.retype("game.yaml", "three", "some")
+			b.set("orc.hp", "5")
+			undo(b, 1)
+		}, []string{"hp: 8", "hp: 5"}},
+		"put back after an undo": {func(b *bench) {
+			b.set("orc.hp", "7")
+			b.retype("game.yaml", "three", "some")
+			b.set("orc.hp", "6")
+			undo(b, 1)
+			b.set("orc.hp", "8")
+		}, nil},
+		"put back after a change everywhere": {func(b *bench) {
+			b.set("encounters.duel.params.level", "5")
+			everywhere(b, "params.level", "3")
+			b.set("encounters.duel.params.level", "2")
+		}, []string{"level: 1", "level: 3"}},
+		"cleared in a new row": {func(b *bench) {
+			b.set("units.imp", "{like: orc, hp: 3}")
+			b.set("imp.hp", "4")
+			b.set("wolf.hp", "9")
+			undo(b, 2)
+			b.set("imp.hp", "")
+		}, []string{"sheets:", "  imp: {like: orc}\nsheets:"}},
+		"needed before a change everywhere": {func(b *bench) {
+			b.set("params.tough", "6")
+			b.set("orc.hp", "tough")
+			everywhere(b, "stats.power", "5")
+			b.set("params.tough", "7")
+			b.set("wolf.hp", "9")
+			undo(b, len(b.change("state", nil).Changes)-1)
+		}, []string{"level: 1", "level: 1, tough: 7", "hp: 8", "hp: tough", "power: 4", "power: 5"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t)
+			b.put("game.yaml", own)
+			c.steps(b)
+			b.change("save", nil)
+			b.holds("game.yaml", strings.NewReplacer(c.oldNew...).Replace(own))
+			b.holds("beasts.csv", beasts)
+		})
+	}
+}
+
+func TestClearingTwiceClearsTheValueThatWasHidden(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.put("game.yaml", strings.Replace(rules, "units:\n", "units:\n  wolf: {hp: 6, power: 2}\n", 1))
+	b.set("wolf.hp", "")
+	b.set("wolf.hp", "")
+	changes := b.set("orc.hp", "7").Changes
+	b.change("undo", protocol.UndoRequest{IDs: []int{changes[len(changes)-1].ID}})
+	b.change("save", nil)
+	b.holds("game.yaml", strings.Replace(rules, "units:\n", "units:\n  wolf: {power: 2}\n", 1))
+	b.holds("beasts.csv", strings.Replace(beasts, "wolf;4", "wolf;", 1))
+}
+
 func TestNeitherSideOfAConflictIsLost(t *testing.T) {
 	t.Parallel()
 	mine, disk := strings.Replace(rules, "hp: 8", "hp: 7", 1), strings.Replace(rules, "hp: 8", "hp: 600", 1)

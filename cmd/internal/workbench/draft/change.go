@@ -57,10 +57,7 @@ func (d *Draft) Changes() []Change {
 // paste costs one load, and only its result must be a sound game.
 func (d *Draft) apply(v version, changes []Change) (_ version, err error) {
 	for len(changes) > 0 {
-		n, first := 1, changes[0]
-		for first.Set != nil && n < len(changes) && changes[n].Set != nil && changes[n].Everywhere == first.Everywhere {
-			n++
-		}
+		n, first := together(changes), changes[0]
 		if first.Set != nil {
 			v, err = d.setValues(v, slices.Clone(changes[:n]))
 		} else {
@@ -73,6 +70,30 @@ func (d *Draft) apply(v version, changes []Change) (_ version, err error) {
 	}
 	return v, nil
 }
+
+// together counts the first changes that can be written at once: each is of one value, and does not build on another.
+func together(changes []Change) int {
+	last := map[string]Change{}
+	for n, c := range changes {
+		path := c.Path()
+		if path == "" || c.Everywhere != changes[0].Everywhere {
+			return max(n, 1)
+		}
+		if earlier, again := last[path]; again && earlier.uncovers() {
+			return n
+		}
+		for i, letter := range path {
+			if letter == '.' && last[path[:i]].Set != nil { // such as a cell of a new row
+				return n
+			}
+		}
+		last[path] = c
+	}
+	return len(changes)
+}
+
+// uncovers reports whether a change cleared a value that hid another, in an include or a sheet.
+func (c Change) uncovers() bool { return c.Set[0].Value == "" && c.After != "" }
 
 func (d *Draft) rewrite(v version, c Change) (version, error) {
 	c.Files = nil
@@ -129,7 +150,7 @@ func (d *Draft) replay(changes []Change) (version, error) {
 			start.files[name] = d.base[name]
 		}
 	}
-	v, err := d.apply(start, changes)
+	v, err := d.apply(start, joined(changes))
 	for _, name := range d.Conflicts() {
 		if textfile.Same(v.files[name], d.base[name]) {
 			v = v.without(name)
@@ -168,8 +189,8 @@ func (d *Draft) Set(set []sim.Setting, everywhere bool) error {
 	if err != nil || maps.EqualFunc(v.files, d.files, bytes.Equal) {
 		return err
 	}
-	var restored bool
-	if v.changes, restored = coalesce(d.changes, v.changes[len(d.changes):]); restored {
+	all := joined(v.changes)
+	if v.changes = slices.DeleteFunc(slices.Clone(all), Change.putsBack); len(v.changes) < len(all) {
 		// A value that is back as it was leaves its file as it was, to the byte.
 		if exact, err := d.replay(v.changes); err == nil && d.load(&exact).err == nil {
 			v = exact
@@ -179,31 +200,28 @@ func (d *Draft) Set(set []sim.Setting, everywhere bool) error {
 	return nil
 }
 
-// coalesce joins each new change of a value to an earlier one of its path, unless text was changed since.
-// It drops one that puts the value back, and says so.
-func coalesce(earlier, later []Change) (all []Change, restored bool) {
-	places := map[string]int{}
-	for i, c := range earlier {
-		if c.Label != "" {
-			clear(places)
-		} else {
-			places[c.Path()] = i
+// putsBack reports whether a change leaves its one value as it found it.
+func (c Change) putsBack() bool { return c.Path() != "" && c.Before == c.After && !c.Everywhere }
+
+// joined makes one change of those to one value, in the place of the last. It joins only changes that are written
+// together, as one between them may need the first, or overrule it.
+func joined(changes []Change) (all []Change) {
+	for len(changes) > 0 {
+		run, last := slices.Clone(changes[:together(changes)]), map[string]int{}
+		for i, c := range run {
+			if at, again := last[c.Path()]; again {
+				run[i].ID, run[i].Before, run[i].Files = run[at].ID, run[at].Before, union(c.Files, run[at].Files)
+			}
+			last[c.Path()] = i
 		}
+		for i, c := range run {
+			if last[c.Path()] == i {
+				all = append(all, c)
+			}
+		}
+		changes = changes[len(run):]
 	}
-	joined := map[int]bool{}
-	for _, c := range later {
-		if i, found := places[c.Path()]; found && (c.Everywhere || !earlier[i].Everywhere) {
-			c.ID, c.Before, c.Files = earlier[i].ID, earlier[i].Before, union(c.Files, earlier[i].Files)
-			joined[c.ID] = true
-		}
-		if c.Before == c.After && !c.Everywhere {
-			restored = true
-		} else {
-			all = append(all, c)
-		}
-	}
-	kept := slices.DeleteFunc(slices.Clone(earlier), func(c Change) bool { return joined[c.ID] })
-	return append(kept, all...), restored
+	return all
 }
 
 func union(a, b []string) []string {

@@ -153,6 +153,35 @@ func TestNeitherSideOfAConflictIsLost(t *testing.T) {
 	}
 }
 
+// take matches the first encounter, and takes the best party.
+func (b *bench) take(flags ...protocol.FlagValue) {
+	b.Helper()
+	flags = append(flags, protocol.FlagValue{Name: "fights", Value: "1000"})
+	last := follow[protocol.StudyFrame](b, "study", protocol.StudyRequest{Command: "match", Flags: flags}, nil)
+	if last.Failure != nil {
+		b.Fatal(last.Failure.Message)
+	}
+	b.change("take", protocol.TakeRequest{Result: last.Result.ID})
+}
+
+func TestKeepingBothOverwritesNothingThatChangedOnDisk(t *testing.T) {
+	t.Parallel()
+	both := protocol.ResolveRequest{Keep: "both"}
+	b := newBench(t)
+	b.take(protocol.FlagValue{Name: "win", Value: "10%..15%"}, protocol.FlagValue{Name: "from", Value: "bear"})
+	b.put("game.yaml", strings.Replace(rules, "monsters: orc", "monsters: wolf", 1))
+	b.refuses("resolve", both, "is wolf on disk, and bear here")
+	b.put("game.yaml", strings.Replace(rules, "players: hero", "players: 2 hero", 1))
+	b.change("resolve", both)
+	b.change("save", nil)
+	b.holds("game.yaml", strings.Replace(rules, "hero, monsters: orc", "2 hero, monsters: bear", 1))
+
+	b = newBench(t)
+	b.change("edit", protocol.EditRequest{Set: []protocol.Setting{{Path: "level", Value: "3"}}, Everywhere: true})
+	b.put("game.yaml", strings.Replace(rules, "duel: {", "duel: {params: {level: 20}, ", 1))
+	b.refuses("resolve", both, "encounters.duel.params.level is 20 on disk, and 3 here")
+}
+
 func TestBrokenTextIsKeptAndStaleTextIsRefused(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

@@ -141,8 +141,8 @@ func (d *Draft) setValues(v version, changes []Change) (version, error) {
 	return v, nil
 }
 
-// replay makes some changes on the files that the draft began with.
-func (d *Draft) replay(changes []Change) (version, error) {
+// begun is the files that the draft began with.
+func (d *Draft) begun() version {
 	start := version{base: map[string][]byte{}, files: map[string][]byte{}}
 	for _, name := range d.Conflicts() { // their changes were made to what the disk had before
 		start.base[name] = d.base[name]
@@ -150,7 +150,12 @@ func (d *Draft) replay(changes []Change) (version, error) {
 			start.files[name] = d.base[name]
 		}
 	}
-	v, err := d.apply(start, joined(changes))
+	return start
+}
+
+// replay makes some changes on the files that the draft began with.
+func (d *Draft) replay(changes []Change) (version, error) {
+	v, err := d.apply(d.begun(), joined(changes))
 	for _, name := range d.Conflicts() {
 		if textfile.Same(v.files[name], d.base[name]) {
 			v = v.without(name)

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/oddsmith/oddsmith/cmd/internal/workbench/textfile"
 	"github.com/oddsmith/oddsmith/report/files"
+	"github.com/oddsmith/oddsmith/sim"
 	"github.com/oddsmith/oddsmith/sim/inspect"
 )
 
@@ -212,8 +214,11 @@ func (d *Draft) merge(conflicts []string) error {
 	for i := 0; err == nil && i < len(v.changes); i++ {
 		was, now := d.changes[i], v.changes[i]
 		if now.Before != was.Before && now.Before != now.After {
-			err = refusef("%s is %s on disk, and %s here", now, now.Before, now.After)
+			err = clash(now.String(), now.Before, now.After)
 		}
+	}
+	if err == nil {
+		err = d.overwritten(d.load(&v).game)
 	}
 	if err == nil && d.loaded.err == nil {
 		err = d.load(&v).err
@@ -223,6 +228,30 @@ func (d *Draft) merge(conflicts []string) error {
 	}
 	d.commit(v, "Made the unsaved changes again on the new "+strings.Join(conflicts, ", ")+".")
 	return nil
+}
+
+// overwritten refuses a merged game that lacks a value which changed on disk. A change may reach further than its
+// one path, as a party that is taken does, or a proposal of tune.
+func (d *Draft) overwritten(merged *sim.Game) error {
+	start := d.begun()
+	old := d.load(&start).game
+	if old == nil || d.saved == nil || merged == nil {
+		return nil
+	}
+	onDisk := sim.Scenario{Game: d.saved}
+	changes, _, err := inspect.Changes(sim.Scenario{Game: old}, onDisk)
+	for _, c := range changes {
+		theirs, _ := inspect.Locate(onDisk, c.Path) // a path that leads nowhere has no value
+		ours, _ := inspect.Locate(sim.Scenario{Game: merged}, c.Path)
+		if ours.Value != theirs.Value {
+			return clash(c.Path, theirs.Value, ours.Value)
+		}
+	}
+	return err
+}
+
+func clash(what, onDisk, here string) error {
+	return refusef("%s is %s on disk, and %s here", what, cmp.Or(onDisk, "not set"), cmp.Or(here, "not set"))
 }
 
 // freeName returns the first of NAME+mark.EXT, NAME+mark2.EXT and so on that no file has.

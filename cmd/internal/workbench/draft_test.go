@@ -3,6 +3,7 @@ package workbench_test
 import (
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -162,6 +163,19 @@ func (b *bench) take(flags ...protocol.FlagValue) {
 		b.Fatal(last.Failure.Message)
 	}
 	b.change("take", protocol.TakeRequest{Result: last.Result.ID})
+}
+
+func TestAPartyWithOtherStatsIsTakenIntoAWave(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	inWaves := strings.Replace(rules, "monsters: orc", "waves: [orc]", 1)
+	b.put("game.yaml", inWaves)
+	// The hero wins one fight in eight against a monster that takes all of its three blows.
+	b.take(protocol.FlagValue{Name: "win", Value: "10%..15%"}, protocol.FlagValue{Name: "adjust", Value: "hp"})
+	frame := follow[protocol.GridFrame](b, "grid", protocol.GridRequest{Fights: 10_000}, nil)
+	if win := frame.Rows[0].Cells[0].Figure.Value; math.Abs(win-1./8) > 0.02 {
+		t.Errorf("the hero wins %v of the fights", win)
+	}
 }
 
 func TestKeepingBothOverwritesNothingThatChangedOnDisk(t *testing.T) {

@@ -136,6 +136,21 @@ func (p party) shown() protocol.Party {
 	return protocol.Party{Encounter: p.encounter, Text: text, Win: *shown, Reached: p.Reached}
 }
 
+// members writes the party's monsters under the key that its encounter has: monsters, or waves.
+func (p party) members(game *sim.Game) sim.Setting {
+	own, list := "encounters."+p.encounter, p.Monsters
+	if !strings.HasPrefix(list, "[") {
+		list = "[" + list + "]"
+	}
+	if waves, _ := inspect.Locate(sim.Scenario{Game: game}, own+".waves"); waves.Value != "" {
+		return sim.Setting{Path: own + ".waves", Value: "[" + list + "]"}
+	}
+	if strings.Contains(list, "{") {
+		return sim.Setting{Path: own + ".monsters", Value: list}
+	}
+	return sim.Setting{Path: own + ".monsters", Value: p.Monsters}
+}
+
 // takeParty makes a party of a match the monsters of its encounter.
 func (s *Server) takeParty(_ context.Context, r protocol.TakeRequest) error {
 	game, err := s.now.sound()
@@ -159,14 +174,8 @@ func (s *Server) takeParty(_ context.Context, r protocol.TakeRequest) error {
 	for _, path := range slices.Sorted(maps.Keys(p.Set)) {
 		c.Set = append(c.Set, sim.Setting{Path: path, Value: p.Set[path]})
 	}
-	if members, own := p.Monsters, "encounters."+p.encounter; members != "" {
-		if strings.Contains(members, "{") && !strings.HasPrefix(members, "[") {
-			members = "[" + members + "]"
-		}
-		c.Set = append(c.Set, sim.Setting{Path: own + ".monsters", Value: members})
-		if waves, _ := inspect.Locate(sim.Scenario{Game: game}, own+".waves"); waves.Value != "" {
-			c.Set = append(c.Set, sim.Setting{Path: own + ".waves"})
-		}
+	if p.Monsters != "" {
+		c.Set = append(c.Set, p.members(game))
 	}
 	if c.Set == nil {
 		return refusef("Those are the encounter's monsters already.")

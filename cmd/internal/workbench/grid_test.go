@@ -45,6 +45,32 @@ func TestAnEditEndsTheOutdatedGrid(t *testing.T) {
 	}
 }
 
+// A variant comes after an edit to the files, but before a --set.
+func TestACommandLineSetsNothingThatWouldOverruleAVariant(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.put("game.yaml", rules+"variants: {hard: {orc.hp: 12}}\n"+
+		"goals: {fair: {encounter: duel, over: {variant: hard}, win: 10%..15%}}\n")
+	b.set("orc.hp", "4")
+	for _, c := range []struct {
+		command, flag, value string
+		sets                 bool
+	}{
+		{"run", "seed", "2", true}, {"run", "variant", "hard", false}, {"sweep", "vary", "Variant = all", false},
+		{"check", "seed", "2", false}, {"report", "seed", "2", false},
+	} {
+		flags := []protocol.FlagValue{{Name: "fights", Value: "100"}, {Name: c.flag, Value: c.value}}
+		last := follow[protocol.StudyFrame](b, "study", protocol.StudyRequest{Command: c.command, Flags: flags}, nil)
+		if last.Failure != nil {
+			t.Fatal(last.Failure.Message)
+		}
+		line := last.Result.Command
+		if strings.Contains(line.Text, "--set") != c.sets || strings.Contains(line.Note, "Save first") == c.sets {
+			t.Errorf("%+v gives %+v", c, line)
+		}
+	}
+}
+
 func starterBench(b *testing.B, name string) *bench {
 	bench := newBench(b)
 	bench.change("open", protocol.OpenRequest{Starter: name})

@@ -152,9 +152,7 @@ func (r *revision) commandLine(task workspace.Task, commands []protocol.Command)
 	}
 	set, enough := r.settings()
 	// A variant comes before any --set, and a --set would change the baseline too.
-	follows := task.Against != nil || slices.ContainsFunc(task.Flags, func(f workspace.Flag) bool {
-		return strings.HasSuffix(f.Name, "variant") || strings.HasPrefix(f.Value, "variant=")
-	})
+	follows := task.Against != nil || len(r.shown.Outline.Variants) > 0 && mayApplyVariants(task)
 	if !enough || follows && set != nil {
 		set, notes = nil, append(notes, "Save first: the command reads the files on disk.")
 	}
@@ -174,6 +172,15 @@ func (r *revision) commandLine(task workspace.Task, commands []protocol.Command)
 		}
 	}
 	return protocol.CommandLine{Text: shell.Join(words...), Note: strings.Join(notes, " ")}
+}
+
+// mayApplyVariants reports whether a task names a variant, or runs the game's goals or studies, which may.
+func mayApplyVariants(task workspace.Task) bool {
+	return slices.Contains([]string{"check", "tune", "report"}, task.Command) ||
+		slices.ContainsFunc(task.Flags, func(f workspace.Flag) bool {
+			varied, _, _ := strings.Cut(f.Value, "=")
+			return strings.HasSuffix(f.Name, "variant") || f.Name == "vary" && isName(varied, "variant")
+		})
 }
 
 // flagOf describes a command's flag, if it is one of those that are offered.

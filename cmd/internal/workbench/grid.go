@@ -193,14 +193,14 @@ func (g *gridWork) task(r *analysis.GridResult) workspace.Task {
 	add := func(name, value string) { task = withFlag(task, name, value) }
 	var names []string
 	for _, row := range r.Rows {
-		if names = append(names, row.Encounter); strings.ContainsAny(row.Encounter, ",.") {
+		if names = append(names, row.Encounter); strings.ContainsAny(row.Encounter, ",.()[]{}") {
 			names[len(names)-1] = `"` + row.Encounter + `"`
 		}
 	}
 	switch {
 	case len(names) == 1:
 		task.Encounter = r.Rows[0].Encounter
-	case len(request.Encounters) == 0:
+	case len(request.Encounters) == 0 && !isName("all", names...):
 		add("vary", "encounter=all")
 	default:
 		add("vary", "encounter="+strings.Join(names, ","))

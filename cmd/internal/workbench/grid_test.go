@@ -71,6 +71,22 @@ func TestACommandLineSetsNothingThatWouldOverruleAVariant(t *testing.T) {
 	}
 }
 
+func TestAGridsChartHasItsEncountersWhateverTheirNames(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.put("game.yaml", rules+"  all: {players: hero, monsters: wolf}\n"+
+		"  lair (top: {players: hero, monsters: bear}\n")
+	for _, encounters := range [][]string{nil, {"lair (top", "duel"}} {
+		frame := follow[protocol.GridFrame](b, "grid", protocol.GridRequest{Encounters: encounters, Fights: 100}, nil)
+		_, _, chart := b.send(b.request(http.MethodGet, string(frame.Downloads[2].Link), nil))
+		for _, row := range frame.Rows {
+			if !strings.Contains(chart, ">"+row.Encounter+"<") {
+				t.Errorf("%s gives no %q: %.100s", frame.Command.Text, row.Encounter, chart)
+			}
+		}
+	}
+}
+
 func starterBench(b *testing.B, name string) *bench {
 	bench := newBench(b)
 	bench.change("open", protocol.OpenRequest{Starter: name})

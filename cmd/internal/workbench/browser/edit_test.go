@@ -100,6 +100,16 @@ func TestTablesSortFilterPasteAndSlide(t *testing.T) {
 		"d4", "d6", "params: {level: 1}", "params: {level: 3}"))
 }
 
+func TestAPastedValueStandsThoughItWasInherited(t *testing.T) {
+	heirs := edited("wolf:   {hp: 12, attack: 3,", "wolf:   {like: goblin,", "ogre:   {hp: 30,", "ogre:   {like: wolf,")
+	b := openGame(t, heirs, "")
+	b.clickCell("goblin", "hp")
+	b.paste("name\thp\tattack\ngoblin\t20\t2\nogre\t9\t5\nwolf\t20\t2")
+	b.sees(".toast", "The paste changed")
+	b.lists(".changes li > :first-child", "units.wolf.hp", "units.ogre.hp", "units.goblin.hp")
+	b.cellReads("ogre", "hp", "9")
+}
+
 // On a busy machine, a key arrives before the page has painted what the click before it did.
 func TestAKeyGoesToTheNumberThatWasJustPicked(t *testing.T) {
 	b := openGame(t, crossing, "edit=actions")

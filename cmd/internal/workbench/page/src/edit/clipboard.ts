@@ -79,7 +79,7 @@ export function pasted(cells: Cells, rows: Row[], block: Block, text: string): S
 
   const names = columns.indexOf(0);
   const byName = Map.groupBy(cells.table.rows, (row) => nameKey(row.name));
-  return lines.flatMap((line, offset) => {
+  const wanted = lines.flatMap((line, offset) => {
     let row = rows[block.top + offset];
     const name = line[names] ?? "";
     if (names >= 0 && line.every((value) => value === "")) return [];
@@ -90,6 +90,24 @@ export function pasted(cells: Cells, rows: Row[], block: Block, text: string): S
       row = only;
     }
     const found = row ?? refuse(`The block is ${count(lines.length, "row")} high, and does not fit there.`);
-    return line.flatMap((value, place) => setting(cells, found, columns[place] ?? 0, value));
+    return line.map((value, place) => ({ row: found, column: columns[place] ?? 0, value }));
+  });
+
+  // A cell that inherits its value goes on doing so, unless the paste changes what it inherits.
+  const changed = new Set(
+    wanted.flatMap(({ row, column, value }) => setting(cells, row, column, value)).map(({ path }) => path),
+  );
+  const like = cells.column("like");
+  const isChanged = (row: Row, column: number): boolean => {
+    const { path, own } = cells.at(row, column);
+    if (changed.has(path)) return true;
+    if (own || like < 0) return false;
+    const link = cells.at(row, like);
+    const parent = byName.get(nameKey(link.own.replace(/^"(.*)"$/, "$1")))?.[0];
+    return changed.has(link.path) || (parent !== undefined && isChanged(parent, column));
+  };
+  return wanted.flatMap(({ row, column, value }) => {
+    const { path, own } = cells.at(row, column);
+    return column > 0 && value !== own && isChanged(row, column) ? { path, value } : [];
   });
 }

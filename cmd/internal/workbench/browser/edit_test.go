@@ -110,6 +110,15 @@ func TestAPastedValueStandsThoughItWasInherited(t *testing.T) {
 	b.cellReads("ogre", "hp", "9")
 }
 
+func TestAPasteWithoutTextChangesNothing(t *testing.T) {
+	b := openGame(t, crossing, "")
+	b.clickCell("goblin", "hp")
+	b.keys(kb.ArrowDown, chromedp.ModifierShift)
+	b.paste("")
+	b.sees(".toast", "The paste changed no cell")
+	b.lists(".save-state", "Saved")
+}
+
 // On a busy machine, a key arrives before the page has painted what the click before it did.
 func TestAKeyGoesToTheNumberThatWasJustPicked(t *testing.T) {
 	b := openGame(t, crossing, "edit=actions")

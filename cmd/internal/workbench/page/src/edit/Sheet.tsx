@@ -89,7 +89,7 @@ export function Sheet({ cells, rows, cursor, changes, sort, onMove, onSort, onEd
   }
 
   async function paste(text: string) {
-    const set = pasted(cells, rows, block, text);
+    const set = text ? pasted(cells, rows, block, text) : [];
     if (set.length > 0) await enter(set);
     say("done", set.length > 0 ? `The paste changed ${count(set.length, "cell")}.` : "The paste changed no cell.");
   }
@@ -98,7 +98,7 @@ export function Sheet({ cells, rows, cursor, changes, sort, onMove, onSort, onEd
     if (document.activeElement !== box.current) return;
     event.preventDefault();
     if (event.type === "copy") event.clipboardData?.setData("text/plain", copied(cells, rows, block));
-    else onEdit(paste(event.clipboardData?.getData("text/plain") || cells.at(row, cursor.column).text));
+    else onEdit(paste(event.clipboardData?.getData("text/plain") ?? ""));
   }
   useListener("copy", onClipboard);
   useListener("paste", onClipboard);

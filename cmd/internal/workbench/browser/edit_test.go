@@ -119,6 +119,26 @@ func TestAPasteWithoutTextChangesNothing(t *testing.T) {
 	b.lists(".save-state", "Saved")
 }
 
+func TestUndoTakesOneStepInAnotherGame(t *testing.T) {
+	b := open(t, map[string]string{"game.yaml": crossing, "other.yaml": edited("Crossing", "Other")}, "tab=studies",
+		"other.yaml")
+	b.enter("goblin", "hp", "5")
+	b.enter("ogre", "hp", "6")
+	b.lists(".save-state", "2 unsaved changes")
+	switchTo := func(file, name string) {
+		b.click(`probe.all(".top h1")[0]`)
+		b.press(file)
+		b.lists(".top h1", name)
+	}
+	switchTo("game.yaml", "Crossing")
+	b.clickCell("goblin", "hp")
+	b.paste("7\n8")
+	b.lists(".save-state", "2 unsaved changes")
+	switchTo("other.yaml", "Other")
+	b.press("Undo")
+	b.lists(".changes ins", "5")
+}
+
 // On a busy machine, a key arrives before the page has painted what the click before it did.
 func TestAKeyGoesToTheNumberThatWasJustPicked(t *testing.T) {
 	b := openGame(t, crossing, "edit=actions")

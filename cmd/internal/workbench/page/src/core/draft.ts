@@ -90,7 +90,12 @@ export async function save() {
 }
 
 /** The changes that each request made, the latest last, so that a paste is undone as one. */
-const gestures: number[][] = [];
+let gestures: number[][] = [];
+
+// Each game numbers its own changes.
+gameFile.subscribe(() => {
+  gestures = [];
+});
 
 export async function edit(request: EditRequest): Promise<State | undefined> {
   const before = new Map(game.peek()?.changes.map(({ id, after }) => [id, after]));

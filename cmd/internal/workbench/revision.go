@@ -93,6 +93,7 @@ func showDraft(d *draft.Draft) *protocol.Game {
 	for _, c := range d.Changes() {
 		g.Changes = append(g.Changes, protocol.Change{
 			ID: c.ID, Label: c.String(), Path: c.Path(), File: c.Files[0], Before: c.Before, After: c.After,
+			Everywhere: c.Everywhere,
 		})
 	}
 	return g

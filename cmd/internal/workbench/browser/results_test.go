@@ -282,6 +282,20 @@ func TestTuneWithSomeProposalsRejected(t *testing.T) {
 	b.holds("game.yaml", strings.Replace(rules, "hp: 30", "hp: "+proposed[1], 1))
 }
 
+func TestARedoneProposalReachesAsFar(t *testing.T) {
+	// The goal's encounter has a level of its own.
+	rules := edited("win: 40%..60%", "win: 5%..30%", "hp: 9,", "hp: 9 * level,") + "tune:\n  level: 1..9\n"
+	b := openGame(t, rules, "tab=tune")
+	b.press("Propose changes")
+	b.press("Apply 1 change")
+	level := b.sees(".changes ins", ".")
+	b.press("Undo")
+	b.press("Redo")
+	b.save()
+	b.holds("game.yaml", strings.NewReplacer("level: 1}", "level: "+level+"}", "level: 2}", "level: "+level+"}").
+		Replace(rules))
+}
+
 func TestTakeItAway(t *testing.T) {
 	b := openGame(t, crossing, "")
 	saves := func(within, name, extension string, wants ...string) {

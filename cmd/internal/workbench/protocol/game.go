@@ -101,6 +101,8 @@ type Change struct {
 	File   string `json:"file"`
 	Before string `json:"before"`
 	After  string `json:"after"`
+
+	Everywhere bool `json:"everywhere"`
 }
 
 type UndoRequest struct {

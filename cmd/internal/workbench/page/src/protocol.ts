@@ -166,6 +166,8 @@ export interface Change {
   file: string;
   before: string;
   after: string;
+  /** As in the EditRequest that made it. */
+  everywhere: boolean;
 }
 
 export interface UndoRequest {

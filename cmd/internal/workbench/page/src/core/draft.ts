@@ -108,9 +108,11 @@ export async function edit(request: EditRequest): Promise<State | undefined> {
 export async function undo(changes: Change[]) {
   if (!(await attempt("undo", { ids: changes.map(({ id }) => id) }))) return;
   const set = changes.map(({ path, after }) => ({ path, value: after }));
-  const redo = { label: "Redo", run: () => edit({ set }).catch(complain) };
+  const everywhere = changes.some((change) => change.everywhere);
+  const redo = { label: "Redo", run: () => edit({ set, everywhere }).catch(complain) };
+  const isOneEdit = changes.every((change) => change.path && change.everywhere === everywhere);
   const what = changes.length === 1 ? `the change to ${changes[0]?.label}` : count(changes.length, "change");
-  say("done", `Undid ${what}.`, { action: set.every(({ path }) => path) ? redo : undefined });
+  say("done", `Undid ${what}.`, { action: isOneEdit ? redo : undefined });
 }
 
 export async function undoLast() {

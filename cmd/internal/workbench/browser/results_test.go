@@ -229,6 +229,17 @@ func TestStudiesRunAndAreKept(t *testing.T) {
 	b.lists(ranked, "goblin", "ogre", "wolf")
 }
 
+func TestAUnitWithWhereInItsNameCanBePicked(t *testing.T) {
+	const name = "thing where none was"
+	b := openGame(t, edited("wolf", name), "tab=studies")
+	b.study("Rank")
+	b.press("Monsters")
+	b.pressIn(".picker", name)
+	b.pressIn(".picker", "ogre")
+	b.press("Run")
+	b.lists(".result-table:first-of-type td:nth-child(2)", "ogre", name)
+}
+
 func TestLongWorkShowsProgressAndStops(t *testing.T) {
 	b := openGame(t, crossing, "tab=studies")
 	b.study("Odds")

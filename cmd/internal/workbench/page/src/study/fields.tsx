@@ -118,9 +118,19 @@ export function NamesField({ form, flag, label, names, none, repeated }: Named &
   );
 }
 
+/** Splits at the first "where" that is no part of a known name. */
+function splitSet(text: string, known: string[]): [names: string, condition: string] {
+  const keyword = " where ";
+  const place = known
+    .filter((name) => name.includes(keyword))
+    .reduce((masked, name) => masked.replaceAll(name, "_".repeat(name.length)), text)
+    .indexOf(keyword);
+  return place < 0 ? [text, ""] : [text.slice(0, place), text.slice(place + keyword.length)];
+}
+
 /** A set of units: names, and a condition. */
 export function SetField({ form, flag, label, names, none }: Named) {
-  const [, picked = "", condition = ""] = /^(.*?)(?: where (.*))?$/.exec(form.get(flag)) ?? [];
+  const [picked, condition] = splitSet(form.get(flag), names);
   const set = (list: string, where: string) => form.set({ [flag]: where ? `${list || "all"} where ${where}` : list });
   return (
     <Field label={label}>

@@ -139,6 +139,16 @@ func TestUndoTakesOneStepInAnotherGame(t *testing.T) {
 	b.lists(".changes ins", "5")
 }
 
+func TestANewRowsNameHasNoDot(t *testing.T) {
+	b := openGame(t, crossing, "tab=studies")
+	b.press("Add a row")
+	b.fill("Name", "Mr. Big")
+	b.sees("dialog .note", "with a dot")
+	b.fill("Name", "Big, the first")
+	b.press("Add it")
+	b.cellReads("Big, the first", "defense", "1")
+}
+
 // On a busy machine, a key arrives before the page has painted what the click before it did.
 func TestAKeyGoesToTheNumberThatWasJustPicked(t *testing.T) {
 	b := openGame(t, crossing, "edit=actions")

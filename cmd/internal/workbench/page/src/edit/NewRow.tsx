@@ -33,10 +33,11 @@ function NewRowDialog({ kind, rows, current, onClose }: Props & { onClose: () =>
   const [basis, setBasis] = useState(starts[kind] ?? "");
   const [failure, setFailure] = useState<Failure>();
   const isTaken = rows.some((row) => nameKey(row.name) === nameKey(name) && (kind !== "traits" || row.group === basis));
+  // A path finds such a name once it is there, but cannot make one.
+  const hasDot = name.includes(".");
 
   async function add() {
-    const key = name.includes(".") ? JSON.stringify(name.trim()) : name.trim();
-    const path = [kind, ...(kind === "traits" ? [basis] : []), key].join(".");
+    const path = [kind, ...(kind === "traits" ? [basis] : []), name.trim()].join(".");
     const like =
       kind !== "traits" && basis ? `like: ${/^[\p{L}\w ]+$/u.test(basis) ? basis : JSON.stringify(basis)}` : "";
     try {
@@ -56,13 +57,14 @@ function NewRowDialog({ kind, rows, current, onClose }: Props & { onClose: () =>
   return (
     <Dialog
       title={`A new ${kind.slice(0, -1)}`}
-      action={{ label: "Add it", disabled: !name.trim() || isTaken, run: add }}
+      action={{ label: "Add it", disabled: !name.trim() || isTaken || hasDot, run: add }}
       onClose={onClose}
     >
       <Field label="Name">
         <TextInput label="Name" value={name} onChange={setName} />
       </Field>
       {isTaken && <p class="note">That name is taken.</p>}
+      {hasDot && !isTaken && <p class="note">A name with a dot can be added only under Rules.</p>}
       <Field label={label}>
         {kind === "params" ? (
           <TextInput label={label} value={basis} onChange={setBasis} />

@@ -265,6 +265,7 @@ export interface TextRequest {
 
 export interface Text {
   revision: number;
+  /** Each line ends in "\n". The program keeps the file's own line ends, and its encoding. */
   text: string;
   /** Names this content. */
   version: string;

@@ -9,19 +9,6 @@ import type { Failure, Text } from "../protocol";
 
 const fromProgram = Annotation.define<boolean>();
 
-const lineEnd = /\r\n?|\n/;
-
-/** The editor's lines with the file's own line ends: those of the lines that were left alone, or else its first. */
-function withLineEnds(lines: string[], original: string): string {
-  const old = original.split(lineEnd);
-  const ends = original.match(new RegExp(lineEnd, "g")) ?? [];
-  const [start, end] = shared(lines, old);
-  const oldPlace = (i: number) => (i < start ? i : i >= lines.length - end ? i - lines.length + old.length : 0);
-  return lines
-    .map((line, i) => (i === lines.length - 1 ? line : line + (ends[oldPlace(i)] ?? ends[0] ?? "\n")))
-    .join("");
-}
-
 async function versionOf(text: string): Promise<string> {
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
   return [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -72,7 +59,7 @@ export class Buffer {
       await inTurn(async () => {
         if (this.isSent.peek()) return undefined;
         const { doc } = this.state.peek();
-        const text = withLineEnds(doc.toJSON(), this.draft.text);
+        const text = doc.toString();
         const next = await ask("write", { file: this.file, text, version: this.draft.version });
         this.draft = { text, version: await versionOf(text), revision: next.revision };
         this.trouble.value = undefined;
@@ -95,7 +82,7 @@ export class Buffer {
   follow(draft: Text) {
     if (!this.isSent.peek() || draft.revision < this.draft.revision) return;
     this.draft = draft;
-    const [now, next] = [this.state.peek().doc.toString(), draft.text.split(lineEnd).join("\n")];
+    const [now, next] = [this.state.peek().doc.toString(), draft.text];
     if (now === next) return;
     const [start, end] = shared(now, next);
     this.dispatch({

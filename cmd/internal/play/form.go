@@ -245,8 +245,8 @@ func (f *form) ownValue(m edit.Member, key string) string {
 	return values[0]
 }
 
-// scenario is the form's base with its changes. With none it is the base itself.
-func (f *form) scenario() sim.Scenario {
+// withPaths is the form's base with its changes to the params and the board.
+func (f *form) withPaths() sim.Scenario {
 	s := f.base
 	s.Set = slices.Clip(s.Set)
 	for _, p := range f.paths {
@@ -254,6 +254,34 @@ func (f *form) scenario() sim.Scenario {
 			s.Set = append(s.Set, sim.Setting{Path: p.path, Value: p.value})
 		}
 	}
+	return s
+}
+
+// followParams gives each field the value that the rules now come to, since a count or a bound may read a param.
+func (f *form) followParams() {
+	now, err := newForm(f.withPaths(), "")
+	if err != nil {
+		return // the screen says what is wrong
+	}
+	alike := func(a, b entry) bool { return a.label == b.label && len(a.fields) == len(b.fields) }
+	for c, column := range f.columns {
+		if !slices.EqualFunc(column, now.columns[c], alike) {
+			continue
+		}
+		for i, e := range column {
+			for j, field := range e.fields {
+				if c != fightColumn || field.value == "" { // or else the new form has the change as its own
+					fresh := now.columns[c][i].fields[j]
+					field.own, field.low, field.high = fresh.own, fresh.low, fresh.high
+				}
+			}
+		}
+	}
+}
+
+// scenario is the form's base with its changes. With none it is the base itself.
+func (f *form) scenario() sim.Scenario {
+	s := f.withPaths()
 	if players, changed := sideOf(f.sides[0]); changed {
 		s.Players = players.String()
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -190,6 +191,27 @@ func TestTheSetUpReachesTheFight(t *testing.T) {
 	if len(p.battle.units) != 3 || len(p.battle.outline.Waves) != 5 {
 		t.Errorf("with a first wave of one: %d units, %d waves", len(p.battle.units), len(p.battle.outline.Waves))
 	}
+}
+
+func TestTheSetUpShowsWhatFollowsFromAParam(t *testing.T) {
+	p := sit(t, written(t, `
+params: {level: 2}
+stats: {hp: 10}
+actions: {hit: {damage: 1}}
+units: {hero: {actions: [hit]}, rat: {like: hero}}
+fight: {board: {width: 4 * level, height: 3}}
+encounters: {a: {players: hero, monsters: {unit: rat, count: level + 1}}}`), 1)
+	shows := func(count, width string) {
+		t.Helper()
+		if want := `board width +` + width + `\b`; !regexp.MustCompile(want).MatchString(p.screen()) ||
+			p.setup.columns[1][1].fields[0].text() != count {
+			t.Errorf("want %s rats on a board %s wide:\n%s", count, width, p.screen())
+		}
+	}
+	p.fill(fightColumn, "level", 0, "4")
+	shows("5", "16")
+	p.keys("backspace")
+	shows("3", "8")
 }
 
 func TestGoFightsThePartiesJustDrawn(t *testing.T) {

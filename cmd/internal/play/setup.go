@@ -193,6 +193,9 @@ func (s *setup) changed() {
 		s.focus = at
 	default:
 		s.entry().couple(f)
+		if s.focus.column == fightColumn {
+			s.followParams()
+		}
 		s.discard()
 		if _, err := s.scenario().Start(s.seed, 0); err != nil {
 			s.complain(err)

@@ -131,6 +131,21 @@ func TestClearingTwiceClearsTheValueThatWasHidden(t *testing.T) {
 	b.holds("beasts.csv", strings.Replace(beasts, "wolf;4", "wolf;", 1))
 }
 
+func TestChangesThatCancelOutLeaveAReloadedFileAlone(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.set("wolf.hp", "9")
+	b.retype("game.yaml", "three", "some")
+	b.set("wolf.hp", "4")
+	onDisk := strings.Replace(beasts, "wolf;4", "wolf;20", 1)
+	b.put("beasts.csv", onDisk)
+	changes := b.set("orc.hp", "7").Changes
+	b.change("undo", protocol.UndoRequest{IDs: []int{changes[len(changes)-1].ID}})
+	b.change("save", nil)
+	b.holds("beasts.csv", onDisk)
+	b.holds("game.yaml", strings.Replace(rules, "three", "some", 1))
+}
+
 func TestNeitherSideOfAConflictIsLost(t *testing.T) {
 	t.Parallel()
 	mine, disk := strings.Replace(rules, "hp: 8", "hp: 7", 1), strings.Replace(rules, "hp: 8", "hp: 600", 1)

@@ -75,8 +75,10 @@ func (d *Draft) restore() {
 // settle loads the draft again on the disk as it is. A file that the disk already has as edited is saved, as it
 // is after a save that was cut short.
 func (d *Draft) settle() {
-	v, settled := d.version, false
+	v := d.version
 	v.loaded = nil
+	// Changes that cancel out leave no edited file to conflict, but would be made again over what the disk now has.
+	settled := slices.ContainsFunc(v.changes, func(c Change) bool { return !slices.ContainsFunc(c.Files, d.Edited) })
 	for name, content := range d.files {
 		if textfile.Same(content, d.disk.content(name)) {
 			v, settled = v.without(name), true

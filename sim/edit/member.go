@@ -82,6 +82,9 @@ func (m Member) Counted(count int) Member {
 // Own returns what the member itself gives a stat, a trait group or "count", or "".
 func (m Member) Own(key string) Formula { return formulaOf(source.Member(m.node).Get(name.Fold(key))) }
 
+// Has reports whether the member itself gives a key a value, even a list, which is no [Formula].
+func (m Member) Has(key string) bool { return source.Member(m.node).Get(name.Fold(key)) != nil }
+
 // With returns the member with a value of its own for a key.
 func (m Member) With(key string, value Formula) Member {
 	m.node = source.Member(m.node).With(key, source.Word(string(value)))

@@ -230,8 +230,8 @@ func sameName(a, b string) bool {
 const asWritten = "(file)"
 
 func (f *form) ownValue(m edit.Member, key string) string {
-	if own := m.Own(key); own != "" {
-		return string(own)
+	if m.Has(key) {
+		return cmp.Or(string(m.Own(key)), asWritten)
 	}
 	var values []string
 	for _, unit := range m.Units {

@@ -193,6 +193,18 @@ func TestTheSetUpReachesTheFight(t *testing.T) {
 	}
 }
 
+func TestTheSetUpNeverShowsAChoiceThatTheMemberReplaces(t *testing.T) {
+	p := sit(t, written(t, `
+stats: {hp: 10}
+actions: {hit: {damage: 1}}
+traits: {perk: {stout: {hp: +1}, quick: {hp: +2}, lucky: {hp: +3}}}
+units: {hero: {actions: [hit], perk: stout}, rat: {actions: [hit]}}
+encounters: {a: {players: {unit: hero, perk: [quick, lucky]}, monsters: rat}}`), 1)
+	if screen := p.screen(); !regexp.MustCompile(`perk\W+\(file\)`).MatchString(screen) {
+		t.Errorf("want the perk left to the file:\n%s", screen)
+	}
+}
+
 func TestTheSetUpShowsWhatFollowsFromAParam(t *testing.T) {
 	p := sit(t, written(t, `
 params: {level: 2}

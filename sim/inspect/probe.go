@@ -40,11 +40,11 @@ type ProbeOptions struct {
 	Paths int
 }
 
-// A Threat is what one unit can do to another, with an Attack for each of its actions.
-type (
-	Threat = probe.Threat
-	Attack = probe.Attack
-)
+// A Threat is what one unit can do to another.
+type Threat = probe.Threat
+
+// An Attack is what one of its actions does.
+type Attack = probe.Attack
 
 // A DamageType is the Name of a type that an attack deals, and the Factor with which its target takes that.
 type DamageType = probe.DamageType

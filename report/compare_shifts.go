@@ -209,7 +209,8 @@ func (c comparison) addCSVs(d *doc.Document) {
 	if c.Axes == nil {
 		paths = slices.Compact(slices.Sorted(slices.Values(paths)))
 	}
-	cells := d.CSV("cells", []string{"encounter"}, pathColumns(paths, columns), columns)
+	first := []string{"encounter"}
+	cells := d.CSV("cells", first, pathColumns(paths, slices.Concat(first, columns)), columns)
 	for _, cell := range c.Cells {
 		values := make([]string, len(paths))
 		for i, path := range paths {

@@ -109,10 +109,10 @@ func TestAPartialRunShowsNoFigureThatItLacks(t *testing.T) {
 
 func TestAPathNeverTakesTheColumnOfAFigure(t *testing.T) {
 	const rules = `
-params: {loss: 1, base: 1}
+params: {loss: 1, base: 1, encounter: 1}
 stats: {hp: 1, aim: 100%}
 actions: {swing: {hit: aim, damage: 1}}
-units: {hero: {aim: 25% * loss * base, actions: [swing]}, troll: {actions: [swing]}}
+units: {hero: {aim: 25% * loss * base * encounter, actions: [swing]}, troll: {actions: [swing]}}
 encounters: {e: {players: hero, monsters: troll}}`
 	firstRow := func(d *Document, name string) map[string]string {
 		table := d.body.CSVs[slices.IndexFunc(d.body.CSVs, func(c *doc.CSV) bool { return c.Name == name })]
@@ -136,12 +136,14 @@ encounters: {e: {players: hero, monsters: troll}}`
 
 	tougher := scenarioOf(t, strings.Replace(rules, "troll: {", "troll: {hp: 2, ", 1))
 	compared, err := analysis.Compare(t.Context(), scenarioOf(t, rules), tougher, analysis.CompareOptions{
-		Options: exact, Vary: []analysis.Axis{{Path: "base", Values: values}},
+		Options: exact,
+		Vary:    []analysis.Axis{{Path: "base", Values: values}, {Path: "encounter", Values: []string{"1"}}},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if row := firstRow(Compare(compared), "cells"); row["path_base"] != "4" || row["base"] != "1" {
+	row := firstRow(Compare(compared), "cells")
+	if row["path_base"] != "4" || row["base"] != "1" || row["path_encounter"] != "1" || row["encounter"] != "e" {
 		t.Errorf("cells.csv has %v", row)
 	}
 }

@@ -242,14 +242,16 @@ var (
 // checkShifts refuses the rows of a text file in which a separator inside a cell has shifted all after it.
 func (r *reader) checkShifts() {
 	width, titled := len(r.header.cells), r.header.last()+1
-	// Where every sound row that does not stop short ends in spare separators, that is the file's habit.
-	narrowest := 0
+	// Where most sound rows that do not stop short end in spare separators, that is the file's habit.
+	var widths []int
 	for _, x := range r.body {
-		if n := len(x.cells); n >= width && (narrowest == 0 || n < narrowest) && r.splitNumber(x, false) == 0 {
-			narrowest = n
+		if len(x.cells) >= width && r.splitNumber(x, false) == 0 {
+			widths = append(widths, len(x.cells))
 		}
 	}
-	width = max(width, narrowest)
+	if slices.Sort(widths); widths != nil {
+		width = widths[(len(widths)-1)/2]
+	}
 	for _, x := range r.body {
 		beyond := row{cells: x.cells[min(titled, len(x.cells)):]}
 		if at := beyond.first(); at >= 0 && (r.separator == ',' || len(x.cells) > len(r.header.cells)) {

@@ -296,20 +296,22 @@ func (r *reader) standsOut(x row, column int) bool {
 	}
 	left, hasLeft := number(x, column-1)
 	right, hasRight := number(x, column)
-	ragged := len(x.cells) <= r.header.last()
-	witnesses, words := 0, 0
+	end := len(x.cells)
+	lacksNumber := end < len(r.columns) && r.columns[end].isFormula()
+	witnesses, words, ragged := 0, 0, false
 	extreme, alone := hasLeft && hasRight, hasRight && !r.columns[column].isFormula()
 	for _, other := range r.body[:min(len(r.body), most)] {
 		if other.number == x.number {
 			continue
 		}
-		within, hasWithin := number(other, column)
+		within, _ := number(other, column)
 		if before, hasBefore := number(other, column-1); hasBefore {
 			extreme = extreme && before >= factor*left && factor*within <= right
-			witnesses, ragged = witnesses+1, ragged || len(other.cells) < len(x.cells)
+			witnesses++
+			ragged = ragged || len(other.cells) < end || lacksNumber && !isBlank(other.cell(end).text)
 		}
-		if !isBlank(other.cell(column).text) {
-			words, alone = words+1, alone && !hasWithin
+		if text := other.cell(column).text; !isBlank(text) {
+			words, alone = words+1, alone && !isNumeric(text) && !isDigits(text[:1])
 		}
 		if !extreme && !alone {
 			return false

@@ -229,6 +229,12 @@ func TestRows(t *testing.T) {
 		{rest, "name,hp,id\nRat,5,007\nBat,9\norc,8,200", "{Rat: {hp: 5}, Bat: {hp: 9}, orc: {hp: 8}}"},
 		{plain, "name,attack,hp\nRat,2,10,\nBat,2,12,\nOgre,8,120,\nWolf,3,15", "{Rat: {attack: 2, hp: 10}, " +
 			"Bat: {attack: 2, hp: 12}, Ogre: {attack: 8, hp: 120}, Wolf: {attack: 3, hp: 15}}"},
+		{rest, "name,attack,hp,notes\nRat,5,10,small\nBat,9,12,flies\nWall,1,200",
+			"{Rat: {attack: 5, hp: 10}, Bat: {attack: 9, hp: 12}, Wall: {attack: 1, hp: 200}}"},
+		{plain, "name,attack,hp,crit\nRat,5,10\nBat,9,12\nWall,1,200",
+			"{Rat: {attack: 5, hp: 10}, Bat: {attack: 9, hp: 12}, Wall: {attack: 1, hp: 200}}"},
+		{rest, "name,hp,loot\nRat,5,d4\nBat,9\nOgre,30,100", "{Rat: {hp: 5}, Bat: {hp: 9}, Ogre: {hp: 30}}"},
+		{rest, "name,hp,loot\nRat,5,10 gp\nBat,9\nOgre,30,100", "{Rat: {hp: 5}, Bat: {hp: 9}, Ogre: {hp: 30}}"},
 		{plain, "name,hp\nRat,1\n\nRAT,2", `u.csv:4:1: row 4, column A (name): "RAT" is also the name of the row at`},
 		{plain, "name,hp\n,1", "u.csv:2:2: row 2, column B (hp): this row has no name in column A"},
 		{plain, "name,hp\n#REF!,1", "u.csv:2:1: row 2, column A (name): the spreadsheet shows #REF!"},

@@ -50,21 +50,26 @@ func (r *reader) isCaption(x row, below []row) bool {
 		return false
 	}
 	for _, next := range below {
-		if last := next.cells[next.last()]; next.filled() > 2 || next.filled() == 2 && !isBlank(last.text) {
+		last := next.cells[next.last()]
+		isDated := last.kind == dateCell || isDate(last.text) // which may be a caption or a spoilt entry
+		if next.filled() > 2 || next.filled() == 2 && !isBlank(last.text) && !isDated {
 			return next.filled() > 2 || !r.isEntry(last)
 		}
 	}
 	return false
 }
 
-var call = regexp.MustCompile(`\w+\(`)
+var (
+	call   = regexp.MustCompile(`\w+\(`)
+	phrase = regexp.MustCompile(`\pL(?: +[\pL\pN(]| *%)`) // Base XP, Tier 1 or XP (base), which no formula has
+)
 
 // isEntry reports whether a cell is meant as a table's entry, and so is no title: a value, a formula of numbers and
 // params, or what a spreadsheet has made of one.
 func (r *reader) isEntry(c cell) bool {
 	text := name.PlainValue(c.text)
 	words := word.FindAllString(call.ReplaceAllString(text, "("), -1)
-	isFormula := (words != nil || strings.ContainsFunc(text, unicode.IsDigit)) &&
+	isFormula := (words != nil || strings.ContainsFunc(text, unicode.IsDigit)) && !phrase.MatchString(text) &&
 		!slices.ContainsFunc(words, func(w string) bool { return !r.isParam(name.Fold(w)) })
 	return isFormula || r.isValue(text) || isDate(text) || faultOf(c) != ""
 }

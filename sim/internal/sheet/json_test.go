@@ -143,6 +143,7 @@ func TestCharts(t *testing.T) {
 	const levels = "{1: 0.5, 2: 300}"
 	chart := func(file, keys string) game { return game{file: file, into: "tables.t", keys: keys} }
 	csv, json := chart("", ""), chart("u.json", "")
+	withParams := game{into: "tables.t", rules: "params: {base: 1, xp: 2}"}
 	checkAll(t, []example{
 		{csv, "Attacking,fire,ice\nfire,0.5,2\nice,,½", effect},
 		{csv, "Type chart\nVersion;3\n\n;;fire;ice\n;fire;0,5x;×2\n# a note\n;ice;-;1/2\n;rock", effect},
@@ -188,6 +189,14 @@ func TestCharts(t *testing.T) {
 		{csv, "Rank,XP (x100)\nb,2", "{b: 2}"},
 		{csv, "page,5\nsquire,\nherald,-\nknight,7", "{page: 5, knight: 7}"},
 		{csv, "Version,3\nRanks\nRank,XP\nb,2", "{b: 2}"},
+		{withParams, "Rank,Base XP\nb,2", "{b: 2}"},
+		{withParams, "Rank,XP (base)\nb,2", "{b: 2}"},
+		{withParams, "Rank,Base 1\nb,2", "{b: 2}"},
+		{withParams, "Rank,XP %\nb,2", "{b: 2}"},
+		{withParams, "a,(base + xp) * 50%\nb,2", "{a: (base + xp) * 50%, b: 2}"},
+		{csv, "Version,3\nDate,2024-05-01\nRank,XP\nb,2", "{b: 2}"},
+		{csv, "Author:,Bob\nUpdated:,2024-05-01\nRank,XP\nb,2", "{b: 2}"},
+		{csv, "page,5\nsquire,8-Mar\nknight,7", "u.csv:2:8:…is a date or a time"},
 		{csv, "a,#REF!\nb,2", "u.csv:1:3:…the spreadsheet shows #REF!"},
 		{csv, "a,8-Mar\nb,2", "u.csv:1:3:…is a date or a time"},
 		{csv, ",a,b\n\"x,1,2\ny,3,4\"\nz,5,6", `closed only in a later line, so that "y,3,4" is part`},

@@ -170,3 +170,22 @@ encounters: {hut: {players: hero, monsters: witch}}`), sim.SkillBest)
 		t.Errorf("best play wins %v, and %d of 30 told fights", solved, told)
 	}
 }
+
+func TestAToldFightFollowsBestPlayPastATotalThatAParamTurnsOff(t *testing.T) {
+	t.Parallel()
+	// Only three charges and then the blast can win, which a search never finds.
+	s := atSkill(scenarioFrom(t, `
+stats: {hp: 1, power: 0}
+params: {rage: 0}
+actions:
+  rest: {target: self, heal: 1}
+  charge: {target: self, do: power += 1}
+  blast: {damage: power >= 3}
+  bite: {damage: "if(rage, damage_dealt, 1)"}
+units: {hero: {hp: 40, actions: [rest, charge, blast]}, rat: {actions: [bite]}}
+fight: {max_rounds: 4}
+encounters: {cellar: {players: hero, monsters: rat}}`), sim.SkillBest)
+	if solved, told := solvedWin(t, s), toldWins(t, s, 5); solved != 1 || told != 5 {
+		t.Errorf("best play wins %v, and %d of 5 told fights", solved, told)
+	}
+}

@@ -85,8 +85,8 @@ func (c *compiler) showTurns(show func(*Place, *cell, bool)) {
 	show(&v.FirstSide, c.firstSide(), order == rules.Coin || order == rules.Timeline)
 	show(&v.NextTurn, c.nextTurn(), order == rules.Timeline)
 	show(&v.Clock, c.clock(), order == rules.Timeline)
-	for which := range v.Totals {
-		show(&v.Totals[which], c.totalCell(which), c.totalCell(which).needed)
+	for which := range v.Totals { // a told program may fold away the formula for which a listed one keeps a total
+		show(&v.Totals[which], c.totalCell(which), c.Variant.tells() || c.totalCell(which).needed)
 	}
 	show(&v.Order, c.orderList(), order == rules.Shuffle || order == rules.Initiative)
 	show(&v.OrderEnd, byList{c}.orderEnd(), order == rules.Shuffle || order == rules.Initiative)

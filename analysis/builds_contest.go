@@ -395,6 +395,9 @@ func (c *contest) run(ctx context.Context) (*BuildsResult, error) {
 	switch {
 	case err != nil && (!stopped(err) || found == nil):
 		return nil, err
+	case found == nil && len(c.Encounters) > 1:
+		return nil, option.Suggest(refuse("no build had fights that counted towards %s in each of these encounters; "+
+			"study fewer of them, or judge by another figure", c.Figure), option.Figure)
 	case found == nil:
 		return nil, option.Suggest(refuse("no fight of any build counted towards %s; judge by another figure",
 			c.Figure), option.Figure)

@@ -322,3 +322,22 @@ func TestAPooledMeasureIsOverTheFightsThatCount(t *testing.T) {
 		}
 	}
 }
+
+func TestBuildsSayWhenOneEncounterLeavesAMeasureWithoutAValue(t *testing.T) {
+	s := writtenGame(t, `
+stats: {hp: 1}
+actions: {strike: {damage: 1}}
+traits: {charm: {plain: {}, stout: {hp: +1}}}
+units: {hero: {charm: any, actions: [strike]}, rat: {}, wall: {hp: 500, actions: [strike]}}
+measures: {wait: {value: round, when: won}}
+encounters: {cellar: {players: hero, monsters: rat}, doom: {players: hero, monsters: wall}}`)
+	for want, encounters := range map[string][]string{
+		"in each of these encounters": {"cellar", "doom"}, "no fight of any build": {"doom"},
+	} {
+		var o BuildsOptions
+		o.Exact, o.Figure, o.Encounters = true, "wait", encounters
+		if _, err := Builds(t.Context(), s, o); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("in %v: %v, want %q", encounters, err, want)
+		}
+	}
+}

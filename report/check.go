@@ -257,8 +257,8 @@ func addGoalCurves(d *doc.Document, figures sim.Figures, goal analysis.GoalResul
 }
 
 func addGoalsCSV(d *doc.Document, name string, goals []analysis.GoalResult) {
-	csv := d.CSV(name, []string{"goal", "encounter", "figure", "options", "wanted_low", "wanted_high", "fights",
-		"exact"},
+	csv := d.CSV(name,
+		[]string{"goal", "encounter", "figure", "options", "wanted_low", "wanted_high", "fights", "exact"},
 		doc.Estimates("value"), []string{"verdict", "goal_verdict", "approximate", "trend"})
 	for _, goal := range goals {
 		for _, f := range goal.Figures {

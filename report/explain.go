@@ -202,9 +202,8 @@ func addAttacks(d *doc.Document, r *analysis.ExplainResult) {
 	table := d.Table("Attacker", "Action", "Target", "Hit", "Damage of a hit", "To fell")
 	table.TextRows = 120
 	attacks := d.CSV("attacks", []string{"attacker", "action", "target", "allowed", "times"},
-		doc.Estimates("hit_chance", "mean_damage"), []string{"target_hp", "fewest_hits", "mean_hits", "most_hits",
-			"never_hurts",
-			"samples"})
+		doc.Estimates("hit_chance", "mean_damage"),
+		[]string{"target_hp", "fewest_hits", "mean_hits", "most_hits", "never_hurts", "samples"})
 	damage := d.CSV("damage", []string{"attacker", "action", "target", "damage", "chance", "samples"})
 	for _, a := range r.Attacks {
 		var hit doc.Cell

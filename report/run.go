@@ -265,8 +265,9 @@ func addUnits(d *doc.Document, r *analysis.RunResult, cut textCut) {
 			name += " (" + u.Side.String() + ")"
 		}
 		units.Row(u.Side, u.Name, r.Detail.Fights, u.Count, u.Falls, u.Dealt, u.Taken, u.Heals, u.Regains)
-		lead := []doc.Cell{doc.Text(name), doc.Rate(u.Falls), doc.Mean(u.Dealt), doc.Mean(u.Taken), doc.Text(""),
-			doc.Text("")}
+		lead := []doc.Cell{
+			doc.Text(name), doc.Rate(u.Falls), doc.Mean(u.Dealt), doc.Mean(u.Taken), doc.Text(""), doc.Text(""),
+		}
 		if u.Heals.Value > 0 {
 			lead[4] = doc.Mean(u.Heals)
 		}

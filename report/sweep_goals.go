@@ -163,8 +163,8 @@ func (s sweepView) addGoals(d *doc.Document) {
 		for _, line := range s.lines(along) {
 			if verdicts := line.verdicts(goal); slices.ContainsFunc(verdicts, isJudged) {
 				table.Row(doc.Text(goal.Goal), doc.Text(f.key()), doc.Text(f.bounds(goal.Bounds)), doc.Text(line.name),
-					doc.Text(cmp.Or(line.where(verdicts, analysis.Pass), "none")), doc.Text(line.where(verdicts,
-						analysis.Undecided)))
+					doc.Text(cmp.Or(line.where(verdicts, analysis.Pass), "none")),
+					doc.Text(line.where(verdicts, analysis.Undecided)))
 			}
 		}
 	}

@@ -9,8 +9,8 @@
 //		d.Partial = r.Partial
 //		d.Say("The players win %s of the fights.", doc.Rate(win).Long())
 //		t := d.Table("Value", "Win", "Rounds")
-//		t.Row("20", doc.Rate(win), doc.Mean(rounds))
-//		c := d.CSV("sweep", "value", "fights", doc.Estimates("win"))
+//		t.Row(doc.Text("20"), doc.Rate(win), doc.Mean(rounds))
+//		c := d.CSV("sweep", []string{"value", "fights"}, doc.Estimates("win"))
 //		c.Row("20", fights, win) // an Estimate fills three columns
 //		d.Chart("sweep", chart.Curve{...})
 //		return &Document{d}

@@ -211,8 +211,8 @@ func recordFighter(r *analysis.ReplayResult, unit int, name string) fighterRecor
 }
 
 func (record *fightRecord) addTables(d *doc.Document, stats []sim.Stat) {
-	events := d.CSV("events", []string{"round", "event", "unit", "other", "name", "amount", "value", "x", "y", "text",
-		"time"})
+	events := d.CSV("events",
+		[]string{"round", "event", "unit", "other", "name", "amount", "value", "x", "y", "text", "time"})
 	for _, e := range record.Events {
 		square := []any{nil, nil}
 		if e.Square != nil {

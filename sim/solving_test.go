@@ -94,6 +94,14 @@ func toldWins(t *testing.T, s sim.Scenario, fights int64) (wins int64) {
 	return wins
 }
 
+// wantEveryFightWon wants a scenario solved as a sure win, and so many of its told fights all won.
+func wantEveryFightWon(t *testing.T, s sim.Scenario, fights int64) {
+	t.Helper()
+	if solved, told := solvedWin(t, s), toldWins(t, s, fights); solved != 1 || told != fights {
+		t.Errorf("best play wins %v, and %d of %d told fights", solved, told, fights)
+	}
+}
+
 func TestAToldFightFollowsBestPlayWhateverOtherFormulasRead(t *testing.T) {
 	t.Parallel()
 	// Only two charges and then the blast can win, which a search never finds. The dragon is not in the fight.
@@ -108,9 +116,7 @@ actions:
 units: {hero: {actions: [rest, charge, blast]}, wall: {}, dragon: {actions: [breath]}}
 fight: {max_rounds: 3}
 encounters: {siege: {players: hero, monsters: wall}}`), sim.SkillBest)
-	if solved, told := solvedWin(t, s), toldWins(t, s, 5); solved != 1 || told != 5 {
-		t.Errorf("best play wins %v, and %d of 5 told fights", solved, told)
-	}
+	wantEveryFightWon(t, s, 5)
 }
 
 func TestAToldFightFollowsBestPlayByWhoAppliedAStatus(t *testing.T) {
@@ -125,9 +131,7 @@ units:
   witch: {on_start: "if chance(50%) { for enemies { apply(target, hexed) } }"}
 fight: {max_rounds: 2}
 encounters: {coven: {players: hero, monsters: 2 witch}}`), sim.SkillBest)
-	if solved, told := solvedWin(t, s), toldWins(t, s, 30); solved != 1 || told != 30 {
-		t.Errorf("best play wins %v, and %d of 30 told fights", solved, told)
-	}
+	wantEveryFightWon(t, s, 30)
 }
 
 func TestAToldFightFollowsBestPlayByAUnitsTotals(t *testing.T) {
@@ -143,9 +147,7 @@ units:
   rat: {hp: 1}
 fight: {max_rounds: 1}
 encounters: {cellar: {players: hero, monsters: rat}}`), sim.SkillBest)
-	if solved, told := solvedWin(t, s), toldWins(t, s, 30); solved != 1 || told != 30 {
-		t.Errorf("best play wins %v, and %d of 30 told fights", solved, told)
-	}
+	wantEveryFightWon(t, s, 30)
 }
 
 func TestAToldFightFollowsBestPlayByWhenAStatusTicks(t *testing.T) {
@@ -166,9 +168,7 @@ fight:
   max_rounds: 2
   at_max_rounds: win
 encounters: {hut: {players: hero, monsters: witch}}`), sim.SkillBest)
-	if solved, told := solvedWin(t, s), toldWins(t, s, 30); solved != 1 || told != 30 {
-		t.Errorf("best play wins %v, and %d of 30 told fights", solved, told)
-	}
+	wantEveryFightWon(t, s, 30)
 }
 
 func TestAToldFightFollowsBestPlayPastATotalThatAParamTurnsOff(t *testing.T) {
@@ -185,7 +185,5 @@ actions:
 units: {hero: {hp: 40, actions: [rest, charge, blast]}, rat: {actions: [bite]}}
 fight: {max_rounds: 4}
 encounters: {cellar: {players: hero, monsters: rat}}`), sim.SkillBest)
-	if solved, told := solvedWin(t, s), toldWins(t, s, 5); solved != 1 || told != 5 {
-		t.Errorf("best play wins %v, and %d of 5 told fights", solved, told)
-	}
+	wantEveryFightWon(t, s, 5)
 }
